@@ -1,0 +1,117 @@
+"""Mathematics as it is laid out on a page. Each writer spells these few shapes in its own language."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from nnstep.core.text import Text
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A name such as w₁₄, a²₁ or δ₅(2). Its base may be a user's own word."""
+
+    base: str
+    indices: tuple[str, ...] = ()
+    above: str = ""
+    """A superscript that is a label, such as a layer's number, and no power."""
+    argument: str = ""
+    """What follows in brackets: a time or a sample."""
+
+    @property
+    def below(self) -> str:
+        """The subscript: 14 for (1, 4), but 1,14 for (1, 14)."""
+        crowded = any(len(index) > 1 and index.isdigit() for index in self.indices)
+        return ("," if crowded else "").join(self.indices)
+
+
+@dataclass(frozen=True, slots=True)
+class Numeral:
+    """A number as Python reads it: -0.5, 1/3, 3.2e-5 or inf; or a percentage, 37.5%."""
+
+    digits: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sign:
+    """An operator or a mark: + − × · = ≈ ≠ < ≥ ⇒ ∪ Σ Π … and the comma. Never a user's text."""
+
+    mark: str
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """Upright text inside maths: a function's name, or an item's."""
+
+    text: str | Text
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Parts side by side. A long one may wrap before a + or a −."""
+
+    parts: tuple[Maths, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Fenced:
+    """A body between ( ), [ ], { } or | |."""
+
+    body: Maths
+    marks: str = "()"
+
+
+@dataclass(frozen=True, slots=True)
+class Ratio:
+    """A fraction. Its parts bring no brackets; a writer that sets it on one line adds them."""
+
+    top: Maths
+    bottom: Maths
+
+
+@dataclass(frozen=True, slots=True)
+class Power:
+    """A power. The base brings its own brackets; the exponent does not."""
+
+    base: Maths
+    exponent: Maths
+
+
+@dataclass(frozen=True, slots=True)
+class Array:
+    """A matrix in square brackets."""
+
+    rows: tuple[tuple[Maths, ...], ...]
+
+
+Maths: TypeAlias = Symbol | Numeral | Sign | Word | Chain | Fenced | Ratio | Power | Array
+
+
+def chain(*parts: Maths | str) -> Chain:
+    """The parts side by side; a plain string is a sign."""
+    flat: list[Maths] = []
+    for part in parts:
+        if isinstance(part, Chain):
+            flat += part.parts
+        else:
+            flat.append(Sign(part) if isinstance(part, str) else part)
+    return Chain(tuple(flat))
+
+
+def between(mark: str, parts: Iterable[Maths]) -> Chain:
+    """The parts with a sign between each two."""
+    return chain(*[piece for part in parts for piece in (Sign(mark), part)][1:])
+
+
+def listed(parts: Iterable[Maths], marks: str = "()") -> Fenced:
+    """A vector (1, 2), or with other marks a set {a, b}."""
+    return Fenced(between(",", parts), marks)
+
+
+def scientific(numeral: Numeral) -> Maths:
+    """3.2e-5 as 3.2×10⁻⁵, for writers that have superscripts; any other numeral as it is."""
+    mantissa, _, exponent = numeral.digits.partition("e")
+    return chain(Numeral(mantissa), "×", Power(Numeral("10"), Numeral(exponent))) if exponent else numeral

@@ -1,0 +1,145 @@
+"""Words in English and Chinese, and their plain spelling.
+
+A sentence holds both languages and its fields, and is put into one language only when it is written.
+So a lesson or an error is built once, and a sentence cannot lack its translation.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from string import Formatter
+from typing import Literal, TypeAlias
+
+from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word
+
+Language: TypeAlias = Literal["en", "zh"]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Text:
+    """A template in each language. Fields are filled in as they are, and never read as templates."""
+
+    en: str
+    zh: str
+    fields: Mapping[str, Phrase]
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    """Phrases one after another."""
+
+    parts: tuple[Phrase, ...]
+
+
+Phrase: TypeAlias = str | int | Text | Joined | Maths
+"""Whatever can be printed. A plain string is literal: no writer may take it for markup."""
+
+
+def say(en: str, zh: str, /, **fields: Phrase) -> Text:
+    """A sentence of ours. What users typed goes in the fields, never in the templates."""
+    return Text(en, zh, fields)
+
+
+def bilingual(en: str, zh: str) -> Text:
+    """A user's own words, in each language."""
+    return say("{en}", "{zh}", en=en, zh=zh)
+
+
+def counted(number: int, one: str, many: str, zh: str) -> Text:
+    """A number with its noun: counted(2, "step", "steps", "步")."""
+    return say("{n} {en}", "{n} {zh}", n=f"{number:,}", en=one if number == 1 else many, zh=zh)
+
+
+COMMA = say(", ", "、")
+CLAUSE = say(", ", "，")
+SPACE = say(" ", "")
+
+
+def join(parts: Iterable[Phrase], separator: Phrase = COMMA) -> Joined:
+    return Joined(tuple(piece for part in parts for piece in (separator, part))[1:])
+
+
+@cache
+def _pieces(template: str) -> list[tuple[str, str | None]]:
+    return [(literal, field) for literal, field, _, _ in Formatter().parse(template)]
+
+
+def spans(phrase: Phrase, language: Language) -> Iterator[str | Maths]:
+    """The phrase in one language, as runs of literal text and of maths."""
+    if isinstance(phrase, Text):
+        for literal, field in _pieces(phrase.zh if language == "zh" else phrase.en):
+            if literal:
+                yield literal
+            if field:
+                yield from spans(phrase.fields[field], language)
+    elif isinstance(phrase, Joined):
+        for part in phrase.parts:
+            yield from spans(part, language)
+    elif isinstance(phrase, str | int):
+        yield visible(str(phrase))
+    else:
+        yield phrase
+
+
+_CONTROLS = [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A), 0xFFFE, 0xFFFF]
+_ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS} | {ord("\n"): " ", ord("\t"): " "}
+
+
+def visible(text: str) -> str:
+    """The text on one line, with characters that would command a terminal written as escapes."""
+    return text if text.isprintable() else text.translate(_ESCAPES).encode(errors="backslashreplace").decode()
+
+
+def plain(phrase: Phrase, language: Language = "en") -> str:
+    """The phrase as one line of Unicode text."""
+    return "".join(
+        span if isinstance(span, str) else _linear(span, language) for span in spans(phrase, language)
+    )
+
+
+RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+LOWERED = {"i": "ᵢ", "j": "ⱼ", "k": "ₖ"}
+_SIGNS = {"×": "×", "·": "·", ",": ", ", "Σ": "Σ ", "Π": "Π ", "…": "…"}
+
+
+def _linear(maths: Maths, language: Language) -> str:
+    match maths:
+        case Numeral(digits):
+            return digits.replace("-", "−").replace("inf", "∞")
+        case Sign(mark):
+            return _SIGNS.get(mark, f" {mark} ")
+        case Chain(parts):
+            return "".join(
+                "−" if is_negation(parts, i) else _linear(part, language) for i, part in enumerate(parts)
+            )
+        case Symbol(base, _, above, argument):
+            below = "".join(LOWERED.get(letter, letter) for letter in maths.below)
+            link = "_" if below[:1].isascii() and below[:1].isalpha() else ""
+            return visible(base + above.translate(RAISED) + link + below) + (argument and f"({argument})")
+        case Word(text):
+            return plain(text, language)
+        case Fenced(body, marks):
+            return marks[0] + _linear(body, language) + marks[1]
+        case Ratio(top, bottom):
+            return f"{_grouped(top, language)}/{_grouped(bottom, language)}"
+        case Power(base, exponent):
+            power = _grouped(exponent, language)
+            return _linear(base, language) + ("²" if power == "2" else "^" + power)
+        case Array(rows):
+            return "[" + "; ".join(", ".join(_linear(cell, language) for cell in row) for row in rows) + "]"
+
+
+def is_negation(parts: tuple[Maths, ...], index: int) -> bool:
+    """Whether this part of a chain is a minus with nothing before it to subtract from."""
+    part = parts[index]
+    return isinstance(part, Sign) and part.mark == "−" and (index == 0 or isinstance(parts[index - 1], Sign))
+
+
+def _grouped(maths: Maths, language: Language) -> str:
+    """One side of a fraction, or an exponent, in brackets if it has operators of its own."""
+    text = _linear(maths, language)
+    compound = isinstance(maths, Chain) and any(isinstance(part, Sign | Ratio) for part in maths.parts)
+    signed = isinstance(maths, Numeral) and (text[0] == "−" or "/" in text)
+    return f"({text})" if compound or signed or isinstance(maths, Ratio) else text

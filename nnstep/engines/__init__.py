@@ -1,0 +1,1 @@
+"""The algorithms themselves. Nothing here prints or reads a file."""

@@ -1,0 +1,1 @@
+"""Each algorithm's work, told as sections of tables, notes and figures."""

@@ -1,0 +1,1 @@
+"""What a lesson is made of. Lessons build these; writers draw them and know no algorithm."""

@@ -1,0 +1,88 @@
+"""Sections, and the notes, equations and tables in them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from nnstep.core.maths import Maths
+from nnstep.core.text import Language, Phrase
+from nnstep.page.figures import Figure, Tone
+from nnstep.terms.term import Quantity
+
+Kind: TypeAlias = Literal["label", "text", "number", "formula", "working", "value", "verdict"]
+"""What a column holds. `number` and `value` are set flush right.
+
+A presenter holds back `value` and `verdict` for one more press; a worksheet blanks `working` too.
+"""
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: Phrase
+    kind: Kind = "text"
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Phrase]
+    values: Sequence[Quantity] = ()
+    """What the row works out: one for each `value` column, in order."""
+    tone: Tone = "plain"
+    """Colours the `value` and `verdict` cells. It is never the only mark: the cells say the same."""
+    about: str = ""
+    """What `why` should explain for this row, if that is not its last value: an itemset or a rule."""
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    title: Phrase = ""
+    reveals: bool = False
+    """Whether its very rows give an answer away, so that a worksheet leaves it out."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """A short paragraph."""
+
+    text: Phrase
+    tone: Tone = "plain"
+    reveals: bool = False
+
+
+@dataclass(frozen=True)
+class Equation:
+    """Maths on a line of its own. It may hold matrices."""
+
+    maths: Maths
+    reveals: bool = False
+
+
+Block: TypeAlias = Table | Note | Equation | Figure
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of a lesson: its opening, one step, its result."""
+
+    heading: Phrase
+    blocks: Sequence[Block]
+    aside: Phrase = ""
+    """What stands beside the heading, such as the step's sample."""
+    step: int | None = None
+    status: Phrase = ""
+    """The state as the step begins, such as the weights, which a presenter keeps on screen."""
+    live: Figure | None = None
+    """A picture of the state after the step. A presenter shows it; a printed lesson does not."""
+
+
+@dataclass(frozen=True)
+class Handout:
+    """What a writer is given. The sections may be produced as they are read, and only once."""
+
+    title: Phrase
+    language: Language
+    sections: Iterable[Section]

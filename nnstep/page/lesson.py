@@ -1,0 +1,147 @@
+"""A piece of work and the choice of what to show of it. The choice never changes a result."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.text import Language, Phrase, counted, say
+from nnstep.page.blocks import Block, Handout, Note, Row, Section, Table
+from nnstep.page.work import END, Work
+
+Detail: TypeAlias = Literal["full", "table", "result"]
+
+ENDS = {"full": 3, "table": 20}
+"""How many steps are shown at each end of a long run."""
+SHORT_TABLE = 100
+TABLE_ROWS = 200
+"""A longer table of steps is cut into several, so that the first is on screen at once."""
+
+
+def read_steps(text: str) -> list[tuple[int, int]]:
+    """`1-3,500,last` as ranges, in which END stands for the last step."""
+    ranges = []
+    for part in keyboard(text).lower().replace("、", ",").replace(" ", "").split(","):
+        part = {"all": "1-last", "last": "last-last"}.get(part, part)
+        match = re.fullmatch(r"([1-9][0-9]{0,11}|last)(?:-([1-9][0-9]{0,11}|last))?", part)
+        ends = (
+            [END if end == "last" else int(end) for end in (match[1], match[2] or match[1])] if match else []
+        )
+        if ends and ends[0] <= ends[1]:
+            ranges.append((ends[0], ends[1]))
+        elif part != "none":
+            cause = say(
+                "{part} is not a step or a range.", "{part} 不是步号，也不是范围。", part=quoted(part)
+            )
+            remedy = say(
+                "Write, say, 1-3,500,last; or all, or none.", "请写成 1-3,500,last 这样，或 all、none。"
+            )
+            raise Problem(Fault(cause, remedy, file="--steps"))
+    return sorted(ranges)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    work: Work
+    language: Language = "en"
+    steps: str | None = None
+    """As `--steps` takes them. None: all of a short run, the two ends of a long one."""
+    detail: Detail = "full"
+    worksheet: bool = False
+
+    def __post_init__(self) -> None:
+        for first, _ in read_steps(self.steps or "none"):
+            if first < END and (last := self.work.reach(first)) < first:
+                cause = say("There is no step {n}.", "没有第 {n} 步。", n=first)
+                remedy = say("This run ends at step {n}.", "这次运行到第 {n} 步结束。", n=last)
+                raise Problem(Fault(cause, remedy, file="--steps"))
+
+    def shown(self) -> Iterator[int]:
+        """The numbers of the steps to show. The first come before the run is finished."""
+        done = 0
+        for first, last in self._ranges():
+            step = max(self.work.reach(END) if first == END else first, done + 1)
+            while step <= last and self.work.reach(step) == step:
+                yield step
+                done, step = step, step + 1
+
+    def _ranges(self) -> Iterator[tuple[int, int]]:
+        if self.detail == "result":
+            return
+        if self.steps is not None:
+            yield from read_steps(self.steps)
+            return
+        ends = ENDS[self.detail]
+        yield 1, ends
+        last = self.work.reach(END)
+        short = SHORT_TABLE if self.detail == "table" else self.work.short_run
+        yield 1 if last <= short else last - ends + 1, last
+
+    def handout(self) -> Handout:
+        sections = self._sections()
+        return Handout(self.work.title, self.language, map(blanked, sections) if self.worksheet else sections)
+
+    def _sections(self) -> Iterator[Section]:
+        whole = self.steps is not None
+        if self.detail != "result":
+            yield from self.work.opening()
+        done = 0
+        for steps in self._runs():
+            if steps[0] > done + 1 and self.steps is None:
+                yield _left_out(done + 1, steps[0] - 1)
+            if self.detail == "table":
+                heading = say("Steps {a}–{b}", "第 {a}–{b} 步", a=steps[0], b=steps[-1])
+                yield Section(heading, self.work.summary(steps))
+            else:
+                yield self.work.step(steps[0], whole=whole)
+            done = steps[-1]
+        yield from self.work.closing(whole=self.steps == "all")
+
+    def _runs(self) -> Iterator[list[int]]:
+        """The steps shown, in the groups that make one section each."""
+        run: list[int] = []
+        for step in self.shown():
+            if run and step != run[-1] + 1:
+                yield run
+                run = []
+            run.append(step)
+            if self.detail == "full" or len(run) == TABLE_ROWS:
+                yield run
+                run = []
+        if run:
+            yield run
+
+
+def _left_out(first: int, last: int) -> Section:
+    note = say(
+        "Left out: {count}. See any of them with --steps {first}, or all with --steps all.",
+        "此处略去 {count}。用 --steps {first} 查看其中某一步，用 --steps all 查看全部。",
+        count=counted(last - first + 1, "step", "steps", "步"),
+        first=first,
+    )
+    return Section(say("Steps {a}–{b}", "第 {a}–{b} 步", a=first, b=last), [Note(note, "muted")])
+
+
+def blanked(section: Section) -> Section:
+    """The section as a worksheet has it: working and values empty, and nothing that gives them away."""
+    blocks: list[Block] = [
+        _blank_table(block) if isinstance(block, Table) else block
+        for block in section.blocks
+        if not block.reveals
+    ]
+    return replace(section, blocks=blocks, status="", live=None)
+
+
+def _blank_table(table: Table) -> Table:
+    def blank(row: Row) -> Row:
+        pairs = zip(table.columns, row.cells, strict=True)
+        cells: list[Phrase] = [
+            "" if column.kind in ("working", "value", "verdict") else c for column, c in pairs
+        ]
+        return Row(cells)
+
+    return replace(table, rows=[blank(row) for row in table.rows])

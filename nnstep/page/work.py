@@ -1,0 +1,80 @@
+"""What every algorithm offers to lessons, the presenter and the tutor."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nnstep.core.text import Language, Phrase
+from nnstep.page.blocks import Block, Section
+from nnstep.terms.term import Quantity, Step
+
+END = 10**18
+"""A step beyond any run."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Rows for a spreadsheet. Strings in it are text, whatever they look like."""
+
+    header: Sequence[str]
+    rows: Iterable[Sequence[str | int | float]]
+
+
+class Work(ABC):
+    """A scenario being worked through. Steps count from 1, and are computed only when they are asked for."""
+
+    algorithm: str
+    title: Phrase
+    digits: int
+    language: Language | None
+    """The scenario's own language, if it names one."""
+    inputs: Sequence[Path]
+    """The files that it was read from."""
+    watch: Callable[[int, int], None] | None = None
+    """Called now and then in a long computation, with how much is done and the most there can be."""
+    short_run: int = 24
+    """A run of up to this many steps is shown whole by default."""
+
+    @abstractmethod
+    def reach(self, step: int) -> int:
+        """Run on to this step, and return it; or the last step, if the run ends sooner."""
+
+    @abstractmethod
+    def given(self) -> Phrase:
+        """The given values in one line, which a presenter keeps on screen."""
+
+    @abstractmethod
+    def opening(self) -> list[Section]:
+        """The rule, the given values and the conventions in force."""
+
+    @abstractmethod
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        """A step's working. A large step is shown in part, saying so, unless it is asked for whole."""
+
+    @abstractmethod
+    def summary(self, steps: Sequence[int]) -> list[Block]:
+        """These consecutive steps at one row each."""
+
+    @abstractmethod
+    def closing(self, *, whole: bool = False) -> list[Section]:
+        """The result, and why the run stopped."""
+
+    @abstractmethod
+    def values(self, step: Step) -> list[Quantity]:
+        """Every value that a step works out, each after those that it is computed from."""
+
+    @abstractmethod
+    def record(self, number: int) -> dict[str, Any]:
+        """What the JSON trace says of a step besides its number and its values."""
+
+    @abstractmethod
+    def result(self) -> dict[str, Any]:
+        """The JSON trace's `result`."""
+
+    def sheets(self, language: Language) -> dict[str, Sheet]:
+        """Tables of the result by name, which a CSV export writes in place of the values."""
+        return {}

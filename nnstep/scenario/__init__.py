@@ -1,0 +1,1 @@
+"""From files to checked scenarios: YAML, keys, data tables."""

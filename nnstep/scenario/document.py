@@ -1,0 +1,253 @@
+"""A YAML file as lists, mappings and text, with the line of each part.
+
+Every scalar stays the text that was typed: `no` is not False, `010` is not 8, and `0.1` is no float.
+"""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from nnstep.core.files import read_bytes
+from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse
+from nnstep.core.text import Language, say
+
+MEGABYTES = 20
+DEEPEST = 20
+MOST_VALUES = 1_000_000
+"""Counted with aliases written out, so that a small file cannot swell without bound."""
+
+_LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+@dataclass(frozen=True)
+class Document:
+    data: Any
+    name: str = ""
+    """What errors call it."""
+    path: Path | None = None
+    root: yaml.Node | None = field(default=None, repr=False)
+    changed: frozenset[KeyPath] = frozenset()
+    """The keys whose values came from `--set`."""
+
+    @property
+    def folder(self) -> Path:
+        """What the paths in it are relative to."""
+        return self.path.parent if self.path else Path()
+
+    @property
+    def language(self) -> Language | None:
+        named = self.data.get("language") if isinstance(self.data, dict) else None
+        return {"en": _EN, "zh": _ZH}.get(str(named).strip().lower())
+
+    def line(self, key: KeyPath) -> int:
+        """The line of a key, or of as much of its path as the file has."""
+        node, line = self.root, 0
+        for part in key:
+            if isinstance(node, yaml.MappingNode):
+                pair = next(((k, v) for k, v in node.value if fold(k.value) == fold(str(part))), None)
+                if pair is None:
+                    break
+                line, node = pair[0].start_mark.line + 1, pair[1]
+            elif isinstance(node, yaml.SequenceNode) and isinstance(part, int) and part < len(node.value):
+                node = node.value[part]
+                line = node.start_mark.line + 1
+        return line
+
+    def locate(self, fault: Fault) -> Fault:
+        if fault.file:
+            return fault
+        if any(fault.key[: len(key)] == key for key in self.changed):
+            return replace(fault, file="--set")
+        line = fault.line or self.line(fault.key) or (1 if self.root else 0)
+        return replace(
+            fault, file=self.name, line=line, other_line=fault.other_line or self.line(fault.other)
+        )
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Give each fault raised within its file and line."""
+        try:
+            yield
+        except Problem as problem:
+            faults = sorted(map(self.locate, problem.faults), key=lambda fault: (fault.file, fault.line))
+            raise Problem(*faults, language=problem.language or self.language) from None
+
+    def with_keys(self, changes: Mapping[str, Any]) -> Document:
+        """A copy with keys set. `layers.1.bias` reaches inside, counting from 1; None removes a key."""
+        data, changed = self.data, set(self.changed)
+        for dotted, value in changes.items():
+            data, key = _with_key(data, dotted.strip().split("."), value, dotted)
+            changed.add(key)
+        return replace(self, data=data, changed=frozenset(changed))
+
+
+_EN: Language = "en"
+_ZH: Language = "zh"
+
+
+def fold(key: str) -> str:
+    """One spelling for `Learning rate`, `learning-rate` and `learning_rate`."""
+    return key.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _with_key(data: Any, path: list[str], value: Any, dotted: str) -> tuple[Any, KeyPath]:
+    if not path:
+        return value, ()
+    head = path[0]
+    if (
+        isinstance(data, list)
+        and head.isdecimal()
+        and 1 <= int(head[:9]) <= len(data)
+        and len(path) < DEEPEST
+    ):
+        index = int(head) - 1
+        inner, rest = _with_key(data[index], path[1:], value, dotted)
+        return [*data[:index], *([] if inner is None else [inner]), *data[index + 1 :]], (index, *rest)
+    if not isinstance(data, dict | None) or not head or len(path) >= DEEPEST:
+        cause = say("The scenario has no place {key}.", "场景中没有 {key} 这个位置。", key=quoted(dotted))
+        remedy = say(
+            "Name a key, or a part such as layers.1.bias.", "请写键名，或 layers.1.bias 这样的位置。"
+        )
+        raise Problem(Fault(cause, remedy, file="--set"))
+    mapping = data or {}
+    name = head if head in mapping else next((key for key in mapping if fold(key) == fold(head)), head)
+    inner, rest = _with_key(mapping.get(name), path[1:], value, dotted)
+    return {key: v for key, v in {**mapping, name: inner}.items() if v is not None}, (name, *rest)
+
+
+def read_document(path: Path) -> Document:
+    return replace(parse_document(read_bytes(path, MEGABYTES), str(path)), path=path)
+
+
+def parse_document(content: bytes, name: str) -> Document:
+    with Document(None, name).blamed():
+        try:
+            _limit_depth(content)
+            root = yaml.compose(content, _LOADER)
+        except yaml.YAMLError as error:
+            raise Problem(_syntax_fault(error, content)) from None
+        builder = _Builder()
+        data = None if root is None else builder.build(root, 0)
+        refuse(builder.faults)
+    return Document(data, name, root=root)
+
+
+def _too_deep(line: int) -> Problem:
+    cause = say("Values are nested more than {n} deep.", "嵌套超过了 {n} 层。", n=DEEPEST)
+    remedy = say(
+        "Look for a bracket left open, or an alias inside itself.", "请检查括号是否闭合、别名是否引用了自身。"
+    )
+    return Problem(Fault(cause, remedy, line=line))
+
+
+def _too_many(line: int) -> Problem:
+    cause = say("The file holds over {n} values.", "文件中的值超过了 {n} 个。", n=f"{MOST_VALUES:,}")
+    remedy = say(
+        "Put large data in a CSV file, and name it under `data`.",
+        "请把大量数据放进 CSV 文件，再用 `data` 引用。",
+    )
+    return Problem(Fault(cause, remedy, line=line))
+
+
+def _limit_depth(content: bytes) -> None:
+    """The C composer recurses, and would overflow its stack on deep nesting; the parser does not."""
+    depth = 0
+    events: Iterator[Any] = yaml.parse(content, _LOADER)
+    for count, event in enumerate(events):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > DEEPEST or count > 2 * MOST_VALUES:
+            raise (_too_deep if depth > DEEPEST else _too_many)(event.start_mark.line + 1)
+
+
+@dataclass
+class _Builder:
+    faults: list[Fault] = field(default_factory=list)
+    count: int = 0
+
+    def build(self, node: yaml.Node, depth: int) -> Any:
+        self.count += 1
+        if depth > DEEPEST or self.count > MOST_VALUES:
+            raise (_too_deep if depth > DEEPEST else _too_many)(node.start_mark.line + 1)
+        if isinstance(node, yaml.ScalarNode):
+            return node.value
+        if isinstance(node, yaml.SequenceNode):
+            return [self.build(item, depth + 1) for item in node.value]
+        mapping, lines = {}, dict[str, int]()
+        for key, value in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                cause = say("A list or a mapping stands where a key should.", "键的位置上是列表或映射。")
+                raise Problem(Fault(cause, say("Put the key in quotes.", "请给键加上引号。"), line=line))
+            if key.value in lines:
+                cause = say("{key} is given twice.", "{key} 出现了两次。", key=quoted(key.value))
+                remedy = say("Remove one, or rename it.", "请删去一个，或改用别的名字。")
+                self.faults.append(Fault(cause, remedy, line=line, other_line=lines[key.value]))
+            lines[key.value] = line
+            mapping[key.value] = self.build(value, depth + 1)
+        return mapping
+
+
+_LOOKALIKES = {
+    "：": ": ",
+    "，": ",",
+    "【": "[",
+    "】": "]",
+    "［": "[",
+    "］": "]",
+    "｛": "{",
+    "｝": "}",
+    "\u3000": " ",
+}
+
+
+def lookalike(text: str) -> tuple[str, str] | None:
+    """A full-width character in the text that YAML does not know, and the one that was probably meant."""
+    return next(((wide, meant) for wide, meant in _LOOKALIKES.items() if wide in text), None)
+
+
+def lookalike_fault(found: tuple[str, str], key: KeyPath = (), line: int = 0) -> Fault:
+    cause = say("`{wide}` is a full-width character.", "`{wide}` 是全角字符。", wide=found[0])
+    remedy = say(
+        "Switch to English input and type `{meant}`.", "请切换到英文输入法，改为 `{meant}`。", meant=found[1]
+    )
+    return Fault(cause, remedy, key, line=line)
+
+
+def _syntax_fault(error: yaml.YAMLError, content: bytes) -> Fault:
+    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
+        cause = say(
+            "This is not UTF-8 text, or it holds a control character.",
+            "这不是 UTF-8 文本，或其中含有控制字符。",
+        )
+        remedy = say(
+            "Save it as UTF-8: in Notepad, choose Save As, then Encoding.",
+            "请另存为 UTF-8：在记事本中选“另存为”，再选“编码”。",
+        )
+        return Fault(cause, remedy, line=content[: getattr(error, "position", 0)].count(b"\n") + 1)
+    utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    lines = content.decode("utf-16" if utf16 else "utf-8", "replace").splitlines() or [""]
+    last = min(error.problem_mark.line, len(lines) - 1)
+    unclosed = error.context_mark and any(word in (error.context or "") for word in ("flow", "key", "quoted"))
+    first = min(error.context_mark.line, last) if error.context_mark and unclosed else last
+    for index in dict.fromkeys((first, last, max(last - 1, 0))):
+        # What follows a proper key is a value, where Chinese punctuation is welcome outside brackets.
+        head, _, value = lines[index].partition("#")[0].partition(": ")
+        if found := lookalike(head) or (value[:1] in "[{【" and lookalike(value)):
+            return lookalike_fault(found, line=index + 1)
+    if "\t" in lines[last]:
+        remedy = say("Indent with spaces, not tabs.", "请用空格缩进，不要用制表符。")
+    else:
+        remedy = say(
+            "Check the indentation, the brackets and the space after each colon. "
+            "Put text with : # * [ {{ in quotes.",
+            "请检查缩进、括号和冒号后的空格；含有 : # * [ {{ 的文字要加引号。",
+        )
+    cause = say("This is not valid YAML ({why}).", "YAML 语法有误（{why}）。", why=error.problem or "")
+    return Fault(cause, remedy, line=first + 1, other_line=last + 1)

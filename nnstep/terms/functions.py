@@ -1,0 +1,147 @@
+"""The primitives beyond + − × ÷. Each is exact where its result is rational."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from nnstep.core.numbers import Number
+from nnstep.terms.term import Constant, Operator, Term, apply, total
+
+PI, E = Constant(math.pi, "π"), Constant(math.e, "e")
+_LONGEST_POWER = 4000
+"""Bits past which a whole-number power is left to floats."""
+
+
+def _smooth(
+    function: Callable[[float], float], at: int, result: Fraction | int
+) -> Callable[[Number], Number]:
+    """The function, exact at the one point where it is rational."""
+    return lambda x: Fraction(result) if x == at else function(float(x))
+
+
+def _wave(function: Callable[[float], float]) -> Callable[[Number], Number]:
+    """Sine or cosine, exact at the multiples of π/6 where it is rational: sin(π) is 0, not 1e-16."""
+
+    def value(x: Number) -> Number:
+        result = function(float(x))
+        if math.isnan(result):
+            return result
+        half = Fraction(round(2 * result), 2)
+        return half if abs(result - half) <= 4e-16 * min(abs(float(x)), 1000) else result
+
+    return value
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
+        bits = max(base.numerator.bit_length(), base.denominator.bit_length())
+        if bits * abs(exponent) <= _LONGEST_POWER:
+            return base**exponent.numerator
+    return math.pow(base, exponent)
+
+
+def _sigmoid(x: float) -> float:
+    return 1 / (1 + math.exp(-x)) if x > -700 else 0.0
+
+
+def _softmax(own: Number, *nets: Number) -> Number:
+    top = max(nets)
+    return EXP.value(own - top) / sum(EXP.value(net - top) for net in nets)
+
+
+def _log_sum_exp(*nets: Number) -> Number:
+    top = max(nets)
+    return top + LN.value(sum(EXP.value(net - top) for net in nets))
+
+
+def exp(x: Term) -> Term:
+    return apply(EXP, x)
+
+
+EXP = Operator("exp", _smooth(math.exp, 0, 1), np.exp, "exp({0})")
+LN = Operator("log", _smooth(math.log, 1, 0), np.log, "log({0})", printed="ln")
+SIN = Operator("sin", _wave(math.sin), np.sin, "sin({0})")
+COS = Operator("cos", _wave(math.cos), np.cos, "cos({0})")
+TANH = Operator("tanh", _smooth(math.tanh, 0, 0), np.tanh, "tanh({0})")
+ABS = Operator("abs", abs, np.abs, "abs({0})")
+POWER = Operator("power", _power, np.power, "pow({0}, {1})")
+SQRT = Operator("sqrt", lambda x: math.sqrt(x), np.sqrt, "sqrt({0})")
+MAX = Operator("max", max, np.maximum, "({0} if {0} > {1} else {1})")
+SIGMOID = Operator(
+    "sigmoid",
+    _smooth(_sigmoid, 0, Fraction(1, 2)),
+    lambda x: 1 / (1 + np.exp(-np.maximum(x, -700))),
+    "(1.0 / (1.0 + exp(-{0})) if {0} > -700.0 else 0.0)",
+    spelled=lambda x: 1 / (1 + exp(-x)),
+)
+BIPOLAR = Operator(
+    "bipolar",
+    lambda x: TANH.value(x / 2),
+    lambda x: np.tanh(x / 2),
+    "tanh(0.5 * {0})",
+    spelled=lambda x: 2 / (1 + exp(-x)) - 1,
+)
+LOG_SUM_EXP = Operator(
+    "logsumexp",
+    _log_sum_exp,
+    lambda *nets: np.logaddexp.reduce(np.broadcast_arrays(*nets)),
+    "",
+    spelled=lambda *nets: apply(LN, total(map(exp, nets))),
+)
+SOFTMAX = Operator(
+    "softmax",
+    _softmax,
+    lambda own, *nets: np.exp(own - LOG_SUM_EXP.array(*nets)),
+    "",
+    spelled=lambda own, *nets: exp(own) / total(map(exp, nets)),
+)
+SLOPE = Operator("slope", lambda x: x, lambda x: x, "{0}", spelled=lambda x: x)
+"""Changes nothing. It marks an activation's derivative, so that a slip can leave it out."""
+
+
+def _indicator(name: str, test: Callable[[Any, Any], Any], printed: str) -> Operator:
+    """1 where the comparison holds and 0 elsewhere, printed in square brackets."""
+    return Operator(
+        name,
+        lambda a, b: Fraction(int(test(a, b))),
+        lambda a, b: test(a, b).astype(float),
+        f"({{0}} {name} {{1}})",
+        printed=printed,
+    )
+
+
+DIFFERS = _indicator("!=", operator.ne, "≠")
+EQUALS = _indicator("==", operator.eq, "=")
+BELOW = _indicator("<", operator.lt, "<")
+ABOVE = _indicator(">", operator.gt, ">")
+INDICATORS = (DIFFERS, EQUALS, BELOW, ABOVE)
+
+
+@dataclass(frozen=True, eq=False)
+class Threshold(Operator):
+    """1 above the dead zone, `low` below it, and `tie` within it. With no dead zone that is at 0 alone."""
+
+    low: Fraction = Fraction(0)
+    tie: Fraction = Fraction(0)
+    zone: Fraction = Fraction(0)
+
+
+def threshold(name: str, low: Fraction, tie: Fraction, zone: Fraction, printed: str = "") -> Threshold:
+    edge = float(zone)
+    return Threshold(
+        name,
+        lambda net: Fraction(1) if net > zone else low if net < -zone else tie,
+        lambda net: np.where(net > edge, 1.0, np.where(net < -edge, float(low), float(tie))),
+        f"(1.0 if {{0}} > {edge} else {float(low)} if {{0}} < {-edge} else {float(tie)})",
+        printed=printed,
+        low=low,
+        tie=tie,
+        zone=zone,
+    )
