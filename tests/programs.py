@@ -1,0 +1,14 @@
+"""Outside programs that open what nnstep writes."""
+
+import os
+import shutil
+
+import pytest
+
+
+def need(program):
+    """The program's path. Without it the test skips; or fails, where NNSTEP_REQUIRE_PROGRAMS is set."""
+    if path := shutil.which(program):
+        return path
+    give_up = pytest.fail if os.environ.get("NNSTEP_REQUIRE_PROGRAMS") else pytest.skip
+    return give_up(f"{program} is not installed")
