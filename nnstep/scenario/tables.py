@@ -132,7 +132,7 @@ def _decoded(path: Path, content: bytes, encoding: str) -> tuple[str, str]:
         _reject(path, cause, remedy)
     if "\0" in text:
         _reject(path, say("This file is not text.", "这不是文本文件。"), remedy)
-    return text, "" if re.match("utf.?8|ascii", encoding, re.IGNORECASE) else encoding
+    return text, "" if content.isascii() or re.match("utf.?8", encoding, re.IGNORECASE) else encoding
 
 
 def _delimiter(text: str) -> str:

@@ -30,10 +30,10 @@ def workbook_rows(
                 "请删去远离表格的零散单元格，或把工作表另存为 CSV。",
             )
             raise Problem(Fault(cause, remedy, file=str(path)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         for name in [_named(path, sheet, book.sheet_names)] if sheet else visible:
-            if (found := book.get_sheet_by_name(name)).start:
+            if (found := book.get_sheet_by_name(name, load_merged_cells=False)).start:
                 return enumerate(found.to_python(), found.start[0] + 1)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         cause = say("This file cannot be read as a workbook.", "无法把这个文件当作工作簿读取。")
