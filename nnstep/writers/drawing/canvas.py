@@ -1,0 +1,55 @@
+"""A figure drawn by matplotlib, the same whatever the user's own matplotlib settings."""
+
+from __future__ import annotations
+
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from typing import Any, Literal
+
+import matplotlib.figure
+import matplotlib.style
+from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
+
+from nnstep.core.text import Language
+from nnstep.page.figures import Figure, Graph
+from nnstep.writers.drawing.graphs import draw_graph
+from nnstep.writers.drawing.plots import draw_plot
+from nnstep.writers.fonts import fonts_for
+from nnstep.writers.runs import lettered
+
+DOTS_PER_INCH = 220
+LONGEST_SIDE = 5000
+"""In pixels. A larger figure is drawn at a lower resolution."""
+SETTINGS: dict[str, Any] = {"text.parse_math": False, "svg.hashsalt": "nnstep", "font.size": 10}
+
+
+def draw(figure: Figure, language: Language, kind: Literal["svg", "png"], *, titled: bool) -> bytes:
+    with matplotlib.style.context(["default", SETTINGS]):
+        canvas = matplotlib.figure.Figure()
+        axes = canvas.add_axes((0, 0, 1, 1))
+        if isinstance(figure, Graph):
+            canvas.set_size_inches(draw_graph(axes, figure, language))
+        else:
+            canvas.set_size_inches(draw_plot(axes, figure, language))
+        if titled:
+            axes.set_title(lettered(figure.title, language), pad=10)
+        _set_fonts(canvas.findobj(Text))
+        dpi = min(DOTS_PER_INCH, LONGEST_SIDE / max(canvas.get_size_inches()))
+        picture = BytesIO()
+        canvas.savefig(picture, format=kind, dpi=dpi, bbox_inches="tight", pad_inches=0.04)
+    return picture.getvalue()
+
+
+def _set_fonts(texts: list[Text]) -> None:
+    found = fonts_for("".join(text.get_text() for text in texts))
+    for font in found.fonts[1:]:
+        _register(font.path)
+    for text in texts:
+        text.set(text=found.printable(text.get_text()), fontfamily=[font.family for font in found.fonts])
+
+
+@cache
+def _register(path: Path) -> None:
+    fontManager.addfont(path)

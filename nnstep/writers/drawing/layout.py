@@ -1,0 +1,173 @@
+"""Where a graph's nodes, edges and labels go. Lengths are in points, from the top left, with y downwards."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import TypeAlias
+
+from nnstep.core.text import Language, Phrase
+from nnstep.page.figures import Edge, Graph, Node
+from nnstep.writers.drawing import labels
+from nnstep.writers.drawing.geometry import Box, Segment, rounded
+from nnstep.writers.drawing.ranks import Slot, slots, spread
+from nnstep.writers.runs import ems, lettered
+
+Point: TypeAlias = tuple[float, float]
+
+NODE_TEXT, SMALL_TEXT = 11.0, 9.0
+"""The size of a node's label; and of its detail and of an edge's label."""
+MOST_LABELS = 120
+"""Past this many, edge labels could not be read on a page, and are left out."""
+PAGE = 480.0, 560.0
+"""The room that a figure has on a page."""
+MARGIN = 6.0
+LOOP = 13.0
+"""The distance between edges that run back."""
+
+
+@dataclass(frozen=True)
+class Route:
+    edge: Edge
+    points: Sequence[Point]
+    """From the rim of one node to the rim of the other, to be joined by straight lines."""
+    label: Point | None = None
+    """The centre of its label, which lies on the line and hides it."""
+    angle: float = 0.0
+    """The label's slope, in degrees anticlockwise as seen."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: float
+    height: float
+    boxes: Mapping[Slot, Box]
+    """For each node, by (rank, place in that rank)."""
+    routes: Sequence[Route]
+
+
+def place(graph: Graph, language: Language = "en") -> Layout:
+    """The graph laid out. One that runs down is turned on its side if it would be much too wide for a page."""
+    layout = _uncrowded(graph, language)
+    if graph.direction == "down" and _shrinkage(layout) > 1.3:
+        return min(layout, _uncrowded(replace(graph, direction="right"), language), key=_shrinkage)
+    return layout
+
+
+def _shrinkage(layout: Layout) -> float:
+    return max(layout.width / PAGE[0], layout.height / PAGE[1])
+
+
+def _width(phrase: Phrase, size: float, language: Language) -> float:
+    return size * ems(lettered(phrase, language))
+
+
+def _uncrowded(graph: Graph, language: Language) -> Layout:
+    """The layout, stretched until no two labels touch."""
+    widths = [_width(edge.label, SMALL_TEXT, language) for edge in graph.edges]
+    if sum(map(bool, widths)) > MOST_LABELS:
+        widths = [0.0] * len(widths)
+    sizes = _sizes(graph, language)
+    for stretch in (1, 1.2, 1.45, 1.75, 2.1, 2.6, 3.2, 4, 5):
+        boxes, lines = _arrange(graph, sizes, widths, stretch)
+        spots, crowded = labels.settle(lines, widths, SMALL_TEXT + 3)
+        if not crowded:
+            break
+    return _framed(graph, boxes, lines, spots)
+
+
+def _sizes(graph: Graph, language: Language) -> dict[Slot, Box]:
+    """A box round each node's words. Circles are all one size, and lengthen for a long name."""
+    nodes = {(r, p): node for r, rank in enumerate(graph.ranks) for p, node in enumerate(rank)}
+    widths = {
+        slot: max(_width(node.label, NODE_TEXT, language), _width(node.detail, SMALL_TEXT, language))
+        for slot, node in nodes.items()
+    }
+    needs = [widths[slot] + (16 if n.detail else 10) for slot, n in nodes.items() if n.shape == "circle"]
+    diameter = min(max([36, *needs]), 58)
+
+    def box(node: Node, width: float) -> Box:
+        if node.shape == "circle":
+            return Box(0, 0, diameter if width + 8 <= diameter else width + 14, diameter, diameter / 2)
+        return Box(0, 0, max(width + 12, 28), 35 if node.detail else 23, 4)
+
+    return {slot: box(node, widths[slot]) for slot, node in nodes.items()}
+
+
+def _arrange(
+    graph: Graph, sizes: Mapping[Slot, Box], widths: Sequence[float], stretch: float
+) -> tuple[dict[Slot, Box], list[list[complex]]]:
+    """The nodes' boxes and the edges' lines."""
+    down = graph.direction == "down"
+
+    def point(forward: float, sideways: float) -> complex:
+        return complex(sideways, forward) if down else complex(forward, sideways)
+
+    breadths = {slot: box.width if down else box.height for slot, box in sizes.items()}
+    lengths = {slot: box.height if down else box.width for slot, box in sizes.items()}
+    across = spread(graph, breadths, (26 if any(widths) else 9) * stretch)
+    depths = [max((lengths[r, p] for p in range(len(row))), default=0) for r, row in enumerate(graph.ranks)]
+    gaps = [gap * stretch for gap in _gaps(graph, across, widths)]
+    fronts = list(accumulate(map(sum, zip(depths, gaps, strict=True)), initial=0.0))
+    middles = [front + depth / 2 for front, depth in zip(fronts, depths, strict=False)]
+    centres = {slot: point(middles[slot[0]], across[slot]) for slot in sizes}
+    boxes = {slot: replace(box, x=centres[slot].real, y=centres[slot].imag) for slot, box in sizes.items()}
+    outside = max((place + breadths.get(slot, 0) / 2 for slot, place in across.items()), default=0)
+    back = [n for n, edge in enumerate(graph.edges) if edge.end[0] <= edge.start[0]]
+    back.sort(key=lambda n: -across[graph.edges[n].end])
+
+    def line(number: int) -> list[complex]:
+        start, *lanes, end = slots(graph, number)
+        if number in back:  # Round the outside, and in from behind.
+            out = LOOP * (back.index(number) + 1)
+            after, before = fronts[start[0]] + depths[start[0]] + out / 2, fronts[end[0]] - out - 6
+            turns = [point(after, across[start] + breadths[start] * 0.6), point(after, outside + out)]
+            turns += [point(before, outside + out), point(before, across[end])]
+        else:
+            turns = [point(middles[r] + s * depths[r] / 2, across[r, n]) for r, n in lanes for s in (-1, 1)]
+        if graph.ranks[start[0]][start[1]].shape == "box" and number not in back:
+            # From face to face, so that a slanting line cuts no neighbour.
+            first = point(middles[start[0]] + lengths[start] / 2, across[start])
+            last = point(middles[end[0]] - lengths[end] / 2, across[end])
+            for slot, side, index in ((start, 1, 0), (end, -1, len(turns) + 1)):
+                if depths[slot[0]] - lengths[slot] > 1:
+                    turns.insert(index, point(middles[slot[0]] + side * depths[slot[0]] / 2, across[slot]))
+        else:
+            first = boxes[start].rim([*turns, centres[end]][0])
+            last = boxes[end].rim([centres[start], *turns][-1])
+        return rounded([first, *turns, last], 9)
+
+    return boxes, [line(number) for number in range(len(graph.edges))]
+
+
+def _gaps(graph: Graph, across: Mapping[Slot, float], widths: Sequence[float]) -> list[float]:
+    """The room after each rank: enough for its edges' labels, and for its steepest edge to be followed."""
+    gaps = [34.0] * len(graph.ranks)
+    for number, width in enumerate(widths):
+        way = slots(graph, number)
+        if (rank := way[0][0]) < way[-1][0]:
+            rise = abs(across[way[0]] - across[way[1]])
+            gaps[rank] = max(gaps[rank], 1.6 * width + 40 + 0.3 * rise if width else 34 + 0.12 * rise)
+    return gaps
+
+
+def _framed(
+    graph: Graph, boxes: Mapping[Slot, Box], lines: Sequence[Sequence[complex]], spots: Mapping[int, Segment]
+) -> Layout:
+    """Everything moved so that it starts at the margin."""
+    corners = [box.centre + s * complex(box.width, box.height) / 2 for box in boxes.values() for s in (-1, 1)]
+    everything = corners + [point for line in lines for point in line] or [0j]
+    xs, ys = [point.real for point in everything], [point.imag for point in everything]
+    left, top = min(xs) - MARGIN, min(ys) - MARGIN
+
+    def moved(point: complex) -> Point:
+        return round(point.real - left, 2), round(point.imag - top, 2)
+
+    routes = [Route(edge, list(map(moved, line))) for edge, line in zip(graph.edges, lines, strict=True)]
+    for number, (a, b) in spots.items():
+        angle = (math.degrees(math.atan2(a.imag - b.imag, b.real - a.real)) + 90) % 180 - 90
+        routes[number] = replace(routes[number], label=moved((a + b) / 2), angle=round(angle, 1))
+    placed = {slot: replace(box, x=box.x - left, y=box.y - top) for slot, box in boxes.items()}
+    return Layout(max(xs) + MARGIN - left, max(ys) + MARGIN - top, placed, routes)

@@ -1,0 +1,110 @@
+"""Loss curves and decision boundaries."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import cycle
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+from nnstep.core.maths import Numeral
+from nnstep.core.text import Language
+from nnstep.page.figures import Plot, Series, Tone
+from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.runs import lettered
+
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+"""Okabe and Ito's, which colour-blind readers can tell apart."""
+MARKERS = "os^DvPX<>*"
+DASHES = ((5, 2), (1, 1.5), (6, 2, 1, 2), (2.5, 2.5), (10, 3), (6, 2, 1, 2, 1, 2), (1, 4), (10, 2, 3, 2))
+LEGEND_ROWS = 16
+LARGEST = 1e150
+"""A diverging run is drawn up to here. Beyond it, the arithmetic of the axes would overflow."""
+
+
+def draw_plot(axes: Axes, plot: Plot, language: Language) -> tuple[float, float]:
+    """Draw the plot, and return the size of its frame in inches."""
+    handles, names = [], []
+    styles = _Styles()
+    for series in _gathered(plot):
+        xs, ys = ([_drawable(point[axis]) for point in series.points] for axis in (0, 1))
+        (handle,) = axes.plot(xs, ys, **styles(series))
+        if series.label:
+            handles.append(handle)
+            names.append(lettered(series.label, language))
+    _axes(axes, plot, language)
+    if handles:
+        columns = math.ceil(len(handles) / LEGEND_ROWS)
+        where = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
+        axes.legend(handles, names, ncols=columns, frameon=False, fontsize=9, handlelength=3, **where)
+    return (3.9, 3.4) if plot.bounds else (4.8, 2.8)
+
+
+def _drawable(value: float) -> float:
+    return float(value) if abs(value) < LARGEST else math.nan
+
+
+def _gathered(plot: Plot) -> Iterator[Series]:
+    """The series, with the unlabelled lines of each tone as one: they are the pieces of a curve."""
+    pieces: dict[Tone, list[tuple[float, float]]] = {}
+    for series in plot.series:
+        if series.style == "line" and not series.label:
+            pieces.setdefault(series.tone, []).extend([*series.points, (math.nan, math.nan)])
+        else:
+            yield series
+    yield from (Series("", points[:-1], "line", tone) for tone, points in pieces.items())
+
+
+class _Styles:
+    """Gives each series a look of its own: a marker or a dash, as well as a colour."""
+
+    def __init__(self) -> None:
+        self.colours = cycle(COLOURS)
+        self.markers = cycle(MARKERS)
+        self.dashes = cycle(DASHES)
+        self.solid = True
+
+    def __call__(self, series: Series) -> dict[str, Any]:
+        ink = LOOKS[series.tone].ink
+        if series.style == "points" and not series.label:
+            return {"linestyle": "", "marker": ".", "markersize": 3, "color": ink}
+        colour = next(self.colours) if series.tone == "plain" else ink
+        if series.style == "points":
+            size = 7.5 if len(series.points) < 40 else 4
+            return {"linestyle": "", "marker": next(self.markers), "ms": size, "color": colour, "zorder": 3}
+        muted = series.tone == "muted"
+        style = {"color": colour, "linewidth": 1 if muted else 1.9, "marker": "o" * (len(series.points) == 1)}
+        if series.label and (muted or not self.solid):
+            style["dashes"] = next(self.dashes)
+        elif series.label:
+            self.solid = False
+        return style
+
+
+def _axes(axes: Axes, plot: Plot, language: Language) -> None:
+    axes.set(xlabel=lettered(plot.x_label, language), ylabel=lettered(plot.y_label, language))
+    axes.grid(color="#e5e7eb", linewidth=0.6)
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+    points = [point for series in plot.series for point in series.points]
+    if plot.log_y and (heights := [y for _, y in points if 0 < y < LARGEST]):
+        axes.set_yscale("log", nonpositive="mask")
+        if max(heights) < 100 * min(heights):
+            narrow = max(heights) < 5 * min(heights)
+            axes.yaxis.set_major_locator(MaxNLocator(6) if narrow else LogLocator(subs=(1, 2, 5)))
+        axes.yaxis.set_minor_formatter(NullFormatter())
+    if plot.bounds:
+        axes.set(xlim=plot.bounds[:2], ylim=plot.bounds[2:])
+    elif all(x % 1 == 0 for x, _ in points):
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=(1, 2, 5, 10), min_n_ticks=1))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(FuncFormatter(_tick))
+
+
+def _tick(value: float, _: int) -> str:
+    mantissa, _e, exponent = f"{value + 0:.8g}".partition("e")
+    digits = f"{mantissa}e{int(exponent)}" if exponent else mantissa
+    return lettered(Numeral(digits), "en").replace("1×10", "10", mantissa == "1")

@@ -1,0 +1,105 @@
+"""A phrase as runs of ordinary text, some raised or lowered: maths where there is no equation editor."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, scientific
+from nnstep.core.text import Language, Phrase, is_negation, plain, spans, visible
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    level: int = 0
+    """1 for a superscript, −1 for a subscript."""
+    italic: bool = False
+
+
+def runs(phrase: Phrase, language: Language) -> list[Run]:
+    joined: list[Run] = []
+    for span in spans(phrase, language):
+        for run in [Run(span)] if isinstance(span, str) else _runs(span, language):
+            if joined and (joined[-1].level, joined[-1].italic) == (run.level, run.italic):
+                joined[-1] = replace(run, text=joined[-1].text + run.text)
+            elif run.text:
+                joined.append(run)
+    return joined
+
+
+def _runs(maths: Maths, language: Language) -> Iterator[Run]:
+    match maths:
+        case Symbol(base, _, above, argument):
+            yield Run(visible(base), italic=is_variable(base))
+            yield from (Run(visible(text), level) for text, level in ((above, 1), (maths.below, -1)) if text)
+            yield Run(argument and f"({visible(argument)})")
+        case Numeral() if (spelled := scientific(maths)) is not maths:
+            yield from _runs(spelled, language)
+        case Chain(parts):
+            for index, part in enumerate(parts):
+                if is_negation(parts, index):
+                    yield Run("−")
+                elif index == 0 and isinstance(part, Sign):
+                    yield Run(plain(part).lstrip())
+                else:
+                    yield from _runs(part, language)
+        case Fenced(body, marks):
+            yield from (Run(marks[0]), *_runs(body, language), Run(marks[1]))
+        case Ratio(top, bottom):
+            yield from (*_runs(_grouped(top), language), Run("/"), *_runs(_grouped(bottom), language))
+        case Power(base, exponent):
+            yield from _runs(base, language)
+            # Text has one level of script, so a subscript within an exponent is a Unicode one.
+            yield from (replace(run, text=_scripted(run), level=1) for run in _runs(exponent, language))
+        case _:
+            yield Run(plain(maths, language))
+
+
+def _grouped(maths: Maths) -> Maths:
+    """One side of a fraction on a line, in brackets if it has operators of its own."""
+    compound = isinstance(maths, Chain) and any(isinstance(part, Sign | Ratio) for part in maths.parts)
+    signed = isinstance(maths, Numeral) and any(mark in maths.digits for mark in "-/e")
+    return Fenced(maths) if compound or signed or isinstance(maths, Ratio) else maths
+
+
+def is_variable(base: str) -> bool:
+    """Whether a symbol is set in italics, as w and Δw are and as net and 年龄 are not."""
+    letter = base.removeprefix("Δ").rstrip("′")
+    return len(letter) == 1 and letter.isalpha() and unicodedata.east_asian_width(letter) != "W"
+
+
+_SCRIPTS = {
+    1: dict(zip("0123456789+−()in", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿ", strict=True)),
+    -1: dict(zip("0123456789+−(),aehijklmnoprstx", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎,ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜₓ", strict=True)),
+}
+
+
+def _scripted(run: Run) -> str:
+    if not run.level:
+        return run.text
+    if set(run.text) <= _SCRIPTS[run.level].keys():
+        return "".join(_SCRIPTS[run.level][character] for character in run.text)
+    return ("^" if run.level > 0 else "_") + (run.text if run.text.isalnum() else f"({run.text})")
+
+
+def lettered(phrase: Phrase, language: Language) -> str:
+    """The phrase as one string, with Unicode's own subscripts and superscripts: w₁₄."""
+    return "".join(map(_scripted, runs(phrase, language)))
+
+
+_WIDTHS = {
+    **dict.fromkeys(" .,:;!|'()[]/·-fijlrtI", 0.38),
+    **dict.fromkeys([*_SCRIPTS[1].values(), *_SCRIPTS[-1].values()], 0.42),
+    **dict.fromkeys("=≈≠<>≤≥+−×⇒∪&#", 0.84),
+    **dict.fromkeys("mwMW%@…—", 0.97),
+}
+
+
+def ems(text: str) -> float:
+    """About how wide the text is, in a broad typeface of size 1. It needs no font, and errs on the wide side."""
+    return sum(
+        _WIDTHS.get(c) or (1.02 if unicodedata.east_asian_width(c) in "WF" else 0.75 if c.isupper() else 0.64)
+        for c in text
+    )
