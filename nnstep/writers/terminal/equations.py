@@ -1,0 +1,98 @@
+"""Maths on a line of its own, with matrices drawn as matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from rich.cells import cell_len
+
+from nnstep.core.maths import Array, Chain, Fenced, Maths, Power, Word, chain
+from nnstep.writers.terminal.lines import Line, flow, wrap
+from nnstep.writers.terminal.pen import Pen
+
+INDENT = 3
+
+
+def draw_equation(maths: Maths, pen: Pen, width: int) -> list[Line]:
+    parts = list(_opened(maths))
+    if not any(isinstance(part, Array) for part in parts):
+        return flow([[("plain", pen.text(maths))]], width, indent=INDENT)
+    room = width - INDENT
+    bands: list[list[list[str]]] = [[]]
+    for box in _boxes(parts, pen, room):
+        if bands[-1] and sum(cell_len(each[0]) + 1 for each in bands[-1]) + cell_len(box[0]) > room:
+            bands.append([])
+        bands[-1].append(box)
+    return [[("plain", " " * INDENT + line)] for band in bands for line in _beside(band)]
+
+
+def _opened(maths: Maths) -> Iterator[Maths]:
+    """The maths in a row of parts, with no matrix left inside another part."""
+    if isinstance(maths, Chain):
+        for part in maths.parts:
+            yield from _opened(part)
+    elif isinstance(maths, Fenced) and _holds_matrix(maths.body):
+        yield from (Word(maths.marks[0]), *_opened(maths.body), Word(maths.marks[1]))
+    elif isinstance(maths, Power) and _holds_matrix(maths.base):
+        yield from (*_opened(maths.base), Power(Word(""), maths.exponent))
+    else:
+        yield maths
+
+
+def _holds_matrix(maths: Maths) -> bool:
+    return any(isinstance(part, Array) for part in _opened(maths))
+
+
+def _boxes(parts: list[Maths], pen: Pen, room: int) -> Iterator[list[str]]:
+    """Rectangles of text. A short sign is one with the matrix after it, so that no line ends in a sign."""
+    sign: list[list[str]] = []
+    for are_matrices, run in groupby(parts, lambda part: isinstance(part, Array)):
+        if not are_matrices:
+            texts = [[text] for text in wrap(pen.text(chain(*run)).strip(), room, maths=True)]
+            if cell_len(texts[-1][0]) <= 2:
+                sign = [texts.pop()]
+            yield from texts
+            continue
+        for matrix in run:
+            assert isinstance(matrix, Array)
+            for piece in _matrix(matrix, pen, room - 3):
+                yield _beside([*sign, piece])
+                sign = []
+    yield from sign
+
+
+def _matrix(matrix: Array, pen: Pen, room: int) -> Iterator[list[str]]:
+    """The matrix; in several pieces, each going on from the last, if it is too wide."""
+    more = pen.text("…")
+    pieces: list[list[list[str]]] = [[]]
+    used = 0
+    for column in zip(*matrix.rows, strict=True):
+        cells = [pen.text(cell) for cell in column]
+        width = max(map(cell_len, cells))
+        if used and used + width + 2 + 2 * len(more) > room:
+            pieces.append([])
+            used = 0
+        pieces[-1].append([" " * (width - cell_len(cell)) + cell for cell in cells])
+        used += width + 2
+    height = len(matrix.rows)
+    if pen.ascii or height == 1:
+        left, right = "[" * height, "]" * height
+    else:
+        left, right = f"┌{'│' * (height - 2)}└", f"┐{'│' * (height - 2)}┘"
+    for piece in filter(None, pieces):
+        yield [
+            f"{left[i] if piece is pieces[0] else more} {'  '.join(row)} "
+            f"{right[i] if piece is pieces[-1] else more}"
+            for i, row in enumerate(zip(*piece, strict=True))
+        ]
+
+
+def _beside(boxes: list[list[str]]) -> list[str]:
+    """The boxes side by side, centred on one line."""
+    height = max(map(len, boxes), default=0)
+    columns = []
+    for box in boxes:
+        blank, above = " " * cell_len(box[0]), (height - len(box)) // 2
+        columns.append([blank] * above + box + [blank] * (height - len(box) - above))
+    return [" ".join(row) for row in zip(*columns, strict=True)]

@@ -1,0 +1,108 @@
+"""Styled lines, and where text may be broken to make them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+from rich.cells import cell_len
+
+Line: TypeAlias = list[tuple[str, str]]
+"""Runs of text, each after the name of its style."""
+
+STYLES = {
+    "plain": "",
+    "strong": "bold",
+    "changed": "bold #0087d7",
+    "right": "bold #008700",
+    "wrong": "bold #d70000",
+    "muted": "#767676",
+    "accent": "#0087d7",
+}
+"""Middle tones, with a contrast of at least 3.8 on both white and black."""
+
+TIE = "\u00a0"
+"""A space at which a line breaks only if it must."""
+
+_HAN = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+_CLOSING, _OPENING = r"，。、；：？！）》」』】”’…%,.;:?!)\]}", r"（《「『【“‘(\[{"
+_WORDS = re.compile(
+    rf"(?<= )(?=[^ ])|(?:(?<=[{_HAN}])|(?=[{_HAN}]))(?<![{_OPENING}{TIE}])(?![{_CLOSING} {TIE}])"
+)
+_TERMS = re.compile(
+    rf"(?<=[ {TIE}])(?=(?:[-+−=≈~<>≤≥≠⇒∪]|[<>!]=|=>)[ {TIE}])|(?<=[,;][ {TIE}])|(?<=[，、；])"
+)
+_FACTORS = re.compile(r"(?=[×·*])|(?<=\))(?=/)|(?=/\()")
+_MARKS = re.compile(rf"(?<={TIE})|(?<=[^\d.])(?=[(\[{{])|(?<=[/=])(?!\d)|(?<=\))(?!\))")
+_CHARACTERS = re.compile(r"(?<![-−\d.,/e])|(?![-−\d.,/e%])")
+_ANYWHERE = re.compile("")
+_PROSE = (_WORDS, _TERMS, _FACTORS, _MARKS, _CHARACTERS, _ANYWHERE)
+_MATHS = (_TERMS, _FACTORS, _WORDS, _MARKS, _CHARACTERS, _ANYWHERE)
+
+
+def wrap(text: str, width: int, *, maths: bool = False) -> list[str]:
+    """Prose breaks between words, and maths between terms. A number is cut only if no line could hold it."""
+    if cell_len(text) <= width:
+        return [text.replace(TIE, " ")]
+    pieces = _terms(text, width) if maths else _pieces(text, width, _PROSE)
+    lines, used = [""], 0
+    for piece in pieces:
+        if used and used + cell_len(piece.rstrip()) > width:
+            lines.append("")
+            used = 0
+        lines[-1] += piece
+        used += cell_len(piece)
+    return [line.replace(TIE, " ").rstrip() for line in lines]
+
+
+def _terms(text: str, width: int) -> Iterator[str]:
+    """Maths in pieces, each bracket kept whole if a line can hold it."""
+    term, depth = "", 0
+    for piece in _TERMS.split(text):
+        term += piece
+        depth += sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}"))
+        if depth <= 0:
+            yield from _pieces(term, width, _MATHS)
+            term, depth = "", 0
+    yield from _pieces(term, width, _MATHS)
+
+
+def _pieces(text: str, width: int, breaks: tuple[re.Pattern[str], ...]) -> Iterator[str]:
+    if not breaks or cell_len(text.rstrip()) <= width:
+        yield text
+    else:
+        for piece in filter(None, breaks[0].split(text)):
+            yield from _pieces(piece, width, breaks[1:])
+
+
+def paragraph(text: str, width: int, style: str = "plain", *, indent: int = 1) -> list[Line]:
+    return [[(style, " " * indent + line)] for line in wrap(text, width - indent)]
+
+
+def flow(items: Iterable[Line], width: int, *, indent: int = 1, hang: int = 2, gap: int = 1) -> list[Line]:
+    """The items side by side, on as many lines as they need. An item's last run may be broken as maths."""
+    lines: list[Line] = []
+    for item in items:
+        if lines and length(lines[-1]) + gap + length(item) <= width:
+            lines[-1] += [("plain", " " * gap), *item]
+            continue
+        lead: Line = [("plain", " " * (indent + hang if lines else indent)), *item[:-1]]
+        style, text = item[-1]
+        margin = max(length(lead), indent + hang)
+        for part in wrap(text, width - margin, maths=True):
+            lines.append([*lead, (style, part)])
+            lead = [("plain", " " * margin)]
+    return lines
+
+
+def length(line: Line) -> int:
+    return sum(cell_len(text) for _, text in line)
+
+
+def padded(line: Line, width: int) -> Line:
+    return [*line, ("plain", " " * (width - length(line)))]
+
+
+def unstyled(lines: Iterable[Line]) -> str:
+    return "".join(["".join([text for _, text in line]).rstrip() + "\n" for line in lines])

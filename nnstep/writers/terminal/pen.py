@@ -1,0 +1,76 @@
+"""Phrases as the characters that a given stream can show."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import TextIO
+
+from nnstep.core.text import Language, Phrase, plain, spans
+from nnstep.terms.names import GREEK
+from nnstep.writers.terminal.lines import TIE
+
+_SHORT_MATHS = 24
+_SPELLED = {
+    **dict(zip("−–—‐×·⋅∙÷′‘’“”≈∂⟨⟩∣•∩∧", "----****/'''\"\"~d<>|*n&", strict=True)),
+    **{"≠": "!=", "≤": "<=", "≥": ">=", "⇒": "=>", "→": "->", "←": "<-", "↑": "^", "↓": "v", "±": "+/-"},
+    **{"…": "...", "⋯": "...", "⋮": ":", "∞": "inf", "√": "sqrt", "‖": "||", "″": "''", "ᵀ": "^T"},
+    **{"Σ": "Sum", "∑": "Sum", "Π": "Prod", "∏": "Prod", "∇": "grad ", "∆": "Delta"},
+    **{"∪": "U", "∅": "{}", "∈": "in", "∉": "not in", "⊂": "in", "⊆": "in", "⋈": "join", "∖": "\\"},
+    **{"✓": "ok", "✔": "ok", "✗": "x", "✘": "x", TIE: TIE},
+    **dict(zip("─│├└┌┐┘┤┬┴┼", "-|+`+++++++", strict=True)),
+    **{letter: name for name, letter in GREEK.items()},
+}
+_RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+(?=([0-9]?))")
+_LOWERED = re.compile("(?:(?<=[^\\d,_])())?[ᵢⱼₖ]+")
+_CHANGE = re.compile(r"Δ(?=[^\W\d_])")
+_PRODUCT = re.compile("(?<=[α-ω])(?=[A-Za-zα-ω])")
+
+
+@dataclass(frozen=True)
+class Pen:
+    language: Language
+    ascii: bool = False
+    encoding: str = "utf-8"
+
+    def text(self, phrase: Phrase) -> str:
+        return self._spell(plain(phrase, self.language))
+
+    def prose(self, phrase: Phrase) -> str:
+        """The text, with each short piece of maths tied so that it stays on one line."""
+        parts = []
+        for span in spans(phrase, self.language):
+            text = plain(span, self.language)
+            parts.append(
+                text if isinstance(span, str) or len(text) > _SHORT_MATHS else text.replace(" ", TIE)
+            )
+        return self._spell("".join(parts))
+
+    def _spell(self, text: str) -> str:
+        if not self.ascii or text.isascii():
+            return text
+        text = _RAISED.sub(lambda m: "^" + unicodedata.normalize("NFKC", m[0]) + "_" * len(m[1]), text)
+        text = _LOWERED.sub(lambda m: "_" * (m[1] is not None) + unicodedata.normalize("NFKC", m[0]), text)
+        text = _PRODUCT.sub(" ", _CHANGE.sub("Δ_", text.replace(" · ", " | ")))
+        return "".join([_character(character, self.encoding) for character in text])
+
+
+@cache
+def _character(character: str, encoding: str) -> str:
+    """A symbol in ASCII. Letters and Chinese punctuation stay, as escapes if the encoding lacks them."""
+    if character in _SPELLED:
+        return _SPELLED[character]
+    if greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, "")):
+        return greek[2].lower() if greek[1] == "SMALL" else greek[2].title()
+    if unicodedata.category(character)[0] in "LM" or unicodedata.east_asian_width(character) in "WF":
+        return character.encode(encoding, "backslashreplace").decode(encoding)
+    simple = unicodedata.normalize("NFKC", character).replace("⁄", "/")
+    return (simple if simple.isascii() else character).encode("ascii", "backslashreplace").decode()
+
+
+def pen_for(stream: TextIO, language: Language, *, ascii: bool = False) -> Pen:
+    """A pen that writes ASCII if that is asked for, or if the stream cannot hold the symbols."""
+    encoding = stream.encoding or "utf-8"
+    return Pen(language, ascii or not "⇒⠁".encode(encoding, "ignore"), encoding)
