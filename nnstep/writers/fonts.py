@@ -47,7 +47,7 @@ class Fonts:
 def fonts_for(text: str) -> Fonts:
     """DejaVu Sans, then system fonts for whatever it lacks. Chinese with no font to show it is refused."""
     lacking = {ord(character) for character in set(text) if character.isprintable()}
-    chosen = []
+    chosen: list[Font] = []
     for font in _candidates():
         if not chosen or not lacking.isdisjoint(font.characters):
             chosen.append(font)

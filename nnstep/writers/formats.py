@@ -1,7 +1,11 @@
-"""The export formats. Each is one module with `write(lesson) -> bytes`, loaded only when it is used."""
+"""The export formats. Each is one module with `write(lesson) -> bytes`, loaded only when it is used.
+
+A format that makes several files has instead a function that yields each one's name and bytes.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -16,23 +20,25 @@ from nnstep.page.lesson import Lesson
 class Format:
     module: str
     suffixes: tuple[str, ...]
-    extra: str = ""
-    """The extra that installs its libraries."""
+    libraries: str = ""
+    """What pip must install for it."""
     binary: bool = False
+    files: str = ""
+    """The module's function that yields its files, if there may be several."""
 
 
 FORMATS = {
     "text": Format("terminal", (".txt",)),
     "markdown": Format("markdown", (".md", ".markdown")),
     "json": Format("trace", (".json",)),
-    "csv": Format("spreadsheet", (".csv",)),
+    "csv": Format("spreadsheet", (".csv",), files="files"),
     "latex": Format("latex", (".tex",)),
-    "html": Format("html", (".html", ".htm"), "html"),
-    "pdf": Format("pdf", (".pdf",), "pdf", binary=True),
-    "docx": Format("word", (".docx",), "office", binary=True),
-    "pptx": Format("slides", (".pptx",), "office", binary=True),
-    "svg": Format("pictures", (".svg",), "figures"),
-    "png": Format("pictures", (".png",), "figures", binary=True),
+    "html": Format("html", (".html", ".htm"), "latex2mathml matplotlib"),
+    "pdf": Format("pdf", (".pdf",), "typst matplotlib", binary=True),
+    "docx": Format("word", (".docx",), "python-docx matplotlib", binary=True),
+    "pptx": Format("slides", (".pptx",), "python-pptx matplotlib", binary=True),
+    "svg": Format("pictures", (".svg",), "matplotlib", files="svg_files"),
+    "png": Format("pictures", (".png",), "matplotlib", binary=True, files="png_files"),
 }
 
 
@@ -47,25 +53,39 @@ def format_of(path: Path) -> str:
 
 
 def render(lesson: Lesson, name: str) -> bytes:
-    kind = FORMATS[name]
-    try:
-        content: bytes = import_module(f"nnstep.writers.{kind.module}").write(lesson)
-    except ModuleNotFoundError as error:
-        cause = say(
-            "{name} needs the library {library}.",
-            "{name} 格式需要 {library} 库。",
-            name=name,
-            library=str(error.name),
-        )
-        remedy = say(
-            'Run: pip install "nnstep[{extra}]"', '请运行：pip install "nnstep[{extra}]"', extra=kind.extra
-        )
-        raise Problem(Fault(cause, remedy)) from None
-    return content
+    """The lesson in a format; of several files, the first."""
+    return next(_files(lesson, name))[1]
 
 
 def export(lesson: Lesson, path: Path) -> list[Path]:
-    """Write the lesson in the format that the suffix names, and return the files written."""
+    """Write the lesson in the format that the suffix names, and return the files written.
+
+    The first is `path` itself. Any others stand beside it, as NAME-loss.png does beside NAME.png.
+    """
     guard_inputs(path, lesson.work.inputs)
-    write_whole(path, render(lesson, format_of(path)))
-    return [path]
+    (_, first), *others = _files(lesson, format_of(path))
+    files = {path: first} | {path.with_stem(f"{path.stem}-{part}"): content for part, content in others}
+    for target in files:
+        guard_inputs(target, lesson.work.inputs)
+    for target, content in files.items():
+        write_whole(target, content)
+    return list(files)
+
+
+def _files(lesson: Lesson, name: str) -> Iterator[tuple[str, bytes]]:
+    kind = FORMATS[name]
+    try:
+        module = import_module(f"nnstep.writers.{kind.module}")
+        yield from getattr(module, kind.files)(lesson) if kind.files else [("", module.write(lesson))]
+    except ModuleNotFoundError as error:
+        library = str(error.name).partition(".")[0]
+        if library == "nnstep" or not kind.libraries:
+            raise
+        cause = say(
+            "The {name} format needs the library {library}, which is not installed.",
+            "{name} 格式需要 {library} 库，但它尚未安装。",
+            name=name,
+            library=library,
+        )
+        remedy = say("Run: pip install {names}", "请运行：pip install {names}", names=kind.libraries)
+        raise Problem(Fault(cause, remedy)) from None

@@ -41,6 +41,8 @@ def _runs(maths: Maths, language: Language) -> Iterator[Run]:
             for index, part in enumerate(parts):
                 if is_negation(parts, index):
                     yield Run("−")
+                elif part in (Sign("/"), Sign(";")):
+                    yield Run("/" if part == Sign("/") else "; ")
                 elif index == 0 and isinstance(part, Sign):
                     yield Run(plain(part).lstrip())
                 else:
@@ -48,7 +50,7 @@ def _runs(maths: Maths, language: Language) -> Iterator[Run]:
         case Fenced(body, marks):
             yield from (Run(marks[0]), *_runs(body, language), Run(marks[1]))
         case Ratio(top, bottom):
-            yield from (*_runs(_grouped(top), language), Run("/"), *_runs(_grouped(bottom), language))
+            yield from (*_runs(grouped(top), language), Run("/"), *_runs(grouped(bottom), language))
         case Power(base, exponent):
             yield from _runs(base, language)
             # Text has one level of script, so a subscript within an exponent is a Unicode one.
@@ -57,7 +59,7 @@ def _runs(maths: Maths, language: Language) -> Iterator[Run]:
             yield Run(plain(maths, language))
 
 
-def _grouped(maths: Maths) -> Maths:
+def grouped(maths: Maths) -> Maths:
     """One side of a fraction on a line, in brackets if it has operators of its own."""
     compound = isinstance(maths, Chain) and any(isinstance(part, Sign | Ratio) for part in maths.parts)
     signed = isinstance(maths, Numeral) and any(mark in maths.digits for mark in "-/e")
@@ -98,7 +100,7 @@ _WIDTHS = {
 
 
 def ems(text: str) -> float:
-    """About how wide the text is, in a broad typeface of size 1. It needs no font, and errs on the wide side."""
+    """About how wide the text is, in a broad typeface of size 1. It errs on the wide side."""
     return sum(
         _WIDTHS.get(c) or (1.02 if unicodedata.east_asian_width(c) in "WF" else 0.75 if c.isupper() else 0.64)
         for c in text

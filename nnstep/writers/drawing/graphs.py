@@ -13,7 +13,8 @@ from nnstep.page.figures import Graph, Node
 from nnstep.writers.drawing.geometry import Box
 from nnstep.writers.drawing.layout import NODE_TEXT, SMALL_TEXT, Point, Route, place
 from nnstep.writers.drawing.tones import LOOKS
-from nnstep.writers.runs import lettered
+from nnstep.writers.fonts import fonts_for
+from nnstep.writers.runs import ems, lettered
 
 EDGE = "#77828f"
 
@@ -71,4 +72,7 @@ def _node(axes: Axes, node: Node, box: Box, language: Language) -> None:
     axes.add_patch(outline)
     lines = [(node.label, NODE_TEXT, -2.5), (node.detail, SMALL_TEXT, 11)]
     for phrase, size, drop in lines if node.detail else [(node.label, NODE_TEXT, 3.7)]:
-        axes.text(box.x, box.y + drop, lettered(phrase, language), size=size, color=look.ink, ha="center")
+        text = lettered(phrase, language)
+        text = fonts_for(text).printable(text)  # An escape is wider than the character that was measured.
+        size = min(size, (box.width - 4) / max(ems(text), 1))
+        axes.text(box.x, box.y + drop, text, size=size, color=look.ink, ha="center")

@@ -1,4 +1,4 @@
-"""Places for edge labels. Each lies along its own edge, clear of the others and of as many lines as it can be."""
+"""Places for edge labels. Each lies along its own edge, clear of the others and, if it can, of lines."""
 
 from __future__ import annotations
 

@@ -49,7 +49,7 @@ class Layout:
 
 
 def place(graph: Graph, language: Language = "en") -> Layout:
-    """The graph laid out. One that runs down is turned on its side if it would be much too wide for a page."""
+    """The graph laid out. One that runs down is turned on its side if it is much too wide for a page."""
     layout = _uncrowded(graph, language)
     if graph.direction == "down" and _shrinkage(layout) > 1.3:
         return min(layout, _uncrowded(replace(graph, direction="right"), language), key=_shrinkage)

@@ -38,7 +38,7 @@ def draw_plot(axes: Axes, plot: Plot, language: Language) -> tuple[float, float]
     _axes(axes, plot, language)
     if handles:
         columns = math.ceil(len(handles) / LEGEND_ROWS)
-        where = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
+        where: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
         axes.legend(handles, names, ncols=columns, frameon=False, fontsize=9, handlelength=3, **where)
     return (3.9, 3.4) if plot.bounds else (4.8, 2.8)
 
@@ -76,7 +76,9 @@ class _Styles:
             size = 7.5 if len(series.points) < 40 else 4
             return {"linestyle": "", "marker": next(self.markers), "ms": size, "color": colour, "zorder": 3}
         muted = series.tone == "muted"
-        style = {"color": colour, "linewidth": 1 if muted else 1.9, "marker": "o" * (len(series.points) == 1)}
+        style: dict[str, Any] = {"color": colour, "linewidth": 1 if muted else 1.9}
+        if len(series.points) == 1:
+            style["marker"] = "o"
         if series.label and (muted or not self.solid):
             style["dashes"] = next(self.dashes)
         elif series.label:
@@ -99,6 +101,7 @@ def _axes(axes: Axes, plot: Plot, language: Language) -> None:
     if plot.bounds:
         axes.set(xlim=plot.bounds[:2], ylim=plot.bounds[2:])
     elif all(x % 1 == 0 for x, _ in points):
+        axes.margins(x=0.015)
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=(1, 2, 5, 10), min_n_ticks=1))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(FuncFormatter(_tick))

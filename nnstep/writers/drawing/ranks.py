@@ -13,7 +13,7 @@ from nnstep.page.figures import Graph
 Slot: TypeAlias = tuple[int, int]
 """A node's (rank, place); or (rank, −1 − n), the lane in which edge n passes through a rank that it skips."""
 
-LANE = 14.0
+LANE = 17.0
 
 
 def slots(graph: Graph, number: int) -> list[Slot]:
@@ -23,7 +23,7 @@ def slots(graph: Graph, number: int) -> list[Slot]:
 
 
 def spread(graph: Graph, breadths: Mapping[Slot, float], gap: float) -> dict[Slot, float]:
-    """How far across its rank each slot lies. A network's units keep their order; boxes follow their parents."""
+    """How far across its rank each slot lies. Units keep their order; boxes follow their parents."""
     network = any(node.shape == "circle" for rank in graph.ranks for node in rank)
     rows = [[(r, place) for place in range(len(rank))] for r, rank in enumerate(graph.ranks)]
     across: dict[Slot, float] = {}

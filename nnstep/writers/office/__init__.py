@@ -1,0 +1,1 @@
+"""What Word and PowerPoint files share: measuring text, fitting tables, and the package they come in."""

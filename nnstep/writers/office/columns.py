@@ -1,0 +1,90 @@
+"""Column widths. A table too wide for the page becomes several, each with the first column again."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from nnstep.core.text import plain
+from nnstep.page.blocks import Column, Row, Table
+from nnstep.page.figures import Tone
+from nnstep.writers.office.ruler import Ruler
+
+PADDING = 1.1
+"""Beside a cell's text, in ems, on both sides together."""
+WRITING_ROOM = {"working": 19.0, "value": 5.5, "verdict": 5.5}
+"""The width of a column that a student fills in."""
+NARROW = 11.0
+"""No column is squeezed below this, unless its contents are narrower."""
+
+
+@dataclass(frozen=True)
+class Fitted:
+    table: Table
+    widths: Sequence[float]
+    """In ems, with the padding."""
+    blank: bool
+    """Whether it has a column to fill in by hand."""
+
+
+def fit(table: Table, ruler: Ruler, room: float) -> list[Fitted]:
+    count = len(table.columns)
+    needs = [_needs(table, index, ruler, min(NARROW, room / 5)) for index in range(count)]
+    groups: list[list[int]] = [[0]]
+    for index in range(1, count):
+        if len(groups[-1]) > 1 and sum(needs[i][0] for i in (*groups[-1], index)) > room:
+            groups.append([0])
+        groups[-1].append(index)
+    return [
+        Fitted(
+            _only(table, group),
+            _share([needs[index] for index in group], room),
+            any(_is_blank(table, index) for index in group),
+        )
+        for group in groups
+    ]
+
+
+def _is_blank(table: Table, index: int) -> bool:
+    return table.columns[index].kind in WRITING_ROOM and all(row.cells[index] == "" for row in table.rows)
+
+
+def _needs(table: Table, index: int, ruler: Ruler, narrow: float) -> tuple[float, float]:
+    """The least width that a column can do with, and the width at which nothing in it wraps."""
+    column = table.columns[index]
+    cells = [(column.heading, 1.1), *((row.cells[index], 1.0) for row in table.rows)]  # Bold is wider.
+    least = max(ruler.least(cell, narrow) * weight for cell, weight in cells)
+    most = max(ruler.width(cell) * weight for cell, weight in cells)
+    if _is_blank(table, index):
+        most = max(most, WRITING_ROOM[column.kind])
+    if any(row.cells[index] != "" for row in table.rows) or _is_blank(table, index):
+        least = max(least, min(most, narrow))
+    return least + PADDING + 0.1, most + PADDING + 0.1
+
+
+def _share(needs: Sequence[tuple[float, float]], room: float) -> list[float]:
+    """Each column's least width, and what room is left to those that want the least more first."""
+    widths = [least for least, _ in needs]
+    for served, index in enumerate(sorted(range(len(needs)), key=lambda i: needs[i][1] - needs[i][0])):
+        spare = max(room - sum(widths), 0) / (len(needs) - served)
+        widths[index] = min(needs[index][1], widths[index] + spare)
+    total = sum(widths)
+    scale = min(room / total, 1.25) if total < 0.7 * room else room / total
+    return [width * scale for width in widths]
+
+
+def _only(table: Table, indices: Sequence[int]) -> Table:
+    rows = [replace(row, cells=[row.cells[index] for index in indices]) for row in table.rows]
+    return replace(table, columns=[table.columns[index] for index in indices], rows=rows)
+
+
+def is_headed(table: Table) -> bool:
+    return any(plain(column.heading) for column in table.columns)
+
+
+def is_flush_right(column: Column) -> bool:
+    return column.kind in ("number", "value")
+
+
+def tone_of(row: Row, column: Column) -> Tone:
+    return row.tone if column.kind in ("value", "verdict") else "plain"

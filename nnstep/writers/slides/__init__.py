@@ -1,0 +1,75 @@
+"""PowerPoint slides: editable text, one table or figure to a slide, and nothing running off it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from nnstep.core.text import say
+from nnstep.page.blocks import Block, Equation, Note, Section, Table
+from nnstep.page.lesson import Lesson
+from nnstep.writers.office.package import gathered, saved
+from nnstep.writers.office.ruler import Ruler
+from nnstep.writers.slides.deck import COVER, ROOM_HEIGHT, TITLED, TOP, new_deck, new_slide
+from nnstep.writers.slides.equations import equation_pieces
+from nnstep.writers.slides.pieces import GAP, Piece, picture, prose, stacked
+from nnstep.writers.slides.tables import table_pieces
+
+MOST_ROWS = 5_000
+BRIEF = 75
+"""The height of an aside that is repeated on each slide of its section."""
+
+
+def write(lesson: Lesson) -> bytes:
+    handout = lesson.handout()
+    ruler = Ruler(handout.language, scale=0.9)
+    deck = new_deck()
+    new_slide(deck, COVER, handout.title, ruler)
+    for section in gathered(handout, MOST_ROWS):
+        pages = _pages(section, ruler)
+        for number, page in enumerate(pages, 1):
+            heading = section.heading or handout.title
+            counted = say("{title} ({n}/{of})", "{title}（{n}/{of}）", title=heading, n=number, of=len(pages))
+            slide = new_slide(deck, TITLED, counted if len(pages) > 1 else heading, ruler)
+            top: float = TOP
+            for piece in page:
+                piece.draw(slide, top)
+                top += piece.height + GAP
+    return saved(deck, handout)
+
+
+def _pages(section: Section, ruler: Ruler) -> list[list[Piece]]:
+    aside = list(prose(section.aside, ruler, ROOM_HEIGHT))
+    repeated = aside if _height(aside) <= BRIEF + GAP else []
+    room = ROOM_HEIGHT - _height(repeated)
+    pages: list[list[Piece]] = [[]]
+    for piece in [*aside[len(repeated) :], *_pieces(section.blocks, ruler, room)]:
+        page = pages[-1]
+        if page and (_height(page) + piece.height > room or (piece.main and any(p.main for p in page))):
+            pages.append([])
+        pages[-1].append(piece)
+    return [repeated + page for page in pages]
+
+
+def _height(pieces: Sequence[Piece]) -> float:
+    return sum(piece.height + GAP for piece in pieces)
+
+
+def _pieces(blocks: Sequence[Block], ruler: Ruler, room: float) -> Iterator[Piece]:
+    for index, block in enumerate(blocks):
+        if isinstance(block, Note):
+            yield from prose(block.text, ruler, room, block.tone)
+        elif isinstance(block, Equation):
+            yield from equation_pieces(block.maths, ruler, room)
+        else:
+            title = list(prose(block.title, ruler, BRIEF, bold=True))
+            yield from title[:-1]
+            above = title[-1:]
+            free = room - _height(above)
+            notes = list(takewhile(lambda after: isinstance(after, Note), blocks[index + 1 :]))
+            wished = free - _height(list(_pieces(notes, ruler, room)))
+            if isinstance(block, Table):
+                parts = list(table_pieces(block, ruler, free, wished))
+            else:
+                parts = [picture(block, ruler.language, wished if wished > 0.7 * free else free)]
+            yield from (stacked([*above, part]) for part in parts)

@@ -1,0 +1,130 @@
+"""An empty 16:9 presentation, and text in it. Lengths are in points."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from typing import Any
+
+import pptx
+from lxml import etree  # type: ignore[import-untyped]
+from pptx.dml.color import RGBColor
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml.ns import qn
+from pptx.util import Length, Pt
+
+from nnstep.core.text import Language, Phrase
+from nnstep.page.figures import Tone
+from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.office.package import ACCENT, LOCALES
+from nnstep.writers.office.ruler import Ruler
+from nnstep.writers.runs import runs
+
+WIDTH, HEIGHT = 960, 540
+LEFT, TOP = 44, 84
+ROOM_WIDTH, ROOM_HEIGHT = WIDTH - 2 * LEFT, HEIGHT - TOP - 34
+"""Below the title and above the slide's number."""
+LEADING = 1.3
+"""The height of a line, in ems. It is fixed, so that it does not depend on a computer's fonts."""
+TITLE_HEIGHT = 56
+COVER, TITLED = 0, 1
+"""The layouts that are kept."""
+FACES = {"latin": "Arial", "ea": "Microsoft YaHei"}
+
+
+def frame(left: float, top: float, width: float, height: float) -> tuple[Length, Length, Length, Length]:
+    return Pt(left), Pt(top), Pt(width), Pt(height)
+
+
+def new_deck() -> Any:
+    """python-pptx's own template, widened, with two layouts and our fonts in its theme."""
+    deck: Any = pptx.Presentation()
+    deck.slide_width, deck.slide_height = Pt(WIDTH), Pt(HEIGHT)
+    del deck.element.sldSz.attrib["type"]
+    for layout in list(deck.slide_layouts):
+        if layout.name not in ("Title Slide", "Title Only"):
+            deck.slide_layouts.remove(layout)
+    master = deck.slide_master
+    places = [
+        (LEFT, 20, ROOM_WIDTH, TITLE_HEIGHT),
+        (LEFT, TOP, ROOM_WIDTH, ROOM_HEIGHT),
+        *((LEFT + third * ROOM_WIDTH / 3, HEIGHT - 30, ROOM_WIDTH / 3, 22) for third in range(3)),
+        (LEFT, 150, ROOM_WIDTH, 200),
+        (LEFT, 360, ROOM_WIDTH, 60),
+    ]
+    shapes = [*master.placeholders, *list(deck.slide_layouts[COVER].placeholders)[:2]]
+    for shape, place in zip(shapes, places, strict=True):
+        shape.left, shape.top, shape.width, shape.height = frame(*place)
+    shapes[0].text_frame.margin_left = shapes[0].text_frame.margin_right = 0
+    style = master.element.find(f".//{qn('p:titleStyle')}")[0]
+    style.set("algn", "l")
+    style.find(qn("a:defRPr")).set("b", "1")
+    style.find(f".//{qn('a:schemeClr')}").set("val", "tx2")
+    _set_theme(master.part.part_related_by(RELATIONSHIP_TYPE.THEME))
+    return deck
+
+
+def _set_theme(part: Any) -> None:
+    theme = etree.fromstring(part.blob)
+    theme.find(f".//{qn('a:dk2')}")[0].set("val", ACCENT)
+    for script, face in FACES.items():
+        for font in theme.iter(qn(f"a:{script}")):
+            font.set("typeface", face)
+    for font in theme.iter(qn("a:font")):
+        if font.get("script") == "Hans":
+            font.set("typeface", FACES["ea"])
+    part.blob = etree.tostring(theme, xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def new_slide(deck: Any, layout: int, title: Phrase, ruler: Ruler) -> Any:
+    """A numbered slide, with its title as large as will fit."""
+    slide = deck.slides.add_slide(deck.slide_layouts[layout])
+    for shape in list(slide.placeholders)[1:]:
+        shape.element.getparent().remove(shape.element)
+    size, height = (40, 190) if layout == COVER else (28, TITLE_HEIGHT - 6)
+    while size > 8 and len(ruler.wrap(title, ROOM_WIDTH / size / 1.1)) * size * LEADING > height:
+        size -= 2
+    fill(slide.shapes.title.text_frame.paragraphs[0], [title], ruler.language, size)
+    if layout == TITLED:
+        number = deepcopy(list(slide.slide_layout.placeholders)[-1].element)
+        number.find(f".//{qn('p:cNvPr')}").set("id", str(slide.shapes.title.shape_id + 1))
+        slide.shapes.title.element.addnext(number)
+    return slide
+
+
+def add_text(slide: Any, place: tuple[float, float, float, float]) -> Any:
+    """The one paragraph of a new text box, which has no margins."""
+    text = slide.shapes.add_textbox(*frame(*place)).text_frame
+    text.word_wrap = True
+    text.margin_left = text.margin_right = text.margin_top = text.margin_bottom = 0
+    return text.paragraphs[0]
+
+
+def fill(
+    paragraph: Any,
+    lines: list[Phrase],
+    language: Language,
+    size: float,
+    tone: Tone = "plain",
+    *,
+    bold: bool = False,
+) -> None:
+    """Set the lines in a paragraph, with PowerPoint's own subscripts and superscripts."""
+    paragraph.line_spacing = Pt(size * LEADING)
+    common = {"lang": LOCALES[language], "sz": str(round(100 * size))} | ({"b": "1"} if bold else {})
+    element = paragraph._p
+    for number, line in enumerate(lines):
+        if number:
+            etree.SubElement(element.add_br(), qn("a:rPr"), common)
+        for run in runs(line, language):
+            added = paragraph.add_run()
+            added.text = run.text
+            properties = added.font._element
+            properties.attrib.update(common)
+            if run.level:
+                properties.set("baseline", "30000" if run.level > 0 else "-25000")
+            if tone != "plain":
+                added.font.color.rgb = RGBColor.from_string(LOOKS[tone].ink[1:])  # type: ignore[no-untyped-call]
+            if run.italic:
+                added.font.italic, added.font.name = True, "Times New Roman"
+    if not element.r_lst:  # An empty cell would take the height of the default size.
+        etree.SubElement(element, qn("a:endParaRPr"), common)

@@ -1,0 +1,99 @@
+"""Equations as editable text. A matrix is a pair of brackets round rows of text, lined up by tabs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate, groupby
+from typing import Any
+
+from lxml import etree  # type: ignore[import-untyped]
+from pptx.enum.dml import MSO_THEME_COLOR
+from pptx.enum.shapes import MSO_SHAPE
+from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.oxml.ns import qn
+from pptx.util import Pt
+
+from nnstep.core.maths import Array, Chain, Maths, chain
+from nnstep.writers.office.ruler import Ruler
+from nnstep.writers.slides.deck import LEADING, LEFT, ROOM_WIDTH, add_text, fill, frame
+from nnstep.writers.slides.pieces import Piece
+
+SIZES = (22, 20, 18, 16, 14, 12)
+WRAPPED_SIZE = 16
+COLUMN_GAP = 1.0
+"""In ems."""
+
+
+def equation_pieces(maths: Maths, ruler: Ruler, room: float) -> Iterator[Piece]:
+    """The equation on one line if it can be read so; or else on several."""
+    parts = _parts(maths)
+    width = sum(_width(part, ruler) for part in parts)
+    fitting = [size for size in SIZES if size * width <= ROOM_WIDTH and size * _height(parts) <= room]
+    if fitting and (len(parts) > 1 or fitting[0] >= WRAPPED_SIZE):
+        yield Piece(fitting[0] * _height(parts), partial(_draw, parts, ruler, fitting[0]))
+        return
+    # Matrices stay matrices unless one of them is too large for a slide.
+    size = WRAPPED_SIZE if _height(parts) * WRAPPED_SIZE <= room else SIZES[-1]
+    measure = replace(ruler, stacked=len(parts) > 1 and _height(parts) * size <= room)
+    for line in measure.wrap(maths, 0.92 * ROOM_WIDTH / size):
+        whole = chain(*(span for span in line if not isinstance(span, str)))
+        parts = _parts(whole) if measure.stacked else [whole]
+        yield Piece(size * _height(parts), partial(_draw, parts, ruler, size))
+
+
+def _parts(maths: Maths) -> list[Maths]:
+    """The matrices, and the stretches of text between them."""
+    parts: list[Maths] = []
+    for is_matrix, group in groupby(chain(maths).parts, lambda part: isinstance(part, Array)):
+        stretch = tuple(group)
+        parts += stretch if is_matrix else [Chain(stretch)]
+    return parts
+
+
+def _columns(matrix: Array, ruler: Ruler) -> list[float]:
+    return [max(map(ruler.width, column)) + COLUMN_GAP for column in zip(*matrix.rows, strict=True)]
+
+
+def _width(part: Maths, ruler: Ruler) -> float:
+    return sum(_columns(part, ruler)) + COLUMN_GAP if isinstance(part, Array) else ruler.width(part) + 0.6
+
+
+def _height(parts: list[Maths]) -> float:
+    return LEADING * max((len(part.rows) for part in parts if isinstance(part, Array)), default=1) + 0.3
+
+
+def _draw(parts: list[Maths], ruler: Ruler, size: float, slide: Any, top: float) -> None:
+    widths = [size * _width(part, ruler) for part in parts]
+    left, middle = LEFT + (ROOM_WIDTH - sum(widths)) / 2, top + size * _height(parts) / 2
+    for part, width in zip(parts, widths, strict=True):
+        height = size * (_height([part]) if isinstance(part, Array) else LEADING)
+        place = left, middle - height / 2, width, height
+        if isinstance(part, Array):
+            _matrix(slide.shapes.add_shape(MSO_SHAPE.DOUBLE_BRACKET, *frame(*place)), part, ruler, size)
+        else:
+            paragraph = add_text(slide, place)
+            paragraph.alignment = PP_ALIGN.CENTER
+            fill(paragraph, [part], ruler.language, size)
+        left += width
+
+
+def _matrix(shape: Any, matrix: Array, ruler: Ruler, size: float) -> None:
+    shape.element.remove(shape.element.find(qn("p:style")))
+    shape.adjustments[0] = Pt(5) / min(shape.width, shape.height)
+    shape.line.color.theme_color, shape.line.width = MSO_THEME_COLOR.TEXT_1, Pt(1.25)
+    text = shape.text_frame
+    text.vertical_anchor = MSO_ANCHOR.MIDDLE
+    text.margin_left = text.margin_right = text.margin_top = text.margin_bottom = 0
+    stops = list(accumulate(_columns(matrix, ruler)))
+    for number, row in enumerate(matrix.rows):
+        paragraph = text.add_paragraph() if number else text.paragraphs[0]
+        paragraph.alignment = PP_ALIGN.LEFT
+        for cell in row:
+            tab = paragraph.add_run()
+            tab.text, tab.font.size = "\t", Pt(size)
+            fill(paragraph, [cell], ruler.language, size)
+        tabs = etree.SubElement(paragraph._p.pPr, qn("a:tabLst"))
+        for stop in stops:
+            etree.SubElement(tabs, qn("a:tab"), pos=str(Pt(size * stop)), algn="r")

@@ -1,0 +1,75 @@
+"""CSV that Excel opens as it is meant: Chinese intact, and no cell run as a formula."""
+
+from __future__ import annotations
+
+import csv
+import math
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from io import StringIO
+from itertools import chain
+
+from nnstep.core.maths import Numeral
+from nnstep.core.text import plain, say, visible
+from nnstep.page.lesson import Lesson
+from nnstep.page.work import Sheet
+from nnstep.terms.spell import Spelling
+from nnstep.terms.term import Step
+
+HEADER = (
+    say("step", "步骤"),
+    say("id", "名称"),
+    say("role", "类别"),
+    say("formula", "公式"),
+    say("working", "计算过程"),
+    say("value", "结果"),
+)
+_FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?(e-?[0-9]+)?$)\s*[=+\-@＝＋－＠]")
+"""How a cell begins that a spreadsheet would run. A negative number is none."""
+
+
+def files(lesson: Lesson) -> Iterator[tuple[str, bytes]]:
+    """The tables of the result, where the work has them; or else, and for a worksheet, its values."""
+    sheets = {} if lesson.worksheet else lesson.work.sheets(lesson.language)
+    values = Sheet([plain(name, lesson.language) for name in HEADER], _values(lesson))
+    for name, sheet in (sheets or {"values": values}).items():
+        yield name, csv_bytes(sheet)
+
+
+def csv_bytes(sheet: Sheet) -> bytes:
+    """The sheet with its text quoted, in UTF-8 with the mark by which Excel knows it."""
+    text = StringIO()
+    rows = (map(_cell, row) for row in chain([sheet.header], sheet.rows))
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: str | int | float) -> str | int | float:
+    if isinstance(value, str):
+        text = visible(value)
+        return "'" + text if _FORMULA.match(text) else text
+    return value if math.isfinite(value) else plain(Numeral(str(value)))
+
+
+def _values(lesson: Lesson) -> Iterator[list[str | int | float]]:
+    steps: Iterator[Step] = chain(lesson.shown(), ["final"])
+    for step in steps:
+        for quantity in lesson.work.values(step):
+            line = Spelling(quantity, lesson.work.digits)
+            answer = ("", "") if lesson.worksheet else (_working(line, lesson), _number(line))
+            yield [step, quantity.id, quantity.role, plain(line.formula, lesson.language), *answer]
+
+
+def _working(line: Spelling, lesson: Lesson) -> str:
+    text = plain(line.working, lesson.language)
+    if re.fullmatch("[0-9]+/[0-9]+", text):  # Excel would make a date of 3/8.
+        text = text.replace("/", " ÷ ")
+    return text + " ≈" * line.approximate
+
+
+def _number(line: Spelling) -> int | float:
+    if not math.isfinite(line.quantity.value):
+        return float(line.quantity.value)
+    number = Fraction(line.shown)
+    return number.numerator if number.denominator == 1 and abs(number) < 10**15 else float(number)

@@ -1,0 +1,57 @@
+"""A Word handout, with equations that Word edits as its own."""
+
+from __future__ import annotations
+
+from io import BytesIO
+
+from docx.document import Document
+from docx.shared import Emu, Pt
+
+from nnstep.core.text import Language, plain
+from nnstep.page.blocks import Equation, Note, Table
+from nnstep.page.figures import Figure
+from nnstep.page.lesson import Lesson
+from nnstep.writers import drawing
+from nnstep.writers.office.package import gathered, saved
+from nnstep.writers.office.ruler import Ruler
+from nnstep.writers.word.markup import Markup
+from nnstep.writers.word.styles import TEXT_WIDTH, new_document, parsed
+
+MOST_ROWS = 20_000
+TALLEST_FIGURE = Pt(520)
+
+
+def write(lesson: Lesson) -> bytes:
+    handout = lesson.handout()
+    document = new_document()
+    markup = Markup(Ruler(handout.language, scale=0.88, stacked=True))
+    end = document.element.body.sectPr
+
+    def add(text: str) -> None:
+        for element in parsed(text):
+            end.addprevious(element)
+
+    add(markup.paragraph(handout.title, "Title"))
+    for section in gathered(handout, MOST_ROWS):
+        for phrase, style in ((section.heading, "Heading1"), (section.aside, "Aside")):
+            if plain(phrase, handout.language):
+                add(markup.paragraph(phrase, style))
+        for block in section.blocks:
+            if isinstance(block, Note):
+                add(markup.paragraph(block.text, "BodyText", block.tone))
+            elif isinstance(block, Equation):
+                add(markup.equation(block.maths))
+            elif isinstance(block, Table):
+                add(markup.table(block))
+            else:
+                _add_figure(document, block, handout.language)
+                add(markup.paragraph(block.title, "Caption"))
+    return saved(document, handout)
+
+
+def _add_figure(document: Document, figure: Figure, language: Language) -> None:
+    run = document.add_paragraph(style="Figure").add_run()
+    picture = run.add_picture(BytesIO(drawing.png(figure, language)))
+    scale = min(1, Pt(TEXT_WIDTH) / picture.width, TALLEST_FIGURE / picture.height)
+    picture.width, picture.height = Emu(int(picture.width * scale)), Emu(int(picture.height * scale))
+    picture._inline.docPr.set("descr", plain(figure.title, language))

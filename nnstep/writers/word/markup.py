@@ -1,0 +1,126 @@
+"""Paragraphs and tables as WordprocessingML. Built as text, they take a tenth of python-docx's time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from xml.sax.saxutils import escape
+
+from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Sign, Word
+from nnstep.core.text import Phrase, plain, spans
+from nnstep.page.blocks import Column, Table
+from nnstep.page.figures import Tone
+from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.office.columns import PADDING, Fitted, fit, is_flush_right, is_headed, tone_of
+from nnstep.writers.office.ruler import Line, Ruler, phrase_of
+from nnstep.writers.word.omml import omml
+from nnstep.writers.word.styles import TEXT_SIZE, TEXT_WIDTH
+
+EM = 20 * TEXT_SIZE
+"""In twentieths of a point, as Word measures."""
+ROOM = TEXT_WIDTH / TEXT_SIZE
+WRITING_HEIGHT = 560
+KEPT_WHOLE = 14
+"""A table of up to this many rows is not parted by the end of a page."""
+
+
+@dataclass(frozen=True)
+class Markup:
+    ruler: Ruler
+
+    def paragraph(self, phrase: Phrase, style: str, tone: Tone = "plain") -> str:
+        pieces: list[Line] = [
+            piece
+            for span in spans(phrase, self.ruler.language)
+            for piece in ([[span]] if isinstance(span, str) else self.ruler.wrap(span, ROOM))
+        ]
+        return _paragraph(self._inline(phrase_of(pieces), tone), style)
+
+    def equation(self, maths: Maths) -> str:
+        return "".join(
+            _paragraph(self._display(line, "center", "plain"), "Equation")
+            for line in self.ruler.wrap(maths, ROOM)
+        )
+
+    def table(self, table: Table) -> str:
+        title = self.paragraph(table.title, "TableTitle") if table.title else ""
+        parts = (self._grid(part) + _paragraph("", "AfterTable") for part in fit(table, self.ruler, ROOM))
+        return title + "".join(parts)
+
+    def _grid(self, fitted: Fitted) -> str:
+        table = fitted.table
+        layout = list(zip(table.columns, fitted.widths, strict=True))
+        rows = []
+        if headed := is_headed(table):
+            cells = (self._cell(c.heading, Column("", c.kind), w, "plain", keep=True) for c, w in layout)
+            rows.append(f"<w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>{''.join(cells)}</w:tr>")
+        height = f'<w:trHeight w:val="{WRITING_HEIGHT}"/>' * fitted.blank
+        for number, row in enumerate(table.rows, 1):
+            keep = number < len(table.rows) and (len(table.rows) <= KEPT_WHOLE or number == 1)
+            cells = (
+                self._cell(cell, column, width, tone_of(row, column), keep=keep)
+                for cell, (column, width) in zip(row.cells, layout, strict=True)
+            )
+            rows.append(f"<w:tr><w:trPr><w:cantSplit/>{height}</w:trPr>{''.join(cells)}</w:tr>")
+        widths = [int(width * EM) for width in fitted.widths]
+        grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+        properties = (
+            f'<w:tblStyle w:val="{"FillIn" if fitted.blank else "Working"}"/>'
+            f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblLayout w:type="fixed"/>'
+            f'<w:tblLook w:val="{"0620" if headed else "0600"}"/>'
+        )
+        return f"<w:tbl><w:tblPr>{properties}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
+
+    def _cell(self, phrase: Phrase, column: Column, width: float, tone: Tone, *, keep: bool) -> str:
+        side = "right" if is_flush_right(column) else "left"
+        worked = column.kind in ("formula", "working")
+        if isinstance(phrase, Maths) and (worked or not _is_wording(phrase)):
+            lines = [self._display(line, side, tone) for line in self.ruler.wrap(phrase, width - PADDING)]
+        elif any(not _is_wording(span) for span in spans(phrase, self.ruler.language)):
+            lines = [
+                self._inline(phrase_of([line]), tone) for line in self.ruler.wrap(phrase, width - PADDING)
+            ]
+        else:
+            lines = [self._inline(phrase, tone)]
+        properties = "<w:keepNext/>" * keep + f'<w:jc w:val="{side}"/>'
+        content = "".join(_paragraph(line, "TableText", properties) for line in lines)
+        shape = f'<w:tcW w:w="{int(width * EM)}" w:type="dxa"/><w:vAlign w:val="center"/>'
+        return f"<w:tc><w:tcPr>{shape}</w:tcPr>{content}</w:tc>"
+
+    def _display(self, line: Line, side: str, tone: Tone) -> str:
+        content = "".join(omml(m, self.ruler.language, _colour(tone)) for m in line if not isinstance(m, str))
+        return f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>{content}</m:oMathPara>'
+
+    def _inline(self, phrase: Phrase, tone: Tone) -> str:
+        language, colour = self.ruler.language, _colour(tone)
+        return "".join(
+            omml(span, language, colour)
+            if not isinstance(span, str) and not _is_wording(span)
+            else _run(span if isinstance(span, str) else plain(span, language).strip(), colour)
+            for span in spans(phrase, language)
+        )
+
+
+def _is_wording(span: str | Maths) -> bool:
+    """Whether it is mere numbers or items, which read and wrap better as text than as an equation."""
+    match span:
+        case Chain(parts):
+            return all(map(_is_wording, parts))
+        case Fenced(body, _):
+            return _is_wording(body)
+        case Sign(mark):
+            return mark in ",≈⇒…"
+        case Numeral(digits):
+            return "e" not in digits
+    return isinstance(span, str | Word)
+
+
+def _colour(tone: Tone) -> str:
+    return "" if tone == "plain" else f'<w:color w:val="{LOOKS[tone].ink[1:]}"/>'
+
+
+def _run(text: str, look: str) -> str:
+    return f'<w:r><w:rPr>{look}</w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
+
+
+def _paragraph(content: str, style: str, properties: str = "") -> str:
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{properties}</w:pPr>{content}</w:p>'

@@ -1,0 +1,98 @@
+"""Maths as Office Math (ECMA-376, part 1, §22.1), which Word edits as its own equations."""
+
+from __future__ import annotations
+
+from xml.sax.saxutils import escape
+
+from nnstep.core.maths import (
+    Array,
+    Chain,
+    Fenced,
+    Maths,
+    Numeral,
+    Power,
+    Ratio,
+    Sign,
+    Symbol,
+    Word,
+    scientific,
+)
+from nnstep.core.text import Language, plain, visible
+from nnstep.writers.runs import is_variable
+
+FONT = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
+OPERATORS = tuple("+−×·=≈≠<>≤≥")
+
+
+def omml(maths: Maths, language: Language, look: str = "") -> str:
+    """An `m:oMath` element. `look` holds the run properties of its characters, such as their colour."""
+
+    def run(text: str, properties: str = "") -> str:
+        content = f'<m:t xml:space="preserve">{escape(text)}</m:t>'
+        return f"<m:r>{properties}<w:rPr>{FONT}{look}</w:rPr>{content}</m:r>"
+
+    def literal(text: str) -> str:
+        # LibreOffice puts such text between straight quotes, and does not escape one within it.
+        return run(visible(text).replace('"', "″"), "<m:rPr><m:nor/></m:rPr>")
+
+    def name(text: str) -> str:
+        return run(text) if (is_variable(text) and len(text) == 1) or _is_number(text) else literal(text)
+
+    def part_of(parts: tuple[Maths, ...], index: int) -> str:
+        """A part of a chain. A sign that lacks an operand is set as text, or LibreOffice shows an error."""
+        part = parts[index]
+        if not isinstance(part, Sign):
+            return spell(part)
+        follows = index > 0 and not isinstance(parts[index - 1], Sign)
+        if part.mark in OPERATORS and index < len(parts) - 1 and (follows or part.mark in "+−"):
+            return run(part.mark.replace("·", "⋅"))
+        return literal(plain(part) if index and part.mark not in ";/" else plain(part).lstrip())
+
+    def spell(maths: Maths) -> str:
+        match maths:
+            case Numeral() if (spelled := scientific(maths)) is not maths:
+                return spell(spelled)
+            case Numeral(digits):
+                return (run if _is_number(digits.lstrip("-")) else literal)(plain(maths))
+            case Sign():
+                return part_of((maths,), 0)
+            case Word(text):
+                return literal(plain(text, language))
+            case Symbol(base, _, above, argument):
+                letters = "".join(map(name, base)) if is_variable(base) else literal(base)
+                scripts = {"sub": maths.below and name(maths.below), "sup": above and name(above)}
+                return _scripted(letters, scripts) + (argument and _fenced(name(argument), "()"))
+            case Chain(parts):
+                return "".join(part_of(parts, index) for index in range(len(parts)))
+            case Fenced(body, marks):
+                return _fenced(spell(body) or literal(" "), marks)
+            case Ratio(top, bottom):
+                return _tag("f", _tag("num", spell(top)) + _tag("den", spell(bottom)))
+            case Power(base, exponent):
+                return _scripted(spell(base), {"sup": spell(exponent)})
+            case Array(rows):
+                lines = (_tag("mr", "".join(_tag("e", spell(cell)) for cell in row)) for row in rows)
+                return _fenced(_tag("m", "".join(lines)), "[]")
+
+    return _tag("oMath", spell(maths))
+
+
+def _is_number(text: str) -> bool:
+    return text.isascii() and text.replace(".", "", 1).isdigit()
+
+
+def _tag(name: str, content: str) -> str:
+    return f"<m:{name}>{content}</m:{name}>"
+
+
+def _scripted(base: str, scripts: dict[str, str]) -> str:
+    present = {name: script for name, script in scripts.items() if script}
+    if not present:
+        return base
+    element = "s" + "".join(map(str.title, present))
+    return _tag(element, _tag("e", base) + "".join(_tag(name, script) for name, script in present.items()))
+
+
+def _fenced(body: str, marks: str) -> str:
+    properties = _tag("dPr", f'<m:begChr m:val="{marks[0]}"/><m:endChr m:val="{marks[1]}"/>')
+    return _tag("d", properties + _tag("e", body))

@@ -1,0 +1,102 @@
+"""An empty A4 document with named styles, so that a lecturer can restyle a whole handout at once."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import docx
+from docx.document import Document
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Mm, Pt
+
+from nnstep.writers.office.package import ACCENT, LOCALES, RULE, SHADE
+
+TEXT_SIZE = 11
+TEXT_WIDTH = 493
+"""In points."""
+KEEP = "<w:keepNext/>"
+CENTRED = '<w:jc w:val="center"/>'
+STRONG = f'<w:rFonts w:eastAsia="SimHei"/><w:b/><w:color w:val="{ACCENT}"/>'
+
+
+def parsed(markup: str) -> list[Any]:
+    return list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{markup}</w:body>"))
+
+
+def new_document() -> Document:
+    document = docx.Document()
+    document.styles.element[:] = parsed(_defaults() + _paragraph_styles() + _table_styles())
+    for setting in document.settings.element.iter(qn("w:compatSetting")):
+        if setting.get(qn("w:name")) == "compatibilityMode":
+            setting.set(qn("w:val"), "15")
+    page = document.sections[0]
+    page.page_width, page.page_height = Mm(210), Mm(297)
+    page.left_margin = page.right_margin = Pt((Mm(210).pt - TEXT_WIDTH) / 2)
+    page.top_margin = page.bottom_margin = Mm(20)
+    page.footer_distance = Mm(10)
+    number = '<w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
+    page.footer.paragraphs[0]._p.extend(parsed(number))
+    return document
+
+
+def _defaults() -> str:
+    latin = " ".join(f'w:{script}="Times New Roman"' for script in ("ascii", "hAnsi", "cs"))
+    return (
+        f'<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts {latin} w:eastAsia="SimSun"/>{_size(TEXT_SIZE)}'
+        f'<w:lang w:val="{LOCALES["en"]}" w:eastAsia="{LOCALES["zh"]}"/>'
+        "</w:rPr></w:rPrDefault></w:docDefaults>"
+        '<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/></w:style>'
+    )
+
+
+def _size(points: float) -> str:
+    return f'<w:sz w:val="{round(2 * points)}"/>'
+
+
+def _space(before: int, after: int) -> str:
+    return f'<w:spacing w:before="{20 * before}" w:after="{20 * after}"/>'
+
+
+def _paragraph_styles() -> str:
+    styles = {
+        "Title": (KEEP + _space(0, 10), STRONG + _size(20)),
+        "Heading 1": (KEEP + _space(14, 5) + '<w:outlineLvl w:val="0"/>', STRONG + _size(13)),
+        "Aside": (KEEP + _space(0, 6), ""),
+        "Body Text": (_space(0, 6), ""),
+        "Equation": (_space(3, 7) + CENTRED, ""),
+        "Table Title": (KEEP + _space(4, 4), "<w:b/>"),
+        "Table Text": (_space(2, 2), ""),
+        "After Table": ('<w:spacing w:line="160" w:lineRule="exact"/>', ""),
+        "Figure": (KEEP + _space(6, 3) + CENTRED, ""),
+        "Caption": (_space(0, 10) + CENTRED, _size(10)),
+        "Footer": (CENTRED, _size(9)),
+    }
+    return "".join(
+        f'<w:style w:type="paragraph" w:styleId="{name.replace(" ", "")}"><w:name w:val="{_filed(name)}"/>'
+        f'<w:basedOn w:val="Normal"/><w:qFormat/><w:pPr>{layout}</w:pPr><w:rPr>{look}</w:rPr></w:style>'
+        for name, (layout, look) in styles.items()
+    )
+
+
+def _filed(name: str) -> str:
+    """The name by which Word knows a style as one of its own."""
+    return name.lower() if name in ("Heading 1", "Caption", "Footer") else name
+
+
+def _table_styles() -> str:
+    rules = {
+        "Working": ("top", "bottom", "insideH"),
+        "FillIn": ("top", "left", "bottom", "right", "insideH", "insideV"),
+    }
+    margins = '<w:tblCellMar><w:left w:w="100" w:type="dxa"/><w:right w:w="100" w:type="dxa"/></w:tblCellMar>'
+    header = (
+        '<w:tblStylePr w:type="firstRow"><w:rPr><w:b/></w:rPr>'
+        f'<w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="{SHADE}"/></w:tcPr></w:tblStylePr>'
+    )
+    return "".join(
+        f'<w:style w:type="table" w:styleId="{name}"><w:name w:val="{name}"/><w:tblPr><w:tblBorders>'
+        + "".join(f'<w:{side} w:val="single" w:sz="4" w:color="{RULE}"/>' for side in sides)
+        + f"</w:tblBorders>{margins}</w:tblPr>{header}</w:style>"
+        for name, sides in rules.items()
+    )
