@@ -1,0 +1,78 @@
+"""Sections as HTML elements. The classes are what the style sheets and the script go by."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from dataclasses import dataclass
+from html import escape
+
+from nnstep.core.text import Language, Phrase, plain, say
+from nnstep.page.blocks import Block, Equation, Note, Section, Table
+from nnstep.page.figures import Figure
+from nnstep.writers.html.mathml import inline
+from nnstep.writers.typeset.paper import is_blank
+
+_NO_FIGURES = say(
+    'To see this figure, run: pip install "nnstep[figures]"',
+    '要显示此图，请运行：pip install "nnstep[figures]"',
+)
+
+
+@dataclass(frozen=True)
+class Body:
+    language: Language
+    figures: bool = True
+    """False where they cannot be drawn: each then says what to install."""
+
+    def element(self, tag: str, phrase: Phrase, kind: str = "") -> str:
+        """The phrase in an element of this class; or nothing, if it is empty."""
+        content = inline(phrase, self.language)
+        opening = f'{tag} class="{kind}"' if kind else tag
+        return content and f"<{opening}>{content}</{tag}>"
+
+    def section(self, section: Section) -> str:
+        heading = self.element("h2", section.heading) + self.element("p", section.aside, "aside")
+        parts = [f"<header>{heading}</header>", self.element("template", section.status)]
+        parts += map(self._block, section.blocks)
+        if section.live:
+            parts.append(f'<div class="live">{self._figure(section.live)}</div>')
+        step = "" if section.step is None else f' data-step="{section.step}"'
+        return "\n".join([f"<section{step}>", *filter(None, parts), "</section>"])
+
+    def _block(self, block: Block) -> str:
+        if isinstance(block, Note):
+            return self.element("p", block.text, block.tone)
+        if isinstance(block, Equation):
+            return self.element("div", block.maths, "equation")
+        return self._table(block) if isinstance(block, Table) else self._figure(block)
+
+    def _table(self, table: Table) -> str:
+        worked = any(column.kind == "working" for column in table.columns)
+        kinds = " ".join(["worked"] * worked + ["blank"] * is_blank(table))
+        head = "".join(
+            f'<th scope="col" class="{column.kind}">{inline(column.heading, self.language)}</th>'
+            for column in table.columns
+        )
+        # A phone sets a row of working as a list, in which each cell names its column.
+        names = [f' data-name="{self._attribute(column.heading)}"' * worked for column in table.columns]
+        openings = [f'<td class="{c.kind}"{name}>' for c, name in zip(table.columns, names, strict=True)]
+        lines = [f'<div class="table">{self.element("h3", table.title)}<table class="{kinds}">']
+        lines.append(f"<thead><tr>{head}</tr></thead><tbody>")
+        for row in table.rows:
+            pairs = zip(openings, row.cells, strict=True)
+            cells = "".join(f"{opening}{inline(cell, self.language)}</td>" for opening, cell in pairs)
+            lines.append(f'<tr class="{row.tone}">{cells}</tr>')
+        return "\n".join([*lines, "</tbody></table></div>"])
+
+    def _figure(self, figure: Figure) -> str:
+        if self.figures:
+            from nnstep.writers.drawing import svg
+
+            drawing = b64encode(svg(figure, self.language).encode()).decode()
+            picture = f'<img alt="{self._attribute(figure.title)}" src="data:image/svg+xml;base64,{drawing}">'
+        else:
+            picture = self.element("p", _NO_FIGURES, "muted")
+        return f"<figure>{self.element('figcaption', figure.title)}{picture}</figure>"
+
+    def _attribute(self, phrase: Phrase) -> str:
+        return escape(plain(phrase, self.language))

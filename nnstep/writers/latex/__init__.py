@@ -1,0 +1,100 @@
+"""LaTeX: one file for xelatex, with tables that break across pages and figures in TikZ."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+from itertools import zip_longest
+
+from nnstep.core.text import Language, Phrase
+from nnstep.page.blocks import Block, Equation, Note, Table
+from nnstep.page.figures import Graph, Tone
+from nnstep.page.lesson import Lesson
+from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.latex.spelling import inline, runs
+from nnstep.writers.latex.tikz import axes, diagram
+from nnstep.writers.typeset.paper import Fitted, fitted, is_blank
+from nnstep.writers.typeset.shapes import CHINESE
+
+MOST_LINES = 12
+"""A page cannot break inside a row, so a taller cell goes on in the next row."""
+
+_CHINESE = r"""\usepackage[scheme=plain]{ctex}
+\IfFontExistsTF{Noto Serif CJK SC}{%
+  \xeCJKsetup{AutoFallBack=true}\setCJKfallbackfamilyfont{\CJKrmdefault}{Noto Serif CJK SC}}{}"""
+
+
+def write(lesson: Lesson) -> bytes:
+    handout = lesson.handout()
+    language = handout.language
+    parts = [rf"{{\LARGE\bfseries\boldmath {inline(handout.title, language)}\par}}"]
+    for section in handout.sections:
+        heading, aside = inline(section.heading, language), inline(section.aside, language)
+        parts.append(rf"\lessonsection{{{heading}}}{{{aside}}}")
+        for block in section.blocks:
+            parts += _block(block, language)
+    body = "\n\n".join(parts)
+    return f"{_preamble(body)}\n\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n".encode()
+
+
+def _preamble(body: str) -> str:
+    """Loads only the packages that this body needs."""
+    lines = [(files(__name__) / "preamble.tex").read_text(encoding="utf-8")]
+    lines += [rf"\definecolor{{{tone}ink}}{{HTML}}{{{look.ink[1:].upper()}}}" for tone, look in LOOKS.items()]
+    if r"\begin{tikzpicture}" in body:
+        lines.append(r"\usepackage{tikz}\usetikzlibrary{arrows.meta}")
+    if r"\begin{axis}" in body:
+        lines.append(r"\usepackage{pgfplots}\pgfplotsset{compat=1.16}")
+    if re.search(f"[{CHINESE}]", body):
+        lines.append(_CHINESE)
+    return "\n".join(lines)
+
+
+def _block(block: Block, language: Language) -> Iterator[str]:
+    if isinstance(block, Note):
+        yield _toned(inline(block.text, language), block.tone)
+    elif isinstance(block, Equation):
+        yield rf"{{\centering {inline(block.maths, language)}\par}}"
+    else:
+        if title := inline(block.title, language):
+            yield rf"\blocktitle{{{title}}}"
+        if isinstance(block, Table):
+            yield from ("\n".join(_table(part, language)) for part in fitted(block, language))
+        else:
+            picture = diagram(block, language) if isinstance(block, Graph) else axes(block, language)
+            yield f"{{\\centering\\fit{{%\n{picture}}}\\par}}"
+
+
+def _toned(source: str, tone: Tone) -> str:
+    return rf"\textcolor{{{tone}ink}}{{{source}}}" if source and tone != "plain" else source
+
+
+def _table(part: Fitted, language: Language) -> Iterator[str]:
+    table, blank = part.table, is_blank(part.table)
+    sides = ["R" if column.kind in ("number", "value") else "L" for column in table.columns]
+    shape = "".join(f"{side}{{{10 * width:.0f}pt}}" for side, width in zip(sides, part.widths, strict=True))
+    headings = [inline(column.heading, language) for column in table.columns]
+    yield rf"\begin{{longtable}}{{{shape}}}"
+    yield r"\toprule"
+    if any(headings):
+        yield " & ".join(heading and rf"\textbf{{{heading}}}" for heading in headings) + r" \\ \midrule"
+    yield r"\endhead \bottomrule \endfoot"
+    for number, row in enumerate(table.rows):
+        tones: list[Tone] = [row.tone if c.kind in ("value", "verdict") else "plain" for c in table.columns]
+        cells = [_portions(cell, width, language) for cell, width in zip(row.cells, part.widths, strict=True)]
+        if blank:
+            yield r"\hline" * bool(number) + r"\writingroom{}%"
+        for line in zip_longest(*cells, fillvalue=""):
+            yield " & ".join(map(_toned, line, tones)) + r" \\"
+    yield r"\end{longtable}"
+
+
+def _portions(cell: Phrase, room: float, language: Language) -> list[str]:
+    portions, filled = [""], 0.0
+    for source, width in runs(cell, language):
+        if filled > MOST_LINES * room:
+            portions, filled = [*portions, ""], 0.0
+        portions[-1] += source
+        filled += width
+    return portions

@@ -1,0 +1,98 @@
+"""Figures in TikZ and pgfplots, so that a LaTeX file needs no pictures beside it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+
+from nnstep.core.text import Language
+from nnstep.page.figures import Graph, Plot, Series
+from nnstep.writers.drawing.layout import NODE_TEXT, PAGE, SMALL_TEXT, Point, place
+from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.latex.spelling import inline
+
+MOST_POINTS = 2000
+"""A longer series is thinned, or TeX would run out of memory."""
+LARGEST = 1e150
+"""A diverging run is drawn up to here."""
+
+_COLOURS = ("blue!70!black", "orange!90!black", "teal", "magenta!80!black", "brown", "cyan!80!black", "black")
+_MARKERS = ("*", "square*", "triangle*", "diamond*", "pentagon*", "x", "+", "o", "square", "triangle")
+_DASHES = ("dashed", "dotted", "dashdotted", "loosely dashed", "densely dotted", "dashdotdotted")
+
+
+def diagram(graph: Graph, language: Language) -> str:
+    layout = place(graph, language)
+    scale = min(1, PAGE[0] / layout.width, PAGE[1] / layout.height)
+
+    def at(point: Point) -> str:
+        return f"({scale * point[0]:.1f},{scale * point[1]:.1f})"
+
+    def size(points: float) -> str:
+        return f"scale={scale * points / 10:.2f}"
+
+    lines = [r"\begin{tikzpicture}[x=1pt, y=-1pt, >={Stealth[length=5pt]}, inner sep=1pt]"]
+    for route in layout.routes:
+        style = "->, black!55" + ", dashed" * route.edge.dashed
+        lines.append(rf"\draw[{style}] {' -- '.join(map(at, route.points))};")
+    for route in layout.routes:
+        if route.label:
+            style = f"fill=white, rotate={route.angle}, {size(SMALL_TEXT)}"
+            lines.append(rf"\node[{style}] at {at(route.label)} {{{inline(route.edge.label, language)}}};")
+    for (rank, index), box in layout.boxes.items():
+        node = graph.ranks[rank][index]
+        look = LOOKS[node.tone]
+        corners = [at((box.x + side * box.width / 2, box.y + side * box.height / 2)) for side in (-1, 1)]
+        style = f"{node.tone}ink, fill={node.tone}ink!7, {look.line.replace('dashdot', 'dashdotted')}"
+        style += f", line width={0.7 * look.weight:.1f}pt, rounded corners={scale * box.radius:.1f}pt"
+        lines.append(rf"\draw[{style}] {corners[0]} rectangle {corners[1]};")
+        words = [(node.label, NODE_TEXT, -2.5), (node.detail, SMALL_TEXT, 11)]
+        for phrase, points, drop in words if node.detail else [(node.label, NODE_TEXT, 3)]:
+            where, text = at((box.x, box.y + drop)), inline(phrase, language)
+            lines.append(rf"\node[{node.tone}ink, anchor=base, {size(points)}] at {where} {{{text}}};")
+    return "\n".join([*lines, r"\end{tikzpicture}"])
+
+
+def axes(plot: Plot, language: Language) -> str:
+    options = [
+        "width=9cm, height=8cm" if plot.bounds else "width=12cm, height=7cm",
+        "axis lines*=left, grid=major, grid style={black!10}, scaled ticks=false",
+        f"xlabel={{{inline(plot.x_label, language)}}}, ylabel={{{inline(plot.y_label, language)}}}",
+        r"legend pos=outer north east, legend cell align=left, legend style={draw=none, font=\small}",
+        "tick label style={/pgf/number format/precision=4}",
+    ]
+    if plot.bounds:
+        options.append("xmin={}, xmax={}, ymin={}, ymax={}".format(*plot.bounds))
+    if plot.log_y:
+        options.append("ymode=log")
+    lines = [r"\begin{tikzpicture}\begin{axis}[", ",\n".join(options) + "]"]
+    for series, style in zip(plot.series, _styles(plot.series), strict=True):
+        if points := " ".join(f"({x:.6g},{y:.6g})" for x, y in _drawable(series, plot.log_y)):
+            label = inline(series.label, language)
+            legend = label and rf" \addlegendentry{{{label}}}"
+            lines.append(
+                rf"\addplot[{style}{', forget plot' * (not label)}] coordinates {{{points}}};{legend}"
+            )
+    return "\n".join([*lines, r"\end{axis}\end{tikzpicture}"])
+
+
+def _drawable(series: Series, log_y: bool) -> list[tuple[float, float]]:
+    floor = 0 if log_y else -LARGEST
+    points = [(float(x), float(y)) for x, y in series.points if abs(x) < LARGEST and floor < y < LARGEST]
+    return points[: -1 : 1 + len(points) // MOST_POINTS] + points[-1:]
+
+
+def _styles(all_series: Sequence[Series]) -> Iterator[str]:
+    """Each labelled series differs in its marker or its dash, as well as in colour."""
+    colours, markers, dashes = cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES)
+    solid = False
+    for series in all_series:
+        colour = next(colours) if series.tone == "plain" and series.label else f"{series.tone}ink"
+        if series.style == "points":
+            yield f"{colour}, only marks, " + (f"mark={next(markers)}" if series.label else "mark size=0.6pt")
+        elif series.tone == "muted":
+            yield f"{colour}, {next(dashes)}" if series.label else colour
+        else:
+            dash = next(dashes) if solid and series.label else "solid"
+            yield f"{colour}, thick, {dash}" + ", mark=*" * (len(series.points) == 1)
+            solid = solid or bool(series.label)

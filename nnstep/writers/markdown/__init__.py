@@ -1,0 +1,78 @@
+"""Markdown for GitHub and VS Code: pipe tables, maths between dollars, and figures with no side files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from nnstep.core.text import Language, join
+from nnstep.page.blocks import Block, Equation, Handout, Note, Table
+from nnstep.page.figures import Figure, Graph, Plot
+from nnstep.page.lesson import Lesson
+from nnstep.writers.markdown.inline import display, inline, paragraph
+from nnstep.writers.markdown.mermaid import flowchart, xychart
+from nnstep.writers.typeset.paper import BLANKS, is_blank
+
+PLOT_COLUMNS = 72
+
+
+def write(lesson: Lesson) -> bytes:
+    return markdown(lesson.handout()).encode()
+
+
+def markdown(handout: Handout) -> str:
+    language = handout.language
+    parts = [_heading(1, inline(handout.title, language))]
+    for section in handout.sections:
+        parts += [_heading(2, inline(section.heading, language)), paragraph(section.aside, language)]
+        for block in section.blocks:
+            parts += _block(block, language)
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _heading(level: int, text: str) -> str:
+    return text and f"{'#' * level} {text}"
+
+
+def _block(block: Block, language: Language) -> Iterator[str]:
+    if isinstance(block, Note):
+        yield paragraph(block.text, language)
+    elif isinstance(block, Equation):
+        yield display(block.maths, language)
+    else:
+        yield _heading(3, inline(block.title, language))
+        yield _table(block, language) if isinstance(block, Table) else _figure(block, language)
+
+
+def _table(table: Table, language: Language) -> str:
+    rows = [[inline(cell, language) for cell in row.cells] for row in table.rows]
+    headings = [inline(column.heading, language) for column in table.columns]
+    rule = ["--:" if column.kind in ("number", "value") else ":--" for column in table.columns]
+    if rows and is_blank(table):  # Wide spaces hold the columns open, to write in.
+        rooms = [BLANKS.get(column.kind, 0) for column in table.columns]
+        rows[0] = [cell + "&emsp;" * room for cell, room in zip(rows[0], rooms, strict=True)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (headings, rule, *rows))
+
+
+def _figure(figure: Figure, language: Language) -> str:
+    chart = flowchart(figure, language) if isinstance(figure, Graph) else xychart(figure, language)
+    if chart:
+        return _fenced("mermaid", chart)
+    if isinstance(figure, Graph):
+        ranks = (join(node.label for node in rank) for rank in figure.ranks)
+        return "\n".join(f"{n}. {paragraph(rank, language)}" for n, rank in enumerate(ranks, 1))
+    return _fenced("text", _text_plot(figure, language))
+
+
+def _text_plot(plot: Plot, language: Language) -> str:
+    from nnstep.writers.terminal.lines import unstyled
+    from nnstep.writers.terminal.pen import Pen
+    from nnstep.writers.terminal.plots import draw_plot
+
+    return unstyled(draw_plot(replace(plot, title=""), Pen(language), PLOT_COLUMNS)).rstrip()
+
+
+def _fenced(kind: str, text: str) -> str:
+    fence = "`" + max(re.findall("``+", text), key=len, default="``")
+    return f"{fence}{kind}\n{text}\n{fence}"

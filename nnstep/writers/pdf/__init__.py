@@ -1,0 +1,75 @@
+"""PDF, set by typst."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib.resources import files
+
+import typst
+
+from nnstep.core.text import Language, Phrase, plain
+from nnstep.page.blocks import Block, Equation, Handout, Note, Table
+from nnstep.page.figures import Tone
+from nnstep.page.lesson import Lesson
+from nnstep.writers import drawing
+from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.fonts import fonts_for
+from nnstep.writers.pdf.spelling import content, string
+from nnstep.writers.typeset.paper import GAP, Fitted, fitted, is_blank
+
+
+def write(lesson: Lesson) -> bytes:
+    handout = lesson.handout()
+    language = handout.language
+    title = f"{string(plain(handout.title, language))}, {content(handout.title, language)}"
+    body = "\n\n".join(_sections(handout))
+    found = fonts_for(title + body)
+    families = "".join(f"{string(font.family)}, " for font in reversed(found.fonts))
+    source = f'#show: lesson.with({title}, "{language}", ({families}))\n\n{body}\n'
+    # Characters beyond ASCII stand only in string literals, where an escape needs its backslash doubled.
+    source = source.translate({code: string(found.printable(chr(code)))[1:-1] for code in found.lacking})
+    style = (files(__name__) / "style.typ").read_text(encoding="utf-8")
+    folders = sorted({font.path.parent for font in found.fonts})
+    fonts = typst.Fonts(include_system_fonts=False, font_paths=folders)
+    pdf = typst.compile((style + source).encode(), font_paths=fonts)
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def _sections(handout: Handout) -> Iterator[str]:
+    language = handout.language
+    for section in handout.sections:
+        yield f"#section({content(section.heading, language)}, {content(section.aside, language)})"
+        for block in section.blocks:
+            yield from _block(block, language)
+
+
+def _block(block: Block, language: Language) -> Iterator[str]:
+    if isinstance(block, Note):
+        yield f"#par({_toned(block.text, block.tone, language)})"
+    elif isinstance(block, Equation):
+        yield f"#equation({content(block.maths, language)})"
+    elif isinstance(block, Table):
+        yield f"#caption({content(block.title, language)})"
+        yield from (_table(part, language) for part in fitted(block, language))
+    else:
+        yield f"#caption({content(block.title, language)})"
+        yield f"#picture({string(drawing.svg(block, language))})"
+
+
+def _toned(phrase: Phrase, tone: Tone, language: Language) -> str:
+    body = content(phrase, language)
+    return f'text(rgb("{LOOKS[tone].ink}"), {body})' if tone != "plain" else body
+
+
+def _table(part: Fitted, language: Language) -> str:
+    table = part.table
+    widths = "".join(f"{width + GAP:.2f}em, " for width in part.widths)
+    sides = "".join("right, " if column.kind in ("number", "value") else "left, " for column in table.columns)
+    headings = "".join(f"{content(column.heading, language)}, " for column in table.columns)
+    cells = ",\n".join(
+        _toned(cell, row.tone if column.kind in ("value", "verdict") else "plain", language)
+        for row in table.rows
+        for column, cell in zip(table.columns, row.cells, strict=True)
+    )
+    return f"#sheet(({widths}), ({sides}), {str(is_blank(table)).lower()}, ({headings}),\n{cells})"

@@ -1,0 +1,94 @@
+"""Maths and phrases in typst's spelling. Text goes only into string literals, so it is never markup."""
+
+from __future__ import annotations
+
+import re
+
+from nnstep.core.maths import (
+    Array,
+    Chain,
+    Fenced,
+    Maths,
+    Numeral,
+    Power,
+    Ratio,
+    Sign,
+    Symbol,
+    Word,
+    scientific,
+)
+from nnstep.core.text import Language, Phrase, plain, spans, visible
+from nnstep.writers.typeset.breaks import pieces, slices
+from nnstep.writers.typeset.shapes import is_tall, is_word
+
+_TOUCH = "/**/"
+"""Keeps two tokens apart without a space, which typst would print beside a word."""
+_SIGNS = {"Σ": "inline(sum)", "Π": "inline(product)", "·": "dot.op", "/": 'class("normal", slash)'}
+
+
+def string(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def content(phrase: Phrase, language: Language) -> str:
+    """The phrase as a content block."""
+    runs = (
+        [f"#{string(part)}" for part in slices(span)]
+        if isinstance(span, str)
+        else [_boxed(piece, language) for piece in pieces(span, language)]
+        for span in spans(phrase, language)
+    )
+    return "[" + "".join("#gap".join(run) for run in runs) + "]"
+
+
+def _boxed(maths: Maths, language: Language) -> str:
+    source = _spell(maths, language)
+    return f"#tall($display({source})$)" if is_tall(maths) else f"#box(${source}$)"
+
+
+def _spell(maths: Maths, language: Language) -> str:
+    def spell(part: Maths) -> str:
+        return _spell(part, language)
+
+    match maths:
+        case Numeral(digits):
+            if "e" in digits:
+                return spell(scientific(maths))
+            return "negative " * digits.startswith("-") + _marks(plain(maths).removeprefix("−"))
+        case Sign(mark):
+            return _SIGNS.get(mark) or _marks(mark)
+        case Symbol(base, _, above, argument):
+            scripts = [f"{at}: {_name(text, 3)}" for at, text in (("br", maths.below), ("tr", above)) if text]
+            name = f"attach({_name(base, 2)}, {', '.join(scripts)})" if scripts else _name(base, 2)
+            return _TOUCH.join([name, _marks("("), _name(argument, 3), _marks(")")]) if argument else name
+        case Word(text):
+            return _word(plain(text, language))
+        case Chain(parts):
+            return _TOUCH.join(map(spell, parts)) or _word("")
+        case Fenced(body, marks):
+            left, right = f'class("opening", {_marks(marks[0])})', f'class("closing", {_marks(marks[1])})'
+            source = _TOUCH.join([left, spell(body), right])
+            return f"lr({source})" if is_tall(body) else source
+        case Ratio(top, bottom):
+            return f"frac({spell(top)}, {spell(bottom)})"
+        case Power(base, exponent):
+            return f"attach({spell(base)}, tr: {spell(exponent)})"
+        case Array(rows):
+            return "mat(" + " ; ".join(", ".join(map(spell, row)) for row in rows) + ")"
+
+
+def _marks(marks: str) -> str:
+    tokens = re.findall(r"[0-9]+(?:\.[0-9]+)?|.", marks)
+    return " ".join(token if token[0].isascii() and token[0].isalnum() else _mark(token) for token in tokens)
+
+
+def _mark(mark: str) -> str:
+    return {"ŷ": "hat(y)", "′": 'attach("", tr: prime)'}.get(mark) or f"\\u{{{ord(mark):x}}}"
+
+
+def _word(text: str) -> str:
+    return f"word(#{string(text)})" if text else "nothing"
+
+
+def _name(name: str, letters: int) -> str:
+    return _word(visible(name)) if is_word(name, letters) or not name else _marks(name)

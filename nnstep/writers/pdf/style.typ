@@ -1,0 +1,55 @@
+// The look of a lesson. The writer appends calls to these functions.
+#let gap = h(0pt)
+#let nothing = math.class("normal", box())
+#let negative = math.class("unary", sym.minus)
+#let word(body) = math.class("normal", math.upright(body))
+
+// Shrinks what cannot be broken, such as a wide matrix, to the room there is.
+#let fit(body) = layout(room => {
+  let share = calc.min(1, room.width / calc.max(measure(body).width, 1pt))
+  if share < 1 { scale(share * 100%, reflow: true, box(width: measure(body).width, body)) } else { body }
+})
+#let tall(body) = box(inset: (y: 0.3em), fit(body))
+
+#let lesson(name, title, language, fonts, body) = {
+  set document(title: name, date: none)
+  set page(paper: "a4", margin: 2cm, numbering: "1")
+  // In Chinese, quotation marks and dashes come from the Chinese font.
+  let latin = if language == "zh" { (name: "New Computer Modern", covers: "latin-in-cjk") } else {
+    "New Computer Modern"
+  }
+  set text(size: 10pt, lang: language, font: (latin, ..fonts))
+  set par(leading: 0.7em, spacing: 1em)
+  set math.mat(delim: "[", align: right, column-gap: 0.9em)
+  show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
+  show heading.where(level: 1): set text(size: 12pt)
+  block(below: 1.4em, text(size: 17pt, weight: "bold", title))
+  body
+}
+
+#let section(title, aside) = block(sticky: true, above: 2em, below: 1em, {
+  box(heading(title))
+  if aside != [] { h(1.5em, weak: true) + aside }
+})
+#let caption(title) = if title != [] { block(sticky: true, above: 1.3em, below: 0.6em, strong(title)) }
+#let equation(body) = align(center, block(above: 1.1em, below: 1.1em, body))
+#let picture(svg) = align(center, layout(room => {
+  let size = measure(image(bytes(svg), format: "svg"))
+  let share = calc.min(0.9, room.width / size.width, 20cm / size.height)
+  image(bytes(svg), format: "svg", width: share * size.width)
+}))
+
+#let sheet(widths, sides, blank, headings, ..cells) = {
+  let rows = calc.quo(cells.pos().len(), widths.len())
+  let headed = headings.any(heading => heading != [])
+  block(above: 1.2em, below: 1.2em, breakable: rows > 4 or widths.sum() > 40em, table(
+    columns: widths,
+    align: (x, y) => horizon + sides.at(x),
+    inset: (x, y) => (x: 0.5em, y: if blank and y > 0 { 1.1em } else { 0.45em }),
+    stroke: (x, y) => if y > 1 { (top: 0.3pt + luma(if blank { 150 } else { 215 })) },
+    table.hline(stroke: 0.8pt),
+    ..if headed { (table.header(..headings.map(strong), table.hline(stroke: 0.5pt)),) },
+    ..cells,
+    table.hline(stroke: 0.8pt),
+  ))
+}
