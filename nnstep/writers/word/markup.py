@@ -20,7 +20,7 @@ EM = 20 * TEXT_SIZE
 ROOM = TEXT_WIDTH / TEXT_SIZE
 WRITING_HEIGHT = 560
 KEPT_WHOLE = 14
-"""A table of up to this many rows is not parted by the end of a page."""
+"""A table of up to this many rows, or a row of this many lines, is not parted by the end of a page."""
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,11 @@ class Markup:
         height = f'<w:trHeight w:val="{WRITING_HEIGHT}"/>' * fitted.blank
         for number, row in enumerate(table.rows, 1):
             keep = number < len(table.rows) and (len(table.rows) <= KEPT_WHOLE or number == 1)
-            cells = (
-                self._cell(cell, column, width, tone_of(row, column), keep=keep)
-                for cell, (column, width) in zip(row.cells, layout, strict=True)
-            )
-            rows.append(f"<w:tr><w:trPr><w:cantSplit/>{height}</w:trPr>{''.join(cells)}</w:tr>")
+            pairs = list(zip(row.cells, layout, strict=True))
+            # Word cuts off a row that may not be split and is taller than a page.
+            short = all(self.ruler.width(cell) < KEPT_WHOLE * width for cell, (_, width) in pairs)
+            cells = (self._cell(cell, c, w, tone_of(row, c), keep=keep and short) for cell, (c, w) in pairs)
+            rows.append(f"<w:tr><w:trPr>{'<w:cantSplit/>' * short}{height}</w:trPr>{''.join(cells)}</w:tr>")
         widths = [int(width * EM) for width in fitted.widths]
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
         properties = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from xml.sax.saxutils import escape
 
 from nnstep.core.maths import (
@@ -21,6 +22,7 @@ from nnstep.core.text import Language, plain, visible
 from nnstep.writers.runs import is_variable
 
 FONT = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
+NORMAL = "<m:rPr><m:nor/></m:rPr>"
 OPERATORS = tuple("+−×·=≈≠<>≤≥")
 
 
@@ -32,8 +34,12 @@ def omml(maths: Maths, language: Language, look: str = "") -> str:
         return f"<m:r>{properties}<w:rPr>{FONT}{look}</w:rPr>{content}</m:r>"
 
     def literal(text: str) -> str:
-        # LibreOffice puts such text between straight quotes, and does not escape one within it.
-        return run(visible(text).replace('"', "″"), "<m:rPr><m:nor/></m:rPr>")
+        # LibreOffice puts normal text between straight quotes, escapes none within it, and garbles braces.
+        pieces = filter(None, re.split("([{}])", visible(text).replace('"', "″")))
+        return "".join(
+            run(piece) if piece in ("{", "}") else run(piece + " " * piece.endswith("\\"), NORMAL)
+            for piece in pieces
+        )
 
     def name(text: str) -> str:
         return run(text) if (is_variable(text) and len(text) == 1) or _is_number(text) else literal(text)
