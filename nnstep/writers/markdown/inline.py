@@ -19,7 +19,7 @@ _MARKUP = re.compile(r"[\\`*\[\]|~#]|<(?! )|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])|
 _LATE_MARKUP = re.compile(r"\$|:(?=[\w+\\-]+:)|@(?=[\w\\-]+\.\w)")
 # The inside of maths passes through Markdown on GitHub, which would eat these or take them for emphasis.
 _UNSAFE_TEX = re.compile(
-    r"\\[^a-zA-Z\\]|\\(?:text[a-z]|rare|ensuremath)|[`*|<>\[\]]|\\text\{[^}]*[:@'\"]|--|www\."
+    r"\\[^a-zA-Z]|\\(?:text[a-z]|rare|ensuremath)|[`*|<>\[\]]|\\text\{[^}]*[:@'\"]|--|www\."
 )
 
 
@@ -70,7 +70,7 @@ def _dollars(maths: Maths, language: Language) -> str:
 
 
 def _tex(maths: Maths, language: Language) -> str:
-    source = tex(maths, language)
+    source = tex(maths, language).replace(r"\\", r"\cr")
     if _UNSAFE_TEX.search(source):
         return ""
-    return re.sub(r"(?<=\W)_", " _ ", source.replace(r"\\", r"\cr")).replace("  ", " ")
+    return re.sub(r"(?<=\W)_", " _ ", source).replace("  ", " ")

@@ -31,14 +31,14 @@ def string(text: str) -> str:
 
 
 def content(phrase: Phrase, language: Language) -> str:
-    """The phrase as a content block."""
+    """The phrase as a content block. A line may break between two boxes, and never inside one."""
     runs = (
-        [f"#{string(part)}" for part in slices(span)]
+        "#sym.zws".join(f"#{string(part)}" for part in slices(span))
         if isinstance(span, str)
-        else [_boxed(piece, language) for piece in pieces(span, language)]
+        else "".join(_boxed(piece, language) for piece in pieces(span, language))
         for span in spans(phrase, language)
     )
-    return "[" + "".join("#gap".join(run) for run in runs) + "]"
+    return "[" + "".join(runs) + "]"
 
 
 def _boxed(maths: Maths, language: Language) -> str:

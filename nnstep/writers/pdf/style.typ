@@ -1,5 +1,4 @@
 // The look of a lesson. The writer appends calls to these functions.
-#let gap = h(0pt)
 #let nothing = math.class("normal", box())
 #let negative = math.class("unary", sym.minus)
 #let word(body) = math.class("normal", math.upright(body))
