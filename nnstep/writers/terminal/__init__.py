@@ -12,14 +12,13 @@ from rich.style import Style
 from nnstep.page.blocks import Handout
 from nnstep.page.lesson import Lesson
 from nnstep.writers.terminal.bar import BAR, progress
-from nnstep.writers.terminal.lines import STYLES, unstyled
+from nnstep.writers.terminal.lines import NARROWEST, STYLES, unstyled
 from nnstep.writers.terminal.pen import Pen, pen_for
 from nnstep.writers.terminal.sections import draw_handout
 
 __all__ = ["progress", "show", "write"]
 
 PAGE_WIDTH = 80
-NARROWEST = 20
 
 
 def show(handout: Handout, *, ascii: bool = False) -> None:

@@ -51,7 +51,7 @@ class Canvas:
         if self._ascii:
             self._strokes(start, end, style, dashed)
             return
-        dots = [(2 * x + 0.5, 4 * y + 1.49) for x, y in (start, end)]
+        dots = [(round(2 * x + 0.49), round(4 * y + 1.49)) for x, y in (start, end)]
         for x, y in _along(dots[0], dots[1], 3 if dashed else 1):
             (column, across), (row, down) = divmod(round(x), 2), divmod(round(y), 4)
             self._dots[column, row] = self._dots.get((column, row), 0) | _DOTS[down][across]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from rich.cells import cell_len, set_cell_size
 
@@ -28,16 +29,15 @@ RETURN_MARGIN = 4
 class _Look:
     down: bool
     framed: bool
-    inline: bool = False
-    """Whether a node's detail is beside its label, and not below."""
+    detail: Literal["below", "beside", "none"] = "below"
 
 
 def draw_graph(graph: Graph, pen: Pen, width: int) -> list[Line]:
     title = pen.text(graph.title)
     heading = paragraph(title, width, "strong") if title else []
-    looks = [_Look(False, True), _Look(False, False)]
+    looks = [_Look(False, True), _Look(False, False), _Look(False, False, "none")]
     if graph.direction == "down":
-        looks = [_Look(True, True), _Look(True, False), _Look(False, False, True), _Look(False, False)]
+        looks = [_Look(True, True), _Look(True, False), _Look(False, False, "beside"), _Look(False, False)]
     for look in looks if 0 < sum(map(len, graph.ranks)) <= MOST_NODES else []:
         if lines := _Sketch(graph, pen, look).draw(width):
             return heading + lines + _returns(graph, pen, width)
@@ -69,9 +69,9 @@ class _Sketch:
             rows = _framed([label], node.shape == "circle")
         else:
             rows = [f"({label})" if node.shape == "circle" else label]
-        if self._look.inline:
+        if self._look.detail == "beside":
             return [f"{rows[0]}  {detail}".rstrip()]
-        return [*rows, detail] if detail else rows
+        return [*rows, detail] if detail and self._look.detail == "below" else rows
 
     def _size(self, stop: Stop) -> int:
         """The room that a stop takes across its rank."""
@@ -80,7 +80,10 @@ class _Sketch:
             return max(map(cell_len, face), default=1) + 2
         if self._look.framed:
             return 4 if face else 2
-        return 1 if self._look.inline and stop.rank == len(self._stops) - 1 else 2
+        if self._network:
+            return 2 if len(self._stops[stop.rank]) > 4 or not face else 4
+        tree = len({edge.end for edge in self._graph.edges}) == len(self._graph.edges)
+        return 1 if tree and self._look.detail == "beside" else 2
 
     def draw(self, width: int) -> list[Line]:
         """The drawing, or nothing if it does not fit."""
@@ -166,7 +169,7 @@ class _Sketch:
                 self._canvas.write(x, middle + row - self._look.framed, text, tone)
 
     def _turn_back(self, spans: list[tuple[int, int]], floor: int) -> None:
-        """Edges that run back share a dashed wire, from under their rank and round to the nodes that they feed."""
+        """Edges that run back share a dashed wire, from under their rank round to the nodes they feed."""
         for edge in self._back:
             source, target = self._stops[edge.start[0]][-1], Stop(edge.end[0], edge.end)
             x, y = sum(spans[source.rank]) // 2, self._middles[source] + len(self._faces[source])

@@ -22,6 +22,9 @@ STYLES = {
 }
 """Middle tones, with a contrast of at least 3.8 on both white and black."""
 
+NARROWEST = 20
+"""The least width that anything is laid out for."""
+
 TIE = "\u00a0"
 """A space at which a line breaks only if it must."""
 
@@ -83,14 +86,17 @@ def paragraph(text: str, width: int, style: str = "plain", *, indent: int = 1) -
 def flow(items: Iterable[Line], width: int, *, indent: int = 1, hang: int = 2, gap: int = 1) -> list[Line]:
     """The items side by side, on as many lines as they need. An item's last run may be broken as maths."""
     lines: list[Line] = []
+    whole = False
     for item in items:
-        if lines and length(lines[-1]) + gap + length(item) <= width:
+        if whole and length(lines[-1]) + gap + length(item) <= width:
             lines[-1] += [("plain", " " * gap), *item]
             continue
         lead: Line = [("plain", " " * (indent + hang if lines else indent)), *item[:-1]]
         style, text = item[-1]
         margin = max(length(lead), indent + hang)
-        for part in wrap(text, width - margin, maths=True):
+        parts = wrap(text, width - margin, maths=True)
+        whole = len(parts) == 1
+        for part in parts:
             lines.append([*lead, (style, part)])
             lead = [("plain", " " * margin)]
     return lines

@@ -65,7 +65,7 @@ def _draw_series(
             for start, end in pairwise(points * 2 if len(points) == 1 else points):
                 if inside := _clipped(start, end, frame):
                     canvas.line(*inside, style, dashed=broken)
-            mark = (("---", "- -") if pen.ascii else ("⠒⠒⠒", "⠂⠐⠀"))[broken]
+            mark = (("---", "- -") if pen.ascii else ("⠒⠒⠒", "⠂⠐ "))[broken]
             dashed = dashed or (bool(label) and not broken)
         else:
             mark = next(marks)

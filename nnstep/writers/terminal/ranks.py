@@ -48,7 +48,7 @@ def route(graph: Graph) -> tuple[list[list[Stop]], list[Links]]:
 def spread(
     stops: list[list[Stop]], gaps: list[Links], size: Callable[[Stop], int], *, from_first: bool
 ) -> dict[Stop, int]:
-    """The middle of each stop. One rank is packed, and the others stand as near their neighbours as they can."""
+    """The middle of each stop. One rank is packed, and the others keep near their neighbours."""
     anchor = 0 if from_first else max(range(len(stops)), key=lambda rank: sum(map(size, stops[rank])))
     neighbours = defaultdict(list)
     for start, end in (link for links in gaps for link in links):

@@ -74,7 +74,7 @@ class Grid:
                 [*cells[:first], *(cell and masks.get(kind, cell) for kind, cell in later)],
                 "changed",
             )
-        styles = [tone if kind in ANSWERS else "plain" for kind in self._kinds]
+        styles: list[str] = [tone if kind in ANSWERS else "plain" for kind in self._kinds]
         if self._widths:
             return self._across(cells, styles)
         return [line for n, group in enumerate(self._groups(cells, styles)) for line in self._stack(group, n)]

@@ -1,0 +1,122 @@
+"""The order of a lesson's sections, forwards and backwards, without running further than is needed."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from time import monotonic
+from typing import Literal, NamedTuple
+
+from nnstep.core.text import say
+from nnstep.page.blocks import Section
+from nnstep.page.lesson import Lesson, read_steps
+from nnstep.page.work import END, Work
+
+TABLE_STEPS = 12
+"""Steps to a page under `--detail table`."""
+GLANCE = 0.1
+"""Seconds spent on finding out whether the run is a short one, whose length can then be shown."""
+
+
+class Place(NamedTuple):
+    part: Literal["opening", "step", "closing"]
+    number: int
+    """The step, or the first of a page of steps; in the other parts, the section's index."""
+
+
+class Route:
+    def __init__(self, lesson: Lesson, work: Work) -> None:
+        """The lesson's choice of steps and detail, made of its own work or of a what-if."""
+        self.lesson, self.work = lesson, work
+        self.last: int | None = None
+        """The run's last step, once it is known."""
+        self._stride = TABLE_STEPS if lesson.detail == "table" else 1
+        self._ranges = read_steps(lesson.steps or "none")
+        self._stepless = lesson.detail == "result" or (lesson.steps is not None and not self._ranges)
+        self.section = lru_cache(maxsize=8)(self._section)
+
+    @cached_property
+    def opening(self) -> list[Section]:
+        return self.work.opening()
+
+    @cached_property
+    def closing(self) -> list[Section]:
+        self.reach(END)
+        return self.work.closing(whole=self.lesson.steps == "all")
+
+    def reach(self, step: int) -> int:
+        reached = self.work.reach(step)
+        if reached < step:
+            self.last = reached
+        return reached
+
+    def glance(self) -> None:
+        step, until = 1, monotonic() + GLANCE
+        while step <= self.work.short_run + 1 and monotonic() < until and self.reach(step) == step:
+            step += 1
+
+    def start(self) -> Place:
+        if self._stepless:
+            return Place("closing", 0)
+        if self._ranges:
+            return self.step(self._ranges[0][0])
+        return self.top()
+
+    def top(self) -> Place:
+        return Place("opening", 0) if self.opening else self.step(1)
+
+    def step(self, number: int) -> Place:
+        """This step; or the last, if the run ends sooner."""
+        reached = self.reach(number)
+        return Place("step", reached) if reached else Place("closing", 0)
+
+    def steps(self, place: Place) -> range:
+        """The steps on a page."""
+        return range(place.number, self.reach(place.number + self._stride - 1) + 1)
+
+    def after(self, place: Place) -> Place | None:
+        part, number = place
+        if part != "step" and number + 1 < len(self.opening if part == "opening" else self.closing):
+            return Place(part, number + 1)
+        if part == "closing":
+            return None
+        done = self.steps(place)[-1] if part == "step" else 0
+        wanted = done + 1
+        if self._is_chosen(done) and not self._is_chosen(wanted):
+            wanted = min((first for first, _ in self._ranges if first > done), default=wanted)
+        reached = self.reach(wanted)
+        return Place("step", reached) if reached > done else Place("closing", 0)
+
+    def before(self, place: Place) -> Place | None:
+        part, number = place
+        if part != "step" and number:
+            return Place(part, number - 1)
+        if part == "opening" or (part == "closing" and self._stepless):
+            return None
+        wanted = number - 1 if part == "step" else self.reach(END)
+        if part == "step" and self._is_chosen(number) and not self._is_chosen(wanted):
+            wanted = max((last for _, last in self._ranges if last < number), default=wanted)
+        if wanted:
+            return Place("step", wanted - (wanted - 1) % self._stride)
+        return Place("opening", len(self.opening) - 1) if self.opening else None
+
+    def _is_chosen(self, step: int) -> bool:
+        """Whether `--steps` lists the step. From one of its ranges the route goes straight to the next."""
+        return any(
+            first <= step <= last or (first == END and step == self.last) for first, last in self._ranges
+        )
+
+    def nearest(self, place: Place) -> Place:
+        """The place, or what stands for it, when it comes from another run."""
+        if place.part == "step":
+            return self.step(place.number)
+        sections = self.opening if place.part == "opening" else self.closing
+        return Place(place.part, min(place.number, len(sections) - 1))
+
+    def _section(self, place: Place) -> Section:
+        if place.part != "step":
+            return (self.opening if place.part == "opening" else self.closing)[place.number]
+        if self.lesson.detail != "table":
+            return self.work.step(place.number, whole=self.lesson.steps is not None)
+        steps = self.steps(place)
+        heading = say("Steps {a}–{b}", "第 {a}–{b} 步", a=steps[0], b=steps[-1])
+        return Section(heading, self.work.summary(steps))

@@ -1,0 +1,154 @@
+"""The screen as lines: what stays in view at the top, the step, its picture, and a line at the foot."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from rich.cells import cell_len
+
+from nnstep.core.text import Phrase, say
+from nnstep.page.figures import Figure, Plot
+from nnstep.presenter.sheet import Sheet
+from nnstep.presenter.talk import Talk
+from nnstep.writers.terminal.lines import Line, length, padded, wrap
+from nnstep.writers.terminal.pen import Pen
+from nnstep.writers.terminal.plots import draw_plot
+from nnstep.writers.terminal.sections import draw_block, draw_facts, draw_heading
+
+ROOMY_WIDTH, ROOMY_HEIGHT = 116, 32
+"""With this much room the picture is shown unasked."""
+SIDE_BY_SIDE = 76
+OVERLAP = 4
+"""Lines that stay in view when a page is turned, of which a table's headings may cover three."""
+
+
+class Window:
+    """A view of lines that may be too many for it. Unless it is scrolled, it shows what is newest."""
+
+    def __init__(self) -> None:
+        self.scrolled: int | None = None
+        self.top = self.home = self.most = self.height = 0
+
+    def view(self, lines: list[Line], height: int, newest: int = 0) -> list[Line]:
+        self.height, self.most = height, max(0, len(lines) - height)
+        self.home = min(self.most, max(0, newest - min(OVERLAP, height // 3)))
+        self.top = self.home if self.scrolled is None else min(self.scrolled, self.most)
+        return lines[self.top : self.top + height]
+
+    def scroll(self, lines: int, least: int = 0) -> bool:
+        """Move the view, no higher than `least`, and say whether it moved."""
+        top = min(self.most, max(self.top + lines, min(least, self.top)))
+        moved, self.top = top != self.top, top
+        if moved:
+            self.scrolled = top
+        return moved
+
+    @property
+    def page(self) -> int:
+        return max(1, self.height - OVERLAP)
+
+
+class Screen:
+    def __init__(self, talk: Talk, pen: Pen) -> None:
+        self._talk, self._pen = talk, pen
+        self._sheet: Sheet | None = None
+        self.window = Window()
+        self.wants_picture: bool | None = None
+        """None: if there is room."""
+        self.has_picture = False
+
+    def draw(self, width: int, height: int, foot: list[Line]) -> list[Line]:
+        room = height - len(foot) - 1
+        head = self._head(width, height)[: max(0, room - 3)]
+        body = self._body(width, room - len(head))
+        return framed(head + body, self.window, foot, self._pen, width, height)
+
+    def _head(self, width: int, height: int) -> list[Line]:
+        talk, pen, most = self._talk, self._pen, max(1, height // 8)
+        lines = [title_line(talk.route.work.title, self._position(), pen, width)]
+        if talk.settings:
+            supposed = say("What if {settings}", "假如 {settings}", settings=", ".join(talk.settings))
+            lines += [[("changed", f" {text}")] for text in wrap(pen.text(supposed), width - 1)[:most]]
+        for facts in (talk.route.work.given(), talk.section.status):
+            lines += self._cut(draw_facts(pen.text(facts), width - 1), most, width)
+        heading = self._cut(draw_heading(talk.section, pen, width - 1), most + 1, width)
+        return [*lines, rule(pen, width), *([("plain", " "), *line] for line in heading), []]
+
+    def _cut(self, lines: list[Line], most: int, width: int) -> list[Line]:
+        if len(lines) <= most:
+            return lines
+        more = self._pen.text(" …")
+        last = "".join(text for _, text in lines[most - 1])
+        return [*lines[: most - 1], [("plain", wrap(last, width - 1 - len(more), maths=True)[0] + more)]]
+
+    def _position(self) -> Phrase:
+        talk = self._talk
+        (part, number), last = talk.place, talk.route.last
+        if part == "opening":
+            return say("Start", "开始")
+        if part == "closing":
+            return say("Result", "结果")
+        if last is None:
+            return say("Step {n}", "第 {n} 步", n=number)
+        return say("Step {n} of {last}", "第 {n} 步，共 {last} 步", n=number, last=last)
+
+    def _body(self, width: int, height: int) -> list[Line]:
+        roomy = width >= ROOMY_WIDTH or height >= ROOMY_HEIGHT
+        wanted = roomy if self.wants_picture is None else self.wants_picture
+        figure = self._talk.picture() if wanted else None
+        self.has_picture = figure is not None
+        if figure is None:
+            return self._step(width, height)
+        if width >= ROOMY_WIDTH or (width >= SIDE_BY_SIDE and not roomy):
+            left = max(width * 11 // 20, min(81, width - 36))
+            texts, pictures = self._step(left, height), self._figure(figure, width - left, height)
+            return [
+                padded(text or [], left) + (picture or []) for text, picture in zip_longest(texts, pictures)
+            ]
+        picture = self._figure(figure, width, min(15, height - 3))
+        room = height - len(picture)
+        return [*(self._step(width, room) + [[]] * room)[:room], *picture]
+
+    def _figure(self, figure: Figure, width: int, height: int) -> list[Line]:
+        if not isinstance(figure, Plot):
+            return draw_block(figure, self._pen, width)[: max(0, height)]
+        trimmings = len(draw_plot(figure, self._pen, width, 3)) - 3
+        rows = min(15, height - trimmings)
+        return draw_plot(figure, self._pen, width, rows) if rows >= 3 else []
+
+    def _step(self, width: int, height: int) -> list[Line]:
+        talk = self._talk
+        if self._sheet is None or self._sheet.section is not talk.section or self._sheet.width != width:
+            self._sheet = Sheet(talk.section, self._pen, width)
+        earlier = [
+            beat for beat in talk.beats[max(0, talk.index - 2) : talk.index] if beat[:2] != talk.beat[:2]
+        ]
+        newest = self._sheet.end(earlier[-1]) if earlier else 0
+        lines = self.window.view(self._sheet.shown(talk.beat), height, newest)
+        head = self._sheet.head(self.window.top) if height >= 3 * OVERLAP else []
+        return head + lines[len(head) :]
+
+
+def title_line(title: Phrase, position: Phrase, pen: Pen, width: int) -> Line:
+    right, more = pen.text(position), pen.text("…")
+    room = max(4, width - cell_len(right) - 4)
+    left = pen.text(title)
+    if cell_len(left) > room:
+        left = wrap(left, room - len(more))[0] + more
+    return [*padded([("strong", f" {left}")], width - cell_len(right) - 1), ("changed", right)]
+
+
+def rule(pen: Pen, width: int, note: str = "") -> Line:
+    dash = "-" if pen.ascii else "─"
+    end: Line = [("accent", f" {note} "), ("muted", dash * 2)] if note else []
+    return [("muted", dash * (width - length(end))), *end]
+
+
+def framed(
+    lines: list[Line], window: Window, foot: list[Line], pen: Pen, width: int, height: int
+) -> list[Line]:
+    """The lines, and at the bottom a rule that says what is out of view, and the foot."""
+    notes = [say("↑ more above", "↑ 上面还有")] * (window.top > 0)
+    notes += [say("↓ more below", "↓ 下面还有")] * (window.top < window.most)
+    room = max(0, height - len(foot) - 1)
+    return [*(lines + [[]] * room)[:room], rule(pen, width, "  ".join(map(pen.text, notes))), *foot]

@@ -1,0 +1,109 @@
+"""Where a presentation stands, and the moves that it can make. It knows nothing of keys or screens."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import replace
+
+from nnstep.page.blocks import Table
+from nnstep.page.figures import Figure, Plot
+from nnstep.page.lesson import Lesson
+from nnstep.page.work import Work
+from nnstep.presenter.beats import Beat, beats, is_worked
+from nnstep.presenter.changes import marked
+from nnstep.presenter.route import Place, Route
+
+
+class Talk:
+    """A move that raises a Problem leaves the talk where it was."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.original = self.route = Route(lesson, lesson.work)
+        self.settings: list[str] = []
+        """The what-ifs in force, as they were typed."""
+        self.route.glance()
+        self.go(self.route.start())
+
+    def go(self, place: Place, *, finished: bool = False, route: Route | None = None) -> None:
+        route = route or self.route
+        section = route.section(place)
+        if route is not self.original and self.original.nearest(place) == place:
+            section = marked(section, self.original.section(place))
+        self.route, self.place, self.section = route, place, section
+        self.beats = beats(section)
+        self.index = len(self.beats) - 1 if finished else 0
+
+    @property
+    def beat(self) -> Beat:
+        return self.beats[self.index]
+
+    @property
+    def finished(self) -> bool:
+        return self.index == len(self.beats) - 1
+
+    @property
+    def ended(self) -> bool:
+        return self.finished and self.place.part == "closing" and self.route.after(self.place) is None
+
+    def forward(self) -> None:
+        if not self.finished:
+            self.index += 1
+        elif place := self.route.after(self.place):
+            self.go(place)
+
+    def back(self) -> None:
+        if self.index:
+            self.index -= 1
+        else:
+            self.previous()
+
+    def finish(self) -> None:
+        """Show the rest of this section; or, if it is all shown, the whole of the next."""
+        if not self.finished:
+            self.index = len(self.beats) - 1
+        elif place := self.route.after(self.place):
+            self.go(place, finished=True)
+
+    def previous(self) -> None:
+        if place := self.route.before(self.place):
+            self.go(place, finished=True)
+
+    def suppose(self, work: Work, setting: str) -> None:
+        """Replay to the same row in another run."""
+        route = Route(self.original.lesson, work)
+        route.glance()
+        self._switch(route)
+        self.settings.append(setting)
+
+    def restore(self) -> None:
+        self._switch(self.original)
+        self.settings.clear()
+
+    def _switch(self, route: Route) -> None:
+        beat, finished = self.beat, self.finished
+        self.go(route.nearest(self.place), finished=finished, route=route)
+        if not finished:
+            self.index = max(0, bisect_right(self.beats, beat) - 1)
+
+    def target(self) -> str:
+        """What `why` should explain: the latest row on screen that names something."""
+        for b, block in reversed(list(enumerate(self.section.blocks[: self.beat.block + 1]))):
+            if isinstance(block, Table):
+                partly = b == self.beat.block and is_worked(block)
+                for row in reversed(block.rows[: self.beat.row + 1] if partly else block.rows):
+                    if row.about or row.values:
+                        return row.about or row.values[-1].id
+        return ""
+
+    def picture(self) -> Figure | None:
+        """The live figure. It moves when the step's last answer is out, and so gives nothing away."""
+        live, (part, number) = self.section.live, self.place
+        if live is None or part != "step" or all(beat.answered for beat in self.beats[self.index :]):
+            return live
+        if number > 1:
+            return self.route.section(Place("step", number - 1)).live
+        if start := next((section.live for section in self.route.opening if section.live), None):
+            return start
+        if isinstance(live, Plot):
+            return replace(live, series=[series for series in live.series if series.style == "points"])
+        return None
