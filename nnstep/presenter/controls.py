@@ -184,8 +184,8 @@ class Controls:
             overlay.drawn[width] = [line for part in parts for line in ([], *part)][1:]
         head = [title_line(overlay.title, "", pen, width), rule(pen, width)]
         body = overlay.window.view(overlay.drawn[width], max(1, height - 4))
-        hint = say("Space go on   Esc close", "空格 继续   Esc 关闭")
-        return framed(head + body, overlay.window, [[("muted", " " + pen.text(hint))]], pen, width, height)
+        foot = paragraph(pen.text(say("Esc close  Space go on", "Esc 关闭  空格 继续")), width, "muted")[:1]
+        return framed(head + body, overlay.window, foot, pen, width, height)
 
     def _foot(self, width: int) -> list[Line]:
         pen = self.pen

@@ -150,5 +150,6 @@ def framed(
     """The lines, and at the bottom a rule that says what is out of view, and the foot."""
     notes = [say("↑ more above", "↑ 上面还有")] * (window.top > 0)
     notes += [say("↓ more below", "↓ 下面还有")] * (window.top < window.most)
+    texts = [pen.text(note)[: None if width >= 36 else 1] for note in notes]
     room = max(0, height - len(foot) - 1)
-    return [*(lines + [[]] * room)[:room], rule(pen, width, "  ".join(map(pen.text, notes))), *foot]
+    return [*(lines + [[]] * room)[:room], rule(pen, width, "  ".join(texts)), *foot]

@@ -83,8 +83,10 @@ def paragraph(text: str, width: int, style: str = "plain", *, indent: int = 1) -
     return [[(style, " " * indent + line)] for line in wrap(text, width - indent)]
 
 
-def flow(items: Iterable[Line], width: int, *, indent: int = 1, hang: int = 2, gap: int = 1) -> list[Line]:
-    """The items side by side, on as many lines as they need. An item's last run may be broken as maths."""
+def flow(
+    items: Iterable[Line], width: int, *, indent: int = 1, hang: int = 2, gap: int = 1, maths: bool = True
+) -> list[Line]:
+    """The items side by side, on as many lines as they need. An item's last run may be broken."""
     lines: list[Line] = []
     whole = False
     for item in items:
@@ -94,7 +96,7 @@ def flow(items: Iterable[Line], width: int, *, indent: int = 1, hang: int = 2, g
         lead: Line = [("plain", " " * (indent + hang if lines else indent)), *item[:-1]]
         style, text = item[-1]
         margin = max(length(lead), indent + hang)
-        parts = wrap(text, width - margin, maths=True)
+        parts = wrap(text, width - margin, maths=maths)
         whole = len(parts) == 1
         for part in parts:
             lines.append([*lead, (style, part)])

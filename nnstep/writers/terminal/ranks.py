@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import pairwise
+from math import floor
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
@@ -82,7 +83,7 @@ def _settle(wishes: list[float], pulls: list[float], sizes: list[int]) -> list[i
                 count + members,
             )
         pools.append((shift, pull, count))
-    shifts = [round(shift) for shift, _, count in pools for _ in range(count)]
+    shifts = [floor(shift + 0.5) for shift, _, count in pools for _ in range(count)]
     return [shift + offset for shift, offset in zip(shifts, offsets, strict=True)]
 
 

@@ -133,7 +133,7 @@ class Grid:
     def _stack(self, group: tuple[bool, list[Line]], number: int) -> list[Line]:
         equation, items = group
         indent, hang = (3, 2 * equation) if number else (1, 2)
-        return flow(items, self._width, indent=indent, hang=hang, gap=1 if equation else 2)
+        return flow(items, self._width, indent=indent, hang=hang, gap=1 if equation else 2, maths=equation)
 
 
 def _longest_word(text: str) -> int:
