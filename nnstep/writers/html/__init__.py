@@ -26,9 +26,9 @@ _WORDS = {
     "stepwise": say("Step through", "逐步演示"),
     "keys": say("Keys", "按键说明"),
     "next_keys": say(
-        "Space, Enter, →, PageDown; a tap, or a swipe left", "空格、回车、→、PageDown；轻点或向左滑动"
+        "Space, Enter, →, ↓, PageDown; a tap, or a swipe left", "空格、回车、→、↓、PageDown；轻点或向左滑动"
     ),
-    "back_keys": say("←, Backspace, PageUp; a swipe right", "←、退格、PageUp；向右滑动"),
+    "back_keys": say("←, ↑, Backspace, PageUp; a swipe right", "←、↑、退格、PageUp；向右滑动"),
     "jump_keys": say("A step's number, then Enter; Home, End", "输入步号后按回车；Home、End"),
     "previous": say("Back one step", "退回上一步"),
 }

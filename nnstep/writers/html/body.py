@@ -33,7 +33,9 @@ class Body:
     def section(self, section: Section) -> str:
         heading = self.element("h2", section.heading) + self.element("p", section.aside, "aside")
         parts = [f"<header>{heading}</header>", self.element("template", section.status)]
-        parts += map(self._block, section.blocks)
+        for block in section.blocks:
+            markup = self._block(block)
+            parts.append(f'<div class="reveals">{markup}</div>' if block.reveals else markup)
         if section.live:
             parts.append(f'<div class="live">{self._figure(section.live)}</div>')
         step = "" if section.step is None else f' data-step="{section.step}"'

@@ -4,23 +4,25 @@
   const byId = (id) => document.getElementById(id);
   const sections = [...document.querySelectorAll("main > section")];
   const stepping = () => document.body.classList.contains("stepping");
+  const HELD = "td:is(.value, .verdict):not(:empty)";
   const PRINTED_EMS = 48;
   let place = 0; // The section on screen,
   let beats = []; // what each press in it reveals,
   let shown = 0; // and how many presses have been made.
   let typed = "";
 
-  // A row comes first, then each of its values. What follows a table waits for the table's last value.
+  // A row comes first, then its values. Whatever gives an answer away has a press to itself.
   function beatsOf(section) {
     const found = [];
-    let waiting = [];
+    const waiting = [];
     for (const block of section.querySelectorAll(":scope > :not(header, template)")) {
-      if (found.length) waiting.push(block);
-      if (!block.querySelector("td:is(.value, .verdict):not(:empty)")) continue;
-      for (const row of block.querySelectorAll("tbody tr")) {
-        found.push([...waiting, row]);
-        waiting = [];
-        const held = [...row.querySelectorAll("td:is(.value, .verdict):not(:empty)")];
+      const worked = block.querySelector(HELD);
+      const reveals = block.matches(".reveals");
+      if (found.length || reveals) waiting.push(block);
+      if (reveals && !worked) found.push(waiting.splice(0));
+      for (const row of worked ? block.querySelectorAll("tbody tr") : []) {
+        found.push([...waiting.splice(0), row]);
+        const held = [...row.querySelectorAll(HELD)];
         if (held.length) found.push(held);
       }
     }
@@ -77,11 +79,11 @@
   }
 
   const keys = {
-    " ": next, Enter: next, ArrowRight: next, PageDown: next,
-    ArrowLeft: back, Backspace: back, PageUp: back,
-    ArrowDown: finish, ArrowUp: previous,
+    " ": next, Enter: next, ArrowRight: next, ArrowDown: next, PageDown: next,
+    ArrowLeft: back, Backspace: back, ArrowUp: back, PageUp: back,
     Home: () => show(0, 0), End: () => show(sections.length - 1, Infinity),
   };
+  const shifted = { ArrowRight: finish, ArrowLeft: previous };
   const always = { a: switchMode, A: switchMode, "?": help, Escape: () => (byId("help").hidden = true) };
 
   addEventListener("keydown", (event) => {
@@ -91,7 +93,8 @@
     const number = typed;
     typed = /^\d$/.test(key) ? typed + key : "";
     const toStep = () => show(sections.findIndex((section) => +section.dataset.step === +number), 0);
-    const action = always[key] ?? (stepping() && (number && key === "Enter" ? toStep : keys[key]));
+    const move = number && key === "Enter" ? toStep : (event.shiftKey && shifted[key]) || keys[key];
+    const action = always[key] ?? (stepping() && move);
     if (!action) return;
     event.preventDefault();
     action();
