@@ -1,0 +1,87 @@
+"""What a more general rule predicts of a rule's support (Srikant and Agrawal, 1995, section 2.2)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, islice, product
+
+from nnstep.core.text import say
+from nnstep.engines.apriori.rules import Rule
+from nnstep.lessons.apriori import words
+from nnstep.lessons.apriori.run import Run
+from nnstep.page.blocks import Block, Column, Note, Row, Table
+from nnstep.page.working import WORKING
+from nnstep.terms.spell import Spelling
+from nnstep.terms.term import Quantity, Term
+
+ABOUT = Fraction(11, 10)
+"""Two supports are about the same if neither is this many times the other."""
+MOST_TRIED = 64
+
+
+@dataclass(frozen=True)
+class Expectation:
+    rule: Rule
+    ancestor: Rule
+    expected: Quantity
+
+
+def _generalised(run: Run, rule: Rule) -> Iterator[dict[int, int]]:
+    """Ways to put parents in place of a rule's items, the fewest first."""
+    items = [item for item in rule.items if run.task.parents[item]]
+    for number in range(1, len(items) + 1):
+        for chosen in combinations(items, number):
+            for parents in product(*(run.task.parents[item] for item in chosen)):
+                yield dict(zip(chosen, parents, strict=True))
+
+
+def expectation(run: Run, rule: Rule) -> Expectation | None:
+    """From the nearest kept ancestor rule: its support × each item's share of its parent."""
+    for parents in islice(_generalised(run, rule), MOST_TRIED) if run.task.parents else ():
+        ancestor = Rule(*(tuple(sorted(parents.get(item, item) for item in side)) for side in rule))
+        if run.is_frequent(ancestor.items) and all(run.passes(ancestor)):
+            term: Term = run.count(ancestor.items) / run.total
+            for item, parent in parents.items():
+                term = term * (run.count((item,)) / run.count((parent,)))
+            return Expectation(rule, ancestor, run.quantity("expected", rule, lambda: term))  # noqa: B023
+    return None
+
+
+def expectations(run: Run, rules: Sequence[Rule]) -> list[Expectation]:
+    return [found for rule in rules if (found := expectation(run, rule))]
+
+
+def expectations_blocks(run: Run, rules: Sequence[Rule]) -> Iterator[Block]:
+    rows = []
+    for each in expectations(run, rules):
+        line, actual = Spelling(each.expected, run.keys.digits), run.measure("support", each.rule)
+        ratio = actual.value / each.expected.value
+        verdict = (
+            say("{n}: more", "{n}：高于期望", n=words.figure(actual, run.keys.digits))
+            if ratio >= ABOUT
+            else say("{n}: less", "{n}：低于期望", n=words.figure(actual, run.keys.digits))
+            if ratio * ABOUT <= 1
+            else say("{n}: redundant", "{n}：冗余", n=words.figure(actual, run.keys.digits))
+        )
+        cells = [run.items.rule(each.rule), run.items.rule(each.ancestor), line.working, line.value, verdict]
+        rows.append(Row(cells, (each.expected,), "changed" if 1 / ABOUT < ratio < ABOUT else "plain"))
+    if rows:
+        yield Note(
+            say(
+                "An ancestor rule predicts a rule's support: its own support, times each item's share of its "
+                "parent. A rule within a factor of 1.1 of that is redundant: it says nothing new.",
+                "祖先规则可以预测一条规则的支持度：用它自己的支持度乘以各项在其父项中所占的比例。"
+                "实际值与期望值相差不到 1.1 倍的规则是冗余的，没有提供新的信息。",
+            ),
+            reveals=True,
+        )
+        columns = [
+            words.RULE,
+            Column(say("Ancestor", "祖先规则")),
+            WORKING,
+            Column(say("Expected", "期望"), "value"),
+            Column(say("Actual", "实际"), "verdict"),
+        ]
+        yield Table(columns, rows, reveals=True)

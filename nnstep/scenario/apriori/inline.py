@@ -1,0 +1,135 @@
+"""Baskets and records as they are typed in a scenario."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from nnstep.core.problem import Fault, KeyPath, Problem, quoted
+from nnstep.core.text import say
+from nnstep.scenario.document import lookalike_fault
+from nnstep.scenario.fields import TEXT_SCHEMA, each, expected, list_of, reject
+
+_BASKET = {"anyOf": [TEXT_SCHEMA, list_of(TEXT_SCHEMA), {"type": ["object", "null"]}]}
+BASKETS_SCHEMA = {
+    "anyOf": [list_of(_BASKET), {"type": "object", "additionalProperties": _BASKET}, {"type": "string"}]
+}
+RECORDS_SCHEMA = list_of({"type": "object"})
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A basket: its items, or one line that is still to be split."""
+
+    id: str
+    content: list[str] | str
+    key: KeyPath
+
+
+def split_line(line: str, separator: str = "") -> list[str]:
+    parts = (
+        line.split()
+        if separator == " "
+        else line.split(separator)
+        if separator
+        else re.split("[,，、]", line)
+    )
+    return [name for part in parts if (name := part.strip())]
+
+
+def unsplit(lines: Sequence[str]) -> int | None:
+    """A line that seems to have another separator, if no line has a comma."""
+    if any(re.search("[,，、]", line) for line in lines):
+        return None
+    return next((i for i, line in enumerate(lines) if re.search(r"\S[\s;；|]+\S", line)), None)
+
+
+def separator_fault(line: str, key: KeyPath = (), file: str = "", number: int = 0) -> Fault:
+    cause = say("Is {line} one item, or several?", "{line} 是一个项，还是几个项？", line=quoted(line))
+    mark = re.search("[;；|]", line)
+    remedy = say(
+        'For several, add `separator: {mark}`; for one, `separator: ","`.',
+        '若是几个项，请加上 `separator: {mark}`；若是一个，请加上 `separator: ","`。',
+        mark=f'"{mark[0]}"' if mark else "space",
+    )
+    return Fault(cause, remedy, key, file=file, line=number)
+
+
+def items(value: Any) -> list[str]:
+    """Names from a line, a list, or {a, b}. In a list, only a Chinese comma splits a name."""
+    if isinstance(value, str):
+        return split_line(value)
+    if isinstance(value, dict) and any(value.values()):
+        expected(say("a list of items", "项的列表"), value, "[milk, bread]")
+    return [name for names in each(_listed, enumerate(value)) for name in names]
+
+
+def _listed(value: Any) -> list[str]:
+    if not isinstance(value, str):
+        expected(say("an item's name", "项的名称"), value, 'milk, "[x]", "size: L"')
+    return split_line(value.replace("、", "，"), "，")
+
+
+def baskets(value: Any) -> list[Typed]:
+    if isinstance(value, str):
+        value = [line for line in value.splitlines() if line.strip()]
+        value = [dict([line.split(": ", 1)]) if ": " in line else line for line in value]
+    if not isinstance(value, list | dict) or not value:
+        expected(say("at least one basket", "至少一个事务"), "", "[[milk, bread], [bread]]")
+    keys: list[str | int] = list(value) if isinstance(value, dict) else list(range(len(value)))
+    found = each(_basket, ((key, value[key]) for key in keys))  # type: ignore[index]
+    typed, seen = [], dict[str, KeyPath]()
+    for key, (name, content) in zip(keys, found, strict=True):
+        name = key if isinstance(key, str) else name or f"T{key + 1}"
+        if name in seen:
+            cause = say("{key} is given twice.", "{key} 出现了两次。", key=quoted(name))
+            raise Problem(Fault(cause, say("Rename one.", "请给其中一个改名。"), (key,), seen[name]))
+        seen[name] = (key,)
+        typed.append(Typed(name, content, ("baskets", key)))
+    return typed
+
+
+def _basket(value: Any) -> tuple[str, list[str] | str]:
+    """The basket's id, if it is written as `- T1: a, b`, and its content."""
+    name = ""
+    if isinstance(value, dict) and len(value) == 1 and [*value.values()] != [""]:
+        ((name, value),) = value.items()
+    if not isinstance(value, str):
+        return name, items(value)
+    if re.match(r"\s*[A-Za-z]*\d+\s*：", value):
+        raise Problem(lookalike_fault(("：", ": ")))
+    if value.lstrip().startswith(("【", "［", "｛")) and value.rstrip().endswith(("】", "］", "｝")):
+        raise Problem(lookalike_fault((value.lstrip()[0], "[")))
+    return name, value
+
+
+def split_baskets(typed: Sequence[Typed], separator: str) -> list[list[str]]:
+    lines = [(basket.content, basket.key) for basket in typed if isinstance(basket.content, str)]
+    if not separator and (found := unsplit([line for line, _ in lines])) is not None:
+        raise Problem(separator_fault(*lines[found]))
+    return [split_line(b.content, separator) if isinstance(b.content, str) else b.content for b in typed]
+
+
+def records(value: Any) -> list[dict[str, list[str] | str]]:
+    if not isinstance(value, list) or not value:
+        expected(say("a list of records", "记录的列表"), value or "", "[{age: 23, married: no}]")
+    return each(_record, enumerate(value))
+
+
+def _record(value: Any) -> dict[str, list[str] | str]:
+    if not isinstance(value, dict):
+        expected(say("a record", "一条记录"), value, "{age: 23, married: no}")
+    for column, cell in value.items():
+        if not cell and re.search("[:：]", column):
+            cause = say("{key} has no value.", "{key} 没有值。", key=quoted(column))
+            reject(
+                cause,
+                say("Use an English colon and a space: `age: 23`.", "请用英文冒号加空格：`age: 23`。"),
+                column,
+            )
+        if isinstance(cell, str) and re.search("，.*[:：]", cell):
+            raise Problem(lookalike_fault(("，", ","), (column,)))
+    cells = each(lambda cell: cell.strip() if isinstance(cell, str) else items(cell), value.items())
+    return dict(zip(map(str.strip, value), cells, strict=True))
