@@ -26,6 +26,10 @@ class Fitted:
     blank: bool
     """Whether it has a column to fill in by hand."""
 
+    def room(self, index: int) -> float:
+        """The width left for a column's text."""
+        return self.widths[index] - PADDING - gutter(self.table, index)
+
 
 def fit(table: Table, ruler: Ruler, room: float) -> list[Fitted]:
     count = len(table.columns)
@@ -59,7 +63,8 @@ def _needs(table: Table, index: int, ruler: Ruler, narrow: float) -> tuple[float
         most = max(most, WRITING_ROOM[column.kind])
     if any(row.cells[index] != "" for row in table.rows) or _is_blank(table, index):
         least = max(least, min(most, narrow))
-    return least + PADDING + 0.1, most + PADDING + 0.1
+    beside = PADDING + gutter(table, index) + 0.1
+    return least + beside, most + beside
 
 
 def _share(needs: Sequence[tuple[float, float]], room: float) -> list[float]:
@@ -83,7 +88,14 @@ def is_headed(table: Table) -> bool:
 
 
 def is_flush_right(column: Column) -> bool:
-    return column.kind in ("number", "value")
+    """A value with no heading belongs to the working before it, and stays beside that."""
+    return column.kind == "number" or (column.kind == "value" and column.heading != "")
+
+
+def gutter(table: Table, index: int) -> float:
+    """Ems before a column that is set flush left after numbers, which it would otherwise seem to go on."""
+    after_numbers = index > 0 and table.columns[index - 1].kind in ("number", "value")
+    return 1.0 if after_numbers and not is_flush_right(table.columns[index]) else 0.0
 
 
 def tone_of(row: Row, column: Column) -> Tone:

@@ -119,6 +119,10 @@ def _breaks(parts: tuple[Maths, ...], index: int, marks: str) -> bool:
     return operator and not opening and not is_negation(parts, index)
 
 
+def has_maths(phrase: Phrase) -> bool:
+    return not all(isinstance(span, str) for span in spans(phrase, "en"))
+
+
 def phrase_of(lines: list[Line]) -> Phrase:
     """Wrapped lines as one phrase again."""
     return Joined(tuple(span for line in lines for span in line))

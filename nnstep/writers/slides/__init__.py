@@ -45,7 +45,7 @@ def _pages(section: Section, ruler: Ruler) -> list[list[Piece]]:
     pages: list[list[Piece]] = [[]]
     for piece in [*aside[len(repeated) :], *_pieces(section.blocks, ruler, room)]:
         page = pages[-1]
-        if page and (_height(page) + piece.height > room or (piece.main and any(p.main for p in page))):
+        if page and (_height(page) + piece.height > room + 0.1 or (piece.main and any(p.main for p in page))):
             pages.append([])
         pages[-1].append(piece)
     return [repeated + page for page in pages]
@@ -56,6 +56,10 @@ def _height(pieces: Sequence[Piece]) -> float:
 
 
 def _pieces(blocks: Sequence[Block], ruler: Ruler, room: float) -> Iterator[Piece]:
+    def notes(neighbours: Sequence[Block]) -> float:
+        """The height of the notes that these blocks begin with."""
+        return _height(list(_pieces(list(takewhile(lambda b: isinstance(b, Note), neighbours)), ruler, room)))
+
     for index, block in enumerate(blocks):
         if isinstance(block, Note):
             yield from prose(block.text, ruler, room, block.tone)
@@ -64,12 +68,13 @@ def _pieces(blocks: Sequence[Block], ruler: Ruler, room: float) -> Iterator[Piec
         else:
             title = list(prose(block.title, ruler, BRIEF, bold=True))
             yield from title[:-1]
-            above = title[-1:]
-            free = room - _height(above)
-            notes = list(takewhile(lambda after: isinstance(after, Note), blocks[index + 1 :]))
-            wished = free - _height(list(_pieces(notes, ruler, room)))
+            free = room - _height(title[-1:])
+            opens = all(isinstance(earlier, Note) for earlier in blocks[:index])
+            before, after = notes(blocks) if opens else 0, notes(blocks[index + 1 :])
+            wishes = free - before - after, free - after
             if isinstance(block, Table):
-                parts = list(table_pieces(block, ruler, free, wished))
+                parts = list(table_pieces(block, ruler, free, wishes))
             else:
-                parts = [picture(block, ruler.language, wished if wished > 0.7 * free else free)]
-            yield from (stacked([*above, part]) for part in parts)
+                height = next((wish for wish in wishes if wish > 0.7 * free), free)
+                parts = [picture(block, ruler.language, height)]
+            yield from (stacked([*title[-1:], part]) for part in parts)

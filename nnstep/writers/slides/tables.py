@@ -12,12 +12,11 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
-from nnstep.core.maths import Maths
 from nnstep.core.text import Language, Phrase
 from nnstep.page.blocks import Row, Table
-from nnstep.writers.office.columns import PADDING, Fitted, fit, is_flush_right, is_headed, tone_of
+from nnstep.writers.office.columns import PADDING, Fitted, fit, gutter, is_flush_right, is_headed, tone_of
 from nnstep.writers.office.package import RULE, SHADE
-from nnstep.writers.office.ruler import Ruler, phrase_of
+from nnstep.writers.office.ruler import Ruler, has_maths, phrase_of
 from nnstep.writers.slides.deck import LEADING, LEFT, ROOM_WIDTH, fill, frame
 from nnstep.writers.slides.pieces import Piece
 
@@ -38,14 +37,14 @@ class Band:
     height: float
 
 
-def table_pieces(table: Table, ruler: Ruler, room: float, wished: float) -> Iterator[Piece]:
-    """The table in pieces no taller than `room`; if it can be, no taller than `wished`, to fit its notes."""
+def table_pieces(table: Table, ruler: Ruler, room: float, wishes: Sequence[float]) -> Iterator[Piece]:
+    """The table in pieces no taller than `room`; if it can be, as short as wished, to fit its notes."""
     layouts = {size: fit(table, ruler, ROOM_WIDTH / size) for size in SIZES}
     fewest = min(map(len, layouts.values()))
     sizes = [size for size in SIZES if len(layouts[size]) == fewest]
     bands = {size: [_bands(part, ruler, size, room) for part in layouts[size]] for size in sizes}
     tallest = {size: max(_height(head + body) for head, body in bands[size]) for size in sizes}
-    suitable = [size for size in sizes if tallest[size] <= wished and size >= LONG_SIZE]
+    suitable = [size for wish in wishes for size in sizes if tallest[size] <= wish and size >= LONG_SIZE]
     suitable += [size for size in sizes if tallest[size] <= room]
     size = suitable[0] if suitable else min(sizes[0], LONG_SIZE)
     for part, (head, body) in zip(layouts[size], bands[size], strict=True):
@@ -62,13 +61,12 @@ def _bands(fitted: Fitted, ruler: Ruler, size: float, room: float) -> tuple[list
     most = max(int(0.6 * room / (size * LEADING)), 1)
 
     def bands(row: Row, weight: float, padding: float) -> Iterator[Band]:
-        pairs = zip(row.cells, fitted.widths, strict=True)
-        wrapped = [ruler.wrap(cell, (width - PADDING) / weight) for cell, width in pairs]
+        wrapped = [ruler.wrap(cell, fitted.room(index) / weight) for index, cell in enumerate(row.cells)]
         for start in range(0, max(map(len, wrapped)), most):
             parts = [lines[start : start + most] for lines in wrapped]
             # Maths is broken where we choose; PowerPoint would break a long product within a number.
             cells = [
-                [phrase_of([line]) for line in part] if isinstance(cell, Maths) else [phrase_of(part)]
+                [phrase_of([line]) for line in part] if has_maths(cell) else [phrase_of(part)]
                 for cell, part in zip(row.cells, parts, strict=True)
             ]
             yield Band(row, cells, size * (max(map(len, parts)) * LEADING + padding))
@@ -105,12 +103,13 @@ def _draw(fitted: Fitted, bands: list[Band], language: Language, size: float, sl
     for number, (row, band) in enumerate(zip(grid.rows, bands, strict=True)):
         row.height = Pt(band.height)
         heading = headed and not number
-        for cell, column, lines in zip(row.cells, columns, band.cells, strict=True):
+        for index, (cell, column, lines) in enumerate(zip(row.cells, columns, band.cells, strict=True)):
             paragraph = cell.text_frame.paragraphs[0]
             paragraph.alignment = PP_ALIGN.RIGHT if is_flush_right(column) else PP_ALIGN.LEFT
             fill(paragraph, lines, language, size, tone_of(band.row, column), bold=heading)
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
-            cell.margin_left = cell.margin_right = Pt(0.4 * PADDING * size)
+            cell.margin_left = Pt((0.4 * PADDING + gutter(fitted.table, index)) * size)
+            cell.margin_right = Pt(0.4 * PADDING * size)
             cell.margin_top = cell.margin_bottom = Pt(MARGIN * size)
             cell._tc.tcPr.extend(_rules("LRTB" if fitted.blank else "TB", shaded=heading))
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
 from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Sign, Word
-from nnstep.core.text import Phrase, plain, spans
-from nnstep.page.blocks import Column, Table
+from nnstep.core.text import Phrase, spans
+from nnstep.page.blocks import Row, Table
 from nnstep.page.figures import Tone
 from nnstep.writers.drawing.tones import LOOKS
-from nnstep.writers.office.columns import PADDING, Fitted, fit, is_flush_right, is_headed, tone_of
-from nnstep.writers.office.ruler import Line, Ruler, phrase_of
+from nnstep.writers.office.columns import PADDING, Fitted, fit, gutter, is_flush_right, is_headed, tone_of
+from nnstep.writers.office.ruler import Line, Ruler, has_maths, phrase_of
+from nnstep.writers.runs import lettered
 from nnstep.writers.word.omml import omml
 from nnstep.writers.word.styles import TEXT_SIZE, TEXT_WIDTH
 
@@ -19,7 +20,7 @@ EM = 20 * TEXT_SIZE
 """In twentieths of a point, as Word measures."""
 ROOM = TEXT_WIDTH / TEXT_SIZE
 WRITING_HEIGHT = 560
-KEPT_WHOLE = 14
+KEPT_WHOLE = 11
 """A table of up to this many rows, or a row of this many lines, is not parted by the end of a page."""
 
 
@@ -48,19 +49,13 @@ class Markup:
 
     def _grid(self, fitted: Fitted) -> str:
         table = fitted.table
-        layout = list(zip(table.columns, fitted.widths, strict=True))
-        rows = []
-        if headed := is_headed(table):
-            cells = (self._cell(c.heading, Column("", c.kind), w, "plain", keep=True) for c, w in layout)
-            rows.append(f"<w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>{''.join(cells)}</w:tr>")
+        headed = is_headed(table)
+        header = Row([column.heading for column in table.columns])
+        rows = [self._row(fitted, header, "<w:tblHeader/>", keep=True)] * headed
         height = f'<w:trHeight w:val="{WRITING_HEIGHT}"/>' * fitted.blank
         for number, row in enumerate(table.rows, 1):
             keep = number < len(table.rows) and (len(table.rows) <= KEPT_WHOLE or number == 1)
-            pairs = list(zip(row.cells, layout, strict=True))
-            # Word cuts off a row that may not be split and is taller than a page.
-            short = all(self.ruler.width(cell) < KEPT_WHOLE * width for cell, (_, width) in pairs)
-            cells = (self._cell(cell, c, w, tone_of(row, c), keep=keep and short) for cell, (c, w) in pairs)
-            rows.append(f"<w:tr><w:trPr>{'<w:cantSplit/>' * short}{height}</w:trPr>{''.join(cells)}</w:tr>")
+            rows.append(self._row(fitted, row, height, keep=keep))
         widths = [int(width * EM) for width in fitted.widths]
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
         properties = (
@@ -70,21 +65,28 @@ class Markup:
         )
         return f"<w:tbl><w:tblPr>{properties}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
 
-    def _cell(self, phrase: Phrase, column: Column, width: float, tone: Tone, *, keep: bool) -> str:
-        side = "right" if is_flush_right(column) else "left"
-        worked = column.kind in ("formula", "working")
-        if isinstance(phrase, Maths) and (worked or not _is_wording(phrase)):
-            lines = [self._display(line, side, tone) for line in self.ruler.wrap(phrase, width - PADDING)]
-        elif any(not _is_wording(span) for span in spans(phrase, self.ruler.language)):
-            lines = [
-                self._inline(phrase_of([line]), tone) for line in self.ruler.wrap(phrase, width - PADDING)
-            ]
+    def _row(self, fitted: Fitted, row: Row, properties: str, *, keep: bool) -> str:
+        # Word cuts off a row that may not be split and is taller than a page.
+        short = all(self.ruler.width(cell) < KEPT_WHOLE * fitted.room(i) for i, cell in enumerate(row.cells))
+        cells = (self._cell(fitted, row, index, keep=keep and short) for index in range(len(row.cells)))
+        return f"<w:tr><w:trPr>{'<w:cantSplit/>' * short}{properties}</w:trPr>{''.join(cells)}</w:tr>"
+
+    def _cell(self, fitted: Fitted, row: Row, index: int, *, keep: bool) -> str:
+        phrase, column = row.cells[index], fitted.table.columns[index]
+        side, tone = "right" if is_flush_right(column) else "left", tone_of(row, column)
+        wrapped = self.ruler.wrap(phrase, fitted.room(index)) if has_maths(phrase) else []
+        if isinstance(phrase, Maths) and (column.kind in ("formula", "working") or not _is_wording(phrase)):
+            lines = [self._display(line, side, tone) for line in wrapped]
         else:
-            lines = [self._inline(phrase, tone)]
+            lines = [self._inline(phrase_of([line]), tone) for line in wrapped] or [
+                self._inline(phrase, tone)
+            ]
         properties = "<w:keepNext/>" * keep + f'<w:jc w:val="{side}"/>'
         content = "".join(_paragraph(line, "TableText", properties) for line in lines)
-        shape = f'<w:tcW w:w="{int(width * EM)}" w:type="dxa"/><w:vAlign w:val="center"/>'
-        return f"<w:tc><w:tcPr>{shape}</w:tcPr>{content}</w:tc>"
+        shape = f'<w:tcW w:w="{int(fitted.widths[index] * EM)}" w:type="dxa"/>'
+        if extra := gutter(fitted.table, index):
+            shape += f'<w:tcMar><w:left w:w="{int((PADDING / 2 + extra) * EM)}" w:type="dxa"/></w:tcMar>'
+        return f'<w:tc><w:tcPr>{shape}<w:vAlign w:val="center"/></w:tcPr>{content}</w:tc>'
 
     def _display(self, line: Line, side: str, tone: Tone) -> str:
         content = "".join(omml(m, self.ruler.language, _colour(tone)) for m in line if not isinstance(m, str))
@@ -95,7 +97,7 @@ class Markup:
         return "".join(
             omml(span, language, colour)
             if not isinstance(span, str) and not _is_wording(span)
-            else _run(span if isinstance(span, str) else plain(span, language).strip(), colour)
+            else _run(span if isinstance(span, str) else lettered(span, language), colour)
             for span in spans(phrase, language)
         )
 
