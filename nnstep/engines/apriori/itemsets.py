@@ -27,6 +27,8 @@ class Fate:
     """It holds an item and that item's ancestor."""
     SKIPPED: Final = 5
     """A filter passed it over."""
+    UNJOINED: Final = 6
+    """It was never a candidate."""
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ class Rules:
         with np.errstate(divide="ignore", invalid="ignore"):
             values: NDArray[np.float64] = self.task.method.measure(name, self.counts)
         if name in FURTHER:  # These take several operations, whose float noise must not decide a ranking.
-            return np.where(np.isnan(values), np.inf, values.round(12) + 0.0)
+            return np.where(np.isfinite(values), values.round(12) + 0.0, np.inf)
         return values
 
     def ranked(self, name: str) -> Ints:

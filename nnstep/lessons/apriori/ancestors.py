@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, islice, product
 
-from nnstep.core.text import say
+from nnstep.core.text import join, say
+from nnstep.engines.apriori.itemsets import Fate, Level
 from nnstep.engines.apriori.rules import Rule
 from nnstep.lessons.apriori import words
 from nnstep.lessons.apriori.run import Run
@@ -42,15 +44,40 @@ def expectation(run: Run, rule: Rule) -> Expectation | None:
     for parents in islice(_generalised(run, rule), MOST_TRIED) if run.task.parents else ():
         ancestor = Rule(*(tuple(sorted(parents.get(item, item) for item in side)) for side in rule))
         if run.is_frequent(ancestor.items) and all(run.passes(ancestor)):
-            term: Term = run.count(ancestor.items) / run.total
-            for item, parent in parents.items():
-                term = term * (run.count((item,)) / run.count((parent,)))
-            return Expectation(rule, ancestor, run.quantity("expected", rule, lambda: term))  # noqa: B023
+            expected = run.quantity("expected", rule, partial(_scaled, run, ancestor, parents))
+            return Expectation(rule, ancestor, expected)
     return None
+
+
+def _scaled(run: Run, ancestor: Rule, parents: dict[int, int]) -> Term:
+    term = run.count(ancestor.items) / run.total
+    for item, parent in parents.items():
+        term *= run.count((item,)) / run.count((parent,))
+    return term
 
 
 def expectations(run: Run, rules: Sequence[Rule]) -> list[Expectation]:
     return [found for rule in rules if (found := expectation(run, rule))]
+
+
+def only_in_general(run: Run, level: Level) -> Iterator[Note]:
+    """The first frequent pair of groups of which no pair of children is frequent."""
+    children: dict[int, list[int]] = {}
+    for item, parents in enumerate(run.task.parents):
+        for parent in parents:
+            children.setdefault(parent, []).append(item)
+    for pair in level.itemsets(level.rows(Fate.FREQUENT)[: words.BY_HAND]):
+        below = product(*(children.get(item, ()) for item in pair))
+        pairs = sorted({tuple(sorted(each)) for each in islice(below, 10) if each[0] != each[1]})
+        if 1 < len(pairs) < 10 and all(run.count(each).value < run.least(each) for each in pairs):
+            note = say(
+                "{pair} is frequent, though no pair of their children is: {pairs}.",
+                "{pair} 是频繁的，尽管它们的子项两两组合都不频繁：{pairs}。",
+                pair=run.items.set(pair),
+                pairs=join(map(run.items.set, pairs)),
+            )
+            yield Note(note, "changed", reveals=True)
+            return
 
 
 def expectations_blocks(run: Run, rules: Sequence[Rule]) -> Iterator[Block]:
@@ -58,15 +85,14 @@ def expectations_blocks(run: Run, rules: Sequence[Rule]) -> Iterator[Block]:
     for each in expectations(run, rules):
         line, actual = Spelling(each.expected, run.keys.digits), run.measure("support", each.rule)
         ratio = actual.value / each.expected.value
-        verdict = (
-            say("{n}: more", "{n}：高于期望", n=words.figure(actual, run.keys.digits))
-            if ratio >= ABOUT
-            else say("{n}: less", "{n}：低于期望", n=words.figure(actual, run.keys.digits))
-            if ratio * ABOUT <= 1
-            else say("{n}: redundant", "{n}：冗余", n=words.figure(actual, run.keys.digits))
+        redundant = 1 / ABOUT < ratio < ABOUT
+        side = say("more", "高于期望") if ratio > 1 else say("less", "低于期望")
+        verdict = join(
+            [words.figure(actual, run.keys.digits), say("redundant", "冗余") if redundant else side],
+            say(": ", "："),
         )
         cells = [run.items.rule(each.rule), run.items.rule(each.ancestor), line.working, line.value, verdict]
-        rows.append(Row(cells, (each.expected,), "changed" if 1 / ABOUT < ratio < ABOUT else "plain"))
+        rows.append(Row(cells, (each.expected,), "changed" if redundant else "plain"))
     if rows:
         yield Note(
             say(

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from nnstep.core.text import Phrase, join, say
 from nnstep.engines.apriori.baskets import Itemset
 from nnstep.engines.apriori.itemsets import Fate, locate
@@ -18,23 +16,12 @@ from nnstep.lessons.apriori.run import Run
 from nnstep.page.blocks import Block, Note
 from nnstep.page.working import working_table
 
-UNJOINED = Fate.SKIPPED + 1
-
-
-def fate_of(run: Run, itemset: Itemset) -> int:
-    first = locate(run.levels, itemset[:-1])
-    if first is None or len(itemset) > len(run.levels):
-        return UNJOINED
-    level = run.levels[len(itemset) - 1]
-    rows = np.flatnonzero((level.first == first) & (level.last == itemset[-1]))
-    return int(level.fates[rows[0]]) if len(rows) else UNJOINED
-
 
 def explain_itemset(run: Run, itemset: Itemset) -> Iterator[Block]:
     chain = [itemset]
     while blamed := _blamed(run, chain[-1]):
         chain.append(blamed)
-    fates = [fate_of(run, each) for each in chain]
+    fates = [run.fate(each) for each in chain]
     for each, fate in zip(chain, fates, strict=True):
         yield Note(
             _story(run, each, fate),
@@ -58,7 +45,7 @@ def _barred(run: Run, itemset: Itemset) -> Phrase:
 
 def _blamed(run: Run, itemset: Itemset) -> Itemset:
     """The subset for want of which this set was never counted."""
-    if fate_of(run, itemset) not in (Fate.PRUNED, UNJOINED) or _barred(run, itemset):
+    if run.fate(itemset) not in (Fate.PRUNED, Fate.UNJOINED) or _barred(run, itemset):
         return ()
     subsets = (itemset[:place] + itemset[place + 1 :] for place in reversed(range(len(itemset))))
     return next(subset for subset in subsets if locate(run.levels, subset) is None)

@@ -6,14 +6,16 @@ from itertools import combinations
 
 import numpy as np
 
-from nnstep.core.text import Phrase, say
+from nnstep.core.text import join, say
+from nnstep.engines.apriori.baskets import Itemset
 from nnstep.engines.apriori.itemsets import Fate
 from nnstep.lessons.apriori.run import Run
-from nnstep.page.figures import Edge, Graph, Node, Tone
+from nnstep.page.figures import Edge, Graph, Node
 from nnstep.scenario.apriori.hierarchy import Hierarchy
 
 MOST_NODES = 40
-LATTICE_BY_DEFAULT = 5
+FEW = 4
+"""The lattice of so many items is easy to read."""
 LARGEST_LATTICE = 6
 
 
@@ -41,44 +43,33 @@ def hierarchy_graph(run: Run, hierarchy: Hierarchy) -> Graph | None:
 def lattice(run: Run) -> Graph | None:
     """Every itemset of a few items, marked with what became of it."""
     first = run.levels[0]
-    if run.keys.lattice is False or (
-        not run.keys.lattice and (len(first) > LATTICE_BY_DEFAULT or run.scenario.hierarchy)
-    ):
+    rows = np.arange(len(first)) if len(first) <= FEW else first.rows(Fate.FREQUENT, Fate.CARRIED)
+    by_default = len(rows) <= FEW and len(first) <= 2 * FEW and not run.scenario.hierarchy
+    if len(rows) < 2 or not (by_default if run.keys.lattice is None else run.keys.lattice):
         return None
-    rows = (
-        np.arange(len(first)) if len(first) <= LATTICE_BY_DEFAULT else first.rows(Fate.FREQUENT, Fate.CARRIED)
-    )
     items = sorted(rows[np.argsort(-first.counts[rows], kind="stable")[:LARGEST_LATTICE]].tolist())
-    if len(items) < 2:
-        return None
-    ranks, places = [], dict[tuple[int, ...], tuple[int, int]]()
-    for size in range(1, min(len(items), run.task.max_size or len(items)) + 1):
-        marks: dict[tuple[int, ...], tuple[Phrase, Tone]] = {}
-        for level in run.levels[size - 1 : size]:
-            rows = np.flatnonzero(np.isin(level.last, items))
-            for row, itemset in zip(rows.tolist(), level.itemsets(rows), strict=True):
-                marks[itemset] = _mark(int(level.fates[row]), int(level.counts[row]))
-        sets = list(combinations(items, size))
-        places |= {itemset: (size - 1, place) for place, itemset in enumerate(sets)}
-        unjoined: tuple[Phrase, Tone] = (say("not joined", "未生成"), "muted")
-        ranks.append(
-            [
-                Node(run.items.listed(s), marks.get(s, unjoined)[0], "box", marks.get(s, unjoined)[1])
-                for s in sets
-            ]
-        )
+    sizes = range(1, min(len(items), run.task.max_size or len(items)) + 1)
+    ranks = [list(combinations(items, size)) for size in sizes]
+    places = {itemset: (r, place) for r, rank in enumerate(ranks) for place, itemset in enumerate(rank)}
     edges = [
         Edge(places[subset], place, dashed=not run.is_frequent(subset))
         for itemset, place in places.items()
         for subset in combinations(itemset, len(itemset) - 1)
         if subset
     ]
-    return Graph("lattice", say("The lattice of itemsets", "项集格"), ranks, edges, "right", reveals=True)
+    title = say(
+        "The lattice{of}: ✓ frequent, ✗ counted but infrequent, − pruned or never joined",
+        "{of}项集格：✓ 频繁，✗ 计数后淘汰，− 被剪枝或未生成",
+        of=say(" of {n} frequent items", "{n} 个频繁项的", n=len(items)) if len(items) < len(first) else "",
+    )
+    nodes = [[_node(run, itemset) for itemset in rank] for rank in ranks]
+    return Graph("lattice", title, nodes, edges, "down" if len(items) <= FEW else "right", reveals=True)
 
 
-def _mark(fate: int, count: int) -> tuple[Phrase, Tone]:
-    if fate == Fate.FREQUENT:
-        return say("{n}: frequent", "{n}：频繁", n=count), "right"
-    if fate <= Fate.RARE:
-        return say("{n}: infrequent", "{n}：非频繁", n=count), "wrong"
-    return say("skipped", "跳过") if fate == Fate.SKIPPED else say("pruned", "剪枝"), "muted"
+def _node(run: Run, itemset: Itemset) -> Node:
+    """The mark is in the label, since a crowded drawing may leave the detail out."""
+    fate, names = run.fate(itemset), run.items.listed(itemset)
+    if fate > Fate.RARE:
+        return Node(join([names, "−"], " "), tone="muted")
+    count, frequent = int(run.count(itemset).value), fate == Fate.FREQUENT
+    return Node(join([names, "✓" if frequent else "✗"], " "), count, tone="right" if frequent else "wrong")

@@ -11,6 +11,7 @@ from nnstep.core.text import Phrase, join, say
 from nnstep.engines.apriori.baskets import Ints, Itemset
 from nnstep.engines.apriori.itemsets import Fate, Level, locate
 from nnstep.lessons.apriori import words
+from nnstep.lessons.apriori.ancestors import only_in_general
 from nnstep.lessons.apriori.run import MOST_NAMED, Run
 from nnstep.lessons.apriori.words import candidates_of, frequent_of
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
@@ -43,16 +44,17 @@ def commonest(level: Level, most: int) -> Ints:
     if len(rows) <= most:
         return rows
     rows = rows[level.counts[rows] >= np.partition(level.counts[rows], -most)[-most]]
-    return rows[np.argsort(-level.counts[rows], kind="stable")[:most]]
+    rows = rows[np.argsort(-level.counts[rows], kind="stable")]
+    return rows[:most]
 
 
 def _join(run: Run, level: Level, whole: bool) -> Iterator[Block]:
     before = frequent_of(level.size - 1)
     if level.size == 2:
-        alike = say(" on the same level", "同一层的") if run.task.same_level else ""
+        alike = say(" on the same level", "同一层") if run.task.same_level else ""
         how = say(
             "Join: pair every two items of {before}{alike}.",
-            "连接：把 {before} 中{alike}项两两组合。",
+            "连接：把 {before} 中{alike}的项两两组合。",
             before=before,
             alike=alike,
         )
@@ -84,7 +86,8 @@ def _join(run: Run, level: Level, whole: bool) -> Iterator[Block]:
         if level.size > 2 and run.task.method.prunes
         else say("Prune: drop each item paired with its own ancestor.", "剪枝：删去项与自己祖先的组合。")
         if len(dropped)
-        else say("Nothing is pruned.", "没有项集被剪枝。")
+        else say("Nothing is pruned.", "没有项集被剪枝。"),
+        reveals=level.size == 2,
     )
     rows = dropped if level.size == 2 else np.arange(len(level))
     shown = rows[: words.room(len(rows), whole) if whole or len(rows) <= words.BY_HAND else 5]
@@ -153,7 +156,7 @@ def why_skipped(run: Run, itemset: Itemset) -> Phrase:
     if all(len(run.task.parents[item]) == 1 for item in itemset):
         return say("its parent {parents} is not frequent", "上一层的 {parents} 不频繁", parents=parents)
     return say(
-        "no choice of parents from {parents} is frequent",
+        "no choice of parents from {parents} makes a frequent set",
         "从 {parents} 中无论怎样选取父项都不频繁",
         parents=parents,
     )
@@ -254,6 +257,8 @@ def _survivors(run: Run, level: Level) -> Iterator[Block]:
             sets=listing(run, level, Fate.CARRIED),
         )
         yield Note(note, reveals=True)
+    if size == 2 and run.task.parents:
+        yield from only_in_general(run, level)
     if not len(level.kept):
         yield Note(
             say("{l} is empty, so the search ends.", "{l} 为空，搜索结束。", l=frequent_of(size)),

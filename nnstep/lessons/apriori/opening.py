@@ -20,9 +20,9 @@ MOST_ITEMS = 20
 """Shown of one basket, or of the items' order."""
 
 _METHOD = say(
-    "An itemset is frequent if enough baskets hold all its items. Every subset of a frequent set is frequent "
-    "too, so Apriori grows the sets one item at a time: join the frequent sets, prune each candidate that has "
-    "a subset which is not frequent, and count the rest.",
+    "An itemset is frequent if enough baskets hold all its items. Every subset of a frequent set is "
+    "frequent too, so Apriori grows the sets one item at a time: join the frequent sets, prune each "
+    "candidate that has a subset which is not frequent, and count the rest.",
     "若同时包含某个项集所有项的事务足够多，它就是频繁项集。频繁项集的子集也必定频繁，"
     "所以 Apriori 逐轮把项集加长一项：连接上一轮的频繁项集，剪去含有非频繁子集的候选项集，再对其余的计数。",
 )

@@ -13,7 +13,7 @@ from nnstep.core.maths import Fenced, Maths, Symbol, Word, chain
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import say
 from nnstep.engines.apriori.baskets import Ints, Itemset, Mask
-from nnstep.engines.apriori.itemsets import locate
+from nnstep.engines.apriori.itemsets import Fate, locate
 from nnstep.engines.apriori.levels import apriori
 from nnstep.engines.apriori.measures import Counts
 from nnstep.engines.apriori.rules import Rule, derive
@@ -99,6 +99,14 @@ class Run:
                 self._columns[item] = np.zeros(baskets.total, bool)
                 self._columns[item][baskets.rows[baskets.items == item]] = True
         return np.flatnonzero(self.task.method.combine.reduce([self._columns[item] for item in itemset]))
+
+    def fate(self, itemset: Itemset) -> int:
+        first = locate(self.levels, itemset[:-1])
+        if first is None or len(itemset) > len(self.levels):
+            return Fate.UNJOINED
+        level = self.levels[len(itemset) - 1]
+        rows = np.flatnonzero((level.first == first) & (level.last == itemset[-1]))
+        return int(level.fates[rows[0]]) if len(rows) else Fate.UNJOINED
 
     def is_frequent(self, itemset: Itemset) -> bool:
         row = locate(self.levels, itemset)

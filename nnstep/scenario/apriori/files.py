@@ -56,7 +56,8 @@ def _layout(table: Table) -> str:
     )
     remedy = say(
         "Give its `layout` (--set layout=…): `baskets`, one a line; `pairs`, a row for each item sold, "
-        "with the columns `id` and `item`; `flags`, a 0/1 column an item; or `records`, where a cell is column=value.",
+        "with the columns `id` and `item`; `flags`, a 0/1 column an item; or `records`, "
+        "where a cell is column=value.",
         "请指明 `layout`（--set layout=…）：`baskets` 每行一个事务；`pairs` 每行一件商品，用 `id` 和 `item` "
         "指定列；`flags` 每个项一列 0/1；`records` 每个单元格是“列名=值”。",
     )

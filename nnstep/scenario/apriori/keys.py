@@ -119,7 +119,7 @@ class BasketFile(Group):
     layout: Annotated[str, choosing(*LAYOUTS)] = Field(
         "",
         description="`baskets`: one a line. `pairs`: a row for each item sold. `flags`: a 0/1 column an "
-        "item. `records`: each cell is the item `column=value`. Needed where the file could be read in two ways.",
+        "item. `records`: each cell is the item `column=value`. Needed where the file leaves a doubt.",
     )
     id: Name = Field("", description="The column that names the basket.")
     item: Name = Field("", description="For `pairs`: the column that names the item.")
@@ -200,7 +200,7 @@ class AprioriKeys(Keys):
     maximal: Flag = Field(False, description="Mark the itemsets that have no frequent superset.")
     lattice: Flag | None = Field(
         None,
-        description="Draw the lattice of up to 6 frequent items. Default: if there are up to 5 items in all.",
+        description="Draw the lattice of up to 6 frequent items. By default, only a small one is drawn.",
     )
 
     @property

@@ -1,0 +1,154 @@
+"""Baskets from files: small ones in each layout, and real ones against the counts of arules and Weka."""
+
+import json
+from collections import Counter
+
+import pytest
+
+from tests.apriori.brute import itemsets, lesson, refusal, rules, work
+
+TEA = {"tea": 3, "jam": 2, "bun": 2, "jam tea": 2}
+
+
+def scenario(path, keys="", **data):
+    return f"data: {json.dumps({'file': str(path), **data})}\n{keys}"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="data.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "data"),
+    [
+        ("tea,jam,bun\ntea,,\n\ntea, jam ,\nbun,,\n", "", {}),
+        ("tea，jam、bun\ntea\ntea，jam\nbun", "", {}),
+        ("tea jam bun\ntea\ntea jam\nbun", "separator: space", {}),
+        ("I1,I2,I3\ntea,jam,bun\ntea\ntea,jam\nbun", "", {"header": True}),
+        ("tea,jam,bun\n1,1,1\n1,0,0\nTRUE,TRUE,FALSE\n0,0,1", "", {}),
+        ("id,tea,jam,bun\nT1,1,1,1\nT2,1,,\nT3,1,1,0\nT4,0,0,1", "", {}),
+        (",tea,jam,bun\n0,1,1,1\n1,1,0,0\n2,1,1,0\n3,0,0,1", "", {}),
+        ("1,tea\n1,jam\n2,tea\n3,tea\n3,jam\n3,jam\n4,bun\n1,bun", "", {"layout": "pairs"}),
+        ("Till\nItem;No\ntea;1\njam;1\nbun;1\ntea;2\ntea;3\njam;3\nbun;4", "", {"id": "no", "item": "item"}),
+        ('TID,Items\na,"tea,jam,bun"\nb,tea\nc,"tea,jam"\nd,bun', 'separator: ","', {"layout": "pairs"}),
+    ],
+)
+def test_layouts(saved, text, keys, data):
+    done = work(scenario(saved(text), f"min_support: 50%\nmin_confidence: 60%\n{keys}", **data))
+    assert {" ".join(sorted(items)): count for items, count in itemsets(done).items()} == TEA
+    assert done.result()["transactions"] == 4
+    assert {(*left, *right) for left, right in rules(done)} == {("tea", "jam"), ("jam", "tea")}
+
+
+def test_records_with_bins_and_decimal_commas(saved):
+    path = saved("id;size;kind\n1;5,1;a\n2;5,9;a\n3;6;\n")
+    done = work(scenario(path, "min_count: 1\nmax_size: 1\nbins: {size: [5, 6, 7]}", id="id"))
+    assert {item: n for (item,), n in itemsets(done).items()} == {
+        "size=[5,6)": 2,
+        "size=[6,7)": 1,
+        "kind=a": 2,
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "data", "parts"),
+    [
+        ("id,item\n1,tea\n1,jam", {}, ["line 1", "layout"]),
+        ("A title\nwindy,play\nyes,maybe\nno,", {}, ["line 2", "layout"]),
+        ("a b c\nb c", {}, ["line 1", "separator"]),
+        ("day,id,item\n1,1,tea", {"layout": "pairs"}, ["day, id, item"]),
+        ("id,item\n1,tea\n,jam", {"layout": "pairs"}, ["line 3"]),
+        ('id,item\n1,"tea,jam"\n2,tea', {"layout": "pairs"}, ["line 2", "separator"]),
+        ("tea,jam\n1,0\n1,2", {"layout": "flags"}, ["line 3", "`2`", "`jam`"]),
+        ("a,a\n1,2", {"layout": "records"}, ["Two columns"]),
+        ("a,b\n1,2\n1,2\n1,2,3", {"layout": "records"}, ["line 4", "more cells"]),
+        ("a,b", {"layout": "records"}, ["No basket"]),
+        ("a,b", {"layout": "baskets", "header": True}, ["No basket"]),
+    ],
+)
+def test_refusals(saved, text, data, parts):
+    message = refusal(scenario(saved(text), "min_count: 1", **data))
+    assert all(part in message for part in parts), message
+
+
+def test_one_name_on_two_levels(saved):
+    path = saved("item,group,top\nsoap,wash,soap\nbleach,wash,soap\ntea,tea,drink\n")
+    done = work(
+        f"min_count: 1\nbaskets: [[soap], [bleach, tea]]\nhierarchy: {json.dumps({'file': str(path)})}"
+    )
+    assert [done.count([name]).value for name in ("soap", "soap (top)", "wash", "tea (group)")] == [
+        1,
+        2,
+        2,
+        1,
+    ]
+    assert path in done.inputs
+
+
+@pytest.mark.parametrize(
+    ("name", "support", "number"),
+    [
+        ("chess.dat", 0.9, 622),
+        ("mushroom.dat", 0.4, 565),
+        ("retail.dat", 0.01, 159),
+        ("T10I4D100K.dat", 0.005, 1073),
+    ],
+)
+def test_fimi_files(data, name, support, number):
+    assert len(itemsets(work(scenario(data / name, f"min_support: {support}")))) == number
+
+
+def test_groceries(data):
+    done = work(scenario(data / "groceries.csv", "min_support: 0.001\nmin_confidence: 0.5"))
+    found = rules(done)
+    assert (len(itemsets(done)), len(found), sum(len(right) == 1 for _, right in found)) == (
+        13492,
+        5829,
+        5668,
+    )
+    text = lesson(done)
+    assert len(text.splitlines()) < 400
+    assert "--steps 2" in text
+
+
+def test_groceries_in_groups(data):
+    def mined(*columns):
+        hierarchy = json.dumps({"file": str(data / "groceries_hierarchy.csv"), "columns": columns})
+        return work(scenario(data / "groceries.csv", f"min_support: 0.05\nhierarchy: {hierarchy}"))
+
+    assert len(itemsets(mined("label", "level2"))) == 119
+    assert "detergent (level1)" in mined("label", "level2", "level1").scenario.names
+
+
+def test_weather(data):
+    found = itemsets(work(scenario(data / "weather.nominal.arff", "min_count: 2")))
+    assert Counter(map(len, found)) == {1: 12, 2: 47, 3: 39, 4: 6}
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "baskets", "items"),
+    [
+        ("Market_Basket_Optimisation.csv", {}, 7501, 119),
+        ("BreadBasket_DMS.csv", {"id": "Transaction", "item": "Item"}, 9531, 95),
+        ("GoodsOrder.csv", {"layout": "pairs"}, 9835, 169),
+        ("menu_orders.xls", {}, 10, 5),
+        ("vote.arff", {}, 435, 34),
+        ("contact-lenses.arff", {}, 24, 12),
+        ("supermarket.arff", {}, 4627, 124),
+    ],
+)
+def test_real_files_load_as_they_are(data, name, keys, baskets, items):
+    done = work(scenario(data / name, "min_support: 30%", **keys))
+    assert (done.result()["transactions"], len(done.scenario.names)) == (baskets, items)
+
+
+def test_a_chinese_hierarchy_in_gbk(data):
+    keys = f"min_support: 10%\nhierarchy: {json.dumps(str(data / 'GoodsTypes.csv'))}"
+    done = work(scenario(data / "GoodsOrder.csv", keys, layout="pairs"))
+    assert done.count("全脂牛奶").value == 2513
+    assert "on level 1: 保管产品" in lesson(done)

@@ -1,0 +1,166 @@
+"""What the lessons say, against the lectures and the books."""
+
+import json
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from nnstep.core.problem import Problem
+from nnstep.page.lesson import blanked
+from tests.apriori import brute
+from tests.apriori.brute import itemsets, lesson, rules, words, work
+
+ROOT = Path(__file__).parents[2]
+bundled = partial(brute.bundled, folder=ROOT / "scenarios")
+
+
+@pytest.mark.parametrize(
+    "name", ["milk", "milk-brands", "all-electronics", "clothes", "people", "reduced-support"]
+)
+def test_bundled_scenarios_give_the_published_results(name):
+    expected = json.loads((ROOT / "tests" / "cases" / f"{name}.expected.json").read_bytes())["result"]
+    done = bundled(name)
+    assert itemsets(done) == {frozenset(each["items"]): each["count"] for each in expected["itemsets"]}
+    assert rules(done).keys() == {
+        (frozenset(r["if"]), frozenset(r["then"])) for r in expected.get("rules", [])
+    }
+
+
+def test_the_order_decides_the_join():
+    level = bundled("milk").record(3)
+    assert (len(level["joined"]), len(level["pruned"]), level["frequent"]) == (
+        6,
+        5,
+        [["面包", "果酱", "牛奶"]],
+    )
+    assert bundled("milk", item_order="name").record(3)["pruned"] == []
+    book = bundled("all-electronics")
+    assert [(len(book.record(k)["joined"]), len(book.record(k)["pruned"])) for k in (3, 4)] == [
+        (6, 4),
+        (1, 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("milk", "{jam, milk} | T1 T3 T7 | 3 | 3/8 | 0.375 | ≥ 3: frequent"),
+        ("milk", "{bread, coffee, jam} | pruned: {coffee, jam} is not in L2"),
+        ("milk", "bread ⇒ jam | 4/8 = 0.5 | 4/7 | 0.5714 | (8×4)/(7×4) | 1.1429 | rejected"),
+        ("milk", "milk ⇒ bread has confidence 80%, but {bread} is in 87.5%"),
+        ("milk", "2 | jam | 3 | 0.6 | 1.2"),
+        ("milk-brands", "{milk, biscuits} is frequent, though no pair of their children is"),
+        ("milk-brands", "pruned: milk is an ancestor of Yili"),
+        ("milk-brands", "Mengniu ⇒ biscuits | milk ⇒ biscuits | (5/8)×(4/7) | 0.3571 | 0.375: redundant"),
+        ("milk-brands", "Prince ⇒ milk | 0.375 | 1 | 1.1429 | cross-level"),
+        ("clothes", "30%×6 = 1.8, so at least 2 of 6"),
+        ("reduced-support", "{32*} | its parent {3**} is not frequent"),
+        ("all-electronics", "{I2, I4} | 2 | 0.2222 | closed, maximal"),
+        ("apriori", "A, B ✗\nA, C ✓"),
+    ],
+)
+def test_lines(name, line):
+    assert line in lesson(bundled(name))
+
+
+def test_further_measures_by_hand():
+    """A is in 4 of 10 baskets, B in 5, and both in 3."""
+    done = work(f"min_count: 1\nbaskets: {[['A', 'B']] * 3 + [['A'], ['B'], ['B']] + [[]] * 4}")
+    expected = {"leverage": 0.1, "conviction": 2, "kulczynski": 0.675, "cosine": 3 / 20**0.5}
+    assert {name: done.measure(name, "A", "B").value for name in expected} == pytest.approx(expected)
+
+
+def test_sorting_and_limiting_change_only_the_list():
+    done = bundled("milk", sort_by="lift", top="2", focus=None)
+    lifts = [rule["lift"] for rule in done.result()["rules"]]
+    assert len(lifts) == 11
+    assert lifts == sorted(lifts, reverse=True)
+    assert words(done.closing()[0].blocks).count("⇒") == 2
+    sheet = done.sheets("en")["rules"]
+    assert dict(zip(sheet.header, next(iter(sheet.rows)), strict=True)) == {
+        "if": "{jam}",
+        "then": "{bread, milk}",
+        "count": 3,
+        "support": 0.375,
+        "confidence": 0.75,
+        "lift": 1.5,
+    }
+
+
+def test_ids_keep_the_names_as_typed():
+    done = bundled("milk")
+    assert done.count("milk, jam").id == "count(果酱,牛奶)@2"
+    assert done.find("conf(jam, Milk -> 面包)").id == "confidence(果酱,牛奶 => 面包)@5"
+    assert done.find("L2") is None
+    assert bundled("people").itemset("{cars = 1, age=[20, 30)}") == ("age=[20,30)", "cars=1")
+    assert bundled("apriori").itemset("ca") == ("A", "C")
+
+
+@pytest.mark.parametrize(
+    ("name", "asked", "answer"),
+    [
+        ("apriori", "BCE", "{B, C, E} is frequent: step 3 counts 2"),
+        ("apriori", "{A, B}", "{A, B} is not frequent: step 2 counts 1"),
+        ("apriori", "A C D", "the join needs {A, C} and {A, D}, and {A, D} is not frequent"),
+        ("apriori", "A C D", "{D} is not frequent"),
+        ("all-electronics", "I1,I3,I5", "pruned: {I3, I5} is not in L2"),
+        ("apriori", "A => C", "A ⇒ C is kept"),
+        ("apriori", "C → A", "its confidence, 0.6667, does not reach 0.7"),
+        ("apriori", "D ⇒ B", "{B, D} is not among the frequent itemsets"),
+        ("clothes", "Jacket, Clothes", "Clothes is an ancestor of Jacket"),
+        ("reduced-support", "111, 2**", "different levels"),
+        ("reduced-support", "323", "its parent {32*} is not frequent"),
+    ],
+)
+def test_explanations(name, asked, answer):
+    assert answer in words(bundled(name).explain(asked))
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer"), [("jam, breadd", "`breadd`"), ("jam => jam", "two sides"), ("jam =>", "two sides")]
+)
+def test_what_cannot_be_explained(asked, answer):
+    with pytest.raises(Problem, match=answer):
+        bundled("milk").explain(asked)
+
+
+@pytest.mark.parametrize(
+    ("name", "slip", "look", "right", "slipped"),
+    [
+        ("apriori", "strict-threshold", lambda done: len(done.record(1)["frequent"]), 4, 3),
+        ("milk", "strict-threshold", lambda done: len(done.result()["rules"]), 11, 2),
+        ("clothes", "count-rounded-down", lambda done: len(done.record(1)["frequent"]), 6, 8),
+        ("apriori", "or-for-and", lambda done: done.count("AB").value, 1, 4),
+        ("all-electronics", "prune-skipped", lambda done: len(done.record(3)["pruned"]), 4, 0),
+        (
+            "apriori",
+            "confidence-over-right",
+            lambda done: done.find("confidence(A=>C)").value,
+            1,
+            Fraction(2, 3),
+        ),
+        (
+            "apriori",
+            "confidence-over-total",
+            lambda done: done.find("confidence(A=>C)").value,
+            1,
+            Fraction(1, 2),
+        ),
+        ("apriori", "lift-without-total", lambda done: done.find("lift(A=>C)").value * 3, 4, 1),
+        ("milk-brands", "children-added", lambda done: itemsets(done)[frozenset(["牛奶"])], 7, 8),
+    ],
+)
+def test_slips(name, slip, look, right, slipped):
+    done = bundled(name, slip=slip)
+    assert (look(bundled(name)), look(done)) == (right, slipped)
+    assert slip in words(done.opening()[0].blocks[:1])
+
+
+def test_a_worksheet_gives_nothing_away():
+    done = bundled("apriori")
+    sections = [*map(done.step, range(2, done.reach(99) + 1)), *done.closing()]
+    text = "\n".join(words(blanked(section).blocks) for section in sections)
+    assert "Frequent L2 | \n" in text
+    assert "{" not in text
