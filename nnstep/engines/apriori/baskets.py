@@ -17,14 +17,14 @@ Itemset: TypeAlias = tuple[int, ...]
 """Items in ascending order."""
 
 CHUNK = 2**15
-"""How many 64-bit words are combined at a time: few enough to stay in the processor's cache."""
+"""How many 64-bit numbers are worked on at a time: few enough to stay in the processor's cache."""
 
 
 def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """The ranges start … start + length, end to end: for each number in them, its range and the number."""
     owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     offsets: Ints = (starts - (np.cumsum(lengths) - lengths)).astype(np.int32)
-    return owners, np.add(offsets[owners], np.arange(len(owners)), dtype=np.int32)
+    return owners, np.add(offsets[owners], np.arange(len(owners), dtype=np.int32), dtype=np.int32)
 
 
 @dataclass(frozen=True)

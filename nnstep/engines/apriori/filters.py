@@ -20,7 +20,8 @@ class Filter:
             return
         rows = np.flatnonzero(level.counted)
         rows = rows[np.argsort(self.task.depths[level.last[rows]], kind="stable")]
-        for row, itemset in zip(rows.tolist(), level.itemsets(rows), strict=True):
+        for row, items in zip(rows, level.items(rows), strict=True):
+            itemset = tuple(items.tolist())
             if not self._allows(itemset):
                 level.fates[row] = Fate.SKIPPED
             elif level.fates[row] == Fate.FREQUENT:

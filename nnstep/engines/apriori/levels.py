@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from nnstep.engines.apriori.baskets import Columns, Ints, Mask, spread
+from nnstep.engines.apriori.baskets import CHUNK, Columns, Ints, Mask, spread
 from nnstep.engines.apriori.filters import Filter
 from nnstep.engines.apriori.itemsets import Fate, Itemsets, Level
 from nnstep.engines.apriori.task import Task, TooMany
@@ -55,11 +55,12 @@ def join(task: Task, sets: Itemsets) -> Level:
 
 def prune(level: Level) -> None:
     """Drop each candidate with a subset that was not kept. The two that it was joined from were."""
-    rows = np.flatnonzero(level.counted)
-    level.fates[rows] = Fate.PRUNED
-    for place in range(level.size - 2):
-        rows = rows[level.without(place, rows) >= 0]
-    level.fates[rows] = Fate.RARE
+    for start in range(0, len(level) if level.size > 2 else 0, CHUNK):
+        rows = start + np.flatnonzero(level.fates[start : start + CHUNK] == Fate.RARE)
+        level.fates[rows] = Fate.PRUNED
+        for place in range(level.size - 2):
+            rows = rows[level.without(place, rows) >= 0]
+        level.fates[rows] = Fate.RARE
 
 
 class Counter:
@@ -70,7 +71,7 @@ class Counter:
         self.done = 0
 
     def count(self, level: Level) -> None:
-        rows = np.flatnonzero(level.counted)
+        rows = np.flatnonzero(level.counted).astype(np.int32)
         first, last, sets = level.first[rows], level.last[rows], level.previous
         if level.size == 2 and self.combine is np.bitwise_and and self.columns.sparse(len(rows)):
             level.counts[rows] = self.columns.count_pairs(sets.last[first], last)

@@ -66,7 +66,7 @@ def only_in_general(run: Run, level: Level) -> Iterator[Note]:
     for item, parents in enumerate(run.task.parents):
         for parent in parents:
             children.setdefault(parent, []).append(item)
-    for pair in level.itemsets(level.rows(Fate.FREQUENT)[: words.BY_HAND]):
+    for pair in level.itemsets(level.rows(Fate.FREQUENT)[:MOST_TRIED]):
         below = product(*(children.get(item, ()) for item in pair))
         pairs = sorted({tuple(sorted(each)) for each in islice(below, 10) if each[0] != each[1]})
         if 1 < len(pairs) < 10 and all(run.count(each).value < run.least(each) for each in pairs):

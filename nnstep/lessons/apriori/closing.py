@@ -13,7 +13,7 @@ from nnstep.lessons.apriori.figures import lattice
 from nnstep.lessons.apriori.levels import level_totals
 from nnstep.lessons.apriori.results import LABELS, companions, itemset_marks, kinds
 from nnstep.lessons.apriori.rules import BASIC, measure_name
-from nnstep.lessons.apriori.run import Run
+from nnstep.lessons.apriori.run import WHOLE, Run
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 
 
@@ -34,7 +34,7 @@ def _itemsets(run: Run, whole: bool) -> Iterator[Block]:
         yield Note(note, "wrong", reveals=True)
         return
     title = counted(total, "frequent itemset", "frequent itemsets", "个频繁项集")
-    most, rows, marks = words.room(total, whole), [], {}
+    most, rows, marks = run.room(total, whole), [], {}
     if most < total:
         yield level_totals(run, range(1, len(sizes) + 1))
         title = say("{all}; the commonest of each size", "{all}，下面是每种长度中计数最高的", all=title)
@@ -96,7 +96,7 @@ def _rules(run: Run, whole: bool) -> Iterator[Block]:
     if not (total := len(run.rules)):
         yield Note(say("No rule is kept.", "没有强规则。"), reveals=True)
         return
-    rules = run.best(min(run.keys.top, words.WHOLE) if run.keys.top else words.room(total, whole))
+    rules = run.best(min(run.keys.top, WHOLE) if run.keys.top else run.room(total, whole))
     names = (*BASIC, *run.keys.further)
     rows = []
     for rule in rules:
@@ -118,7 +118,7 @@ def _rules(run: Run, whole: bool) -> Iterator[Block]:
     )
     yield Table(columns[: len(rows[0].cells)], rows, title, reveals=True)
     yield from words.left_out(
-        len(rules), total, "" if len(rules) >= words.WHOLE else f"--set top={min(total, 5 * len(rules))}"
+        len(rules), total, "" if len(rules) >= WHOLE else f"--set top={min(total, 5 * len(rules))}"
     )
 
 
@@ -137,7 +137,7 @@ def _focus(run: Run, whole: bool) -> Iterator[Block]:
         )
         return
     rows = []
-    for rank, (items, _, _) in enumerate(found[: words.room(len(found), whole)], 1):
+    for rank, (items, _, _) in enumerate(found[: run.room(len(found), whole)], 1):
         rule = Rule((focus,), items)
         count = words.figure(run.count(rule.items), run.keys.digits)
         rows.append(

@@ -31,9 +31,9 @@ def status(run: Run, size: int) -> Phrase:
     return join([frequent_of(size), listing(run, run.levels[size - 1], Fate.FREQUENT, most=12)], ": ")
 
 
-def listing(run: Run, level: Level, *fates: int, most: int = words.BY_HAND) -> Phrase:
+def listing(run: Run, level: Level, *fates: int, most: int = 45) -> Phrase:
     """The candidates with these fates, or just their number if they are many."""
-    if len(rows := level.rows(*fates)) > most:
+    if len(rows := level.rows(*fates)) > min(most, run.room(len(rows))):
         return words.sets(len(rows))
     return words.some([run.items.set(itemset) for itemset in level.itemsets(rows)], len(rows))
 
@@ -44,8 +44,8 @@ def commonest(level: Level, most: int) -> Ints:
     if len(rows) <= most:
         return rows
     rows = rows[level.counts[rows] >= np.partition(level.counts[rows], -most)[-most]]
-    rows = rows[np.argsort(-level.counts[rows], kind="stable")]
-    return rows[:most]
+    ranked: Ints = rows[np.argsort(-level.counts[rows], kind="stable")[:most]]
+    return ranked
 
 
 def _join(run: Run, level: Level, whole: bool) -> Iterator[Block]:
@@ -90,7 +90,9 @@ def _join(run: Run, level: Level, whole: bool) -> Iterator[Block]:
         reveals=level.size == 2,
     )
     rows = dropped if level.size == 2 else np.arange(len(level))
-    shown = rows[: words.room(len(rows), whole) if whole or len(rows) <= words.BY_HAND else 5]
+    shown = rows[: run.room(len(rows), whole)]
+    if len(shown) < len(rows) and not whole:  # Its first few rows would tell nothing.
+        shown = rows[:0]
     if len(shown):
         columns = [
             Column(say("Joined from", "连接自"), "label"),
@@ -164,7 +166,7 @@ def why_skipped(run: Run, itemset: Itemset) -> Phrase:
 
 def _skipped(run: Run, level: Level, whole: bool) -> Iterator[Block]:
     rows = level.rows(Fate.SKIPPED)
-    shown = level.itemsets(rows[: words.room(len(rows), whole)])
+    shown = level.itemsets(rows[: run.room(len(rows), whole)])
     if shown:
         cells = [
             Row([run.items.set(s), why_skipped(run, s)], tone="muted", about=run.items.about(s))
@@ -176,7 +178,7 @@ def _skipped(run: Run, level: Level, whole: bool) -> Iterator[Block]:
 
 def _count(run: Run, level: Level, whole: bool) -> Iterator[Block]:
     counted = int(level.counted.sum())
-    rows = commonest(level, words.room(counted, whole))
+    rows = commonest(level, run.room(counted, whole))
     if not counted:
         return
     title = say("Count the baskets that hold each candidate", "计数：找出包含各候选项集的事务")
@@ -242,7 +244,7 @@ def _survivors(run: Run, level: Level) -> Iterator[Block]:
         Row(
             [
                 say("Frequent {l}", "频繁项集 {l}", l=frequent_of(size)),
-                listing(run, level, Fate.FREQUENT, most=30),
+                listing(run, level, Fate.FREQUENT),
             ],
             tone="right",
         ),

@@ -12,10 +12,9 @@ from nnstep.core.text import CLAUSE, Phrase, counted, join, say
 from nnstep.engines.apriori.slips import SLIPS
 from nnstep.lessons.apriori import words
 from nnstep.lessons.apriori.figures import hierarchy_graph
-from nnstep.lessons.apriori.run import Run
+from nnstep.lessons.apriori.run import FEW_BASKETS, Run
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 
-MOST_BASKETS = 30
 MOST_ITEMS = 20
 """Shown of one basket, or of the items' order."""
 
@@ -111,7 +110,7 @@ def _baskets(run: Run) -> Iterator[Block]:
     columns = [Column(say("Basket", "事务"), "label"), Column(say("Items", "项"))]
     columns += [Column(say("Ancestors added", "加入的祖先"))] if scenario.hierarchy else []
     rows = []
-    for row in range(total if total <= MOST_BASKETS else 5):
+    for row in range(total if total <= FEW_BASKETS else 5):
         own = scenario.own.basket(row)
         added = sorted(set(run.task.baskets.basket(row)) - set(own))
         rows.append(Row([run.items.basket(row), _few(run, own), _few(run, added)][: len(columns)]))

@@ -167,9 +167,6 @@ def sheets(run: Run, language: Language) -> dict[str, Sheet]:
             *run.keys.further,
             *kinds(run, (0,)),
         ]
-        rows = (
-            [*map(cell, rule), *("∞" if v == math.inf else v for v in facts.values())]
-            for rule, facts in _rules(run)
-        )
+        rows = ([*map(cell, rule), *facts.values()] for rule, facts in _rules(run))
         tables["rules"] = Sheet(header, rows)
     return tables

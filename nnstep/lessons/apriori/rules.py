@@ -100,7 +100,7 @@ def _blocks(run: Run, whole: bool) -> Iterator[Block]:
             reveals=True,
         )
         return
-    rules = tried(run, words.room(number, whole))
+    rules = tried(run, run.room(number, whole))
     if rules:
         best = say(
             "The kept rules with the highest {name}",

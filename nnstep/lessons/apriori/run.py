@@ -12,7 +12,7 @@ import numpy as np
 from nnstep.core.maths import Fenced, Maths, Symbol, Word, chain
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import say
-from nnstep.engines.apriori.baskets import Ints, Itemset, Mask
+from nnstep.engines.apriori.baskets import Ints, Itemset
 from nnstep.engines.apriori.itemsets import Fate, locate
 from nnstep.engines.apriori.levels import apriori
 from nnstep.engines.apriori.measures import Counts
@@ -24,6 +24,13 @@ from nnstep.terms.term import Constant, Quantity, Term, total
 
 MOST_NAMED = 20
 """A count of up to so many baskets names each of them."""
+FEW_BASKETS = 30
+BY_HAND = 200
+"""With few baskets, a table of up to so many rows is shown whole."""
+GLIMPSE = 10
+"""The rows shown of any other long table."""
+WHOLE = 2000
+"""The most rows shown of a table that is asked for whole."""
 
 _WORDS = {
     "count": say("count", "计数"),
@@ -57,7 +64,7 @@ class Run:
         self.items = Items(scenario)
         self.total = Quantity(Symbol("N"), Fraction(self.task.baskets.total), "total", given=True)
         self._made: dict[tuple[str, tuple[Itemset, ...]], Quantity] = {}
-        self._columns: dict[int, Mask] = {}
+        self._columns: dict[int, Ints] = {}
         try:
             self.levels = list(apriori(self.task, watch))
             self.rules = derive(self.task, self.levels) if self.task.wants_rules else None
@@ -89,6 +96,14 @@ class Run:
         )
         return Fault(cause, remedy, (key,))
 
+    def room(self, rows: int, whole: bool = False) -> int:
+        """How many of so many rows to show."""
+        if whole:
+            return min(rows, WHOLE)
+        return (
+            rows if rows <= (BY_HAND if self.task.baskets.total <= FEW_BASKETS else 2 * GLIMPSE) else GLIMPSE
+        )
+
     def holders(self, itemset: Itemset) -> Ints:
         """The baskets that count for an itemset."""
         baskets = self.task.baskets
@@ -96,9 +111,11 @@ class Run:
             return np.repeat(baskets.rows, baskets.copies * (baskets.items == itemset[0]))
         for item in itemset:
             if item not in self._columns:
-                self._columns[item] = np.zeros(baskets.total, bool)
-                self._columns[item][baskets.rows[baskets.items == item]] = True
-        return np.flatnonzero(self.task.method.combine.reduce([self._columns[item] for item in itemset]))
+                column = np.zeros(baskets.total, bool)
+                column[baskets.rows[baskets.items == item]] = True
+                self._columns[item] = np.packbits(column)
+        shared = self.task.method.combine.reduce([self._columns[item] for item in itemset])
+        return np.flatnonzero(np.unpackbits(shared))
 
     def fate(self, itemset: Itemset) -> int:
         first = locate(self.levels, itemset[:-1])

@@ -1,4 +1,4 @@
-"""Headings and phrases that several parts of the lesson share, and how many rows each part shows."""
+"""Headings and phrases that several parts of the lesson share."""
 
 from __future__ import annotations
 
@@ -11,13 +11,6 @@ from nnstep.core.text import Phrase, Text, counted, join, say
 from nnstep.page.blocks import Column, Note
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity
-
-BY_HAND = 64
-"""A table of up to so many rows is shown whole."""
-GLIMPSE = 10
-"""The rows shown of a longer one."""
-WHOLE = 2000
-"""The most rows shown of a table that is asked for whole."""
 
 ITEMSET = Column(say("Itemset", "项集"), "label")
 RULE = Column(say("Rule", "规则"), "label")
@@ -33,11 +26,6 @@ HEADINGS = {
     "kulczynski": say("Kulczynski", "Kulczynski"),
     "cosine": say("Cosine", "余弦"),
 }
-
-
-def room(rows: int, whole: bool) -> int:
-    """How many of so many rows to show."""
-    return min(rows, WHOLE) if whole else rows if rows <= BY_HAND else GLIMPSE
 
 
 def candidates_of(size: int) -> Symbol:

@@ -9,7 +9,7 @@ from typing import Any
 
 from nnstep.core.text import Language, Phrase, say
 from nnstep.engines.apriori.rules import Rule
-from nnstep.lessons.apriori import opening, results, words
+from nnstep.lessons.apriori import opening, results
 from nnstep.lessons.apriori.ancestors import expectation
 from nnstep.lessons.apriori.closing import closing
 from nnstep.lessons.apriori.explain import explain_itemset, explain_rule
@@ -22,7 +22,7 @@ from nnstep.scenario.apriori.scenario import read_scenario
 from nnstep.scenario.document import Document
 from nnstep.terms.term import Quantity, Step
 
-MOST_VALUES = 4 * words.BY_HAND
+MOST_VALUES = 256
 """The itemsets or rules of one step that `values` covers. `find` reaches any other."""
 
 

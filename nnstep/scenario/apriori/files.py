@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,19 +11,16 @@ from nnstep.core.problem import Fault, Problem, quoted, refuse
 from nnstep.core.text import join, say
 from nnstep.scenario.apriori.inline import separator_fault, split_line, unsplit
 from nnstep.scenario.apriori.keys import AprioriKeys, BasketFile, needless
+from nnstep.scenario.apriori.layout import FLAGS, LABEL, guess_layout, has_headings
 from nnstep.scenario.apriori.source import Source, from_records
-from nnstep.scenario.tables import SAMPLE, Table, read_table
-
-FLAGS = dict.fromkeys(("1", "1.0", "t", "true", "y", "yes", "x", "是", "√", "✓"), True) | dict.fromkeys(
-    ("0", "0.0", "f", "false", "n", "no", "", "?", "否", "×"), False
-)
+from nnstep.scenario.tables import Table, read_table
 
 
 def read_file(path: Path, data: BasketFile, keys: AprioriKeys) -> Source:
     layout = data.layout or ("pairs" if data.item else "records" if keys.bins else "")
     by_line = layout in ("", "baskets") and len(keys.separator) == 1
     table = read_table(path, data.encoding, data.sheet, keys.separator if by_line else "")
-    layout = layout or ("baskets" if by_line or data.header else _layout(table))
+    layout = layout or ("baskets" if by_line or data.header else guess_layout(table))
     refuse(_idle(layout, data, keys))
     read = {"baskets": _baskets, "pairs": _pairs, "flags": _flags, "records": _records}[layout]
     return replace(read(table, data, keys), layout=layout, encoding=table.encoding)
@@ -31,59 +29,32 @@ def read_file(path: Path, data: BasketFile, keys: AprioriKeys) -> Source:
 def _idle(layout: str, data: BasketFile, keys: AprioriKeys) -> Iterator[Fault]:
     if keys.bins and layout != "records":
         yield needless(("bins",), "`layout: records`", ("data", "layout"))
-    for key, fits in (("item", layout == "pairs"), ("id", layout != "baskets")):
-        if data.gives(key) and not fits:
-            yield needless(("data", key), "`layout: pairs`", ("data", "layout"))
+    if data.item and layout != "pairs":
+        yield needless(("data", "item"), "`layout: pairs`", ("data", "layout"))
     if data.gives("header") and not data.header and layout != "baskets":
         yield needless(("data", "header"), "`layout: baskets`", ("data", "layout"))
 
 
-def _layout(table: Table) -> str:
-    """The layout, where the file can have only one."""
-    if table.declared or table.path.suffix.lower() == ".dat":
-        return "records" if table.declared else "baskets"
-    headed = table.headed()
-    header, *body = headed.rows
-    widths = {len(row) - row.count("") for row in headed.rows}
-    if _has_headings(headed) and all(cell.lower() in FLAGS for row in body[:SAMPLE] for cell in row[1:]):
-        return "flags"
-    if widths == {1} or not body or (len(widths) > 1 and not _has_headings(headed)):
-        return "baskets"
-    cause = say(
-        "This file can be read in more than one way. It begins {row}.",
-        "这个文件有不止一种读法。它的开头是 {row}。",
-        row=quoted(", ".join(header)),
-    )
-    remedy = say(
-        "Give its `layout` (--set layout=…): `baskets`, one a line; `pairs`, a row for each item sold, "
-        "with the columns `id` and `item`; `flags`, a 0/1 column an item; or `records`, "
-        "where a cell is column=value.",
-        "请指明 `layout`（--set layout=…）：`baskets` 每行一个事务；`pairs` 每行一件商品，用 `id` 和 `item` "
-        "指定列；`flags` 每个项一列 0/1；`records` 每个单元格是“列名=值”。",
-    )
-    raise Problem(Fault(cause, remedy, file=str(table.path), line=headed.lines[0]))
-
-
-def _has_headings(table: Table) -> bool:
-    """Whether the first row spans the table, and most of its cells never come again."""
-    header, *body = table.rows
-    names = set(header) - {""}
-    reach = max(i for i, cell in enumerate(header) if cell) + 1
-    if not body or reach < 2 or any(any(row[reach:]) for row in body):
-        return False
-    return 2 * len(names.difference(*body)) > len(names)
-
-
 def _baskets(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
-    if data.header or table.declared:
-        table = replace(table, rows=table.rows[1:], lines=table.lines[1:])
-    if not any(any(row[1:]) for row in table.rows):  # One column: each cell is a line of items.
-        lines = [row[0] for row in table.rows]
+    by_number = re.fullmatch("[1-9]", data.id)
+    headed = data.header or table.declared or bool(data.id and not by_number)
+    table = table.headed([data.id]) if data.id and not by_number else table
+    rows, ids = table.rows[headed:], []
+    if data.id:
+        at = int(data.id) - 1 if by_number else table.column(data.id)
+        ids, rows = ["".join(row[at : at + 1]) for row in rows], [row[:at] + row[at + 1 :] for row in rows]
+    elif all(LABEL.match(row[0]) for row in rows):
+        labels = [LABEL.split(row[0], maxsplit=1) for row in rows]
+        ids = [label[1] for label in labels]
+        rows = [[label[2], *row[1:]] for label, row in zip(labels, rows, strict=True)]
+    if not any(any(row[1:]) for row in rows):  # One column: each cell is a line of items.
+        lines = ["".join(row) for row in rows]
         if not keys.separator and (found := unsplit(lines)) is not None:
-            raise Problem(separator_fault(lines[found], file=str(table.path), number=table.lines[found]))
-        return Source([split_line(line, keys.separator) for line in lines])
-    source = Source(table.rows)
-    if not data.gives("header") and len(table.rows) > 5 and _has_headings(table):
+            number = table.lines[found + headed]
+            raise Problem(separator_fault(lines[found], file=str(table.path), number=number))
+        return Source([split_line(line, keys.separator) for line in lines], ids)
+    source = Source(rows, ids)
+    if not (headed or ids or data.gives("header")) and len(table.rows) > 5 and has_headings(table):
         source.warnings.append(
             say(
                 "The first row, {row}, is read as a basket. If it holds headings, set `data.header: true`.",

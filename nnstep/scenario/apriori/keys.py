@@ -121,7 +121,9 @@ class BasketFile(Group):
         description="`baskets`: one a line. `pairs`: a row for each item sold. `flags`: a 0/1 column an "
         "item. `records`: each cell is the item `column=value`. Needed where the file leaves a doubt.",
     )
-    id: Name = Field("", description="The column that names the basket.")
+    id: Name = Field(
+        "", description="The column that names the basket. For `baskets` with no header, its number."
+    )
     item: Name = Field("", description="For `pairs`: the column that names the item.")
     header: Flag = Field(False, description="For `baskets`: the first row holds headings, and is no basket.")
     encoding: Name = Field("", description="The file's encoding, such as `gbk`. Default: detected.")
