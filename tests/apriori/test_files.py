@@ -68,6 +68,7 @@ def test_records_with_bins_and_decimal_commas(saved):
         ("TID,Items\nT1,tea,jam\nT2,tea", {}, ["layout"]),
         ("T1,tea,jam\nT2,tea\nT3,jam\nT4,tea,jam,bun", {}, ["layout"]),
         ('Items\n"tea,jam"\ntea', {}, ["header: true"]),
+        ("windy,play\nyes,no\nno,yes", {}, ["layout"]),
         ("a b c\nb c", {}, ["line 1", "separator"]),
         ("day,id,item\n1,1,tea", {"layout": "pairs"}, ["day, id, item"]),
         ("id,item\n1,tea\n,jam", {"layout": "pairs"}, ["line 3"]),
@@ -82,6 +83,20 @@ def test_records_with_bins_and_decimal_commas(saved):
 def test_refusals(saved, text, data, parts):
     message = refusal(scenario(saved(text), "min_count: 1", **data))
     assert all(part in message for part in parts), message
+
+
+@pytest.mark.parametrize(
+    ("text", "data", "warning"),
+    [
+        ("My shop\n" + "tea,jam\ntea\n" * 3, {}, "The first row, `My shop`"),
+        ("tea,jam\nTea\ntea", {}, "different items: `Tea`, `tea`"),
+        ("id,item\n1,tea\n1,jam\n2,tea\n3,tea\nTotal,", {"layout": "pairs"}, "a basket too: `Total`"),
+    ],
+)
+def test_doubtful_input_is_pointed_out(saved, text, data, warning):
+    done = work(scenario(saved(text), "min_count: 1", **data))
+    assert warning in lesson(done)
+    assert warning in done.result()["warnings"][0]
 
 
 def test_one_name_on_two_levels(saved):

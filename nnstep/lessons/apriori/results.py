@@ -118,6 +118,8 @@ def result(run: Run) -> dict[str, Any]:
         outcome["focus"] = [
             {"items": typed(items), "count": n, "lift": float(lift)} for items, n, lift in ranked
         ]
+    if warnings := run.scenario.source.warnings:
+        outcome["warnings"] = [plain(warning) for warning in warnings]
     return outcome
 
 

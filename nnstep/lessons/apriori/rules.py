@@ -135,7 +135,7 @@ def rule_totals(run: Run) -> Table:
 def rule_table(run: Run, rules: Sequence[Rule], title: Phrase = "") -> Table:
     columns = [
         words.RULE,
-        Column(words.HEADINGS["support"], "working"),
+        Column(words.HEADINGS["support"]),
         Column(say("Conf.", "置信度"), "working"),
         Column("", "value"),
         Column(words.HEADINGS["lift"], "working"),

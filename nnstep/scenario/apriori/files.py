@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted, refuse
 from nnstep.core.text import join, say
+from nnstep.scenario.apriori import doubts
 from nnstep.scenario.apriori.inline import separator_fault, split_line, unsplit
 from nnstep.scenario.apriori.keys import AprioriKeys, BasketFile, needless
-from nnstep.scenario.apriori.layout import FLAGS, LABEL, guess_layout, has_headings
+from nnstep.scenario.apriori.layout import FLAGS, LABEL, guess_layout
 from nnstep.scenario.apriori.source import Source, from_records
 from nnstep.scenario.tables import Table, read_table
 
@@ -53,16 +55,8 @@ def _baskets(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
             number = table.lines[found + headed]
             raise Problem(separator_fault(lines[found], file=str(table.path), number=number))
         return Source([split_line(line, keys.separator) for line in lines], ids)
-    source = Source(rows, ids)
-    if not (headed or ids or data.gives("header")) and len(table.rows) > 5 and has_headings(table):
-        source.warnings.append(
-            say(
-                "The first row, {row}, is read as a basket. If it holds headings, set `data.header: true`.",
-                "第一行 {row} 被当作一个事务。如果它是表头，请设置 `data.header: true`。",
-                row=quoted(", ".join(table.rows[0])),
-            )
-        )
-    return source
+    sure = headed or ids or data.gives("header")
+    return Source(rows, ids, warnings=[] if sure else list(doubts.first_row(rows)))
 
 
 def _columns(table: Table, *wanted: str) -> Table:
@@ -113,12 +107,12 @@ def _pairs(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
                 number, cause, say("Fill in the id, or delete the row.", "请补上编号，或删去这一行。")
             )
         cell = row[item_at]
-        baskets.setdefault(row[id_at], []).extend(
+        baskets.setdefault(keyboard(row[id_at]), []).extend(
             split_line(cell, keys.separator) if keys.separator else [cell]
         )
     if not keys.separator and len(baskets) >= len(table.rows) - 1:
         _refuse_lists(table, item_at)
-    return Source(list(baskets.values()), list(baskets))
+    return Source(list(baskets.values()), list(baskets), warnings=list(doubts.odd_ids(baskets)))
 
 
 def _refuse_lists(table: Table, column: int) -> None:

@@ -11,6 +11,8 @@ from nnstep.scenario.tables import SAMPLE, Table
 FLAGS = dict.fromkeys(("1", "1.0", "t", "true", "y", "yes", "x", "是", "√", "✓"), True) | dict.fromkeys(
     ("0", "0.0", "f", "false", "n", "no", "", "?", "否", "×"), False
 )
+_PLAIN_FLAGS = {"1", "0", "1.0", "0.0", "true", "false", ""}
+"""A file of yes and no could as well be records."""
 LABEL = re.compile(r"([A-Za-z]+\d+|\d+(?=:(?: |$)|：))\s*[:：]\s*")
 """A basket's id at the start of its line: `T1: a, b`."""
 _HEADING = re.compile(
@@ -28,9 +30,10 @@ def guess_layout(table: Table) -> str:
     headed = table.headed()
     header, *body = headed.rows
     widths = {len(row) - row.count("") for row in headed.rows}
-    if has_headings(headed) and all(cell.lower() in FLAGS for row in body[:SAMPLE] for cell in row[1:]):
+    marks = {cell.lower() for row in body[:SAMPLE] for cell in row[1:]}
+    if marks - {""} and marks <= _PLAIN_FLAGS and _has_headings(headed):
         return "flags"
-    ragged = len(widths) > 1 and not has_headings(headed) and not _has_ids(headed)
+    ragged = len(widths) > 1 and not _has_headings(headed) and not _has_ids(headed)
     if (ragged or widths == {1} or not body) and not all(map(_HEADING.fullmatch, table.rows[0])):
         return "baskets"
     cause = say(
@@ -49,7 +52,7 @@ def guess_layout(table: Table) -> str:
     raise Problem(Fault(cause, remedy, file=str(table.path), line=headed.lines[0]))
 
 
-def has_headings(table: Table) -> bool:
+def _has_headings(table: Table) -> bool:
     """Whether the first row spans the table, and most of its cells never come again."""
     header, *body = table.rows
     names = set(header) - {""}

@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from nnstep.core.problem import Fault, Problem, nearest, quoted, refuse, suggestion
-from nnstep.core.text import counted, join, say
+from nnstep.core.text import counted, say
 from nnstep.engines.apriori.baskets import Baskets
 from nnstep.engines.apriori.slips import SLIPS
 from nnstep.engines.apriori.task import TEXTBOOK, Task
+from nnstep.scenario.apriori import doubts
 from nnstep.scenario.apriori.files import read_file
 from nnstep.scenario.apriori.hierarchy import Hierarchy, HierarchyFile, read_hierarchy_file
 from nnstep.scenario.apriori.inline import split_baskets
@@ -56,6 +57,7 @@ def read_scenario(document: Document) -> Scenario:
 
     names, own = _numbered(keys, source, hierarchy)
     source.baskets = ()
+    source.warnings += doubts.lookalikes(names)
     refuse(_misfits(keys, names, total, height))
     numbers = {name: number for number, name in enumerate(names)}
     ancestors = _links(hierarchy.ancestors, numbers) if hierarchy else []
@@ -125,7 +127,7 @@ def _numbered(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) ->
         names[:] = [names[i] for i in np.argsort(-counts, kind="stable")]
     elif isinstance(keys.item_order, tuple):
         first = [_meant(keys, name, found) for name in keys.item_order]
-        _warn_absent(source, "item_order", [name for name in first if name not in found])
+        source.warnings += doubts.absent("item_order", [name for name in first if name not in found])
         names[:] = dict.fromkeys([*(name for name in first if name in found and name not in dropped), *names])
     return names, baskets()
 
@@ -140,18 +142,7 @@ def _check_ignored(keys: AprioriKeys, source: Source, known: list[str]) -> None:
     absent = [name for name in keys.ignore if name not in present]
     others = [name for name in known if name not in keys.ignore]
     refuse(_unknown(name, others, "ignore") for name in absent[:20] if nearest(name, others))
-    _warn_absent(source, "ignore", absent)
-
-
-def _warn_absent(source: Source, key: str, absent: list[str]) -> None:
-    if absent:
-        warning = say(
-            "`{key}` names what no basket holds: {names}.",
-            "`{key}` 中的 {names} 没有出现在任何事务中。",
-            key=key,
-            names=join(absent[:20]),
-        )
-        source.warnings.append(warning)
+    source.warnings += doubts.absent("ignore", absent)
 
 
 def _unknown(name: str, known: Sequence[str], key: str) -> Fault:
