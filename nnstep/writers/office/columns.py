@@ -12,7 +12,7 @@ from nnstep.writers.office.ruler import Ruler
 
 PADDING = 1.1
 """Beside a cell's text, in ems, on both sides together."""
-WRITING_ROOM = {"working": 19.0, "value": 5.5, "verdict": 5.5}
+WRITING_ROOM = {"working": 22.0, "value": 5.5, "verdict": 5.5}
 """The width of a column that a student fills in."""
 NARROW = 11.0
 """No column is squeezed below this, unless its contents are narrower."""
@@ -39,14 +39,13 @@ def fit(table: Table, ruler: Ruler, room: float) -> list[Fitted]:
         if len(groups[-1]) > 1 and sum(needs[i][0] for i in (*groups[-1], index)) > room:
             groups.append([0])
         groups[-1].append(index)
-    return [
-        Fitted(
-            _only(table, group),
-            _share([needs[index] for index in group], room),
-            any(_is_blank(table, index) for index in group),
+    parts = []
+    for group in groups:
+        blanks = [_is_blank(table, index) for index in group]
+        parts.append(
+            Fitted(_only(table, group), _share([needs[i] for i in group], blanks, room), any(blanks))
         )
-        for group in groups
-    ]
+    return parts
 
 
 def _is_blank(table: Table, index: int) -> bool:
@@ -60,20 +59,27 @@ def _needs(table: Table, index: int, ruler: Ruler, narrow: float) -> tuple[float
     least = max(ruler.least(cell, narrow) * weight for cell, weight in cells)
     most = max(ruler.width(cell) * weight for cell, weight in cells)
     if _is_blank(table, index):
-        most = max(most, WRITING_ROOM[column.kind])
-    if any(row.cells[index] != "" for row in table.rows) or _is_blank(table, index):
+        least, most = (
+            max(least, 0.6 * narrow if column.kind == "working" else 3.5),
+            max(most, WRITING_ROOM[column.kind]),
+        )
+    else:
         least = max(least, min(most, narrow))
     beside = PADDING + gutter(table, index) + 0.1
     return least + beside, most + beside
 
 
-def _share(needs: Sequence[tuple[float, float]], room: float) -> list[float]:
+def _share(needs: Sequence[tuple[float, float]], blanks: Sequence[bool], room: float) -> list[float]:
     """Each column's least width, and what room is left to those that want the least more first."""
     widths = [least for least, _ in needs]
     for served, index in enumerate(sorted(range(len(needs)), key=lambda i: needs[i][1] - needs[i][0])):
         spare = max(room - sum(widths), 0) / (len(needs) - served)
         widths[index] = min(needs[index][1], widths[index] + spare)
     total = sum(widths)
+    if any(blanks) and total < room:
+        return [
+            width + blank * (room - total) / sum(blanks) for width, blank in zip(widths, blanks, strict=True)
+        ]
     scale = min(room / total, 1.25) if total < 0.7 * room else room / total
     return [width * scale for width in widths]
 

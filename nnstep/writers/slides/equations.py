@@ -23,7 +23,8 @@ from nnstep.writers.slides.pieces import Piece
 SIZES = (22, 20, 18, 16, 14, 12)
 WRAPPED_SIZE = 16
 COLUMN_GAP = 1.0
-"""In ems."""
+SPACE = 0.3
+"""In ems, between the columns of a matrix and between two parts of an equation."""
 
 
 def equation_pieces(maths: Maths, ruler: Ruler, room: float) -> Iterator[Piece]:
@@ -57,7 +58,11 @@ def _columns(matrix: Array, ruler: Ruler) -> list[float]:
 
 
 def _width(part: Maths, ruler: Ruler) -> float:
-    return sum(_columns(part, ruler)) + COLUMN_GAP if isinstance(part, Array) else ruler.width(part) + 0.6
+    return (
+        sum(_columns(part, ruler)) + COLUMN_GAP + SPACE
+        if isinstance(part, Array)
+        else ruler.width(part) + 2 * SPACE
+    )
 
 
 def _height(parts: list[Maths]) -> float:
@@ -69,7 +74,7 @@ def _draw(parts: list[Maths], ruler: Ruler, size: float, slide: Any, top: float)
     left, middle = LEFT + (ROOM_WIDTH - sum(widths)) / 2, top + size * _height(parts) / 2
     for part, width in zip(parts, widths, strict=True):
         height = size * (_height([part]) if isinstance(part, Array) else LEADING)
-        place = left, middle - height / 2, width, height
+        place = left + size * SPACE / 2, middle - height / 2, width - size * SPACE, height
         if isinstance(part, Array):
             _matrix(slide.shapes.add_shape(MSO_SHAPE.DOUBLE_BRACKET, *frame(*place)), part, ruler, size)
         else:

@@ -29,11 +29,9 @@ class Markup:
     ruler: Ruler
 
     def paragraph(self, phrase: Phrase, style: str, tone: Tone = "plain") -> str:
-        pieces: list[Line] = [
-            piece
-            for span in spans(phrase, self.ruler.language)
-            for piece in ([[span]] if isinstance(span, str) else self.ruler.wrap(span, ROOM))
-        ]
+        pieces: list[Line] = []
+        for span in spans(phrase, self.ruler.language):
+            pieces += self.ruler.wrap(span, ROOM) if has_maths(span) else [[span]]
         return _paragraph(self._inline(phrase_of(pieces), tone), style)
 
     def equation(self, maths: Maths) -> str:
