@@ -131,10 +131,10 @@ class Screen:
 
 def title_line(title: Phrase, position: Phrase, pen: Pen, width: int) -> Line:
     right, more = pen.text(position), pen.text("…")
-    room = max(4, width - cell_len(right) - 4)
+    room = width - cell_len(right) - 4
     left = pen.text(title)
     if cell_len(left) > room:
-        left = wrap(left, room - len(more))[0] + more
+        left = wrap(left, room - len(more))[0] + more if room > 2 * len(more) else ""
     return [*padded([("strong", f" {left}")], width - cell_len(right) - 1), ("changed", right)]
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import TypeAlias
 
 from rich.cells import cell_len
@@ -39,18 +40,39 @@ _TERMS = re.compile(
 _FACTORS = re.compile(r"(?=[×·*])|(?<=\))(?=/)|(?=/\()")
 _MARKS = re.compile(rf"(?<={TIE})|(?<=[^\d.])(?=[(\[{{])|(?<=[/=])(?!\d)|(?<=\))(?!\))")
 _CHARACTERS = re.compile(r"(?<![-−\d.,/e])|(?![-−\d.,/e%])")
-_ANYWHERE = re.compile("")
-_PROSE = (_WORDS, _TERMS, _FACTORS, _MARKS, _CHARACTERS, _ANYWHERE)
-_MATHS = (_TERMS, _FACTORS, _WORDS, _MARKS, _CHARACTERS, _ANYWHERE)
+_SHORT_SET = re.compile(r"\{[^{}]{,30}\}")
+
+_Splitter: TypeAlias = Callable[[str], Iterable[str]]
+
+
+def _outside_brackets(pattern: re.Pattern[str], text: str) -> Iterator[str]:
+    whole, depth = "", 0
+    for piece in pattern.split(text):
+        whole += piece
+        depth += sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}"))
+        if depth <= 0:
+            yield whole
+            whole, depth = "", 0
+    yield whole
+
+
+_LAST_RESORTS = (_MARKS.split, _CHARACTERS.split, list)
+_PROSE: tuple[_Splitter, ...] = (_WORDS.split, _TERMS.split, _FACTORS.split, *_LAST_RESORTS)
+_MATHS: tuple[_Splitter, ...] = (
+    *(partial(_outside_brackets, pattern) for pattern in (_TERMS, _FACTORS)),
+    *(pattern.split for pattern in (_TERMS, _FACTORS, _WORDS)),
+    *_LAST_RESORTS,
+)
+"""Ways to break text, each tried only on a piece that the ways before it left too long for a line."""
 
 
 def wrap(text: str, width: int, *, maths: bool = False) -> list[str]:
     """Prose breaks between words, and maths between terms. A number is cut only if no line could hold it."""
     if cell_len(text) <= width:
         return [text.replace(TIE, " ")]
-    pieces = _terms(text, width) if maths else _pieces(text, width, _PROSE)
+    text = _SHORT_SET.sub(lambda found: found[0].replace(" ", TIE), text)
     lines, used = [""], 0
-    for piece in pieces:
+    for piece in _pieces(text, width, _MATHS if maths else _PROSE):
         if used and used + cell_len(piece.rstrip()) > width:
             lines.append("")
             used = 0
@@ -59,23 +81,11 @@ def wrap(text: str, width: int, *, maths: bool = False) -> list[str]:
     return [line.replace(TIE, " ").rstrip() for line in lines]
 
 
-def _terms(text: str, width: int) -> Iterator[str]:
-    """Maths in pieces, each bracket kept whole if a line can hold it."""
-    term, depth = "", 0
-    for piece in _TERMS.split(text):
-        term += piece
-        depth += sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}"))
-        if depth <= 0:
-            yield from _pieces(term, width, _MATHS)
-            term, depth = "", 0
-    yield from _pieces(term, width, _MATHS)
-
-
-def _pieces(text: str, width: int, breaks: tuple[re.Pattern[str], ...]) -> Iterator[str]:
+def _pieces(text: str, width: int, breaks: tuple[_Splitter, ...]) -> Iterator[str]:
     if not breaks or cell_len(text.rstrip()) <= width:
         yield text
     else:
-        for piece in filter(None, breaks[0].split(text)):
+        for piece in filter(None, breaks[0](text)):
             yield from _pieces(piece, width, breaks[1:])
 
 
@@ -91,7 +101,7 @@ def flow(
     whole = False
     for item in items:
         if whole and length(lines[-1]) + gap + length(item) <= width:
-            lines[-1] += [("plain", " " * gap), *item]
+            lines[-1] += [("plain", " " * gap), *((style, text.replace(TIE, " ")) for style, text in item)]
             continue
         lead: Line = [("plain", " " * (indent + hang if lines else indent)), *item[:-1]]
         style, text = item[-1]

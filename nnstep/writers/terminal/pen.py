@@ -12,7 +12,7 @@ from nnstep.core.text import Language, Phrase, plain, spans
 from nnstep.terms.names import GREEK
 from nnstep.writers.terminal.lines import TIE
 
-_SHORT_MATHS = 24
+_SHORT_MATHS = 30
 _SPELLED = {
     **dict(zip("−–—‐×·⋅∙÷′‘’“”≈∂⟨⟩∣•∩∧", "----****/'''\"\"~d<>|*n&", strict=True)),
     **{"≠": "!=", "≤": "<=", "≥": ">=", "⇒": "=>", "→": "->", "←": "<-", "↑": "^", "↓": "v", "±": "+/-"},
