@@ -50,8 +50,13 @@ def rounded(value: Number, places: int) -> Fraction:
     return Fraction(_units(value, places), 10**places)
 
 
+def _trusted(value: Number) -> Fraction:
+    """A float without its last two digits, which are noise: 0.12499999999999999 is 0.125."""
+    return Fraction(Decimal(f"{value:.15g}")) if isinstance(value, float) else value
+
+
 def _units(value: Number, places: int) -> int:
-    top, bottom = exact(value).as_integer_ratio()
+    top, bottom = _trusted(value).as_integer_ratio()
     units: int = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
     return -units if top < 0 else units
 
@@ -72,7 +77,7 @@ def shown(value: Number, digits: int) -> str:
     """The value to `digits` decimals. Trailing zeros stay only where digits were dropped after them."""
     if not math.isfinite(value):
         return str(value)
-    number = exact(value)
+    number = _trusted(value)
     if number and not Fraction(1, 2 * 10**digits) <= abs(number) < 10**15:
         context = Context(prec=max(digits, 2), rounding=ROUND_HALF_UP)
         return f"{context.divide(number.numerator, number.denominator).normalize():e}".replace("e+", "e")

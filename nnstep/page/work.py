@@ -10,6 +10,7 @@ from typing import Any
 
 from nnstep.core.text import Language, Phrase
 from nnstep.page.blocks import Block, Section
+from nnstep.scenario.document import Document
 from nnstep.terms.term import Quantity, Step
 
 END = 10**18
@@ -32,6 +33,7 @@ class Work(ABC):
     digits: int
     language: Language | None
     """The scenario's own language, if it names one."""
+    document: Document
     inputs: Sequence[Path]
     """The files that it was read from."""
     watch: Callable[[int, int], None] | None = None
@@ -74,6 +76,15 @@ class Work(ABC):
     @abstractmethod
     def result(self) -> dict[str, Any]:
         """The JSON trace's `result`."""
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether Ctrl-C ended the run, so that its result is only the result so far."""
+        return False
+
+    def trained(self, path: Path) -> dict[str, Any] | None:
+        """The scenario with its trained weights, to be saved at this path; None if it has no weights."""
+        return None
 
     def sheets(self, language: Language) -> dict[str, Sheet]:
         """Tables of the result by name, which a CSV export writes in place of the values."""

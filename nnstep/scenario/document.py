@@ -43,8 +43,16 @@ class Document:
 
     @property
     def language(self) -> Language | None:
-        named = self.data.get("language") if isinstance(self.data, dict) else None
-        return {"en": _EN, "zh": _ZH}.get(str(named).strip().lower())
+        return _LANGUAGES.get(self._word("language"))
+
+    @property
+    def algorithm(self) -> str:
+        return self._word("algorithm")
+
+    def _word(self, key: str) -> str:
+        """A key that is needed before the others can be checked."""
+        pairs = self.data.items() if isinstance(self.data, dict) else ()
+        return next((str(value).strip().lower() for name, value in pairs if fold(name) == key), "")
 
     def line(self, key: KeyPath) -> int:
         """The line of a key, or of as much of its path as the file has."""
@@ -88,8 +96,7 @@ class Document:
         return replace(self, data=data, changed=frozenset(changed))
 
 
-_EN: Language = "en"
-_ZH: Language = "zh"
+_LANGUAGES: dict[str, Language] = {"en": "en", "zh": "zh"}
 
 
 def fold(key: str) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from nnstep.core.problem import Fault, Problem, nearest, quoted, refuse, suggestion
-from nnstep.core.text import Phrase, bilingual, say
+from nnstep.core.text import Phrase, bilingual, plain, say
 from nnstep.scenario.document import fold, lookalike, lookalike_fault
 from nnstep.scenario.fields import Name, Words, choosing, counting, described, under
 
@@ -103,7 +103,7 @@ def read_keys(
             continue
         except Problem as problem:
             faults += problem.faults
-    refuse(faults)
+    refuse({(fault.key, fault.line, plain(fault.cause)): fault for fault in faults}.values())
     return keys
 
 

@@ -56,6 +56,11 @@ def _softmax(own: Number, *nets: Number) -> Number:
     return EXP.value(own - top) / sum(EXP.value(net - top) for net in nets)
 
 
+def _softmax_of_columns(nets: Any, *_: Any) -> Any:
+    powers = np.exp(nets - nets.max(axis=0))
+    return powers / powers.sum(axis=0)
+
+
 def _log_sum_exp(*nets: Number) -> Number:
     top = max(nets)
     return top + LN.value(sum(EXP.value(net - top) for net in nets))
@@ -91,15 +96,15 @@ BIPOLAR = Operator(
 LOG_SUM_EXP = Operator(
     "logsumexp",
     _log_sum_exp,
-    lambda *nets: np.logaddexp.reduce(np.broadcast_arrays(*nets)),
-    "",
+    lambda *nets: np.logaddexp.reduce(np.concatenate(nets), keepdims=True),
+    "logsumexp({0}, {rest})",
     spelled=lambda *nets: apply(LN, total(map(exp, nets))),
 )
 SOFTMAX = Operator(
     "softmax",
     _softmax,
-    lambda own, *nets: np.exp(own - LOG_SUM_EXP.array(*nets)),
-    "",
+    _softmax_of_columns,
+    "exp({0} - logsumexp({rest}))",
     spelled=lambda own, *nets: exp(own) / total(map(exp, nets)),
 )
 SLOPE = Operator("slope", lambda x: x, lambda x: x, "{0}", spelled=lambda x: x)

@@ -213,7 +213,7 @@ class _Formula(_Layout):
         if len(sums) > 1:
             return super().addends(sums)
         parts: list[Maths] = []
-        for _, group in groupby(sums[0].operands, _shape):
+        for _, group in groupby((t for t in sums[0].operands if getattr(t, "role", "") != "rest"), _shape):
             run = list(group)
             if vectors := _vectors(run):
                 parts.append(between("·", vectors))

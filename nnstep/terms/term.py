@@ -27,7 +27,7 @@ class Operator:
     array: Callable[..., Any]
     """On float64 arrays."""
     code: str
-    """As Python source over floats, with {0}, {1} … for the operands."""
+    """As Python source over floats, with {0}, {1} … for the operands and {rest} for all but the first."""
     spelled: Callable[..., Term] | None = None
     """What is printed in its place, where the textbook's form would overflow if it were computed."""
     printed: str = ""

@@ -1,0 +1,3 @@
+from nnstep.cli import main
+
+main()

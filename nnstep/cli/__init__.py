@@ -1,0 +1,62 @@
+"""The command line. Each command imports what it needs when it runs, to keep start-up short."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+import click
+
+from nnstep.cli import library, run
+from nnstep.cli.common import complain, usage_problem
+from nnstep.core.problem import Problem
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="nnstep", message="nnstep %(version)s")
+def nnstep() -> None:
+    """Work a perceptron, a network or Apriori step by step: formula, working and value.
+
+    \b
+    Example:
+      nnstep run perceptron.yaml
+    """
+
+
+for command in (run.run, library.list_scenarios, library.new, library.schema):
+    nnstep.add_command(command)
+
+
+def main() -> None:
+    # Start-up makes many objects and no garbage, and we have no use for pydantic's search for plug-ins.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    sys.exit(execute(sys.argv[1:]))
+
+
+def execute(arguments: list[str]) -> int:
+    """Run a command, and return its exit status."""
+    try:
+        with nnstep.make_context("nnstep", list(arguments)) as context:
+            status = nnstep.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.UsageError as error:
+        complain(usage_problem(error), arguments)
+        return BAD_INPUT
+    except Problem as problem:
+        complain(problem, arguments)
+        return BAD_INPUT
+    except BrokenPipeError:  # The reader has seen enough. Python's own last flush must not fail either.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return int(status or 0)

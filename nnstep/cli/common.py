@@ -1,0 +1,75 @@
+"""What the commands share: options, the language, and the two streams."""
+
+from __future__ import annotations
+
+import locale
+import os
+import re
+import sys
+from collections.abc import Sequence
+
+import click
+
+from nnstep.core.problem import Fault, Problem
+from nnstep.core.text import Language, Phrase, join, plain, say
+
+language_option = click.option(
+    "--lang",
+    type=click.Choice(["en", "zh"], case_sensitive=False),
+    help="English or Chinese. Default: the scenario's language, else your locale's.",
+)
+set_option = click.option(
+    "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change a key for this run. Repeatable."
+)
+ascii_option = click.option(
+    "--ascii",
+    is_flag=True,
+    envvar="NNSTEP_ASCII",
+    help="Print ASCII in place of symbols and box lines, for terminals that misalign them.",
+)
+
+
+def language_of(*preferred: Language | None) -> Language:
+    """The first language that is given, or else the locale's."""
+    if chosen := next(filter(None, preferred), None):
+        return chosen
+    variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, variables), None) or locale.setlocale(locale.LC_CTYPE)
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+def tell(message: Phrase, language: Language) -> None:
+    """A line for standard error, which keeps standard output for results."""
+    print(plain(message, language), file=sys.stderr)
+
+
+def wrote(path: object, language: Language) -> None:
+    tell(say("Wrote {path}", "已写入 {path}", path=str(path)), language)
+
+
+def emit(content: bytes) -> None:
+    """Bytes to standard output as they are: UTF-8, whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(content)
+
+
+def complain(problem: Problem, arguments: Sequence[str]) -> None:
+    asked = re.search(r"--lang[ =](en|zh)\b", " ".join(arguments).lower())
+    language = language_of(asked and ("zh" if asked[1] == "zh" else "en"), problem.language)
+    print(problem.describe(language), file=sys.stderr)
+
+
+def usage_problem(error: click.UsageError) -> Problem:
+    """Click's complaint in English, with ours in Chinese."""
+    chinese = "命令的写法有误（{why}）"
+    fields: dict[str, Phrase] = {"why": error.format_message()}
+    if isinstance(error, click.NoSuchOption):
+        chinese, fields["name"] = "没有 {name} 这个选项。", error.option_name
+    elif isinstance(error, click.BadParameter) and error.param:
+        chinese = "缺少 {name}。" if isinstance(error, click.MissingParameter) else "{name} 的值不对。"
+        fields["name"] = error.param.get_error_hint(error.ctx)  # type: ignore[arg-type]
+        if choices := getattr(error.param.type, "choices", None):
+            chinese, fields["choices"] = chinese + "可选的有：{choices}。", join(choices)
+    command = error.ctx.command_path if error.ctx else "nnstep"
+    remedy = say("`{command} --help` shows an example.", "`{command} --help` 中有用法示例。", command=command)
+    return Problem(Fault(say("{why}", chinese, **fields), remedy))

@@ -1,0 +1,133 @@
+"""nnstep run"""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from nnstep.cli.common import ascii_option, emit, language_of, language_option, set_option, tell, wrote
+from nnstep.core.files import guard_inputs, write_whole
+from nnstep.core.problem import Fault, Problem
+from nnstep.core.text import say
+from nnstep.page.lesson import Lesson
+from nnstep.page.work import END
+from nnstep.writers.formats import FORMATS, export, format_of, render
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_FILE = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("scenario")
+@click.option("--pause", is_flag=True, help="Step on key presses, a row at a time.")
+@click.option(
+    "--export",
+    "exports",
+    multiple=True,
+    type=_FILE,
+    metavar="FILE",
+    help="Write the lesson; the suffix picks the format. Repeatable.",
+)
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["terminal", *FORMATS], case_sensitive=False),
+    default="terminal",
+    metavar="NAME",
+    help=f"What goes to standard output: terminal, {', '.join(FORMATS)}.",
+)
+@click.option(
+    "--steps",
+    metavar="1-3,500,last",
+    help="The steps to show, or all, or none. Default: all of a short run, the ends of a long one.",
+)
+@click.option(
+    "--detail",
+    type=click.Choice(["full", "table", "result"], case_sensitive=False),
+    default="full",
+    help="All the working, one row a step, or the outcome alone.",
+)
+@click.option(
+    "--worksheet", is_flag=True, help="Leave the working and the values blank, for students to fill in."
+)
+@click.option("--save", type=_FILE, metavar="FILE", help="Write the trained weights as a scenario.")
+@set_option
+@language_option
+@ascii_option
+def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: Any) -> int:
+    """Work a scenario through.
+
+    SCENARIO is a YAML file, the name of a bundled scenario, or a file of baskets.
+
+    \b
+    Examples:
+      nnstep run perceptron.yaml
+      nnstep run backprop.yaml --pause
+      nnstep run milk.yaml --lang zh --export milk.md
+      nnstep run perceptron --set learning_rate=1 --detail table
+    """
+    from nnstep.lessons.catalog import open_work
+    from nnstep.writers.terminal import progress
+
+    work = open_work(scenario, options["settings"])
+    language = language_of(options["lang"], work.language)
+    for path in exports:
+        format_of(path)
+    for path in (*exports, *filter(None, [save])):
+        guard_inputs(path, work.inputs)
+    with progress(work, language):
+        lesson = Lesson(work, language, options["steps"], options["detail"], options["worksheet"])
+        if exports or save:
+            _write(lesson, exports, save)
+        if options["output"] != "terminal":
+            _print(lesson, options["output"])
+        elif not (options["pause"] and sys.stdin.isatty() and sys.stdout.isatty()):
+            from nnstep.writers.terminal import show
+
+            show(lesson.handout(), ascii=options["ascii"])
+    if options["output"] == "terminal" and options["pause"] and sys.stdin.isatty() and sys.stdout.isatty():
+        from nnstep.presenter import present
+
+        present(lesson, ascii=options["ascii"])
+    return 130 if work.interrupted else 0
+
+
+def _print(lesson: Lesson, name: str) -> None:
+    if FORMATS[name].binary and sys.stdout.isatty():
+        cause = say("{name} cannot be shown in a terminal.", "{name} 格式不能在终端中显示。", name=name)
+        raise Problem(Fault(cause, say("Use --export FILE.", "请改用 --export 写入文件。"), file="--format"))
+    emit(render(lesson, name))
+
+
+def _write(lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
+    """The files. An interrupted run replaces none, though its weights may go to a new one."""
+    from nnstep.scenario.dump import dump
+
+    work, language = lesson.work, lesson.language
+    work.reach(END)
+    trained = work.trained(save) if save else None
+    if save and trained is None:
+        cause = say(
+            "`{name}` has no one set of weights to save.",
+            "`{name}` 没有可供保存的一组权值。",
+            name=work.algorithm,
+        )
+        raise Problem(
+            Fault(cause, say("Use --export for its result.", "要保存结果，请用 --export。"), file="--save")
+        )
+    if save and trained and not (work.interrupted and save.exists()):
+        write_whole(save, dump(trained))
+        wrote(save, language)
+    if work.interrupted:
+        tell(
+            say("Interrupted: no earlier file was replaced.", "运行被中断，原有的文件都没有改动。"), language
+        )
+        return
+    for path in exports:
+        for written in export(lesson, path):
+            wrote(written, language)

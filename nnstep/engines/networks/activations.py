@@ -1,0 +1,105 @@
+"""Activation functions, each with its slope directly beneath it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from nnstep.terms import functions as fn
+from nnstep.terms.grid import Matrix, column_sums, constant, each, rows_of, stack
+
+_HALF = constant([[Fraction(1, 2)]])
+_POSITIVE = fn.threshold("step", Fraction(0), Fraction(0), Fraction(0))
+
+
+@dataclass(frozen=True)
+class Activation:
+    name: str
+    output: Callable[[Matrix], Matrix]
+    slope: Callable[[Matrix, Matrix], Matrix] | None = None
+    """f′ from the net and the output. None where that is 1, or where there is none."""
+    low: int = 0
+    """The output that stands for "no"; 1 stands for "yes"."""
+    threshold: fn.Threshold | None = None
+    steepen: Callable[[Matrix], Matrix] = lambda matrix: matrix
+    """Multiplies by λ."""
+
+    def back(self, net: Matrix, out: Matrix, error: Matrix) -> Matrix:
+        """An error at the outputs, as it is at the nets."""
+        return each(fn.SLOPE, self.slope(net, out)) * error if self.slope else error
+
+    def of_unit(self, unit: int) -> Activation:
+        return self
+
+
+class Softmax(Activation):
+    def back(self, net: Matrix, out: Matrix, error: Matrix) -> Matrix:
+        """Each output depends on every net: ∂oₖ/∂netⱼ = oₖ([j = k] − oⱼ)."""
+        return out * (error - column_sums(out * error))
+
+
+@dataclass(frozen=True)
+class PerUnit(Activation):
+    units: Sequence[Activation] = ()
+
+    def back(self, net: Matrix, out: Matrix, error: Matrix) -> Matrix:
+        rows = zip(self.units, rows_of(net), rows_of(out), rows_of(error), strict=True)
+        return stack([unit.back(*row) for unit, *row in rows])
+
+    def of_unit(self, unit: int) -> Activation:
+        return self.units[unit]
+
+
+def per_unit(units: Sequence[Activation]) -> Activation:
+    if len({unit.name for unit in units}) == 1:
+        return units[0]
+
+    def output(net: Matrix) -> Matrix:
+        return stack([unit.output(row) for unit, row in zip(units, rows_of(net), strict=True)])
+
+    return PerUnit(", ".join(unit.name for unit in units), output, units=units)
+
+
+def square(matrix: Matrix) -> Matrix:
+    return each(fn.POWER, matrix, 2)
+
+
+THRESHOLDS = {"step": 0, "sign": -1}
+"""Each with its low output."""
+SIGMOIDS = ("sigmoid", "bipolar-sigmoid")
+NAMES = (*THRESHOLDS, "linear", *SIGMOIDS, "tanh", "relu", "softmax")
+
+
+def thresholded(
+    name: str, at_zero: Fraction | None, dead_zone: Fraction | None, printed: str = ""
+) -> Activation:
+    low = Fraction(THRESHOLDS[name])
+    tie = Fraction(0) if dead_zone is not None else low if at_zero is None else at_zero
+    operator = fn.threshold(name, low, tie, dead_zone or Fraction(0), printed)
+    return Activation(name, lambda net: each(operator, net), low=THRESHOLDS[name], threshold=operator)
+
+
+def smooth(name: str, steepness: Matrix | None = None) -> Activation:
+    def steep(matrix: Matrix) -> Matrix:
+        return matrix if steepness is None else steepness * matrix
+
+    activations = (
+        Activation("linear", lambda net: net),
+        Activation(
+            "sigmoid",
+            lambda net: each(fn.SIGMOID, steep(net)),
+            lambda net, out: steep(out) * (1 - out),
+            steepen=steep,
+        ),
+        Activation(
+            "bipolar-sigmoid",
+            lambda net: each(fn.BIPOLAR, steep(net)),
+            lambda net, out: steep(_HALF) * (1 - square(out)),
+            low=-1,
+        ),
+        Activation("tanh", lambda net: each(fn.TANH, net), lambda net, out: 1 - square(out), low=-1),
+        Activation("relu", lambda net: each(fn.MAX, 0, net), lambda net, out: each(_POSITIVE, net)),
+        Softmax("softmax", lambda net: each(fn.SOFTMAX, net, *rows_of(net))),
+    )
+    return next(activation for activation in activations if activation.name == name)

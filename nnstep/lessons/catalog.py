@@ -1,0 +1,128 @@
+"""From what a user names (a file, a bundled scenario, a mapping) to a piece of work."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
+from nnstep.core.text import Phrase, say
+from nnstep.engines.networks.rules import RULES
+from nnstep.page.work import Work
+from nnstep.scenario.document import Document, fold, lookalike, lookalike_fault, parse_document, read_document
+
+Source: TypeAlias = str | Path | Mapping[str, Any] | Document
+
+ALGORITHMS = dict.fromkeys((*RULES, "backprop", "forward"), "networks") | {
+    "ensemble": "ensemble",
+    "apriori": "apriori",
+}
+"""The module under `lessons` whose `start` works each algorithm."""
+
+_PACKAGE = Path(__file__).parents[1]
+BUNDLED = _PACKAGE / "scenarios" if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent / "scenarios"
+"""Inside the package when it is installed, and beside it in a checkout."""
+
+_TABLES = (".csv", ".tsv", ".txt", ".dat", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
+_DATA_KEYS = ("layout", "id", "item", "encoding", "sheet")
+
+
+def bundled() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
+
+
+def find_bundled(name: str) -> Path:
+    known, stem = bundled(), name.lower().removesuffix(".yaml").removesuffix(".yml")
+    if stem not in known:
+        cause = say(
+            "There is no such file, and no bundled scenario of this name.",
+            "没有这个文件，也没有同名的内置场景。",
+        )
+        remedy: Phrase = say("`nnstep list` shows the bundled ones.", "`nnstep list` 可以列出内置场景。")
+        raise Problem(Fault(cause, suggestion(stem, known) if nearest(stem, known) else remedy, file=name))
+    return known[stem]
+
+
+def open_document(source: Source, settings: Iterable[str] = ()) -> Document:
+    """The scenario, with each KEY=VALUE applied. A file of baskets is an Apriori scenario by itself."""
+    changes = dict(map(_setting, settings))
+    if isinstance(source, Document):
+        return source.with_keys(changes)
+    if isinstance(source, Mapping):
+        return Document(as_typed(source)).with_keys(changes)
+    path = Path(source)
+    if path.suffix.lower() in _TABLES:
+        changes = {f"data.{key}" if fold(key) in _DATA_KEYS else key: value for key, value in changes.items()}
+        return Document({"algorithm": "apriori", "data": {"file": str(path)}}, str(path)).with_keys(changes)
+    exists = path.exists() and not path.is_dir()
+    document = read_document(path if exists else find_bundled(str(source)))
+    return document.with_keys(changes) if isinstance(document.data, dict) else document
+
+
+def open_work(source: Source, settings: Iterable[str] = ()) -> Work:
+    document = open_document(source, settings)
+    with document.blamed():
+        if document.algorithm not in ALGORITHMS:
+            raise Problem(_no_algorithm(document))
+        work: Work = import_module(f"nnstep.lessons.{ALGORITHMS[document.algorithm]}").start(document)
+    return work
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    key, equals, value = text.replace("＝", "=").partition("=")
+    if not equals:
+        cause = say("{text} has no `=`.", "{text} 中没有 `=`。", text=quoted(text))
+        raise Problem(
+            Fault(cause, say("Write, say, learning_rate=1.", "例如写成 learning_rate=1。"), file="--set")
+        )
+    return key.strip(), parse_document(value.encode(errors="replace"), f"--set {key}").data
+
+
+def as_typed(value: Any, depth: int = 0) -> Any:
+    """Python's values as the text of a YAML file. Arrays under `samples` stay whole, for speed."""
+    if depth > 20:
+        raise Problem(
+            Fault(
+                say("This value contains itself.", "这个值包含了它自身。"),
+                say("Remove the loop.", "请去掉循环引用。"),
+            )
+        )
+    if isinstance(value, Mapping):
+        arrays = depth == 1 and value.keys() <= {"x", "d"}
+        return {
+            str(k): v if arrays and isinstance(v, np.ndarray) else as_typed(v, depth + 1)
+            for k, v in value.items()
+        }
+    if isinstance(value, set | frozenset):
+        return sorted(map(str, value))
+    if isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1):
+        return [
+            as_typed(part, depth + 1) for part in (value.to_numpy() if hasattr(value, "to_numpy") else value)
+        ]
+    return "~" if value is None else str(value)
+
+
+def _no_algorithm(document: Document) -> Fault:
+    data = document.data
+    if document.algorithm:
+        cause = say(
+            "There is no algorithm {name}.", "没有 {name} 这种算法。", name=quoted(document.algorithm)
+        )
+        return Fault(cause, suggestion(document.algorithm, ALGORITHMS), ("algorithm",))
+    if found := lookalike(" ".join(data) if isinstance(data, dict) else str(data)[:10_000]):
+        return lookalike_fault(found)
+    if isinstance(data, dict) and (typo := nearest("algorithm", data)) and fold(typo) != "algorithm":
+        return Fault(
+            say("{key} is not a key.", "没有 {key} 这个键。", key=quoted(typo)),
+            suggestion(typo, ["algorithm"]),
+            (typo,),
+        )
+    remedy = say(
+        "Begin with a line such as `algorithm: perceptron`. `nnstep new perceptron` writes an example.",
+        "请以 `algorithm: perceptron` 这样的一行开头；`nnstep new perceptron` 可以生成示例。",
+    )
+    return Fault(say("The scenario names no algorithm.", "场景中没有指明算法。"), remedy)

@@ -1,0 +1,201 @@
+"""How a lesson ends: why it stopped, the weights, how well they do, and any predictions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from nnstep.core.maths import Maths, Numeral, chain
+from nnstep.core.text import Phrase, counted, say
+from nnstep.engines.networks.hook import PARAMETERS
+from nnstep.engines.training.tracer import Tracer
+from nnstep.lessons.networks import remarks
+from nnstep.lessons.networks.course import Course, equals, vector
+from nnstep.lessons.networks.plots import final_boundary, loss_curve
+from nnstep.lessons.networks.scores import classes_of, score_blocks
+from nnstep.lessons.networks.steps import forward_values
+from nnstep.lessons.networks.stopping import why_stopped
+from nnstep.lessons.networks.summary import epoch_table
+from nnstep.lessons.networks.verification import matrix_product
+from nnstep.lessons.networks.weights import weight_tables
+from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
+from nnstep.page.working import working_table
+from nnstep.terms.term import Quantity
+
+MOST_SAMPLES, MOST_EPOCHS, MOST_TERMS, MOST_PREDICTIONS = 16, 12, 8, 8
+
+
+def closing(course: Course, *, whole: bool) -> list[Section]:
+    status = course.parameters(course.run.last)
+    sections = [Section(say("Result", "结果"), list(_result(course, whole)), status=status)]
+    if check := list(
+        matrix_product(course, course.run.last) if course.model.plan.verifies else _pass_again(course)
+    ):
+        heading = (
+            say("Verification", "检验")
+            if course.model.plan.verifies
+            else say("With the new weights", "用新权值再算一遍")
+        )
+        sections.insert(0, Section(heading, check, status=status))
+    if course.predicted:
+        sections.append(Section(say("Predictions", "预测"), list(_predictions(course, whole)), status=status))
+    return sections
+
+
+def final_pass(course: Course) -> Tracer | None:
+    """The samples run through the final weights, where they are few enough to work by hand."""
+    samples = course.model.samples
+    if len(samples) > MOST_SAMPLES or course.network.signal is None or not np.isfinite(course.outputs).all():
+        return None
+    labels = [str(index + 1) if len(samples) > 1 else "" for index in course.everyone]
+    return course.run.trace_forward(course.run.last, samples, course.everyone, labels)
+
+
+def final_values(course: Course) -> list[Quantity]:
+    """The final weights, and what is worked out with them."""
+    end = course.run.last
+    carried = Tracer(course.model, end.state, course.model.samples, (0,), end.step, end.backend.numbers).state
+    cells = (
+        cell for (slot, _), grid in carried.items() if slot in (*PARAMETERS, "alpha") for cell in grid.cells()
+    )
+    values = [replace(cell, step="final", definition=cell) for cell in cells if isinstance(cell, Quantity)]
+    for tracer in filter(None, (final_pass(course), course.predicted)):
+        values += [v for v in tracer.values("final") if v.role != "loss" or course.model.reports_loss]
+    return values
+
+
+def _pass_again(course: Course) -> Iterator[Block]:
+    """After a single update on a single sample, the working that shows what it gained."""
+    single = course.run.last.step - course.model.first_step == 1 == len(course.model.samples)
+    if single and course.model.reports_loss and (tracer := final_pass(course)):
+        yield working_table(forward_values(course, tracer, 0), course.digits)
+
+
+def _result(course: Course, whole: bool) -> Iterator[Block]:
+    run, plan, learns = course.run, course.model.plan, course.network.signal is not None
+    yield why_stopped(course)
+    ends = list(
+        {p.epoch: p for p in (*run.epoch_starts[1:], run.last) if p.epoch > 1 and not p.begun}.values()
+    )
+    if plan.verifies and (len(ends) > 1 or run.last.stopped == "cycle") and plan.on_change != "restart":
+        yield epoch_table(course, ends[-MOST_EPOCHS:])
+    if course.names.one_layer:
+        yield Note(say("Final weights: {w}", "最终权值：{w}", w=course.parameters(run.last)), reveals=True)
+        yield from _boundary_equation(course)
+    if learns and (not course.names.one_layer or max(course.layers[0].size, course.layers[0].width) > 10):
+        yield from weight_tables(course, run.last, whole=whole)
+    if course.model.reports_loss:
+        yield _loss(course)
+    classes = classes_of(course)
+    if (
+        len(course.model.samples) <= MOST_SAMPLES
+        and not plan.verifies
+        and (len(course.model.samples) > 1 or not learns)
+    ):
+        yield _outputs(course)
+    if classes and (course.keys.data or len(course.model.samples) > MOST_SAMPLES):
+        yield from score_blocks(classes, classes.of(course.outputs), plan)
+    yield from _unreachable(course)
+    yield from filter(None, (loss_curve(course), final_boundary(course)))
+
+
+def _loss(course: Course) -> Note:
+    run, plan = course.run, course.model.plan
+    after = run.assess(run.last, plan.training)[0]
+    text: Phrase = say("Total loss: {after}.", "总误差为 {after}。", after=course.numeral(after, "loss"))
+    if course.network.signal is not None:
+        before = course.numeral(run.assess(run.first, plan.training)[0], "loss")
+        text = say(
+            "Total loss: {before} before training, {after} after.",
+            "总误差：训练前 {before}，训练后 {after}。",
+            before=before,
+            after=course.numeral(after, "loss"),
+        )
+    if plan.held_out:
+        held = course.numeral(run.assess(run.last, course.everyone)[0] - after, "loss")
+        text = say(
+            "{text} On the held-out samples: {held}.", "{text}测试集上为 {held}。", text=text, held=held
+        )
+    return Note(text, reveals=True)
+
+
+def _outputs(course: Course) -> Table:
+    samples, last = course.model.samples, course.last
+    given = [("given", 0, samples.x), *[("target", last, samples.d)] * bool(len(samples.d))]
+    columns = [
+        Column(say("Sample", "样本"), "label"),
+        *(Column(course.whole_name(slot, layer), "number") for slot, layer, _ in given),
+        Column(course.whole_name("output", last), "verdict"),
+    ]
+    rows = [
+        Row(
+            (
+                k + 1,
+                *(course.given(values, k) for _, _, values in given),
+                vector([course.numeral(o, "output") for o in outputs]),
+            )
+        )
+        for k, outputs in enumerate(course.outputs.tolist())
+    ]
+    return Table(columns, rows, say("Outputs with the final weights", "最终权值下的输出"))
+
+
+def _unreachable(course: Course) -> Iterator[Note]:
+    last, d = course.layers[-1].activation, course.model.samples.d
+    bounded = (
+        last.name in ("sigmoid", "bipolar-sigmoid", "tanh", "softmax") and course.setup.algorithm != "lms"
+    )
+    if bounded and course.model.reports_loss and ((d < last.low) | (d > 1)).any():
+        text = say(
+            "Some targets lie outside {low} to 1, which `{f}` cannot give. A linear output layer can.",
+            "有些期望输出不在 {low} 到 1 之间，`{f}` 无法达到；可以把输出层改为 `linear`。",
+            low=course.typed(last.low),
+            f=last.name,
+        )
+        yield Note(text, "wrong")
+
+
+def _boundary_equation(course: Course) -> Iterator[Block]:
+    layer, end = course.layers[0], course.run.last
+    if layer.size > 1 or layer.width > MOST_TERMS or not end.state["weight", 1].any():
+        return
+    terms: list[tuple[str, list[Maths | str]]] = [
+        (course.parameter(end, "weight", 1, 0, i).digits, ["·", course.names.read(0, i)])
+        for i in range(layer.width)
+    ]
+    if layer.offset:
+        digits = course.parameter(end, "offset", 1, 0).digits
+        terms.append((digits if layer.offset == "bias" else f"-{digits}".removeprefix("--"), []))
+    parts: list[Maths | str] = []
+    for digits, factor in terms:
+        if (size := digits.lstrip("-")) != "0":
+            parts += ["−"] if digits[0] == "-" else ["+"] * bool(parts)
+            parts += factor[1:] if size == "1" and factor else [Numeral(size), *factor]
+    yield Note(say("The boundary, where the net is 0:", "分界面（净输入为 0 处）："), reveals=True)
+    yield Equation(equals(chain(*parts), Numeral("0")), reveals=True)
+
+
+def _predictions(course: Course, whole: bool) -> Iterator[Block]:
+    tracer, classes = course.predicted, classes_of(course) if course.setup.dataset.labels else None
+    assert tracer is not None
+    count = len(tracer.indices) if whole else min(len(tracer.indices), MOST_PREDICTIONS)
+    for place in range(count):
+        x = equals(course.whole_name("given", 0), course.shown(tracer.column("given", 0, place)))
+        yield working_table(
+            forward_values(course, tracer, place),
+            course.digits,
+            say("p{n}: {x}", "p{n}：{x}", n=place + 1, x=x),
+        )
+        yield from (Note(tie, reveals=True) for tie in remarks.ties(course, tracer, place))
+        if classes:
+            answer = classes.label(int(classes.of(course.predictions[place : place + 1])[0]))
+            yield Note(say("Class: {label}", "类别：{label}", label=answer), reveals=True)
+    if more := len(tracer.indices) - count:
+        text = say(
+            "Not shown: {n}. --steps all shows them.",
+            "另有 {n}未显示，可用 --steps all 查看。",
+            n=counted(more, "prediction", "predictions", "个预测"),
+        )
+        yield Note(text, "muted")

@@ -1,0 +1,179 @@
+"""A run together with its scenario, and the small phrases that every part of its lesson uses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from nnstep.core import numbers
+from nnstep.core.maths import Maths, Numeral, Sign, Symbol, chain, listed
+from nnstep.core.text import Phrase, join, say
+from nnstep.engines.training.model import Indices, Model
+from nnstep.engines.training.run import Position, Run
+from nnstep.engines.training.tracer import Tracer
+from nnstep.page.blocks import Note
+from nnstep.scenario.networks.setup import Setup
+from nnstep.terms.grid import Floats
+from nnstep.terms.spell import shown
+from nnstep.terms.term import Quantity
+
+LONG_VECTOR = 10
+GAP = "   "
+"""What stands between the values of one line."""
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One update, traced."""
+
+    before: Position
+    tracer: Tracer
+    after: Position
+
+
+def equals(left: Maths, right: Maths) -> Maths:
+    return chain(left, "=", right)
+
+
+def vector(parts: Sequence[Maths]) -> Maths:
+    """A single number bare, several in brackets, and many cut short."""
+    if len(parts) == 1:
+        return parts[0]
+    return listed(parts if len(parts) <= LONG_VECTOR else [*parts[: LONG_VECTOR - 2], Sign("…")])
+
+
+def numbered(indices: Sequence[int], most: int = 20) -> Phrase:
+    """Samples by their numbers, the first few."""
+    return join([*(index + 1 for index in indices[:most]), *["…"] * (len(indices) > most)])
+
+
+def left_out(count: Phrase) -> Note:
+    note = say(
+        "Not shown: {count}. Name a step with --steps to see all of it; --format json has every value.",
+        "另有 {count}未显示。用 --steps 指定步号可查看该步的全部内容；--format json 含有所有的值。",
+        count=count,
+    )
+    return Note(note, "muted")
+
+
+class Course:
+    def __init__(self, setup: Setup, model: Model, slip: Phrase = "") -> None:
+        self.slip = slip
+        """What this run does wrong on purpose."""
+        self.setup, self.model, self.run = setup, model, Run(model)
+        self.keys, self.names, self.digits = setup.keys, model.names, setup.keys.digits
+        self.network, self.layers = model.network, model.network.layers
+        self._replays = lru_cache(4)(self._replay)
+        self._latest: Replay | None = None
+
+    @property
+    def last(self) -> int:
+        return len(self.layers)
+
+    @property
+    def everyone(self) -> Indices:
+        return tuple(range(len(self.model.samples)))
+
+    def replay(self, step: int) -> Replay:
+        latest = self._latest
+        if latest is None or not latest.before.step < step <= latest.after.step:
+            self.run.reach(step)
+            latest = self._latest = self._replays(self.run.before(step))
+        return latest
+
+    def _replay(self, before: Position) -> Replay:
+        return Replay(before, self.run.trace(before), self.run.after(before))
+
+    @cached_property
+    def outputs(self) -> Floats:
+        """Each sample's outputs with the final weights, as a row."""
+        return self.run.assess(self.run.last, self.everyone)[1]
+
+    @cached_property
+    def predicted(self) -> Tracer | None:
+        """The scenario's `predict` inputs, run through the final weights."""
+        if (inputs := self.keys.predict) is None or self.run.last.stopped == "diverged":
+            return None
+        indices = tuple(range(len(inputs)))
+        return self.run.trace_forward(self.run.last, inputs, indices, [f"p{index + 1}" for index in indices])
+
+    @property
+    def predictions(self) -> Floats:
+        tracer = self.predicted
+        places = range(len(tracer.indices) if tracer else 0)
+        rows = [[o.value for o in tracer.column("output", self.last, place)] for place in places if tracer]
+        return np.array(rows, float).reshape(len(places), self.layers[-1].size)
+
+    def numeral(self, value: numbers.Number, role: str = "weight") -> Numeral:
+        return Numeral(numbers.shown(value, max(self.digits, self.model.places.get(role, 0))))
+
+    def typed(self, value: numbers.Number) -> Numeral:
+        return Numeral(numbers.typed(value, self.digits))
+
+    def shown(self, quantities: Sequence[Quantity]) -> Maths:
+        return vector([Numeral(shown(quantity, self.digits)) for quantity in quantities])
+
+    def given(self, values: Floats, sample: int) -> Maths:
+        """A sample's inputs or targets, as they were typed."""
+        column = values[: LONG_VECTOR + 1, sample].tolist()
+        return vector([self.typed(self.model.samples.exact(value)) for value in column])
+
+    def whole_name(self, slot: str, layer: int) -> Symbol:
+        """A slot's symbol with no unit's number: x, d, w."""
+        symbol = self.names.of(slot, layer, 0)
+        return replace(symbol, indices=tuple(index for index in symbol.indices if not index.isdigit()))
+
+    def parameter(self, position: Position, slot: str, layer: int, row: int, column: int = 0) -> Numeral:
+        value = position.state[slot, layer].item(row, column)
+        if position.step == self.model.first_step:
+            return self.typed(self.model.start[slot, layer][row, column])
+        return self.numeral(value)
+
+    def weight_vectors(self, position: Position) -> Maths:
+        """A one-layer rule's weights: a vector, or one for each unit."""
+        layer = self.layers[0]
+        columns, units = range(min(layer.width, LONG_VECTOR + 1)), range(min(layer.size, LONG_VECTOR + 1))
+        return vector([vector([self.parameter(position, "weight", 1, j, i) for i in columns]) for j in units])
+
+    def offset_vector(self, position: Position) -> Maths:
+        return vector([self.parameter(position, "offset", 1, unit) for unit in range(self.layers[0].size)])
+
+    def parameters(self, position: Position) -> Phrase:
+        """The weights in one line."""
+        if not self.names.one_layer:
+            return self._named_parameters(position)
+        name, history = self.whole_name("weight", 1), self.names.symbols["history"]
+        if history:
+            name = Symbol(history, argument=str(position.updates))
+        parts = [equals(name, self.weight_vectors(position))]
+        if self.layers[0].offset:
+            parts.append(equals(self.whole_name("offset", 1), self.offset_vector(position)))
+        if (alpha := position.state.get(("alpha", 1))) is not None:
+            parts.append(equals(Symbol("α"), vector([self.numeral(value, "alpha") for value in alpha.flat])))
+        return join(parts, GAP)
+
+    def cells(self, layer: int, slot: str) -> list[tuple[int, int]]:
+        """The (unit, column) of each parameter that a layer has in a slot."""
+        own, matrix = self.layers[layer - 1], self.model.start.get((slot, layer))
+        if matrix is None:
+            return []
+        rows = [row for row in range(own.size) if slot != "distortion" or own.products[row]]
+        return [
+            (j, i) for j in rows for i in range(matrix.shape[1]) if slot != "weight" or (j, i) not in own.gaps
+        ]
+
+    def _named_parameters(self, position: Position, most: int = 16) -> Phrase:
+        if self.model.size > 3 * most:
+            return say("{n} weights", "共 {n} 个权值", n=f"{self.model.size:,}")
+        parts: list[Phrase] = [
+            equals(
+                self.names.of(slot, layer.number, *cell), self.parameter(position, slot, layer.number, *cell)
+            )
+            for layer in self.layers
+            for slot in ("weight", "offset", "distortion")
+            for cell in self.cells(layer.number, slot)
+        ]
+        return join(parts if len(parts) <= most else [*parts[:most], "…"], GAP)

@@ -1,0 +1,1 @@
+"""Scenarios of one-layer rules, networks and ensembles: their keys, and the model that those describe."""

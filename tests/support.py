@@ -1,0 +1,39 @@
+"""Ways to run nnstep as a user does."""
+
+import contextlib
+import io
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from nnstep.cli import execute
+from nnstep.lessons.catalog import open_work
+from nnstep.page.lesson import Lesson
+from nnstep.writers.formats import render
+
+ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def command(*arguments):
+    """Run a command in this process."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        status = execute([str(argument) for argument in arguments])
+    return Outcome(status, *(stream.detach().getvalue().decode() for stream in (out, err)))
+
+
+def trace(scenario, *settings, steps=None):
+    """The JSON trace of a scenario: a bundled name, a path or a mapping."""
+    return json.loads(render(Lesson(open_work(scenario, settings), steps=steps), "json"))
+
+
+def values(traced):
+    """Every value of a trace, by id."""
+    return {value["id"]: value for step in traced["steps"] for value in step["values"]}
