@@ -52,6 +52,7 @@ class Screen:
     def __init__(self, talk: Talk, pen: Pen) -> None:
         self._talk, self._pen = talk, pen
         self._sheet: Sheet | None = None
+        self._drawn: tuple[Figure, tuple[int, int], list[Line]] | None = None
         self.window = Window()
         self.wants_picture: bool | None = None
         """None: if there is room."""
@@ -110,6 +111,11 @@ class Screen:
         return [*(self._step(width, room) + [[]] * room)[:room], *picture]
 
     def _figure(self, figure: Figure, width: int, height: int) -> list[Line]:
+        if self._drawn is None or self._drawn[0] is not figure or self._drawn[1] != (width, height):
+            self._drawn = figure, (width, height), self._fitted(figure, width, height)
+        return self._drawn[2]
+
+    def _fitted(self, figure: Figure, width: int, height: int) -> list[Line]:
         if not isinstance(figure, Plot):
             return draw_block(figure, self._pen, width)[: max(0, height)]
         trimmings = len(draw_plot(figure, self._pen, width, 3)) - 3

@@ -91,6 +91,16 @@ def test_users_text_is_printed_as_typed():
     assert drawn(Note(text + " \x1b[31m")) == [f" {text} \\x1b[31m"]
 
 
+def test_a_minus_after_a_matrix_is_a_subtraction():
+    assert drawn(Equation(chain(matrix([1, 2]), "−", Numeral("0")))) == ["   [ 1  2 ] − 0"]
+
+
+def test_a_value_under_its_own_heading_is_not_said_to_equal_the_working_before_it():
+    columns = (Column("Itemset", "label"), Column("Baskets", "working"), Column("Count", "value"))
+    lines = drawn(Table(columns, [Row(("{bread, ice cream}", "T1 T2 T3 T5 T6 T7 T8", 7))]), 40)
+    assert lines == [" {bread, ice cream}", "   Baskets: T1 T2 T3 T5 T6 T7 T8", "   Count: 7"]
+
+
 def test_matrices_stand_side_by_side_and_are_stacked_when_too_wide():
     product = chain(Word("sgn"), listed([chain(matrix([1, -1]), "×", matrix([1, 20], [-3, 4], [5, 6]))]))
     assert drawn(Equation(chain(product, "=", matrix([4, 16])))) == [

@@ -52,7 +52,7 @@ class Canvas:
             self._strokes(start, end, style, dashed)
             return
         dots = [(round(2 * x + 0.49), round(4 * y + 1.49)) for x, y in (start, end)]
-        for x, y in _along(dots[0], dots[1], 3 if dashed else 1):
+        for x, y in along(dots[0], dots[1], 3 if dashed else 1):
             (column, across), (row, down) = divmod(round(x), 2), divmod(round(y), 4)
             self._dots[column, row] = self._dots.get((column, row), 0) | _DOTS[down][across]
             self._cells[column, row] = (style, chr(_BRAILLE + self._dots[column, row]))
@@ -60,7 +60,7 @@ class Canvas:
     def _strokes(self, start: Point, end: Point, style: str, dashed: bool) -> None:
         run, fall = end[0] - start[0], end[1] - start[1]
         slant = "|" if abs(run) <= abs(fall) / 3 else "\\" if run * fall > 0 else "/"
-        for x, y in _along(start, end, 2 if dashed else 1):
+        for x, y in along(start, end, 2 if dashed else 1):
             shallow = "'-."[min(2, int((y - round(y) + 0.5) * 3))]
             self.write(round(x), round(y), slant if abs(fall) > 0.7 * abs(run) else shallow, style)
 
@@ -77,7 +77,7 @@ class Canvas:
         return lines
 
 
-def _along(start: Point, end: Point, stride: int) -> Iterator[Point]:
+def along(start: Point, end: Point, stride: int) -> Iterator[Point]:
     run, fall = end[0] - start[0], end[1] - start[1]
     count = max(1, round(max(abs(run), abs(fall))))
     return ((start[0] + run * i / count, start[1] + fall * i / count) for i in range(0, count + 1, stride))

@@ -47,9 +47,11 @@ def _holds_matrix(maths: Maths) -> bool:
 def _boxes(parts: list[Maths], pen: Pen, room: int) -> Iterator[list[str]]:
     """Rectangles of text. A short sign is one with the matrix after it, so that no line ends in a sign."""
     sign: list[list[str]] = []
-    for are_matrices, run in groupby(parts, lambda part: isinstance(part, Array)):
+    for number, (are_matrices, run) in enumerate(groupby(parts, lambda part: isinstance(part, Array))):
         if not are_matrices:
-            texts = [[text] for text in wrap(pen.text(chain(*run)).strip(), room, maths=True)]
+            matrix_before = [Word("")] * bool(number)  # So that a minus after one is a subtraction.
+            words = pen.text(chain(*matrix_before, *run)).strip()
+            texts = [[text] for text in wrap(words, room, maths=True)]
             if cell_len(texts[-1][0]) <= 2:
                 sign = [texts.pop()]
             yield from texts

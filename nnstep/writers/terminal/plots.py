@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import math
 from itertools import cycle, pairwise
+from typing import TypeAlias
 
+from nnstep.core.text import say
 from nnstep.page.figures import Plot, Series
-from nnstep.writers.terminal.canvas import Canvas, Cell, Point
+from nnstep.writers.terminal.canvas import Canvas, Cell, Point, along
 from nnstep.writers.terminal.lines import Line, flow, paragraph
 from nnstep.writers.terminal.pen import Pen
 
 WIDEST, HEIGHT = 64, 11
 _HUGE = 1e300
+_Placed: TypeAlias = tuple[Series, list[Point]]
+_Frame: TypeAlias = tuple[int, int, int, int]
+"""The first and last columns and rows inside the axes."""
 
 
 def draw_plot(plot: Plot, pen: Pen, width: int, height: int = HEIGHT) -> list[Line]:
@@ -41,41 +46,59 @@ def draw_plot(plot: Plot, pen: Pen, width: int, height: int = HEIGHT) -> list[Li
         return axis + 1 + last * (x - left) / (right - left), (height - 1) * (top - y) / (top - bottom)
 
     placed = [(series, [place(point) for point in points]) for series, points in drawn]
-    legend = _draw_series(canvas, placed, (axis + 1, axis + 1 + last, 0, height - 1), pen)
+    frame = (axis + 1, axis + 1 + last, 0, height - 1)
+    legend = _draw_lines(canvas, [each for each in placed if each[0].style == "line"], frame, pen)
+    legend += _draw_points(canvas, [each for each in placed if each[0].style == "points"], frame, pen)
     title, x_label, y_label = pen.text(plot.title), pen.text(plot.x_label), pen.text(plot.y_label)
+    if plot.log_y:
+        y_label = pen.text(say("{label} (log scale)", "{label}（对数刻度）", label=plot.y_label))
     axes = [f"{arrow} {label}" for arrow, label in (("↑", y_label), ("→", x_label)) if label]
     key: list[Line] = [[("muted", pen.text(label))] for label in axes]
     heading = paragraph(title, width, "strong") if title else []
     return heading + canvas.lines() + flow(key + legend, width, hang=0, gap=3)
 
 
-def _draw_series(
-    canvas: Canvas, placed: list[tuple[Series, list[Point]]], frame: tuple[int, int, int, int], pen: Pen
-) -> list[Line]:
-    """Draw the lines, then the points over them, and return the legend's entries."""
+def _draw_lines(canvas: Canvas, lines: list[_Placed], frame: _Frame, pen: Pen) -> list[Line]:
+    """Draw the lines, and return their legend. Two are solid and dashed; more also get a letter each."""
     legend: list[Line] = []
-    marks = cycle("ox+*@%" if pen.ascii else "●○▲□♦×")
-    taken: dict[Cell, str] = {}
-    dashed = False
-    for series, points in sorted(placed, key=lambda each: each[0].style == "points"):
-        style = "accent" if series.tone == "plain" and series.style == "line" else series.tone
+    tags: list[tuple[Cell, str, str]] = []
+    lettered = sum(series.label != "" for series, _ in lines) > 2
+    letters, solid = cycle("abcdefghijklmn"), False
+    for series, points in lines:
+        style = "accent" if series.tone == "plain" else series.tone
         label = pen.text(series.label)
-        if series.style == "line":
-            broken = series.tone == "muted" or (dashed and bool(label))
-            for start, end in pairwise(points * 2 if len(points) == 1 else points):
-                if inside := _clipped(start, end, frame):
-                    canvas.line(*inside, style, dashed=broken)
-            mark = (("---", "- -") if pen.ascii else ("⠒⠒⠒", "⠂⠐ "))[broken]
-            dashed = dashed or (bool(label) and not broken)
-        else:
-            mark = next(marks)
-            for x, y in points:
-                if _clipped((x, y), (x, y), frame):
-                    cell = round(x), round(y)
-                    shared = taken.setdefault(cell, mark) != mark and series.tone == "plain"
-                    canvas.write(*cell, "#" if shared else mark, style)
+        dashed = series.tone == "muted" or (solid and bool(label))
+        pairs = pairwise(points * 2 if len(points) == 1 else points)
+        segments = [inside for start, end in pairs if (inside := _clipped(start, end, frame))]
+        for start, end in segments:
+            canvas.line(start, end, style, dashed=dashed)
         if label:
+            solid = solid or not dashed
+            mark = (("---", "- -") if pen.ascii else ("⠒⠒⠒", "⠂⠐ "))[dashed]
+            if lettered:
+                mark = next(letters)
+                tags += [(_free(*segment, [tag[0] for tag in tags]), mark, style) for segment in segments[:1]]
             legend.append([(style, mark + " "), ("plain", label)])
+    for cell, mark, style in tags:
+        canvas.write(*cell, mark, style)
+    return legend
+
+
+def _free(start: Point, end: Point, taken: list[Cell]) -> Cell:
+    """A cell near the start of a segment that no other line's letter has."""
+    cells = [(round(x), round(y)) for x, y in along(start, end, 2)]
+    return next((cell for cell in cells if cell not in taken), cells[0])
+
+
+def _draw_points(canvas: Canvas, scatters: list[_Placed], frame: _Frame, pen: Pen) -> list[Line]:
+    """Draw the points, and return their legend. A cell that two series share shows #."""
+    legend: list[Line] = []
+    taken: dict[Cell, str] = {}
+    for (series, points), mark in zip(scatters, cycle("ox+*@%" if pen.ascii else "●○▲□♦×")):
+        for cell in {(round(x), round(y)) for x, y in points if _clipped((x, y), (x, y), frame)}:
+            canvas.write(*cell, mark if taken.setdefault(cell, mark) == mark else "#", series.tone)
+        if label := pen.text(series.label):
+            legend.append([(series.tone, mark + " "), ("plain", label)])
     return legend
 
 
@@ -112,7 +135,7 @@ def _tick(value: float, span: float, pen: Pen, *, log: bool = False) -> str:
     return pen.text(text.replace("-", "−"))
 
 
-def _clipped(start: Point, end: Point, frame: tuple[int, int, int, int]) -> tuple[Point, Point] | None:
+def _clipped(start: Point, end: Point, frame: _Frame) -> tuple[Point, Point] | None:
     """The part of a segment within the frame (Liang and Barsky)."""
     enter, leave = 0.0, 1.0
     run, fall = end[0] - start[0], end[1] - start[1]

@@ -30,7 +30,8 @@ def draw_stacked(entries: Sequence[Entry], colon: str, width: int) -> list[Line]
     facts: list[Line] = []
     for first, *rest in _runs([entry for entry in entries if entry.text]):
         names_row = first is entries[0] and first.kind == "label" and not first.text.isdigit()
-        items = _fact(first, "" if names_row or not first.heading else first.heading + colon, width)
+        heading = rest[-1].heading if rest and first.kind == "formula" else first.heading
+        items = _fact(first, heading + colon if heading and not names_row else "", width)
         if not rest and first.kind not in _STEPS:
             facts += items
             continue
