@@ -32,7 +32,7 @@ class Body:
 
     def section(self, section: Section) -> str:
         heading = self.element("h2", section.heading) + self.element("p", section.aside, "aside")
-        parts = [f"<header>{heading}</header>", self.element("template", section.status)]
+        parts = [heading and f"<header>{heading}</header>", self.element("template", section.status)]
         for block in section.blocks:
             markup = self._block(block)
             parts.append(f'<div class="reveals">{markup}</div>' if block.reveals else markup)
@@ -49,8 +49,9 @@ class Body:
         return self._table(block) if isinstance(block, Table) else self._figure(block)
 
     def _table(self, table: Table) -> str:
-        worked = any(column.kind == "working" for column in table.columns)
-        kinds = " ".join(["worked"] * worked + ["blank"] * is_blank(table))
+        workings = sum(column.kind == "working" for column in table.columns)
+        worked = workings > 0
+        kinds = " ".join(["worked"] * worked + ["full"] * (workings == 1) + ["blank"] * is_blank(table))
         head = "".join(
             f'<th scope="col" class="{column.kind}">{inline(column.heading, self.language)}</th>'
             for column in table.columns

@@ -138,7 +138,8 @@
     document.body.classList.toggle("stepping", wasStepping);
   });
 
-  for (const section of sections) byId("jump").add(new Option(section.querySelector("h2")?.textContent));
+  const nameOf = (section) => (section.querySelector("h2") ?? document.querySelector("h1"))?.textContent;
+  for (const section of sections) byId("jump").add(new Option(nameOf(section)));
   document.querySelector("nav").hidden = false;
   document.body.classList.toggle("stepping", location.hash !== "#all");
   const [, start = 1, presses = 0] = location.hash.match(/^#(\d+)\.(\d+)$/) ?? [];

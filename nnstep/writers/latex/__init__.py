@@ -31,7 +31,8 @@ def write(lesson: Lesson) -> bytes:
     parts = [rf"{{\LARGE\bfseries\boldmath {inline(handout.title, language)}\par}}"]
     for section in handout.sections:
         heading, aside = inline(section.heading, language), inline(section.aside, language)
-        parts.append(rf"\lessonsection{{{heading}}}{{{aside}}}")
+        if heading or aside:
+            parts.append(rf"\lessonsection{{{heading}}}{{{aside}}}")
         for block in section.blocks:
             parts += _block(block, language)
     body = "\n\n".join(parts)
@@ -79,15 +80,18 @@ def _table(part: Fitted, language: Language) -> Iterator[str]:
     yield r"\toprule"
     if any(headings):
         yield " & ".join(heading and rf"\textbf{{{heading}}}" for heading in headings) + r" \\ \midrule"
-    yield r"\endhead \bottomrule \endfoot"
+        yield r"\endhead \bottomrule \endfoot"
     for number, row in enumerate(table.rows):
         tones: list[Tone] = [row.tone if c.kind in ("value", "verdict") else "plain" for c in table.columns]
         cells = [_portions(cell, width, language) for cell, width in zip(row.cells, part.widths, strict=True)]
         if blank:
             yield r"\hline" * bool(number) + r"\writingroom{}%"
-        for line in zip_longest(*cells, fillvalue=""):
-            yield " & ".join(map(_toned, line, tones)) + r" \\"
-    yield r"\end{longtable}"
+        lines = list(zip_longest(*cells, fillvalue=""))
+        # A page does not break so as to leave the first row, or the last, by itself.
+        held = len(lines) == 1 and number in (0, len(table.rows) - 2) and len(table.rows) > 1
+        for line in lines:
+            yield " & ".join(map(_toned, line, tones)) + r" \\" + "*" * held
+    yield r"\bottomrule" * (not any(headings)) + r"\end{longtable}"
 
 
 def _portions(cell: Phrase, room: float, language: Language) -> list[str]:

@@ -50,7 +50,10 @@ def _table(table: Table, language: Language) -> str:
     headings = [inline(column.heading, language) for column in table.columns]
     rule = ["--:" if column.kind in ("number", "value") else ":--" for column in table.columns]
     if rows and is_blank(table):  # Wide spaces hold the columns open, to write in.
-        rooms = [BLANKS.get(column.kind, 0) for column in table.columns]
+        kinds = [column.kind for column in table.columns]
+        rooms = [
+            BLANKS.get(kind, 0) * (3 if kind == "working" and kinds.count(kind) == 1 else 1) for kind in kinds
+        ]
         rows[0] = [cell + "&emsp;" * room for cell, room in zip(rows[0], rooms, strict=True)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (headings, rule, *rows))
 

@@ -25,7 +25,7 @@ _UNSAFE_TEX = re.compile(
 
 def literal(text: str) -> str:
     """Text that Markdown prints as it is."""
-    escaped = _MARKUP.sub(r"\\\g<0>", text)
+    escaped = re.sub("   +", " &emsp; ", _MARKUP.sub(r"\\\g<0>", text))  # A wide gap parts two formulas.
     return _LATE_MARKUP.sub(lambda found: f"<span>\\{found[0]}</span>", escaped)
 
 
@@ -70,7 +70,7 @@ def _dollars(maths: Maths, language: Language) -> str:
 
 
 def _tex(maths: Maths, language: Language) -> str:
-    source = tex(maths, language).replace(r"\\", r"\cr")
+    source = tex(maths, language).replace(r"\\", r"\cr").removesuffix(" {}")
     if _UNSAFE_TEX.search(source):
         return ""
     return re.sub(r"(?<=\W)_", " _ ", source).replace("  ", " ")

@@ -33,7 +33,7 @@ def string(text: str) -> str:
 def content(phrase: Phrase, language: Language) -> str:
     """The phrase as a content block. A line may break between two boxes, and never inside one."""
     runs = (
-        "#sym.zws".join(f"#{string(part)}" for part in slices(span))
+        "#sym.zws".join(f"#{string(part)}" for part in slices(span) if part)
         if isinstance(span, str)
         else "".join(_boxed(piece, language) for piece in pieces(span, language))
         for span in spans(phrase, language)

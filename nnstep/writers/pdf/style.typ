@@ -26,10 +26,9 @@
   body
 }
 
-#let section(title, aside) = block(sticky: true, above: 2em, below: 1em, {
-  box(heading(title))
-  if aside != [] { h(1.5em, weak: true) + aside }
-})
+#let section(title, aside) = if title != [] or aside != [] {
+  block(sticky: true, above: 2em, below: 1em, box(heading(title)) + h(1.5em, weak: true) + aside)
+}
 #let caption(title) = if title != [] { block(sticky: true, above: 1.3em, below: 0.6em, strong(title)) }
 #let equation(body) = align(center, block(above: 1.1em, below: 1.1em, body))
 #let picture(svg) = align(center, layout(room => {
@@ -41,14 +40,17 @@
 #let sheet(widths, sides, blank, headings, ..cells) = {
   let rows = calc.quo(cells.pos().len(), widths.len())
   let headed = headings.any(heading => heading != [])
-  block(above: 1.2em, below: 1.2em, breakable: rows > 4 or widths.sum() > 40em, table(
+  let first = int(headed)
+  let body = table(
     columns: widths,
     align: (x, y) => horizon + sides.at(x),
-    inset: (x, y) => (x: 0.5em, y: if blank and y > 0 { 1.1em } else { 0.45em }),
-    stroke: (x, y) => if y > 1 { (top: 0.3pt + luma(if blank { 150 } else { 215 })) },
+    inset: (x, y) => (x: 0.5em, y: if blank and y >= first { 1.1em } else { 0.45em }),
+    stroke: (x, y) => if y > first { (top: 0.3pt + luma(if blank { 150 } else { 215 })) },
     table.hline(stroke: 0.8pt),
     ..if headed { (table.header(..headings.map(strong), table.hline(stroke: 0.5pt)),) },
     ..cells,
     table.hline(stroke: 0.8pt),
-  ))
+  )
+  // A short table stays on one page.
+  context block(above: 1.2em, below: 1.2em, breakable: rows > 12 or measure(body).height > 6cm, body)
 }

@@ -10,7 +10,7 @@ from nnstep.core.text import Language, plain
 from nnstep.writers.typeset.shapes import CHINESE, CLOSERS, OPENERS, RELATIONS, is_unary, width
 
 NOTHING = Word("")
-"""Stands before a piece's leading + or −, so that it is still spaced as an operator."""
+"""Stands before a piece's leading + or after its closing comma, so that the sign keeps its spacing."""
 WIDEST = 16
 """Ems past which a fraction, a power, a product or a name is broken up too."""
 
@@ -18,7 +18,7 @@ _TERMS = RELATIONS | set("+−∪∩∧")
 _FACTORS = _TERMS | set("×·/")
 
 
-def pieces(maths: Maths, language: Language, room: float = 7) -> list[Maths]:
+def pieces(maths: Maths, language: Language, room: float = 12) -> list[Maths]:
     """The maths in pieces, each of as many whole terms as fit in `room` ems, and at least one."""
     if width(maths, language) <= room:
         return [maths]
@@ -31,7 +31,7 @@ def pieces(maths: Maths, language: Language, room: float = 7) -> list[Maths]:
             left = room
         lines[-1] += run
         left -= size
-    return [Chain(tuple(line)) for line in lines]
+    return [Chain((*line, NOTHING) if line[-1] == Sign(",") else tuple(line)) for line in lines]
 
 
 def _unbreakable(parts: tuple[Maths, ...], language: Language) -> Iterator[tuple[Maths, ...]]:

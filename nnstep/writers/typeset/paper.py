@@ -15,8 +15,8 @@ PAGE = 48.0
 """The width between margins of 2 cm."""
 GAP = 1.0
 """The space between two columns."""
-BLANKS = {"working": 14, "value": 5, "verdict": 5}
-"""The kinds of column that a worksheet leaves empty, and the room that handwriting needs in each."""
+BLANKS = {"working": 6, "value": 4, "verdict": 4}
+"""The kinds of column that a worksheet leaves empty, and the least room that handwriting needs in each."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,9 @@ def fitted(table: Table, language: Language) -> Iterator[Fitted]:
         cells = [_extent(cell, language) for cell in {row.cells[index] for row in table.rows}]
         cells.append(_extent(column.heading, language, bold=True))
         if blank and column.kind in BLANKS:
-            cells.append((BLANKS[column.kind], BLANKS[column.kind]))
+            cells.append(
+                (BLANKS[column.kind], PAGE if column.kind == "working" else 1.4 * BLANKS[column.kind])
+            )
         least, most = map(max, zip(*cells, strict=True))
         extents.append((min(max(least, min(most, 8) * (column.kind == "text")), WIDEST + 5), most))
     for group in _groups([least for least, _ in extents]):
@@ -88,5 +90,6 @@ def _shares(extents: Sequence[tuple[float, float]], working: Sequence[bool]) -> 
         middle = (low + high) / 2
         low, high = (middle, high) if sum(at(middle)) <= room else (low, middle)
     widths = at(low)
-    spare = (room - sum(widths)) / max(sum(working), 1)
+    # A step's tables line up across the page. With several workings, each stays beside its value.
+    spare = (room - sum(widths)) * (sum(working) == 1)
     return [size + spare * wide for size, wide in zip(widths, working, strict=True)]

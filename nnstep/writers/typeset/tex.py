@@ -46,7 +46,8 @@ _UNUSUAL = re.compile(rf"[#$%&_{{}}\[\]*\\^~]|[^ -~À-ÖØ-öø-ž–—‘’�
 
 def tex_text(text: str) -> str:
     """Literal text for LaTeX. The preamble defines \\rare, for characters that the main font may lack."""
-    return _UNUSUAL.sub(lambda found: _character(found[0]), text)
+    escaped = _UNUSUAL.sub(lambda found: _character(found[0]), text)
+    return re.sub("(?<= ) ", r"\\ ", escaped)
 
 
 def _character(mark: str) -> str:
