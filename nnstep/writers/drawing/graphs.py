@@ -17,6 +17,8 @@ from nnstep.writers.fonts import fonts_for
 from nnstep.writers.runs import ems, lettered
 
 EDGE = "#77828f"
+TAG = {"boxstyle": "round,pad=0.1,rounding_size=0.4", "fc": "white", "ec": "#c5cdd8", "linewidth": 0.5}
+"""The frame round an edge's label. Without it a minus would be taken for a part of the line."""
 
 
 def draw_graph(axes: Axes, graph: Graph, language: Language) -> tuple[float, float]:
@@ -40,14 +42,14 @@ def _edges(axes: Axes, routes: Sequence[Route], language: Language) -> None:
         if route.label:
             axes.text(
                 *route.label,
-                lettered(route.edge.label, language),
+                f" {lettered(route.edge.label, language)} ",
                 size=SMALL_TEXT,
                 color=LOOKS["plain"].ink,
                 ha="center",
                 va="center",
                 rotation=route.angle,
                 rotation_mode="anchor",
-                bbox={"facecolor": "white", "linewidth": 0, "pad": 0.8},
+                bbox=TAG,
             )
 
 

@@ -24,6 +24,8 @@ MOST_LABELS = 120
 PAGE = 480.0, 560.0
 """The room that a figure has on a page."""
 MARGIN = 6.0
+FRAME = 7.0
+"""The clear space at the two ends of an edge's label, together."""
 LOOP = 13.0
 """The distance between edges that run back."""
 
@@ -66,7 +68,7 @@ def _width(phrase: Phrase, size: float, language: Language) -> float:
 
 def _uncrowded(graph: Graph, language: Language) -> Layout:
     """The layout, stretched until no two labels touch."""
-    widths = [_width(edge.label, SMALL_TEXT, language) for edge in graph.edges]
+    widths = [_width(edge.label, SMALL_TEXT, language) + FRAME if edge.label else 0 for edge in graph.edges]
     if sum(map(bool, widths)) > MOST_LABELS:
         widths = [0.0] * len(widths)
     sizes = _sizes(graph, language)
@@ -127,7 +129,7 @@ def _arrange(
             turns += [point(before, outside + out), point(before, across[end])]
         else:
             turns = [point(middles[r] + s * depths[r] / 2, across[r, n]) for r, n in lanes for s in (-1, 1)]
-        if graph.ranks[start[0]][start[1]].shape == "box" and number not in back:
+        if all(graph.ranks[r][p].shape == "box" for r, p in (start, end)) and number not in back:
             # From face to face, so that a slanting line cuts no neighbour.
             first = point(middles[start[0]] + lengths[start] / 2, across[start])
             last = point(middles[end[0]] - lengths[end] / 2, across[end])
@@ -149,7 +151,9 @@ def _gaps(graph: Graph, across: Mapping[Slot, float], widths: Sequence[float]) -
         way = slots(graph, number)
         if (rank := way[0][0]) < way[-1][0]:
             rise = abs(across[way[0]] - across[way[1]])
-            gaps[rank] = max(gaps[rank], 1.6 * width + 40 + 0.3 * rise if width else 34 + 0.12 * rise)
+            gaps[rank] = max(
+                gaps[rank], max(1.6 * width + 32, 85) + 0.3 * rise if width else 34 + 0.12 * rise
+            )
     return gaps
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -32,8 +33,8 @@ def gathered(handout: Handout, most_rows: int) -> list[Section]:
                 "请用 --steps 少选几步，或改用 --detail table，或导出为 .csv。",
             )
             raise Problem(Fault(cause, remedy))
-        if section.blocks:
-            sections.append(section)
+        if blocks := [block for block in section.blocks if not isinstance(block, Table) or block.rows]:
+            sections.append(replace(section, blocks=blocks))
     return sections
 
 

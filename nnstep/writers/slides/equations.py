@@ -15,7 +15,7 @@ from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.oxml.ns import qn
 from pptx.util import Pt
 
-from nnstep.core.maths import Array, Chain, Maths, chain
+from nnstep.core.maths import Array, Chain, Maths, Word, chain
 from nnstep.writers.office.ruler import Ruler
 from nnstep.writers.slides.deck import LEADING, LEFT, ROOM_WIDTH, add_text, fill, frame
 from nnstep.writers.slides.pieces import Piece
@@ -49,7 +49,8 @@ def _parts(maths: Maths) -> list[Maths]:
     parts: list[Maths] = []
     for is_matrix, group in groupby(chain(maths).parts, lambda part: isinstance(part, Array)):
         stretch = tuple(group)
-        parts += stretch if is_matrix else [Chain(stretch)]
+        # After a matrix, an empty operand keeps a minus from being set as a negation.
+        parts += stretch if is_matrix else [Chain((Word(""),) * bool(parts) + stretch)]
     return parts
 
 

@@ -45,7 +45,7 @@ def table_pieces(table: Table, ruler: Ruler, room: float, wishes: Sequence[float
     bands = {size: [_bands(part, ruler, size, room) for part in layouts[size]] for size in sizes}
     tallest = {size: max(_height(head + body) for head, body in bands[size]) for size in sizes}
     suitable = [size for wish in wishes for size in sizes if tallest[size] <= wish and size >= LONG_SIZE]
-    suitable += [size for size in sizes if tallest[size] <= room]
+    suitable += [size for limit in (wishes[-1], room) for size in sizes if tallest[size] <= limit]
     size = suitable[0] if suitable else min(sizes[0], LONG_SIZE)
     for part, (head, body) in zip(layouts[size], bands[size], strict=True):
         for page in _pages(body, room - _height(head)):
