@@ -9,7 +9,8 @@ from nnstep.engines.apriori.baskets import Itemset
 from nnstep.engines.apriori.itemsets import Fate, locate
 from nnstep.engines.apriori.rules import Rule
 from nnstep.lessons.apriori.ancestors import expectations_blocks
-from nnstep.lessons.apriori.levels import count_table, kinship, obstacle, parents_of, why_skipped
+from nnstep.lessons.apriori.joining import kinship, obstacle, parents_of, why_skipped
+from nnstep.lessons.apriori.levels import count_table
 from nnstep.lessons.apriori.opening import rule_thresholds, threshold
 from nnstep.lessons.apriori.rules import BASIC, shortfall
 from nnstep.lessons.apriori.run import Run
