@@ -36,4 +36,6 @@ def beats(section: Section) -> list[Beat]:
                 found.append(Beat(b - 1))
             found.append(Beat(b))
     last = len(section.blocks) - 1
+    if found and not is_worked(section.blocks[found[-1].block]):
+        found.pop()  # What follows the last revelation comes with it.
     return found if found and found[-1].block == last else [*found, Beat(last)]

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from nnstep.core.maths import Chain, Maths, Sign, Word, chain
 from nnstep.core.text import Phrase, Text, plain, say
-from nnstep.page.blocks import Block, Equation, Row, Section, Table
+from nnstep.page.blocks import Block, Equation, Note, Row, Section, Table
 from nnstep.writers.terminal.tables import ANSWERS
 
 _COMPARED = (*ANSWERS, "number")
@@ -18,16 +18,26 @@ def marked(section: Section, original: Section) -> Section:
     rows = dict(_keyed(original))
     keys = (key for key, _ in _keyed(section))
     results = {name: value for block in original.blocks for name, value in _result(block)}
+    conclusions = _conclusions(section), _conclusions(original)
+    earlier = dict(zip(*conclusions, strict=True)) if len(conclusions[0]) == len(conclusions[1]) else {}
 
     def mark(block: Block) -> Block:
         if isinstance(block, Table):
             return replace(block, rows=[_marked_row(block, row, rows.get(next(keys))) for row in block.rows])
+        if isinstance(block, Note) and block in earlier and _differ(block.text, earlier[block].text):
+            return replace(block, text=_was(block.text, earlier[block].text), tone="changed")
         for name, value in _result(block):
             if isinstance(block, Equation) and _differ(value, results.get(name, value)):
                 return replace(block, maths=chain(block.maths, Word(_was("", results[name]))))
         return block
 
     return replace(section, blocks=[mark(block) for block in section.blocks])
+
+
+def _conclusions(section: Section) -> list[Note]:
+    """The notes that state a result. A step's notes only repeat its rows."""
+    notes = [block for block in section.blocks if isinstance(block, Note) and block.reveals]
+    return notes if section.step is None else []
 
 
 def _keyed(section: Section) -> Iterator[tuple[Hashable, Row]]:

@@ -65,13 +65,15 @@ class Screen:
         return framed(head + body, self.window, foot, self._pen, width, height)
 
     def _head(self, width: int, height: int) -> list[Line]:
-        talk, pen, most = self._talk, self._pen, max(1, height // 8)
+        talk, pen, most = self._talk, self._pen, max(1, height // 6)
         lines = [title_line(talk.route.work.title, self._position(), pen, width)]
         if talk.settings:
             supposed = say("What if {settings}", "假如 {settings}", settings=", ".join(talk.settings))
             lines += [[("changed", f" {text}")] for text in wrap(pen.text(supposed), width - 1)[:most]]
-        for facts in (talk.route.work.given(), talk.section.status):
-            lines += self._cut(draw_facts(pen.text(facts), width - 1), most, width)
+        given, status = pen.text(talk.route.work.given()), pen.text(talk.section.status)
+        together = f"{given}   {status}"
+        for facts in [together] if cell_len(together) < width - 1 else [given, status]:
+            lines += self._cut(draw_facts(facts, width - 1), most, width)
         heading = self._cut(draw_heading(talk.section, pen, width - 1), most + 1, width)
         return [*lines, rule(pen, width), *([("plain", " "), *line] for line in heading), []]
 
@@ -101,8 +103,8 @@ class Screen:
         if figure is None:
             return self._step(width, height)
         if width >= ROOMY_WIDTH or (width >= SIDE_BY_SIDE and not roomy):
-            left = max(width * 11 // 20, min(81, width - 36))
-            texts, pictures = self._step(left, height), self._figure(figure, width - left, height)
+            left = max(width * 11 // 20, min(82, width - 35))
+            texts, pictures = self._step(left - 1, height), self._figure(figure, width - left, height)
             return [
                 padded(text or [], left) + (picture or []) for text, picture in zip_longest(texts, pictures)
             ]
@@ -119,7 +121,7 @@ class Screen:
         if not isinstance(figure, Plot):
             return draw_block(figure, self._pen, width)[: max(0, height)]
         trimmings = len(draw_plot(figure, self._pen, width, 3)) - 3
-        rows = min(15, height - trimmings)
+        rows = min(15, (height - trimmings - 1) | 1)  # An odd number puts a tick at the very middle.
         return draw_plot(figure, self._pen, width, rows) if rows >= 3 else []
 
     def _step(self, width: int, height: int) -> list[Line]:

@@ -37,6 +37,7 @@ _WORDS = re.compile(
 _TERMS = re.compile(
     rf"(?<=[ {TIE}])(?=(?:[-+−=≈~<>≤≥≠⇒∪]|[<>!]=|=>)[ {TIE}])|(?<=[,;][ {TIE}])|(?<=[，、；])"
 )
+_ITEMS = re.compile(r"(?<=\}, )")
 _FACTORS = re.compile(r"(?=[×·*])|(?<=\))(?=/)|(?=/\()")
 _MARKS = re.compile(rf"(?<={TIE})|(?<=[^\d.])(?=[(\[{{])|(?<=[/=])(?!\d)|(?<=\))(?!\))")
 _CHARACTERS = re.compile(r"(?<![-−\d.,/e])|(?![-−\d.,/e%])")
@@ -60,7 +61,7 @@ _LAST_RESORTS = (_MARKS.split, _CHARACTERS.split, list)
 _PROSE: tuple[_Splitter, ...] = (_WORDS.split, _TERMS.split, _FACTORS.split, *_LAST_RESORTS)
 _MATHS: tuple[_Splitter, ...] = (
     *(partial(_outside_brackets, pattern) for pattern in (_TERMS, _FACTORS)),
-    *(pattern.split for pattern in (_TERMS, _FACTORS, _WORDS)),
+    *(pattern.split for pattern in (_ITEMS, _TERMS, _FACTORS, _WORDS)),
     *_LAST_RESORTS,
 )
 """Ways to break text, each tried only on a piece that the ways before it left too long for a line."""

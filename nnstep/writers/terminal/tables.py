@@ -123,5 +123,5 @@ def _aligned(text: str, width: int, kind: str) -> str:
 
 
 def _longest_word(text: str) -> int:
-    """The widest run that should not be broken: a number or a word."""
-    return max(map(len, _UNBROKEN.findall(text)), default=2 * bool(text))
+    """The widest run that should not be broken: a number, a word, or three Chinese characters."""
+    return max(map(len, _UNBROKEN.findall(text)), default=min(cell_len(text), 6))
