@@ -114,7 +114,9 @@ def _table(path: Path, numbered: Iterable[tuple[int, list[str]]], *, keep_blank:
 
 def _decoded(path: Path, content: bytes, encoding: str) -> tuple[str, str]:
     """The text, with plain line ends, and its encoding's name if that is worth printing."""
-    if not encoding:
+    if not encoding and content.isascii() and b"\0" not in content:
+        encoding = "ascii"  # Loading the detector takes longer than reading most files.
+    elif not encoding:
         import chardet
 
         guess = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=len(content) or 1)
