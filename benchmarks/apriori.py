@@ -31,7 +31,7 @@ FILES = {
     "retail.dat": "0.002",
     "T10I4D100K.dat": "0.005",
 }
-PATIENCE = 60
+PATIENCE = 30
 """Seconds after which a peer is stopped, and counted as having taken that long."""
 
 _SCRIPT = """

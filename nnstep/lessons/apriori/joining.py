@@ -65,7 +65,7 @@ def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
         columns = [
             Column(say("Joined from", "连接自"), "label"),
             Column(say("Gives", "得到"), "label"),
-            Column(say("Prune", "剪枝"), "verdict"),
+            words.VERDICT,
         ]
         yield Table(
             columns,
