@@ -19,7 +19,7 @@ def test_libreoffice_reads_each_shape_of_maths_as_it_is_meant(tmp_path):
     one, net = Numeral("1"), Symbol("net", ("4",))
     meanings = {
         Symbol("w", ("1", "4"), "2"): "wrsub14rsup2",
-        Ratio(one, chain(one, "+", Power(Symbol("e"), chain("−", net)))): '1over1+e^−"net"sub4',
+        Ratio(one, chain(one, "+", Power(Symbol("e"), chain("−", net)))): '1over1+e^−"net"rsub4',
         Numeral("3.2e-5"): "3.2×10^−5",
         Array(((one, Numeral("2")), (Numeral("3"), Numeral("4")))): "left[matrix1#2##3#4right]",
     }
