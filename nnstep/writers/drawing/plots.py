@@ -94,7 +94,7 @@ def _axes(axes: Axes, plot: Plot, language: Language) -> None:
     points = [point for series in plot.series for point in series.points]
     if plot.log_y and (heights := [y for _, y in points if 0 < y < LARGEST]):
         axes.set_yscale("log", nonpositive="mask")
-        if max(heights) < 100 * min(heights):
+        if max(heights) < 1000 * min(heights):
             narrow = max(heights) < 5 * min(heights)
             axes.yaxis.set_major_locator(MaxNLocator(6) if narrow else LogLocator(subs=(1, 2, 5)))
         axes.yaxis.set_minor_formatter(NullFormatter())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Word, between, chain
@@ -27,6 +28,7 @@ class Ruler:
     stacked: bool = False
     """Whether fractions and matrices are set in two dimensions, and signs spaced, as in an equation."""
 
+    @lru_cache(maxsize=8192)  # noqa: B019 (bounded, and a ruler holds nothing)
     def width(self, phrase: Phrase) -> float:
         if self.stacked:
             match phrase:

@@ -7,7 +7,6 @@ from typing import Any
 
 import pptx
 from lxml import etree  # type: ignore[import-untyped]
-from pptx.dml.color import RGBColor
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 from pptx.util import Length, Pt
@@ -116,15 +115,16 @@ def fill(
         if number:
             etree.SubElement(element.add_br(), qn("a:rPr"), common)
         for run in runs(line, language):
-            added = paragraph.add_run()
-            added.text = run.text
-            properties = added.font._element
-            properties.attrib.update(common)
+            added = etree.SubElement(element, qn("a:r"))  # Several times faster than python-pptx's add_run.
+            properties = etree.SubElement(added, qn("a:rPr"), common)
+            etree.SubElement(added, qn("a:t")).text = run.text
             if run.level:
                 properties.set("baseline", "30000" if run.level > 0 else "-25000")
             if tone != "plain":
-                added.font.color.rgb = RGBColor.from_string(LOOKS[tone].ink[1:])  # type: ignore[no-untyped-call]
+                ink = etree.SubElement(properties, qn("a:solidFill"))
+                etree.SubElement(ink, qn("a:srgbClr"), val=LOOKS[tone].ink[1:].upper())
             if run.italic:
-                added.font.italic, added.font.name = True, "Times New Roman"
+                properties.set("i", "1")
+                etree.SubElement(properties, qn("a:latin"), typeface="Times New Roman")
     if not element.r_lst:  # An empty cell would take the height of the default size.
         etree.SubElement(element, qn("a:endParaRPr"), common)
