@@ -50,12 +50,16 @@ def write_whole(path: Path, content: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        cause = say("This file cannot be written: {why}.", "无法写入这个文件：{why}。", why=_reason(error))
-        remedy = say(
-            "Check the folder and the free space, and close any program that has it open.",
-            "请检查文件夹和剩余空间，并关闭正在使用它的程序。",
-        )
-        raise Problem(Fault(cause, remedy, file=str(path))) from None
+        raise unwritable(path, error) from None
+
+
+def unwritable(path: Path, error: OSError) -> Problem:
+    cause = say("This file cannot be written: {why}.", "无法写入这个文件：{why}。", why=_reason(error))
+    remedy = say(
+        "Check the folder and the free space, and close any program that has it open.",
+        "请检查文件夹和剩余空间，并关闭正在使用它的程序。",
+    )
+    return Problem(Fault(cause, remedy, file=str(path)))
 
 
 def _reason(error: Exception) -> Phrase:

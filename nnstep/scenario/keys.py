@@ -66,7 +66,7 @@ class Keys(Group):
     )
     digits: Annotated[int, counting(0, 12)] = Field(4, description="Decimals shown. Never changes a result.")
     slip: Name = Field("", description="A mistake to make on purpose, by the name that `check` gives it.")
-    vary: dict[str, Any] = Field({}, description="The ranges from which `make` draws its variants.")
+    vary: Any = Field(None, description="The ranges from which `make` draws its variants.")
 
     def display(self, name: str) -> Phrase:
         """An item's or input's name in the reader's language."""

@@ -58,18 +58,20 @@ def render(lesson: Lesson, name: str) -> bytes:
 
 
 def export(lesson: Lesson, path: Path) -> list[Path]:
-    """Write the lesson in the format that the suffix names, and return the files written.
-
-    The first is `path` itself. Any others stand beside it, as NAME-loss.png does beside NAME.png.
-    """
+    """Write the lesson in the format that the suffix names, and return the files written."""
     guard_inputs(path, lesson.work.inputs)
-    (_, first), *others = _files(lesson, format_of(path))
-    files = {path: first} | {path.with_stem(f"{path.stem}-{part}"): content for part, content in others}
+    files = contents(lesson, path)
     for target in files:
         guard_inputs(target, lesson.work.inputs)
     for target, content in files.items():
         write_whole(target, content)
     return list(files)
+
+
+def contents(lesson: Lesson, path: Path) -> dict[Path, bytes]:
+    """What `export` writes: `path`, and any others beside it, as NAME-loss.png stands beside NAME.png."""
+    (_, first), *others = _files(lesson, format_of(path))
+    return {path: first} | {path.with_stem(f"{path.stem}-{part}"): content for part, content in others}
 
 
 def _files(lesson: Lesson, name: str) -> Iterator[tuple[str, bytes]]:

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from nnstep.engines.networks.hook import PARAMETERS, Batch, Hook, State, silent
+from nnstep.engines.networks.hook import PARAMETERS, Batch, Hook, Note, State, silent
 from nnstep.engines.training.model import Indices, Model, Samples
 from nnstep.engines.training.tracer import Tracer, state_of
 from nnstep.terms.emit import NotRational, Program, WholeProgram
@@ -104,6 +104,9 @@ class Traced(Backend):
 class Arrays(Backend):
     """The engine as plain numpy."""
 
+    def hook(self, time: int) -> Note:
+        return silent(time)
+
     def pack(self, state: State) -> State:
         return {slot: matrix.astype(float) for slot, matrix in state.items()}
 
@@ -119,12 +122,12 @@ class Arrays(Backend):
         return Batch(x, d, None, self.model.starts(samples, indices))
 
     def _learn(self, state: State, batch: Batch) -> tuple[State, bool]:
-        after = self.model.network.learn(state, batch, silent)
+        after = self.model.network.learn(state, batch, self.hook)
         counted = self.model.names.one_layer  # Only a one-layer rule reports its number of updates.
         return after, not counted or any((after[slot] != state[slot]).any() for slot in self.parameters)
 
     def _assess(self, state: State, batch: Batch) -> tuple[State, float, Any]:
-        state, loss, outputs = assess(self.model, state, batch, silent)
+        state, loss, outputs = assess(self.model, state, batch, self.hook)
         return state, 0.0 if loss is None else loss.item(), outputs.ravel()
 
 

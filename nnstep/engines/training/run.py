@@ -67,10 +67,11 @@ class Thinned(list[Position]):
 
 
 class Run:
-    def __init__(self, model: Model) -> None:
-        self.model, self.plan = model, model.plan
+    def __init__(self, model: Model, backend: Backend | None = None) -> None:
+        """A backend that is given owns the whole run, as in a search that needs speed and no working."""
+        self.model, self.plan, self._chosen = model, model.plan, backend
         self._traced = Traced(model)
-        self._hand_steps = model.first_step + HAND_WORK // model.size
+        self._hand_steps = model.first_step + (0 if backend else HAND_WORK // model.size)
         self._batches = lru_cache(2)(model.batches)
         self._schedule = lru_cache(2)(self._jobs)
         self._single: dict[tuple[Backend, Indices], tuple[Any, Any, int]] = {}
@@ -86,7 +87,7 @@ class Run:
 
     @cached_property
     def _fast(self) -> Backend:
-        return fastest(self.model)
+        return self._chosen or fastest(self.model)
 
     def reach(self, step: int, watch: Callable[[int, int], None] | None = None) -> int:
         """Run on to this step or to the end, whichever comes first. Ctrl-C ends the run where it is."""
@@ -100,8 +101,11 @@ class Run:
                         min(step, done + (self.plan.epochs - self.last.epoch + 1) * epoch - self.last.index),
                     )
         except KeyboardInterrupt:
-            self.last = replace(self.last, stopped="interrupted")
+            self.interrupt()
         return min(step, self.last.step)
+
+    def interrupt(self) -> None:
+        self.last = replace(self.last, stopped="interrupted")
 
     def before(self, step: int) -> Position:
         """The position from which the update that includes this step starts."""

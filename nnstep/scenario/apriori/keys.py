@@ -32,6 +32,7 @@ from nnstep.scenario.fields import (
     reading,
 )
 from nnstep.scenario.keys import Group, Keys
+from nnstep.scenario.vary import AprioriVary
 
 ORDERS = ("name", "appearance", "count")
 LAYOUTS = ("baskets", "pairs", "flags", "records")
@@ -134,6 +135,7 @@ class AprioriKeys(Keys):
     """Keys of `apriori`."""
 
     slip: Annotated[str, choosing(*SLIPS)] = Field("", description=Keys.model_fields["slip"].description)
+    vary: AprioriVary | None = Field(None, description=Keys.model_fields["vary"].description)
     baskets: Annotated[Any, reading(inline.baskets, inline.BASKETS_SCHEMA)] = Field(
         None,
         description="A list of baskets, or a mapping from id to basket. A basket is a list, or a line such "

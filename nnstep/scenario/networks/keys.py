@@ -28,6 +28,7 @@ from nnstep.scenario.fields import (
 from nnstep.scenario.keys import Group, Keys
 from nnstep.scenario.networks import values as v
 from nnstep.scenario.networks.samples import PREDICT, SAMPLES, SEQUENCES
+from nnstep.scenario.vary import NetworkVary
 
 MOST_LAYERS, MOST_UNITS, MOST_MEMBERS = 50, 5000, 100
 
@@ -72,6 +73,7 @@ class LearnerKeys(Keys):
     pin: dict[str, Real] = key({}, "`{id: value}`: go on from this value in place of the computed one.")
     notation: v.Notation = key({}, "A book's symbols by preset, or a mapping from role to symbol.")
     first_index: Annotated[int, counting(0, 1)] = key(1, "0 numbers the inputs from x0.")
+    vary: NetworkVary | None = key(None, "The ranges from which `make` draws its variants.")
 
 
 class Training(Group):
