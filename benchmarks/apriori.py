@@ -33,6 +33,8 @@ FILES = {
 }
 PATIENCE = 30
 """Seconds after which a peer is stopped, and counted as having taken that long."""
+QUICK = 2
+"""A peer that takes fewer seconds gets the best of three, as nnstep does; a slower one runs once."""
 
 _SCRIPT = """
 import sys, time
@@ -107,7 +109,10 @@ def compare(path: Path, support: str) -> Iterator[tuple[str, float, float, str]]
     times: dict[str, tuple[float, float]] = {}
     for name in PEERS:  # One that takes twice as long as the best so far is not the fastest.
         patience = min([PATIENCE, *(2 * script + 2 for _, script in times.values())])
-        times[name] = peer(name, path, int(task.least[0]), itemsets, patience)
+        trial = partial(peer, name, path, int(task.least[0]), itemsets, patience)
+        times[name] = trial()
+        if times[name][1] < QUICK:
+            times[name] = min(times[name], trial(), trial())
     in_c = times.pop("pyfim apriori")
     label = f"{path.stem} at {float(support):.1%}"
     for part, (work, ours) in enumerate((("mining", mining), ("whole command", whole))):
