@@ -118,7 +118,7 @@ def test_a_graph_too_large_for_mermaid_is_listed():
     assert [text(item).split(", ")[-1] for item in page.iter("li")] == ["x29", "h29"]
 
 
-def test_one_even_line_is_a_chart_and_any_other_plot_is_text():
+def test_one_line_is_a_chart_and_any_other_plot_is_text():
     line = Series("", [(1, 0.5), (2, 0.25), (3, 0.2)])
     chart, drawn = parsed(built(*(Plot("p", "", "Epoch", "Loss", s) for s in ([line], [line, line])))).iter(
         "pre"
@@ -126,6 +126,20 @@ def test_one_even_line_is_a_chart_and_any_other_plot_is_text():
     assert "line [0.5, 0.25, 0.2]" in text(chart)
     assert drawn.get("lang") == "text"
     assert "Epoch" in text(drawn)
+
+
+def test_a_chart_keeps_the_shape_of_unevenly_spaced_points():
+    line = Series("", [(0, 0), (100, 100), (199, 199)])
+    assert f"line {list(range(200))}" in source(built(Plot("p", "", "x", "y", [line])))
+
+
+def test_an_edge_that_runs_back_keeps_its_nodes_in_their_ranks():
+    graph = Graph("network", "", [[Node("c")], [Node("o")]], [Edge((1, 0), (0, 0), dashed=True)])
+    assert 'n0_0 -.-|"←"| n1_0' in source(built(graph))
+
+
+def test_a_wide_gap_between_two_formulas_is_kept():
+    assert "\N{EM SPACE}" in text(parsed(built(Note("x = 1   d = 0"))).find("p"))
 
 
 @pytest.mark.parametrize("name", PRINTED)

@@ -96,6 +96,11 @@ def test_chinese_with_no_font_is_refused_even_in_an_english_lesson(monkeypatch):
         pdf.write(built(Note(Word("牛奶"))))
 
 
+def test_a_lesson_past_the_limit_is_refused():
+    with pytest.raises(Problem, match="5,000 rows"):
+        pdf.write(built(Table([Column("A")], [Row(["a"])] * 5001)))
+
+
 def test_the_same_lesson_gives_the_same_pdf():
     assert pdf.write(real("backprop")) == pdf.write(real("backprop"))
 

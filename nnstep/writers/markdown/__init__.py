@@ -12,9 +12,9 @@ from nnstep.page.figures import Figure, Graph, Plot
 from nnstep.page.lesson import Lesson
 from nnstep.writers.markdown.inline import display, inline, paragraph
 from nnstep.writers.markdown.mermaid import flowchart, xychart
-from nnstep.writers.typeset.paper import BLANKS, is_blank
+from nnstep.writers.typeset.paper import writing_room
 
-PLOT_COLUMNS = 72
+PLOT_COLUMNS, PLOT_ROWS = 72, 17
 
 
 def write(lesson: Lesson) -> bytes:
@@ -49,12 +49,9 @@ def _table(table: Table, language: Language) -> str:
     rows = [[inline(cell, language) for cell in row.cells] for row in table.rows]
     headings = [inline(column.heading, language) for column in table.columns]
     rule = ["--:" if column.kind in ("number", "value") else ":--" for column in table.columns]
-    if rows and is_blank(table):  # Wide spaces hold the columns open, to write in.
-        kinds = [column.kind for column in table.columns]
-        rooms = [
-            BLANKS.get(kind, 0) * (3 if kind == "working" and kinds.count(kind) == 1 else 1) for kind in kinds
-        ]
-        rows[0] = [cell + "&emsp;" * room for cell, room in zip(rows[0], rooms, strict=True)]
+    if rows:  # On a worksheet, wide spaces hold the columns open.
+        rooms = writing_room(table)
+        rows[0] = [cell + "&emsp;" * (2 * room // 3) for cell, room in zip(rows[0], rooms, strict=True)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (headings, rule, *rows))
 
 
@@ -73,7 +70,9 @@ def _text_plot(plot: Plot, language: Language) -> str:
     from nnstep.writers.terminal.pen import Pen
     from nnstep.writers.terminal.plots import draw_plot
 
-    return unstyled(draw_plot(replace(plot, title=""), Pen(language), PLOT_COLUMNS)).rstrip()
+    # A browser's Braille dots are wider than its letters, and would shift a line against the points.
+    pen = Pen(language, ascii=True)
+    return unstyled(draw_plot(replace(plot, title=""), pen, PLOT_COLUMNS, PLOT_ROWS)).rstrip()
 
 
 def _fenced(kind: str, text: str) -> str:

@@ -23,6 +23,7 @@ _UNSAFE_TEX = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def literal(text: str) -> str:
     """Text that Markdown prints as it is."""
     escaped = re.sub("   +", " &emsp; ", _MARKUP.sub(r"\\\g<0>", text))  # A wide gap parts two formulas.
@@ -32,14 +33,14 @@ def literal(text: str) -> str:
 def inline(phrase: Phrase, language: Language) -> str:
     line, after_maths = "", False
     for span in spans(phrase, language):
-        dollars = "" if isinstance(span, str) else _dollars(span, language)
-        text = dollars or literal(plain(span, language))
+        text = literal(span) if isinstance(span, str) else _maths(span, language)
+        dollars = text.startswith("$")
         if not text:
             continue
         # Maths is found only with a space before it, and a space or an English stop after it.
         if (dollars and line[-1:].strip()) or (after_maths and text[0] not in " .,;:)"):
             line += " "
-        line, after_maths = line + text, bool(dollars)
+        line, after_maths = line + text, dollars
     return line.strip()
 
 
@@ -58,11 +59,16 @@ def display(maths: Maths, language: Language) -> str:
 
 
 @lru_cache(maxsize=4096)
+def _maths(maths: Maths, language: Language) -> str:
+    return _dollars(maths, language) or literal(plain(maths, language))
+
+
 def _dollars(maths: Maths, language: Language) -> str:
     """The maths between dollars; or nothing, if it is better or safer as text, like an itemset."""
     parts = list(walk(maths))
     numerals = sum(isinstance(part, Numeral) for part in parts)
     shaped = any(isinstance(part, Symbol | Ratio | Power | Array) for part in parts)
+    shaped = shaped or any(isinstance(part, Numeral) and "e" in part.digits for part in parts)
     if not (shaped or numerals > 1 or (numerals and any(isinstance(part, Word) for part in parts))):
         return ""
     sources = [_tex(piece, language) for piece in pieces(maths, language, LINE)]

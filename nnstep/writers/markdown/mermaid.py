@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
+from math import isfinite
+
+import numpy as np
 
 from nnstep.core.text import Language, Phrase, plain
 from nnstep.page.figures import Graph, Plot, Tone
 from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.runs import lettered
 
 MOST_EDGES, MOST_CHARACTERS = 500, 50_000
 """Mermaid refuses to draw more."""
+SAMPLES = 200
 
 _STYLES: dict[Tone, str] = {
     "changed": "stroke-width:3px",
@@ -26,8 +31,11 @@ def flowchart(graph: Graph, language: Language) -> str:
     arrows, tones = [], set()
     for edge in graph.edges:
         label = _label(edge.label, language)
-        arrow = ("-.->" if edge.dashed else "-->") + (label and f'|"{label}"|')
-        arrows.append(f"{_name(*edge.start)} {arrow} {_name(*edge.end)}")
+        start, end, arrow = _name(*edge.start), _name(*edge.end), "-.->" if edge.dashed else "-->"
+        if edge.end[0] < edge.start[0]:  # Mermaid would shuffle the ranks to make an arrow point forwards.
+            start, end, arrow = end, start, "-.-" if edge.dashed else "---"
+            label = f"{'←' if graph.direction == 'right' else '↑'} {label}".strip()
+        arrows.append(f'{start} {arrow}|"{label}"| {end}' if label else f"{start} {arrow} {end}")
     reached = {edge.end for edge in graph.edges if edge.start[0] == edge.end[0] - 1}
     for rank, nodes in enumerate(graph.ranks):
         for place, node in enumerate(nodes):
@@ -50,15 +58,17 @@ def flowchart(graph: Graph, language: Language) -> str:
 
 
 def xychart(plot: Plot, language: Language) -> str:
-    """The plot; or nothing, unless it is all that an xychart can hold: one line, through evenly spaced x."""
+    """The plot; or nothing, unless it is all that an xychart can hold: one line, running left to right."""
     if len(plot.series) != 1 or plot.series[0].style != "line" or plot.log_y or plot.bounds:
         return ""
     xs, ys = ([point[axis] for point in plot.series[0].points] for axis in (0, 1))
-    gaps = {round(after - before, 9) for before, after in pairwise(xs)}
+    gaps = {after - before for before, after in pairwise(xs)}
     labels = [plain(label, language) for label in (plot.x_label, plot.y_label)]
-    drawable = len(gaps) == 1 and len(xs) <= 2000 and 1e-4 < max(ys) - min(ys) < 1e12
+    drawable = min(gaps, default=0) > 0 and all(map(isfinite, xs + ys)) and 1e-4 < max(ys) - min(ys) < 1e12
     if not drawable or not all(re.fullmatch(r"[\w ()（）,，]+", label) for label in labels):
         return ""
+    if len(gaps) > 1 or len(xs) > SAMPLES:  # An xychart spaces its values evenly.
+        ys = np.interp(np.linspace(xs[0], xs[-1], SAMPLES), xs, ys).tolist()
     values = ", ".join(map(_decimal, ys))
     x_axis = f'x-axis "{labels[0]}" {_decimal(xs[0])} --> {_decimal(xs[-1])}'
     colour = '%%{init: {"themeVariables": {"xyChart": {"plotColorPalette": "#3584e4"}}}}%%'
@@ -76,4 +86,4 @@ def _name(rank: int, place: int) -> str:
 def _label(phrase: Phrase, language: Language) -> str:
     """Text with each mark that Mermaid, its Markdown or HTML could read written as a character code."""
     marks = r"[!-'*+:;<>@\[-`|~ﬂ¶]|^-|(?<=\d)[.)](?= |$)"
-    return re.sub(marks, lambda found: f"#{ord(found[0])};", plain(phrase, language).strip())
+    return re.sub(marks, lambda found: f"#{ord(found[0])};", lettered(phrase, language).strip())

@@ -14,8 +14,12 @@ from nnstep.page.lesson import Lesson
 from nnstep.writers import drawing
 from nnstep.writers.drawing.tones import LOOKS
 from nnstep.writers.fonts import fonts_for
+from nnstep.writers.office.package import gathered
 from nnstep.writers.pdf.spelling import content, string
 from nnstep.writers.typeset.paper import GAP, Fitted, fitted, is_blank
+
+MOST_ROWS = 5_000
+"""typst holds the whole document in memory: about a gigabyte at this size."""
 
 
 def write(lesson: Lesson) -> bytes:
@@ -38,7 +42,7 @@ def write(lesson: Lesson) -> bytes:
 
 def _sections(handout: Handout) -> Iterator[str]:
     language = handout.language
-    for section in handout.sections:
+    for section in gathered(handout, MOST_ROWS):
         yield f"#section({content(section.heading, language)}, {content(section.aside, language)})"
         for block in section.blocks:
             yield from _block(block, language)
@@ -72,4 +76,6 @@ def _table(part: Fitted, language: Language) -> str:
         for row in table.rows
         for column, cell in zip(table.columns, row.cells, strict=True)
     )
-    return f"#sheet(({widths}), ({sides}), {str(is_blank(table)).lower()}, ({headings}),\n{cells})"
+    short = len(table.rows) <= 8 and sum(len(plain(c, language)) for r in table.rows for c in r.cells) < 800
+    flags = f"{is_blank(table)}, {short}".lower()
+    return f"#sheet(({widths}), ({sides}), {flags}, ({headings}),\n{cells})"

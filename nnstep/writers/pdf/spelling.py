@@ -19,7 +19,7 @@ from nnstep.core.maths import (
 )
 from nnstep.core.text import Language, Phrase, plain, spans, visible
 from nnstep.writers.typeset.breaks import pieces, slices
-from nnstep.writers.typeset.shapes import is_tall, is_word
+from nnstep.writers.typeset.shapes import is_tall, is_word, walk
 
 _TOUCH = "/**/"
 """Keeps two tokens apart without a space, which typst would print beside a word."""
@@ -42,7 +42,11 @@ def content(phrase: Phrase, language: Language) -> str:
 
 
 def _boxed(maths: Maths, language: Language) -> str:
+    if isinstance(maths, Numeral) and not maths.digits.strip("-.0123456789"):  # Far cheaper as text.
+        return f"#{string(plain(maths))}"
     source = _spell(maths, language)
+    if any(isinstance(part, Array) for part in walk(maths)):
+        return f"#tall(fit($display({source})$))"
     return f"#tall($display({source})$)" if is_tall(maths) else f"#box(${source}$)"
 
 
@@ -74,7 +78,7 @@ def _spell(maths: Maths, language: Language) -> str:
         case Power(base, exponent):
             return f"attach({spell(base)}, tr: {spell(exponent)})"
         case Array(rows):
-            return "mat(" + " ; ".join(", ".join(map(spell, row)) for row in rows) + ")"
+            return "thin mat(" + " ; ".join(", ".join(map(spell, row)) for row in rows) + ") thin"
 
 
 def _marks(marks: str) -> str:

@@ -8,7 +8,7 @@
   let share = calc.min(1, room.width / calc.max(measure(body).width, 1pt))
   if share < 1 { scale(share * 100%, reflow: true, box(width: measure(body).width, body)) } else { body }
 })
-#let tall(body) = box(inset: (y: 0.3em), fit(body))
+#let tall(body) = box(inset: (y: 0.3em), body)
 
 #let lesson(name, title, language, fonts, body) = {
   set document(title: name, date: none)
@@ -37,8 +37,7 @@
   image(bytes(svg), format: "svg", width: share * size.width)
 }))
 
-#let sheet(widths, sides, blank, headings, ..cells) = {
-  let rows = calc.quo(cells.pos().len(), widths.len())
+#let sheet(widths, sides, blank, short, headings, ..cells) = {
   let headed = headings.any(heading => heading != [])
   let first = int(headed)
   let body = table(
@@ -52,5 +51,5 @@
     table.hline(stroke: 0.8pt),
   )
   // A short table stays on one page.
-  context block(above: 1.2em, below: 1.2em, breakable: rows > 12 or measure(body).height > 6cm, body)
+  block(above: 1.2em, below: 1.2em, breakable: not short, body)
 }

@@ -12,19 +12,21 @@ from nnstep.writers.typeset.shapes import CHINESE, CLOSERS, OPENERS, RELATIONS, 
 NOTHING = Word("")
 """Stands before a piece's leading + or after its closing comma, so that the sign keeps its spacing."""
 WIDEST = 16
-"""Ems past which a fraction, a power, a product or a name is broken up too."""
+"""Ems past which a fraction, a power or a name is broken up too."""
+WIDEST_TERM = 12
+"""The same for a product, or what stands in brackets."""
 
 _TERMS = RELATIONS | set("+−∪∩∧")
 _FACTORS = _TERMS | set("×·/")
 
 
-def pieces(maths: Maths, language: Language, room: float = 12) -> list[Maths]:
+def pieces(maths: Maths, language: Language, room: float = 9) -> list[Maths]:
     """The maths in pieces, each of as many whole terms as fit in `room` ems, and at least one."""
     if width(maths, language) <= room:
         return [maths]
     lines: list[list[Maths]] = []
     left = 0.0
-    for run in _unbreakable(tuple(_opened(maths, language, room)), language):
+    for run in _unbreakable(tuple(_opened(maths, language, room)), language, room):
         size = width(Chain(run), language)
         if size > left:
             lines.append([NOTHING] if lines and isinstance(run[0], Sign) and run[0].mark in _FACTORS else [])
@@ -34,9 +36,9 @@ def pieces(maths: Maths, language: Language, room: float = 12) -> list[Maths]:
     return [Chain((*line, NOTHING) if line[-1] == Sign(",") else tuple(line)) for line in lines]
 
 
-def _unbreakable(parts: tuple[Maths, ...], language: Language) -> Iterator[tuple[Maths, ...]]:
+def _unbreakable(parts: tuple[Maths, ...], language: Language, room: float) -> Iterator[tuple[Maths, ...]]:
     for term in _cut(parts, _TERMS):
-        if width(Chain(term), language) > WIDEST:
+        if width(Chain(term), language) > max(room, WIDEST_TERM):
             yield from _cut(term, _FACTORS)
         else:
             yield term
@@ -61,7 +63,7 @@ def _opened(maths: Maths, language: Language, room: float) -> Iterator[Maths]:
     match maths:
         case Chain():
             parts = maths.parts
-        case Fenced(body, marks) if size > (room if _is_list(body) else WIDEST):
+        case Fenced(body, marks) if size > max(room, WIDEST_TERM):
             bars = marks[0] not in OPENERS or marks[1] not in CLOSERS
             parts = (Word(marks[0]), body, Word(marks[1])) if bars else (Sign(marks[0]), body, Sign(marks[1]))
         case Ratio(top, bottom) if size > WIDEST:
@@ -80,10 +82,6 @@ def _opened(maths: Maths, language: Language, room: float) -> Iterator[Maths]:
             return
     for part in parts:
         yield from _opened(part, language, room)
-
-
-def _is_list(maths: Maths) -> bool:
-    return isinstance(maths, Chain) and Sign(",") in maths.parts
 
 
 def _grouped(side: Maths) -> Maths:

@@ -15,8 +15,9 @@ PAGE = 48.0
 """The width between margins of 2 cm."""
 GAP = 1.0
 """The space between two columns."""
-BLANKS = {"working": 6, "value": 4, "verdict": 4}
-"""The kinds of column that a worksheet leaves empty, and the least room that handwriting needs in each."""
+BLANKS = ("working", "value", "verdict")
+"""The kinds of column that a worksheet leaves empty."""
+LEAST_BLANK = 4.5
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,25 @@ def is_blank(table: Table) -> bool:
     return bool(answers) and all(row.cells[index] == "" for row in table.rows for index in answers)
 
 
+def writing_room(table: Table) -> list[int]:
+    """The width that handwriting wants in each column. Working has the most; with none, the answers do."""
+    kinds = [column.kind for column in table.columns]
+    if not is_blank(table):
+        return [0] * len(kinds)
+    roomy = ("working",) if "working" in kinds else BLANKS
+    share = max(6, 30 // sum(kind in roomy for kind in kinds))
+    return [share if kind in roomy else 6 * (kind in BLANKS) for kind in kinds]
+
+
 def fitted(table: Table, language: Language) -> Iterator[Fitted]:
     """The table with a width for each column. One too wide is cut into parts, each with its first column."""
-    blank = is_blank(table)
+    rooms = writing_room(table)
     extents = []
     for index, column in enumerate(table.columns):
         cells = [_extent(cell, language) for cell in {row.cells[index] for row in table.rows}]
         cells.append(_extent(column.heading, language, bold=True))
-        if blank and column.kind in BLANKS:
-            cells.append(
-                (BLANKS[column.kind], PAGE if column.kind == "working" else 1.4 * BLANKS[column.kind])
-            )
+        if rooms[index]:
+            cells.append((LEAST_BLANK, rooms[index]))
         least, most = map(max, zip(*cells, strict=True))
         extents.append((min(max(least, min(most, 8) * (column.kind == "text")), WIDEST + 5), most))
     for group in _groups([least for least, _ in extents]):
