@@ -68,6 +68,8 @@ class Plan:
     """Whether it stops when every sample is right, as a perceptron does."""
     until_loss: Fraction | None = None
     shuffle_seed: int | None = None
+    most_repeats: int = 1_000_000
+    """The updates in one epoch after which `repeat` gives up."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,6 @@ HAND_WORK = 400
 """A run is worked in fractions for its first so many parameter × steps, which covers any blackboard example."""
 DIVERGED = 1e15
 """A weight beyond this has no decimals left in a float."""
-MOST_REPEATS = 1_000_000
 _STRIDE = 200_000
 """The parameter × steps between two looks at the weights and the progress bar."""
 _FAILURES = (ArithmeticError, ValueError)
@@ -226,7 +225,7 @@ class Run:
                     updates += 1
                     if repeat:
                         index -= 1
-                        stopped = "repeats" if updates - earlier > MOST_REPEATS else ""
+                        stopped = "repeats" if updates - earlier > self.plan.most_repeats else ""
                     elif restart:
                         index = len(schedule)
                 if index == len(schedule):

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -17,7 +19,7 @@ from nnstep.engines.apriori.itemsets import Fate, locate
 from nnstep.engines.apriori.levels import apriori
 from nnstep.engines.apriori.measures import Counts
 from nnstep.engines.apriori.rules import Rule, derive
-from nnstep.engines.apriori.task import TooMany
+from nnstep.engines.apriori.task import Method, TooMany
 from nnstep.lessons.apriori.items import Items
 from nnstep.scenario.apriori.scenario import Scenario
 from nnstep.terms.term import Constant, Quantity, Term, total
@@ -64,6 +66,8 @@ class Run:
         self.items = Items(scenario)
         self.total = Quantity(Symbol("N"), Fraction(self.task.baskets.total), "total", given=True)
         self._made: dict[tuple[str, tuple[Itemset, ...]], Quantity] = {}
+        self.sides: dict[Quantity, tuple[Itemset, ...]] = {}
+        """The itemset, or the rule's two sides, that each value is about."""
         self._columns: dict[int, Ints] = {}
         try:
             self.levels = list(apriori(self.task, watch))
@@ -95,6 +99,12 @@ class Run:
             "Raise `{key}`, or set `{other}`.", "请调高 `{key}`，或设置 `{other}`。", key=key, other=other
         )
         return Fault(cause, remedy, (key,))
+
+    def by_method(self, method: Method) -> Run:
+        """The same levels, with counts, measures and thresholds as another method has them."""
+        other = copy.copy(self)
+        other.task, other._made = replace(self.task, method=method), {}
+        return other
 
     def room(self, rows: int, whole: bool = False) -> int:
         """How many of so many rows to show."""
@@ -177,7 +187,7 @@ class Run:
             step = len(sides[0]) if len(sides) == 1 else len(self.levels) + 1
             made = Quantity(symbol(role, self.items.maths(*sides)), term.value, role, step, definition=term)
             made.name = f"{role}({' => '.join(','.join(self.items.typed(side)) for side in sides)})"
-            self._made[role, sides] = made
+            self._made[role, sides], self.sides[made] = made, sides
         return self._made[role, sides]
 
     def passes(self, rule: Rule) -> tuple[bool, bool]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from nnstep.core.text import SPACE, Phrase, counted, join, say
-from nnstep.engines.training.run import MOST_REPEATS
 from nnstep.lessons.networks.course import Course
 from nnstep.lessons.networks.verification import still_wrong, wrong_samples
 from nnstep.page.blocks import Note
@@ -76,7 +75,7 @@ def why_stopped(course: Course) -> Note:
             say(
                 "One epoch made over {n} updates: is the rate too small?",
                 "一轮之内调整了 {n} 次以上，学习率是否太小？",
-                n=f"{MOST_REPEATS:,}",
+                n=f"{course.model.plan.most_repeats:,}",
             )
         )
     else:

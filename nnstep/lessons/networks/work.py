@@ -13,12 +13,15 @@ from nnstep.engines.networks.kinds import FunctionalLink
 from nnstep.engines.training.model import Model
 from nnstep.engines.training.tracer import Undefined
 from nnstep.lessons.networks import closing, opening, result
+from nnstep.lessons.networks.conventions import activation_names
 from nnstep.lessons.networks.course import GAP, Course, equals
+from nnstep.lessons.networks.given import settings
 from nnstep.lessons.networks.steps import step_section
 from nnstep.lessons.networks.summary import summary
 from nnstep.page.blocks import Block, Section
 from nnstep.page.work import END, Work
 from nnstep.scenario.networks.setup import Setup
+from nnstep.scenario.networks.slips import with_slip
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity, Step, quantities
@@ -49,7 +52,7 @@ def _reported(method: Callable[Concatenate[NetworkWork, P], R]) -> Callable[Conc
 class NetworkWork(Work):
     def __init__(self, setup: Setup, model: Model | None = None) -> None:
         """The model is the scenario's, unless an ensemble has changed it."""
-        self.course = course = Course(setup, model or setup.model)
+        self.course = course = Course(setup, model) if model else Course(setup, *with_slip(setup))
         self.document, self.algorithm, self.digits = setup.document, setup.algorithm, setup.keys.digits
         self.title, self.language = setup.keys.title or opening.title(course), setup.document.language
         self.inputs = [path for path in (setup.document.path, setup.dataset.path) if path]
@@ -89,15 +92,7 @@ class NetworkWork(Work):
         return self.course.run.reach(step, self.watch)
 
     def given(self) -> Phrase:
-        return join((opening.settings(self.course), join(self._activation(), GAP)), GAP)
-
-    def _activation(self) -> list[Phrase]:
-        return list(
-            dict.fromkeys(
-                (f.threshold and f.threshold.printed) or f.name
-                for f in (n.activation for n in self.course.layers)
-            )
-        )
+        return join([*settings(self.course), *activation_names(self.course)], GAP)
 
     def opening(self) -> list[Section]:
         return opening.opening(self.course)

@@ -12,6 +12,7 @@ from nnstep.engines.networks.kinds import KINDS
 from nnstep.engines.networks.losses import LOSSES
 from nnstep.engines.networks.rules import RULES
 from nnstep.engines.training.model import Samples
+from nnstep.engines.training.slips import SLIPS
 from nnstep.scenario.fields import (
     Flag,
     Name,
@@ -71,6 +72,7 @@ class LearnerKeys(Keys):
     )
     round: v.Rounding = key({}, "Decimals to round to and go on with: one number, or `{net: 3, signal: 4}`.")
     pin: dict[str, Real] = key({}, "`{id: value}`: go on from this value in place of the computed one.")
+    slip: Annotated[str, choosing(*SLIPS)] = key("", Keys.model_fields["slip"].description or "")
     notation: v.Notation = key({}, "A book's symbols by preset, or a mapping from role to symbol.")
     first_index: Annotated[int, counting(0, 1)] = key(1, "0 numbers the inputs from x0.")
     vary: NetworkVary | None = key(None, "The ranges from which `make` draws its variants.")

@@ -1,0 +1,1 @@
+"""The tutor: marks answers, explains a value, and asks for each in turn."""

@@ -1,0 +1,1 @@
+"""Marking Apriori: its measures, its lists of itemsets and its rules."""

@@ -1,0 +1,77 @@
+"""Apriori's counts and measures, by the textbook's method and by each slip's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+
+from nnstep.core.problem import Problem
+from nnstep.engines.apriori.rules import Rule
+from nnstep.engines.apriori.slips import SLIPS
+from nnstep.lessons.apriori.run import Run
+from nnstep.lessons.apriori.work import AprioriWork
+from nnstep.terms.term import Quantity, Term
+from nnstep.tutor.exercise import Exercise
+from nnstep.tutor.graph import Graph
+from nnstep.tutor.marks import Mistake, Order
+
+FEW_BASKETS = 100
+"""Among more baskets, a support rounded to a few decimals is too coarse to go on from."""
+_ROLES = {"count": 0, "support": 1, "confidence": 2}
+"""The order within a step. Every other measure comes after these."""
+
+
+class AprioriExercise(Exercise):
+    work: AprioriWork
+
+    def order(self, quantity: Quantity) -> Order:
+        assert isinstance(quantity.step, int)
+        run = self.work.run
+        of_itemset = len(run.sides[quantity]) == 1
+        return min(quantity.step, len(run.levels)) if of_itemset else run.last, _ROLES.get(quantity.role, 3)
+
+    def routes(self, quantity: Quantity) -> Sequence[Term] | None:
+        """Confidence and lift may be worked from supports as well as from counts."""
+        run = self.work.run
+        if quantity.role not in ("confidence", "lift") or run.total.value > FEW_BASKETS or run.keys.slip:
+            return None
+        rule = Rule(*run.sides[quantity])
+        both, left, right = map(run.support, (rule.items, *rule))
+        assert quantity.definition is not None
+        if quantity.role == "confidence":
+            return [quantity.definition, both / left]
+        share = Quantity(quantity.symbol, both.value / left.value, "share", definition=both / left)
+        confidence = run.measure("confidence", rule)
+        return [quantity.definition, both / (left * right), confidence / right, share / right]
+
+    @cached_property
+    def methods(self) -> list[tuple[Mistake, Run]]:
+        """Each slip, with the run as it counts and measures."""
+        run = self.work.run
+        return [
+            (Mistake(name, slip.mistake, slip.remedy), run.by_method(slip.method))
+            for name, slip in SLIPS.items()
+            if not run.keys.slip
+        ]
+
+    @cached_property
+    def _slipped(self) -> list[tuple[Mistake, Graph]]:
+        return [
+            (mistake, Graph(self.index, partial(self._by, run), self.graph)) for mistake, run in self.methods
+        ]
+
+    def slips(self, graph: Graph) -> Iterator[tuple[Mistake, Graph]]:
+        return iter(self._slipped)
+
+    def _by(self, run: Run, quantity: Quantity) -> list[Term] | None:
+        """A value's definition under a slip. It reads the same counts, whose ids are unchanged."""
+        if quantity.role not in ("count", "confidence", "lift"):
+            return None
+        sides = self.work.run.sides[quantity]
+        try:
+            slipped = (
+                run.count(*sides) if quantity.role == "count" else run.measure(quantity.role, Rule(*sides))
+            )
+        except Problem:
+            return None
+        return None if slipped.definition is None else [slipped.definition]

@@ -1,0 +1,193 @@
+"""Marks for lists of itemsets and of rules."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from nnstep.core.maths import Numeral, chain
+from nnstep.core.numbers import typed as as_typed
+from nnstep.core.text import Phrase, join, say
+from nnstep.engines.apriori.itemsets import Fate
+from nnstep.engines.apriori.rules import Rule
+from nnstep.lessons.apriori.run import Run
+from nnstep.lessons.apriori.words import HEADINGS, equation, figure, some
+from nnstep.lessons.apriori.work import AprioriWork
+from nnstep.terms.spell import Spelling
+from nnstep.tutor.apriori.exercise import AprioriExercise
+from nnstep.tutor.apriori.following import Following, Topic
+from nnstep.tutor.apriori.joins import without
+from nnstep.tutor.apriori.reading import read_itemsets, read_rules
+from nnstep.tutor.attempt import Attempt
+from nnstep.tutor.marks import Mark, Order
+
+SHOWN, EXPLAINED = 12, 6
+_PLACES = {"joined": -3, "pruned": -2, "candidates": -1, "frequent": 10, "itemsets": 11, "rules": 12}
+"""Where each list comes in its step, among the numbers."""
+_FATES = {
+    "joined": range(Fate.UNJOINED),
+    "pruned": [Fate.PRUNED],
+    "candidates": [Fate.FREQUENT, Fate.CARRIED, Fate.RARE],
+    "frequent": [Fate.FREQUENT],
+}
+
+
+class Listing(NamedTuple):
+    id: str
+    topic: Topic
+    members: Set[Any]
+
+
+def read_listing(work: AprioriWork, typed: str, topic: Topic, answer: Any) -> Listing:
+    items = work.run.items
+    members = read_rules(items, answer) if topic.kind == "rules" else read_itemsets(items, answer, topic.size)
+    return Listing(typed, topic, members)
+
+
+def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: Attempt) -> Iterator[Mark]:
+    run = exercise.work.run
+    numbers = {
+        e.quantity.id: e.figure.value
+        for e in attempt.entries
+        if e.verdict != "right" and math.isfinite(e.value)
+    }
+    right, written = dict[Topic, Set[Any]](), dict[Topic, Set[Any]]()
+    astray = bool(numbers)
+    for typed, topic, members in sorted(listings, key=lambda listing: _order(run, listing.topic)):
+        key, earlier = _key(run, topic), {other: sets for other, sets in written.items() if other != topic}
+        data = (_data(run, members), _data(run, key), _listed(run, members), _listed(run, key))
+        mark = Mark(typed, "right", *data, _order(run, topic))
+        written[topic] = members
+        by_order = topic.kind in ("joined", "pruned")
+        if members == key or (by_order and Following(run, right, {}).gives(topic, members)):
+            right[topic] = members
+            yield mark
+        # An empty list earns nothing when an earlier wrong one left nothing to work from.
+        elif (
+            astray
+            and Following(run, earlier, numbers).gives(topic, members)
+            and not _is_trivial(written, members)
+        ):
+            yield replace(mark, verdict="carried")
+        else:
+            astray = True
+            mistakes = [
+                m
+                for m, slipped in exercise.methods
+                if Following(slipped, earlier, numbers).gives(topic, members)
+            ]
+            mistakes *= not _is_trivial(earlier, members)
+            notes = list(_differences(run, topic, members, key))
+            if not mistakes:
+                notes.append(
+                    say(
+                        "No slip that nnstep knows gives this answer.",
+                        "nnstep 已知的各种错误都得不出这个答案。",
+                    )
+                )
+            yield replace(mark, verdict="wrong", mistakes=mistakes, notes=notes)
+
+
+def _is_trivial(lists: dict[Topic, Set[Any]], members: Set[Any]) -> bool:
+    return not members and any(
+        not sets and sets is not members and t.kind != "pruned" for t, sets in lists.items()
+    )
+
+
+def _order(run: Run, topic: Topic) -> Order:
+    step = min(topic.size or len(run.levels), len(run.levels)) if topic.kind != "rules" else run.last
+    return step, _PLACES[topic.kind] + 20 * max(topic.size - len(run.levels), 0)
+
+
+def _key(run: Run, topic: Topic) -> Set[Any]:
+    if topic.kind == "rules":
+        return set(run.best(len(run.ranking)))
+    if topic.kind == "itemsets":
+        return {itemset for level in run.levels for itemset in run.frequent(level.size)}
+    levels = run.levels[topic.size - 1 : topic.size]
+    return {itemset for level in levels for itemset in level.itemsets(level.rows(*_FATES[topic.kind]))}
+
+
+def _sorted(members: Set[Any]) -> list[Any]:
+    return sorted(members, key=lambda member: (len(member), member))
+
+
+def _data(run: Run, members: Set[Any]) -> list[Any]:
+    typed = run.items.typed
+    return [
+        {"if": typed(member.left), "then": typed(member.right)} if isinstance(member, Rule) else typed(member)
+        for member in _sorted(members)
+    ]
+
+
+def _named(run: Run, member: Any) -> Phrase:
+    return run.items.rule(member) if isinstance(member, Rule) else run.items.set(member)
+
+
+def _listed(run: Run, members: Set[Any]) -> Phrase:
+    separator = "; " if any(isinstance(member, Rule) for member in members) else ", "
+    return some([_named(run, member) for member in _sorted(members)[:SHOWN]], len(members), separator)
+
+
+def _differences(run: Run, topic: Topic, members: Set[Any], key: Set[Any]) -> Iterator[Phrase]:
+    for template, differing in (
+        (say("{it} is missing: {why}.", "漏掉了 {it}：{why}。"), key - members),
+        (say("{it} does not belong: {why}.", "不应有 {it}：{why}。"), members - key),
+    ):
+        for member in _sorted(differing)[:EXPLAINED]:
+            yield say(template.en, template.zh, it=_named(run, member), why=_reason(run, topic, member))
+        if (more := len(differing) - EXPLAINED) > 0:
+            yield say("… and {n} more.", "……另有 {n} 个。", n=more)
+
+
+def _reason(run: Run, topic: Topic, member: Any) -> Phrase:
+    if isinstance(member, Rule):
+        if not run.is_frequent(member.items):
+            return say("{set} is not frequent", "{set} 不是频繁项集", set=run.items.set(member.items))
+        return _rule_reason(run, member)
+    if topic.size not in (0, len(member)):
+        return say("its size is {n}", "它是 {n} 项集", n=len(member))
+    ancestors = run.task.ancestors
+    if ancestors and any(other in ancestors[item] for item in member for other in member):
+        return say("it holds an item beside its own ancestor", "它同时含有某一项及其祖先")
+    if run.fate(member) == Fate.SKIPPED:
+        return say("the filter passes it over", "它已被过滤条件排除")
+    if run.task.same_level and len({run.task.depths[item] for item in member}) > 1:
+        return say("its items are on different levels", "它的各项不在同一层")
+    if topic.kind in ("frequent", "itemsets") or len(member) == 1:
+        count, least = run.count(member), run.least(member)
+        sign = "≥" if count.value >= least else "<"
+        return say(
+            "its count is {n} {sign} {least}",
+            "它的计数 {n} {sign} {least}",
+            n=figure(count, 0),
+            sign=sign,
+            least=least,
+        )
+    if topic.kind == "joined":
+        joins = run.fate(member) != Fate.UNJOINED
+        return say(
+            "in the lesson's item order it is {no}joined",
+            "按讲解中项的顺序，连接{zh}得到它",
+            no="" if joins else "not ",
+            zh="会" if joins else "不会",
+        )
+    rare = next((s for item in member if not run.is_frequent(s := without(member, item))), None)
+    if rare and run.fate(member) >= Fate.PRUNED:
+        return say("its subset {set} is not frequent", "它的子集 {set} 不是频繁项集", set=run.items.set(rare))
+    return say("none of its subsets rules it out", "它的子集都满足要求")
+
+
+def _rule_reason(run: Run, rule: Rule) -> Phrase:
+    if len(rule.right) > (run.task.max_consequent or len(rule.right)):
+        return say("its right side is longer than `max_consequent`", "它的后件超过了 `max_consequent`")
+    parts = []
+    least = {"confidence": run.task.min_confidence, "lift": run.task.min_lift}
+    for (name, minimum), passes in zip(least.items(), run.passes(rule), strict=True):
+        if minimum is not None:
+            line = equation(Spelling(run.measure(name, rule), run.keys.digits))
+            comparison = chain(line, "≥" if passes else "<", Numeral(as_typed(minimum)))
+            parts.append(say("{en} {it}", "{zh} {it}", en=name, zh=HEADINGS[name], it=comparison))
+    return join(parts)

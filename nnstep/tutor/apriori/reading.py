@@ -1,0 +1,157 @@
+"""Lists of itemsets and of rules, as students name them and write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.text import say
+from nnstep.engines.apriori.baskets import Itemset
+from nnstep.engines.apriori.rules import Rule
+from nnstep.lessons.apriori.items import Items
+from nnstep.lessons.apriori.work import AprioriWork
+from nnstep.terms.names import canonical, split_id
+from nnstep.tutor.apriori.following import Topic
+
+MOST_ENTRIES = 20_000
+_KINDS = {
+    word: kind
+    for kind, words in {
+        "frequent": "l f frequent 频繁项集",
+        "candidates": "c candidates 候选项集",
+        "joined": "joined join 连接",
+        "pruned": "pruned 剪枝",
+        "itemsets": "itemsets",
+        "rules": "rules 规则 关联规则 强关联规则",
+    }.items()
+    for word in words.split()
+}
+_NOTHING = ("{}", "[]", "()", "∅", "ø", "φ", "none", "empty", "无", "空", "空集")
+_ARROW = re.compile("=+>|-+>|[⇒→⟹⟶]")
+_SETS = say("Write, say, [[A, C], [B, C]] or [AC, BC].", "例如可写成 [[A, C], [B, C]] 或 [AC, BC]。")
+_RULES = say('Write, say, ["A => C", "A, B => C"].', '例如可写成 ["A => C", "A, B => C"]。')
+
+
+def topic_of(work: AprioriWork, typed: str) -> Topic | None:
+    """What an id such as L2, C3, joined@3 or rules asks for; None if it is no list's."""
+    name, step = split_id(typed)
+    match = re.fullmatch(r"(\D+?)([1-9][0-9]?)?", canonical(name).lower())
+    if not match or not (kind := _KINDS.get(match[1])):
+        return None
+    size = int(match[2] or 0) or (step if isinstance(step, int) else 0)
+    if kind == "rules" and not work.run.task.wants_rules:
+        cause = say("This scenario derives no rules.", "这个场景不生成规则。")
+        raise Problem(Fault(cause, say("Give it a `min_confidence`.", "请在场景中加上 `min_confidence`。")))
+    if kind in ("rules", "itemsets") or (kind == "frequent" and not size):
+        return Topic("rules" if kind == "rules" else "itemsets")
+    if not 0 < size < 100:
+        cause = say("{id} names no size.", "{id} 没有指明是几项集。", id=quoted(typed))
+        raise Problem(Fault(cause, say("Write, say, C3 or joined@3.", "例如写成 C3 或 joined@3。")))
+    return Topic(kind, size)
+
+
+def read_itemsets(items: Items, answer: Any, size: int) -> set[Itemset]:
+    """From [[A, C], [B, C]], [AC, BC], or text: `{A, C}, {B, C}`, `A, C; B, C` or `AC BC`."""
+    if _is_nothing(items, answer):
+        return set()
+    entries = _split_sets(items, answer, size) if isinstance(answer, str) else _rejoined(_entries(answer))
+    sets = [items.read(entry) for entry in _limited(entries)]
+    if len(sets) == size > 1 and all(len(itemset) == 1 for itemset in sets):
+        return {tuple(sorted({item for (item,) in sets}))}  # [A, C] is one pair.
+    return {(item,) for itemset in sets for item in itemset} if size == 1 else set(sets)
+
+
+def _entries(answer: Any) -> list[Any]:
+    """YAML reads {A, B} as a mapping with no values."""
+    entries = [list(entry) if isinstance(entry, dict) else entry for entry in answer]
+    if not all(isinstance(e, str) or all(isinstance(part, str) for part in e) for e in entries):
+        raise Problem(Fault(say("This is not a list of itemsets.", "这不是项集的列表。"), _SETS))
+    return entries
+
+
+def _rejoined(entries: list[Any]) -> list[Any]:
+    """YAML splits [(A, C), (B, C)] at every comma."""
+    split = all(isinstance(e, str) for e in entries) and any(e[:1] == "(" and ")" not in e for e in entries)
+    return re.findall(r"\(([^()]*)\)", ",".join(entries)) if split else entries
+
+
+def _split_sets(items: Items, text: str, size: int) -> list[str]:
+    if size == 1:
+        return [text]
+    for marks in (r"[{｛]([^{}｛｝]+)[}｝]", r"[\[【]([^\[\]【】=]+)[\]】]", r"[(（]([^()（）=]+)[)）]"):
+        if len(groups := re.findall(marks, text)) > 1:
+            _only_gaps(re.sub(marks, "", text))
+            return groups
+    if re.search("[;；\n|]", text):
+        return [part for part in re.split("[;；\n|]", text) if part.strip()]
+    parts = [
+        part for part in re.split("[,，、]" if re.search("[,，、]", text) else " ", text) if part.strip()
+    ]
+    try:
+        return parts if not size or all(len(items.read(part)) > 1 for part in parts) else [text]
+    except Problem:
+        return [text]
+
+
+def _only_gaps(rest: str) -> None:
+    """Nothing but punctuation, and perhaps each set's count, may stand between bracketed sets."""
+    if word := re.search(r"[^\W\d]\w*", rest):
+        raise Problem(
+            Fault(say("{word} is in no itemset.", "{word} 不在任何项集中。", word=quoted(word[0])), _SETS)
+        )
+
+
+def read_rules(items: Items, answer: Any) -> set[Rule]:
+    """From a list of texts or of {if, then}; or from one text with semicolons between the rules."""
+    if _is_nothing(items, answer):
+        return set()
+    rules = set()
+    for entry in _limited(list(_rule_entries(answer))):
+        subject = items.sides(entry["if"], entry["then"]) if isinstance(entry, dict) else items.subject(entry)
+        if not isinstance(subject, Rule):
+            raise Problem(
+                Fault(say("{text} is not a rule.", "{text} 不是规则。", text=quoted(entry)), _RULES)
+            )
+        rules.add(subject)
+    return rules
+
+
+def _rule_entries(answer: Any) -> Iterator[Any]:
+    for entry in [answer] if isinstance(answer, str) else answer:
+        if isinstance(entry, str):
+            for part in filter(str.strip, re.split("[;；\n]", entry)):
+                several = len(_ARROW.findall(keyboard(part))) > 1
+                yield from re.split(r"[,，、](?![^{}]*\})", part) if several else [part]
+        elif isinstance(entry, dict) and all(_is_side(entry.get(side)) for side in ("if", "then")):
+            yield entry
+        else:
+            raise Problem(Fault(say("This is not a list of rules.", "这不是规则的列表。"), _RULES))
+
+
+def _is_side(side: Any) -> bool:
+    return isinstance(side, str | list) and all(isinstance(part, str) for part in side)
+
+
+def _is_nothing(items: Items, answer: Any) -> bool:
+    if isinstance(answer, str):
+        return answer not in items.names and keyboard(answer).lower().replace(" ", "") in _NOTHING
+    return not answer or answer == [[]]
+
+
+def _limited(entries: list[Any]) -> list[Any]:
+    if len(entries) > MOST_ENTRIES:
+        cause = say(
+            "This list is over the limit of {n} entries.",
+            "这个列表超过了 {n} 项的上限。",
+            n=f"{MOST_ENTRIES:,}",
+        )
+        raise Problem(
+            Fault(
+                cause,
+                say("Compare it with `--export result.csv`.", "请改用 `--export result.csv` 的结果来对照。"),
+            )
+        )
+    return entries

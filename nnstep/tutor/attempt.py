@@ -1,0 +1,170 @@
+"""One student's numbers, judged in the order in which they are worked out.
+
+The graph is worked twice. With only the right answers put in, it tells what honest rounding gives.
+With all of them put in, it tells what follows from a wrong one.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from nnstep.core.numbers import decimals, exact
+from nnstep.terms.names import canonical
+from nnstep.terms.term import TIMES, Operation, Quantity, Term, quantities
+from nnstep.tutor.exercise import Exercise
+from nnstep.tutor.figures import Figure
+from nnstep.tutor.graph import Graph, Reworking
+from nnstep.tutor.marks import Order, Verdict
+from nnstep.tutor.spans import Span, between, point, with_roundings
+
+
+@dataclass(eq=False)
+class Entry:
+    """One number that a student wrote."""
+
+    quantity: Quantity
+    figure: Figure
+    order: Order
+    tolerance: float
+    in_key: bool = True
+    """False at a step after the key's last."""
+    verdict: Verdict = field(default="wrong", init=False)
+    trivial: bool = field(default=False, init=False)
+    """Whether it would have been carried, had a wrong value left anything to work out."""
+
+    def __post_init__(self) -> None:
+        self.value = float(self.figure.value)
+
+    def meets(self, spans: Sequence[Span]) -> list[Span]:
+        return [span for span in spans if span.meets(self.value, self.tolerance)]
+
+    @property
+    def is_true(self) -> bool:
+        truth = float(self.quantity.value)
+        return self.in_key and (self.value == truth or point(truth).meets(self.value, self.tolerance))
+
+
+class Attempt:
+    def __init__(self, exercise: Exercise, entries: Sequence[Entry]) -> None:
+        self.exercise, self.entries = exercise, sorted(entries, key=lambda entry: entry.order)
+        self._follows = exercise.follows(entry.quantity.step for entry in entries)
+        self._right: dict[str, Span] = {}
+        self.written: dict[str, Span] = {}
+        self.wrong: dict[str, Entry] = {}
+        self._honest = Reworking(exercise.graph, self._right, exercise.rounding, self._follows)
+        self._own = self.reworking(exercise.graph)
+        self._empty: dict[str, bool] = {}
+        self.by_id = {entry.quantity.id: entry for entry in entries}
+        for entry in self.entries:
+            self._judge(entry)
+
+    def reworking(self, graph: Graph) -> Reworking:
+        """A graph with all of the student's numbers put in."""
+        return Reworking(graph, self.written, self.exercise.rounding, self._follows)
+
+    def paths(self, entry: Entry) -> list[tuple[Reworking, Quantity]]:
+        """The entry's value in the key's run and, after a wrong answer, in the run that this led to."""
+        paths = [(self._own, entry.quantity)] * entry.in_key
+        astray = any(wrong.order[0] < entry.order[0] for wrong in self.wrong.values()) or not entry.in_key
+        if (
+            astray
+            and (own := self._own_run)
+            and (value := self.exercise.counterpart(own.graph, entry.quantity))
+        ):
+            paths.append((own, value))
+        return paths
+
+    @cached_property
+    def _own_run(self) -> Reworking | None:
+        answers = {
+            (canonical(entry.quantity.name), entry.quantity.step): exact(entry.figure.value)
+            for entry in self.entries
+            if math.isfinite(entry.value)
+        }
+        graph = self.exercise.own_run(answers)
+        return self.reworking(graph) if graph else None
+
+    def _judge(self, entry: Entry) -> None:
+        key, truth = entry.quantity.id, point(float(entry.quantity.value))
+        honest = entry.meets(self._honest.reach(entry.quantity)) if entry.in_key else []
+        if honest or entry.is_true:
+            entry.verdict = "right"
+            self._right[key] = self._gone_on_with(entry, honest or [truth])
+            if not self.wrong:
+                self.written[key] = self._right[key]
+                return
+        for reworking, quantity in self.paths(entry)[: 1 if entry.verdict == "right" else None]:
+            if own := entry.meets(reworking.reach(quantity)):
+                entry.trivial = entry.verdict != "right" and self._is_trivial(reworking, quantity)
+                if not entry.trivial:
+                    entry.verdict = "right" if entry.verdict == "right" else "carried"
+                    self.written[key] = self._gone_on_with(entry, own + honest)
+                    return
+                break
+        if entry.verdict == "right":
+            self.written[key] = self._right[key]
+        else:
+            self.wrong[key], self.written[key] = entry, self._wrong_span(entry)
+
+    def _gone_on_with(self, entry: Entry, spans: list[Span]) -> Span:
+        """The number as written, or with the further digits that a calculator kept."""
+        ends, value = [entry.value], entry.value
+        for span in spans if entry.figure.decimals is not None else ():
+            low, high = with_roundings(span.low, span.high, self.exercise.rounding(entry.quantity) + 1)
+            ends += [max(low, value - entry.tolerance), min(high, value + entry.tolerance)]
+        return between(ends, entry.quantity.id) if math.isfinite(value) else point(value)
+
+    def _wrong_span(self, entry: Entry) -> Span:
+        """Where the key's value needs no rounding, a short answer is taken to be exact too."""
+        places, truth = self.exercise.places(entry.quantity), entry.quantity.value
+        short = isinstance(truth, Fraction) and decimals(truth, places) is not None
+        if (
+            not entry.value
+            or not math.isfinite(entry.value)
+            or (short and (entry.figure.decimals or 0) < places)
+        ):
+            return point(entry.value)
+        return between([entry.value - entry.tolerance, entry.value + entry.tolerance], entry.quantity.id)
+
+    def _is_trivial(self, reworking: Reworking, quantity: Quantity) -> bool:
+        """Whether a wrong value has made this one a product with 0, or a weight with nothing to add."""
+        if (node := reworking.graph.node(quantity)) is None:
+            return False
+        if isinstance(route := node.routes[0], Quantity):
+            if route.id in self.written:
+                return route.id in self.wrong and self.wrong[route.id].trivial
+            return self._follows(route.step) and self._is_trivial(reworking, route)
+        changes = [leaf for leaf in node.operands if leaf.role == "change"]
+        if quantity.role == "weight":
+            return any(self._is_emptied(reworking, change) for change in changes)
+        return self._vanishes(reworking, quantity)
+
+    def _is_emptied(self, reworking: Reworking, quantity: Quantity) -> bool:
+        """Whether this is a wrong 0, or a 0 that one has led to."""
+        if (key := quantity.id) in self.written:
+            return key in self.wrong and not self.wrong[key].value
+        if key not in self._empty:
+            self._empty[key] = quantity.definition is not None and self._vanishes(reworking, quantity)
+        return self._empty[key]
+
+    def _vanishes(self, reworking: Reworking, quantity: Quantity) -> bool:
+        term = quantity.definition
+        if term is None or not quantity.value or abs(reworking.work_out(term).centre) > 1e-12:
+            return False
+        return any(
+            abs(reworking.work_out(factor).centre) <= 1e-12
+            and any(leaf.id in self.wrong or self._is_emptied(reworking, leaf) for leaf in quantities(factor))
+            for factor in _factors(term)
+        )
+
+
+def _factors(term: Term) -> list[Term]:
+    """The operands of every product in a term."""
+    if not isinstance(term, Operation):
+        return []
+    inner = [factor for operand in term.operands for factor in _factors(operand)]
+    return [*term.operands, *inner] if term.operator is TIMES else inner

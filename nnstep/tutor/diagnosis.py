@@ -1,0 +1,172 @@
+"""Why a number is wrong: the slips that give it, and what else can be said without guessing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from nnstep.core import numbers
+from nnstep.core.maths import Numeral, chain
+from nnstep.core.text import Phrase, say
+from nnstep.terms.functions import Threshold
+from nnstep.terms.spell import Spelling, formula, shown, working
+from nnstep.terms.term import Operation, Quantity, Term, quantities
+from nnstep.tutor.attempt import Attempt, Entry
+from nnstep.tutor.graph import Graph, Reworking
+from nnstep.tutor.lookup import SEARCHED
+from nnstep.tutor.marks import Line, Mistake
+from nnstep.tutor.spans import half_unit, point
+
+CLEAR = 100
+"""A match is no accident if the error is so many times the room within which it matches."""
+
+
+class Match(NamedTuple):
+    mistake: Mistake
+    reworking: Reworking
+    agrees: bool
+    """Whether the student's other answers are those of someone who makes this slip throughout."""
+
+
+class Diagnosis:
+    def __init__(self, attempt: Attempt) -> None:
+        self.attempt, self.exercise = attempt, attempt.exercise
+        self._reworkings: dict[Graph, Reworking] = {}
+        self._agreement: dict[Graph, bool] = {}
+
+    def matches(self, entries: Sequence[Entry]) -> list[Match]:
+        """The slips that give all of an answer's wrong numbers, the likeliest first."""
+        found: dict[str, Match] = {}
+        if any(entry.trivial or entry.quantity.given for entry in entries):
+            return []
+        for reworking, _ in self.attempt.paths(entries[0]):
+            for mistake, graph in self.exercise.slips(reworking.graph):
+                if mistake.name not in found and (match := self._match(mistake, graph, entries)):
+                    found[mistake.name] = match
+        for mistake, graph in self.exercise.reruns(entries[0].quantity.step, explained=bool(found)):
+            if mistake.name not in found and (match := self._match(mistake, graph, entries)):
+                found[mistake.name] = match
+        matches = sorted(found.values(), key=lambda match: not match.agrees)
+        if not (net := _thresholded(entries[0].quantity)):
+            return matches
+        # Half of all wrong nets give a threshold's other output, so that alone is little evidence of which.
+        own = self.attempt.paths(entries[0])[-1][0].span(net).centre
+        direct = [match for match in matches if match.reworking.span(net).centre == own]
+        return direct or [match for match in matches if match.agrees]
+
+    def _match(self, mistake: Mistake, graph: Graph, entries: Sequence[Entry]) -> Match | None:
+        if (reworking := self._reworkings.get(graph)) is None:
+            reworking = self._reworkings[graph] = self.attempt.reworking(graph)
+        clear = False
+        for entry in entries:
+            value = self.exercise.counterpart(graph, entry.quantity)
+            if not value or not (spans := entry.meets(reworking.reach(value))):
+                return None
+            room = spans[0].high - spans[0].low + 2 * entry.tolerance
+            clear |= abs(entry.value - float(entry.quantity.value)) >= CLEAR * room
+        if graph not in self._agreement:
+            self._agreement[graph] = all(self._allows(reworking, other) for other in self.attempt.entries)
+        agrees = self._agreement[graph]
+        return Match(mistake, reworking, agrees) if clear or agrees or len(entries) > 2 else None
+
+    def _allows(self, reworking: Reworking, entry: Entry) -> bool:
+        """False where the slip would have changed an answer that is not wrong."""
+        value = entry.verdict != "wrong" and self.exercise.counterpart(reworking.graph, entry.quantity)
+        return not value or bool(entry.meets(reworking.reach(value)))
+
+    def lines(self, entry: Entry, matches: Sequence[Match]) -> Iterator[Line]:
+        """The key's working; the same with the student's numbers, if they differ; and each slip's."""
+        quantity, digits = entry.quantity, self.exercise.work.digits
+        key = Spelling(quantity, digits)
+        if entry.in_key and quantity.definition is not None:
+            yield Line(say("Right", "正确算法"), key.formula, key.working, key.value)
+        for reworking, value in self.attempt.paths(entry)[-1:]:
+            if value.definition is not None and any(
+                w.order < entry.order for w in self.attempt.wrong.values()
+            ):
+                own = self._line(say("From your values", "按你的数值"), reworking, value, value.definition)
+                if not entry.in_key or own.working != key.working:
+                    yield own
+        for match in matches:
+            graph = match.reworking.graph
+            if (slipped := self.exercise.counterpart(graph, quantity)) and (node := graph.node(slipped)):
+                yield self._line(match.mistake.name, match.reworking, slipped, node.routes[0])
+
+    def _line(self, label: Phrase, reworking: Reworking, quantity: Quantity, term: Term) -> Line:
+        digits = max(self.exercise.work.digits, self.exercise.places(quantity))
+
+        def numeral(operand: Quantity) -> str:
+            if entry := self.attempt.by_id.get(operand.id):
+                return numbers.typed(entry.figure.value, digits)
+            if operand.given:
+                return shown(operand, digits)
+            return numbers.shown(reworking.span(operand).centre, digits)
+
+        result = reworking.work_out(term).centre
+        value: Phrase = "" if math.isnan(result) else Numeral(numbers.shown(round(result, 13), digits))
+        if isinstance(value, Numeral) and abs(round(result, digits) - result) > 1e-12:
+            value = chain("≈", value)
+        return Line(label, formula(term, quantity.step), working(term, numeral), value)
+
+    def remarks(self, entries: Sequence[Entry], whole: Sequence[Entry]) -> Iterator[Phrase]:
+        """Facts about an answer that no slip explains. `entries` are the wrong ones of the `whole`."""
+        first = entries[0]
+        if first.trivial:
+            yield say(
+                "It follows from a wrong value that leaves nothing to work out, so it earns no credit.",
+                "它虽由前面的错误值推得，但那个值使这一步无需计算，因此不得分。",
+            )
+        elif all(map(_is_too_short, entries)):
+            yield say(
+                "It is right as far as it goes, but {n} decimals are wanted.",
+                "写出的数位是对的，但要求保留 {n} 位小数。",
+                n=self.exercise.places(first.quantity),
+            )
+        elif all(map(_is_cut_off, entries)):
+            yield say(
+                "The last digit is cut off where it should be rounded.", "末位被直接舍去了，应当四舍五入。"
+            )
+        elif step := self._elsewhere(whole):
+            yield say("This is what step {n} gives.", "这是第 {n} 步的结果。", n=step)
+        else:
+            yield say(
+                "No slip that nnstep knows gives this answer.", "nnstep 已知的各种错误都得不出这个答案。"
+            )
+
+    def _elsewhere(self, entries: Sequence[Entry]) -> int | None:
+        """The first other step with these values, where they have too many digits for that to be chance."""
+        digits = sum(len(numbers.shown(entry.value, 6).strip("-0.")) for entry in entries)
+        index = self.exercise.index
+        if digits < 3 or not all(entry.quantity.at for entry in entries):
+            return None
+        for step in range(1, self.exercise.work.reach(min(SEARCHED, self.exercise.horizon)) + 1):
+            others = [index.at(step).get(f"{entry.quantity.name}@{step}") for entry in entries]
+            pairs = zip(entries, others, strict=True)
+            if all(other and entry.meets([point(float(other.value))]) for entry, other in pairs):
+                return step
+        return None
+
+
+def _thresholded(quantity: Quantity) -> Quantity | None:
+    """The net behind a threshold's output, or behind the signal of one."""
+    term = quantity.definition
+    if quantity.role == "signal" and term is not None:
+        term = next((leaf.definition for leaf in quantities(term) if leaf.role == "output"), None)
+    return (
+        next(quantities(term))
+        if isinstance(term, Operation) and isinstance(term.operator, Threshold)
+        else None
+    )
+
+
+def _is_too_short(entry: Entry) -> bool:
+    places, truth = entry.figure.decimals, point(float(entry.quantity.value))
+    return bool(entry.in_key and places and entry.value and truth.meets(entry.value, half_unit(places)))
+
+
+def _is_cut_off(entry: Entry) -> bool:
+    truth, places = float(entry.quantity.value), entry.figure.decimals or 0
+    return (
+        places > 1 and truth * entry.value > 0 and 0 < abs(truth) - abs(entry.value) < 2 * half_unit(places)
+    )

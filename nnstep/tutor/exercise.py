@@ -1,0 +1,89 @@
+"""What marking needs of a piece of work. It is built as it is needed, and once for a whole class."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from nnstep.page.work import END, Work
+from nnstep.terms.term import Quantity, Step, Term
+from nnstep.tutor.graph import Graph
+from nnstep.tutor.lookup import Index
+from nnstep.tutor.marks import Mistake, Order
+
+PLACES = 3
+BY_HAND, EXACTLY_BY_HAND = 24, 200
+"""The most steps that anyone works without writing a value down: with rounding, and with exact numbers."""
+
+
+class Exercise:
+    """Any work can be marked by this. A subclass knows its algorithm's slips."""
+
+    horizon = BY_HAND
+
+    def __init__(self, work: Work, places: int | None) -> None:
+        self.work, self.index, self._places = work, Index(work), places
+        self._orders: dict[Step, dict[str, int]] = {}
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.index, self.routes)
+
+    def routes(self, quantity: Quantity) -> Sequence[Term] | None:
+        """The ways to work a value out, if there are more than the lesson's."""
+        return None
+
+    def places(self, quantity: Quantity) -> int:
+        """The fewest decimals at which a value is judged."""
+        return next(n for n in (self._places, quantity.places, self.usual_places) if n is not None)
+
+    @cached_property
+    def usual_places(self) -> int:
+        return PLACES
+
+    def rounding(self, quantity: Quantity) -> int:
+        """The fewest decimals that it may have been rounded to on the way."""
+        places = self.places(quantity)
+        return places if quantity.places is None else min(places, quantity.places)
+
+    def order(self, quantity: Quantity) -> Order:
+        if (step := quantity.step) not in self._orders:
+            self._orders[step] = {key: place for place, key in enumerate(self.index.at(step))}
+        return END if step == "final" else step, self._orders[step][quantity.id]
+
+    def follows(self, answered: Iterable[Step]) -> Callable[[Step], bool]:
+        """Tells whether a step is near enough to an answer, or to the start, to have been worked by hand."""
+        steps = sorted({0, *(step for step in answered if isinstance(step, int))})
+        return lambda step: step == "final" or step - steps[bisect_right(steps, step) - 1] <= self.horizon
+
+    def slips(self, graph: Graph) -> Iterator[tuple[Mistake, Graph]]:
+        """Each slip, made in this graph."""
+        return iter(())
+
+    def reruns(self, step: Step, *, explained: bool) -> Iterator[tuple[Mistake, Graph]]:
+        """Each slip that takes the run along another path, if that comes to this step."""
+        return iter(())
+
+    def own_run(self, answers: Mapping[tuple[str, Step], Fraction]) -> Graph | None:
+        """The run that these values lead to, where values decide which sample comes next."""
+        return None
+
+    def has(self, graph: Graph, step: Step) -> bool:
+        """Whether a graph's run has this step. Another run than the key's is followed only so far."""
+        work = graph.index.work
+        if work is self.work or step == 0:
+            return True
+        farthest = min(3 * self.work.reach(self.horizon) + 12, self.horizon)
+        return (
+            work.reach(farthest + 1) <= farthest
+            if step == "final"
+            else step <= work.reach(min(step, farthest))
+        )
+
+    def counterpart(self, graph: Graph, quantity: Quantity) -> Quantity | None:
+        """The value with the same id in a graph."""
+        if graph.index is self.index:
+            return quantity
+        return graph.index.at(quantity.step).get(quantity.id) if self.has(graph, quantity.step) else None

@@ -1,0 +1,102 @@
+"""Numbers and vectors as students write them."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, cast
+
+from nnstep.core.numbers import Number, keyboard, read_number
+from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.text import join, say
+from nnstep.terms.expression import fold, parse
+from nnstep.terms.term import Quantity, Term, apply
+from nnstep.tutor.spans import half_unit
+
+_INFINITY = ("inf", "+inf", ".inf", "infinity", "∞", "+∞", "无穷大")
+_SEPARATORS = re.compile("[,;、]")
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    value: Number
+    decimals: int | None
+    """Those that it is written with: 0 for arithmetic, and None for a fraction, which is exact."""
+
+    def tolerance(self, places: int) -> float:
+        return 0.0 if self.decimals is None else half_unit(max(self.decimals, places))
+
+
+def read_figure(typed: str) -> Figure:
+    """0.25, 25%, 1/4, or arithmetic such as 0.9*0.1311."""
+    text = keyboard(typed).lstrip("=≈ ").replace("。", ".")
+    if text.lower() in _INFINITY:
+        return Figure(text, math.inf, None)
+    digits = re.sub(r"^([-+]) +", r"\1", text.removesuffix("%").strip())
+    if (value := read_number(digits)) is None:
+        return Figure(text, _arithmetic(text), 0)
+    shift = 2 * text.endswith("%")
+    if "/" in digits:
+        return Figure(text, value / 10**shift, 0 if "." in digits else None)
+    return Figure(text, value / 10**shift, shift - int(Decimal(digits).as_tuple().exponent))
+
+
+def _arithmetic(text: str) -> Number:
+    try:
+        value = cast(Term, fold(parse(text), lambda leaf: leaf, apply)).value
+        if -1e100 < value < 1e100:
+            return value if isinstance(value, float | Fraction) else float(value)
+    except (ArithmeticError, ValueError):
+        pass
+    cause = say("{text} is not a number.", "{text} 不是一个数。", text=quoted(text))
+    raise Problem(
+        Fault(cause, say("Write, say, 0.25, 1/4, 25% or 0.5*0.5.", "例如可写成 0.25、1/4、25% 或 0.5*0.5。"))
+    )
+
+
+def read_figures(answer: Any, parts: Sequence[Quantity]) -> list[Figure]:
+    """A figure for each part, from a list or from text such as (0.9, -0.95)."""
+    texts = list(_texts(answer))
+    if len(texts) == 1 and (len(parts) > 1 or texts[0].startswith("[")):
+        texts = _split(texts[0])
+    elif len(texts) > 1:  # YAML splits [(1, 2), (3, 4)] at every comma.
+        texts = _split(",".join(texts))
+    if len(texts) != len(parts):
+        cause = say(
+            "Numbers wanted here: {a}. Given: {b}.",
+            "这里应有 {a} 个数，却写了 {b} 个。",
+            a=len(parts),
+            b=len(texts),
+        )
+        names = join([*(part.name for part in parts[:12]), *["…"] * (len(parts) > 12)], ", ")
+        raise Problem(Fault(cause, say("Write ({names}).", "请写成 ({names})。", names=names)))
+    return list(map(read_figure, texts))
+
+
+def _texts(answer: Any) -> Iterator[str]:
+    if isinstance(answer, list | tuple):
+        for part in answer:
+            yield from _texts(part)
+    else:
+        yield str(answer)
+
+
+def _split(text: str) -> list[str]:
+    bare = re.sub(r"(?<=[)\]⟩>])\s*(\^?T|ᵀ|')$", "", keyboard(text))  # A transpose changes no number.
+    pieces = _SEPARATORS.split(bare) if _SEPARATORS.search(bare) else bare.split()
+    return [piece for piece in map(_unbracketed, pieces) if piece]
+
+
+def _unbracketed(piece: str) -> str:
+    """A part of a vector, less the brackets that are the vector's."""
+    piece = piece.strip(" \n[]【】⟨⟩<>")
+    while piece.startswith("(") and piece.count("(") > piece.count(")"):
+        piece = piece[1:].lstrip()
+    while piece.endswith(")") and piece.count(")") > piece.count("("):
+        piece = piece[:-1].rstrip()
+    return piece

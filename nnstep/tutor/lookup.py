@@ -1,0 +1,193 @@
+"""From an id as someone types it to the value that it names."""
+
+from __future__ import annotations
+
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+from nnstep.core.maths import Symbol
+from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
+from nnstep.core.text import Phrase, join, plain, say
+from nnstep.lessons.apriori.run import ROLES
+from nnstep.lessons.apriori.work import AprioriWork
+from nnstep.lessons.networks.work import NetworkWork
+from nnstep.page.work import END, Work
+from nnstep.terms.names import canonical, split_id
+from nnstep.terms.term import Quantity, Step, quantities
+
+SEARCHED = 40
+"""The steps that are searched for a name with no @. In a longer run every step's value needs one."""
+UNNAMED = ("rest", "basket", "index")
+"""The roles of operands that have no id of their own."""
+
+
+class PastTheEnd(Problem):
+    """An id names a step that the run does not reach."""
+
+
+def find(work: Work, typed: str) -> Quantity:
+    """The one value with this id."""
+    first, *others = found = Index(work).resolve(typed)
+    if others:
+        cause = say("{id} is several values.", "{id} 包含多个值。", id=quoted(typed))
+        remedy = say("Name one: {ids}.", "请指明其中一个：{ids}。", ids=_few(value.id for value in found))
+        raise Problem(Fault(cause, remedy))
+    return first
+
+
+class Index:
+    """A piece of work's values by id. A step is looked at only when something asks for it."""
+
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        self.at = lru_cache(256)(self._at)
+        self._names = lru_cache(256)(self._names_at)
+
+    def resolve(self, typed: str) -> list[Quantity]:
+        """The value with this id, or the parts of the vector."""
+        name, step = split_id(typed)
+        if isinstance(self.work, AprioriWork):
+            return [_measure(self.work, name, step)]
+        if step is None:
+            return self._after_changes(name) or self._anywhere(name)
+        if isinstance(step, int) and step and (last := self.work.reach(step)) < step:
+            cause = say("There is no step {n}.", "没有第 {n} 步。", n=step)
+            raise PastTheEnd(
+                Fault(cause, say("This run ends at step {n}.", "这次运行到第 {n} 步结束。", n=last))
+            )
+        if found := self._match(name, step):
+            return found
+        raise Problem(self._unknown(name, step))
+
+    def _at(self, step: Step) -> dict[str, Quantity]:
+        """A step's given values and then those that it works out, by id. Step 0 has the starting values."""
+        worked = self.work.values(step or self._first_update)
+        read = [*worked, *(self.work.values(1) if step == 0 else ())]
+        operands = (leaf for value in read if value.definition for leaf in quantities(value.definition))
+        given = [leaf for leaf in operands if leaf.given and leaf.step == step and leaf.role not in UNNAMED]
+        return {value.id: value for value in (*given, *(worked if step else ()))}
+
+    @cached_property
+    def _first_update(self) -> int:
+        work = self.work
+        return work.course.replay(1).after.step if isinstance(work, NetworkWork) else 1
+
+    def _names_at(self, step: Step) -> dict[str, list[Quantity]]:
+        """Each name, and each vector's: w for w1, w2 and so on."""
+        values, vectors = self.at(step).values(), dict[str, list[Quantity]]()
+        for value in values:
+            if isinstance(symbol := value.symbol, Symbol) and value.at:
+                whole = replace(symbol, indices=tuple(i for i in symbol.indices if not i.isdigit()))
+                shapes = (whole, replace(whole, argument=""), replace(symbol, argument=""))
+                for name in dict.fromkeys(canonical(plain(shape)) for shape in shapes):
+                    vectors.setdefault(name, []).append(value)
+        return {
+            name: sorted(parts, key=self._place)
+            for name, parts in vectors.items()
+            if len({part.at[0] for part in parts if len(part.at) > 2 and part.at[2]}) < 2  # One matrix.
+        } | {canonical(value.name): [value] for value in values}
+
+    def _place(self, value: Quantity) -> tuple[float, ...]:
+        """Orders a vector's parts as the scenario lists them."""
+        if len(value.at) < 3:
+            return value.at
+        layer, unit, column = value.at
+        by_inputs = isinstance(self.work, NetworkWork) and self.work.course.setup.specs[layer - 1].by_inputs
+        return (layer, column or math.inf, unit) if by_inputs else (layer, unit, column or math.inf)
+
+    def _match(self, name: str, step: Step) -> list[Quantity]:
+        names, wanted = self._names(step), canonical(name)
+        if wanted in names:
+            return names[wanted]
+        # Letter case is forgiven where nothing else could be meant, but Δ is not δ.
+        alike = [
+            known for known in names if known.encode().lower() == wanted.encode(errors="replace").lower()
+        ]
+        return names[alike[0]] if len(alike) == 1 else []
+
+    def _holders(self, name: str) -> Iterator[list[Quantity]]:
+        step = 1
+        while step <= SEARCHED and self.work.reach(step) == step:
+            if found := self._match(name, step):
+                yield found
+            step += 1
+
+    def _anywhere(self, name: str) -> list[Quantity]:
+        holders = self._holders(name)
+        if first := next(holders, None):
+            if not next(holders, None) and self.work.reach(SEARCHED + 1) <= SEARCHED:
+                return first
+        elif not (first := self._match(name, self._first_update)):
+            if found := self._match(name, 0) or self._match(name, "final"):
+                return found
+            raise Problem(self._unknown(name, None))
+        cause = say(
+            "{name} has a value at more than one step.", "{name} 在不止一步中出现。", name=quoted(name)
+        )
+        remedy = say("Add the step, as in `{id}`.", "请加上步号，如 `{id}`。", id=f"{name}@{first[0].step}")
+        raise Problem(Fault(cause, remedy))
+
+    def _after_changes(self, name: str) -> list[Quantity]:
+        """W(2): the weights after two changes, in a scenario whose notation has such a history."""
+        work, match = self.work, re.fullmatch(r"(.+)\(([0-9]{1,9})\)", canonical(name))
+        if not (match and isinstance(work, NetworkWork) and work.course.names.one_layer):
+            return []
+        course, wanted = work.course, int(match[2])
+        if match[1].lower() != canonical(course.names.symbols["history"]).lower():
+            return []
+        last = work.reach(END)
+        if wanted > (updates := course.run.last.updates):
+            cause = say("There is no {name}.", "没有 {name}。", name=quoted(name))
+            raise Problem(
+                Fault(cause, say("Changes in this run: {n}.", "这次运行共调整 {n} 次。", n=updates))
+            )
+        step = bisect_left(range(last), wanted, key=lambda done: course.run.before(done + 1).updates)
+        return self._match(plain(course.whole_name("weight", 1)), step)
+
+    def _unknown(self, name: str, step: Step | None) -> Fault:
+        typed = name if step is None else f"{name}@{step}"
+        cause = say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))
+        here = self.at(self._first_update if step is None else step).values()
+        names = {canonical(value.name): value.name for value in here}
+        close = nearest(canonical(name), names)
+        if step is not None and (other := self._match(name, self._first_update)):
+            return Fault(cause, _meant(f"{name}@{other[0].step}"))
+        if close:
+            return Fault(cause, _meant(names[close] + typed[len(name) :]))
+        return Fault(
+            cause, say("The names are {names}.", "可用的名称有 {names}。", names=_few(names.values(), 24))
+        )
+
+
+def _measure(work: AprioriWork, name: str, step: Step | None) -> Quantity:
+    if (value := work.find(name)) is None:
+        word, bracket, rest = name.partition("(")
+        remedy: Phrase = say(
+            "Write, say, count(A,B), support(A,B) or confidence(A => B).",
+            "例如可写成 count(A,B)、support(A,B) 或 confidence(A => B)。",
+        )
+        if bracket and word.lower() not in ROLES and (close := nearest(word, ROLES)):
+            remedy = _meant(f"{close}({rest}")
+        raise Problem(Fault(say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(name)), remedy))
+    if step not in (None, "final", value.step):
+        cause = say(
+            "{name} is not worked out at step {n}.",
+            "{name} 不是在第 {n} 步算出的。",
+            name=quoted(name),
+            n=step,
+        )
+        raise Problem(Fault(cause, _meant(value.id)))
+    return value
+
+
+def _meant(name: str) -> Phrase:
+    return suggestion(name, [name])
+
+
+def _few(names: Iterable[str], most: int = 12) -> Phrase:
+    listed = list(names)
+    return join([*listed[:most], *["…"] * (len(listed) > most)])

@@ -1,0 +1,172 @@
+"""Marks answers: a whole sheet of them, or one at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from nnstep.core.maths import Maths, Numeral, Sign, listed
+from nnstep.core.problem import Fault, Problem, refuse
+from nnstep.core.text import Phrase, join, say
+from nnstep.lessons.apriori.work import AprioriWork
+from nnstep.lessons.networks.work import NetworkWork
+from nnstep.page.work import END, Work
+from nnstep.terms.names import split_id
+from nnstep.terms.spell import shown
+from nnstep.terms.term import Quantity
+from nnstep.tutor.apriori.exercise import AprioriExercise
+from nnstep.tutor.apriori.lists import Listing, mark_lists, read_listing
+from nnstep.tutor.apriori.reading import topic_of
+from nnstep.tutor.attempt import Attempt, Entry
+from nnstep.tutor.diagnosis import Diagnosis
+from nnstep.tutor.exercise import Exercise
+from nnstep.tutor.figures import read_figures
+from nnstep.tutor.lookup import PastTheEnd
+from nnstep.tutor.marks import VERDICTS, Mark, Marked
+from nnstep.tutor.networks import NetworkExercise
+
+LONG_VECTOR = 12
+
+
+class Marker:
+    """One marker serves any number of students, who share what it has worked out."""
+
+    def __init__(self, work: Work, places: int | None = None) -> None:
+        """Answers are judged at no fewer decimals than `places`: by default the scenario's `round`, or 3."""
+        self.work = work
+        self.exercise: Exercise = (
+            NetworkExercise(work, places)
+            if isinstance(work, NetworkWork)
+            else AprioriExercise(work, places)
+            if isinstance(work, AprioriWork)
+            else Exercise(work, places)
+        )
+        self._resolved: dict[str, list[Quantity]] = {}
+
+    def mark(self, answers: Mapping[str, Any]) -> list[Mark]:
+        """A mark for each answer that is not empty, in order. One that cannot be read is a Problem."""
+        marked = self.mark_readable(answers)
+        refuse(marked.faults)
+        return list(marked.marks)
+
+    def mark_readable(self, answers: Mapping[str, Any]) -> Marked:
+        """The same, but an answer that cannot be read is set aside and the others are marked."""
+        numbers, listings = dict[str, list[Entry]](), list[Listing]()
+        faults, past, unanswered = list[Fault](), dict[str, Problem](), 0
+        for typed, answer in answers.items():
+            if answer in (None, "", "~"):
+                unanswered += self.knows(typed)
+                continue
+            try:
+                if isinstance(self.work, AprioriWork) and (topic := topic_of(self.work, typed)):
+                    listings.append(read_listing(self.work, typed, topic, answer))
+                else:
+                    numbers[typed] = self._entries(typed, answer, past)
+            except Problem as problem:
+                if any(fault.file for fault in problem.faults):  # The scenario is at fault.
+                    raise
+                faults += _about(typed, problem)
+                unanswered += self.knows(typed)
+        attempt = Attempt(self.exercise, [entry for entries in numbers.values() for entry in entries])
+        for typed, no_step in past.items():
+            if typed in numbers and not (
+                attempt.wrong.keys() - _ids(numbers, past) and attempt.paths(numbers[typed][0])
+            ):
+                faults += _about(typed, no_step)
+                del numbers[typed]
+        diagnosis = Diagnosis(attempt)
+        marks = {typed: self._mark(typed, entries, diagnosis) for typed, entries in numbers.items()}
+        if isinstance(self.exercise, AprioriExercise):
+            marks |= {mark.id: mark for mark in mark_lists(self.exercise, listings, attempt)}
+        return Marked([marks[typed] for typed in answers if typed in marks], faults, unanswered)
+
+    def knows(self, typed: str) -> bool:
+        """Whether this id names anything in the key."""
+        try:
+            return bool(
+                (isinstance(self.work, AprioriWork) and topic_of(self.work, typed)) or self._resolve(typed)
+            )
+        except Problem:
+            return False
+
+    def _resolve(self, typed: str) -> list[Quantity]:
+        if typed not in self._resolved:
+            self._resolved[typed] = self.exercise.index.resolve(typed)
+        return self._resolved[typed]
+
+    def _entries(self, typed: str, answer: Any, past: dict[str, Problem]) -> list[Entry]:
+        """An answer's numbers. One past the key's last step is noted: a slip may have led there."""
+        exercise = self.exercise
+        try:
+            values = like = self._resolve(typed)
+        except PastTheEnd as problem:
+            name, step = split_id(typed)
+            assert isinstance(step, int)
+            past[typed], like = problem, self._resolve(f"{name}@{self.work.reach(END)}")
+            values = [replace(value, step=step) for value in like]
+        entries = []
+        for value, model, figure in zip(values, like, read_figures(answer, values), strict=True):
+            step, place = exercise.order(model)
+            order = (value.step if isinstance(value.step, int) else step, place)
+            entries.append(
+                Entry(value, figure, order, figure.tolerance(exercise.places(value)), value is model)
+            )
+        return entries
+
+    def _mark(self, typed: str, entries: Sequence[Entry], diagnosis: Diagnosis) -> Mark:
+        verdict = max((entry.verdict for entry in entries), key=VERDICTS.index)
+        worst = [entry for entry in entries if entry.verdict == verdict]
+        first, values = worst[0], [entry.quantity for entry in entries]
+        digits = max(self.work.digits, self.exercise.places(first.quantity))
+        mark = Mark(
+            typed,
+            verdict,
+            _data([entry.value for entry in entries]),
+            _data([float(value.value) + 0.0 for value in values]) if first.in_key else None,
+            _written(entries),
+            _vector([Numeral(shown(value, digits)) for value in values]) if first.in_key else "—",
+            min(entry.order for entry in worst),
+            quantity=first.quantity,
+        )
+        if verdict != "wrong":
+            return mark
+        matches = diagnosis.matches(worst)
+        notes: list[Phrase] = [] if matches else list(diagnosis.remarks(worst, entries))
+        if len(entries) > 1:
+            names = join(
+                [
+                    *(entry.quantity.symbol for entry in worst[:LONG_VECTOR]),
+                    *["…"] * (len(worst) > LONG_VECTOR),
+                ]
+            )
+            notes.insert(0, say("The wrong parts: {names}.", "错误的分量：{names}。", names=names))
+        mistakes = [match.mistake for match in matches]
+        return replace(mark, mistakes=mistakes, notes=notes, lines=list(diagnosis.lines(first, matches)))
+
+
+def _about(typed: str, problem: Problem) -> list[Fault]:
+    return [replace(fault, key=(typed,)) for fault in problem.faults]
+
+
+def _ids(numbers: Mapping[str, Sequence[Entry]], typed: Mapping[str, object]) -> set[str]:
+    return {entry.quantity.id for name in typed for entry in numbers.get(name, ())}
+
+
+def _data(values: list[float]) -> Any:
+    return values if len(values) > 1 else values[0]
+
+
+def _written(entries: Sequence[Entry]) -> Phrase:
+    texts = [entry.figure.text.replace("-", "−") for entry in entries]
+    if len(texts) == 1:
+        return texts[0]
+    return "(" + ", ".join([*texts[:LONG_VECTOR], *["…"] * (len(texts) > LONG_VECTOR)]) + ")"
+
+
+def _vector(parts: list[Maths]) -> Maths:
+    return (
+        parts[0]
+        if len(parts) == 1
+        else listed([*parts[:LONG_VECTOR], *[Sign("…")] * (len(parts) > LONG_VECTOR)])
+    )

@@ -1,0 +1,87 @@
+"""What marking says of an answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from nnstep.core.problem import Fault
+from nnstep.core.text import Phrase
+from nnstep.terms.term import Quantity
+
+Verdict: TypeAlias = Literal["right", "carried", "wrong"]
+VERDICTS: tuple[Verdict, ...] = ("right", "carried", "wrong")
+"""From best to worst."""
+Order: TypeAlias = tuple[int, float]
+"""A value's step, and its place in the step."""
+
+
+class Mistake(NamedTuple):
+    """A known slip that gives the student's answer."""
+
+    name: str
+    what: Phrase
+    remedy: Phrase
+
+
+class Line(NamedTuple):
+    """One way of working a value out: the key's, the student's, or a slip's."""
+
+    label: Phrase
+    formula: Phrase
+    working: Phrase
+    value: Phrase
+
+
+@dataclass(frozen=True)
+class Mark:
+    id: str
+    """As it was typed."""
+    verdict: Verdict
+    given: Any
+    """As data: a number, a list of numbers, or a list of itemsets or rules."""
+    expected: Any
+    """The same; None at a step that only the student's own run has."""
+    answer: Phrase
+    """`given`, to be printed."""
+    key: Phrase
+    """`expected`, to be printed."""
+    order: Order
+    mistakes: Sequence[Mistake] = ()
+    notes: Sequence[Phrase] = ()
+    """What else is known of an answer that is not right."""
+    lines: Sequence[Line] = ()
+    quantity: Quantity | None = None
+    """The value; of a vector, the first part with its verdict."""
+
+
+@dataclass(frozen=True)
+class Marked:
+    """One student's answers."""
+
+    marks: Sequence[Mark]
+    """In the order in which they were given."""
+    faults: Sequence[Fault] = ()
+    """The answers that could not be read. The key of each is the id as typed."""
+    unanswered: int = 0
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(mark.verdict == verdict for mark in self.marks)
+
+    @property
+    def score(self) -> int:
+        return len(self.marks) - self.count("wrong")
+
+    @property
+    def out_of(self) -> int:
+        return len(self.marks) + self.unanswered
+
+    @property
+    def wrong(self) -> list[Mark]:
+        """In the order in which they are worked out."""
+        return sorted((mark for mark in self.marks if mark.verdict == "wrong"), key=lambda mark: mark.order)
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return list({mistake.name: mistake for mark in self.wrong for mistake in mark.mistakes}.values())
