@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +34,15 @@ def splits(itemset: Itemset, max_consequent: int | None) -> Iterator[Rule]:
     for size in range(max(len(itemset) - (max_consequent or len(itemset)), 1), len(itemset)):
         for left in combinations(itemset, size):
             yield Rule(left, tuple(item for item in itemset if item not in left))
+
+
+def on_offer(task: Task, levels: Sequence[Level]) -> int:
+    """How many rules the frequent itemsets offer."""
+    return sum(
+        int(level.kept.frequent.sum()) * comb(level.size, right)
+        for level in levels
+        for right in range(1, min(level.size - 1, task.max_consequent or level.size) + 1)
+    )
 
 
 @dataclass(frozen=True)

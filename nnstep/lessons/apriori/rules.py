@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from math import comb
 
 from nnstep.core import numbers
 from nnstep.core.maths import Maths, Symbol, chain
 from nnstep.core.text import CLAUSE, Phrase, join, say
 from nnstep.engines.apriori.measures import Counts
-from nnstep.engines.apriori.rules import Rule, splits
+from nnstep.engines.apriori.rules import Rule, on_offer, splits
 from nnstep.lessons.apriori import words
 from nnstep.lessons.apriori.ancestors import expectations, expectations_blocks
 from nnstep.lessons.apriori.opening import rule_thresholds
@@ -40,12 +39,7 @@ _MEANINGS = {
 
 
 def offered(run: Run) -> int:
-    """How many rules the frequent itemsets offer."""
-    return sum(
-        int(level.kept.frequent.sum()) * comb(level.size, right)
-        for level in run.levels
-        for right in range(1, min(level.size - 1, run.task.max_consequent or level.size) + 1)
-    )
+    return on_offer(run.task, run.levels)
 
 
 def tried(run: Run, most: int) -> list[Rule]:

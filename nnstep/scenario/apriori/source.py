@@ -52,15 +52,9 @@ def from_records(
         for column, cell in record:
             if not cell:
                 continue
-            for value in (
-                cell
-                if isinstance(cell, list)
-                else split_line(cell, keys.separator)
-                if keys.separator
-                else (cell,)
-            ):
+            for value in cell_values(cell, keys.separator):
                 if (column, value) not in known:
-                    known[column, value] = _item(column, value, keys.bins.get(column), decimal_comma)
+                    known[column, value] = item_of(column, value, keys.bins.get(column), decimal_comma)
                 if item := known[column, value]:
                     basket.append(item)
                     columns[item] = column
@@ -71,7 +65,11 @@ def from_records(
     return Source(baskets, columns=columns)
 
 
-def _item(column: str, value: str, edges: Sequence[Fraction] | None, decimal_comma: bool) -> str | None:
+def cell_values(cell: list[str] | str, separator: str) -> Sequence[str]:
+    return cell if isinstance(cell, list) else split_line(cell, separator) if separator else (cell,)
+
+
+def item_of(column: str, value: str, edges: Sequence[Fraction] | None, decimal_comma: bool) -> str | None:
     if edges is None:
         return f"{column}={value}"
     number = read_number(value.replace(",", ".") if decimal_comma else value)
