@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from nnstep.cli import library, run
+from nnstep.cli import check, library, run
 from nnstep.cli.common import complain, usage_problem
 from nnstep.core.problem import Problem
 
@@ -26,7 +26,7 @@ def nnstep() -> None:
     """
 
 
-for command in (run.run, library.list_scenarios, library.new, library.schema):
+for command in (run.run, check.check, library.list_scenarios, library.new, library.schema):
     nnstep.add_command(command)
 
 

@@ -72,7 +72,7 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
       nnstep run perceptron --set learning_rate=1 --detail table
     """
     from nnstep.lessons.catalog import open_work
-    from nnstep.writers.terminal import progress
+    from nnstep.writers.terminal import progress, show
 
     work = open_work(scenario, options["settings"])
     language = language_of(options["lang"], work.language)
@@ -80,28 +80,27 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
         format_of(path)
     for path in (*exports, *filter(None, [save])):
         guard_inputs(path, work.inputs)
-    with progress(work, language):
+    output, at_terminal = options["output"], sys.stdin.isatty() and sys.stdout.isatty()
+    if output != "terminal" and FORMATS[output].binary and sys.stdout.isatty():
+        cause = say("{name} cannot be shown in a terminal.", "{name} 格式不能在终端中显示。", name=output)
+        raise Problem(Fault(cause, say("Use --export FILE.", "请改用 --export 写入文件。"), file="--format"))
+    with progress(work, language, ascii=options["ascii"]):
         lesson = Lesson(work, language, options["steps"], options["detail"], options["worksheet"])
         if exports or save:
-            _write(lesson, exports, save)
-        if options["output"] != "terminal":
-            _print(lesson, options["output"])
-        elif not (options["pause"] and sys.stdin.isatty() and sys.stdout.isatty()):
-            from nnstep.writers.terminal import show
-
-            show(lesson.handout(), ascii=options["ascii"])
-    if options["output"] == "terminal" and options["pause"] and sys.stdin.isatty() and sys.stdout.isatty():
+            work.reach(END)
+    if exports or save:
+        _write(lesson, exports, save)
+    if output == "terminal" and options["pause"] and at_terminal:
         from nnstep.presenter import present
 
         present(lesson, ascii=options["ascii"])
+        return 0
+    with progress(work, language, ascii=options["ascii"]):
+        if output == "terminal":
+            show(lesson.handout(), ascii=options["ascii"])
+        content = b"" if output == "terminal" else render(lesson, output)
+    emit(content)
     return 130 if work.interrupted else 0
-
-
-def _print(lesson: Lesson, name: str) -> None:
-    if FORMATS[name].binary and sys.stdout.isatty():
-        cause = say("{name} cannot be shown in a terminal.", "{name} 格式不能在终端中显示。", name=name)
-        raise Problem(Fault(cause, say("Use --export FILE.", "请改用 --export 写入文件。"), file="--format"))
-    emit(render(lesson, name))
 
 
 def _write(lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
@@ -109,7 +108,6 @@ def _write(lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
     from nnstep.scenario.dump import dump
 
     work, language = lesson.work, lesson.language
-    work.reach(END)
     trained = work.trained(save) if save else None
     if save and trained is None:
         cause = say(

@@ -22,6 +22,8 @@ A presenter holds back `value` and `verdict` for one more press; a worksheet bla
 class Column:
     heading: Phrase
     kind: Kind = "text"
+    reveals: bool = False
+    """Whether it repeats earlier answers, so that a worksheet blanks it too."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ class Section:
     """The state as the step begins, such as the weights, which a presenter keeps on screen."""
     live: Figure | None = None
     """A picture of the state after the step. A presenter shows it; a printed lesson does not."""
+    questions: Sequence[Block] = ()
+    """What only a worksheet has, such as room for an update that turns out not to be needed."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted
-from nnstep.core.text import Language, Phrase, counted, say
+from nnstep.core.text import Language, counted, say
 from nnstep.page.blocks import Block, Handout, Note, Row, Section, Table
 from nnstep.page.work import END, Work
 
@@ -83,7 +83,9 @@ class Lesson:
 
     def handout(self) -> Handout:
         sections = self._sections()
-        return Handout(self.work.title, self.language, map(blanked, sections) if self.worksheet else sections)
+        if self.worksheet:
+            sections = (section for section in map(blanked, sections) if section.blocks)
+        return Handout(self.work.title, self.language, sections)
 
     def _sections(self) -> Iterator[Section]:
         whole = self.steps is not None
@@ -128,20 +130,15 @@ def _left_out(first: int, last: int) -> Section:
 
 def blanked(section: Section) -> Section:
     """The section as a worksheet has it: working and values empty, and nothing that gives them away."""
-    blocks: list[Block] = [
-        _blank_table(block) if isinstance(block, Table) else block
-        for block in section.blocks
-        if not block.reveals
-    ]
-    return replace(section, blocks=blocks, status="", live=None)
+    kept = (block for block in (*section.blocks, *section.questions) if not block.reveals)
+    blocks: list[Block] = [_blank_table(block) if isinstance(block, Table) else block for block in kept]
+    return replace(section, blocks=blocks, status="", live=None, questions=())
 
 
 def _blank_table(table: Table) -> Table:
-    def blank(row: Row) -> Row:
-        pairs = zip(table.columns, row.cells, strict=True)
-        cells: list[Phrase] = [
-            "" if column.kind in ("working", "value", "verdict") else c for column, c in pairs
-        ]
-        return Row(cells)
-
-    return replace(table, rows=[blank(row) for row in table.rows])
+    hidden = [column.reveals or column.kind in ("working", "value", "verdict") for column in table.columns]
+    rows = [
+        Row(["" if hide else cell for hide, cell in zip(hidden, row.cells, strict=True)])
+        for row in table.rows
+    ]
+    return replace(table, rows=rows)

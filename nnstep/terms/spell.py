@@ -104,7 +104,7 @@ def as_printed(term: Term) -> Term:
 
 
 def formula(term: Term, step: Step = 0, *, general: bool = False) -> Maths:
-    """The term in symbols, as seen from a step. A general formula drops every index: η·r·x."""
+    """The term in symbols, as seen from a step. A general formula drops every number: η·r·x."""
     return _Formula(step, general).spell([as_printed(term)])[0]
 
 
@@ -197,7 +197,8 @@ class _Formula(_Layout):
         indices = tuple(place[0] if len(set(place)) == 1 else dummy for place in places)
         argument = symbols[0].argument if len({symbol.argument for symbol in symbols}) == 1 else "t"
         if self.general:
-            return Symbol(symbols[0].base, argument="t−1" if first.role == "previous" else ""), ATOM
+            letters = tuple(index for index in symbols[0].indices if not index.isdigit())
+            return Symbol(symbols[0].base, letters, argument="t−1" if first.role == "previous" else ""), ATOM
         return replace(symbols[0], indices=indices, argument=argument), ATOM
 
     _backward = False
@@ -244,7 +245,7 @@ def _vectors(run: list[Term]) -> list[Maths]:
     if [getattr(operand, "role", None) for operand in first.operands] != ["weight", "input"]:
         return []
     symbols = [
-        q.symbol for q in quantities(first) if isinstance(q.symbol, Symbol) and len(q.symbol.indices) == 1
+        q.symbol for q in quantities(first) if isinstance(q.symbol, Symbol) and len(q.symbol.indices) < 2
     ]
     return [Symbol(symbol.base) for symbol in symbols] if len(symbols) == 2 else []
 

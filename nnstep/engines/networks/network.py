@@ -79,11 +79,14 @@ class Network:
             if errors := arriving.get(layer.number):
                 parts.append(layer.activation.back(net, out, added(errors)))
             signal = moment.note("signal", layer.number, added(parts))
-            gradients.append(units.gradients(signal))
+            bare = (
+                units.net if layer.offset else net
+            )  # A product unit's gradient needs its net without a bias.
+            gradients.append(units.gradients(signal, bare))
             if layer.offset:
                 gradients[-1]["offset"] = row_sums(signal if layer.offset == "bias" else signal * -1)
             if layer.number > 1 or self.through_time:
-                errors, top = units.back(signal), 0
+                errors, top = units.back(signal, bare), 0
                 for source in layer.sources:
                     rows = self.layers[source - 1].size if source else self.layers[0].width
                     arriving.setdefault(source, []).append(errors[top : top + rows, :])

@@ -64,11 +64,11 @@ class Sums:
         self.w, self.x = state["weight", layer.number], x
         self.net = self.w @ x
 
-    def gradients(self, signal: Matrix) -> dict[str, Matrix]:
+    def gradients(self, signal: Matrix, net: Matrix) -> dict[str, Matrix]:
         """The signal times ∂net/∂parameter, summed over the samples."""
         return {"weight": signal @ self.x.T}
 
-    def back(self, signal: Matrix) -> Matrix:
+    def back(self, signal: Matrix, net: Matrix) -> Matrix:
         """The signal times ∂net/∂x, summed over the units."""
         return (signal.T @ self.w).T
 
@@ -94,15 +94,15 @@ class Products:
         self.size = each(fn.EXP, rho)
         self.net = plainer(self.size * each(fn.COS, _PI * self.phi), self._plain_product)
 
-    def gradients(self, signal: Matrix) -> dict[str, Matrix]:
+    def gradients(self, signal: Matrix, net: Matrix) -> dict[str, Matrix]:
         psi = self.note("psi", self.number, _PI * self.size * each(fn.SIN, _PI * self.phi))
         return {
-            "weight": (signal * self.net) @ self.logs.T - (signal * psi) @ self.negative.T,
+            "weight": (signal * net) @ self.logs.T - (signal * psi) @ self.negative.T,
             "distortion": row_sums(signal * -psi),
         }
 
-    def back(self, signal: Matrix) -> Matrix:
-        return ((signal * self.net).T @ self.w).T / self.x
+    def back(self, signal: Matrix, net: Matrix) -> Matrix:
+        return ((signal * net).T @ self.w).T / self.x
 
     def _is_negative(self, column: int, sample: int) -> int | None:
         value = self.x.at(column, sample).value
@@ -124,9 +124,11 @@ class Mixture:
         self.multiplies, self.adds = layer.multiplies, 1 - layer.multiplies
         self.net = self.multiplies * self.products.net + self.adds * self.sums.net
 
-    def gradients(self, signal: Matrix) -> dict[str, Matrix]:
-        gradients = self.products.gradients(self.multiplies * signal)
-        return gradients | {"weight": gradients["weight"] + self.sums.gradients(self.adds * signal)["weight"]}
+    def gradients(self, signal: Matrix, net: Matrix) -> dict[str, Matrix]:
+        gradients = self.products.gradients(self.multiplies * signal, net)
+        return gradients | {
+            "weight": gradients["weight"] + self.sums.gradients(self.adds * signal, net)["weight"]
+        }
 
-    def back(self, signal: Matrix) -> Matrix:
-        return self.products.back(self.multiplies * signal) + self.sums.back(self.adds * signal)
+    def back(self, signal: Matrix, net: Matrix) -> Matrix:
+        return self.products.back(self.multiplies * signal, net) + self.sums.back(self.adds * signal, net)

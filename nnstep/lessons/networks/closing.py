@@ -21,7 +21,7 @@ from nnstep.lessons.networks.summary import epoch_table
 from nnstep.lessons.networks.verification import matrix_product
 from nnstep.lessons.networks.weights import weight_tables
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
-from nnstep.page.working import working_table
+from nnstep.page.working import NAME, working_table
 from nnstep.terms.term import Quantity
 
 MOST_SAMPLES, MOST_EPOCHS, MOST_TERMS, MOST_PREDICTIONS = 16, 12, 8, 8
@@ -29,7 +29,9 @@ MOST_SAMPLES, MOST_EPOCHS, MOST_TERMS, MOST_PREDICTIONS = 16, 12, 8, 8
 
 def closing(course: Course, *, whole: bool) -> list[Section]:
     status = course.parameters(course.run.last)
-    sections = [Section(say("Result", "结果"), list(_result(course, whole)), status=status)]
+    sections = [
+        Section(say("Result", "结果"), list(_result(course, whole)), status=status, questions=_asked(course))
+    ]
     if check := list(
         matrix_product(course, course.run.last) if course.model.plan.verifies else _pass_again(course)
     ):
@@ -73,13 +75,22 @@ def _pass_again(course: Course) -> Iterator[Block]:
         yield working_table(forward_values(course, tracer, 0), course.digits)
 
 
+def _asked(course: Course) -> list[Block]:
+    """For a worksheet, a place for a one-layer rule's final weights."""
+    slots = [
+        slot for slot in ("weight", "offset") if course.names.one_layer and slot in course.layers[0].learned
+    ]
+    rows = [Row((course.whole_name(slot, 1), "")) for slot in slots]
+    return [Table((NAME, Column(say("Final value", "最终的值"), "working")), rows)] if rows else []
+
+
 def _result(course: Course, whole: bool) -> Iterator[Block]:
     run, plan, learns = course.run, course.model.plan, course.network.signal is not None
     yield why_stopped(course)
     ends = list(
         {p.epoch: p for p in (*run.epoch_starts[1:], run.last) if p.epoch > 1 and not p.begun}.values()
     )
-    if plan.verifies and (len(ends) > 1 or run.last.stopped == "cycle") and plan.on_change != "restart":
+    if plan.verifies and run.last.stopped != "converged" and ends:
         yield epoch_table(course, ends[-MOST_EPOCHS:])
     if course.names.one_layer:
         yield Note(say("Final weights: {w}", "最终权值：{w}", w=course.parameters(run.last)), reveals=True)
@@ -98,7 +109,8 @@ def _result(course: Course, whole: bool) -> Iterator[Block]:
     if classes and (course.keys.data or len(course.model.samples) > MOST_SAMPLES):
         yield from score_blocks(classes, classes.of(course.outputs), plan)
     yield from _unreachable(course)
-    yield from filter(None, (loss_curve(course), final_boundary(course)))
+    yield from filter(None, [loss_curve(course)])
+    yield from final_boundary(course)
 
 
 def _loss(course: Course) -> Note:
@@ -122,18 +134,17 @@ def _loss(course: Course) -> Note:
 
 
 def _outputs(course: Course) -> Table:
-    samples, last = course.model.samples, course.last
-    given = [("given", 0, samples.x), *[("target", last, samples.d)] * bool(len(samples.d))]
+    given = course.sample_parts()
     columns = [
         Column(say("Sample", "样本"), "label"),
-        *(Column(course.whole_name(slot, layer), "number") for slot, layer, _ in given),
-        Column(course.whole_name("output", last), "verdict"),
+        *(Column(name, "number") for name, _ in given),
+        Column(course.whole_name("output", course.last), "verdict"),
     ]
     rows = [
         Row(
             (
                 k + 1,
-                *(course.given(values, k) for _, _, values in given),
+                *(course.given(values, k) for _, values in given),
                 vector([course.numeral(o, "output") for o in outputs]),
             )
         )
@@ -149,8 +160,8 @@ def _unreachable(course: Course) -> Iterator[Note]:
     )
     if bounded and course.model.reports_loss and ((d < last.low) | (d > 1)).any():
         text = say(
-            "Some targets lie outside {low} to 1, which `{f}` cannot give. A linear output layer can.",
-            "有些期望输出不在 {low} 到 1 之间，`{f}` 无法达到；可以把输出层改为 `linear`。",
+            "Some targets lie outside {low} to 1, which {f} cannot give. A linear output layer can.",
+            "有些期望输出不在 {low} 到 1 之间，{f} 无法达到；可以改用线性输出层。",
             low=course.typed(last.low),
             f=last.name,
         )

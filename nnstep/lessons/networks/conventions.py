@@ -58,8 +58,13 @@ def conventions(course: Course) -> Table:
     return Table((Column(say("In force", "本例的约定")), Column(say("Key", "对应的键"), "label")), rows)
 
 
+def activation_names(course: Course) -> list[str]:
+    functions = (layer.activation for layer in course.layers)
+    return list(dict.fromkeys((f.threshold and f.threshold.printed) or f.name for f in functions))
+
+
 def _units(course: Course) -> Iterator[Convention]:
-    used = join(dict.fromkeys(layer.activation.name for layer in course.layers))
+    used = join(activation_names(course))
     yield "activation", say("The activation is {used}.", "激活函数为 {used}。", used=used)
     units = (layer.activation.of_unit(unit) for layer in course.layers for unit in range(layer.size))
     for limit in {unit.name: unit.threshold for unit in units if unit.threshold}.values():
@@ -213,8 +218,12 @@ def _schedule(course: Course) -> Iterator[Convention]:
     elif len(plan.order) > 1 or order != "cycle":
         yield "order" if course.names.one_layer else "shuffle", _ORDERS[order]
     if get("batch") is not None and not course.network.through_time and len(plan.order) > 1:
-        every = counted(plan.batch, "sample", "samples", "个样本")
-        yield "batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every)
+        every = (
+            counted(plan.batch, "sample", "samples", "个样本")
+            if plan.batch > 1
+            else say("sample", "一个样本")
+        )
+        yield "batch", say("The weights change after every {n}.", "每输入{n}就调整一次权值。", n=every)
     if plan.batch > 1 or course.network.through_time:
         summed = say("An update sums its samples' changes.", "一次更新中各样本的调整量相加。")
         yield (

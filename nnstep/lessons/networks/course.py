@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from nnstep.terms.grid import Floats
 from nnstep.terms.spell import shown
 from nnstep.terms.term import Quantity
 
+T = TypeVar("T")
+
 LONG_VECTOR = 10
 GAP = "   "
 """What stands between the values of one line."""
@@ -32,6 +35,23 @@ class Replay:
     before: Position
     tracer: Tracer
     after: Position
+
+
+class Later(Sequence[T]):
+    """Parts that are worked out only if they are used, as a step's picture mostly is not."""
+
+    def __init__(self, make: Callable[[], Iterable[T]]) -> None:
+        self._make = make
+
+    @cached_property
+    def _parts(self) -> list[T]:
+        return list(self._make())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._parts[index]
+
+    def __len__(self) -> int:
+        return len(self._parts)
 
 
 def equals(left: Maths, right: Maths) -> Maths:
@@ -88,6 +108,11 @@ class Course:
         return Replay(before, self.run.trace(before), self.run.after(before))
 
     @cached_property
+    def example(self) -> Tracer:
+        """The first update, for its formulas alone. It makes no slip, and overflows without complaint."""
+        return self.run.trace(self.run.first, "floats")
+
+    @cached_property
     def outputs(self) -> Floats:
         """Each sample's outputs with the final weights, as a row."""
         return self.run.assess(self.run.last, self.everyone)[1]
@@ -121,6 +146,15 @@ class Course:
         column = values[: LONG_VECTOR + 1, sample].tolist()
         return vector([self.typed(self.model.samples.exact(value)) for value in column])
 
+    def sample_parts(self) -> list[tuple[Symbol, Floats]]:
+        """The inputs and any targets, each with its name."""
+        samples = self.model.samples
+        parts = [(self.whole_name("given", 0), samples.x), (self.whole_name("target", self.last), samples.d)]
+        return [(name, values) for name, values in parts if len(values)]
+
+    def sample_line(self, sample: int) -> list[Maths]:
+        return [equals(name, self.given(values, sample)) for name, values in self.sample_parts()]
+
     def whole_name(self, slot: str, layer: int) -> Symbol:
         """A slot's symbol with no unit's number: x, d, w."""
         symbol = self.names.of(slot, layer, 0)
@@ -141,7 +175,7 @@ class Course:
     def offset_vector(self, position: Position) -> Maths:
         return vector([self.parameter(position, "offset", 1, unit) for unit in range(self.layers[0].size)])
 
-    def parameters(self, position: Position) -> Phrase:
+    def parameters(self, position: Position, separator: Phrase = GAP) -> Phrase:
         """The weights in one line."""
         if not self.names.one_layer:
             return self._named_parameters(position)
@@ -153,7 +187,7 @@ class Course:
             parts.append(equals(self.whole_name("offset", 1), self.offset_vector(position)))
         if (alpha := position.state.get(("alpha", 1))) is not None:
             parts.append(equals(Symbol("α"), vector([self.numeral(value, "alpha") for value in alpha.flat])))
-        return join(parts, GAP)
+        return join(parts, separator)
 
     def cells(self, layer: int, slot: str) -> list[tuple[int, int]]:
         """The (unit, column) of each parameter that a layer has in a slot."""

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from nnstep.core.text import Phrase, say
+from nnstep.core.text import Phrase, join, say
 from nnstep.engines.networks.hook import silent
 from nnstep.engines.training.run import Position
-from nnstep.lessons.networks.course import Course
-from nnstep.lessons.networks.scores import NO_CLASS, Classes, classes_of
+from nnstep.lessons.networks.course import Course, Later
+from nnstep.lessons.networks.scores import Classes, classes_of
+from nnstep.page.blocks import Block, Note
 from nnstep.page.figures import Plot, Series, Tone
+from nnstep.terms.grid import Floats
 
-MOST_POINTS, MOST_LINES, GRID = 500, 8, 80
+MOST_POINTS, MOST_LINES, GRID = 500, 8, 50
 Bounds = tuple[float, float, float, float]
 
 
@@ -41,28 +41,11 @@ def loss_curve(course: Course) -> Plot | None:
     )
 
 
-class _Later(Sequence[Series]):
-    """Series that are worked out only if they are drawn, as a step's mostly are not."""
-
-    def __init__(self, make: Callable[[], Iterator[Series]]) -> None:
-        self._make = make
-
-    @cached_property
-    def _series(self) -> list[Series]:
-        return list(self._make())
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._series[index]
-
-    def __len__(self) -> int:
-        return len(self._series)
-
-
 def live_boundary(course: Course, position: Position) -> Plot | None:
     return _boundary_plot(course, lambda: [("", position)])
 
 
-def final_boundary(course: Course) -> Plot | None:
+def final_boundary(course: Course) -> Iterator[Block]:
     """For one unit and a few updates, the line after each; else the last boundary alone."""
     run = course.run
 
@@ -82,7 +65,17 @@ def final_boundary(course: Course) -> Plot | None:
             )
         return list(found.values())
 
-    return _boundary_plot(course, positions)
+    drawn = positions() if len(course.model.samples.x) == 2 else []
+    if plot := _boundary_plot(course, lambda: drawn):
+        yield plot
+        seen = [series.label for series in plot.series]
+        if unseen := [label for label, _ in drawn if label and label not in seen]:
+            text = say(
+                "No boundary crosses the picture: {when}.",
+                "以下时刻的分界线不存在或不在图中：{when}。",
+                when=join(unseen),
+            )
+            yield Note(text, "muted", reveals=True)
 
 
 def _is_straight(course: Course) -> bool:
@@ -114,7 +107,7 @@ def _boundary_plot(course: Course, positions: Callable[[], Sequence[tuple[Phrase
         course.keys.display(columns[row]) if columns else course.names.of("given", 0, row) for row in (0, 1)
     )
     return Plot(
-        "boundary", say("Samples and decision boundary", "样本与决策边界"), across, up, _Later(series), bounds
+        "boundary", say("Samples and decision boundary", "样本与决策边界"), across, up, Later(series), bounds
     )
 
 
@@ -135,15 +128,13 @@ def _boundary(
             if ends := _clipped(a, b, c, bounds):
                 yield Series(label, ends, "line", tone)
         return
-    across, up = np.meshgrid(np.linspace(*bounds[:2], GRID), np.linspace(*bounds[2:], GRID))
-    with np.errstate(all="ignore"):
-        outputs = course.network.forward(state, np.array([across.ravel(), up.ravel()]), None, silent(0))[0][
-            -1
-        ].out
-    yield from (
-        Series("", segment, "line", tone)
-        for segment in _contour(classes.of(outputs.T).reshape(GRID, GRID), across, up)
-    )
+
+    def classify(points: Floats) -> Any:
+        with np.errstate(all="ignore"):
+            fired, _ = course.network.forward(state, points, None, silent(0))
+        return classes.of(fired[-1].out.T)
+
+    yield from (Series("", segment, "line", tone) for segment in _contour(classify, bounds))
 
 
 def _cuts_at_zero(course: Course, classes: Classes) -> bool:
@@ -166,11 +157,19 @@ def _clipped(a: float, b: float, c: float, bounds: Bounds) -> list[tuple[float, 
     return [inside[0], inside[-1]] if len(inside) > 1 else []
 
 
-def _contour(answers: Any, across: Any, up: Any) -> Iterator[list[tuple[float, float]]]:
-    """Marching squares: in each cell whose corners differ, join the middles of the sides that do."""
-    corners = (answers[:-1, :-1], answers[:-1, 1:], answers[1:, 1:], answers[1:, :-1])
-    mixed = np.any([first != second for first, second in combinations(corners, 2)], axis=0)
-    for row, column in np.argwhere(mixed & (np.min(corners, axis=0) != NO_CLASS)).tolist():
-        ring = [(row, column), (row, column + 1), (row + 1, column + 1), (row + 1, column)]
-        sides = [(p, q) for p, q in zip(ring, [*ring[1:], ring[0]], strict=True) if answers[p] != answers[q]]
-        yield [(float(across[p] + across[q]) / 2, float(up[p] + up[q]) / 2) for p, q in sides]
+def _contour(classify: Callable[[Floats], Any], bounds: Bounds) -> Iterator[list[tuple[float, float]]]:
+    """Marching squares: in each cell of a grid, join the points on its sides at which the class changes."""
+    grid = np.array(np.meshgrid(np.linspace(*bounds[:2], GRID), np.linspace(*bounds[2:], GRID)))
+    ring = [np.s_[..., :-1, :-1], np.s_[..., :-1, 1:], np.s_[..., 1:, 1:], np.s_[..., 1:, :-1]]
+    answers = classify(grid.reshape(2, -1)).reshape(GRID, GRID)
+    cells: dict[int, list[tuple[float, float]]] = {}
+    for first, second in zip(ring, [*ring[1:], ring[0]], strict=True):
+        crossed = answers[first] != answers[second]
+        near, far = grid[first][:, crossed], grid[second][:, crossed]
+        for _ in range(5 * crossed.any()):  # Bisect every crossed side at once.
+            middle = (near + far) / 2
+            same = classify(middle) == answers[first][crossed]
+            near, far = np.where(same, middle, near), np.where(same, far, middle)
+        for cell, (x, y) in zip(np.flatnonzero(crossed).tolist(), ((near + far).T / 2).tolist(), strict=True):
+            cells.setdefault(cell, []).append((x, y))
+    yield from cells.values()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nnstep.core.text import SPACE, Phrase, join, say
+from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
 from nnstep.engines.training.tracer import Tracer
 from nnstep.lessons.networks.course import Course, Replay
 from nnstep.page.blocks import Note
@@ -21,7 +21,9 @@ def on_rule(course: Course, replay: Replay, place: int) -> Iterator[Note]:
     else:
         sentences = [_on_signal(course, tracer, changed)]
     if changed and not waiting and course.names.symbols["history"]:
-        sentences.append(say("Now {weights}.", "现在 {weights}。", weights=course.parameters(replay.after)))
+        sentences.append(
+            say("Now {weights}.", "现在 {weights}。", weights=course.parameters(replay.after, CLAUSE))
+        )
     yield Note(join([*ties(course, tracer, place), *sentences], SPACE), reveals=True)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nnstep.core.maths import Numeral, Symbol
-from nnstep.core.text import Phrase, counted, join, say
+from nnstep.core.text import CLAUSE, Phrase, counted, join, say
 from nnstep.engines.networks.kinds import Elman, FunctionalLink, TimeDelay
 from nnstep.lessons.networks.course import Course, equals
 from nnstep.page.figures import Edge, Graph, Node
@@ -50,7 +50,8 @@ def sketch(course: Course) -> Graph:
             for i in range(count)
             if row[i]
         ]
-    return Graph("network", join((kind.title, join(sizes, "-")), say(", ", "，")), ranks, edges)
+    name = say("One layer", "单层网络") if course.names.one_layer else kind.title
+    return Graph("network", join((name, join(sizes, "-")), CLAUSE), ranks, edges)
 
 
 def _more(count: int) -> list[Node]:

@@ -9,7 +9,7 @@ from nnstep.engines.networks.dual import DualPerceptron
 from nnstep.engines.networks.kinds import Elman
 from nnstep.engines.training.tracer import Tracer
 from nnstep.lessons.networks import remarks
-from nnstep.lessons.networks.course import GAP, Course, Replay, equals, left_out
+from nnstep.lessons.networks.course import GAP, Course, Later, Replay, left_out
 from nnstep.lessons.networks.plots import live_boundary
 from nnstep.lessons.networks.verification import after_epoch
 from nnstep.lessons.networks.weights import update_blocks
@@ -26,20 +26,21 @@ _AIDS = ("rho", "phi", "psi")
 def step_section(course: Course, number: int, *, whole: bool) -> Section:
     replay = course.replay(number)
     tracer, place = replay.tracer, number - replay.before.step - 1
-    sample, samples = tracer.indices[place], course.model.samples
+    sample = tracer.indices[place]
     heading = [say("Step {n}", "第 {n} 步", n=number), say("sample {n}", "样本 {n}", n=sample + 1)]
     if replay.before.epoch > 1:
         heading.insert(1, say("epoch {n}", "第 {n} 轮", n=replay.before.epoch))
-    aside = [equals(course.whole_name("given", 0), course.given(samples.x, sample))]
-    if len(samples.d):
-        aside.append(equals(course.whole_name("target", course.last), course.given(samples.d, sample)))
+    aside = course.sample_line(sample)
     blocks = list((_rule_step if course.names.one_layer else _network_step)(course, replay, place, whole))
     if course.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
         blocks += after_epoch(course, replay.after)
     live = live_boundary(course, replay.after if number == tracer.last_step else replay.before)
-    return Section(
-        join(heading, " · "), blocks, join(aside, GAP), number, course.parameters(replay.before), live
+    idle = course.names.one_layer and not _moves(replay, place)
+    questions = (
+        Later(lambda: _rule_update(course, tracer, whole)) if idle and number == tracer.last_step else ()
     )
+    status = course.parameters(replay.before)
+    return Section(join(heading, " · "), blocks, join(aside, GAP), number, status, live, questions)
 
 
 def _most(size: int, whole: bool) -> int:
@@ -103,15 +104,26 @@ def _rule_step(course: Course, replay: Replay, place: int, whole: bool) -> Itera
     signals = tracer.column("signal", 1, place, _most(course.layers[0].size, whole))
     yield working_table([*values, *signals], course.digits)
     yield from _hidden_units(course, whole)
-    moved = replay.after.updates > replay.before.updates or any(signal.value for signal in signals)
-    if place == len(tracer.indices) - 1 and (moved or len(tracer.indices) > 1):
-        if isinstance(course.network, DualPerceptron):
-            units = range(course.layers[0].size)
-            cells = [tracer.cell("alpha", 1, unit, tracer.indices[0]) for unit in units]
-            cells += [tracer.cell("weight", 1, *cell) for cell in course.cells(1, "weight")]
-            yield working_table(filter(None, cells), course.digits)
-        yield from update_blocks(course, tracer, "", whole=whole)
+    if _moves(replay, place):
+        yield from _rule_update(course, tracer, whole)
     yield from remarks.on_rule(course, replay, place)
+
+
+def _moves(replay: Replay, place: int) -> bool:
+    """Whether this step has an update worth showing."""
+    tracer = replay.tracer
+    moved = replay.after.updates > replay.before.updates or any(
+        r.value for r in tracer.column("signal", 1, place)
+    )
+    return place == len(tracer.indices) - 1 and (moved or len(tracer.indices) > 1)
+
+
+def _rule_update(course: Course, tracer: Tracer, whole: bool) -> Iterator[Block]:
+    if isinstance(course.network, DualPerceptron):
+        cells = [tracer.cell("alpha", 1, unit, tracer.indices[0]) for unit in range(course.layers[0].size)]
+        cells += [tracer.cell("weight", 1, *cell) for cell in course.cells(1, "weight")]
+        yield working_table(filter(None, cells), course.digits)
+    yield from update_blocks(course, tracer, "", whole=whole)
 
 
 def _network_step(course: Course, replay: Replay, place: int, whole: bool) -> Iterator[Block]:

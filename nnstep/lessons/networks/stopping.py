@@ -47,15 +47,15 @@ def why_stopped(course: Course) -> Note:
     if not plan.verifies and plan.until_loss is None:
         return Note(
             say(
-                "Stopped after {after}, as set by `epochs`.",
-                "已按 `epochs` 的设置训练完毕，共 {after}。",
+                "Stopped after {after}: all that the scenario asks for.",
+                "已按设定的轮数训练完毕，共 {after}。",
                 after=after,
             )
         )
     if not plan.verifies:
         text = say(
-            "Stopped after {after}, short of the goal for the loss. Raise `epochs`.",
-            "经过 {after}后停止，误差尚未达到目标；可以增大 `epochs`。",
+            "Stopped after {after}, short of the goal for the loss. More epochs may reach it.",
+            "经过 {after}后停止，误差尚未达到目标；可以增加轮数再试。",
             after=after,
         )
         return Note(text, "wrong", True)
@@ -81,8 +81,8 @@ def why_stopped(course: Course) -> Note:
     else:
         sentences.append(
             say(
-                "The limit of `epochs` was reached, which proves nothing either way.",
-                "只是达到了 `epochs` 的上限，不能据此判断样本是否线性可分。",
+                "The limit on epochs was reached, which proves nothing either way.",
+                "只是达到了轮数上限，不能据此判断样本是否线性可分。",
             )
         )
     return Note(join(sentences, SPACE), "wrong", True)

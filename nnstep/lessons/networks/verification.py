@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nnstep.core.maths import Array, Maths, Numeral, chain
+from nnstep.core.maths import Array, Fenced, Maths, Numeral, chain
 from nnstep.core.text import Phrase, counted, say
 from nnstep.engines.training.run import Position
 from nnstep.lessons.networks import remarks
@@ -74,7 +74,7 @@ def matrix_product(course: Course, position: Position) -> Iterator[Block]:
     if layer.offset:
         offset = parameters("offset", 1)
         single = offset.rows[0][0]
-        bare = chain(single) if isinstance(single, Numeral) and single.digits[0] != "-" else offset
+        bare = Fenced(single) if isinstance(single, Numeral) and single.digits[0] == "-" else single
         product += ["+" if layer.offset == "bias" else "−", bare if layer.size == 1 else offset]
     nets = [cell for place in range(len(training)) for cell in tracer.column("net", 1, place)]
     errors = tracer.batch.d - tracer.noted["output", 1][0]

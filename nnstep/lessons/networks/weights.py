@@ -115,7 +115,13 @@ def _update_table(course: Course, pairs: Sequence[tuple[Quantity, Quantity]], ti
         rows.append(Row([*cells, value_cell(Spelling(new, course.digits))], (change, new), tone))
     middle = [Column(shared, "working")] if shared else [FORMULA, WORKING]
     before, change_head, after = say("Before", "调整前"), say("Change", "调整量"), say("After", "调整后")
-    columns = (NAME, Column(before, "number"), *middle, Column(change_head, "value"), Column(after, "value"))
+    columns = (
+        NAME,
+        Column(before, "number", reveals=True),
+        *middle,
+        Column(change_head, "value"),
+        Column(after, "value"),
+    )
     return Table(columns, rows, title)
 
 

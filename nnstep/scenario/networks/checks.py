@@ -22,12 +22,12 @@ MOST_DUAL_SAMPLES = 500
 _REMOVE = say("Remove one of the two.", "请删去其中一个。")
 
 
-def read_setup(algorithm: str, document: Document) -> Setup:
+def read_setup(algorithm: str, document: Document, split_seed: int | None = None) -> Setup:
     """The scenario, checked throughout."""
     setups: list[Setup] = []
 
     def run(check: Callable[[Setup], Iterable[Fault]], keys: LearnerKeys) -> Iterable[Fault]:
-        setups.append(setups[0] if setups else Setup(algorithm, keys, document))
+        setups.append(setups[0] if setups else Setup(algorithm, keys, document, split_seed))
         return check(setups[0])
 
     checks = (

@@ -46,6 +46,8 @@ class Setup:
     algorithm: str
     keys: LearnerKeys
     document: Document
+    split_seed: int | None = None
+    """An ensemble's members have seeds of their own, and all hold out the same rows."""
 
     def get(self, key: str, otherwise: Any = None) -> Any:
         return setting(self.keys, key, otherwise)
@@ -168,7 +170,8 @@ class Setup:
 
     @cached_property
     def _split(self) -> tuple[Indices, Indices]:
-        return split(self.dataset, self.keys.data, self.keys.seed, in_time=bool(self.kind.memory))
+        seed = self.keys.seed if self.split_seed is None else self.split_seed
+        return split(self.dataset, self.keys.data, seed, in_time=bool(self.kind.memory))
 
     @cached_property
     def plan(self) -> Plan:

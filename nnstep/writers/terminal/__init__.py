@@ -21,9 +21,15 @@ __all__ = ["progress", "show", "write"]
 PAGE_WIDTH = 80
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with status 1, which here means a wrong answer."""
+        raise BrokenPipeError
+
+
 def show(handout: Handout, *, ascii: bool = False) -> None:
     """Print each section as soon as it is produced."""
-    console = Console()
+    console = _Console()
     width = console.width if sys.stdout.isatty() or os.environ.get("COLUMNS", "").isdigit() else PAGE_WIDTH
     pen = pen_for(sys.stdout, handout.language, ascii=ascii)
     styles = {name: Style.parse(style) for name, style in STYLES.items() if style}

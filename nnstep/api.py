@@ -1,0 +1,139 @@
+"""The Python interface: `run`, and what it returns."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, overload
+
+import numpy as np
+
+from nnstep.core.problem import Problem
+from nnstep.core.text import Language
+from nnstep.lessons.catalog import as_typed, open_document, open_work
+from nnstep.page import lesson as page
+from nnstep.page.work import END
+from nnstep.scenario.fields import choice
+from nnstep.writers import formats
+from nnstep.writers.trace import entry
+
+__all__ = ["Lesson", "Problem", "Step", "Value", "run"]
+
+_ARRAYS = ("weights", "bias", "threshold", "distortion", "alpha", "outputs", "predictions")
+
+
+@dataclass(frozen=True)
+class Value:
+    """One line of working, as in the JSON trace."""
+
+    id: str
+    role: str
+    at: list[int]
+    formula: str
+    working: str
+    value: float
+    shown: str
+    approximate: bool
+    pinned: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    values: dict[str, Value]
+    """By printed name: `step.values["net"]`."""
+    epoch: int | None = None
+    sample: int | None = None
+
+
+class _Steps(Sequence[Step]):
+    """Every step of the run, each worked out when it is asked for."""
+
+    def __init__(self, lesson: page.Lesson) -> None:
+        self._lesson = lesson
+
+    def __len__(self) -> int:
+        return self._lesson.work.reach(END)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return [self[place] for place in range(len(self))[index]]
+        work, number = self._lesson.work, range(1, len(self) + 1)[index]
+        values = {q.name: Value(**entry(q, work.digits, self._lesson.language)) for q in work.values(number)}
+        record = work.record(number)
+        return Step(number, values, record.get("epoch"), record.get("sample"))
+
+
+class Lesson:
+    """A scenario worked through. It prints as text, and displays itself in a notebook."""
+
+    def __init__(self, lesson: page.Lesson) -> None:
+        self._lesson = lesson
+        self.steps: Sequence[Step] = _Steps(lesson)
+
+    @cached_property
+    def result(self) -> dict[str, Any]:
+        """The JSON trace's `result`, with weights and outputs as numpy arrays."""
+        result: dict[str, Any] = _with_arrays(self._lesson.work.result())
+        return result
+
+    def export(self, path: str | os.PathLike[str]) -> list[Path]:
+        """Write the lesson in the format that the suffix names, and return the files written."""
+        return formats.export(self._lesson, Path(path))
+
+    def __str__(self) -> str:
+        return formats.render(self._lesson, "text").decode()
+
+    def __repr__(self) -> str:
+        return f"<nnstep.Lesson: {self._lesson.work.algorithm}, {len(self.steps):,} steps>"
+
+    def _repr_html_(self) -> str:
+        from nnstep.writers.html import fragment
+
+        return fragment(self._lesson.handout())
+
+
+def run(
+    scenario: str | os.PathLike[str] | Mapping[str, Any],
+    *,
+    lang: Language | None = None,
+    steps: str | None = None,
+    detail: page.Detail = "full",
+    worksheet: bool = False,
+    **keys: Any,
+) -> Lesson:
+    """Work a scenario through: a path, a bundled name or a mapping. Further keywords set its keys.
+
+    `lang`, `steps`, `detail` and `worksheet` decide what is displayed and exported, as on the command line.
+    Bad input raises `Problem`, which is a ValueError.
+    """
+    choice("en", "zh")(lang or "en")
+    choice("full", "table", "result")(detail)
+    changes = as_typed(keys) | {key: None for key, value in keys.items() if value is None}
+    work = open_work(
+        open_document(scenario if isinstance(scenario, Mapping) else os.fspath(scenario)).with_keys(changes)
+    )
+    work.reach(END)
+    return Lesson(
+        page.Lesson(
+            work, lang or work.language or "en", None if steps is None else str(steps), detail, worksheet
+        )
+    )
+
+
+def _with_arrays(data: Any) -> Any:
+    if not isinstance(data, dict):
+        return data
+    nested = {key: list(map(_with_arrays, data[key])) for key in ("layers", "members") if key in data}
+    return (
+        data
+        | nested
+        | {key: np.array(data[key], float) for key in _ARRAYS if isinstance(data.get(key), list)}
+    )

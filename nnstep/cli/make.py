@@ -1,0 +1,156 @@
+"""nnstep make"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from nnstep.cli.common import language_of, language_option, set_option, tell
+from nnstep.core.problem import Fault, Problem
+from nnstep.core.text import Language, counted, join, say
+from nnstep.writers.formats import FORMATS
+
+if TYPE_CHECKING:
+    from nnstep.homework.roster import Student
+
+MOST_VARIANTS = 2000
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("scenario")
+@click.option("--count", type=click.IntRange(1, MOST_VARIANTS), metavar="N", help="How many variants.")
+@click.option(
+    "--students",
+    "--class",
+    type=_PATH,
+    metavar="FILE",
+    help="A class list (CSV, xlsx, or text with a name a line): one variant a student.",
+)
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="NAME",
+    help="The class list's column of names. Repeatable. Default: those headed like id and name.",
+)
+@click.option(
+    "--seed", type=int, default=0, metavar="S", help="The same seed gives the same files. Default: 0."
+)
+@click.option("--out", type=_PATH, default="homework", metavar="DIR", help="The folder. Default: homework.")
+@click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    default=["markdown"],
+    metavar="NAME",
+    help=f"Of worksheets and keys: {', '.join(FORMATS)}. Repeatable. Default: markdown.",
+)
+@click.option("--force", is_flag=True, help="Replace an earlier set in the folder.")
+@set_option
+@language_option
+def make(scenario: str, out: Path, force: bool, **options: Any) -> None:
+    """Write exercise variants, each with a worksheet, an answer sheet and a worked key.
+
+    DIR/students is for handing out, and DIR/keys is for you. Fill in DIR/class.csv, and give it to
+    `nnstep check`.
+
+    \b
+    Examples:
+      nnstep make backprop --count 60 --seed 1 --out week3
+      nnstep make milk.yaml --students class.xlsx --format docx --lang zh --out week4
+    """
+    from nnstep.homework.folder import check_room, write_folder
+    from nnstep.homework.papers import Order, papers, tables
+    from nnstep.homework.variants import variants
+    from nnstep.lessons.catalog import open_work
+    from nnstep.writers.terminal import progress
+
+    work = open_work(scenario, options["settings"])
+    language = language_of(options["lang"], work.language)
+    students = _students(options["count"], options["students"], options["columns"])
+    order = Order(language, list(dict.fromkeys(options["formats"])))
+    inputs = [*work.inputs, *filter(None, [options["students"]])]
+    check_room(out, order.names(students), inputs, force=force)
+    with progress(work, language):
+        scenarios, notes = variants(work, len(students), options["seed"])
+        made = papers(work, scenarios, students, order)
+    files = {name: content for paper in made for name, content in paper.files.items()}
+    files |= tables(made, shared_only=work.algorithm == "apriori")
+    if len(files) > len(order.names(students)):
+        check_room(out, files, inputs, force=force)
+    left = write_folder(out, files, inputs)
+    for note in notes:
+        tell(note, language)
+    _report(out, len(students), left, language)
+
+
+def _students(count: int | None, roster: Path | None, columns: Sequence[str]) -> list[Student]:
+    from nnstep.homework.roster import numbered, read_class
+
+    if roster is None and columns:
+        cause = say("There is no class list for it to choose from.", "没有可供它选择的学生名单。")
+        raise Problem(Fault(cause, say("Add --students FILE.", "请加上 --students 文件。"), file="--column"))
+    if roster is None:
+        if count is None:
+            remedy = say(
+                "Add --count N, or --students FILE.", "请加上 --count 份数，或 --students 名单文件。"
+            )
+            raise Problem(Fault(say("How many variants are wanted?", "需要多少份题目？"), remedy))
+        return numbered(count)
+    students = read_class(roster, columns)
+    listed = counted(len(students), "student", "students", "名学生")
+    if len(students) > MOST_VARIANTS:
+        cause = say(
+            "This lists {n}; the limit is {most}.",
+            "名单中有 {n}，上限是 {most} 名。",
+            n=listed,
+            most=MOST_VARIANTS,
+        )
+        raise Problem(Fault(cause, say("Split it into classes.", "请按班级拆分。"), file=str(roster)))
+    if count not in (None, len(students)):
+        cause = say(
+            "This lists {n}, but --count is {count}.",
+            "名单中有 {n}，--count 却是 {count}。",
+            n=listed,
+            count=count or 0,
+        )
+        raise Problem(Fault(cause, say("Leave out --count.", "请去掉 --count。"), file=str(roster)))
+    return students
+
+
+def _report(out: Path, count: int, left: Sequence[Path], language: Language) -> None:
+    lines = [
+        say(
+            "Wrote {n} to {out}",
+            "已将 {n}写入 {out}",
+            n=counted(count, "variant", "variants", "份题目"),
+            out=str(out),
+        ),
+        say(
+            "  students/   worksheets and answer sheets, to hand out", "  students/   发给学生的题目和答题纸"
+        ),
+        say(
+            "  keys/       scenarios, worked keys, and answers.csv",
+            "  keys/       场景、参考解答和答案总表 answers.csv",
+        ),
+        say(
+            "  class.csv   to fill in, for `nnstep check`",
+            "  class.csv   全班答题表，填好后交给 `nnstep check`",
+        ),
+    ]
+    if left:
+        names = join([*map(str, left[:5]), *["…"] * (len(left) > 5)])
+        lines.append(
+            say(
+                "Left in place, being edited or added: {names}",
+                "下列文件是改动过或另外添加的，未予删除：{names}",
+                names=names,
+            )
+        )
+    for line in lines:
+        tell(line, language)

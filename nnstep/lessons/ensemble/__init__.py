@@ -1,0 +1,174 @@
+"""An ensemble's lesson: each member's own steps in turn, then one step for each sample's joint answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from nnstep.core.text import Phrase, counted, join, say
+from nnstep.engines.networks.ensemble import bootstrap
+from nnstep.lessons.ensemble.panel import Panel, member_name
+from nnstep.lessons.networks import given, opening, result
+from nnstep.lessons.networks.conventions import conventions
+from nnstep.lessons.networks.course import numbered
+from nnstep.lessons.networks.stopping import why_stopped
+from nnstep.lessons.networks.work import NetworkWork
+from nnstep.lessons.preface import preface
+from nnstep.page.blocks import Block, Note, Row, Section
+from nnstep.page.work import END, Work
+from nnstep.scenario.document import Document
+from nnstep.scenario.networks.ensemble import read_ensemble
+from nnstep.terms.term import Quantity, Step
+
+MOST_MEMBERS = 5
+"""How many members' weights are shown."""
+_WAYS = {
+    "mean": say("The answer is the mean of the members' outputs.", "取各成员输出的简单平均作为结果。"),
+    "weighted": say(
+        "The answer is a weighted mean of the members' outputs.", "取各成员输出的加权平均作为结果。"
+    ),
+    "vote": say(
+        "Each member votes for a class, and the most votes win.", "每个成员投一个类别，得票最多者胜出。"
+    ),
+}
+
+
+def start(document: Document) -> Work:
+    return EnsembleWork(document)
+
+
+class EnsembleWork(Work):
+    algorithm = "ensemble"
+
+    def __init__(self, document: Document) -> None:
+        self.keys, self.setups = read_ensemble(document)
+        self.document, self.digits, self.language = document, self.keys.digits, document.language
+        self.title = self.keys.title or say("An ensemble of networks", "神经网络集成")
+        self._unnumbered = [self._member(index, 0) for index in range(len(self.setups))]
+        self.inputs, self._members = self._unnumbered[0].inputs, self._unnumbered[:1]
+
+    def _member(self, index: int, first_step: int) -> NetworkWork:
+        setup = self.setups[index]
+        plan = setup.plan
+        if self.keys.bagging:
+            drawn = bootstrap(plan.training, setup.keys.seed)
+            plan = replace(plan, order=drawn, training=drawn)
+        return NetworkWork(setup, replace(setup.model, plan=plan, first_step=first_step))
+
+    def _owner(self, step: int) -> int | None:
+        """The member that this step belongs to. Each is numbered on from the one before, once that has ended."""
+        for index in range(len(self.setups)):
+            if index == len(self._members):
+                self._members.append(self._member(index, self._members[-1].reach(END)))
+                if self.interrupted:
+                    self._members[-1].course.run.interrupt()
+            self._members[index].watch = self.watch
+            if self._members[index].reach(step) == step:
+                return index
+        return None
+
+    @cached_property
+    def _panel(self) -> Panel:
+        self._owner(END)
+        return Panel(self.keys, [member.course for member in self._members], self._members[-1].reach(END))
+
+    @property
+    def interrupted(self) -> bool:
+        return any(member.interrupted for member in self._members)
+
+    def reach(self, step: int) -> int:
+        return step if self._owner(step) is not None else min(step, self._panel.last_step)
+
+    def given(self) -> Phrase:
+        return join(
+            (counted(len(self.setups), "member", "members", "个成员"), _WAYS[self.keys.combine]), "   "
+        )
+
+    def opening(self) -> list[Section]:
+        courses = [member.course for member in self._unnumbered]
+        idea = say(
+            "Several networks answer together, so that their errors partly cancel.",
+            "多个网络共同作答，使各自的误差部分抵消。",
+        )
+        table = conventions(courses[0])
+        combine = "combine" if self.keys.gives("combine") else say("combine (default)", "combine（默认）")
+        own = [Row((_WAYS[self.keys.combine], combine))]
+        sections = [
+            *preface(self.keys),
+            Section(opening.RULE, [Note(idea), *opening.rule_blocks(courses[0])]),
+            Section(opening.GIVEN, list(given.sample_blocks(courses[0]))),
+            Section(opening.CONVENTIONS, [replace(table, rows=[*own, *table.rows])]),
+        ]
+        return [
+            *sections,
+            *(Section(member_name(index), list(self._introduced(index))) for index in range(len(courses))),
+        ]
+
+    def _introduced(self, index: int) -> Iterator[Block]:
+        course = self._unnumbered[index].course
+        if index and {*self.keys.members[0], *self.keys.members[index]} - {"seed", "weights", "layers"}:
+            yield from opening.rule_blocks(course)
+            yield conventions(course)
+        yield from given.network_blocks(course) if index < MOST_MEMBERS else ()
+        if not all(spec.weights for spec in course.setup.specs) or self.keys.bagging:
+            yield Note(say("Its seed is {n}.", "它的随机种子为 {n}。", n=course.keys.seed))
+        if self.keys.bagging:
+            drawn = course.model.plan.order
+            missed = sorted(set(course.setup.plan.training) - set(drawn))
+            text = say(
+                "Bagging draws samples {drawn} for it. Never drawn: {missed}.",
+                "Bagging 为它有放回地抽到样本 {drawn}；未被抽到的：{missed}。",
+                drawn=numbered(drawn, 40),
+                missed=numbered(missed) if missed else say("none", "无"),
+            )
+            yield Note(text)
+
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        if (index := self._owner(number)) is None:
+            return self._panel.section(number)
+        section = self._members[index].step(number, whole=whole)
+        return replace(section, heading=join((section.heading, member_name(index)), " · "))
+
+    def summary(self, steps: Sequence[int]) -> list[Block]:
+        blocks: list[Block] = []
+        for index, group in groupby(steps, self._owner):
+            if index is None:
+                blocks.append(self._panel.answers([self._panel.sample_of(step) for step in group]))
+            else:
+                blocks += [Note(member_name(index)), *self._members[index].summary(list(group))]
+        return blocks
+
+    def closing(self, *, whole: bool = False) -> list[Section]:
+        panel, trained = self._panel, [m.course for m in self._members if m.course.network.signal]
+        notes = [(course, why_stopped(course)) for course in trained]
+        stops = [
+            replace(note, text=join((member_name(panel.courses.index(course)), note.text), say(": ", "：")))
+            for course, note in notes
+        ]
+        return [Section(say("Result", "结果"), [*stops, *panel.closing(whole=whole)])]
+
+    def values(self, step: Step) -> list[Quantity]:
+        if step == "final":
+            return self._panel.final_values()
+        index = self._owner(step)
+        return self._panel.values(step) if index is None else self._members[index].values(step)
+
+    def record(self, number: int) -> dict[str, Any]:
+        if (index := self._owner(number)) is None:
+            return {"sample": self._panel.sample_of(number) + 1}
+        return {"member": index + 1, **self._members[index].record(number)}
+
+    def result(self) -> dict[str, Any]:
+        panel = self._panel
+        members = [result.result(course) for course in panel.courses]
+        if self.keys.bagging:
+            members = [
+                m | {"drawn": [i + 1 for i in c.model.plan.order]}
+                for m, c in zip(members, panel.courses, strict=True)
+            ]
+        stops = [member["stopped"] for member in members]
+        stopped = next(reason for reason in ("interrupted", "diverged", "epochs", "loss") if reason in stops)
+        return {"members": members, "stopped": stopped, **panel.result()}

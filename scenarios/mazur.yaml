@@ -1,0 +1,24 @@
+algorithm: backprop
+title: {en: "Two outputs, with fixed biases", zh: 两个输出、偏置固定的 BP 算法}
+about:
+  en: >-
+    The widely copied error after this step, 0.291027924, comes out only if the error is sent back
+    through weights that are already updated. See it with --set slip=updated-weights.
+  zh: 流传很广的“更新后误差 0.291027924”，只有用更新后的权值反传误差才能得到；可用 --set slip=updated-weights 重现。
+source: {en: after Matt Mazur, zh: 改编自 Matt Mazur 的例题}
+
+digits: 9                   # Decimals shown. It never changes a result.
+delta: gradient             # δ = ∂E/∂net, and it is subtracted.
+fixed: [bias]
+learning_rate: 0.5
+layers:
+  - weights:
+      - [0.15, 0.2]
+      - [0.25, 0.3]
+    bias: 0.35              # One number serves every unit.
+  - weights:
+      - [0.4, 0.45]
+      - [0.5, 0.55]
+    bias: 0.6
+samples:
+  - {x: [0.05, 0.1], d: [0.01, 0.99]}

@@ -1,0 +1,20 @@
+algorithm: perceptron
+title: {en: AND with a fixed threshold, zh: 固定阈值的逻辑“与”}
+about:
+  en: >-
+    The net is exactly 0 several times, and this book gives 1 there. Binary floating point takes another
+    path at step 8. Try --detail table.
+  zh: 净输入多次恰好为 0，而这本教材规定此时输出 1。若用二进制浮点数计算，第 8 步就会出错。可以试试 --detail table。
+source: {en: after Negnevitsky, zh: 改编自 Negnevitsky 的教材}
+
+notation: negnevitsky
+at_zero: 1                  # The output at net = 0. The default is the low value.
+learning_rate: 0.1
+weights: [0.3, -0.1]
+threshold: 0.2
+fixed: [threshold]
+samples:
+  - {x: [0, 0], d: 0}
+  - {x: [0, 1], d: 0}
+  - {x: [1, 0], d: 0}
+  - {x: [1, 1], d: 1}

@@ -1,0 +1,19 @@
+algorithm: backprop
+title: {en: One product unit learns x1²·x2, zh: 一个乘积单元学会 x1²·x2}
+about:
+  en: >-
+    The weights are exponents, so they settle at 2 and 1, and the unit is right far outside its samples.
+  zh: 权值就是指数，它们会收敛到 2 和 1；即使远离训练样本，输出也依然正确。
+
+network: product-unit
+layers: [{weights: [1, 0.5]}]
+learning_rate: 0.05
+epochs: 2000
+until_loss: 1e-12
+predict: [[10, 3]]
+samples:
+  - {x: [2, 0.5], d: 2.0}
+  - {x: [0.5, 2], d: 0.5}
+  - {x: [1.5, 1], d: 2.25}
+  - {x: [1, 2], d: 2}
+  - {x: [1.5, 1.5], d: 3.375}
