@@ -15,7 +15,7 @@ from nnstep.terms.term import Operation, Quantity, Term, quantities
 from nnstep.tutor.attempt import Attempt, Entry
 from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.lookup import SEARCHED
-from nnstep.tutor.marks import Line, Mistake
+from nnstep.tutor.marks import UNEXPLAINED, Line, Mistake
 from nnstep.tutor.spans import half_unit, point
 
 CLEAR = 100
@@ -45,8 +45,9 @@ class Diagnosis:
                 if mistake.name not in found and (match := self._match(mistake, graph, entries)):
                     found[mistake.name] = match
         for mistake, graph in self.exercise.reruns(entries[0].quantity.step, explained=bool(found)):
-            if mistake.name not in found and (match := self._match(mistake, graph, entries)):
-                found[mistake.name] = match
+            match = self._match(mistake, graph, entries)
+            if match and match.agrees:  # Another path is taken throughout, or not at all.
+                found.setdefault(mistake.name, match)
         matches = sorted(found.values(), key=lambda match: not match.agrees)
         if not (net := _thresholded(entries[0].quantity)):
             return matches
@@ -77,8 +78,10 @@ class Diagnosis:
 
     def lines(self, entry: Entry, matches: Sequence[Match]) -> Iterator[Line]:
         """The key's working; the same with the student's numbers, if they differ; and each slip's."""
-        quantity, digits = entry.quantity, self.exercise.work.digits
-        key = Spelling(quantity, digits)
+        quantity = entry.quantity
+        if isinstance(quantity.definition, Quantity):  # A final weight has no working of its own.
+            return
+        key = Spelling(quantity, self.exercise.work.digits)
         if entry.in_key and quantity.definition is not None:
             yield Line(say("Right", "正确算法"), key.formula, key.working, key.value)
         for reworking, value in self.attempt.paths(entry)[-1:]:
@@ -130,9 +133,7 @@ class Diagnosis:
         elif step := self._elsewhere(whole):
             yield say("This is what step {n} gives.", "这是第 {n} 步的结果。", n=step)
         else:
-            yield say(
-                "No slip that nnstep knows gives this answer.", "nnstep 已知的各种错误都得不出这个答案。"
-            )
+            yield UNEXPLAINED
 
     def _elsewhere(self, entries: Sequence[Entry]) -> int | None:
         """The first other step with these values, where they have too many digits for that to be chance."""

@@ -142,7 +142,14 @@ class Marker:
             )
             notes.insert(0, say("The wrong parts: {names}.", "错误的分量：{names}。", names=names))
         mistakes = [match.mistake for match in matches]
-        return replace(mark, mistakes=mistakes, notes=notes, lines=list(diagnosis.lines(first, matches)))
+        return replace(
+            mark,
+            mistakes=mistakes,
+            notes=notes,
+            trivial=first.trivial,
+            doubted=sum(not m.agrees for m in matches),
+            lines=list(diagnosis.lines(first, matches)),
+        )
 
 
 def _about(typed: str, problem: Problem) -> list[Fault]:

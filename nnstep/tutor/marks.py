@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from nnstep.core.problem import Fault
-from nnstep.core.text import Phrase
+from nnstep.core.text import Phrase, say
 from nnstep.terms.term import Quantity
 
 Verdict: TypeAlias = Literal["right", "carried", "wrong"]
 VERDICTS: tuple[Verdict, ...] = ("right", "carried", "wrong")
 """From best to worst."""
+WORDS = {"right": say("right", "正确"), "carried": say("carried", "沿用"), "wrong": say("wrong", "错误")}
+UNEXPLAINED = say("No slip that nnstep knows gives this answer.", "nnstep 已知的各种错误都得不出这个答案。")
 Order: TypeAlias = tuple[int, float]
 """A value's step, and its place in the step."""
 
@@ -54,6 +56,14 @@ class Mark:
     lines: Sequence[Line] = ()
     quantity: Quantity | None = None
     """The value; of a vector, the first part with its verdict."""
+    trivial: bool = False
+    """Whether it is wrong only because an earlier wrong value left nothing to work out."""
+    doubted: int = 0
+    """How many of the mistakes, at the end, the student's other answers speak against."""
+
+    @property
+    def likeliest(self) -> Sequence[Mistake]:
+        return self.mistakes[: len(self.mistakes) - self.doubted] or self.mistakes
 
 
 @dataclass(frozen=True)
@@ -84,4 +94,4 @@ class Marked:
 
     @property
     def mistakes(self) -> list[Mistake]:
-        return list({mistake.name: mistake for mark in self.wrong for mistake in mark.mistakes}.values())
+        return list({mistake.name: mistake for mark in self.wrong for mistake in mark.likeliest}.values())

@@ -21,7 +21,7 @@ from nnstep.tutor.apriori.following import Following, Topic
 from nnstep.tutor.apriori.joins import without
 from nnstep.tutor.apriori.reading import read_itemsets, read_rules
 from nnstep.tutor.attempt import Attempt
-from nnstep.tutor.marks import Mark, Order
+from nnstep.tutor.marks import UNEXPLAINED, Mark, Order
 
 SHOWN, EXPLAINED = 12, 6
 _PLACES = {"joined": -3, "pruned": -2, "candidates": -1, "frequent": 10, "itemsets": 11, "rules": 12}
@@ -81,12 +81,7 @@ def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: 
             mistakes *= not _is_trivial(earlier, members)
             notes = list(_differences(run, topic, members, key))
             if not mistakes:
-                notes.append(
-                    say(
-                        "No slip that nnstep knows gives this answer.",
-                        "nnstep 已知的各种错误都得不出这个答案。",
-                    )
-                )
+                notes.append(UNEXPLAINED)
             yield replace(mark, verdict="wrong", mistakes=mistakes, notes=notes)
 
 

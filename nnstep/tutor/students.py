@@ -1,0 +1,192 @@
+"""Whose answers are to be marked: one YAML file each, or one row each of a sheet."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from glob import glob
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from nnstep.core.files import read_bytes
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
+from nnstep.core.text import SPACE, Phrase, join, say
+from nnstep.lessons.catalog import BUNDLED
+from nnstep.scenario.document import Document, fold, lookalike, lookalike_fault, parse_document
+from nnstep.scenario.tables import WORKBOOKS, Table, read_table
+
+MEGABYTES, MOST_STUDENTS, MOST_ANSWERS = 2, 10_000, 10_000
+SHEETS = (".csv", ".tsv", *WORKBOOKS)
+_NAMES = "student student_id student_name name first_name last_name surname id username 学生 学号 姓名"_SCENARIOS = "scenario variant 场景"
+_OTHERS = (
+    "email class group section timestamp date comment notes 班级 邮箱 序号 提交时间 备注"
+)
+NAMES, SCENARIOS, OTHERS = (words.split() for words in (_NAMES, _SCENARIOS, _OTHERS))
+"""The columns that hold no answer."""
+
+_FORMS = say(
+    "Write one answer a line, as `net@1: 0.75`, `w@2: (0.9, -0.95)`, `L2: [[A, C], [B, C]]` "
+    'or `L2: "{{A, C}}, {{B, C}}"`.',
+    '每行写一个答案，如 `net@1: 0.75`、`w@2: (0.9, -0.95)`、`L2: [[A, C], [B, C]]` '
+    '或 `L2: "{{A, C}}, {{B, C}}"`。',
+)
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    path: Path
+    answers: dict[str, Any] = field(default_factory=dict)
+    locate: Callable[[Fault], Fault] = lambda fault: fault
+    """Gives a fault in an answer its file and line."""
+    scenario: str = ""
+    """Their own variant, as the sheet names it."""
+    faults: Sequence[Fault] = ()
+    """Why none of the answers can be marked."""
+
+
+def answer_files(names: Sequence[str]) -> list[Path]:
+    """Files, the YAML files in folders, patterns that no shell has expanded, and bundled answers."""
+    bundled = {path.stem: path for path in sorted((BUNDLED / "answers").glob("*.yaml"))}
+    paths: list[Path] = []
+    for name in names:
+        path, stem = Path(name), name.lower().removesuffix(".yaml")
+        if path.is_dir():
+            found = sorted(file for file in path.iterdir() if file.suffix.lower() in (".yaml", ".yml"))
+            if not found:
+                cause = say("This folder has no YAML files.", "这个文件夹中没有 YAML 文件。")
+                raise Problem(Fault(cause, say("Name the answer files.", "请指明答案文件。"), file=name))
+            paths += found
+        elif path.exists():
+            paths.append(path)
+        elif stem in bundled:
+            paths.append(bundled[stem])
+        elif len(names) == 1 and "lecture" in stem and nearest(stem, bundled):
+            raise Problem(
+                Fault(say("There is no such file.", "没有这个文件。"), suggestion(stem, bundled), file=name)
+            )
+        else:
+            paths += map(Path, sorted(glob(name)) or [name])  # noqa: PTH207
+    return list(dict.fromkeys(paths))
+
+
+def is_sheet(path: Path) -> bool:
+    return path.suffix.lower() in SHEETS
+
+
+def read_students(paths: Sequence[Path], knows: Callable[[str], bool]) -> list[Student]:
+    """Everyone in these files. Among several, one that cannot be read is a student with faults."""
+    stems, students = Counter(path.stem for path in paths), list[Student]()
+    for path in paths:
+        name = path.stem if stems[path.stem] == 1 else path.as_posix()
+        try:
+            students += _rows(read_table(path), knows) if is_sheet(path) else [_file(path, name)]
+        except Problem as problem:
+            if len(paths) == 1:
+                raise
+            students.append(Student(name, path, faults=problem.faults))
+    return students
+
+
+def _file(path: Path, name: str) -> Student:
+    content = read_bytes(path, MEGABYTES)
+    try:
+        document = parse_document(content, str(path))
+    except Problem as problem:
+        raise Problem(*(replace(f, remedy=join((f.remedy, _FORMS), SPACE)) for f in problem.faults)) from None
+    with document.blamed():
+        answers = _mapping(document)
+    own = [value for key, value in answers.items() if fold(key) in NAMES and isinstance(value, str)]
+    answers = {key: value for key, value in answers.items() if fold(key) not in (*NAMES, *OTHERS)}
+    return Student(" ".join(filter(None, own)) or name, path, answers, document.locate)
+
+
+def _mapping(document: Document) -> dict[str, Any]:
+    if not isinstance(data := document.data, dict):
+        if isinstance(data, str) and (found := lookalike(data)):
+            raise Problem(lookalike_fault(found))
+        raise Problem(
+            Fault(say("This file holds no answers by name.", "这个文件中没有按名称写出的答案。"), _FORMS)
+        )
+    if "algorithm" in data:
+        remedy = say("Name the scenario first, and then the answers.", "请先写场景，再写答案文件。")
+        raise Problem(Fault(say("This is a scenario.", "这是一个场景文件。"), remedy))
+    if len(data) > MOST_ANSWERS:
+        raise Problem(_too_many(MOST_ANSWERS, say("answers", "个答案")))
+    return data
+
+
+def _too_many(most: int, what: Phrase) -> Fault:
+    cause = say(
+        "This is over the limit of {n} {what}.", "超过了 {n} {what}的上限。", n=f"{most:,}", what=what
+    )
+    return Fault(cause, say("Split it into several files.", "请分成几个文件。"))
+
+
+def _rows(table: Table, knows: Callable[[str], bool]) -> Iterator[Student]:
+    table = table.headed([*NAMES, *SCENARIOS])
+    header, *rows = table.rows if table.path.suffix.lower() in WORKBOOKS else map(_rejoined, table.rows)
+    _check_shape(table, header)
+    named = [place for place, name in enumerate(header) if fold(name) in NAMES]
+    variant = next((place for place, name in enumerate(header) if fold(name) in SCENARIOS), None)
+    if not named and variant != 0 and "@" not in header[0] and not knows(header[0]):
+        named = [0]
+    asked = {
+        place: name
+        for place, name in enumerate(header)
+        if name and place not in (*named, variant) and fold(name) not in OTHERS
+    }
+    for row, line in zip(rows, table.lines[1:], strict=True):
+        cells = [cell for cell, _ in zip_longest(row, header, fillvalue="")]
+        if table.decimal_comma:
+            cells = [re.sub(r"^([-−+]?\d+),(\d+%?)$", r"\1.\2", cell) for cell in cells]
+        place = Fault("", "", file=str(table.path), line=line)
+        cause = say("This row has more cells than there are headings.", "这一行的单元格比表头多。")
+        remedy = say("Put an answer that holds commas in quotes.", "含有逗号的答案请加上引号。")
+        yield Student(
+            " ".join(filter(None, (cells[column] for column in named))) or f"#{line}",
+            table.path,
+            {name: cells[column] for column, name in asked.items()},
+            lambda fault, place=place: replace(fault, file=place.file, line=place.line),  # type: ignore[misc]
+            "" if variant is None else cells[variant],
+            [replace(place, cause=cause, remedy=remedy)] * any(cells[len(header) :]),
+        )
+
+
+def _check_shape(table: Table, header: Sequence[str]) -> None:
+    if len(table.rows) < 2 or len(header) < 2:
+        cause = say("This sheet has no students' answers.", "这张表中没有学生的答案。")
+        remedy = say(
+            "Head the columns `student` and each id, and give each student a row.",
+            "表头请写 `student` 和各个值的名称，每名学生占一行。",
+        )
+        table.reject(0, cause, remedy)
+    for count, most, what in (
+        (len(table.rows) - 1, MOST_STUDENTS, say("students", "名学生")),
+        (len(header), MOST_ANSWERS, say("answers", "个答案")),
+    ):
+        if count > most:
+            raise Problem(replace(_too_many(most, what), file=str(table.path)))
+    if twice := next((name for name, count in Counter(header).items() if name and count > 1), None):
+        table.reject(
+            0,
+            say("Two columns are named {name}.", "有两列都叫 {name}。", name=quoted(twice)),
+            say("Remove one.", "请删去一列。"),
+        )
+
+
+def _rejoined(cells: Sequence[str]) -> list[str]:
+    """A row in which (0.9, -0.95) or count(A,B) was typed without quotes, with those cells whole again."""
+    whole, pieces, depth = list[str](), list[str](), 0
+    for cell in cells:
+        marks = keyboard(cell)
+        depth += sum(map(marks.count, "([{")) - sum(map(marks.count, ")]}"))
+        pieces.append(cell)
+        if depth <= 0:
+            whole.append(",".join(pieces))
+            pieces, depth = [], 0
+    return whole + pieces
