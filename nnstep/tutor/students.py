@@ -21,17 +21,16 @@ from nnstep.scenario.tables import WORKBOOKS, Table, read_table
 
 MEGABYTES, MOST_STUDENTS, MOST_ANSWERS = 2, 10_000, 10_000
 SHEETS = (".csv", ".tsv", *WORKBOOKS)
-_NAMES = "student student_id student_name name first_name last_name surname id username 学生 学号 姓名"_SCENARIOS = "scenario variant 场景"
-_OTHERS = (
-    "email class group section timestamp date comment notes 班级 邮箱 序号 提交时间 备注"
-)
+_NAMES = "student student_id student_name name first_name last_name surname id username 学生 学号 姓名"
+_SCENARIOS = "scenario variant 场景"
+_OTHERS = "email class group section timestamp date comment notes 班级 邮箱 序号 提交时间 备注"
 NAMES, SCENARIOS, OTHERS = (words.split() for words in (_NAMES, _SCENARIOS, _OTHERS))
 """The columns that hold no answer."""
 
 _FORMS = say(
     "Write one answer a line, as `net@1: 0.75`, `w@2: (0.9, -0.95)`, `L2: [[A, C], [B, C]]` "
     'or `L2: "{{A, C}}, {{B, C}}"`.',
-    '每行写一个答案，如 `net@1: 0.75`、`w@2: (0.9, -0.95)`、`L2: [[A, C], [B, C]]` '
+    "每行写一个答案，如 `net@1: 0.75`、`w@2: (0.9, -0.95)`、`L2: [[A, C], [B, C]]` "
     '或 `L2: "{{A, C}}, {{B, C}}"`。',
 )
 
