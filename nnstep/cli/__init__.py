@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from nnstep.cli import check, library, run
+from nnstep.cli import check, library, make, run, why
 from nnstep.cli.common import complain, usage_problem
 from nnstep.core.problem import Problem
 
@@ -26,15 +26,25 @@ def nnstep() -> None:
     """
 
 
-for command in (run.run, check.check, library.list_scenarios, library.new, library.schema):
+for command in (
+    run.run,
+    why.why,
+    check.check,
+    make.make,
+    library.list_scenarios,
+    library.new,
+    library.schema,
+):
     nnstep.add_command(command)
 
 
 def main() -> None:
-    # Start-up makes many objects and no garbage, and we have no use for pydantic's search for plug-ins.
+    # Our matrices are too small for threads to repay starting them, and loading makes no garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    sys.exit(execute(sys.argv[1:]))
+    status = execute(sys.argv[1:])
+    gc.freeze()  # Spares the interpreter a last search for cycles.
+    sys.exit(status)
 
 
 def execute(arguments: list[str]) -> int:

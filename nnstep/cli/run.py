@@ -25,6 +25,7 @@ _FILE = click.Path(path_type=Path)
 @click.command()
 @click.argument("scenario")
 @click.option("--pause", is_flag=True, help="Step on key presses, a row at a time.")
+@click.option("--quiz", is_flag=True, help="Ask for each value before showing it.")
 @click.option(
     "--export",
     "exports",
@@ -84,16 +85,25 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
     if output != "terminal" and FORMATS[output].binary and sys.stdout.isatty():
         cause = say("{name} cannot be shown in a terminal.", "{name} 格式不能在终端中显示。", name=output)
         raise Problem(Fault(cause, say("Use --export FILE.", "请改用 --export 写入文件。"), file="--format"))
+    if options["quiz"]:
+        _refuse_beside_quiz(options)
     with progress(work, language, ascii=options["ascii"]):
         lesson = Lesson(work, language, options["steps"], options["detail"], options["worksheet"])
         if exports or save:
             work.reach(END)
     if exports or save:
         _write(lesson, exports, save)
+    if options["quiz"]:
+        from nnstep.presenter.prompt import quiz
+
+        quiz(lesson, ascii=options["ascii"])
+        return 0
     if output == "terminal" and options["pause"] and at_terminal:
         from nnstep.presenter import present
+        from nnstep.tutor.what_if import what_if
+        from nnstep.tutor.why import why
 
-        present(lesson, ascii=options["ascii"])
+        present(lesson, ascii=options["ascii"], why=why, what_if=what_if)
         return 0
     with progress(work, language, ascii=options["ascii"]):
         if output == "terminal":
@@ -101,6 +111,17 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
         content = b"" if output == "terminal" else render(lesson, output)
     emit(content)
     return 130 if work.interrupted else 0
+
+
+def _refuse_beside_quiz(options: dict[str, Any]) -> None:
+    given = {
+        "--format": options["output"] != "terminal",
+        "--detail": options["detail"] != "full",
+        "--worksheet": options["worksheet"],
+    }
+    if name := next(filter(given.get, given), None):
+        cause = say("--quiz does not go with {name}.", "--quiz 不能与 {name} 同用。", name=name)
+        raise Problem(Fault(cause, say("Remove one of the two.", "请去掉其中一个。")))
 
 
 def _write(lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:

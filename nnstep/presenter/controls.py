@@ -21,7 +21,8 @@ from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.sections import draw_section
 
 Why: TypeAlias = Callable[[Work, str], list[Section]]
-WhatIf: TypeAlias = Callable[[Work, str], Work]
+WhatIf: TypeAlias = Callable[[Work, str, int], Work]
+"""Takes the setting as typed, and the step on screen."""
 
 LONGEST_ENTRY = 200
 _HINTS_KEPT = ("help", "restore", "forward", "picture", "quit", "back", "why", "what_if", "finish", "jump")
@@ -161,7 +162,7 @@ class Controls:
     def _suppose(self, setting: str) -> None:
         assert self._what_if
         earlier, (part, number) = self.talk.route.work, self.talk.place
-        work = self._what_if(earlier, setting)
+        work = self._what_if(earlier, setting, number if part == "step" else 1)
         work.watch = earlier.watch
         self.talk.suppose(work, setting)
         if part == "step":

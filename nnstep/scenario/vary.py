@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any, TypeAlias
 
-from pydantic import Field
-
 from nnstep.core.text import say
 from nnstep.scenario import fields as f
 from nnstep.scenario.document import fold
-from nnstep.scenario.keys import Group
+from nnstep.scenario.group import Group, key
 
 MOST_CHOICES = 20_001
 _FORMS = "[-1, 1], {from: -1, to: 1, step: 0.1}, {values: [-1, 0.5, 1]}, keep"
@@ -80,29 +78,29 @@ Size: TypeAlias = Annotated[Any, _counts(1, 100)]
 
 
 class Vary(Group):
-    waive: f.Names = Field([], description="Conditions or slips that variants need not meet, by name.")
+    waive: f.Names = key([], "Conditions or slips that variants need not meet, by name.")
 
 
 class NetworkVary(Vary):
     """Keys under `vary`, for one-layer rules and networks."""
 
-    weights: Range = Field(
+    weights: Range = key(
         None,
-        description="`[low, high]`, `{from: -1, to: 1, step: 0.1}`, `{values: [-1, 1]}`, one number, or `keep`.",
+        "`[low, high]`, `{from: -1, to: 1, step: 0.1}`, `{values: [-1, 1]}`, one number, or `keep`.",
     )
-    bias: Range = Field(None, description="The same, for biases.")
-    threshold: Range = Field(None, description="The same, for thresholds.")
-    inputs: Range = Field(None, description="The same, for the samples' `x`.")
-    targets: Range = Field(None, description="The same, for the samples' `d`. Default: `keep`.")
-    learning_rate: Range = Field(None, description="The same, for η.")
-    updates: Count = Field(None, description="A perceptron's updates: a number, or `[least, most]`.")
+    bias: Range = key(None, "The same, for biases.")
+    threshold: Range = key(None, "The same, for thresholds.")
+    inputs: Range = key(None, "The same, for the samples' `x`.")
+    targets: Range = key(None, "The same, for the samples' `d`. Default: `keep`.")
+    learning_rate: Range = key(None, "The same, for η.")
+    updates: Count = key(None, "A perceptron's updates: a number, or `[least, most]`.")
 
 
 class AprioriVary(Vary):
     """Keys under `vary`, for `apriori`. Each count is a number, or `[least, most]`."""
 
-    baskets: Size = Field(None, description="How many baskets or records there are.")
-    size: Size = Field(None, description="How many items a basket holds.")
-    levels: Size = Field(None, description="How many items the largest frequent itemset has.")
-    itemsets: Count = Field(None, description="How many itemsets are frequent.")
-    rules: Count = Field(None, description="How many rules are kept.")
+    baskets: Size = key(None, "How many baskets or records there are.")
+    size: Size = key(None, "How many items a basket holds.")
+    levels: Size = key(None, "How many items the largest frequent itemset has.")
+    itemsets: Count = key(None, "How many itemsets are frequent.")
+    rules: Count = key(None, "How many rules are kept.")

@@ -49,13 +49,13 @@ def blank_sheet(work: Work, language: Language) -> bytes:
     """YAML with an empty answer for each id."""
     notes = [work.title, _HOW, *[_SETS] * isinstance(work, AprioriWork)]
     lines = [f"# {plain(note, language)}" for note in notes]
-    for step, ids in _ids(work).items():
+    for step, ids in sheet_ids(work).items():
         heading: Phrase = say("Result", "结果") if step == "final" else say("Step {n}", "第 {n} 步", n=step)
         lines += ["", f"# {plain(heading, language)}", *(f"{_key(name)}: " for name in ids)]
     return "\n".join([*lines, ""]).encode()
 
 
-def _ids(work: Work) -> dict[Step, list[str]]:
+def sheet_ids(work: Work) -> dict[Step, list[str]]:
     steps: dict[Step, list[str]] = {}
     for value in asked(work):
         steps.setdefault(value.step, []).append(value.name if isinstance(work, AprioriWork) else value.id)

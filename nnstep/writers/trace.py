@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pydantic_core import to_json
+import orjson
 
 from nnstep.core.text import Language, plain
 from nnstep.page.lesson import Lesson
@@ -41,7 +41,7 @@ def write(lesson: Lesson) -> bytes:
 
 def as_json(data: Any) -> bytes:
     """Valid JSON in UTF-8: a value that is infinite or does not exist is null."""
-    return to_json(data, inf_nan_mode="null") + b"\n"
+    return orjson.dumps(data, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
 
 
 def entry(quantity: Quantity, digits: int, language: Language) -> dict[str, Any]:

@@ -61,7 +61,7 @@ class Adding(Work):
         return {}
 
 
-def what_if(work, setting):
+def what_if(work, setting, step):
     key, _, value = setting.partition("=")
     if key not in ("rate", "last"):
         raise Problem(Fault("No such key.", "Try rate."))

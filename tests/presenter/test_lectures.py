@@ -25,7 +25,7 @@ def test_one_button_shows_every_number_of_the_printed_lesson(name, language, wid
 
 
 def test_what_if_the_perceptron_lecture_had_the_rate_that_it_states():
-    def what_if(work, setting):
+    def what_if(work, setting, step):
         return open_work("perceptron", [setting])
 
     user = Seat(Lesson(open_work("perceptron")), what_if=what_if)

@@ -1,0 +1,1 @@
+"""Exercise variants that are fit to set, with their sheets and keys."""

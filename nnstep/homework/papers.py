@@ -1,0 +1,134 @@
+"""The files of a set of homework: students' sheets in one folder, and all that tells an answer in another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nnstep.core.text import Language, join, plain
+from nnstep.homework.roster import Student
+from nnstep.lessons.apriori.work import AprioriWork
+from nnstep.lessons.catalog import open_work
+from nnstep.page.blocks import Section
+from nnstep.page.lesson import Lesson
+from nnstep.page.work import Sheet, Work
+from nnstep.scenario.document import fold
+from nnstep.scenario.dump import dump
+from nnstep.terms.spell import shown
+from nnstep.tutor.blank import MOST_STEPS, asked, blank_sheet, sheet_ids
+from nnstep.tutor.questions import right_lists
+from nnstep.writers.formats import FORMATS, contents
+from nnstep.writers.spreadsheet import csv_bytes
+
+CLASS_SHEET, ALL_ANSWERS = "class.csv", "keys/answers.csv"
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is wanted for each student."""
+
+    language: Language
+    formats: Sequence[str]
+
+    def documents(self, student: Student) -> Iterator[tuple[str, bool]]:
+        """Each document's place, and whether it is a worksheet."""
+        for suffix in (FORMATS[name].suffixes[0] for name in self.formats):
+            yield f"students/{student.folder}/worksheet{suffix}", True
+            yield f"keys/{student.folder}/key{suffix}", False
+
+    def names(self, students: Sequence[Student]) -> list[str]:
+        """The files that are known before any is made."""
+        own = ([_scenario(s), _blank(s), *(name for name, _ in self.documents(s))] for s in students)
+        return [CLASS_SHEET, ALL_ANSWERS, *(name for names in own for name in names)]
+
+
+def _scenario(student: Student) -> str:
+    return f"keys/{student.folder}/scenario.yaml"
+
+
+def _blank(student: Student) -> str:
+    return f"students/{student.folder}/answers.yaml"
+
+
+class Paper(NamedTuple):
+    student: Student
+    files: dict[str, bytes]
+    answers: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Composed(Lesson):
+    """A lesson whose sections are built once, for the worksheet and the key in every format."""
+
+    sections: Sequence[Section] = ()
+
+    def _sections(self) -> Iterator[Section]:
+        return iter(self.sections)
+
+
+def papers(
+    original: Work, scenarios: Sequence[dict[str, Any]], students: Sequence[Student], order: Order
+) -> list[Paper]:
+    made = []
+    for data, student in zip(scenarios, students, strict=True):
+        made.append(_paper(original, data, student, order))
+        if original.watch:
+            original.watch(len(made), len(students))
+    return made
+
+
+def _paper(original: Work, data: dict[str, Any], student: Student, order: Order) -> Paper:
+    title = {
+        language: plain(join([original.title, student.name], " · "), language) for language in _LANGUAGES
+    }
+    head = {"algorithm": original.algorithm, "title": title if title["en"] != title["zh"] else title["en"]}
+    data = (
+        head
+        | {"language": order.language}
+        | {k: v for k, v in data.items() if fold(k) not in (*head, "language")}
+    )
+    work = open_work(replace(original.document, data=data))
+    steps = f"1-{MOST_STEPS}" if work.short_run < work.reach(MOST_STEPS + 1) <= MOST_STEPS else None
+    choices = work, order.language, steps
+    key = _Composed(*choices, sections=list(Lesson(*choices).handout().sections))
+    files = {_scenario(student): dump(data), _blank(student): blank_sheet(work, order.language)}
+    for name, worksheet in order.documents(student):
+        written = contents(replace(key, worksheet=worksheet), Path(name))
+        files |= {path.as_posix(): content for path, content in written.items()}
+    return Paper(student, files, _answers(work))
+
+
+_LANGUAGES: tuple[Language, ...] = ("en", "zh")
+
+
+def _answers(work: Work) -> dict[str, str]:
+    """The right answer for each id on the blank sheet."""
+    by_name = isinstance(work, AprioriWork)
+    right = {value.name if by_name else value.id: shown(value, work.digits) for value in asked(work)}
+    if isinstance(work, AprioriWork):
+        lists = (pair for step in range(1, work.run.last + 1) for pair in right_lists(work, step).items())
+        right |= {name: "; ".join(members) or "none" for name, members in lists}
+    return {name: right[name] for names in sheet_ids(work).values() for name in names}
+
+
+def tables(papers: Sequence[Paper], *, shared_only: bool) -> dict[str, bytes]:
+    """The sheet to fill in, and the same sheet with every answer in it."""
+    ids = list(dict.fromkeys(name for each in papers for name in each.answers))
+    shared = [name for name in ids if all(name in each.answers for each in papers)]
+    ids = [*shared, *(name for name in ids if name not in shared)] if shared_only else ids
+    asked_for, head = shared if shared_only else ids, ["student", "scenario"]
+    blank = ([p.student.name, _scenario(p.student), *[""] * len(asked_for)] for p in papers)
+    filled = (
+        [
+            p.student.name,
+            _scenario(p.student).removeprefix("keys/"),
+            *(p.answers.get(name, "") for name in ids),
+        ]
+        for p in papers
+    )
+    return {
+        CLASS_SHEET: csv_bytes(Sheet(head + asked_for, blank)),
+        ALL_ANSWERS: csv_bytes(Sheet(head + ids, filled)),
+    }

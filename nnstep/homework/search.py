@@ -1,0 +1,204 @@
+"""The search for variants: draw a candidate, and change it a little at a time until it meets every condition."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic, TypeVar
+
+from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
+from nnstep.core.text import Phrase, say
+
+C = TypeVar("C")
+T = TypeVar("T")
+
+TRIES = 1000
+"""Candidates for one variant."""
+PATIENCE = 60
+"""Changes that bring a candidate no nearer, after which a new one is drawn."""
+
+DISTINCT = "distinct"
+ESSENTIAL = (DISTINCT, "defined", "items")
+"""The conditions that cannot be waived."""
+_DISTINCT = say("answers that differ from every other variant's", "答案与其他各份都不相同")
+
+
+class Dice:
+    """Draws that use `random()` alone, whose stream Python promises to keep."""
+
+    def __init__(self, seed: str) -> None:
+        self._random = Random(seed).random
+
+    def below(self, count: int) -> int:
+        return int(self._random() * count)
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.below(len(options))]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return sorted(items, key=lambda _: self._random())
+
+
+@dataclass(frozen=True)
+class Miss:
+    """The first condition that a candidate fails, and by how much."""
+
+    condition: str
+    distance: float = 0
+    cost: int = 1
+    """How many tries it counts for."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    answers: Hashable
+    """Equal for two variants that a student could copy from one to the other."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How far the search has had to depart from the original."""
+
+    waived: frozenset[str] = frozenset()
+    widened: int = 0
+    """How many times the ranges have been doubled."""
+    finer: bool = False
+    """Whether weights may lie half-way between the original's steps, where they cannot add up to a tie."""
+    rate: str = ""
+    rate_note: Phrase = ""
+
+
+class Recipe(ABC, Generic[C]):
+    """How one algorithm's candidates are drawn and judged."""
+
+    conditions: dict[str, Phrase]
+    """What each condition asks, by name, in the order in which they are tested."""
+    original: Hashable = None
+    """The original's answers, which no variant may have."""
+    negotiable: bool
+    """Whether a condition that cannot be met may be dropped with a note. With `vary`, it may not."""
+
+    @abstractmethod
+    def draw(self, dice: Dice) -> C: ...
+
+    @abstractmethod
+    def nudge(self, candidate: C, dice: Dice) -> C: ...
+
+    @abstractmethod
+    def judge(self, candidate: C) -> Miss | Fit: ...
+
+    @abstractmethod
+    def scenario(self, candidate: C) -> dict[str, Any]:
+        """The candidate as the data of a YAML file."""
+
+    def eased(self, terms: Terms, condition: str) -> Terms | None:
+        """Terms on which this condition is more easily met."""
+        return None
+
+
+class Unmet(Exception):
+    def __init__(self, condition: str, found: int) -> None:
+        self.condition, self.found = condition, found
+
+
+def search(recipe: Recipe[C], count: int, seed: int) -> list[dict[str, Any]]:
+    """So many scenarios. Each has its own dice, so a longer class list leaves the earlier ones as they were."""
+    seen, found = {recipe.original}, list[dict[str, Any]]()
+    for index in range(count):
+        candidate, verdict = _find(recipe, Dice(f"{seed} {index}"), seen)
+        if isinstance(verdict, Miss):
+            raise Unmet(verdict.condition, index)
+        seen.add(verdict.answers)
+        found.append(recipe.scenario(candidate))
+    return found
+
+
+def _find(recipe: Recipe[C], dice: Dice, seen: set[Hashable]) -> tuple[C, Miss | Fit]:
+    """A candidate that is fit; or else the one that came nearest."""
+    order = [*recipe.conditions, DISTINCT]
+
+    def progress(tried: tuple[C, Miss]) -> tuple[int, float]:
+        return order.index(tried[1].condition), -tried[1].distance
+
+    best: tuple[C, Miss] | None = None
+    current, idle, spent = best, 0, 0
+    while spent < TRIES:
+        candidate = recipe.nudge(current[0], dice) if current else recipe.draw(dice)
+        verdict = recipe.judge(candidate)
+        if isinstance(verdict, Fit) and verdict.answers not in seen:
+            return candidate, verdict
+        tried = candidate, verdict if isinstance(verdict, Miss) else Miss(DISTINCT)
+        spent += tried[1].cost
+        idle = idle + 1 if current and progress(tried) <= progress(current) else 0
+        current = max(tried, current or tried, key=progress) if idle < PATIENCE else None
+        best = max(best or tried, tried, key=progress)
+    assert best is not None
+    return best
+
+
+def refusal(recipe: Recipe[C], unmet: Unmet, count: int) -> Problem:
+    cause = say(
+        "Found {found} of {count} variants. The nearest candidate for the next fails `{name}`: {wanted}.",
+        "需要 {count} 份，只找到 {found} 份。下一份最接近的候选也不满足条件 `{name}`：{wanted}。",
+        found=unmet.found,
+        count=count,
+        name=unmet.condition,
+        wanted=recipe.conditions.get(unmet.condition, _DISTINCT),
+    )
+    remedy = say(
+        "Give wider ranges under `vary`, or add `waive: [{name}]` there.",
+        "请在 `vary` 中放宽范围，或在其中加上 `waive: [{name}]`。",
+        name=unmet.condition,
+    )
+    if unmet.condition in ESSENTIAL:
+        remedy = say(
+            "Give wider ranges under `vary`, or ask for fewer.", "请在 `vary` 中放宽范围，或减少份数。"
+        )
+    return Problem(Fault(cause, remedy, ("vary",)))
+
+
+def check_waived(names: Sequence[str], conditions: Iterable[str]) -> None:
+    known = [name for name in conditions if name not in ESSENTIAL]
+    refuse(
+        Fault(
+            say("There is no condition {name}.", "没有 {name} 这个条件。", name=quoted(name)),
+            suggestion(name, known),
+            ("vary", "waive"),
+        )
+        for name in names
+        if name not in known
+    )
+
+
+def shows(slip: str) -> Phrase:
+    return say(
+        "the slip `{name}` gives a visibly different answer", "错误 `{name}` 会使答案明显不同", name=slip
+    )
+
+
+def idle_key(key: str) -> Fault:
+    cause = say(
+        "`{key}` has nothing to vary in this scenario.", "这个场景中没有可供 `{key}` 改变的内容。", key=key
+    )
+    return Fault(cause, say("Remove it.", "请删去它。"), ("vary", key))
+
+
+def too_large(what: Phrase, most: int) -> Problem:
+    cause = say(
+        "Variants are for working by hand, and this has over {n} {what}.",
+        "变式题是供手算的，而这个场景超过了 {n} {what}。",
+        n=most,
+        what=what,
+    )
+    return Problem(Fault(cause, say("Start from a smaller example.", "请改用小一些的例子。")))
+
+
+def outside(number: int, wanted: range) -> int:
+    """How far a number lies from a range."""
+    return max(wanted.start - number, number - wanted[-1], 0)
+
+
+def span(wanted: range) -> str:
+    return str(wanted.start) if len(wanted) == 1 else f"{wanted.start}–{wanted[-1]}"

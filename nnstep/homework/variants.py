@@ -1,0 +1,82 @@
+"""From a scenario to its variants. What cannot be had on the original's terms is said, never hidden."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from nnstep.core.problem import Fault, Problem
+from nnstep.core.text import Phrase, say
+from nnstep.homework.search import ESSENTIAL, Recipe, Terms, Unmet, refusal, search
+from nnstep.lessons.apriori.work import AprioriWork
+from nnstep.lessons.catalog import open_work
+from nnstep.lessons.networks.work import NetworkWork
+from nnstep.page.work import Work
+from nnstep.scenario.document import fold
+
+_ABOUT_THE_ORIGINAL = ("about", "source", "pin", "slip")
+
+
+class Variants(NamedTuple):
+    scenarios: list[dict[str, Any]]
+    notes: list[Phrase]
+    """Where they depart from the original, or from a guarantee."""
+
+
+def variants(work: Work, count: int, seed: int) -> Variants:
+    with work.document.blamed():
+        _refuse_files(work)
+        work = open_work(work.document.with_keys(dict.fromkeys(_ABOUT_THE_ORIGINAL)))
+        terms, notes = Terms(), list[Phrase]()
+        while True:
+            recipe = _recipe(work, terms)
+            try:
+                found = search(recipe, count, seed)
+            except Unmet as unmet:
+                if eased := recipe.eased(terms, unmet.condition):
+                    terms = eased
+                    continue
+                if not recipe.negotiable or unmet.condition in ESSENTIAL:
+                    raise refusal(recipe, unmet, count) from None
+                terms = Terms(terms.waived | {unmet.condition}, rate=terms.rate, rate_note=terms.rate_note)
+                notes.append(_waived(unmet.condition, recipe.conditions[unmet.condition]))
+            else:
+                scenarios = [{key: v for key, v in data.items() if fold(key) != "vary"} for data in found]
+                return Variants(scenarios, [*filter(None, [terms.rate_note]), *notes])
+
+
+def _recipe(work: Work, terms: Terms) -> Recipe[Any]:
+    if isinstance(work, AprioriWork):
+        from nnstep.homework.apriori import Apriori
+
+        return Apriori(work, terms)
+    if isinstance(work, NetworkWork):
+        from nnstep.homework.networks import Networks
+
+        return Networks(work, terms)
+    from nnstep.homework.ensembles import Ensembles
+    from nnstep.lessons.ensemble import EnsembleWork
+
+    assert isinstance(work, EnsembleWork)
+    return Ensembles(work, terms)
+
+
+def _refuse_files(work: Work) -> None:
+    if any(path != work.document.path for path in work.inputs):
+        cause = say(
+            "This scenario reads a data file, and variants are made of what a scenario itself lists.",
+            "这个场景从数据文件读取内容，而变式题只能由场景中直接写出的内容生成。",
+        )
+        remedy = say(
+            "Type a few rows into the scenario, under `samples`, `baskets` or `hierarchy`.",
+            "请取少量数据，直接写在场景的 `samples`、`baskets` 或 `hierarchy` 中。",
+        )
+        raise Problem(Fault(cause, remedy, ("data",)))
+
+
+def _waived(condition: str, wanted: Phrase) -> Phrase:
+    return say(
+        "Not guaranteed, since no such variants were found: {wanted} (`{name}`).",
+        "没有找到满足下列条件的题目，因此不作保证：{wanted}（`{name}`）。",
+        wanted=wanted,
+        name=condition,
+    )

@@ -1,0 +1,183 @@
+"""A lesson that asks for each value before it shows it. It knows nothing of terminals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import Problem
+from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
+from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
+from nnstep.page.lesson import Lesson, blanked
+from nnstep.tutor.marker import Marker
+from nnstep.tutor.marks import Mark, Mistake
+from nnstep.tutor.questions import Question, questions
+from nnstep.tutor.report import explanation
+
+REMEMBERED = 60
+"""How many earlier answers count in judging what honest rounding gives."""
+_HINT, _QUIT = ("?", "hint", "提示"), ("q", "quit", "exit", "退出")
+
+_HOW = say(
+    "Type a number, a fraction such as 1/4, or arithmetic such as 0.9*0.1311. "
+    "Type ? for a hint, Enter alone to be shown the answer, and q to stop.",
+    "请输入数、分数（如 1/4）或算式（如 0.9*0.1311）。输入 ? 查看提示，直接回车显示答案，输入 q 结束。",
+)
+_LISTS = say(
+    "Write itemsets as {{A, B}}, {{A, C}}; rules as A => B; A, B => C; and an empty list as none.",
+    "项集写成 {{A, B}}, {{A, C}}，规则写成 A => B; A, B => C，没有则写“无”。",
+)
+
+
+class Outcome(NamedTuple):
+    question: Question
+    result: Literal["right", "hinted", "wrong", "shown"]
+    mistakes: Sequence[Mistake] = ()
+
+
+@dataclass
+class Quiz:
+    lesson: Lesson
+    show: Callable[[Section], None]
+    ask: Callable[[Phrase], str]
+    """Reads a line after this prompt. It raises EOFError or KeyboardInterrupt to end the quiz."""
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._marker = Marker(self.lesson.work)
+        self._answers: dict[str, str] = {}
+        self._wrong: set[str] = set()
+
+    def run(self) -> None:
+        lesson, work = self.lesson, self.lesson.work
+        with suppress(EOFError, KeyboardInterrupt):
+            for section in work.opening():
+                self.show(blanked(section))
+            self.show(
+                Section(say("Quiz", "自测"), [Note(_HOW), *[Note(_LISTS)] * (work.algorithm == "apriori")])
+            )
+            for step in lesson.shown():
+                self._work_through(
+                    work.step(step, whole=lesson.steps is not None and work.algorithm != "apriori")
+                )
+            for section in work.closing() if lesson.steps in (None, "all") else ():
+                if work.algorithm != "apriori" and questions(work, section):
+                    self._work_through(section)
+                else:
+                    self.show(section)
+        self.show(Section(say("Score", "得分"), list(self._score())))
+
+    def _work_through(self, section: Section) -> None:
+        self.show(Section(section.heading, [Note(section.status)] if section.status else [], section.aside))
+        for question in questions(self.lesson.work, section):
+            self.outcomes.append(self._put(question))
+        if remarks := [block for block in section.blocks if isinstance(block, Note) and block.reveals]:
+            self._say(*remarks)
+
+    def _put(self, question: Question) -> Outcome:
+        hints = 0
+        while typed := self.ask(question.prompt).strip():
+            if (word := keyboard(typed).lower()) in _QUIT:
+                raise EOFError
+            if word in _HINT:
+                hint = question.hints[min(hints, len(question.hints) - 1)]
+                self._say(Note(say("Hint: {hint}", "提示：{hint}", hint=hint), "changed"))
+                hints += 1
+            elif mark := self._marked(question.id, typed):
+                self._say(*self._verdict(question, mark))
+                good: Literal["right", "hinted"] = "hinted" if hints else "right"
+                return Outcome(question, "wrong" if mark.verdict == "wrong" else good, mark.likeliest)
+        self._say(Note(question.solution))
+        return Outcome(question, "shown")
+
+    def _marked(self, name: str, typed: str) -> Mark | None:
+        """The mark; or None, with the reason shown, if the answer cannot be read.
+
+        Each wrong answer has been corrected on screen, so the next is judged as going on from the right
+        value, and only then as going on from the student's own.
+        """
+        recent = dict(list(self._answers.items())[-REMEMBERED:]) | {name: typed}
+        try:
+            marks = self._marker.mark({key: text for key, text in recent.items() if key not in self._wrong})
+            if marks and marks[-1].verdict == "wrong" and self._wrong & recent.keys():
+                own = self._marker.mark(recent)
+                marks = own if own[-1].verdict != "wrong" else marks
+        except Problem as problem:
+            self._say(*(Note(join((f.cause, f.remedy), SPACE), "wrong") for f in problem.faults[:1]))
+            return None
+        if not marks or marks[-1].id != name:
+            return None
+        self._answers[name] = typed
+        if marks[-1].verdict != "right":
+            self._wrong.add(name)
+        return marks[-1]
+
+    @staticmethod
+    def _verdict(question: Question, mark: Mark) -> list[Block]:
+        if mark.verdict == "right":
+            return [Note(say("Right: {line}", "正确：{line}", line=question.solution), "right")]
+        if mark.verdict == "wrong":
+            return explanation(mark)
+        text = say(
+            "That follows from your earlier answer, and counts. Go on from the right one: {line}",
+            "这是由你前面的答案正确推得的，照常得分。请改用正确的值继续：{line}",
+            line=question.solution,
+        )
+        return [Note(text, "changed")]
+
+    def _say(self, *blocks: Block) -> None:
+        self.show(Section("", blocks))
+
+    def _score(self) -> Iterator[Block]:
+        results = [outcome.result for outcome in self.outcomes]
+        if not results:
+            yield Note(say("0 of 0: nothing was answered.", "0/0：没有作答。"))
+            return
+        words = {
+            "right": say("{n} right", "独立答对 {n} 个"),
+            "hinted": say("{n} right with a hint", "看提示后答对 {n} 个"),
+            "wrong": say("{n} wrong", "答错 {n} 个"),
+            "shown": say("{n} skipped", "跳过 {n} 个"),
+        }
+        parts = [
+            replace(text, fields={"n": n}) for result, text in words.items() if (n := results.count(result))
+        ]
+        score = results.count("right") + results.count("hinted")
+        yield Note(
+            say(
+                "{a} of {b}: {parts}.",
+                "{a}/{b}：{parts}。",
+                a=score,
+                b=len(results),
+                parts=join(parts, CLAUSE),
+            )
+        )
+        yield from self._practice()
+
+    def _practice(self) -> Iterator[Block]:
+        missed: dict[Phrase, list[str]] = {}
+        for outcome in self.outcomes:
+            if outcome.result != "right":
+                missed.setdefault(outcome.question.topic, []).append(outcome.question.id)
+        if not missed:
+            text = say(
+                "Nothing to practise. `nnstep make` sets new numbers.",
+                "没有需要加强的地方。`nnstep make` 可以出新题。",
+            )
+            yield Note(text, "right")
+            return
+        ranked = sorted(missed.items(), key=lambda pair: -len(pair[1]))
+        rows = [
+            Row((topic, len(ids), join([*islice(ids, 3), *["…"] * (len(ids) > 3)]))) for topic, ids in ranked
+        ]
+        columns = (Column("", "label"), Column(say("Times", "次数"), "number"), Column(say("Where", "位置")))
+        yield Table(columns, rows, say("To practise", "需要加强"))
+        for mistake in {m.name: m for outcome in self.outcomes for m in outcome.mistakes}.values():
+            yield Note(join((mistake.what, mistake.remedy), SPACE))
+        yield Note(
+            say("`nnstep why` traces any of these.", "用 `nnstep why` 可以追溯其中任何一个值。"), "muted"
+        )

@@ -1,0 +1,160 @@
+"""Where a value comes from: its working, and a tree of what that was computed from."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from nnstep.core.maths import Numeral, between, chain
+from nnstep.core.problem import Problem
+from nnstep.core.text import Language, Phrase, join, plain, say
+from nnstep.engines.apriori.rules import Rule
+from nnstep.lessons.apriori.work import AprioriWork
+from nnstep.page.blocks import Block, Note, Row, Section, Table
+from nnstep.page.work import Work
+from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, working_row
+from nnstep.terms.spell import shown
+from nnstep.terms.term import Quantity, quantities
+from nnstep.tutor.apriori.reading import topic_of
+from nnstep.tutor.lookup import UNNAMED, Index
+from nnstep.writers.trace import FORMAT, entry
+
+DEPTH = 3
+MOST_VALUES = 400
+"""A tree stops growing when it has so many worked values."""
+_GIVEN = say("given", "已知")
+
+
+@dataclass(eq=False)
+class Node:
+    quantity: Quantity
+    sources: list[Node] = field(default_factory=list)
+    repeated: bool = False
+    """Whether it is worked out elsewhere in the tree."""
+    cut: bool = False
+    """Whether the depth leaves out values that it was worked from."""
+
+
+def grow(index: Index, roots: Sequence[Quantity], depth: int) -> list[Node]:
+    """Level by level, so that a value met twice is expanded where it is nearest the top."""
+    trees, seen = list(map(Node, roots)), {root.id for root in roots}
+    waiting = deque((tree, 0) for tree in trees)
+    while waiting:
+        node, level = waiting.popleft()
+        term = node.quantity.definition
+        operands = {leaf.id: leaf for leaf in (quantities(term) if term else ()) if leaf.role not in UNNAMED}
+        if level >= depth or len(seen) >= MOST_VALUES:
+            node.cut = any(not operand.given for operand in operands.values())
+            continue
+        for key, operand in operands.items():
+            if operand.definition is None and not operand.given:  # It is carried over from its own step.
+                operand = index.at(operand.step).get(key, operand)
+            worked = operand.definition is not None
+            node.sources.append(source := Node(operand, repeated=worked and key in seen))
+            if worked and not source.repeated:
+                seen.add(key)
+                waiting.append((source, level + 1))
+    return trees
+
+
+@dataclass(frozen=True)
+class Explanation:
+    work: Work
+    subject: Phrase
+    trees: Sequence[Node] = ()
+    blocks: Sequence[Block] = ()
+    """Why an itemset or a rule is in or out, or how a list of them is found."""
+    kept: bool | None = None
+
+    def sections(self, deeper: Phrase = "") -> list[Section]:
+        """`deeper` says how to see more, and is printed if there is more."""
+        rows = [row for tree in self.trees for row in self._rows(tree, "", "")]
+        blocks: list[Block] = [Table((NAME, FORMULA, WORKING, VALUE), rows)] if rows else []
+        nodes = [node for tree in self.trees for node in _walk(tree)]
+        if any(node.cut for node in nodes) and deeper:
+            full = len({node.quantity.id for node in nodes if node.quantity.definition}) >= MOST_VALUES
+            limit = say(
+                "The tree stops at {n} values. Ask about one of its last rows to go on.",
+                "这棵树最多列出 {n} 个值；要继续追溯，请另行查询末端的值。",
+                n=MOST_VALUES,
+            )
+            blocks.append(Note(limit if full else deeper, "muted"))
+        return [Section("", [*blocks, *self.blocks])]
+
+    def _rows(self, node: Node, lead: str, stem: str) -> Iterator[Row]:
+        value, digits = node.quantity, self.work.digits
+        label = join((lead, self._name(value)), "")
+        if node.repeated or value.definition is None:
+            note = say("see its own row", "另见它所在的行") if node.repeated else _GIVEN
+            yield Row((label, "", note, Numeral(shown(value, digits))), tone="muted")
+            return
+        yield Row((label, *working_row(value, digits).cells[1:]), (value,), "plain" if lead else "changed")
+        given = [source.quantity for source in node.sources if source.quantity.definition is None]
+        worked = [source for source in node.sources if source.quantity.definition is not None]
+        if given:
+            facts = between(",", (chain(each.symbol, "=", Numeral(shown(each, digits))) for each in given))
+            yield Row((join((stem + ("├ " if worked else "└ "), _GIVEN), ""), "", facts, ""))
+        for source in worked:
+            last = source is worked[-1]
+            yield from self._rows(source, stem + ("└ " if last else "├ "), stem + ("· " if last else "│ "))
+
+    def _name(self, value: Quantity) -> Phrase:
+        return value.symbol if isinstance(self.work, AprioriWork) else value.id
+
+    def data(self, language: Language) -> dict[str, Any]:
+        def described(node: Node) -> dict[str, Any]:
+            marks = {"given": node.quantity.definition is None, "repeated": node.repeated, "cut": node.cut}
+            facts = entry(node.quantity, self.work.digits, language) | {k: v for k, v in marks.items() if v}
+            return facts | {"from": list(map(described, node.sources))}
+
+        rows = (row for block in self.blocks if isinstance(block, Table) for row in block.rows)
+        trees = self.trees or [Node(value) for row in rows for value in row.values]
+        return {
+            "format": FORMAT,
+            "subject": plain(self.subject, language),
+            **({} if self.kept is None else {"kept": self.kept}),
+            "reasons": [plain(block.text, language) for block in self.blocks if isinstance(block, Note)],
+            "values": list(map(described, trees)),
+        }
+
+
+def _walk(node: Node) -> Iterator[Node]:
+    yield node
+    for source in node.sources:
+        yield from _walk(source)
+
+
+def explain(work: Work, typed: str, depth: int = DEPTH) -> Explanation:
+    """A value or a vector by its id; for Apriori also an itemset, a rule, or a list such as L2."""
+    if isinstance(work, AprioriWork):
+        try:
+            return _membership(work, typed)
+        except Problem:
+            if topic := topic_of(work, typed):
+                step = work.run.last if topic.kind == "rules" else min(topic.size, len(work.run.levels))
+                section = work.step(step) if step else work.closing()[0]
+                return Explanation(work, typed, blocks=section.blocks)
+            if not re.match(r"\s*\w+ ?[(（]", typed):
+                raise
+    index = Index(work)
+    first, *others = values = index.resolve(typed)
+    subject = typed if others else first.symbol if isinstance(work, AprioriWork) else first.id
+    return Explanation(work, subject, grow(index, values, depth))
+
+
+def _membership(work: AprioriWork, typed: str) -> Explanation:
+    run = work.run
+    subject = run.items.subject(typed)
+    if not isinstance(subject, Rule):
+        return Explanation(work, run.items.set(subject), (), work.explain(typed), run.is_frequent(subject))
+    offered = run.task.wants_rules and len(subject.right) <= (run.task.max_consequent or len(subject.right))
+    kept = offered and run.is_frequent(subject.items) and all(run.passes(subject))
+    return Explanation(work, run.items.rule(subject), (), work.explain(typed), kept)
+
+
+def why(work: Work, typed: str) -> list[Section]:
+    """What the presenter shows for a row."""
+    return explain(work, typed).sections()
