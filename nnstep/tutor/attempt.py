@@ -7,14 +7,15 @@ With all of them put in, it tells what follows from a wrong one.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 
 from nnstep.core.numbers import decimals, exact
 from nnstep.terms.names import canonical
-from nnstep.terms.term import TIMES, Operation, Quantity, Term, quantities
+from nnstep.terms.term import TIMES, Operation, Quantity, Step, Term, quantities
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.figures import Figure
 from nnstep.tutor.graph import Graph, Reworking
@@ -58,6 +59,8 @@ class Attempt:
         self._honest = Reworking(exercise.graph, self._right, exercise.rounding, self._follows)
         self._own = self.reworking(exercise.graph)
         self._empty: dict[str, bool] = {}
+        self._alike = 0
+        """The steps known to be followed by the same sample as in the key."""
         self.by_id = {entry.quantity.id: entry for entry in entries}
         for entry in self.entries:
             self._judge(entry)
@@ -66,17 +69,25 @@ class Attempt:
         """A graph with all of the student's numbers put in."""
         return Reworking(graph, self.written, self.exercise.rounding, self._follows)
 
-    def paths(self, entry: Entry) -> list[tuple[Reworking, Quantity]]:
+    def paths(self, entry: Entry) -> Iterator[tuple[Reworking, Quantity]]:
         """The entry's value in the key's run and, after a wrong answer, in the run that this led to."""
-        paths = [(self._own, entry.quantity)] * entry.in_key
-        astray = any(wrong.order[0] < entry.order[0] for wrong in self.wrong.values()) or not entry.in_key
-        if (
-            astray
-            and (own := self._own_run)
-            and (value := self.exercise.counterpart(own.graph, entry.quantity))
+        if entry.in_key:
+            yield self._own, entry.quantity
+            first = next(iter(self.wrong.values()), entry)
+            if first.order[0] >= entry.order[0] or not self._has_strayed(entry.quantity.step):
+                return
+        if (own := self._own_run) and (value := self.exercise.counterpart(own.graph, entry.quantity)):
+            yield own, value
+
+    def _has_strayed(self, step: Step) -> bool:
+        """Whether the student's run may have parted from the key's before this step."""
+        if not self.exercise.strays(step) or not isinstance(step, int):
+            return self.exercise.strays(step)
+        while self._alike + 1 < step <= self.exercise.horizon and self.exercise.goes_alike(
+            self._own, self._alike + 1
         ):
-            paths.append((own, value))
-        return paths
+            self._alike += 1
+        return self._alike + 1 < step
 
     @cached_property
     def _own_run(self) -> Reworking | None:
@@ -97,7 +108,7 @@ class Attempt:
             if not self.wrong:
                 self.written[key] = self._right[key]
                 return
-        for reworking, quantity in self.paths(entry)[: 1 if entry.verdict == "right" else None]:
+        for reworking, quantity in islice(self.paths(entry), 1 if entry.verdict == "right" else None):
             if own := entry.meets(reworking.reach(quantity)):
                 entry.trivial = entry.verdict != "right" and self._is_trivial(reworking, quantity)
                 if not entry.trivial:

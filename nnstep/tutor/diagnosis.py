@@ -15,7 +15,7 @@ from nnstep.terms.term import Operation, Quantity, Term, quantities
 from nnstep.tutor.attempt import Attempt, Entry
 from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.lookup import SEARCHED
-from nnstep.tutor.marks import UNEXPLAINED, Line, Mistake
+from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Line, Mistake
 from nnstep.tutor.spans import half_unit, point
 
 CLEAR = 100
@@ -49,10 +49,10 @@ class Diagnosis:
             if match and match.agrees:  # Another path is taken throughout, or not at all.
                 found.setdefault(mistake.name, match)
         matches = sorted(found.values(), key=lambda match: not match.agrees)
-        if not (net := _thresholded(entries[0].quantity)):
+        if not matches or not (net := _thresholded(entries[0].quantity)):
             return matches
         # Half of all wrong nets give a threshold's other output, so that alone is little evidence of which.
-        own = self.attempt.paths(entries[0])[-1][0].span(net).centre
+        own = [*self.attempt.paths(entries[0])][-1][0].span(net).centre
         direct = [match for match in matches if match.reworking.span(net).centre == own]
         return direct or [match for match in matches if match.agrees]
 
@@ -84,7 +84,7 @@ class Diagnosis:
         key = Spelling(quantity, self.exercise.work.digits)
         if entry.in_key and quantity.definition is not None:
             yield Line(say("Right", "正确算法"), key.formula, key.working, key.value)
-        for reworking, value in self.attempt.paths(entry)[-1:]:
+        for reworking, value in [*self.attempt.paths(entry)][-1:]:
             if value.definition is not None and any(
                 w.order < entry.order for w in self.attempt.wrong.values()
             ):
@@ -116,10 +116,7 @@ class Diagnosis:
         """Facts about an answer that no slip explains. `entries` are the wrong ones of the `whole`."""
         first = entries[0]
         if first.trivial:
-            yield say(
-                "It follows from a wrong value that leaves nothing to work out, so it earns no credit.",
-                "它虽由前面的错误值推得，但那个值使这一步无需计算，因此不得分。",
-            )
+            yield TRIVIAL
         elif all(map(_is_too_short, entries)):
             yield say(
                 "It is right as far as it goes, but {n} decimals are wanted.",

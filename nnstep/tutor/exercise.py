@@ -9,9 +9,10 @@ from functools import cached_property
 
 from nnstep.page.work import END, Work
 from nnstep.terms.term import Quantity, Step, Term
-from nnstep.tutor.graph import Graph
+from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.marks import Mistake, Order
+from nnstep.tutor.spans import NOISE
 
 PLACES = 3
 BY_HAND, EXACTLY_BY_HAND = 24, 200
@@ -34,6 +35,9 @@ class Exercise:
     def routes(self, quantity: Quantity) -> Sequence[Term] | None:
         """The ways to work a value out, if there are more than the lesson's."""
         return None
+
+    def asks(self, typed: str) -> bool:
+        return self.index.knows(typed)
 
     def places(self, quantity: Quantity) -> int:
         """The fewest decimals at which a value is judged."""
@@ -65,6 +69,22 @@ class Exercise:
     def reruns(self, step: Step, *, explained: bool) -> Iterator[tuple[Mistake, Graph]]:
         """Each slip that takes the run along another path, if that comes to this step."""
         return iter(())
+
+    def strays(self, step: Step) -> bool:
+        """Whether other values could have led to another sample at this step, or to another last step."""
+        return False
+
+    def goes_alike(self, reworking: Reworking, step: int) -> bool:
+        """Whether these values change the weights at this step just when the key's do."""
+        weights = [
+            value for value in self.index.at(step).values() if value.role == "weight" and value.definition
+        ]
+        before = [self.index.at(step - 1).get(f"{value.name}@{step - 1}", value) for value in weights]
+        pairs = list(zip(weights, before, strict=True))
+        changed = any(
+            abs(reworking.span(new).centre - reworking.span(old).centre) > NOISE for new, old in pairs
+        )
+        return changed == any(new.value != old.value for new, old in pairs)
 
     def own_run(self, answers: Mapping[tuple[str, Step], Fraction]) -> Graph | None:
         """The run that these values lead to, where values decide which sample comes next."""

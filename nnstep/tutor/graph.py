@@ -22,6 +22,9 @@ class Node:
     quantity: Quantity
     routes: Sequence[Term]
     results: dict[tuple[object, ...], Span] = field(default_factory=dict)
+    """What was gone on with, by what the operands were."""
+    latest: tuple[tuple[object, ...], list[Span]] = ((), [])
+    """The operands when it was last judged, and what it could come to."""
 
     @cached_property
     def operands(self) -> dict[Quantity, str]:
@@ -82,9 +85,12 @@ class Reworking:
         """What the value can come to from those before it, by each route."""
         if (node := self.graph.node(quantity)) is None:
             return [point(float(quantity.value))]
-        spans = [self.work_out(route) for route in node.routes]
+        inputs = (self.upper, *map(self.span, node.operands))
+        if node.latest[0] != inputs:  # Most slips change neither a value's formula nor its operands.
+            node.latest = inputs, [self.work_out(route) for route in node.routes]
+        spans = node.latest[1]
         if not self.upper and any(span.forks for span in spans):
-            spans += self._other_side.reach(quantity)
+            return spans + self._other_side.reach(quantity)
         return spans
 
     def work_out(self, term: Term) -> Span:

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from string import ascii_lowercase, ascii_uppercase
 
 from nnstep.core.maths import Symbol
 from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
@@ -23,6 +24,9 @@ SEARCHED = 40
 """The steps that are searched for a name with no @. In a longer run every step's value needs one."""
 UNNAMED = ("rest", "basket", "index")
 """The roles of operands that have no id of their own."""
+
+_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
+_canonical = lru_cache(4096)(canonical)
 
 
 class PastTheEnd(Problem):
@@ -46,6 +50,8 @@ class Index:
         self.work = work
         self.at = lru_cache(256)(self._at)
         self._names = lru_cache(256)(self._names_at)
+        self._vectors = lru_cache(256)(self._vectors_at)
+        self._any_case = lru_cache(256)(self._any_case_at)
 
     def resolve(self, typed: str) -> list[Quantity]:
         """The value with this id, or the parts of the vector."""
@@ -63,6 +69,16 @@ class Index:
             return found
         raise Problem(self._unknown(name, step))
 
+    def knows(self, typed: str) -> bool:
+        """Whether the id names a value of the key. It spends no time on a suggestion."""
+        name, step = split_id(typed)
+        if step is not None and not isinstance(self.work, AprioriWork):
+            return (step == "final" or self.work.reach(step) == step) and bool(self._match(name, step))
+        try:
+            return bool(self.resolve(typed))
+        except Problem:
+            return False
+
     def _at(self, step: Step) -> dict[str, Quantity]:
         """A step's given values and then those that it works out, by id. Step 0 has the starting values."""
         worked = self.work.values(step or self._first_update)
@@ -74,22 +90,23 @@ class Index:
     @cached_property
     def _first_update(self) -> int:
         work = self.work
-        return work.course.replay(1).after.step if isinstance(work, NetworkWork) else 1
+        return work.course.replay(1).tracer.last_step if isinstance(work, NetworkWork) else 1
 
     def _names_at(self, step: Step) -> dict[str, list[Quantity]]:
-        """Each name, and each vector's: w for w1, w2 and so on."""
-        values, vectors = self.at(step).values(), dict[str, list[Quantity]]()
-        for value in values:
-            if isinstance(symbol := value.symbol, Symbol) and value.at:
-                whole = replace(symbol, indices=tuple(i for i in symbol.indices if not i.isdigit()))
-                shapes = (whole, replace(whole, argument=""), replace(symbol, argument=""))
-                for name in dict.fromkeys(canonical(plain(shape)) for shape in shapes):
+        return {_canonical(value.name): [value] for value in self.at(step).values()}
+
+    def _vectors_at(self, step: Step) -> dict[str, list[Quantity]]:
+        """w for w1, w2 and so on, where those are of one matrix."""
+        vectors: dict[str, list[Quantity]] = {}
+        for value in self.at(step).values():
+            if isinstance(value.symbol, Symbol) and value.at:
+                for name in _vector_names(value.symbol):
                     vectors.setdefault(name, []).append(value)
         return {
             name: sorted(parts, key=self._place)
             for name, parts in vectors.items()
-            if len({part.at[0] for part in parts if len(part.at) > 2 and part.at[2]}) < 2  # One matrix.
-        } | {canonical(value.name): [value] for value in values}
+            if len({part.at[0] for part in parts if len(part.at) > 2 and part.at[2]}) < 2
+        }
 
     def _place(self, value: Quantity) -> tuple[float, ...]:
         """Orders a vector's parts as the scenario lists them."""
@@ -100,14 +117,18 @@ class Index:
         return (layer, column or math.inf, unit) if by_inputs else (layer, unit, column or math.inf)
 
     def _match(self, name: str, step: Step) -> list[Quantity]:
-        names, wanted = self._names(step), canonical(name)
-        if wanted in names:
-            return names[wanted]
-        # Letter case is forgiven where nothing else could be meant, but Δ is not δ.
-        alike = [
-            known for known in names if known.encode().lower() == wanted.encode(errors="replace").lower()
-        ]
-        return names[alike[0]] if len(alike) == 1 else []
+        wanted = _canonical(name)
+        if found := self._names(step).get(wanted) or self._vectors(step).get(wanted):
+            return found
+        return self._any_case(step).get(wanted.translate(_LOWER), [])
+
+    def _any_case_at(self, step: Step) -> dict[str, list[Quantity]]:
+        """Letter case is forgiven where nothing else could be meant, but Δ is not δ."""
+        folded: dict[str, list[Quantity]] = {}
+        for name, values in (self._vectors(step) | self._names(step)).items():
+            lower = name.translate(_LOWER)
+            folded[lower] = [] if lower in folded else values
+        return folded
 
     def _holders(self, name: str) -> Iterator[list[Quantity]]:
         step = 1
@@ -161,6 +182,13 @@ class Index:
         return Fault(
             cause, say("The names are {names}.", "可用的名称有 {names}。", names=_few(names.values(), 24))
         )
+
+
+@lru_cache(4096)
+def _vector_names(symbol: Symbol) -> set[str]:
+    """The symbol less its units' numbers, less its sample's, and less both."""
+    whole = replace(symbol, indices=tuple(index for index in symbol.indices if not index.isdigit()))
+    return {canonical(plain(s)) for s in (whole, replace(whole, argument=""), replace(symbol, argument=""))}
 
 
 def _measure(work: AprioriWork, name: str, step: Step | None) -> Quantity:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from nnstep.core.maths import Maths, Numeral, Sign, listed
@@ -43,6 +44,7 @@ class Marker:
             else Exercise(work, places)
         )
         self._resolved: dict[str, list[Quantity]] = {}
+        self._known: dict[str, bool] = {}
 
     def mark(self, answers: Mapping[str, Any]) -> list[Mark]:
         """A mark for each answer that is not empty, in order. One that cannot be read is a Problem."""
@@ -71,7 +73,7 @@ class Marker:
         attempt = Attempt(self.exercise, [entry for entries in numbers.values() for entry in entries])
         for typed, no_step in past.items():
             if typed in numbers and not (
-                attempt.wrong.keys() - _ids(numbers, past) and attempt.paths(numbers[typed][0])
+                attempt.wrong.keys() - _ids(numbers, past) and any(attempt.paths(numbers[typed][0]))
             ):
                 faults += _about(typed, no_step)
                 del numbers[typed]
@@ -83,12 +85,9 @@ class Marker:
 
     def knows(self, typed: str) -> bool:
         """Whether this id names anything in the key."""
-        try:
-            return bool(
-                (isinstance(self.work, AprioriWork) and topic_of(self.work, typed)) or self._resolve(typed)
-            )
-        except Problem:
-            return False
+        if typed not in self._known:
+            self._known[typed] = self.exercise.asks(typed)
+        return self._known[typed]
 
     def _resolve(self, typed: str) -> list[Quantity]:
         if typed not in self._resolved:
@@ -148,7 +147,7 @@ class Marker:
             notes=notes,
             trivial=first.trivial,
             doubted=sum(not m.agrees for m in matches),
-            lines=list(diagnosis.lines(first, matches)),
+            workings=partial(diagnosis.lines, first, matches),
         )
 
 

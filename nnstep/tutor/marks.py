@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from nnstep.core.problem import Fault
@@ -14,6 +15,10 @@ Verdict: TypeAlias = Literal["right", "carried", "wrong"]
 VERDICTS: tuple[Verdict, ...] = ("right", "carried", "wrong")
 """From best to worst."""
 WORDS = {"right": say("right", "正确"), "carried": say("carried", "沿用"), "wrong": say("wrong", "错误")}
+TRIVIAL = say(
+    "It follows from a wrong value that leaves nothing to work out, so it earns no credit.",
+    "它虽由前面的错误值推得，但那个值使这一步无需计算，因此不得分。",
+)
 UNEXPLAINED = say("No slip that nnstep knows gives this answer.", "nnstep 已知的各种错误都得不出这个答案。")
 Order: TypeAlias = tuple[int, float]
 """A value's step, and its place in the step."""
@@ -53,13 +58,18 @@ class Mark:
     mistakes: Sequence[Mistake] = ()
     notes: Sequence[Phrase] = ()
     """What else is known of an answer that is not right."""
-    lines: Sequence[Line] = ()
+    workings: Callable[[], Iterable[Line]] = tuple
+    """Gives the `lines`, which most of a class's marks never need."""
     quantity: Quantity | None = None
     """The value; of a vector, the first part with its verdict."""
     trivial: bool = False
     """Whether it is wrong only because an earlier wrong value left nothing to work out."""
     doubted: int = 0
     """How many of the mistakes, at the end, the student's other answers speak against."""
+
+    @cached_property
+    def lines(self) -> Sequence[Line]:
+        return list(self.workings())
 
     @property
     def likeliest(self) -> Sequence[Mistake]:

@@ -30,7 +30,6 @@ class NetworkExercise(Exercise):
         self.setup, self.model = work.course.setup, work.course.model
         self.scene = scene_of(self.setup)
         self.horizon = min(EXACTLY_BY_HAND if self.model.exact else BY_HAND, MOST_WORK // self.model.size)
-        self._slips = {} if self.setup.keys.slip else SLIPS
         self._slipped = lru_cache(2)(self._made_in)
         self._tracer = lru_cache(256)(_tracer)
         self._reruns: dict[str, Graph] = {}
@@ -44,9 +43,9 @@ class NetworkExercise(Exercise):
 
     def _made_in(self, graph: Graph) -> list[tuple[Mistake, Graph]]:
         return [
-            (_mistake(name), Graph(graph.index, partial(self._rewritten, slip, graph), graph))
-            for name, slip in self._slips.items()
-            if slip.local
+            (_mistake(name), Graph(graph.index, partial(self._rewritten, SLIPS[name], graph), graph))
+            for name in self._names
+            if SLIPS[name].local
         ]
 
     def _rewritten(self, slip: Slip, graph: Graph, quantity: Quantity) -> list[Term] | None:
@@ -54,17 +53,22 @@ class NetworkExercise(Exercise):
         return None if term is None else [term]
 
     def reruns(self, step: Step, *, explained: bool) -> Iterator[tuple[Mistake, Graph]]:
-        plan = self.model.plan
-        strays = not explained and plan.verifies and (plan.on_change or step == "final")
-        for name in self._rerunnable:
-            if strays or not SLIPS[name].local:
+        strays = not explained and self.strays(step)
+        for name in self._names if self.setup.rule else ():
+            if self.horizon and (strays or not SLIPS[name].local):
                 if name not in self._reruns:
                     self._reruns[name] = self._run(SLIPS[name].made_in(self.scene, self.model))
                 yield _mistake(name), self._reruns[name]
 
     @cached_property
-    def _rerunnable(self) -> list[str]:
-        return applicable(self.scene, self.model) if self._slips and self.setup.rule and self.horizon else []
+    def _names(self) -> list[str]:
+        """The slips worth trying. Few apply to any one rule."""
+        if self.setup.keys.slip:
+            return []
+        return applicable(self.scene, self.model) if self.setup.rule and self.horizon else list(SLIPS)
+
+    def strays(self, step: Step) -> bool:
+        return self.model.plan.verifies and (bool(self.model.plan.on_change) or step == "final")
 
     def own_run(self, answers: Mapping[tuple[str, Step], Fraction]) -> Graph | None:
         if not self.model.plan.verifies:

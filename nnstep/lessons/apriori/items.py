@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import cast
 
 from nnstep.core.maths import Maths, Word, between, chain
@@ -23,6 +23,7 @@ LONGEST_TEXT = 5000
 class Items:
     def __init__(self, scenario: Scenario) -> None:
         self.names, self.keys, self._ids = scenario.names, scenario.keys, scenario.source.ids
+        self._spelled = lru_cache(1024)(self._spell)
 
     def name(self, item: int) -> Phrase:
         return self.keys.display(self.names[item])
@@ -92,7 +93,7 @@ class Items:
         cause = say("No basket holds {name}.", "没有事务包含 {name}。", name=quoted(word))
         return Fault(cause, suggestion(word, self.names))
 
-    def _spelled(self, text: str) -> Itemset:
+    def _spell(self, text: str) -> Itemset:
         if len(text) > LONGEST_TEXT:
             return ()
         return _tokens(text, self._exact) or _tokens(_folded(text), self._loose)

@@ -34,7 +34,11 @@ class Replay:
 
     before: Position
     tracer: Tracer
-    after: Position
+    run: Run
+
+    @cached_property
+    def after(self) -> Position:
+        return self.run.after(self.before)
 
 
 class Later(Sequence[T]):
@@ -99,13 +103,13 @@ class Course:
 
     def replay(self, step: int) -> Replay:
         latest = self._latest
-        if latest is None or not latest.before.step < step <= latest.after.step:
+        if latest is None or not latest.before.step < step <= latest.tracer.last_step:
             self.run.reach(step)
             latest = self._latest = self._replays(self.run.before(step))
         return latest
 
     def _replay(self, before: Position) -> Replay:
-        return Replay(before, self.run.trace(before), self.run.after(before))
+        return Replay(before, self.run.trace(before), self.run)
 
     @cached_property
     def example(self) -> Tracer:

@@ -5,30 +5,48 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
+from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem
+from nnstep.engines.apriori.itemsets import Fate
 from nnstep.engines.apriori.rules import Rule
 from nnstep.engines.apriori.slips import SLIPS
-from nnstep.lessons.apriori.run import Run
+from nnstep.lessons.apriori.run import ROLES, Run
 from nnstep.lessons.apriori.work import AprioriWork
+from nnstep.terms.names import split_id
 from nnstep.terms.term import Quantity, Term
+from nnstep.tutor.apriori.reading import topic_of
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.graph import Graph
 from nnstep.tutor.marks import Mistake, Order
 
 FEW_BASKETS = 100
 """Among more baskets, a support rounded to a few decimals is too coarse to go on from."""
-_ROLES = {"count": 0, "support": 1, "confidence": 2}
+_RANKS = {"count": 0, "support": 1, "confidence": 2}
 """The order within a step. Every other measure comes after these."""
 
 
 class AprioriExercise(Exercise):
     work: AprioriWork
 
+    def asks(self, typed: str) -> bool:
+        """Any itemset has a count, but only a candidate's is asked for, and only a frequent one's rules."""
+        run = self.work.run
+        try:
+            if topic := topic_of(self.work, typed):
+                return topic.size <= len(run.levels)
+            name, bracket, rest = keyboard(split_id(typed)[0]).partition("(")
+            if not bracket or name.strip().lower() not in ROLES:
+                return False
+            subject = run.items.subject(rest.removesuffix(")"))
+        except Problem:
+            return False
+        return run.is_frequent(subject.items) if isinstance(subject, Rule) else run.fate(subject) <= Fate.RARE
+
     def order(self, quantity: Quantity) -> Order:
         assert isinstance(quantity.step, int)
         run = self.work.run
         of_itemset = len(run.sides[quantity]) == 1
-        return min(quantity.step, len(run.levels)) if of_itemset else run.last, _ROLES.get(quantity.role, 3)
+        return min(quantity.step, len(run.levels)) if of_itemset else run.last, _RANKS.get(quantity.role, 3)
 
     def routes(self, quantity: Quantity) -> Sequence[Term] | None:
         """Confidence and lift may be worked from supports as well as from counts."""

@@ -21,7 +21,7 @@ from nnstep.tutor.apriori.following import Following, Topic
 from nnstep.tutor.apriori.joins import without
 from nnstep.tutor.apriori.reading import read_itemsets, read_rules
 from nnstep.tutor.attempt import Attempt
-from nnstep.tutor.marks import UNEXPLAINED, Mark, Order
+from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Mark, Order
 
 SHOWN, EXPLAINED = 12, 6
 _PLACES = {"joined": -3, "pruned": -2, "candidates": -1, "frequent": 10, "itemsets": 11, "rules": 12}
@@ -54,41 +54,32 @@ def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: 
         if e.verdict != "right" and math.isfinite(e.value)
     }
     right, written = dict[Topic, Set[Any]](), dict[Topic, Set[Any]]()
-    astray = bool(numbers)
+    astray, emptied = bool(numbers), False
     for typed, topic, members in sorted(listings, key=lambda listing: _order(run, listing.topic)):
         key, earlier = _key(run, topic), {other: sets for other, sets in written.items() if other != topic}
         data = (_data(run, members), _data(run, key), _listed(run, members), _listed(run, key))
         mark = Mark(typed, "right", *data, _order(run, topic))
         written[topic] = members
-        by_order = topic.kind in ("joined", "pruned")
-        if members == key or (by_order and Following(run, right, {}).gives(topic, members)):
+        if members == key or (
+            topic.kind in ("joined", "pruned") and Following(run, right, {}).gives(topic, members)
+        ):
             right[topic] = members
             yield mark
-        # An empty list earns nothing when an earlier wrong one left nothing to work from.
-        elif (
-            astray
-            and Following(run, earlier, numbers).gives(topic, members)
-            and not _is_trivial(written, members)
-        ):
+        elif emptied and not members:
+            yield replace(
+                mark, verdict="wrong", notes=[*_differences(run, topic, members, key), TRIVIAL], trivial=True
+            )
+        elif astray and Following(run, earlier, numbers).gives(topic, members):
             yield replace(mark, verdict="carried")
         else:
-            astray = True
             mistakes = [
                 m
                 for m, slipped in exercise.methods
                 if Following(slipped, earlier, numbers).gives(topic, members)
             ]
-            mistakes *= not _is_trivial(earlier, members)
-            notes = list(_differences(run, topic, members, key))
-            if not mistakes:
-                notes.append(UNEXPLAINED)
+            astray, emptied = True, emptied or not (members or mistakes or topic.kind == "pruned")
+            notes = [*_differences(run, topic, members, key), *[UNEXPLAINED] * (not mistakes)]
             yield replace(mark, verdict="wrong", mistakes=mistakes, notes=notes)
-
-
-def _is_trivial(lists: dict[Topic, Set[Any]], members: Set[Any]) -> bool:
-    return not members and any(
-        not sets and sets is not members and t.kind != "pruned" for t, sets in lists.items()
-    )
 
 
 def _order(run: Run, topic: Topic) -> Order:

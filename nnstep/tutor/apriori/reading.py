@@ -37,6 +37,8 @@ _RULES = say('Write, say, ["A => C", "A, B => C"].', '例如可写成 ["A => C",
 
 def topic_of(work: AprioriWork, typed: str) -> Topic | None:
     """What an id such as L2, C3, joined@3 or rules asks for; None if it is no list's."""
+    if "(" in typed:
+        return None
     name, step = split_id(typed)
     match = re.fullmatch(r"(\D+?)([1-9][0-9]?)?", canonical(name).lower())
     if not match or not (kind := _KINDS.get(match[1])):
