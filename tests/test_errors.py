@@ -79,7 +79,7 @@ def run(folder, content, *options):
         ),
         ("", r"names no algorithm"),
         ("- 1", r"names no algorithm"),
-        pytest.param("a: " + "[" * 100_000, r"nested", id="deep"),
+        pytest.param("a: " + "[" * 100_000, r"nest", id="deep"),
         pytest.param(BOMB, r"over 1,000,000 values", id="aliases"),
         ("a: &a [*a]", r"nested"),
         ("!!python/object/apply:os.system [exit]", r"names no algorithm"),

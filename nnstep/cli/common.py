@@ -67,7 +67,7 @@ def usage_problem(error: click.UsageError) -> Problem:
         chinese, fields["name"] = "没有 {name} 这个选项。", error.option_name
     elif isinstance(error, click.BadParameter) and error.param:
         chinese = "缺少 {name}。" if isinstance(error, click.MissingParameter) else "{name} 的值不对。"
-        fields["name"] = error.param.get_error_hint(error.ctx)  # type: ignore[arg-type]
+        fields["name"] = error.param.get_error_hint(error.ctx)
         if choices := getattr(error.param.type, "choices", None):
             chinese, fields["choices"] = chinese + "可选的有：{choices}。", join(choices)
     command = error.ctx.command_path if error.ctx else "nnstep"

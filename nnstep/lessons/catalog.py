@@ -28,7 +28,7 @@ BUNDLED = _PACKAGE / "scenarios" if (_PACKAGE / "scenarios").is_dir() else _PACK
 """Inside the package when it is installed, and beside it in a checkout."""
 
 _TABLES = (".csv", ".tsv", ".txt", ".dat", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
-_DATA_KEYS = ("layout", "id", "item", "encoding", "sheet")
+_DATA_KEYS = ("layout", "id", "item", "encoding", "sheet", "header")
 
 
 def bundled() -> dict[str, Path]:
@@ -99,7 +99,7 @@ def as_typed(value: Any, depth: int = 0) -> Any:
         }
     if isinstance(value, set | frozenset):
         return sorted(map(str, value))
-    if isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1):
+    if isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "shape", None) != ():
         return [
             as_typed(part, depth + 1) for part in (value.to_numpy() if hasattr(value, "to_numpy") else value)
         ]

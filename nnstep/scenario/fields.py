@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Annotated, Any, NoReturn, TypeAlias
 
-from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
-
 from nnstep.core.numbers import LARGEST_EXPONENT, keyboard, read_number
 from nnstep.core.problem import Fault, KeyPath, Problem, quoted, suggestion
 from nnstep.core.text import Phrase, bilingual, say
@@ -175,23 +173,55 @@ def vector(value: Any) -> tuple[Fraction, ...]:
     return tuple(each(number, enumerate(as_list(value))))
 
 
-def reading(read: Callable[[Any], Any], schema: dict[str, Any]) -> Any:
-    """For `Annotated`: read a key with this function, and describe it to editors with this schema."""
-    return _Reading(PlainValidator(read), WithJsonSchema(schema))
+def mapping(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        expected(say("keys and values", "键和值"), value, "{key: value}")
+    return value
 
 
-class _Reading(tuple[Any, ...]):
-    __is_annotated_types_grouped_metadata__ = True
+class Reading:
+    """For `Annotated`: how a key is read, and how the JSON Schema describes it to editors."""
 
-    def __new__(cls, *parts: Any) -> _Reading:
-        return super().__new__(cls, parts)
+    def __init__(self, read: Callable[[Any], Any], describe: Callable[[], dict[str, Any]]) -> None:
+        self.read, self._describe = read, describe
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        return self._describe()
 
 
-def choosing(*options: str) -> Any:
+def reading(read: Callable[[Any], Any], schema: dict[str, Any]) -> Reading:
+    return Reading(read, lambda: schema)
+
+
+def listing(item: Reading, most: int) -> Reading:
+    """One or more of these. One alone needs no brackets."""
+
+    def read(value: Any) -> list[Any]:
+        parts = value if isinstance(value, list) else as_list(value)
+        if len(parts) > most:
+            cause = say("The limit is {n} entries.", "最多只能有 {n} 项。", n=most)
+            reject(cause, say("Use fewer.", "请减少一些。"))
+        return each(item.read, enumerate(parts))
+
+    return Reading(read, lambda: one_or_list(item.schema))
+
+
+def keyed(item: Reading, name: Reading | None = None) -> Reading:
+    """A mapping whose keys are the user's own, or are read by `name`."""
+
+    def read(value: Any) -> dict[str, Any]:
+        names = each(name.read, ((key, key) for key in mapping(value))) if name else mapping(value)
+        return dict(zip(names, each(item.read, value.items()), strict=True))
+
+    return Reading(read, lambda: {"type": "object", "additionalProperties": item.schema})
+
+
+def choosing(*options: str) -> Reading:
     return reading(choice(*options), {"enum": list(options)})
 
 
-def counting(least: int, most: int) -> Any:
+def counting(least: int, most: int) -> Reading:
     return reading(whole(least, most), {"type": "integer", "minimum": least, "maximum": most})
 
 
@@ -214,4 +244,4 @@ Vector: TypeAlias = Annotated[tuple[Fraction, ...], reading(vector, one_or_list(
 Flag: TypeAlias = Annotated[bool, reading(flag, {"type": "boolean"})]
 Name: TypeAlias = Annotated[str, reading(text, TEXT_SCHEMA)]
 Words: TypeAlias = Annotated[Any, reading(words, _WORDS_SCHEMA)]
-Names: TypeAlias = Annotated[list[Name], BeforeValidator(lambda v: v if isinstance(v, list) else as_list(v))]
+Names: TypeAlias = Annotated[list[str], listing(reading(text, TEXT_SCHEMA), 20_000)]

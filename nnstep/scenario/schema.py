@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from pydantic.json_schema import GenerateJsonSchema, models_json_schema
-
 from nnstep.engines.networks.rules import RULES
 from nnstep.scenario.apriori.keys import AprioriKeys
 from nnstep.scenario.keys import Keys
@@ -17,32 +15,18 @@ def key_models() -> dict[str, type[Keys]]:
     return networks | {"ensemble": EnsembleKeys, "apriori": AprioriKeys}
 
 
-class _Plain(GenerateJsonSchema):
-    """Leaves out titles, and defaults, which the descriptions give in users' terms."""
-
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
-    def default_schema(self, schema: Any) -> dict[str, Any]:
-        return self.generate_inner(schema["schema"])
-
-
 def scenario_schema() -> dict[str, Any]:
-    models = key_models()
-    references, top = models_json_schema(
-        [(model, "validation") for model in models.values()], schema_generator=_Plain
+    schemas = {name: model.schema() for name, model in key_models().items()}
+    schemas["ensemble"]["properties"] = (
+        BackpropKeys.schema()["properties"] | schemas["ensemble"]["properties"]
     )
-    ensemble = top["$defs"][EnsembleKeys.__name__]
-    ensemble["properties"] = top["$defs"][BackpropKeys.__name__]["properties"] | ensemble["properties"]
     return {
-        "$schema": _Plain.schema_dialect,
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "nnstep scenario",
         "type": "object",
         "required": ["algorithm"],
-        "properties": {"algorithm": {"enum": list(models), "description": "What to work through."}},
+        "properties": {"algorithm": {"enum": list(schemas)}},
         "allOf": [
-            {"if": {"properties": {"algorithm": {"const": name}}}, "then": references[model, "validation"]}
-            for name, model in models.items()
+            {"if": {"properties": {"algorithm": {"const": name}}}, "then": s} for name, s in schemas.items()
         ],
-        **top,
     }

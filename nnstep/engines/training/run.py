@@ -169,20 +169,23 @@ class Run:
         cost = self.model.size * (200 if isinstance(start.backend, Traced) else 1)
         until = start.step + min(start.step - self.first.step, _STRIDE // (cost + 20))
         kept, spacing = self.epoch_starts[:], self.epoch_starts.spacing
-        if not (
-            reached := self._try(start, until)
-        ):  # Go again an update at a time, to find the one that fails.
-            self.epoch_starts[:], self.epoch_starts.spacing, reached = kept, spacing, start
-            while not reached.stopped and (following := self._try(reached, 0)):
-                reached = following
-            if not reached.stopped:
-                self._blame(lambda: self.trace(reached, "exact"))
-                reached = replace(reached, stopped="diverged")
+        if (reached := self._try(start, until)) is None:
+            self.epoch_starts[:], self.epoch_starts.spacing = kept, spacing
+            reached = self._until_failure(start)
         self.last = reached
         self._recent.append(start)
         self._strides += 1
         if self._strides % self._checkpoints.spacing == 0:
             self._checkpoints.add(reached)
+
+    def _until_failure(self, position: Position) -> Position:
+        """Go over a stride again an update at a time, and stop before the one that fails."""
+        while not position.stopped and (following := self._try(position, 0)):
+            position = following
+        if position.stopped:
+            return position
+        self._blame(lambda: self.trace(position, "exact"))
+        return replace(position, stopped="diverged")
 
     def _try(self, start: Position, until: int) -> Position | None:
         try:

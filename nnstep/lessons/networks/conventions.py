@@ -69,7 +69,7 @@ def _units(course: Course) -> Iterator[Convention]:
     units = (layer.activation.of_unit(unit) for layer in course.layers for unit in range(layer.size))
     for limit in {unit.name: unit.threshold for unit in units if unit.threshold}.values():
         net = course.whole_name("net", course.last)
-        fields = {"f": limit.printed or limit.name, "net": net, "low": course.typed(limit.low)}
+        fields: dict[str, Phrase] = {"f": limit.printed or limit.name, "net": net, "low": course.typed(limit.low)}
         if course.keys.dead_zone is not None:
             text = say(
                 "{f} gives 0 while |{net}| ≤ {zone}; above that 1, and below it {low}.",

@@ -94,4 +94,4 @@ def _in_full(value: Number) -> str:
         return fixed(value, places)
     if isinstance(value, Fraction) and len(str(value)) < 100:
         return str(value)
-    return repr(float(value)) if abs(value) >= 1e-99 else "0"
+    return repr(float(value)) if abs(float(value)) >= 1e-99 else "0"

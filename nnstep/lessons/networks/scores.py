@@ -80,8 +80,8 @@ def score_blocks(classes: Classes, answers: NDArray[np.intp], plan: Plan) -> Ite
                 reveals=True,
             )
     if len(classes.labels) <= MOST_CLASSES:
-        indices = list(plan.held_out or plan.training)
-        truth, given = classes.truth[indices], answers[indices]
+        tested = list(plan.held_out or plan.training)
+        truth, given = classes.truth[tested], answers[tested]
         known = range(len(classes.labels))
         answered = [*known, *[NO_CLASS] * (NO_CLASS in given)]
         columns = (

@@ -26,7 +26,8 @@ from nnstep.terms.names import canonical, split_id
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity, Step, quantities
 
-P, R = ParamSpec("P"), TypeVar("R")
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 def _reported(method: Callable[Concatenate[NetworkWork, P], R]) -> Callable[Concatenate[NetworkWork, P], R]:

@@ -14,7 +14,7 @@ from nnstep.core.text import join, say
 from nnstep.scenario.apriori import inline
 from nnstep.scenario.document import fold
 from nnstep.scenario.fields import Name, Names, each, expected, reject
-from nnstep.scenario.keys import Group, read_keys
+from nnstep.scenario.group import Group, key, read_keys
 from nnstep.scenario.tables import SUFFIXES, read_table
 
 HIERARCHY_SCHEMA = {"type": "object"}
@@ -23,10 +23,10 @@ MOST_ANCESTORS = 100
 
 
 class HierarchyFile(Group):
-    file: Name
-    columns: Names = []  # noqa: RUF012
-    encoding: Name = ""
-    sheet: Name = ""
+    file: Name = key()
+    columns: Names = key([])
+    encoding: Name = key("")
+    sheet: Name = key("")
 
 
 @dataclass(frozen=True)

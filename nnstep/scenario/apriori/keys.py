@@ -8,8 +8,6 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Annotated, Any
 
-from pydantic import Field
-
 from nnstep.core.numbers import keyboard, typed
 from nnstep.core.problem import Fault, quoted
 from nnstep.core.text import Phrase, say
@@ -31,7 +29,8 @@ from nnstep.scenario.fields import (
     one_or_list,
     reading,
 )
-from nnstep.scenario.keys import Group, Keys
+from nnstep.scenario.group import Group, key
+from nnstep.scenario.keys import Keys
 from nnstep.scenario.vary import AprioriVary
 
 ORDERS = ("name", "appearance", "count")
@@ -116,95 +115,91 @@ def _separator(value: Any) -> str:
 class BasketFile(Group):
     """Baskets from a file."""
 
-    file: Name = Field(description="CSV, TSV, xlsx, xls, `.dat` or ARFF, relative to the scenario.")
-    layout: Annotated[str, choosing(*LAYOUTS)] = Field(
+    file: Name = key(description="CSV, TSV, xlsx, xls, `.dat` or ARFF, relative to the scenario.")
+    layout: Annotated[str, choosing(*LAYOUTS)] = key(
         "",
-        description="`baskets`: one a line. `pairs`: a row for each item sold. `flags`: a 0/1 column an "
+        "`baskets`: one a line. `pairs`: a row for each item sold. `flags`: a 0/1 column an "
         "item. `records`: each cell is the item `column=value`. Needed where the file leaves a doubt.",
     )
-    id: Name = Field(
-        "", description="The column that names the basket. For `baskets` with no header, its number."
-    )
-    item: Name = Field("", description="For `pairs`: the column that names the item.")
-    header: Flag = Field(False, description="For `baskets`: the first row holds headings, and is no basket.")
-    encoding: Name = Field("", description="The file's encoding, such as `gbk`. Default: detected.")
-    sheet: Name = Field("", description="A workbook's sheet, by name or number. Default: the first.")
+    id: Name = key("", "The column that names the basket. For `baskets` with no header, its number.")
+    item: Name = key("", "For `pairs`: the column that names the item.")
+    header: Flag = key(False, "For `baskets`: the first row holds headings, and is no basket.")
+    encoding: Name = key("", "The file's encoding, such as `gbk`. Default: detected.")
+    sheet: Name = key("", "A workbook's sheet, by name or number. Default: the first.")
 
 
 class AprioriKeys(Keys):
     """Keys of `apriori`."""
 
-    slip: Annotated[str, choosing(*SLIPS)] = Field("", description=Keys.model_fields["slip"].description)
-    vary: AprioriVary | None = Field(None, description=Keys.model_fields["vary"].description)
-    baskets: Annotated[Any, reading(inline.baskets, inline.BASKETS_SCHEMA)] = Field(
+    slip: Annotated[str, choosing(*SLIPS)] = key("", Keys.keys["slip"].description)
+    vary: AprioriVary | None = key(None, Keys.keys["vary"].description)
+    baskets: Annotated[Any, reading(inline.baskets, inline.BASKETS_SCHEMA)] = key(
         None,
-        description="A list of baskets, or a mapping from id to basket. A basket is a list, or a line such "
+        "A list of baskets, or a mapping from id to basket. A basket is a list, or a line such "
         "as `milk, bread`. A repeated item counts once, and an empty basket counts towards the total.",
     )
-    records: Annotated[Any, reading(inline.records, inline.RECORDS_SCHEMA)] = Field(
+    records: Annotated[Any, reading(inline.records, inline.RECORDS_SCHEMA)] = key(
         None,
-        description="A list of mappings. A cell is the item `column=value`; a list gives one item a value.",
+        "A list of mappings. A cell is the item `column=value`; a list gives one item a value.",
     )
-    data: BasketFile | None = Field(None, description="Baskets or records from a file.")
-    separator: Annotated[str, reading(_separator, {"type": "string"})] = Field(
+    data: BasketFile | None = key(None, "Baskets or records from a file.")
+    separator: Annotated[str, reading(_separator, {"type": "string"})] = key(
         "",
-        description="What stands between the items in a line or a cell, if not a comma: `space`, `tab`, `/`.",
+        "What stands between the items in a line or a cell, if not a comma: `space`, `tab`, `/`.",
     )
-    bins: dict[str, Annotated[Any, reading(_edges, one_or_list(NUMBER_SCHEMA))]] = Field(
-        {}, description="Edges for a column of numbers: `{age: [20, 30, 40]}` gives [20,30) and [30,40)."
+    bins: dict[str, Annotated[Any, reading(_edges, one_or_list(NUMBER_SCHEMA))]] = key(
+        {}, "Edges for a column of numbers: `{age: [20, 30, 40]}` gives [20,30) and [30,40)."
     )
-    ignore: Annotated[Any, reading(inline.items, one_or_list(TEXT_SCHEMA))] = Field(
-        [], description="Items, or columns of records, to leave out. Their baskets still count."
+    ignore: Annotated[Any, reading(inline.items, one_or_list(TEXT_SCHEMA))] = key(
+        [], "Items, or columns of records, to leave out. Their baskets still count."
     )
-    item_order: Annotated[Any, reading(_order, one_or_list(TEXT_SCHEMA))] = Field(
+    item_order: Annotated[Any, reading(_order, one_or_list(TEXT_SCHEMA))] = key(
         "name",
-        description="The order within an itemset, which decides what the join gives: `name` (I2 before I10), "
+        "The order within an itemset, which decides what the join gives: `name` (I2 before I10), "
         "`appearance`, `count` (commonest first), or a list of the items that come first.",
     )
-    min_support: Annotated[Any, _by_level(_support)] = Field(
-        None, description="A share (`37.5%`) or, from 2 up, a count. A list gives one a level, top first."
+    min_support: Annotated[Any, _by_level(_support)] = key(
+        None, "A share (`37.5%`) or, from 2 up, a count. A list gives one a level, top first."
     )
-    min_count: Annotated[Any, _by_level(_count)] = Field(
-        None, description="The minimum support as a count, in place of `min_support`. May be a list."
+    min_count: Annotated[Any, _by_level(_count)] = key(
+        None, "The minimum support as a count, in place of `min_support`. May be a list."
     )
-    min_confidence: Share | None = Field(None, description="Derive the rules with at least this confidence.")
-    min_lift: Positive | None = Field(None, description="Derive the rules with at least this lift.")
-    max_size: Annotated[int, counting(1, 1000)] | None = Field(None, description="The largest itemset.")
-    max_consequent: Annotated[int, counting(1, 1000)] | None = Field(
-        None, description="The most items on a rule's right side. Default: any number."
+    min_confidence: Share | None = key(None, "Derive the rules with at least this confidence.")
+    min_lift: Positive | None = key(None, "Derive the rules with at least this lift.")
+    max_size: Annotated[int, counting(1, 1000)] | None = key(None, "The largest itemset.")
+    max_consequent: Annotated[int, counting(1, 1000)] | None = key(
+        None, "The most items on a rule's right side. Default: any number."
     )
-    focus: Name = Field("", description="An item whose companions are ranked at the end.")
-    hierarchy: Annotated[Any, reading(read_hierarchy, HIERARCHY_SCHEMA)] = Field(
+    focus: Name = key("", "An item whose companions are ranked at the end.")
+    hierarchy: Annotated[Any, reading(read_hierarchy, HIERARCHY_SCHEMA)] = key(
         None,
-        description="Parent to children: `{milk: [skim, whole]}`. Or `{file: …, columns: [item, parent, "
+        "Parent to children: `{milk: [skim, whole]}`. Or `{file: …, columns: [item, parent, "
         "grandparent]}`, with `encoding` and `sheet` if needed; a name in two columns is two nodes.",
     )
-    levels: Annotated[str, choosing("cross", "same")] = Field(
+    levels: Annotated[str, choosing("cross", "same")] = key(
         "cross",
-        description="`cross`: any mix of the hierarchy's levels, held to the threshold of its deepest item. "
+        "`cross`: any mix of the hierarchy's levels, held to the threshold of its deepest item. "
         "`same`: each level by itself.",
     )
-    filter: Annotated[str, choosing("none", "parent", "parent-itemset")] = Field(
+    filter: Annotated[str, choosing("none", "parent", "parent-itemset")] = key(
         "none",
-        description="With `levels: same`, examine an item only if a `parent` is frequent, or a set only if "
+        "With `levels: same`, examine an item only if a `parent` is frequent, or a set only if "
         "its `parent-itemset` is.",
     )
     measures: Annotated[
         Any, reading(_several(fields.choice(*FURTHER), "[leverage]"), one_or_list({"enum": list(FURTHER)}))
-    ] = Field([], description="More measures of each rule: `leverage`, `conviction`, `kulczynski`, `cosine`.")
-    sort_by: Annotated[str, choosing(*MEASURES)] = Field(
-        "confidence", description="The measure by which the rules are listed, highest first."
+    ] = key([], "More measures of each rule: `leverage`, `conviction`, `kulczynski`, `cosine`.")
+    sort_by: Annotated[str, choosing(*MEASURES)] = key(
+        "confidence", "The measure by which the rules are listed, highest first."
     )
-    top: Annotated[int, counting(1, LARGEST_COUNT)] | None = Field(
-        None, description="How many rules the lesson lists. CSV and JSON always hold them all."
+    top: Annotated[int, counting(1, LARGEST_COUNT)] | None = key(
+        None, "How many rules the lesson lists. CSV and JSON always hold them all."
     )
-    closed: Flag = Field(
-        False, description="Mark the itemsets that have no frequent superset of equal count."
-    )
-    maximal: Flag = Field(False, description="Mark the itemsets that have no frequent superset.")
-    lattice: Flag | None = Field(
+    closed: Flag = key(False, "Mark the itemsets that have no frequent superset of equal count.")
+    maximal: Flag = key(False, "Mark the itemsets that have no frequent superset.")
+    lattice: Flag | None = key(
         None,
-        description="Draw the lattice of up to 6 frequent items. By default, only a small one is drawn.",
+        "Draw the lattice of up to 6 frequent items. By default, only a small one is drawn.",
     )
 
     @property

@@ -22,7 +22,7 @@ from nnstep.scenario.apriori.inline import split_baskets
 from nnstep.scenario.apriori.keys import CHECKS, AprioriKeys
 from nnstep.scenario.apriori.source import Source, from_records
 from nnstep.scenario.document import Document
-from nnstep.scenario.keys import read_keys
+from nnstep.scenario.group import read_keys
 
 MOST_ENTRIES = 30_000_000
 """Items in all baskets together, ancestors included."""

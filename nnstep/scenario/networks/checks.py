@@ -13,7 +13,7 @@ from nnstep.core.text import Phrase, plain, say
 from nnstep.engines.networks.activations import SIGMOIDS, THRESHOLDS
 from nnstep.engines.networks.kinds import KINDS, Elman
 from nnstep.scenario.document import Document
-from nnstep.scenario.keys import read_keys
+from nnstep.scenario.group import read_keys
 from nnstep.scenario.networks.keys import LearnerKeys, keys_of
 from nnstep.scenario.networks.setup import Setup
 from nnstep.scenario.networks.values import MOST_STEPS

@@ -43,7 +43,7 @@ class Dataset:
         labels, d = self.labels, self.samples.d
         if self.path and not labels and len(d) == 1 and units > 1:  # Classes written as numbers.
             values, places = np.unique(d, return_inverse=True)
-            labels, d = [f"{value:g}" for value in values], places.reshape(d.shape)
+            labels, d = [f"{value:g}" for value in values], places.reshape(d.shape).astype(float)
         if not labels:
             return self
         if units != len(labels) and (units, len(labels)) != (1, 2):
@@ -70,12 +70,7 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
 
     path = folder / keys.file
     table = read_table(path, keys.encoding, keys.sheet)
-    if (
-        not table.declared
-        and table.rows
-        and _is_data(table.rows[0])
-        and set(keys.target).isdisjoint(table.rows[0])
-    ):
+    if not table.declared and _is_data(table.rows[0]):
         numbers = [
             str(column + 1) for column in range(len(table.rows[0]))
         ]  # With no header, columns go by number.
@@ -105,6 +100,9 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
 
 
 def _is_data(row: list[str]) -> bool:
+    """Whether a first row is a sample. 0, 1, 2 … is the header that pandas gives unnamed columns."""
+    if len(row) > 2 and row == [str(column) for column in range(len(row))]:
+        return False
     return len(row) > 1 and all(read_number(cell.replace(",", ".")) is not None for cell in row[:-1])
 
 

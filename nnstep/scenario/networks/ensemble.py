@@ -10,23 +10,22 @@ from nnstep.core.problem import Fault, Problem, refuse
 from nnstep.core.text import plain, say
 from nnstep.scenario.document import Document, fold
 from nnstep.scenario.fields import each, whole
-from nnstep.scenario.keys import Keys, read_keys
+from nnstep.scenario.group import read_keys
+from nnstep.scenario.keys import Keys
 from nnstep.scenario.networks.checks import read_setup
 from nnstep.scenario.networks.keys import BackpropKeys, Ensemble, EnsembleKeys
 from nnstep.scenario.networks.setup import Setup
 
-_SHARED_ONLY = ("samples", "sequences", "data", "predict", *Keys.model_fields)
+_SHARED_ONLY = ("samples", "sequences", "data", "predict", *Keys.keys)
 
 
 def read_ensemble(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
     """A member with a `learning_rate` is trained, and one without runs forward. Its seed is `seed` plus its place."""
-    shared = {
-        fold(key): value for key, value in document.data.items() if fold(key) in BackpropKeys.model_fields
-    }
+    shared = {fold(key): value for key, value in document.data.items() if fold(key) in BackpropKeys.keys}
     own = {
         key: value
         for key, value in document.data.items()
-        if fold(key) not in shared.keys() - Keys.model_fields.keys()
+        if fold(key) not in shared.keys() - Keys.keys.keys()
     }
     keys = read_keys(EnsembleKeys, own, [_weights, lambda keys: _misplaced(keys, shared)])
     (seed,) = each(whole(0, 10**11), [("seed", shared.get("seed", "0"))])

@@ -5,37 +5,22 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
-
+from nnstep.core.text import say
 from nnstep.engines.networks import activations
 from nnstep.engines.networks.kinds import KINDS
 from nnstep.engines.networks.losses import LOSSES
 from nnstep.engines.networks.rules import RULES
 from nnstep.engines.training.model import Samples
 from nnstep.engines.training.slips import SLIPS
-from nnstep.scenario.fields import (
-    Flag,
-    Name,
-    Names,
-    Positive,
-    Real,
-    Share,
-    Vector,
-    as_list,
-    choosing,
-    counting,
-    whole,
-)
-from nnstep.scenario.keys import Group, Keys
+from nnstep.scenario import fields as f
+from nnstep.scenario.fields import Flag, Name, Names, Positive, Real, Share, Vector, choosing, counting
+from nnstep.scenario.group import Group, key, reading_group
+from nnstep.scenario.keys import Keys
 from nnstep.scenario.networks import values as v
 from nnstep.scenario.networks.samples import PREDICT, SAMPLES, SEQUENCES
 from nnstep.scenario.vary import NetworkVary
 
 MOST_LAYERS, MOST_UNITS, MOST_MEMBERS = 50, 5000, 100
-
-
-def key(default: Any, description: str, **limits: Any) -> Any:
-    return Field(default, description=description, **limits)
 
 
 class DataKeys(Group):
@@ -72,7 +57,7 @@ class LearnerKeys(Keys):
     )
     round: v.Rounding = key({}, "Decimals to round to and go on with: one number, or `{net: 3, signal: 4}`.")
     pin: dict[str, Real] = key({}, "`{id: value}`: go on from this value in place of the computed one.")
-    slip: Annotated[str, choosing(*SLIPS)] = key("", Keys.model_fields["slip"].description or "")
+    slip: Annotated[str, choosing(*SLIPS)] = key("", Keys.keys["slip"].description)
     notation: v.Notation = key({}, "A book's symbols by preset, or a mapping from role to symbol.")
     first_index: Annotated[int, counting(0, 1)] = key(1, "0 numbers the inputs from x0.")
     vary: NetworkVary | None = key(None, "The ranges from which `make` draws its variants.")
@@ -83,9 +68,9 @@ class Training(Group):
     epochs: Annotated[int, counting(1, v.MOST_STEPS)] = key(
         1, "The most passes. Default 1; 1000 for a perceptron."
     )
-    fixed: Annotated[
-        list[Annotated[str, choosing("bias", "threshold", "distortion")]], BeforeValidator(as_list)
-    ] = key([], "What is not learned, such as `[bias]`.")
+    fixed: Annotated[list[str], f.listing(choosing("bias", "threshold", "distortion"), 3)] = key(
+        [], "What is not learned, such as `[bias]`."
+    )
 
 
 class Measured(Group):
@@ -153,28 +138,36 @@ class LayerKeys(Group):
 
 def _layers(value: Any) -> Any:
     """`[3, 2, 1]` lists sizes, the inputs first."""
-    if not isinstance(value, dict) and not any(isinstance(part, dict | list) for part in as_list(value)):
-        return [{"units": size} for size in as_list(value)]
-    return value
+    if not (parts := f.as_list(value)):
+        f.expected(say("at least one layer", "至少一层"), "", "[3, 2, 1]")
+    sizes = not any(isinstance(part, dict | list) for part in parts)
+    return f.listing(reading_group(LayerKeys), MOST_LAYERS).read(
+        [{"units": n} for n in parts] if sizes else parts
+    )
+
+
+def _members(value: Any) -> Any:
+    if not isinstance(value, list) or not value:
+        return [{}] * f.whole(2, MOST_MEMBERS)(value)
+    return f.listing(f.reading(f.mapping, {}), MOST_MEMBERS).read(value)
+
+
+_LAYERS = f.Reading(_layers, lambda: f.list_of({"anyOf": [LayerKeys.schema(), {"type": "integer"}]}))
+_MEMBERS = f.reading(_members, {"anyOf": [f.list_of({"type": "object"}), {"type": "integer"}]})
 
 
 class NetworkKeys(Measured, LearnerKeys):
     """Keys of `forward` and `backprop`."""
 
-    layers: Annotated[
-        list[LayerKeys], BeforeValidator(_layers, json_schema_input_type=list[LayerKeys] | list[int])
-    ] = key(
-        ...,
-        "The layers, hidden first; or their sizes, inputs first: `[3, 2, 1]`.",
-        min_length=1,
-        max_length=MOST_LAYERS,
+    layers: Annotated[list[LayerKeys], _LAYERS] = key(
+        ..., "The layers, hidden first; or their sizes, inputs first: `[3, 2, 1]`."
     )
     weights: dict[str, Real] = key({}, "Weights, biases and thresholds by their printed names: `{w14: 0.2}`.")
     network: Annotated[str, choosing(*KINDS)] = key(
         "feedforward", "The kind, which decides what a layer reads."
     )
     input_activation: Annotated[str, choosing(*activations.NAMES)] = key("", "Applied to the inputs.")
-    functions: list[Name] = key([], "For `functional-link`: `[x1, x2, x1*x2]`.", max_length=MOST_UNITS)
+    functions: Names = key([], "For `functional-link`: `[x1, x2, x1*x2]`.")
     context_gain: Real = key(None, "For `elman` and `jordan`: the weight of the copy. Default 1.")
     context_start: Vector = key(
         (), "For `elman` and `jordan`: the context at the start of a sequence. Default zeros."
@@ -195,17 +188,8 @@ class BackpropKeys(Training, Descent, NetworkKeys):
 class Ensemble(Group):
     """The keys that `ensemble` adds. Any key of `backprop` beside them is shared by all the members."""
 
-    members: Annotated[
-        list[dict[str, Any]],
-        BeforeValidator(
-            lambda value: value if isinstance(value, list) else [{}] * whole(2, MOST_MEMBERS)(value),
-            json_schema_input_type=list[dict[str, Any]] | int,
-        ),
-    ] = key(
-        ...,
-        "Each member's own keys, such as `seed` or `layers`; or how many there are.",
-        min_length=1,
-        max_length=MOST_MEMBERS,
+    members: Annotated[list[dict[str, Any]], _MEMBERS] = key(
+        ..., "Each member's own keys, such as `seed` or `layers`; or how many there are."
     )
     combine: Annotated[str, choosing("mean", "weighted", "vote")] = key(
         "mean", "How the members' answers are combined."
@@ -226,4 +210,4 @@ def keys_of(algorithm: str) -> type[LearnerKeys]:
 
 def setting(keys: Group, name: str, otherwise: Any = None) -> Any:
     """A key that only some algorithms have."""
-    return getattr(keys, name) if name in type(keys).model_fields else otherwise
+    return getattr(keys, name) if name in type(keys).keys else otherwise

@@ -90,8 +90,10 @@ class Spec:
 
     def per_unit(self, name: str) -> tuple[Any, ...] | None:
         value, key = self.lookup(name)
-        if value is None or value.shared:
-            return value and value.values * self.size
+        if value is None:
+            return None
+        if value.shared:
+            return value.values * self.size
         if len(value.values) != self.size:
             units = counted(self.size, "unit", "units", "个单元")
             cause = say(

@@ -15,13 +15,13 @@ from nnstep.core.problem import Fault, refuse
 from nnstep.core.text import counted, say
 from nnstep.engines.training.model import Samples
 from nnstep.scenario import fields as f
-from nnstep.scenario.keys import Group, read_keys
+from nnstep.scenario.group import Group, key, read_keys
 from nnstep.terms.grid import Floats
 
 
 class Sample(Group):
-    x: f.Vector
-    d: f.Vector = ()
+    x: f.Vector = key()
+    d: f.Vector = key(())
 
 
 def _sample(value: Any) -> Sample:
@@ -47,9 +47,9 @@ def _gathered(samples: Sequence[Sample], keys: Sequence[tuple[int, ...]]) -> Sam
                 b=counted(len(getattr(samples[0], name)), "number", "numbers", "个数"),
             ),
             say("Give every sample the same number.", "每个样本的个数应当相同。"),
-            (*key, name),
+            (*place, name),
         )
-        for sample, key in zip(samples, keys, strict=True)
+        for sample, place in zip(samples, keys, strict=True)
         for name in ("x", "d")
         if len(getattr(sample, name)) != len(getattr(samples[0], name))
     )
@@ -105,9 +105,7 @@ def sequences(value: Any) -> Samples:
 
 def predictions(value: Any) -> Samples:
     rows = f.each(f.vector, enumerate(_listed(value, "[[0.5, 0.5]]")))
-    return _gathered(
-        [Sample.model_construct(x=row) for row in rows], [(index,) for index in range(len(rows))]
-    )
+    return _gathered([Sample(x=row) for row in rows], [(index,) for index in range(len(rows))])
 
 
 _VECTOR = f.one_or_list(f.NUMBER_SCHEMA)

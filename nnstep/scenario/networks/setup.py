@@ -93,7 +93,7 @@ class Setup:
     @cached_property
     def sizes_listed(self) -> bool:
         """Whether `layers` is a list of sizes, of which the first is the inputs'."""
-        typed = next((value for key, value in self.document.data.items() if fold(key) == "layers"), [{}])
+        typed: Any = next((value for key, value in self.document.data.items() if fold(key) == "layers"), [{}])
         return not isinstance(f.as_list(typed)[0], dict)
 
     @cached_property
@@ -112,14 +112,14 @@ class Setup:
 
     def _one_layer(self) -> LayerKeys:
         if weights := self.get("weights"):
-            return LayerKeys.model_construct(weights=weights)
+            return LayerKeys(weights=weights)
         data, offsets = self._uncoded, self.keys.bias or self.keys.threshold
         units = (
             len(data.labels)
             if len(data.labels) > 2
             else len(data.samples.d) or (len(offsets.values) if offsets else 1)
         )
-        return LayerKeys.model_construct(units=units)
+        return LayerKeys(units=units)
 
     @cached_property
     def kind(self) -> Kind:
@@ -198,7 +198,9 @@ class Setup:
         loss = self.get("loss")
         if self.algorithm == "backprop" or (self.rule and loss == "cross-entropy"):
             return output_signal(loss, gradient=self.get("delta") == "gradient")
-        return self.rule and (self.rule.target_signal if self.get("signal") == "target" else self.rule.signal)
+        if self.rule is None:
+            return None
+        return self.rule.target_signal if self.get("signal") == "target" else self.rule.signal
 
     def _loss(self) -> Loss:
         loss = LOSSES[self.get("loss", "half-squared")]

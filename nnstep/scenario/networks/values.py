@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any, TypeAlias
@@ -94,7 +95,7 @@ def not_negative(value: Any) -> Fraction:
     return result
 
 
-_SETTINGS = {
+_SETTINGS: dict[str, Callable[[Any], str]] = {
     "preset": f.choice(*notation.PRESETS),
     "numbering": f.choice("through", "kind", "layer"),
     "index_order": f.choice("from-to", "to-from"),
