@@ -7,6 +7,7 @@ import re
 import unicodedata
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 Number: TypeAlias = Fraction | float
@@ -63,7 +64,12 @@ def _units(value: Number, places: int) -> int:
 
 def decimals(value: Fraction, most: int = 30) -> int | None:
     """How many decimals write the value in full, if no more than `most` do."""
-    return next((places for places in range(most + 1) if 10**places % value.denominator == 0), None)
+    if 10**most % (bottom := value.denominator):
+        return None
+    places = 0
+    while 10**places % bottom:
+        places += 1
+    return places
 
 
 def fixed(value: Number, places: int) -> str:
@@ -75,9 +81,14 @@ def fixed(value: Number, places: int) -> str:
 
 def shown(value: Number, digits: int) -> str:
     """The value to `digits` decimals. Trailing zeros stay only where digits were dropped after them."""
-    if not math.isfinite(value):
+    if isinstance(value, float) and not math.isfinite(value):
         return str(value)
-    number = _trusted(value)
+    return _shown(*_trusted(value).as_integer_ratio(), digits)
+
+
+@lru_cache(4096)
+def _shown(top: int, bottom: int, digits: int) -> str:
+    number = Fraction(top, bottom)
     if number and not Fraction(1, 2 * 10**digits) <= abs(number) < 10**15:
         context = Context(prec=max(digits, 2), rounding=ROUND_HALF_UP)
         return f"{context.divide(number.numerator, number.denominator).normalize():e}".replace("e+", "e")

@@ -23,8 +23,6 @@ class Column:
     heading: Phrase
     kind: Kind = "text"
     reveals: bool = False
-    """Whether it repeats earlier answers, so that a worksheet blanks it whatever its kind."""
-    reveals: bool = False
     """Whether it repeats earlier answers, so that a worksheet blanks it too."""
 
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from nnstep.core import numbers
@@ -34,6 +34,8 @@ ADDITIVE, SIGNED, PRODUCT, RAISED, ATOM = range(5)
 
 TIMED = ("input", "target", "net", "output", "signal", "context", "function", "tap")
 """Roles that belong to one presentation: read from another step, they are printed with its number."""
+
+_read: Callable[[str], Fraction] = lru_cache(4096)(Fraction)
 
 
 def shown(quantity: Quantity, digits: int) -> str:
@@ -80,12 +82,12 @@ class Spelling:
         if self.quantity.definition is None or not math.isfinite(self.quantity.value):
             return False
         try:
-            redone = evaluate(self.quantity.definition, lambda operand: Fraction(shown(operand, self.digits)))
+            redone = evaluate(self.quantity.definition, lambda operand: _read(shown(operand, self.digits)))
         except (ArithmeticError, ValueError):
             return True
         if self.quantity.places is not None:
             return numbers.rounded(redone, self.quantity.places) != self.quantity.value
-        return Fraction(numbers.shown(redone, self.digits)) != Fraction(self.shown)
+        return _read(numbers.shown(redone, self.digits)) != _read(self.shown)
 
     @property
     def value(self) -> Maths:

@@ -24,6 +24,8 @@ from nnstep.terms.term import Quantity
 T = TypeVar("T")
 
 LONG_VECTOR = 10
+REMEMBERED = 600
+"""The parameter × steps whose working is kept, which covers an exercise done by hand."""
 GAP = "   "
 """What stands between the values of one line."""
 
@@ -90,7 +92,7 @@ class Course:
         self.setup, self.model, self.run = setup, model, Run(model)
         self.keys, self.names, self.digits = setup.keys, model.names, setup.keys.digits
         self.network, self.layers = model.network, model.network.layers
-        self._replays = lru_cache(4)(self._replay)
+        self.replay = lru_cache(max(4, min(64, REMEMBERED // model.size)))(self._replay)
         self._latest: Replay | None = None
 
     @property
@@ -101,15 +103,13 @@ class Course:
     def everyone(self) -> Indices:
         return tuple(range(len(self.model.samples)))
 
-    def replay(self, step: int) -> Replay:
+    def _replay(self, step: int) -> Replay:
         latest = self._latest
         if latest is None or not latest.before.step < step <= latest.tracer.last_step:
             self.run.reach(step)
-            latest = self._latest = self._replays(self.run.before(step))
+            before = self.run.before(step)
+            latest = self._latest = Replay(before, self.run.trace(before), self.run)
         return latest
-
-    def _replay(self, before: Position) -> Replay:
-        return Replay(before, self.run.trace(before), self.run)
 
     @cached_property
     def example(self) -> Tracer:
