@@ -42,7 +42,7 @@ def check_room(out: Path, names: Collection[str], inputs: Sequence[Path], *, for
 
 
 def write_folder(out: Path, files: Mapping[str, bytes], inputs: Sequence[Path]) -> list[Path]:
-    """Write the files, and remove the rest of an earlier set. Return those of it that were edited, and stay."""
+    """Write the files, and remove the rest of an earlier set. Return what stays of it, being edited."""
     record = "".join(f"{_checksum(name, content)}\n" for name, content in files.items()).encode()
     home = next(folder for folder in (out, *out.resolve().parents) if os.path.isdir(folder))  # noqa: PTH112
     draft = home / f".nnstep-{os.urandom(6).hex()}"

@@ -41,7 +41,7 @@ NOISE = 1e-9
 _SATURATING = (*SIGMOIDS, "tanh", "softmax")
 _WIDEST = 2
 _PILOTS = 30
-"""A slip that changes nothing in so many candidates has nothing to act on, as with a bias that is fixed at 0."""
+"""A slip that changes nothing in so many candidates has nothing to act on, such as a bias fixed at 0."""
 _BOLD_RATE = Fraction(9, 10)
 WHOLE_RUN = 25
 """How many tries a run to the very end counts for."""
@@ -66,7 +66,7 @@ _LAST: dict[str, Phrase] = {
 
 class Networks(Recipe[Candidate]):
     def __init__(self, work: NetworkWork, terms: Terms, *, member: bool = False) -> None:
-        """An ensemble's member keeps its samples. So does a long run, whose point is what it learns from them."""
+        """An ensemble's member keeps its samples. So does a long run, whose point is what it learns."""
         self._check_size(work)
         course, self.vary = work.course, work.course.keys.vary or NetworkVary()
         self.document, self.end, self.negotiable = work.document, course.run.last, course.keys.vary is None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nnstep.core.text import Language, join, plain
+from nnstep.homework.parallel import each
 from nnstep.homework.roster import Student
 from nnstep.lessons.apriori.work import AprioriWork
 from nnstep.lessons.catalog import open_work
@@ -17,12 +18,14 @@ from nnstep.page.work import Sheet, Work
 from nnstep.scenario.document import fold
 from nnstep.scenario.dump import dump
 from nnstep.terms.spell import shown
+from nnstep.terms.term import Quantity
 from nnstep.tutor.blank import MOST_STEPS, asked, blank_sheet, sheet_ids
 from nnstep.tutor.questions import right_lists
 from nnstep.writers.formats import FORMATS, contents
 from nnstep.writers.spreadsheet import csv_bytes
 
 CLASS_SHEET, ALL_ANSWERS = "class.csv", "keys/answers.csv"
+_LANGUAGES: tuple[Language, ...] = ("en", "zh")
 
 
 @dataclass(frozen=True)
@@ -71,11 +74,16 @@ class _Composed(Lesson):
 def papers(
     original: Work, scenarios: Sequence[dict[str, Any]], students: Sequence[Student], order: Order
 ) -> list[Paper]:
-    made = []
-    for data, student in zip(scenarios, students, strict=True):
-        made.append(_paper(original, data, student, order))
+    def job(index: int) -> Paper:
+        return _paper(original, scenarios[index], students[index], order)
+
+    made, count = list[Paper](), len(students)
+    # The libraries behind some formats start threads of their own, which a fork would leave stranded.
+    alone = any(FORMATS[name].libraries for name in order.formats)
+    for paper in map(job, range(count)) if alone else each(job, count):
+        made.append(paper)
         if original.watch:
-            original.watch(len(made), len(students))
+            original.watch(count + len(made), 2 * count)
     return made
 
 
@@ -93,30 +101,30 @@ def _paper(original: Work, data: dict[str, Any], student: Student, order: Order)
     steps = f"1-{MOST_STEPS}" if work.short_run < work.reach(MOST_STEPS + 1) <= MOST_STEPS else None
     choices = work, order.language, steps
     key = _Composed(*choices, sections=list(Lesson(*choices).handout().sections))
-    files = {_scenario(student): dump(data), _blank(student): blank_sheet(work, order.language)}
+    values = asked(work)
+    ids = sheet_ids(work, values)
+    files = {_scenario(student): dump(data), _blank(student): blank_sheet(work, order.language, ids)}
     for name, worksheet in order.documents(student):
         written = contents(replace(key, worksheet=worksheet), Path(name))
         files |= {path.as_posix(): content for path, content in written.items()}
-    return Paper(student, files, _answers(work))
+    right = _answers(work, values)
+    return Paper(student, files, {name: right[name] for names in ids.values() for name in names})
 
 
-_LANGUAGES: tuple[Language, ...] = ("en", "zh")
-
-
-def _answers(work: Work) -> dict[str, str]:
+def _answers(work: Work, values: Sequence[Quantity]) -> dict[str, str]:
     """The right answer for each id on the blank sheet."""
     by_name = isinstance(work, AprioriWork)
-    right = {value.name if by_name else value.id: shown(value, work.digits) for value in asked(work)}
+    right = {value.name if by_name else value.id: shown(value, work.digits) for value in values}
     if isinstance(work, AprioriWork):
         lists = (pair for step in range(1, work.run.last + 1) for pair in right_lists(work, step).items())
         right |= {name: "; ".join(members) or "none" for name, members in lists}
-    return {name: right[name] for names in sheet_ids(work).values() for name in names}
+    return right
 
 
 def tables(papers: Sequence[Paper], *, shared_only: bool) -> dict[str, bytes]:
     """The sheet to fill in, and the same sheet with every answer in it."""
-    ids = list(dict.fromkeys(name for each in papers for name in each.answers))
-    shared = [name for name in ids if all(name in each.answers for each in papers)]
+    ids = list(dict.fromkeys(name for paper in papers for name in paper.answers))
+    shared = [name for name in ids if all(name in paper.answers for paper in papers)]
     ids = [*shared, *(name for name in ids if name not in shared)] if shared_only else ids
     asked_for, head = shared if shared_only else ids, ["student", "scenario"]
     blank = ([p.student.name, _scenario(p.student), *[""] * len(asked_for)] for p in papers)

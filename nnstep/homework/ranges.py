@@ -1,4 +1,4 @@
-"""What each given number of a network may become: the author's `vary`, or else numbers like the original's."""
+"""What each given number of a network may become: what `vary` says, or else one like the original's."""
 
 from __future__ import annotations
 
@@ -77,11 +77,10 @@ def _as_asked(vary: NetworkVary, key: str, group: Sequence[tuple[Cell, Fraction]
     choices = getattr(vary, key)
     values = choices.values
     if choices.ends:
-        own = [value for _, value in group if value]
+        own = [value for _, value in group if value] or [Fraction(1) if key == "targets" else _TENTH]
+        low, high = choices.ends
         try:
-            values = stepped(
-                *choices.ends, step_of([*(own or [_TENTH if key != "targets" else 1]), *choices.ends])
-            )
+            values = stepped(low, high, step_of([*own, low, high]))
         except Problem as problem:
             raise Problem(*under(("vary", key), problem.faults)) from None
     return [cell._replace(values=values or (value,)) for cell, value in group]
@@ -99,7 +98,7 @@ def _parameters(course: Course, slot: str, offset: str, terms: Terms) -> Iterato
     if any(given):
         values = alike(given, terms.widened, zero=course.names.one_layer and 0 in given)
     else:  # A start from zeros has a net of 0 at once.
-        values = alike([_TENTH, min(course.setup.get("learning_rate", 1), 2)], terms.widened)
+        values = alike([_TENTH, Fraction(min(course.setup.get("learning_rate", 1), 2))], terms.widened)
     if terms.finer and (step := step_of(values)) >= _TENTH:
         values = tuple(value for value in stepped(values[0], values[-1], max(step / 5, _TENTH / 2)) if value)
     for layer in course.layers:

@@ -67,7 +67,7 @@ def _named(header: Sequence[str]) -> list[int]:
 
 
 def _headless(table: Table) -> list[list[str]]:
-    """One column is names, and so are two if one is numbers from the top. Any other table must be asked about."""
+    """One column is names, and so are two if one holds numbers from the top. Any other table is a doubt."""
     rows = [list(filter(None, row)) for row in table.rows]
     widths = set(map(len, rows))
     if widths != {1} and not (

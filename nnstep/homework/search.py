@@ -1,15 +1,17 @@
-"""The search for variants: draw a candidate, and change it a little at a time until it meets every condition."""
+"""The search for variants: draw a candidate, and change it little by little until it is fit to set."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
+from contextlib import closing
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, TypeVar
 
 from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
 from nnstep.core.text import Phrase, say
+from nnstep.homework.parallel import each
 
 C = TypeVar("C")
 T = TypeVar("T")
@@ -103,19 +105,30 @@ class Unmet(Exception):
         self.condition, self.found = condition, found
 
 
-def search(recipe: Recipe[C], count: int, seed: int) -> list[dict[str, Any]]:
-    """So many scenarios. Each has its own dice, so a longer class list leaves the earlier ones as they were."""
-    seen, found = {recipe.original}, list[dict[str, Any]]()
-    for index in range(count):
+def search(
+    recipe: Recipe[C], count: int, seed: int, watch: Callable[[int, int], None] | None
+) -> list[dict[str, Any]]:
+    """So many scenarios. Each has its own dice, so a longer class list leaves the earlier ones alone."""
+
+    def attempt(index: int, seen: Set[Hashable]) -> tuple[Miss | Fit, dict[str, Any]]:
         candidate, verdict = _find(recipe, Dice(f"{seed} {index}"), seen)
-        if isinstance(verdict, Miss):
-            raise Unmet(verdict.condition, index)
-        seen.add(verdict.answers)
-        found.append(recipe.scenario(candidate))
+        return verdict, recipe.scenario(candidate) if isinstance(verdict, Fit) else {}
+
+    seen, found = {recipe.original}, list[dict[str, Any]]()
+    with closing(each(lambda index: attempt(index, {recipe.original}), count)) as attempts:
+        for index, (verdict, scenario) in enumerate(attempts):
+            if isinstance(verdict, Fit) and verdict.answers in seen:
+                verdict, scenario = attempt(index, seen)
+            if isinstance(verdict, Miss):
+                raise Unmet(verdict.condition, index)
+            seen.add(verdict.answers)
+            found.append(scenario)
+            if watch:
+                watch(len(found), 2 * count)  # The other half is the writing.
     return found
 
 
-def _find(recipe: Recipe[C], dice: Dice, seen: set[Hashable]) -> tuple[C, Miss | Fit]:
+def _find(recipe: Recipe[C], dice: Dice, seen: Set[Hashable]) -> tuple[C, Miss | Fit]:
     """A candidate that is fit; or else the one that came nearest."""
     order = [*recipe.conditions, DISTINCT]
 

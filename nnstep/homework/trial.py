@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from nnstep.engines.networks.hook import Batch, Note, Slot, State
-from nnstep.engines.training.backends import Arrays, assess
-from nnstep.engines.training.model import Model, Samples
+from nnstep.engines.training.backends import Arrays, Job, assess
+from nnstep.engines.training.model import Indices, Model, Samples
 from nnstep.engines.training.run import Run
 from nnstep.terms.grid import Floats
 
@@ -26,7 +26,7 @@ class Trial(Arrays):
         self.run = Run(model, self)
         self.run.reach(steps)
 
-    def hook(self, time: int) -> Note:
+    def _hook(self, time: int) -> Note:
         return self._keep
 
     def _keep(self, slot: str, layer: int, value: Floats) -> Floats:
@@ -34,9 +34,20 @@ class Trial(Arrays):
             self.noted[slot, layer].append(value)
         return value
 
-    def _learn(self, state: State, batch: Batch) -> tuple[State, bool]:
+    def learning(self, indices: Indices) -> Job:
+        return self._update, self._batch(indices)
+
+    def assessing(self, indices: Indices) -> list[Job]:
+        return [(self._measure, self._batch(indices))]
+
+    def _update(self, state: State, batch: Batch) -> tuple[State, bool]:
         self.updates.append((state, batch))
-        return super()._learn(state, batch)
+        after = self.model.network.learn(state, batch, self._hook)
+        return after, any(after[slot].tolist() != state[slot].tolist() for slot in self.parameters)
+
+    def _measure(self, state: State, batch: Batch) -> tuple[State, float, Floats]:
+        state, loss, outputs = assess(self.model, state, batch, self._hook)
+        return state, 0.0 if loss is None else loss.item(), outputs
 
     def fingerprint(self, packed: State) -> Hashable:
         return tuple(round(value, 9) for slot in self.parameters for value in packed[slot].ravel().tolist())
@@ -45,8 +56,7 @@ class Trial(Arrays):
         """The loss over these samples. Their nets are kept, like a step's."""
         batch = Batch(samples.x, samples.d, None, self.model.starts(samples, tuple(range(len(samples)))))
         with np.errstate(all="raise", under="ignore"):
-            total = assess(self.model, state, batch, self.hook)[1]
-        return 0.0 if total is None else float(total.item())
+            return self._measure(state, batch)[1]
 
     @cached_property
     def gain(self) -> float:

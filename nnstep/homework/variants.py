@@ -25,12 +25,13 @@ class Variants(NamedTuple):
 def variants(work: Work, count: int, seed: int) -> Variants:
     with work.document.blamed():
         _refuse_files(work)
+        watch = work.watch
         work = open_work(work.document.with_keys(dict.fromkeys(_ABOUT_THE_ORIGINAL)))
         terms, notes = Terms(), list[Phrase]()
         while True:
             recipe = _recipe(work, terms)
             try:
-                found = search(recipe, count, seed)
+                found = search(recipe, count, seed, watch)
             except Unmet as unmet:
                 if eased := recipe.eased(terms, unmet.condition):
                     terms = eased

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-
-import click
+from io import TextIOWrapper
 
 from nnstep.core.text import Phrase, visible
 from nnstep.page.blocks import Handout, Section
@@ -46,13 +45,14 @@ def _typed() -> Callable[[str], str]:
 
 def _piped(pen: Pen) -> Callable[[str], str]:
     """Each answer is printed after its prompt, so that the output reads as the session would."""
-    lines = click.get_text_stream("stdin", errors="replace")
+    if isinstance(sys.stdin, TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
 
     def read(prompt: str) -> str:
         print(prompt, end="", flush=True)
         line = ""
         try:
-            line = lines.readline(LONGEST_LINE)
+            line = sys.stdin.readline(LONGEST_LINE)
         finally:
             print(pen.text(visible(answer := line.strip("\ufeff\r\n"))))
         if not line:

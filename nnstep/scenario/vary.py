@@ -17,7 +17,7 @@ _FORMS = "[-1, 1], {from: -1, to: 1, step: 0.1}, {values: [-1, 0.5, 1]}, keep"
 
 @dataclass(frozen=True)
 class Choices:
-    """The values that a number may take: those listed, or those between two ends. With neither, it is kept."""
+    """What a number may be: one of those listed, or between two ends. With neither, it is kept."""
 
     values: tuple[Fraction, ...] = ()
     ends: tuple[Fraction, Fraction] | None = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.lessons.apriori.work import AprioriWork
@@ -45,19 +45,19 @@ def _is_learned(value: Quantity) -> bool:
     return isinstance(value.definition, Quantity) and not value.definition.given
 
 
-def blank_sheet(work: Work, language: Language) -> bytes:
+def blank_sheet(work: Work, language: Language, ids: Mapping[Step, list[str]] | None = None) -> bytes:
     """YAML with an empty answer for each id."""
     notes = [work.title, _HOW, *[_SETS] * isinstance(work, AprioriWork)]
     lines = [f"# {plain(note, language)}" for note in notes]
-    for step, ids in sheet_ids(work).items():
+    for step, names in (ids or sheet_ids(work, asked(work))).items():
         heading: Phrase = say("Result", "结果") if step == "final" else say("Step {n}", "第 {n} 步", n=step)
-        lines += ["", f"# {plain(heading, language)}", *(f"{_key(name)}: " for name in ids)]
+        lines += ["", f"# {plain(heading, language)}", *(f"{_key(name)}: " for name in names)]
     return "\n".join([*lines, ""]).encode()
 
 
-def sheet_ids(work: Work) -> dict[Step, list[str]]:
+def sheet_ids(work: Work, values: Iterable[Quantity]) -> dict[Step, list[str]]:
     steps: dict[Step, list[str]] = {}
-    for value in asked(work):
+    for value in values:
         steps.setdefault(value.step, []).append(value.name if isinstance(work, AprioriWork) else value.id)
     if isinstance(work, AprioriWork):
         return {

@@ -109,7 +109,7 @@ def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
         else:
             prompt, topic = say("Candidates {c}", "候选项集 {c}", c=candidates_of(step)), "candidates"
             hint = say(
-                "Join the sets of {l} that differ in their last item alone; drop any with a subset not in {l}.",
+                "Join sets of {l} that differ in their last item alone; drop any with a subset not in {l}.",
                 "把 {l} 中只有最后一项不同的项集两两连接，再剪去有子集不在 {l} 中的。",
                 l=frequent_of(step - 1),
             )

@@ -133,7 +133,7 @@ class Quiz:
         self.show(Section("", blocks))
 
     def _score(self) -> Iterator[Block]:
-        results = [outcome.result for outcome in self.outcomes]
+        results: list[str] = [outcome.result for outcome in self.outcomes]
         if not results:
             yield Note(say("0 of 0: nothing was answered.", "0/0：没有作答。"))
             return
