@@ -101,7 +101,9 @@ def plain(phrase: Phrase, language: Language = "en") -> str:
 
 RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 LOWERED = {"i": "ᵢ", "j": "ⱼ", "k": "ₖ"}
-_SIGNS = {"×": "×", "·": "·", ",": ", ", "Σ": "Σ ", "Π": "Π ", "…": "…"}
+OPENERS, CLOSERS = frozenset("([{⟨"), frozenset(")]}⟩")
+"""Brackets, which are signs of their own once a line has been broken between them."""
+_SIGNS = {",": ", ", "Σ": "Σ ", "Π": "Π "} | {mark: mark for mark in ("×", "·", "…", *OPENERS, *CLOSERS)}
 
 
 def _linear(maths: Maths, language: Language) -> str:
@@ -123,9 +125,9 @@ def _linear(maths: Maths, language: Language) -> str:
         case Fenced(body, marks):
             return marks[0] + _linear(body, language) + marks[1]
         case Ratio(top, bottom):
-            return f"{_grouped(top, language)}/{_grouped(bottom, language)}"
+            return f"{_linear(grouped(top), language)}/{_linear(grouped(bottom), language)}"
         case Power(base, exponent):
-            power = _grouped(exponent, language)
+            power = _linear(grouped(exponent), language)
             return _linear(base, language) + ("²" if power == "2" else "^" + power)
         case Array(rows):
             return "[" + "; ".join(", ".join(_linear(cell, language) for cell in row) for row in rows) + "]"
@@ -133,13 +135,15 @@ def _linear(maths: Maths, language: Language) -> str:
 
 def is_negation(parts: tuple[Maths, ...], index: int) -> bool:
     """Whether this part of a chain is a minus with nothing before it to subtract from."""
-    part = parts[index]
-    return isinstance(part, Sign) and part.mark == "−" and (index == 0 or isinstance(parts[index - 1], Sign))
+    part, before = parts[index], parts[index - 1]
+    leads = index == 0 or (isinstance(before, Sign) and before.mark not in CLOSERS)
+    return isinstance(part, Sign) and part.mark == "−" and leads
 
 
-def _grouped(maths: Maths, language: Language) -> str:
-    """One side of a fraction, or an exponent, in brackets if it has operators of its own."""
-    text = _linear(maths, language)
-    compound = isinstance(maths, Chain) and any(isinstance(part, Sign | Ratio) for part in maths.parts)
-    signed = isinstance(maths, Numeral) and (text[0] == "−" or "/" in text)
-    return f"({text})" if compound or signed or isinstance(maths, Ratio) else text
+def grouped(maths: Maths) -> Maths:
+    """One side of a fraction, or an exponent, set on one line: in brackets if it has operators of its own."""
+    for part in maths.parts if isinstance(maths, Chain) else (maths,):
+        signed = isinstance(part, Numeral) and any(mark in part.digits for mark in "-/e")
+        if signed or isinstance(part, Sign | Ratio):
+            return Fenced(maths)
+    return maths

@@ -37,7 +37,7 @@ class Fonts:
 
     fonts: tuple[Font, ...]
     lacking: frozenset[int]
-    """Characters that no font on this computer has. None of them is Chinese."""
+    """Private characters, and those that no font on this computer has. None of them is Chinese."""
 
     def printable(self, text: str) -> str:
         """The text, with an escape in place of each character that would print as a box."""
@@ -46,7 +46,10 @@ class Fonts:
 
 def fonts_for(text: str) -> Fonts:
     """DejaVu Sans, then system fonts for whatever it lacks. Chinese with no font to show it is refused."""
-    lacking = {ord(character) for character in set(text) if character.isprintable()}
+    kinds = {ord(character): unicodedata.category(character) for character in set(text)}
+    # What a font has at a private code is not what the user meant by it.
+    private = {code for code, kind in kinds.items() if kind == "Co"}
+    lacking = {code for code, kind in kinds.items() if chr(code).isprintable() or kind == "Cn"}
     chosen: list[Font] = []
     for font in _candidates():
         if not chosen or not lacking.isdisjoint(font.characters):
@@ -65,7 +68,7 @@ def fonts_for(text: str) -> Fonts:
             "请安装 Noto Sans CJK SC 字体（Debian 或 Ubuntu：sudo apt install fonts-noto-cjk）。",
         )
         raise Problem(Fault(cause, remedy))
-    return Fonts(tuple(chosen), frozenset(lacking))
+    return Fonts(tuple(chosen), frozenset(lacking | private))
 
 
 def _candidates() -> Iterator[Font]:

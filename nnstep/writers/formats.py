@@ -33,7 +33,7 @@ FORMATS = {
     "json": Format("trace", (".json",)),
     "csv": Format("spreadsheet", (".csv",), files="files"),
     "latex": Format("latex", (".tex",)),
-    "html": Format("html", (".html", ".htm"), "latex2mathml matplotlib"),
+    "html": Format("html", (".html", ".htm"), "matplotlib"),
     "pdf": Format("pdf", (".pdf",), "typst matplotlib", binary=True),
     "docx": Format("word", (".docx",), "python-docx matplotlib", binary=True),
     "pptx": Format("slides", (".pptx",), "python-pptx matplotlib", binary=True),

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, scientific
-from nnstep.core.text import Language, Phrase, is_negation, plain, spans, visible
+from nnstep.core.text import Language, Phrase, grouped, is_negation, plain, spans, visible
+
+_TIGHT = {"/": "/", ";": "; "}
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     text: str
     level: int = 0
     """1 for a superscript, −1 for a subscript."""
@@ -23,7 +24,7 @@ def runs(phrase: Phrase, language: Language) -> list[Run]:
     for span in spans(phrase, language):
         for run in [Run(span)] if isinstance(span, str) else _runs(span, language):
             if joined and (joined[-1].level, joined[-1].italic) == (run.level, run.italic):
-                joined[-1] = replace(run, text=joined[-1].text + run.text)
+                joined[-1] = Run(joined[-1].text + run.text, run.level, run.italic)
             elif run.text:
                 joined.append(run)
     return joined
@@ -41,10 +42,9 @@ def _runs(maths: Maths, language: Language) -> Iterator[Run]:
             for index, part in enumerate(parts):
                 if is_negation(parts, index):
                     yield Run("−")
-                elif part in (Sign("/"), Sign(";")):
-                    yield Run("/" if part == Sign("/") else "; ")
-                elif index == 0 and isinstance(part, Sign):
-                    yield Run(plain(part).lstrip())
+                elif isinstance(part, Sign):
+                    text = _TIGHT.get(part.mark) or plain(part)
+                    yield Run(text if index else text.lstrip())
                 else:
                     yield from _runs(part, language)
         case Fenced(body, marks):
@@ -54,16 +54,9 @@ def _runs(maths: Maths, language: Language) -> Iterator[Run]:
         case Power(base, exponent):
             yield from _runs(base, language)
             # Text has one level of script, so a subscript within an exponent is a Unicode one.
-            yield from (replace(run, text=_scripted(run), level=1) for run in _runs(exponent, language))
+            yield from (Run(_scripted(run), 1, run.italic) for run in _runs(exponent, language))
         case _:
             yield Run(plain(maths, language))
-
-
-def grouped(maths: Maths) -> Maths:
-    """One side of a fraction on a line, in brackets if it has operators of its own."""
-    compound = isinstance(maths, Chain) and any(isinstance(part, Sign | Ratio) for part in maths.parts)
-    signed = isinstance(maths, Numeral) and any(mark in maths.digits for mark in "-/e")
-    return Fenced(maths) if compound or signed or isinstance(maths, Ratio) else maths
 
 
 def is_variable(base: str) -> bool:
@@ -72,7 +65,7 @@ def is_variable(base: str) -> bool:
     return len(letter) == 1 and letter.isalpha() and unicodedata.east_asian_width(letter) != "W"
 
 
-_SCRIPTS = {
+SCRIPTS = {
     1: dict(zip("0123456789+−()in", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿ", strict=True)),
     -1: dict(zip("0123456789+−(),aehijklmnoprstx", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎,ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜₓ", strict=True)),
 }
@@ -81,27 +74,11 @@ _SCRIPTS = {
 def _scripted(run: Run) -> str:
     if not run.level:
         return run.text
-    if set(run.text) <= _SCRIPTS[run.level].keys():
-        return "".join(_SCRIPTS[run.level][character] for character in run.text)
+    if set(run.text) <= SCRIPTS[run.level].keys():
+        return "".join(SCRIPTS[run.level][character] for character in run.text)
     return ("^" if run.level > 0 else "_") + (run.text if run.text.isalnum() else f"({run.text})")
 
 
 def lettered(phrase: Phrase, language: Language) -> str:
     """The phrase as one string, with Unicode's own subscripts and superscripts: w₁₄."""
     return "".join(map(_scripted, runs(phrase, language)))
-
-
-_WIDTHS = {
-    **dict.fromkeys(" .,:;!|'()[]/·-fijlrtI", 0.38),
-    **dict.fromkeys([*_SCRIPTS[1].values(), *_SCRIPTS[-1].values()], 0.42),
-    **dict.fromkeys("=≈≠<>≤≥+−×⇒∪&#", 0.84),
-    **dict.fromkeys("mwMW%@…—", 0.97),
-}
-
-
-def ems(text: str) -> float:
-    """About how wide the text is, in a broad typeface of size 1. It errs on the wide side."""
-    return sum(
-        _WIDTHS.get(c) or (1.02 if unicodedata.east_asian_width(c) in "WF" else 0.75 if c.isupper() else 0.64)
-        for c in text
-    )

@@ -2,10 +2,9 @@
 
 from types import SimpleNamespace
 
-from nnstep.lessons.catalog import open_work
-
 from nnstep.core.maths import Array, Fenced, Numeral, Power, Ratio, Symbol, Word, between, chain, listed
 from nnstep.core.text import say
+from nnstep.lessons.catalog import open_work
 from nnstep.page.blocks import Column, Equation, Handout, Note, Row, Section, Table
 from nnstep.page.figures import Edge, Graph, Node, Plot, Series
 from nnstep.page.lesson import Lesson
@@ -21,7 +20,10 @@ MARKUP = [
 def built(*blocks, language="en", title="Title"):
     """A lesson of one section."""
     handout = Handout(title, language, [Section("Heading", blocks, step=1)])
-    return SimpleNamespace(handout=lambda: handout, worksheet=False, work=SimpleNamespace(given=lambda: ""))
+    work = SimpleNamespace(given=lambda: "")
+    return SimpleNamespace(
+        handout=lambda: handout, shown=lambda: [1], detail="full", worksheet=False, work=work
+    )
 
 
 def marked_up():

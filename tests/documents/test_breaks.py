@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from nnstep.core.maths import Fenced, Numeral, Power, Ratio, Symbol, Word, between, chain
 from nnstep.page.blocks import Column, Row, Table
-from nnstep.writers.typeset.breaks import WIDEST, pieces, slices
-from nnstep.writers.typeset.paper import GAP, PAGE, fitted
-from nnstep.writers.typeset.shapes import width
+from nnstep.writers.typeset.breaks import WIDEST, pieces, slices, wrap
+from nnstep.writers.typeset.columns import A4, fit_to_a4
+from nnstep.writers.typeset.ruler import Ruler
 from nnstep.writers.typeset.tex import tex
 
 
@@ -59,7 +59,16 @@ def test_the_pieces_read_in_turn_give_the_same_value_and_each_fits_a_line(pair):
     maths, value = pair
     cut = pieces(maths, "en")
     assert math.isclose(calculate("".join(tex(piece, "en") for piece in cut)), value)
-    assert max(width(piece, "en") for piece in cut) < 2 * WIDEST
+    assert max(Ruler("en").width(piece) for piece in cut) < 2 * WIDEST
+
+
+@given(st.recursive(NUMERALS, compounds, max_leaves=12), st.integers(9, 30), st.booleans())
+def test_wrapped_lines_read_in_turn_give_the_same_value_and_fit_their_room(pair, room, stacked):
+    maths, value = pair
+    ruler = Ruler("en", stacked=stacked)
+    lines = [chain(*line) for line in wrap(maths, ruler, room)]
+    assert math.isclose(calculate("".join(tex(line, "en") for line in lines)), value)
+    assert max(map(ruler.width, lines)) < 2 * room
 
 
 def test_a_line_breaks_before_a_sign_and_never_before_a_negation():
@@ -75,7 +84,7 @@ def test_only_a_word_too_long_for_a_line_is_sliced():
 
 def test_a_wide_table_is_cut_into_parts_that_each_repeat_its_first_column():
     cells = [Word("row"), *(Numeral(f"{n}.12345") for n in range(40))]
-    parts = list(fitted(Table([Column("", "number")] * 41, [Row(cells)]), "en"))
-    assert all(sum(part.widths) + GAP * len(part.widths) <= PAGE for part in parts)
+    parts = list(fit_to_a4(Table([Column("", "number")] * 41, [Row(cells)]), "en"))
+    assert all(sum(part.widths) <= A4 + 1e-9 for part in parts)
     assert all(part.table.rows[0].cells[0] == cells[0] for part in parts)
     assert [cell for part in parts for cell in part.table.rows[0].cells[1:]] == cells[1:]

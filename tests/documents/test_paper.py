@@ -96,6 +96,16 @@ def test_chinese_with_no_font_is_refused_even_in_an_english_lesson(monkeypatch):
         pdf.write(built(Note(Word("牛奶"))))
 
 
+def test_a_private_character_is_shown_by_its_code(printed):
+    assert re.search("(?i)a.*e123.*f0001.*b", printed(built(Note("a\ue123\U000f0001b"))))
+
+
+def test_an_edge_label_in_latex_has_a_frame_between_its_minus_and_the_line():
+    source = latex.write(real("backprop")).decode()
+    assert re.search(r"tag/\.style=\{fill=white, draw=", source)
+    assert re.search(r"\\node\[tag, .*-0\.5", source)
+
+
 def test_a_lesson_past_the_limit_is_refused():
     with pytest.raises(Problem, match="5,000 rows"):
         pdf.write(built(Table([Column("A")], [Row(["a"])] * 5001)))

@@ -14,7 +14,7 @@ from tests.drawing.figures import boundary, network
 
 def drawn(*blocks, inputs=()):
     lesson = built(*blocks)
-    lesson.language, lesson.detail, lesson.work.inputs = "en", "full", inputs
+    lesson.language, lesson.work.inputs = "en", inputs
     return lesson
 
 

@@ -13,6 +13,7 @@ from nnstep.terms.names import canonical
 from nnstep.writers.terminal.lines import unstyled, wrap
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.sections import draw_block
+from nnstep.writers.terminal.width import cell_len
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e−?\d+)?")
 NET = Table(
@@ -99,6 +100,44 @@ def test_a_value_under_its_own_heading_is_not_said_to_equal_the_working_before_i
     columns = (Column("Itemset", "label"), Column("Baskets", "working"), Column("Count", "value"))
     lines = drawn(Table(columns, [Row(("{bread, ice cream}", "T1 T2 T3 T5 T6 T7 T8", 7))]), 40)
     assert lines == [" {bread, ice cream}", "   Baskets: T1 T2 T3 T5 T6 T7 T8", "   Count: 7"]
+
+
+def test_one_working_is_not_said_to_equal_the_next():
+    columns = (NAME, FORMULA, Column("Confidence", "working"), Column("Lift of the rule", "working"))
+    lines = drawn(Table(columns, [Row(("c", "n(A, B)/n(A)", "3000/4000", "3000×8000/(4000×5000)"))]), 40)
+    assert lines == [" c = n(A, B)/n(A) = 3000/4000", "   Lift of the rule:", "     3000×8000/(4000×5000)"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (
+            ("0.2", "0.9×0.1×1", "0.09", "0.29"),
+            "w14 Before: 0.2 Change: η·δ4·x1 = 0.9×0.1×1 = 0.09 After: 0.29",
+        ),
+        (("", "", "", ""), "w14 Change: η·δ4·x1"),
+        (("0.2", "", "", "0.29"), "w14 Before: 0.2 Change: η·δ4·x1 After: 0.29"),
+    ],
+)
+def test_a_weight_is_not_said_to_equal_its_change_when_cells_are_empty(cells, expected):
+    before, *rest = cells
+    columns = (
+        NAME,
+        Column("Before", "number"),
+        FORMULA,
+        WORKING,
+        Column("Change", "value"),
+        Column("After", "value"),
+    )
+    lines = drawn(Table(columns, [Row(("w14", before, "η·δ4·x1", *rest))]), 36)
+    assert " ".join(lines).split() == expected.split()
+
+
+@pytest.mark.parametrize(
+    "text", ["w14", "η·δ⁴ ≈ −1 ⇒", "牛奶，ｘ", "cafe\u0301", "🍎", "❤\ufe0f", "👩\u200d🍳", "👍🏽"]
+)
+def test_text_is_as_wide_as_wcwidth_says(text):
+    assert cell_len(text) == wcswidth(text)
 
 
 def test_matrices_stand_side_by_side_and_are_stacked_when_too_wide():

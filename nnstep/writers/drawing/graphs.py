@@ -11,10 +11,11 @@ from matplotlib.patches import FancyBboxPatch
 from nnstep.core.text import Language
 from nnstep.page.figures import Graph, Node
 from nnstep.writers.drawing.geometry import Box
-from nnstep.writers.drawing.layout import NODE_TEXT, SMALL_TEXT, Point, Route, place
+from nnstep.writers.drawing.layout import SMALL_TEXT, Point, Route, lettering, place
 from nnstep.writers.drawing.tones import LOOKS
 from nnstep.writers.fonts import fonts_for
-from nnstep.writers.runs import ems, lettered
+from nnstep.writers.runs import lettered
+from nnstep.writers.typeset.ruler import sans
 
 EDGE = "#77828f"
 TAG = {"boxstyle": "round,pad=0.1,rounding_size=0.4", "fc": "white", "ec": "#c5cdd8", "linewidth": 0.5}
@@ -72,9 +73,8 @@ def _node(axes: Axes, node: Node, box: Box, language: Language) -> None:
         outline.set_boxstyle("circle", pad=0)
     outline.set(facecolor=look.fill, edgecolor=look.ink, linestyle=look.line, linewidth=look.weight, zorder=2)
     axes.add_patch(outline)
-    lines = [(node.label, NODE_TEXT, -2.5), (node.detail, SMALL_TEXT, 11)]
-    for phrase, size, drop in lines if node.detail else [(node.label, NODE_TEXT, 3.7)]:
+    for phrase, size, drop in lettering(node):
         text = lettered(phrase, language)
         text = fonts_for(text).printable(text)  # An escape is wider than the character that was measured.
-        size = min(size, (box.width - 4) / max(ems(text), 1))
+        size = min(size, (box.width - 4) / max(sans(text), 1))
         axes.text(box.x, box.y + drop, text, size=size, color=look.ink, ha="center")

@@ -13,7 +13,8 @@ from nnstep.page.figures import Edge, Graph, Node
 from nnstep.writers.drawing import labels
 from nnstep.writers.drawing.geometry import Box, Segment, rounded
 from nnstep.writers.drawing.ranks import Slot, slots, spread
-from nnstep.writers.runs import ems, lettered
+from nnstep.writers.runs import lettered
+from nnstep.writers.typeset.ruler import sans
 
 Point: TypeAlias = tuple[float, float]
 
@@ -58,12 +59,19 @@ def place(graph: Graph, language: Language = "en") -> Layout:
     return layout
 
 
+def lettering(node: Node) -> list[tuple[Phrase, float, float]]:
+    """A node's lines of text, each with its size and how far its baseline lies below the centre."""
+    if node.detail:
+        return [(node.label, NODE_TEXT, -2.5), (node.detail, SMALL_TEXT, 11)]
+    return [(node.label, NODE_TEXT, 3.4)]
+
+
 def _shrinkage(layout: Layout) -> float:
     return max(layout.width / PAGE[0], layout.height / PAGE[1])
 
 
 def _width(phrase: Phrase, size: float, language: Language) -> float:
-    return size * ems(lettered(phrase, language))
+    return size * sans(lettered(phrase, language))
 
 
 def _uncrowded(graph: Graph, language: Language) -> Layout:

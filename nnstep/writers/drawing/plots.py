@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 from nnstep.core.maths import Numeral
 from nnstep.core.text import Language
 from nnstep.page.figures import Plot, Series, Tone
-from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.drawing.tones import LARGEST, LOOKS
 from nnstep.writers.runs import lettered
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -21,8 +21,6 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 MARKERS = "os^DvPX<>*"
 DASHES = ((5, 2), (1, 1.5), (6, 2, 1, 2), (2.5, 2.5), (10, 3), (6, 2, 1, 2, 1, 2), (1, 4), (10, 2, 3, 2))
 LEGEND_ROWS = 16
-LARGEST = 1e150
-"""A diverging run is drawn up to here. Beyond it, the arithmetic of the axes would overflow."""
 
 
 def draw_plot(axes: Axes, plot: Plot, language: Language) -> tuple[float, float]:

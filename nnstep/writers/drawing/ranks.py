@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import TypeAlias
 
 from nnstep.page.figures import Graph
+from nnstep.writers.spacing import nearest
 
 Slot: TypeAlias = tuple[int, int]
 """A node's (rank, place); or (rank, −1 − n), the lane in which edge n passes through a rank that it skips."""
@@ -61,16 +62,5 @@ def spread(graph: Graph, breadths: Mapping[Slot, float], gap: float) -> dict[Slo
         for side, ties in ((rows[:widest][::-1], children), (rows[widest + 1 :], parents)):
             for row in side:
                 wishes = [fmean(across[tie] for tie in ties[slot] or [slot]) for slot in row]
-                across.update(zip(row, _nearest(wishes, offsets(row)), strict=True))
+                across.update(zip(row, nearest(wishes, offsets(row), [1] * len(row)), strict=True))
     return across
-
-
-def _nearest(wishes: Sequence[float], offsets: Sequence[float]) -> list[float]:
-    """The places closest to those wished for that lie no closer together than the offsets do."""
-    pools: list[list[float]] = []
-    for wish, offset in zip(wishes, offsets, strict=True):
-        pools.append([wish - offset])
-        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
-            pools[-2:] = [pools[-2] + pools[-1]]
-    shifts = [shift for pool in pools for shift in [fmean(pool)] * len(pool)]
-    return [shift + offset for shift, offset in zip(shifts, offsets, strict=True)]

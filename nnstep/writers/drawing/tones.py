@@ -7,6 +7,9 @@ from typing import Literal
 
 from nnstep.page.figures import Tone
 
+LARGEST = 1e150
+"""A diverging run is drawn up to here. Beyond it, the arithmetic of the axes would overflow."""
+
 
 @dataclass(frozen=True)
 class Look:

@@ -9,8 +9,8 @@ from html import escape
 from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.page.blocks import Block, Equation, Note, Section, Table
 from nnstep.page.figures import Figure
+from nnstep.writers.cells import is_blank
 from nnstep.writers.html.mathml import inline
-from nnstep.writers.typeset.paper import is_blank
 
 _NO_FIGURES = say(
     'To see this figure, run: pip install "nnstep[figures]"',

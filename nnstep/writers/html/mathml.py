@@ -17,9 +17,9 @@ from nnstep.core.maths import (
     Word,
     scientific,
 )
-from nnstep.core.text import Language, Phrase, plain, spans, visible
+from nnstep.core.text import CLOSERS, OPENERS, Language, Phrase, is_negation, plain, spans, visible
 from nnstep.writers.typeset.breaks import pieces
-from nnstep.writers.typeset.shapes import CLOSERS, OPENERS, is_tall, is_unary, is_word
+from nnstep.writers.typeset.shapes import is_tall, is_word
 
 
 def inline(phrase: Phrase, language: Language) -> str:
@@ -57,7 +57,7 @@ def _spell(maths: Maths, language: Language) -> str:
             return _text(plain(text, language))
         case Chain(parts):
             negation = '<mo form="prefix">−</mo>'
-            return _row(*(negation if is_unary(parts, i) else spell(part) for i, part in enumerate(parts)))
+            return _row(*(negation if is_negation(parts, i) else spell(part) for i, part in enumerate(parts)))
         case Fenced(body, marks):
             stretchy = "" if is_tall(body) else ' stretchy="false"'
             left, right = (f"<mo{stretchy}>{escape(mark)}</mo>" for mark in marks)

@@ -11,10 +11,11 @@ from nnstep.core.text import Language, Phrase
 from nnstep.page.blocks import Block, Equation, Note, Table
 from nnstep.page.figures import Graph, Tone
 from nnstep.page.lesson import Lesson
+from nnstep.writers.cells import is_flush_right, tone_of
 from nnstep.writers.drawing.tones import LOOKS
 from nnstep.writers.latex.spelling import inline, runs
 from nnstep.writers.latex.tikz import axes, diagram
-from nnstep.writers.typeset.paper import Fitted, fitted, is_blank
+from nnstep.writers.typeset.columns import Fitted, fit_to_a4
 from nnstep.writers.typeset.shapes import CHINESE
 
 MOST_LINES = 12
@@ -61,7 +62,7 @@ def _block(block: Block, language: Language) -> Iterator[str]:
         if title := inline(block.title, language):
             yield rf"\blocktitle{{{title}}}"
         if isinstance(block, Table):
-            yield from ("\n".join(_table(part, language)) for part in fitted(block, language))
+            yield from ("\n".join(_table(part, language)) for part in fit_to_a4(block, language))
         else:
             picture = diagram(block, language) if isinstance(block, Graph) else axes(block, language)
             yield f"{{\\centering\\fit{{%\n{picture}}}\\par}}"
@@ -72,9 +73,13 @@ def _toned(source: str, tone: Tone) -> str:
 
 
 def _table(part: Fitted, language: Language) -> Iterator[str]:
-    table, blank = part.table, is_blank(part.table)
-    sides = ["R" if column.kind in ("number", "value") else "L" for column in table.columns]
-    shape = "".join(f"{side}{{{10 * width:.0f}pt}}" for side, width in zip(sides, part.widths, strict=True))
+    table = part.table
+    rooms = [part.room(index) for index in range(len(table.columns))]
+    shape = "".join(
+        r"@{\qquad}" * bool(part.gutter(index))
+        + f"{'R' if is_flush_right(column) else 'L'}{{{10 * room:.1f}pt}}"
+        for index, (column, room) in enumerate(zip(table.columns, rooms, strict=True))
+    )
     headings = [inline(column.heading, language) for column in table.columns]
     yield rf"\begin{{longtable}}{{{shape}}}"
     yield r"\toprule"
@@ -82,9 +87,9 @@ def _table(part: Fitted, language: Language) -> Iterator[str]:
         yield " & ".join(heading and rf"\textbf{{{heading}}}" for heading in headings) + r" \\ \midrule"
         yield r"\endhead \bottomrule \endfoot"
     for number, row in enumerate(table.rows):
-        tones: list[Tone] = [row.tone if c.kind in ("value", "verdict") else "plain" for c in table.columns]
-        cells = [_portions(cell, width, language) for cell, width in zip(row.cells, part.widths, strict=True)]
-        if blank:
+        tones = [tone_of(row, column) for column in table.columns]
+        cells = [_portions(cell, room, language) for cell, room in zip(row.cells, rooms, strict=True)]
+        if part.blank:
             yield r"\hline" * bool(number) + r"\writingroom{}%"
         lines = list(zip_longest(*cells, fillvalue=""))
         # A page does not break so as to leave the first row, or the last, by itself.

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from nnstep.core.text import Language, Phrase, spans
 from nnstep.writers.typeset.breaks import pieces, slices
-from nnstep.writers.typeset.shapes import is_tall, text_width, width
+from nnstep.writers.typeset.ruler import Ruler, serif
+from nnstep.writers.typeset.shapes import is_tall
 from nnstep.writers.typeset.tex import tex, tex_text
 
 BREAK = r"\allowbreak{}"
@@ -21,9 +22,9 @@ def runs(phrase: Phrase, language: Language) -> Iterator[tuple[str, float]]:
     for span in spans(phrase, language):
         if isinstance(span, str):
             for index, part in enumerate(slices(span)):
-                yield BREAK * bool(index) + tex_text(part), text_width(part)
+                yield BREAK * bool(index) + tex_text(part), serif(part)
             continue
         for index, piece in enumerate(pieces(span, language)):
             source = f"${tex(piece, language) or '{}'}$"
             boxed = rf"\tall{{{source}}}" if is_tall(piece) else source
-            yield BREAK * bool(index) + boxed, width(piece, language)
+            yield BREAK * bool(index) + boxed, Ruler(language).width(piece)

@@ -7,15 +7,17 @@ from itertools import cycle
 
 from nnstep.core.text import Language
 from nnstep.page.figures import Graph, Plot, Series
-from nnstep.writers.drawing.layout import NODE_TEXT, PAGE, SMALL_TEXT, Point, place
-from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.drawing.layout import PAGE, SMALL_TEXT, Point, lettering, place
+from nnstep.writers.drawing.tones import LARGEST, LOOKS
 from nnstep.writers.latex.spelling import inline
 
 MOST_POINTS = 2000
 """A longer series is thinned, or TeX would run out of memory."""
-LARGEST = 1e150
-"""A diverging run is drawn up to here."""
 
+_TAG = (
+    "tag/.style={fill=white, draw=black!25, very thin, rounded corners=2pt, inner xsep=3pt, inner ysep=1.5pt}"
+)
+"""The frame round an edge's label. Without it a minus would be taken for a part of the line."""
 _COLOURS = ("blue!70!black", "orange!90!black", "teal", "magenta!80!black", "brown", "cyan!80!black", "black")
 _MARKERS = ("*", "square*", "triangle*", "diamond*", "pentagon*", "x", "+", "o", "square", "triangle")
 _DASHES = ("dashed", "dotted", "dashdotted", "loosely dashed", "densely dotted", "dashdotdotted")
@@ -31,13 +33,13 @@ def diagram(graph: Graph, language: Language) -> str:
     def size(points: float) -> str:
         return f"scale={scale * points / 10:.2f}"
 
-    lines = [r"\begin{tikzpicture}[x=1pt, y=-1pt, >={Stealth[length=5pt]}, inner sep=1pt]"]
+    lines = [rf"\begin{{tikzpicture}}[x=1pt, y=-1pt, >={{Stealth[length=5pt]}}, inner sep=1pt, {_TAG}]"]
     for route in layout.routes:
         style = "->, black!55" + ", dashed" * route.edge.dashed
         lines.append(rf"\draw[{style}] {' -- '.join(map(at, route.points))};")
     for route in layout.routes:
         if route.label:
-            style = f"fill=white, rotate={route.angle}, {size(SMALL_TEXT)}"
+            style = f"tag, rotate={route.angle}, {size(SMALL_TEXT)}"
             lines.append(rf"\node[{style}] at {at(route.label)} {{{inline(route.edge.label, language)}}};")
     for (rank, index), box in layout.boxes.items():
         node = graph.ranks[rank][index]
@@ -46,8 +48,7 @@ def diagram(graph: Graph, language: Language) -> str:
         style = f"{node.tone}ink, fill={node.tone}ink!7, {look.line.replace('dashdot', 'dashdotted')}"
         style += f", line width={0.7 * look.weight:.1f}pt, rounded corners={scale * box.radius:.1f}pt"
         lines.append(rf"\draw[{style}] {corners[0]} rectangle {corners[1]};")
-        words = [(node.label, NODE_TEXT, -2.5), (node.detail, SMALL_TEXT, 11)]
-        for phrase, points, drop in words if node.detail else [(node.label, NODE_TEXT, 3)]:
+        for phrase, points, drop in lettering(node):
             where, text = at((box.x, box.y + drop)), inline(phrase, language)
             lines.append(rf"\node[{node.tone}ink, anchor=base, {size(points)}] at {where} {{{text}}};")
     return "\n".join([*lines, r"\end{tikzpicture}"])

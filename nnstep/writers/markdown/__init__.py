@@ -10,9 +10,12 @@ from nnstep.core.text import Language, join
 from nnstep.page.blocks import Block, Equation, Handout, Note, Table
 from nnstep.page.figures import Figure, Graph, Plot
 from nnstep.page.lesson import Lesson
+from nnstep.writers.cells import is_flush_right, writing_room
 from nnstep.writers.markdown.inline import display, inline, paragraph
 from nnstep.writers.markdown.mermaid import flowchart, xychart
-from nnstep.writers.typeset.paper import writing_room
+from nnstep.writers.terminal.lines import unstyled
+from nnstep.writers.terminal.pen import Pen
+from nnstep.writers.terminal.plots import draw_plot
 
 PLOT_COLUMNS, PLOT_ROWS = 72, 17
 
@@ -48,7 +51,7 @@ def _block(block: Block, language: Language) -> Iterator[str]:
 def _table(table: Table, language: Language) -> str:
     rows = [[inline(cell, language) for cell in row.cells] for row in table.rows]
     headings = [inline(column.heading, language) for column in table.columns]
-    rule = ["--:" if column.kind in ("number", "value") else ":--" for column in table.columns]
+    rule = ["--:" if is_flush_right(column) else ":--" for column in table.columns]
     if rows:  # On a worksheet, wide spaces hold the columns open.
         rooms = writing_room(table)
         rows[0] = [cell + "&emsp;" * (2 * room // 3) for cell, room in zip(rows[0], rooms, strict=True)]
@@ -66,10 +69,6 @@ def _figure(figure: Figure, language: Language) -> str:
 
 
 def _text_plot(plot: Plot, language: Language) -> str:
-    from nnstep.writers.terminal.lines import unstyled
-    from nnstep.writers.terminal.pen import Pen
-    from nnstep.writers.terminal.plots import draw_plot
-
     # A browser's Braille dots are wider than its letters, and would shift a line against the points.
     pen = Pen(language, ascii=True)
     return unstyled(draw_plot(replace(plot, title=""), pen, PLOT_COLUMNS, PLOT_ROWS)).rstrip()

@@ -12,18 +12,19 @@ from nnstep.page.blocks import Block, Equation, Handout, Note, Table
 from nnstep.page.figures import Tone
 from nnstep.page.lesson import Lesson
 from nnstep.writers import drawing
+from nnstep.writers.cells import is_flush_right, tone_of
 from nnstep.writers.drawing.tones import LOOKS
 from nnstep.writers.fonts import fonts_for
-from nnstep.writers.office.package import gathered
+from nnstep.writers.limits import gathered
 from nnstep.writers.pdf.spelling import content, string
-from nnstep.writers.typeset.paper import GAP, Fitted, fitted, is_blank
+from nnstep.writers.typeset.columns import Fitted, fit_to_a4
 
 MOST_ROWS = 5_000
 """typst holds the whole document in memory: about a gigabyte at this size."""
 
 
 def write(lesson: Lesson) -> bytes:
-    handout = lesson.handout()
+    handout = gathered(lesson, MOST_ROWS)
     language = handout.language
     title = f"{string(plain(handout.title, language))}, {content(handout.title, language)}"
     body = "\n\n".join(_sections(handout))
@@ -42,7 +43,7 @@ def write(lesson: Lesson) -> bytes:
 
 def _sections(handout: Handout) -> Iterator[str]:
     language = handout.language
-    for section in gathered(handout, MOST_ROWS):
+    for section in handout.sections:
         yield f"#section({content(section.heading, language)}, {content(section.aside, language)})"
         for block in section.blocks:
             yield from _block(block, language)
@@ -55,7 +56,7 @@ def _block(block: Block, language: Language) -> Iterator[str]:
         yield f"#equation({content(block.maths, language)})"
     elif isinstance(block, Table):
         yield f"#caption({content(block.title, language)})"
-        yield from (_table(part, language) for part in fitted(block, language))
+        yield from (_table(part, language) for part in fit_to_a4(block, language))
     else:
         yield f"#caption({content(block.title, language)})"
         yield f"#picture({string(drawing.svg(block, language))})"
@@ -68,14 +69,15 @@ def _toned(phrase: Phrase, tone: Tone, language: Language) -> str:
 
 def _table(part: Fitted, language: Language) -> str:
     table = part.table
-    widths = "".join(f"{width + GAP:.2f}em, " for width in part.widths)
-    sides = "".join("right, " if column.kind in ("number", "value") else "left, " for column in table.columns)
+    widths = "".join(f"{width:.2f}em, " for width in part.widths)
+    gutters = "".join(f"{part.gutter(index)}em, " for index in range(len(table.columns)))
+    sides = "".join("right, " if is_flush_right(column) else "left, " for column in table.columns)
     headings = "".join(f"{content(column.heading, language)}, " for column in table.columns)
     cells = ",\n".join(
-        _toned(cell, row.tone if column.kind in ("value", "verdict") else "plain", language)
+        _toned(cell, tone_of(row, column), language)
         for row in table.rows
         for column, cell in zip(table.columns, row.cells, strict=True)
     )
     short = len(table.rows) <= 8 and sum(len(plain(c, language)) for r in table.rows for c in r.cells) < 800
-    flags = f"{is_blank(table)}, {short}".lower()
-    return f"#sheet(({widths}), ({sides}), {flags}, ({headings}),\n{cells})"
+    flags = f"{part.blank}, {short}".lower()
+    return f"#sheet(({widths}), ({gutters}), ({sides}), {flags}, ({headings}),\n{cells})"

@@ -37,13 +37,13 @@
   image(bytes(svg), format: "svg", width: share * size.width)
 }))
 
-#let sheet(widths, sides, blank, short, headings, ..cells) = {
+#let sheet(widths, gutters, sides, blank, short, headings, ..cells) = {
   let headed = headings.any(heading => heading != [])
   let first = int(headed)
   let body = table(
     columns: widths,
     align: (x, y) => horizon + sides.at(x),
-    inset: (x, y) => (x: 0.5em, y: if blank and y >= first { 1.1em } else { 0.45em }),
+    inset: (x, y) => (left: 0.5em + gutters.at(x), right: 0.5em, y: if blank and y >= first { 1.1em } else { 0.45em }),
     stroke: (x, y) => if y > first { (top: 0.3pt + luma(if blank { 150 } else { 215 })) },
     table.hline(stroke: 0.8pt),
     ..if headed { (table.header(..headings.map(strong), table.hline(stroke: 0.5pt)),) },

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import takewhile
 
 from nnstep.core.text import say
 from nnstep.page.blocks import Block, Equation, Note, Section, Table
 from nnstep.page.lesson import Lesson
-from nnstep.writers.office.package import gathered, saved
-from nnstep.writers.office.ruler import Ruler
+from nnstep.writers.limits import gathered
+from nnstep.writers.office import saved
 from nnstep.writers.slides.deck import COVER, ROOM_HEIGHT, TITLED, TOP, new_deck, new_slide
 from nnstep.writers.slides.equations import equation_pieces
 from nnstep.writers.slides.pieces import GAP, Piece, picture, prose, stacked
 from nnstep.writers.slides.tables import table_pieces
+from nnstep.writers.typeset.ruler import Ruler, sans
 
 MOST_ROWS = 5_000
 BRIEF = 75
@@ -21,11 +23,11 @@ BRIEF = 75
 
 
 def write(lesson: Lesson) -> bytes:
-    handout = lesson.handout()
-    ruler = Ruler(handout.language, scale=0.9)
+    handout = gathered(lesson, MOST_ROWS)
+    ruler = Ruler(handout.language, partial(sans, scale=0.9), stacked=False)
     deck = new_deck()
     new_slide(deck, COVER, handout.title, ruler)
-    for section in gathered(handout, MOST_ROWS):
+    for section in handout.sections:
         pages = _pages(section, ruler)
         for number, page in enumerate(pages, 1):
             heading = section.heading or handout.title

@@ -11,19 +11,16 @@ from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 from pptx.util import Length, Pt
 
-from nnstep.core.text import Language, Phrase
-from nnstep.page.figures import Tone
-from nnstep.writers.drawing.tones import LOOKS
-from nnstep.writers.office.package import ACCENT, LOCALES
-from nnstep.writers.office.ruler import Ruler
-from nnstep.writers.runs import runs
+from nnstep.core.text import Phrase
+from nnstep.writers.office import ACCENT
+from nnstep.writers.slides.text import LEADING, fill, paragraph
+from nnstep.writers.typeset.breaks import wrap
+from nnstep.writers.typeset.ruler import BOLD, Ruler
 
 WIDTH, HEIGHT = 960, 540
 LEFT, TOP = 44, 84
 ROOM_WIDTH, ROOM_HEIGHT = WIDTH - 2 * LEFT, HEIGHT - TOP - 34
 """Below the title and above the slide's number."""
-LEADING = 1.3
-"""The height of a line, in ems. It is fixed, so that it does not depend on a computer's fonts."""
 TITLE_HEIGHT = 56
 COVER, TITLED = 0, 1
 """The layouts that are kept."""
@@ -80,9 +77,9 @@ def new_slide(deck: Any, layout: int, title: Phrase, ruler: Ruler) -> Any:
     for shape in list(slide.placeholders)[1:]:
         shape.element.getparent().remove(shape.element)
     size, height = (40, 190) if layout == COVER else (28, TITLE_HEIGHT - 6)
-    while size > 8 and len(ruler.wrap(title, ROOM_WIDTH / size / 1.1)) * size * LEADING > height:
+    while size > 8 and len(wrap(title, ruler, ROOM_WIDTH / size / BOLD)) * size * LEADING > height:
         size -= 2
-    fill(slide.shapes.title.text_frame.paragraphs[0], [title], ruler.language, size)
+    fill(slide.shapes.title, paragraph([title], ruler.language, size))
     if layout == TITLED:
         number = deepcopy(list(slide.slide_layout.placeholders)[-1].element)
         number.find(f".//{qn('p:cNvPr')}").set("id", str(slide.shapes.title.shape_id + 1))
@@ -90,41 +87,13 @@ def new_slide(deck: Any, layout: int, title: Phrase, ruler: Ruler) -> Any:
     return slide
 
 
-def add_text(slide: Any, place: tuple[float, float, float, float]) -> Any:
-    """The one paragraph of a new text box, which has no margins."""
-    text = slide.shapes.add_textbox(*frame(*place)).text_frame
-    text.word_wrap = True
+def add_text(slide: Any, place: tuple[float, float, float, float], paragraphs: str) -> None:
+    box = slide.shapes.add_textbox(*frame(*place))
+    box.text_frame.word_wrap = True
+    fill_to_edges(box, paragraphs)
+
+
+def fill_to_edges(shape: Any, paragraphs: str) -> None:
+    text = shape.text_frame
     text.margin_left = text.margin_right = text.margin_top = text.margin_bottom = 0
-    return text.paragraphs[0]
-
-
-def fill(
-    paragraph: Any,
-    lines: list[Phrase],
-    language: Language,
-    size: float,
-    tone: Tone = "plain",
-    *,
-    bold: bool = False,
-) -> None:
-    """Set the lines in a paragraph, with PowerPoint's own subscripts and superscripts."""
-    paragraph.line_spacing = Pt(size * LEADING)
-    common = {"lang": LOCALES[language], "sz": str(round(100 * size))} | ({"b": "1"} if bold else {})
-    element = paragraph._p
-    for number, line in enumerate(lines):
-        if number:
-            etree.SubElement(element.add_br(), qn("a:rPr"), common)
-        for run in runs(line, language):
-            added = etree.SubElement(element, qn("a:r"))  # Several times faster than python-pptx's add_run.
-            properties = etree.SubElement(added, qn("a:rPr"), common)
-            etree.SubElement(added, qn("a:t")).text = run.text
-            if run.level:
-                properties.set("baseline", "30000" if run.level > 0 else "-25000")
-            if tone != "plain":
-                ink = etree.SubElement(properties, qn("a:solidFill"))
-                etree.SubElement(ink, qn("a:srgbClr"), val=LOOKS[tone].ink[1:].upper())
-            if run.italic:
-                properties.set("i", "1")
-                etree.SubElement(properties, qn("a:latin"), typeface="Times New Roman")
-    if not element.r_lst:  # An empty cell would take the height of the default size.
-        etree.SubElement(element, qn("a:endParaRPr"), common)
+    fill(shape, paragraphs)

@@ -8,17 +8,18 @@ from functools import partial
 from itertools import accumulate, groupby
 from typing import Any
 
-from lxml import etree  # type: ignore[import-untyped]
 from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.enum.shapes import MSO_SHAPE
-from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.enum.text import MSO_ANCHOR
 from pptx.oxml.ns import qn
 from pptx.util import Pt
 
 from nnstep.core.maths import Array, Chain, Maths, Word, chain
-from nnstep.writers.office.ruler import Ruler
-from nnstep.writers.slides.deck import LEADING, LEFT, ROOM_WIDTH, add_text, fill, frame
+from nnstep.writers.slides.deck import LEFT, ROOM_WIDTH, add_text, fill_to_edges, frame
 from nnstep.writers.slides.pieces import Piece
+from nnstep.writers.slides.text import LEADING, paragraph, tabbed
+from nnstep.writers.typeset.breaks import wrap
+from nnstep.writers.typeset.ruler import Ruler
 
 SIZES = (22, 20, 18, 16, 14, 12)
 WRAPPED_SIZE = 16
@@ -38,7 +39,7 @@ def equation_pieces(maths: Maths, ruler: Ruler, room: float) -> Iterator[Piece]:
     # Matrices stay matrices unless one of them is too large for a slide.
     size = WRAPPED_SIZE if _height(parts) * WRAPPED_SIZE <= room else SIZES[-1]
     measure = replace(ruler, stacked=len(parts) > 1 and _height(parts) * size <= room)
-    for line in measure.wrap(maths, 0.92 * ROOM_WIDTH / size):
+    for line in wrap(maths, measure, 0.92 * ROOM_WIDTH / size):
         whole = chain(*(span for span in line if not isinstance(span, str)))
         parts = _parts(whole) if measure.stacked else [whole]
         yield Piece(size * _height(parts), partial(_draw, parts, ruler, size))
@@ -79,9 +80,7 @@ def _draw(parts: list[Maths], ruler: Ruler, size: float, slide: Any, top: float)
         if isinstance(part, Array):
             _matrix(slide.shapes.add_shape(MSO_SHAPE.DOUBLE_BRACKET, *frame(*place)), part, ruler, size)
         else:
-            paragraph = add_text(slide, place)
-            paragraph.alignment = PP_ALIGN.CENTER
-            fill(paragraph, [part], ruler.language, size)
+            add_text(slide, place, paragraph([part], ruler.language, size, side="ctr"))
         left += width
 
 
@@ -89,17 +88,6 @@ def _matrix(shape: Any, matrix: Array, ruler: Ruler, size: float) -> None:
     shape.element.remove(shape.element.find(qn("p:style")))
     shape.adjustments[0] = Pt(5) / min(shape.width, shape.height)
     shape.line.color.theme_color, shape.line.width = MSO_THEME_COLOR.TEXT_1, Pt(1.25)
-    text = shape.text_frame
-    text.vertical_anchor = MSO_ANCHOR.MIDDLE
-    text.margin_left = text.margin_right = text.margin_top = text.margin_bottom = 0
+    shape.text_frame.vertical_anchor = MSO_ANCHOR.MIDDLE
     stops = list(accumulate(_columns(matrix, ruler)))
-    for number, row in enumerate(matrix.rows):
-        paragraph = text.add_paragraph() if number else text.paragraphs[0]
-        paragraph.alignment = PP_ALIGN.LEFT
-        for cell in row:
-            tab = paragraph.add_run()
-            tab.text, tab.font.size = "\t", Pt(size)
-            fill(paragraph, [cell], ruler.language, size)
-        tabs = etree.SubElement(paragraph._p.pPr, qn("a:tabLst"))
-        for stop in stops:
-            etree.SubElement(tabs, qn("a:tab"), pos=str(Pt(size * stop)), algn="r")
+    fill_to_edges(shape, "".join(tabbed(row, stops, ruler.language, size) for row in matrix.rows))

@@ -13,8 +13,10 @@ from PIL import Image
 from nnstep.core.text import Language, Phrase, plain
 from nnstep.page.figures import Figure, Tone
 from nnstep.writers import drawing
-from nnstep.writers.office.ruler import Ruler, phrase_of
-from nnstep.writers.slides.deck import LEADING, LEFT, ROOM_WIDTH, add_text, fill, frame
+from nnstep.writers.slides.deck import LEFT, ROOM_WIDTH, add_text, frame
+from nnstep.writers.slides.text import LEADING, paragraph
+from nnstep.writers.typeset.breaks import unwrapped, wrap
+from nnstep.writers.typeset.ruler import BOLD, Ruler
 
 TEXT_SIZE = 18
 GAP = 12
@@ -36,15 +38,15 @@ def prose(
     """A paragraph, in several pieces if it is taller than the room."""
 
     def draw(text: Phrase, height: float, slide: Any, top: float) -> None:
-        paragraph = add_text(slide, (LEFT, top, ROOM_WIDTH, height))
-        fill(paragraph, [text], ruler.language, TEXT_SIZE, tone, bold=bold)
+        content = paragraph([text], ruler.language, TEXT_SIZE, tone, bold=bold)
+        add_text(slide, (LEFT, top, ROOM_WIDTH, height), content)
 
-    lines = ruler.wrap(phrase, ROOM_WIDTH / TEXT_SIZE / (1.1 if bold else 1))
+    lines = wrap(phrase, ruler, ROOM_WIDTH / TEXT_SIZE / (BOLD if bold else 1))
     most = int(room / (TEXT_SIZE * LEADING))
     for start in range(0, len(lines) if plain(phrase, ruler.language) else 0, most):
         part = lines[start : start + most]
         height = len(part) * TEXT_SIZE * LEADING
-        yield Piece(height, partial(draw, phrase if part == lines else phrase_of(part), height))
+        yield Piece(height, partial(draw, phrase if part == lines else unwrapped(part), height))
 
 
 def stacked(pieces: list[Piece]) -> Piece:

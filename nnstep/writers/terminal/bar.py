@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from rich.cells import cell_len, set_cell_size
-
 from nnstep.core.text import Language, say
 from nnstep.page.work import Work
 from nnstep.writers.terminal.pen import Pen, pen_for
+from nnstep.writers.terminal.width import cell_len, cropped
 
 PATIENCE = 0.5
 """Seconds of computing after which a bar appears."""
@@ -25,7 +24,7 @@ def bar_text(done: int, most: int, pen: Pen, width: int) -> str:
     filled = room * min(done, most) // max(most, 1)
     full, empty = "#." if pen.ascii else "█░"
     text = f" {label} {full * filled}{empty * (room - filled)} {figures}"
-    return set_cell_size(text, width - 1).rstrip()
+    return cropped(text, width - 1).rstrip()
 
 
 class Bar:

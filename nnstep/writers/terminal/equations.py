@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from rich.cells import cell_len
-
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Power, Word, chain
 from nnstep.writers.terminal.lines import Line, flow, wrap
 from nnstep.writers.terminal.pen import Pen
+from nnstep.writers.terminal.width import cell_len
 
 INDENT = 3
 

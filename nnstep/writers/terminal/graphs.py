@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from rich.cells import cell_len, set_cell_size
-
 from nnstep.page.figures import Edge, Graph
 from nnstep.writers.terminal.canvas import Canvas, Cell
 from nnstep.writers.terminal.lines import Line, flow, paragraph
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.ranks import Links, Stop, buses, route, spread
+from nnstep.writers.terminal.width import cell_len
 
 TALLEST_FRAMED = 20
 MOST_NODES = 200
@@ -184,7 +183,8 @@ class _Sketch:
 def _framed(texts: list[str], rounded: bool) -> list[str]:
     inner = max(map(cell_len, texts)) + 2
     corners = "╭╮╰╯" if rounded else "┌┐└┘"
-    body = [f"│{set_cell_size(' ' * ((inner - cell_len(text)) // 2) + text, inner)}│" for text in texts]
+    slacks = [inner - cell_len(text) for text in texts]
+    body = [f"│{' ' * (n // 2)}{text}{' ' * (n - n // 2)}│" for text, n in zip(texts, slacks, strict=True)]
     return [("─" * inner).join(corners[:2]), *body, ("─" * inner).join(corners[2:])]
 
 

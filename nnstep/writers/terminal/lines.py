@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TypeAlias
 
-from rich.cells import cell_len
+from nnstep.writers.terminal.width import cell_len
 
 Line: TypeAlias = list[tuple[str, str]]
 """Runs of text, each after the name of its style."""

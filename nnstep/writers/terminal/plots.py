@@ -65,7 +65,7 @@ def _draw_lines(canvas: Canvas, lines: list[_Placed], frame: _Frame, pen: Pen) -
     lettered = sum(series.label != "" for series, _ in lines) > 2
     letters, solid = cycle("abcdefghijklmn"), False
     for series, points in lines:
-        style = "accent" if series.tone == "plain" else series.tone
+        style: str = "accent" if series.tone == "plain" else series.tone
         label = pen.text(series.label)
         dashed = series.tone == "muted" or (solid and bool(label))
         pairs = pairwise(points * 2 if len(points) == 1 else points)

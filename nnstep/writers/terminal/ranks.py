@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import floor
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 from nnstep.page.figures import Graph
+from nnstep.writers.spacing import nearest
 
 
 class Stop(NamedTuple):
@@ -61,30 +62,12 @@ def spread(
             fmean([middles[n] for n in neighbours[stop] if n in middles] or [0]) for stop in stops[rank]
         ]
         pulls = [1000.0 if stop.is_lane and from_first else 1.0 for stop in stops[rank]]
-        middles.update(zip(stops[rank], _settle(wishes, pulls, list(map(size, stops[rank]))), strict=True))
+        sizes = list(map(size, stops[rank]))
+        offsets = [end - each + each // 2 for end, each in zip(accumulate(sizes), sizes, strict=True)]
+        places = (floor(place + 0.5) for place in nearest(wishes, offsets, pulls))
+        middles.update(zip(stops[rank], places, strict=True))
     least = min(middle - size(stop) // 2 for stop, middle in middles.items())
     return {stop: middle - least for stop, middle in middles.items()}
-
-
-def _settle(wishes: list[float], pulls: list[float], sizes: list[int]) -> list[int]:
-    """Places in order and clear of each other, nearest to the wishes (by pooling adjacent violators)."""
-    offsets, used = [], 0
-    for size in sizes:
-        offsets.append(used + size // 2)
-        used += size
-    pools: list[tuple[float, float, int]] = []
-    for wish, pull, offset in zip(wishes, pulls, offsets, strict=True):
-        shift, count = wish - offset, 1
-        while pools and pools[-1][0] > shift:
-            other, weight, members = pools.pop()
-            shift, pull, count = (
-                (shift * pull + other * weight) / (pull + weight),
-                pull + weight,
-                count + members,
-            )
-        pools.append((shift, pull, count))
-    shifts = [floor(shift + 0.5) for shift, _, count in pools for _ in range(count)]
-    return [shift + offset for shift, offset in zip(shifts, offsets, strict=True)]
 
 
 def buses(links: Links, middles: dict[Stop, int]) -> list[tuple[int, int]] | None:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rich.cells import cell_len
-
 from nnstep.page.blocks import Block, Equation, Handout, Note, Section, Table
 from nnstep.page.figures import Graph
 from nnstep.writers.terminal.equations import draw_equation
@@ -14,6 +12,7 @@ from nnstep.writers.terminal.lines import Line, flow, paragraph
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.plots import draw_plot
 from nnstep.writers.terminal.tables import Grid
+from nnstep.writers.terminal.width import cell_len
 
 LONGEST_PROSE = 100
 _NOTE_STYLES = {"changed": "accent"}

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rich.cells import cell_len
-
 from nnstep.writers.terminal.lines import Line, flow
+from nnstep.writers.terminal.width import cell_len
 
 _STEPS = ("formula", "working")
 _ROOM_AFTER_HEADING = 22
@@ -28,9 +27,12 @@ def relation(text: str) -> tuple[str, str]:
 def draw_stacked(entries: Sequence[Entry], colon: str, width: int) -> list[Line]:
     lines: list[Line] = []
     facts: list[Line] = []
-    for first, *rest in _runs([entry for entry in entries if entry.text]):
+    for run in _runs(entries):
+        if not (filled := [entry for entry in run if entry.text]):
+            continue
+        first, *rest = filled
         names_row = first is entries[0] and first.kind == "label" and not first.text.isdigit()
-        heading = rest[-1].heading if rest and first.kind == "formula" else first.heading
+        heading = run[-1].heading if first is run[0] and first.kind == "formula" else first.heading
         items = _fact(first, heading + colon if heading and not names_row else "", width)
         if not rest and first.kind not in _STEPS:
             facts += items
@@ -44,8 +46,8 @@ def draw_stacked(entries: Sequence[Entry], colon: str, width: int) -> list[Line]
     return lines + _facts(facts, lines, width)
 
 
-def _runs(entries: list[Entry]) -> Iterator[list[Entry]]:
-    """The entries in runs that equal each other. Working and a value under a heading each need not."""
+def _runs(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+    """The entries in runs that equal each other. An empty cell still parts those on either side of it."""
     run: list[Entry] = []
     for entry in entries:
         if run and not _goes_on(run, entry):
@@ -60,9 +62,11 @@ def _goes_on(run: list[Entry], entry: Entry) -> bool:
     last = run[-1]
     if last.kind == "label":
         return entry.kind == "formula"
-    if last.kind not in _STEPS or entry.kind not in ("working", "value"):
-        return False
-    return not entry.heading or any(earlier.kind == "formula" for earlier in run)
+    if last.kind == "formula":
+        return entry.kind in ("working", "value")
+    # Under a heading of its own, a value may be a count of its working, and no equal of it.
+    derived = not entry.heading or any(earlier.kind == "formula" for earlier in run)
+    return last.kind == "working" and entry.kind == "value" and derived
 
 
 def _fact(entry: Entry, heading: str, width: int) -> list[Line]:

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from itertools import zip_longest
 
-from rich.cells import cell_len
-
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Table
+from nnstep.writers.cells import ANSWERS
 from nnstep.writers.terminal.lines import Line, paragraph, wrap
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.stacked import Entry, draw_stacked, relation
+from nnstep.writers.terminal.width import cell_len
 
-ANSWERS = ("value", "verdict")
-"""The kinds of column that take a row's tone, and that a presenter holds back."""
+__all__ = ["ANSWERS", "Grid"]
+
 _FLUSH_RIGHT = ("number", "value")
 _MATHS = ("formula", "working", "value")
 _NARROWEST = {"working": 22, "formula": 16, "text": 14, "verdict": 14, "label": 18, "value": 18, "number": 18}

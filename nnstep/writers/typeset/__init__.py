@@ -1,1 +1,1 @@
-"""What the writers that typeset maths share: TeX's spelling, widths, and where a line may break."""
+"""What the writers that set pages share: how wide things are, where lines break, and how tables fit."""

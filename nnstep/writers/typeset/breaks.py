@@ -1,101 +1,156 @@
-"""Long maths cut into pieces between which a line may break. A number is never cut."""
+"""Where a line may break: between words and between terms, and never within a number.
+
+TeX, typst and browsers fill lines themselves, from the `pieces` that we give them. For Word and PowerPoint,
+which would break maths anywhere or nowhere, we `wrap` the lines.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from math import inf
+from typing import TypeAlias
 
-from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, chain
-from nnstep.core.text import Language, plain
-from nnstep.writers.typeset.shapes import CHINESE, CLOSERS, OPENERS, RELATIONS, is_unary, width
+from nnstep.core.maths import Array, Chain, Fenced, Maths, Power, Ratio, Sign, Symbol, Word, between, chain
+from nnstep.core.text import CLOSERS, OPENERS, Joined, Language, Phrase, grouped, is_negation, plain, spans
+from nnstep.writers.typeset.ruler import Ruler
+from nnstep.writers.typeset.shapes import CHINESE
+
+Line: TypeAlias = list[str | Maths]
 
 NOTHING = Word("")
 """Stands before a piece's leading + or after its closing comma, so that the sign keeps its spacing."""
-WIDEST = 16
-"""Ems past which a fraction, a power or a name is broken up too."""
+PIECE = 9
+"""Ems of short terms that make one piece."""
 WIDEST_TERM = 12
-"""The same for a product, or what stands in brackets."""
+"""Ems past which a product, or what stands in brackets, is made into several pieces."""
+WIDEST = 16
+"""The same for a fraction, a power or a name."""
 
-_TERMS = RELATIONS | set("+−∪∩∧")
+_TERMS = frozenset("=≈≠<>≤≥⇒→←⊂⊆∈+−∪∩∧")
 _FACTORS = _TERMS | set("×·/")
+_COMMAS = (Sign(","), Sign(";"))
+_WORD = re.compile(rf"[（“]?[{CHINESE}][，。、；：）”？！]*\s*|[^\s{CHINESE}]+\s*|\s+")
 
 
-def pieces(maths: Maths, language: Language, room: float = 9) -> list[Maths]:
+def pieces(maths: Maths, language: Language, room: float = PIECE) -> list[Maths]:
     """The maths in pieces, each of as many whole terms as fit in `room` ems, and at least one."""
-    if width(maths, language) <= room:
+    ruler = Ruler(language)
+    if ruler.width(maths) <= room:
         return [maths]
-    lines: list[list[Maths]] = []
-    left = 0.0
-    for run in _unbreakable(tuple(_opened(maths, language, room)), language, room):
-        size = width(Chain(run), language)
-        if size > left:
-            lines.append([NOTHING] if lines and isinstance(run[0], Sign) and run[0].mark in _FACTORS else [])
-            left = room
-        lines[-1] += run
-        left -= size
-    return [Chain((*line, NOTHING) if line[-1] == Sign(",") else tuple(line)) for line in lines]
+    terms = _Cutter(ruler, max(room, WIDEST_TERM), WIDEST, inf).terms(maths)
+    first, *rest = (chain(*line).parts for line in _filled(list(terms), ruler, room))
+    lines = [first, *((NOTHING,) * _is_one_of(line[0], _FACTORS) + line for line in rest)]
+    return [Chain(line + (NOTHING,) * (line[-1] in _COMMAS)) for line in lines]
 
 
-def _unbreakable(parts: tuple[Maths, ...], language: Language, room: float) -> Iterator[tuple[Maths, ...]]:
-    for term in _cut(parts, _TERMS):
-        if width(Chain(term), language) > max(room, WIDEST_TERM):
-            yield from _cut(term, _FACTORS)
+def wrap(phrase: Phrase, ruler: Ruler, room: float) -> list[Line]:
+    """The phrase in lines of at most `room` ems."""
+    if ruler.width(phrase) <= room:
+        return [list(spans(phrase, ruler.language))]
+    return _filled(unbroken(phrase, ruler, room), ruler, room, slack=0.3)
+
+
+def unbroken(phrase: Phrase, ruler: Ruler, room: float) -> Line:
+    """The words and terms that `wrap` keeps whole, given so much room."""
+    whole: Line = []
+    for span in spans(phrase, ruler.language):
+        if isinstance(span, str):
+            whole += words(span)
         else:
-            yield term
+            whole += [span] if ruler.width(span) <= room else _Cutter(ruler, room, room, room).terms(span)
+    return whole
 
 
-def _cut(parts: tuple[Maths, ...], marks: frozenset[str]) -> Iterator[tuple[Maths, ...]]:
-    """The parts, cut before each of these signs, after each comma, and between two words."""
-    start = 0
-    for index in range(1, len(parts)):
-        before, part = parts[index - 1], parts[index]
-        operator = isinstance(part, Sign) and part.mark in marks and not is_unary(parts, index)
-        if operator or before == Sign(",") or (isinstance(before, Word) and isinstance(part, Word)):
-            yield parts[start:index]
-            start = index
-    yield parts[start:]
+def unwrapped(lines: list[Line]) -> Phrase:
+    return Joined(tuple(span for line in lines for span in line))
 
 
-def _opened(maths: Maths, language: Language, room: float) -> Iterator[Maths]:
-    """The maths as one flat run, in which whatever is too wide has been taken apart."""
-    size = width(maths, language)
-    parts: tuple[Maths, ...]
-    match maths:
-        case Chain():
-            parts = maths.parts
-        case Fenced(body, marks) if size > max(room, WIDEST_TERM):
-            bars = marks[0] not in OPENERS or marks[1] not in CLOSERS
-            parts = (Word(marks[0]), body, Word(marks[1])) if bars else (Sign(marks[0]), body, Sign(marks[1]))
-        case Ratio(top, bottom) if size > WIDEST:
-            parts = (_grouped(top), Sign("/"), _grouped(bottom))
-        case Power(Symbol("e", ()), exponent) if size > WIDEST:
-            parts = (Word("exp"), Fenced(exponent))
-        case Power(Fenced(body, "()"), exponent) if size > WIDEST:
-            yield from _opened(chain("(", body), language, room)
-            yield from (Sign(")"), Power(NOTHING, exponent))
-            return
-        case Word() | Symbol() if size > WIDEST:
-            yield from map(Word, re.findall(r"\S{1,12}\s*|\s+", plain(maths, language)))
-            return
-        case _:
-            yield maths
-            return
-    for part in parts:
-        yield from _opened(part, language, room)
-
-
-def _grouped(side: Maths) -> Maths:
-    """One side of a fraction that is set on one line."""
-    parts = side.parts if isinstance(side, Chain) else (side,)
-    loose = any(isinstance(p, Sign | Ratio) or (isinstance(p, Numeral) and not _is_bare(p)) for p in parts)
-    return Fenced(side) if loose else side
-
-
-def _is_bare(numeral: Numeral) -> bool:
-    return numeral.digits.replace(".", "").isdigit()
+def words(text: str) -> list[str]:
+    """Words with their spaces, and Chinese characters with their punctuation."""
+    return [word for part in slices(text) for word in _WORD.findall(part)]
 
 
 def slices(text: str) -> list[str]:
     """The text, cut inside each word that is too long for a line."""
     marked = re.sub(rf"[^\s{CHINESE}]{{28,}}", lambda word: "\n".join(re.findall(".{1,12}", word[0])), text)
     return marked.split("\n")
+
+
+def _filled(items: Line, ruler: Ruler, room: float, slack: float = 0) -> list[Line]:
+    """As many items to a line as fit. Neighbouring terms become one chain, and each is allowed some slack."""
+    lines: list[Line] = [[]]
+    used = 0.0
+    for item in items:
+        width = ruler.width(item) + slack * (not isinstance(item, str))
+        if lines[-1] and used + width > room:
+            lines.append([])
+            used = 0
+        line = lines[-1]
+        if line and not isinstance(line[-1], str) and not isinstance(item, str):
+            line[-1] = chain(line[-1], item)
+        else:
+            line.append(item)
+        used += width
+    return lines
+
+
+@dataclass(frozen=True)
+class _Cutter:
+    """Takes maths apart. The three widths are those past which each kind of thing is no longer kept whole."""
+
+    ruler: Ruler
+    widest_term: float
+    widest_shape: float
+    widest_matrix: float
+
+    def terms(self, maths: Maths) -> Iterator[Chain]:
+        for term in _cut(tuple(self._opened(maths)), _TERMS):
+            yield from _cut(term.parts, _FACTORS) if self.ruler.width(term) > self.widest_term else [term]
+
+    def _opened(self, maths: Maths) -> Iterator[Maths]:
+        """The maths as one flat run, in which whatever is too wide has been taken apart."""
+        parts = maths.parts if isinstance(maths, Chain) else self._parts(maths, self.ruler.width(maths))
+        if parts is None:
+            yield maths
+        for part in parts or ():
+            yield from self._opened(part)
+
+    def _parts(self, maths: Maths, size: float) -> tuple[Maths, ...] | None:
+        """The same maths on one line, with its brackets as loose signs; None if it stays whole."""
+        match maths:
+            case Fenced(body, marks) if size > self.widest_term:
+                mark = Sign if marks[0] in OPENERS and marks[1] in CLOSERS else Word
+                return mark(marks[0]), body, mark(marks[1])
+            case Array(rows) if size > self.widest_matrix:
+                return Sign("["), between(";", (between(",", row) for row in rows)), Sign("]")
+            case _ if size <= self.widest_shape:
+                return None
+            case Ratio(top, bottom):
+                return grouped(top), Sign("/"), grouped(bottom)
+            case Power(Symbol("e", ()), exponent):
+                return Word("exp"), Fenced(exponent)
+            case Power(Fenced(body, "()"), exponent):
+                return Sign("("), body, Power(Sign(")"), exponent)
+            case Power(Symbol() | Word() | Fenced() as base, Chain() as exponent):
+                return base, Word("^"), Fenced(exponent)
+            case Word() | Symbol() if len(cut := words(plain(maths, self.ruler.language))) > 1:
+                return tuple(map(Word, cut))
+        return None
+
+
+def _cut(parts: tuple[Maths, ...], marks: frozenset[str]) -> Iterator[Chain]:
+    """The parts, cut before each of these signs, after each comma, and between two words."""
+    start = 0
+    for index in range(1, len(parts)):
+        before, part = parts[index - 1], parts[index]
+        operator = _is_one_of(part, marks) and not is_negation(parts, index)
+        if operator or before in _COMMAS or (isinstance(before, Word) and isinstance(part, Word)):
+            yield Chain(parts[start:index])
+            start = index
+    yield Chain(parts[start:])
+
+
+def _is_one_of(part: Maths, marks: frozenset[str]) -> bool:
+    return isinstance(part, Sign) and part.mark in marks

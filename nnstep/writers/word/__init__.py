@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from io import BytesIO
 
 from docx.document import Document
@@ -12,8 +13,9 @@ from nnstep.page.blocks import Equation, Note, Table
 from nnstep.page.figures import Figure
 from nnstep.page.lesson import Lesson
 from nnstep.writers import drawing
-from nnstep.writers.office.package import gathered, saved
-from nnstep.writers.office.ruler import Ruler
+from nnstep.writers.limits import gathered
+from nnstep.writers.office import saved
+from nnstep.writers.typeset.ruler import Ruler, sans
 from nnstep.writers.word.markup import Markup
 from nnstep.writers.word.styles import TEXT_WIDTH, new_document, parsed
 
@@ -22,9 +24,9 @@ TALLEST_FIGURE = Pt(520)
 
 
 def write(lesson: Lesson) -> bytes:
-    handout = lesson.handout()
+    handout = gathered(lesson, MOST_ROWS)
     document = new_document()
-    markup = Markup(Ruler(handout.language, scale=0.88, stacked=True))
+    markup = Markup(Ruler(handout.language, partial(sans, scale=0.88)))
     end = document.element.body.sectPr
 
     def add(text: str) -> None:
@@ -32,7 +34,7 @@ def write(lesson: Lesson) -> bytes:
             end.addprevious(element)
 
     add(markup.paragraph(handout.title, "Title"))
-    for section in gathered(handout, MOST_ROWS):
+    for section in handout.sections:
         for phrase, style in ((section.heading, "Heading1"), (section.aside, "Aside")):
             if plain(phrase, handout.language):
                 add(markup.paragraph(phrase, style))

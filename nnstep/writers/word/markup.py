@@ -9,10 +9,13 @@ from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Sign, Word
 from nnstep.core.text import Phrase, spans
 from nnstep.page.blocks import Row, Table
 from nnstep.page.figures import Tone
+from nnstep.writers.cells import is_flush_right, is_headed, tone_of
 from nnstep.writers.drawing.tones import LOOKS
-from nnstep.writers.office.columns import PADDING, Fitted, fit, gutter, is_flush_right, is_headed, tone_of
-from nnstep.writers.office.ruler import Line, Ruler, has_maths, phrase_of
 from nnstep.writers.runs import lettered
+from nnstep.writers.typeset.breaks import Line, unwrapped, wrap
+from nnstep.writers.typeset.columns import PADDING, Fitted, fit, needs_of
+from nnstep.writers.typeset.ruler import Ruler
+from nnstep.writers.typeset.shapes import has_maths
 from nnstep.writers.word.omml import omml
 from nnstep.writers.word.styles import TEXT_SIZE, TEXT_WIDTH
 
@@ -31,19 +34,19 @@ class Markup:
     def paragraph(self, phrase: Phrase, style: str, tone: Tone = "plain") -> str:
         pieces: list[Line] = []
         for span in spans(phrase, self.ruler.language):
-            pieces += self.ruler.wrap(span, ROOM) if has_maths(span) else [[span]]
-        return _paragraph(self._inline(phrase_of(pieces), tone), style)
+            pieces += wrap(span, self.ruler, ROOM) if has_maths(span) else [[span]]
+        return _paragraph(self._inline(unwrapped(pieces), tone), style)
 
     def equation(self, maths: Maths) -> str:
         return "".join(
             _paragraph(self._display(line, "center", "plain"), "Equation")
-            for line in self.ruler.wrap(maths, ROOM)
+            for line in wrap(maths, self.ruler, ROOM)
         )
 
     def table(self, table: Table) -> str:
         title = self.paragraph(table.title, "TableTitle") if table.title else ""
-        parts = (self._grid(part) + _paragraph("", "AfterTable") for part in fit(table, self.ruler, ROOM))
-        return title + "".join(parts)
+        parts = fit(table, needs_of(table, self.ruler), ROOM)
+        return title + "".join(self._grid(part) + _paragraph("", "AfterTable") for part in parts)
 
     def _grid(self, fitted: Fitted) -> str:
         table = fitted.table
@@ -72,17 +75,17 @@ class Markup:
     def _cell(self, fitted: Fitted, row: Row, index: int, *, keep: bool) -> str:
         phrase, column = row.cells[index], fitted.table.columns[index]
         side, tone = "right" if is_flush_right(column) else "left", tone_of(row, column)
-        wrapped = self.ruler.wrap(phrase, fitted.room(index)) if has_maths(phrase) else []
+        wrapped = wrap(phrase, self.ruler, fitted.room(index)) if has_maths(phrase) else []
         if isinstance(phrase, Maths) and (column.kind in ("formula", "working") or not _is_wording(phrase)):
             lines = [self._display(line, side, tone) for line in wrapped]
         else:
-            lines = [self._inline(phrase_of([line]), tone) for line in wrapped] or [
+            lines = [self._inline(unwrapped([line]), tone) for line in wrapped] or [
                 self._inline(phrase, tone)
             ]
         properties = "<w:keepNext/>" * keep + f'<w:jc w:val="{side}"/>'
         content = "".join(_paragraph(line, "TableText", properties) for line in lines)
         shape = f'<w:tcW w:w="{int(fitted.widths[index] * EM)}" w:type="dxa"/>'
-        if extra := gutter(fitted.table, index):
+        if extra := fitted.gutter(index):
             shape += f'<w:tcMar><w:left w:w="{int((PADDING / 2 + extra) * EM)}" w:type="dxa"/></w:tcMar>'
         return f'<w:tc><w:tcPr>{shape}<w:vAlign w:val="center"/></w:tcPr>{content}</w:tc>'
 
@@ -108,7 +111,7 @@ def _is_wording(span: str | Maths) -> bool:
         case Fenced(body, _):
             return _is_wording(body)
         case Sign(mark):
-            return mark in ",≈⇒…"
+            return mark in ",≈⇒…()[]{}"
         case Numeral(digits):
             return "e" not in digits
     return isinstance(span, str | Word)

@@ -18,7 +18,7 @@ from nnstep.core.maths import (
     Word,
     scientific,
 )
-from nnstep.core.text import Language, plain, visible
+from nnstep.core.text import CLOSERS, Language, plain, visible
 from nnstep.writers.runs import is_variable
 
 FONT = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
@@ -49,7 +49,8 @@ def omml(maths: Maths, language: Language, look: str = "") -> str:
         part = parts[index]
         if not isinstance(part, Sign):
             return spell(part)
-        follows = index > 0 and not isinstance(parts[index - 1], Sign)
+        before = parts[index - 1]
+        follows = index > 0 and (not isinstance(before, Sign) or before.mark in CLOSERS)
         if part.mark in OPERATORS and index < len(parts) - 1 and (follows or part.mark in "+−"):
             return run(part.mark.replace("·", "⋅"))
         return literal(plain(part) if index and part.mark not in ";/" else plain(part).lstrip())

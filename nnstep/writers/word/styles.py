@@ -10,7 +10,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt
 
-from nnstep.writers.office.package import ACCENT, LOCALES, RULE, SHADE
+from nnstep.writers.office import ACCENT, LOCALES, RULE, SHADE
 
 TEXT_SIZE = 11
 TEXT_WIDTH = 493

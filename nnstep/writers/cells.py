@@ -1,0 +1,43 @@
+"""What a column's kind means for its cells, in every format."""
+
+from __future__ import annotations
+
+from nnstep.core.text import plain
+from nnstep.page.blocks import Column, Row, Table
+from nnstep.page.figures import Tone
+
+ANSWERS = ("value", "verdict")
+"""The kinds of column that take a row's tone, and that a presenter holds back."""
+
+
+def tone_of(row: Row, column: Column) -> Tone:
+    return row.tone if column.kind in ANSWERS else "plain"
+
+
+def is_flush_right(column: Column) -> bool:
+    """A value with no heading belongs to the working before it, and stays beside that."""
+    return column.kind == "number" or (column.kind == "value" and column.heading != "")
+
+
+def is_headed(table: Table) -> bool:
+    return any(plain(column.heading) for column in table.columns)
+
+
+def is_blank(table: Table) -> bool:
+    """Whether the table is there to be filled in."""
+    asked = [index for index, column in enumerate(table.columns) if _is_asked(column)]
+    return bool(asked) and all(row.cells[index] == "" for row in table.rows for index in asked)
+
+
+def writing_room(table: Table) -> list[int]:
+    """The ems that handwriting wants in each column. Working has the most; with none, the answers do."""
+    if not is_blank(table):
+        return [0] * len(table.columns)
+    asked = [_is_asked(column) for column in table.columns]
+    working = [column.kind == "working" for column in table.columns]
+    roomy = working if any(working) else asked
+    return [max(6, 30 // sum(roomy)) if wide else 6 * ask for wide, ask in zip(roomy, asked, strict=True)]
+
+
+def _is_asked(column: Column) -> bool:
+    return column.reveals or column.kind in ("working", *ANSWERS)

@@ -1,0 +1,29 @@
+"""What Word and PowerPoint files share: their colours, and how they are saved."""
+
+from __future__ import annotations
+
+from io import BytesIO
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from nnstep.core.text import Language, plain
+from nnstep.page.blocks import Handout
+
+LOCALES: dict[Language, str] = {"en": "en-GB", "zh": "zh-CN"}
+ACCENT = "1F3A5F"
+SHADE = "E9EEF5"
+RULE = "C5CDD8"
+
+
+def saved(document: Any, handout: Handout) -> bytes:
+    """The file's bytes, which hold no clock time and so are the same every time."""
+    about = document.core_properties
+    about.title = plain(handout.title, handout.language)[:255]
+    about.language = LOCALES[handout.language]
+    about.author = about.last_modified_by = about.comments = ""
+    draft, final = BytesIO(), BytesIO()
+    document.save(draft)
+    with ZipFile(draft) as source, ZipFile(final, "w") as target:
+        for name in source.namelist():
+            target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
+    return final.getvalue()

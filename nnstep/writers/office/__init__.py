@@ -1,1 +1,0 @@
-"""What Word and PowerPoint files share: measuring text, fitting tables, and the package they come in."""
