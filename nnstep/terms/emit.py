@@ -38,6 +38,8 @@ class Program:
 
     def __init__(self) -> None:
         self.lines: list[str] = []
+        self.space: dict[str, Any] = {**_LIBRARY, "logsumexp": _logsumexp}
+        """What the lines can refer to."""
         self._names: dict[Term, Code] = {}
 
     def unpack(self, parameter: str, leaves: Iterable[tuple[Term, int]]) -> None:
@@ -77,9 +79,8 @@ class Program:
         return Code(term.operator.code.format(*sources, rest=", ".join(sources[1:])))
 
     def function(self, result: str) -> Callable[..., Any]:
-        space: dict[str, Any] = {**_LIBRARY, "logsumexp": _logsumexp}
-        exec("\n    ".join(["def run(state, data):", *self.lines, f"return {result}"]), space)
-        run: Callable[..., Any] = space["run"]
+        exec("\n    ".join(["def run(state, data):", *self.lines, f"return {result}"]), self.space)
+        run: Callable[..., Any] = self.space["run"]
         return run
 
 

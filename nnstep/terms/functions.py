@@ -57,8 +57,8 @@ def _softmax(own: Number, *nets: Number) -> Number:
 
 
 def _softmax_of_columns(nets: Any, *_: Any) -> Any:
-    powers = np.exp(nets - nets.max(axis=0))
-    return powers / powers.sum(axis=0)
+    powers = np.exp(nets - np.maximum.reduce(nets))
+    return powers / np.add.reduce(powers)
 
 
 def _log_sum_exp(*nets: Number) -> Number:
@@ -82,7 +82,7 @@ MAX = Operator("max", max, np.maximum, "({0} if {0} > {1} else {1})")
 SIGMOID = Operator(
     "sigmoid",
     _smooth(_sigmoid, 0, Fraction(1, 2)),
-    lambda x: 1 / (1 + np.exp(-np.maximum(x, -700))),
+    lambda x: 1 / (1 + np.exp(np.minimum(-x, 700))),
     "(1.0 / (1.0 + exp(-{0})) if {0} > -700.0 else 0.0)",
     spelled=lambda x: 1 / (1 + exp(-x)),
 )
@@ -116,7 +116,7 @@ def _indicator(name: str, test: Callable[[Any, Any], Any], printed: str) -> Oper
     return Operator(
         name,
         lambda a, b: Fraction(int(test(a, b))),
-        lambda a, b: test(a, b).astype(float),
+        lambda a, b: 1.0 * test(a, b),
         f"({{0}} {name} {{1}})",
         printed=printed,
     )

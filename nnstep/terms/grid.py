@@ -42,7 +42,7 @@ LONG_SUM, SHOWN_TERMS = 32, 6
 def each(operator: Operator, *matrices: Matrix) -> Matrix:
     """The operator cell by cell, with broadcasting. An operand may be a whole number."""
     for matrix in matrices:
-        if type(matrix) is np.ndarray:
+        if not isinstance(matrix, Grid | int):
             return operator.array(*[m.numbers if type(m) is Grid else m for m in matrices])
     grids = [m if isinstance(m, Grid) else constant([[m]]) for m in matrices]
     shape = max(grid.shape[0] for grid in grids), max(grid.shape[1] for grid in grids)
@@ -147,7 +147,7 @@ def added(matrices: Sequence[Matrix]) -> Matrix:
 def row_sums(matrix: Matrix) -> Matrix:
     if isinstance(matrix, Grid):
         return matrix @ Grid((matrix.shape[1], 1), lambda i, j: lift(1), np.ones((matrix.shape[1], 1)))
-    return matrix if matrix.shape[1] == 1 else matrix.sum(axis=1, keepdims=True)
+    return matrix if matrix.shape[1] == 1 else np.add.reduce(matrix, axis=1, keepdims=True)
 
 
 def column_sums(matrix: Matrix) -> Matrix:

@@ -10,6 +10,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,12 +20,14 @@ from nnstep.engines.training.model import Indices, Model, Samples
 from nnstep.engines.training.tracer import Tracer, state_of
 from nnstep.terms.emit import NotRational, Program, WholeProgram
 from nnstep.terms.grid import Grid, Matrix, added, row_sums, stack
+from nnstep.terms.tape import Tape
 from nnstep.terms.term import Quantity
 
 Job: TypeAlias = tuple[Callable[[Any, Any], Any], Any]
 
-COMPILED_SIZE = 400
-"""Up to this many parameters × samples in an update, generated code is faster than numpy."""
+TAPED_BATCH = 64
+COMPILED_SIZE = 150
+"""Up to this many parameters × samples in an update, code over single numbers is faster than numpy."""
 COMPILED_SEQUENCE = 20_000
 """The same for a network with a memory, which numpy must take a pattern at a time."""
 
@@ -102,16 +105,22 @@ class Traced(Backend):
 
 
 class Arrays(Backend):
-    """The engine as plain numpy."""
+    """The engine as plain numpy. The calls of a small batch's update are recorded once, and then repeated."""
 
-    def hook(self, time: int) -> Note:
-        return silent(time)
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._taped: dict[Hashable, Callable[..., Any]] = {}
 
     def pack(self, state: State) -> State:
         return {slot: matrix.astype(float) for slot, matrix in state.items()}
 
     def learning(self, indices: Indices) -> Job:
-        return self._learn, self._batch(indices)
+        batch = self._batch(indices)
+        if len(indices) > TAPED_BATCH:
+            return partial(self._learn, partial(self.model.network.learn, hook=silent)), batch
+        if (key := (len(indices), batch.starts)) not in self._taped:
+            self._taped[key] = partial(self._learn, self._record(batch))
+        return self._taped[key], batch
 
     def assessing(self, indices: Indices) -> list[Job]:
         return [(self._assess, self._batch(indices))]
@@ -121,13 +130,23 @@ class Arrays(Backend):
         x, d = samples.x.take(picked, axis=1), samples.d.take(picked, axis=1)
         return Batch(x, d, None, self.model.starts(samples, indices))
 
-    def _learn(self, state: State, batch: Batch) -> tuple[State, bool]:
-        after = self.model.network.learn(state, batch, self.hook)
+    def _record(self, batch: Batch) -> Callable[[State, Batch], State]:
+        tape = Tape()
+        state = {slot: tape.take(f"state[{slot!r}]", m) for slot, m in self.pack(self.model.start).items()}
+        taped = batch._replace(x=tape.take("data.x", batch.x), d=tape.take("data.d", batch.d))
+        with np.errstate(all="ignore"):
+            after = self.model.network.learn(state, taped, silent)
+        return tape.function("{" + ", ".join(f"{slot!r}: {tape.name(m)}" for slot, m in after.items()) + "}")
+
+    def _learn(
+        self, learn: Callable[[State, Batch], State], state: State, batch: Batch
+    ) -> tuple[State, bool]:
+        after = learn(state, batch)
         counted = self.model.names.one_layer  # Only a one-layer rule reports its number of updates.
         return after, not counted or any((after[slot] != state[slot]).any() for slot in self.parameters)
 
     def _assess(self, state: State, batch: Batch) -> tuple[State, float, Any]:
-        state, loss, outputs = assess(self.model, state, batch, self.hook)
+        state, loss, outputs = assess(self.model, state, batch, silent)
         return state, 0.0 if loss is None else loss.item(), outputs.ravel()
 
 

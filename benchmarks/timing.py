@@ -1,0 +1,47 @@
+"""What every benchmark shares."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Result(NamedTuple):
+    work: str
+    ours: float
+    theirs: float = 0
+    peer: str = ""
+
+
+def seconds(work: Callable[[], object], runs: int = 3) -> float:
+    """The best of several runs."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def python(*arguments: object) -> Callable[[], object]:
+    """A whole Python process, as something to time."""
+    return lambda: subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, check=True)
+
+
+def nnstep(*arguments: object) -> Callable[[], object]:
+    return python("-m", "nnstep", *arguments)
+
+
+def peak_megabytes(*arguments: object) -> float:
+    """The most memory that an nnstep command takes; 0 on Windows, which has no `resource`."""
+    if sys.platform == "win32":
+        return 0
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    peak = subprocess.check_output(
+        [sys.executable, "-c", script, sys.executable, "-m", "nnstep", *map(str, arguments)]
+    )
+    return int(peak) / 2 ** (20 if sys.platform == "darwin" else 10)
