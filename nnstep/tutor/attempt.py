@@ -74,12 +74,12 @@ class Attempt:
         if entry.in_key:
             yield self._own, entry.quantity
             first = next(iter(self.wrong.values()), entry)
-            if first.order[0] >= entry.order[0] or not self._has_strayed(entry.quantity.step):
+            if first.order[0] >= entry.order[0] or not self.has_strayed(entry.quantity.step):
                 return
         if (own := self._own_run) and (value := self.exercise.counterpart(own.graph, entry.quantity)):
             yield own, value
 
-    def _has_strayed(self, step: Step) -> bool:
+    def has_strayed(self, step: Step) -> bool:
         """Whether the student's run may have parted from the key's before this step."""
         if not self.exercise.strays(step) or not isinstance(step, int):
             return self.exercise.strays(step)

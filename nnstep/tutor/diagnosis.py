@@ -11,14 +11,14 @@ from nnstep.core.maths import Numeral, chain
 from nnstep.core.text import Phrase, say
 from nnstep.terms.functions import Threshold
 from nnstep.terms.spell import Spelling, formula, shown, working
-from nnstep.terms.term import Operation, Quantity, Term, quantities
+from nnstep.terms.term import Operation, Quantity, Step, Term, quantities
 from nnstep.tutor.attempt import Attempt, Entry
 from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.lookup import SEARCHED
 from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Line, Mistake
 from nnstep.tutor.spans import half_unit, point
 
-CLEAR = 100
+CLEAR = 10
 """A match is no accident if the error is so many times the room within which it matches."""
 
 
@@ -44,7 +44,8 @@ class Diagnosis:
             for mistake, graph in self.exercise.slips(reworking.graph):
                 if mistake.name not in found and (match := self._match(mistake, graph, entries)):
                     found[mistake.name] = match
-        for mistake, graph in self.exercise.reruns(entries[0].quantity.step, explained=bool(found)):
+        step = entries[0].quantity.step
+        for mistake, graph in self.exercise.reruns(step, settled=bool(found) or self._is_anchored(step)):
             match = self._match(mistake, graph, entries)
             if match and match.agrees:  # Another path is taken throughout, or not at all.
                 found.setdefault(mistake.name, match)
@@ -54,7 +55,14 @@ class Diagnosis:
         # Half of all wrong nets give a threshold's other output, so that alone is little evidence of which.
         own = [*self.attempt.paths(entries[0])][-1][0].span(net).centre
         direct = [match for match in matches if match.reworking.span(net).centre == own]
-        return direct or [match for match in matches if match.agrees]
+        if any(match.agrees for match in direct):
+            return direct
+        return [match for match in matches if match.agrees or match in direct]
+
+    def _is_anchored(self, step: Step) -> bool:
+        """Whether the student wrote the weights at every step before, which leaves no doubt of their path."""
+        steps = {entry.quantity.step for entry in self.attempt.entries if entry.quantity.role == "weight"}
+        return isinstance(step, int) and step <= len(steps) + 1 and steps.issuperset(range(1, step))
 
     def _match(self, mistake: Mistake, graph: Graph, entries: Sequence[Entry]) -> Match | None:
         if (reworking := self._reworkings.get(graph)) is None:
@@ -73,6 +81,8 @@ class Diagnosis:
 
     def _allows(self, reworking: Reworking, entry: Entry) -> bool:
         """False where the slip would have changed an answer that is not wrong."""
+        if reworking.graph.index is self.exercise.index and self.attempt.has_strayed(entry.quantity.step):
+            return True
         value = entry.verdict != "wrong" and self.exercise.counterpart(reworking.graph, entry.quantity)
         return not value or bool(entry.meets(reworking.reach(value)))
 

@@ -66,8 +66,8 @@ class Exercise:
         """Each slip, made in this graph."""
         return iter(())
 
-    def reruns(self, step: Step, *, explained: bool) -> Iterator[tuple[Mistake, Graph]]:
-        """Each slip that takes the run along another path, if that comes to this step."""
+    def reruns(self, step: Step, *, settled: bool) -> Iterator[tuple[Mistake, Graph]]:
+        """Each slip's own run: of those that have no other form or, unless it is settled, of all."""
         return iter(())
 
     def strays(self, step: Step) -> bool:

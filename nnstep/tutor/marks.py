@@ -19,7 +19,9 @@ TRIVIAL = say(
     "It follows from a wrong value that leaves nothing to work out, so it earns no credit.",
     "它虽由前面的错误值推得，但那个值使这一步无需计算，因此不得分。",
 )
-UNEXPLAINED = say("No slip that nnstep knows gives this answer.", "nnstep 已知的各种错误都得不出这个答案。")
+UNEXPLAINED = say(
+    "No slip that nnstep knows explains this answer.", "nnstep 已知的各种错误都解释不了这个答案。"
+)
 Order: TypeAlias = tuple[int, float]
 """A value's step, and its place in the step."""
 

@@ -52,8 +52,8 @@ class NetworkExercise(Exercise):
         term = slip.rewritten(self.scene, self._tracer(graph.index.work, quantity.step), quantity)
         return None if term is None else [term]
 
-    def reruns(self, step: Step, *, explained: bool) -> Iterator[tuple[Mistake, Graph]]:
-        strays = not explained and self.strays(step)
+    def reruns(self, step: Step, *, settled: bool) -> Iterator[tuple[Mistake, Graph]]:
+        strays = not settled and self.strays(step)
         for name in self._names if self.setup.rule else ():
             if self.horizon and (strays or not SLIPS[name].local):
                 if name not in self._reruns:

@@ -39,7 +39,7 @@ class Span:
 
     def meets(self, value: float, tolerance: float) -> bool:
         reach = tolerance + NOISE * max(1.0, abs(value))
-        return self.low - reach <= value <= self.high + reach
+        return math.isfinite(value) and self.low - reach <= value <= self.high + reach
 
 
 def point(value: float) -> Span:

@@ -1,4 +1,4 @@
-"""Writes a simulated class as a sheet. `python -m tests.tutor.classroom FOLDER` writes several, to be timed."""
+"""A simulated class as a sheet. `python -m tests.tutor.classroom FOLDER` writes several, to be timed."""
 
 import csv
 import json

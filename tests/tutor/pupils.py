@@ -73,9 +73,23 @@ class Backprop:
                 "samples": self.samples,
             }
         )
-        self.slips = """bias-left-out bias-not-trained exponent-sign error-reversed delta-sign output-slope-left-out
-            sigmoid-twice slope-from-net stray-two updated-weights hidden-slope-left-out weight-left-out
-            rate-left-out output-as-input change-subtracted""".split()
+        self.slips = [
+            "bias-left-out",
+            "bias-not-trained",
+            "exponent-sign",
+            "error-reversed",
+            "delta-sign",
+            "output-slope-left-out",
+            "sigmoid-twice",
+            "slope-from-net",
+            "stray-two",
+            "updated-weights",
+            "hidden-slope-left-out",
+            "weight-left-out",
+            "rate-left-out",
+            "output-as-input",
+            "change-subtracted",
+        ]
         self.slips += (
             ["bias-subtracted"] if self.offset == "bias" else ["threshold-added", "threshold-as-bias"]
         )
@@ -200,7 +214,15 @@ class Perceptron:
                 "samples": self.samples,
             }
         )
-        self.slips = "at-zero at-zero bias-left-out bias-not-trained error-reversed rate-left-out update-when-right".split()
+        self.slips = [
+            "at-zero",
+            "at-zero",
+            "bias-left-out",
+            "bias-not-trained",
+            "error-reversed",
+            "rate-left-out",
+            "update-when-right",
+        ]
         self.slips += (
             ["bias-subtracted"] if self.offset == "bias" else ["threshold-added", "threshold-as-bias"]
         )
@@ -251,8 +273,15 @@ class Perceptron:
 class Apriori:
     """Five items, which each student joins in an order of their own."""
 
-    slips = """strict-threshold count-rounded-down or-for-and prune-skipped confidence-over-right
-        confidence-over-total lift-without-total""".split()
+    slips = (
+        "strict-threshold",
+        "count-rounded-down",
+        "or-for-and",
+        "prune-skipped",
+        "confidence-over-right",
+        "confidence-over-total",
+        "lift-without-total",
+    )
 
     def __init__(self, random):
         self.baskets = [

@@ -9,7 +9,7 @@ from typing import cast
 
 from nnstep.core.maths import Maths, Word, between, chain
 from nnstep.core.numbers import keyboard
-from nnstep.core.problem import Fault, Problem, quoted, suggestion
+from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
 from nnstep.core.text import Phrase, Text, join, say
 from nnstep.engines.apriori.baskets import Itemset
 from nnstep.engines.apriori.rules import Rule
@@ -91,7 +91,8 @@ class Items:
     def _unknown(self, text: str) -> Fault:
         word = self._strange(text) or text
         cause = say("No basket holds {name}.", "没有事务包含 {name}。", name=quoted(word))
-        return Fault(cause, suggestion(word, self.names))
+        displayed = [name for names in self.keys.names.values() for name in names.values()]
+        return Fault(cause, suggestion(word, displayed if nearest(word, displayed) else self.names))
 
     def _spell(self, text: str) -> Itemset:
         if len(text) > LONGEST_TEXT:
