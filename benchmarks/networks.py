@@ -123,7 +123,7 @@ def perceptron(rng, inputs):
     )
 
 
-def measure(rng) -> Iterator[Result]:
+def measure(rng, folder) -> Iterator[Result]:
     for sizes, rows, epochs in (((2, 2, 1), 200, 300), ((4, 8, 3), 150, 200), ((64, 32, 10), 500, 20)):
         yield against_scikit_learn(rng, sizes, rows, epochs, batch=1)
     for sizes in ((4, 8, 3), (64, 32, 10)):

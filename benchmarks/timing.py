@@ -13,6 +13,16 @@ class Result(NamedTuple):
     theirs: float = 0
     peer: str = ""
 
+    def cells(self) -> list[str]:
+        beside = (
+            [self.peer, duration(self.theirs), f"{self.theirs / self.ours:.3g}"] if self.peer else [""] * 3
+        )
+        return [self.work, duration(self.ours), *beside]
+
+
+def duration(time: float) -> str:
+    return f"{time:.2f} s" if time >= 0.1 else f"{1000 * time:.2g} ms"
+
 
 def seconds(work: Callable[[], object], runs: int = 3) -> float:
     """The best of several runs."""
@@ -26,7 +36,13 @@ def seconds(work: Callable[[], object], runs: int = 3) -> float:
 
 def python(*arguments: object) -> Callable[[], object]:
     """A whole Python process, as something to time."""
-    return lambda: subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, check=True)
+
+    def run() -> None:
+        done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True)
+        if done.returncode > 1 or b"Traceback" in done.stderr:  # `check` exits with 1 for a wrong answer.
+            raise RuntimeError(done.stderr.decode())
+
+    return run
 
 
 def nnstep(*arguments: object) -> Callable[[], object]:

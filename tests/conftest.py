@@ -16,3 +16,11 @@ def data():
     if not folder.is_dir():
         pytest.skip("../shared/data is absent")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def plain_environment(monkeypatch):
+    """Tests expect English and 80 plain columns, whatever the developer's own settings."""
+    monkeypatch.setenv("LANGUAGE", "en")
+    for name in ("COLUMNS", "FORCE_COLOR", "NNSTEP_ASCII"):
+        monkeypatch.delenv(name, raising=False)

@@ -18,9 +18,7 @@ from nnstep.terms import expression
 from nnstep.terms.term import apply
 from nnstep.writers.formats import render
 
-KEYS = sorted(
-    {key for model in key_models().values() for key in model.keys} | {"units", "unit", "x", "d"}
-)
+KEYS = sorted({key for model in key_models().values() for key in model.keys} | {"units", "unit", "x", "d"})
 WORDS = "0 1 -1 2 3 0.5 1e12 -1e12 1e-99 1/3 50% all true ~ x1 relu softmax sign step linear tanh product elman jordan cascade " \
     "time-delay product-unit functional-link dual target repeat restart cross-entropy gradient inputs hagan engelbrecht same vote " \
     "weighted bias threshold forward backprop lms hebb ensemble net@1 {} [/x]".split()  # fmt: skip

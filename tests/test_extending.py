@@ -1,0 +1,45 @@
+"""The recipes in docs/architecture.md work. Tables are read at import, so each runs in a process of its own."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+RECIPES = """
+import json, sys
+from nnstep.core.text import say
+from nnstep.engines.networks.kinds import KINDS, Kind
+from nnstep.engines.networks.rules import RULES, Rule
+
+RULES["correlation"] = Rule(say("The correlation rule", "相关学习规则"), say("…", "…"), lambda f, net, out, d: d, "linear")
+
+class Skip(Kind):
+    def sources(self, layer):
+        return tuple(sorted({0, layer - 1}))
+
+KINDS["skip"] = Skip
+
+import nnstep
+lesson = nnstep.run(json.loads(sys.argv[1]))
+assert "Result" in str(lesson)
+print(json.dumps({name: value.value for name, value in lesson.steps[-1].values.items()}))
+"""
+
+
+def last_step(scenario):
+    return json.loads(subprocess.check_output([sys.executable, "-c", RECIPES, json.dumps(scenario)]))
+
+
+def test_a_new_rule():
+    found = last_step({"algorithm": "correlation", "learning_rate": 0.5, "samples": [{"x": [1, -2], "d": 3}]})
+    assert (found["w1"], found["w2"]) == (1.5, -3)
+
+
+def test_a_new_kind_of_network():
+    keys = {"algorithm": "backprop", "network": "skip", "activation": "linear", "learning_rate": 0.1}
+    found = last_step(
+        keys | {"layers": [{"weights": [2]}, {"weights": [1, 3]}], "samples": [{"x": 1, "d": 8}]}
+    )
+    # o = 1×1 + 3×2 = 7, so δ is 1 at the output and 3 in the hidden unit.
+    assert [found[name] for name in ("w12", "w13", "w23")] == pytest.approx([2.3, 1.1, 3.2])
