@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from nnstep.core.text import plain
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nnstep.core.maths import Numeral
+from nnstep.core.text import Joined, Phrase, plain
 from nnstep.page.blocks import Column, Row, Table
 from nnstep.page.figures import Tone
 
@@ -17,6 +21,27 @@ def tone_of(row: Row, column: Column) -> Tone:
 def is_flush_right(column: Column) -> bool:
     """A value with no heading belongs to the working before it, and stays beside that."""
     return column.kind == "number" or (column.kind == "value" and column.heading != "")
+
+
+def follows_working(columns: Sequence[Column], index: int) -> bool:
+    """Whether this is a value that shares its working's heading, and so follows it after an equals sign."""
+    column = columns[index]
+    return (
+        index > 0 and columns[index - 1].kind == "working" and column.kind == "value" and column.heading == ""
+    )
+
+
+def equated(table: Table) -> Table:
+    """The table with = before each number that follows its working. An inexact one brings its own ≈."""
+    signed = [follows_working(table.columns, index) for index in range(len(table.columns))]
+
+    def cells(row: Row) -> list[Phrase]:
+        pairs = zip(row.cells, signed, strict=True)
+        return [Joined(("= ", cell)) if sign and isinstance(cell, Numeral) else cell for cell, sign in pairs]
+
+    return (
+        replace(table, rows=[replace(row, cells=cells(row)) for row in table.rows]) if any(signed) else table
+    )
 
 
 def is_headed(table: Table) -> bool:

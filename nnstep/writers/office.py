@@ -1,18 +1,28 @@
-"""What Word and PowerPoint files share: their colours, and how they are saved."""
+"""What Word and PowerPoint files share: their colours, how their text is measured, and how they are saved."""
 
 from __future__ import annotations
 
+import re
 from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from nnstep.core.text import Language, plain
 from nnstep.page.blocks import Handout
+from nnstep.writers.typeset.ruler import Ruler, sans
+from nnstep.writers.typeset.shapes import CHINESE
 
 LOCALES: dict[Language, str] = {"en": "en-GB", "zh": "zh-CN"}
 ACCENT = "1F3A5F"
 SHADE = "E9EEF5"
 RULE = "C5CDD8"
+
+_MEETINGS = re.compile(f"[{CHINESE}](?=[ -~])|[ -~](?=[{CHINESE}])")
+
+
+def ruler_for(language: Language, scale: float, *, stacked: bool) -> Ruler:
+    """For a typeface this much narrower than DejaVu Sans. Office adds space where Chinese meets Latin."""
+    return Ruler(language, lambda text: sans(text, scale) + 0.25 * len(_MEETINGS.findall(text)), stacked)
 
 
 def saved(document: Any, handout: Handout) -> bytes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, scientific
@@ -19,7 +20,8 @@ class Run(NamedTuple):
     italic: bool = False
 
 
-def runs(phrase: Phrase, language: Language) -> list[Run]:
+@lru_cache(maxsize=8192)
+def runs(phrase: Phrase, language: Language) -> tuple[Run, ...]:
     joined: list[Run] = []
     for span in spans(phrase, language):
         for run in [Run(span)] if isinstance(span, str) else _runs(span, language):
@@ -27,7 +29,7 @@ def runs(phrase: Phrase, language: Language) -> list[Run]:
                 joined[-1] = Run(joined[-1].text + run.text, run.level, run.italic)
             elif run.text:
                 joined.append(run)
-    return joined
+    return tuple(joined)
 
 
 def _runs(maths: Maths, language: Language) -> Iterator[Run]:

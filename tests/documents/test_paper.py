@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from nnstep.core.maths import Symbol, Word, chain, listed
+from nnstep.core.maths import Numeral, Symbol, Word, chain, listed
 from nnstep.core.problem import Problem
 from nnstep.page.blocks import Column, Note, Row, Table
 from nnstep.page.figures import Plot, Series
@@ -50,6 +50,12 @@ def squeezed(text):
 )
 def test_a_lecture_is_printed(printed, name, language, words):
     assert words in printed(real(name, language))
+
+
+def test_a_value_that_shares_its_workings_heading_follows_an_equals_sign(printed):
+    columns = [Column("Support", "working"), Column("", "value")]
+    rows = [Row(["3/8", Numeral("0.375")]), Row(["1/3", chain("≈", Numeral("0.33"))])]
+    assert "3/8=0.3751/3≈0.33" in printed(built(Table(columns, rows)))
 
 
 def test_a_worksheet_has_no_answers(printed):

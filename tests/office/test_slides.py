@@ -41,6 +41,12 @@ def test_shapes_lie_apart_on_the_slide_with_one_table_at_most(make):
             assert min(min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1])) < 10
 
 
+def test_the_preface_stands_on_the_cover():
+    cover, second = list(opened(real("perceptron")).slides)[:2]
+    assert len(cover.shapes) > 1
+    assert second.shapes.title.text != cover.shapes.title.text
+
+
 def test_a_long_table_goes_on_with_its_header_and_loses_no_row():
     tables = [s.table for slide in opened(built(counting(50))).slides for s in slide.shapes if s.has_table]
     cells = [[row.cells[0].text for row in table.rows] for table in tables]

@@ -7,15 +7,19 @@ from dataclasses import dataclass
 from html import escape
 
 from nnstep.core.text import Language, Phrase, plain, say
-from nnstep.page.blocks import Block, Equation, Note, Section, Table
+from nnstep.page.blocks import Block, Column, Equation, Note, Section, Table
 from nnstep.page.figures import Figure
-from nnstep.writers.cells import is_blank
+from nnstep.writers.cells import equated, is_blank, is_flush_right, is_headed
 from nnstep.writers.html.mathml import inline
 
 _NO_FIGURES = say(
     'To see this figure, run: pip install "nnstep[figures]"',
     '要显示此图，请运行：pip install "nnstep[figures]"',
 )
+
+
+def _classes(column: Column) -> str:
+    return column.kind + " flush" * is_flush_right(column)
 
 
 @dataclass(frozen=True)
@@ -46,21 +50,21 @@ class Body:
             return self.element("p", block.text, block.tone)
         if isinstance(block, Equation):
             return self.element("div", block.maths, "equation")
-        return self._table(block) if isinstance(block, Table) else self._figure(block)
+        return self._table(equated(block)) if isinstance(block, Table) else self._figure(block)
 
     def _table(self, table: Table) -> str:
         workings = sum(column.kind == "working" for column in table.columns)
         worked = workings > 0
         kinds = " ".join(["worked"] * worked + ["full"] * (workings == 1) + ["blank"] * is_blank(table))
         head = "".join(
-            f'<th scope="col" class="{column.kind}">{inline(column.heading, self.language)}</th>'
+            f'<th scope="col" class="{_classes(column)}">{inline(column.heading, self.language)}</th>'
             for column in table.columns
         )
         # A phone sets a row of working as a list, in which each cell names its column.
         names = [f' data-name="{self._attribute(column.heading)}"' * worked for column in table.columns]
-        openings = [f'<td class="{c.kind}"{name}>' for c, name in zip(table.columns, names, strict=True)]
+        openings = [f'<td class="{_classes(c)}"{name}>' for c, name in zip(table.columns, names, strict=True)]
         lines = [f'<div class="table">{self.element("h3", table.title)}<table class="{kinds}">']
-        lines.append(f"<thead><tr>{head}</tr></thead><tbody>")
+        lines.append(f"<thead><tr>{head}</tr></thead>" * is_headed(table) + "<tbody>")
         for row in table.rows:
             pairs = zip(openings, row.cells, strict=True)
             cells = "".join(f"{opening}{inline(cell, self.language)}</td>" for opening, cell in pairs)

@@ -65,7 +65,7 @@ def _block(block: Block, language: Language) -> Iterator[str]:
             yield from ("\n".join(_table(part, language)) for part in fit_to_a4(block, language))
         else:
             picture = diagram(block, language) if isinstance(block, Graph) else axes(block, language)
-            yield f"{{\\centering\\fit{{%\n{picture}}}\\par}}"
+            yield f"{{\\centering\\fit{{%\n{picture}}}\\par}}\\medskip"
 
 
 def _toned(source: str, tone: Tone) -> str:

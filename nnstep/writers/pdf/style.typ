@@ -17,7 +17,8 @@
   let latin = if language == "zh" { (name: "New Computer Modern", covers: "latin-in-cjk") } else {
     "New Computer Modern"
   }
-  set text(size: 10pt, lang: language, font: (latin, ..fonts))
+  // With no ligatures, -- prints as it was typed.
+  set text(size: 10pt, lang: language, ligatures: false, font: (latin, ..fonts))
   set par(leading: 0.7em, spacing: 1em)
   set math.mat(delim: "[", align: right, column-gap: 0.9em)
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
@@ -44,7 +45,10 @@
     columns: widths,
     align: (x, y) => horizon + sides.at(x),
     inset: (x, y) => (left: 0.5em + gutters.at(x), right: 0.5em, y: if blank and y >= first { 1.1em } else { 0.45em }),
-    stroke: (x, y) => if y > first { (top: 0.3pt + luma(if blank { 150 } else { 215 })) },
+    stroke: (x, y) => {
+      if y > first { (top: 0.3pt + luma(if blank { 150 } else { 215 })) }
+      if blank and x > 0 { (left: 0.3pt + luma(200)) }
+    },
     table.hline(stroke: 0.8pt),
     ..if headed { (table.header(..headings.map(strong), table.hline(stroke: 0.5pt)),) },
     ..cells,

@@ -7,6 +7,7 @@ from typing import Any
 
 import pptx
 from lxml import etree  # type: ignore[import-untyped]
+from pptx.enum.text import MSO_ANCHOR
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 from pptx.util import Length, Pt
@@ -22,6 +23,8 @@ LEFT, TOP = 44, 84
 ROOM_WIDTH, ROOM_HEIGHT = WIDTH - 2 * LEFT, HEIGHT - TOP - 34
 """Below the title and above the slide's number."""
 TITLE_HEIGHT = 56
+SUBTITLE = 320
+"""Where the text under the cover's title begins."""
 COVER, TITLED = 0, 1
 """The layouts that are kept."""
 FACES = {"latin": "Arial", "ea": "Microsoft YaHei"}
@@ -44,13 +47,14 @@ def new_deck() -> Any:
         (LEFT, 20, ROOM_WIDTH, TITLE_HEIGHT),
         (LEFT, TOP, ROOM_WIDTH, ROOM_HEIGHT),
         *((LEFT + third * ROOM_WIDTH / 3, HEIGHT - 30, ROOM_WIDTH / 3, 22) for third in range(3)),
-        (LEFT, 150, ROOM_WIDTH, 200),
-        (LEFT, 360, ROOM_WIDTH, 60),
+        (LEFT, SUBTITLE - 210, ROOM_WIDTH, 200),
+        (LEFT, SUBTITLE, ROOM_WIDTH, 60),
     ]
     shapes = [*master.placeholders, *list(deck.slide_layouts[COVER].placeholders)[:2]]
     for shape, place in zip(shapes, places, strict=True):
         shape.left, shape.top, shape.width, shape.height = frame(*place)
     shapes[0].text_frame.margin_left = shapes[0].text_frame.margin_right = 0
+    shapes[-2].text_frame.vertical_anchor = MSO_ANCHOR.BOTTOM
     style = master.element.find(f".//{qn('p:titleStyle')}")[0]
     style.set("algn", "l")
     style.find(qn("a:defRPr")).set("b", "1")

@@ -11,7 +11,7 @@ from pptx.util import Pt
 
 from nnstep.core.text import Language, Phrase
 from nnstep.page.blocks import Row, Table
-from nnstep.writers.cells import is_flush_right, is_headed, tone_of
+from nnstep.writers.cells import equated, is_flush_right, is_headed, tone_of
 from nnstep.writers.office import RULE, SHADE
 from nnstep.writers.slides.deck import LEFT, ROOM_WIDTH, frame
 from nnstep.writers.slides.pieces import Piece
@@ -40,10 +40,15 @@ class Band:
 
 def table_pieces(table: Table, ruler: Ruler, room: float, wishes: Sequence[float]) -> Iterator[Piece]:
     """The table in pieces no taller than `room`; if it can be, as short as wished, to fit its notes."""
+    table = equated(table)
     needs = needs_of(table, ruler)
     layouts = {size: fit(table, needs, ROOM_WIDTH / size) for size in SIZES}
     fewest = min(map(len, layouts.values()))
     sizes = [size for size in SIZES if len(layouts[size]) == fewest]
+    # Type a little smaller is better than cells that wrap.
+    unwrapped_width = sum(need.most + PADDING for need in needs)
+    roomy = [size for size in sizes if size >= LONG_SIZE and size * unwrapped_width <= ROOM_WIDTH]
+    sizes = sizes[sizes.index(roomy[0]) :] if roomy else sizes
 
     @cache
     def bands(size: int) -> list[tuple[list[Band], list[Band]]]:
@@ -57,7 +62,10 @@ def table_pieces(table: Table, ruler: Ruler, room: float, wishes: Sequence[float
     choices += [(size, limit) for limit in (wishes[-1], room) for size in sizes]
     size = next((size for size, limit in choices if fits(size, limit)), min(sizes[0], LONG_SIZE))
     for part, (head, body) in zip(layouts[size], bands(size), strict=True):
-        for page in _pages(body, room - _height(head)):
+        pages = _pages(body, room - _height(head))
+        if len(pages) > 1 and 0.7 * room < wishes[-1] < _height(head + pages[-1]):
+            pages = _pages(body, wishes[-1] - _height(head))  # Or a note would have a slide to itself.
+        for page in pages:
             yield Piece(_height(head + page), partial(_draw, part, head + page, ruler.language, size))
 
 

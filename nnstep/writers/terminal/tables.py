@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Table
-from nnstep.writers.cells import ANSWERS
+from nnstep.writers.cells import ANSWERS, follows_working
 from nnstep.writers.terminal.lines import Line, paragraph, wrap
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.stacked import Entry, draw_stacked, relation
@@ -37,12 +37,7 @@ class Grid:
         self._kinds: list[str] = [table.columns[i].kind for i in used]
         self._headings = [headings[i] for i in used]
         self._cells = [[row[i] for i in used] for row in texts]
-        self._results = [
-            i
-            for i in range(1, len(used))
-            if self._kinds[i - 1 : i + 1] == ["working", "value"] and not self._headings[i]
-        ]
-        """Values that share their working's heading, and so follow it after an equals sign."""
+        self._results = [place for place, i in enumerate(used) if place and follows_working(table.columns, i)]
         self._gaps, self._widths = self._fit()
 
     def _text(self, cell: Phrase, kind: str) -> str:

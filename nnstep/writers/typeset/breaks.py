@@ -49,7 +49,7 @@ def wrap(phrase: Phrase, ruler: Ruler, room: float) -> list[Line]:
     """The phrase in lines of at most `room` ems."""
     if ruler.width(phrase) <= room:
         return [list(spans(phrase, ruler.language))]
-    return _filled(unbroken(phrase, ruler, room), ruler, room, slack=0.3)
+    return _filled(unbroken(phrase, ruler, room), ruler, room)
 
 
 def unbroken(phrase: Phrase, ruler: Ruler, room: float) -> Line:
@@ -78,12 +78,13 @@ def slices(text: str) -> list[str]:
     return marked.split("\n")
 
 
-def _filled(items: Line, ruler: Ruler, room: float, slack: float = 0) -> list[Line]:
-    """As many items to a line as fit. Neighbouring terms become one chain, and each is allowed some slack."""
+def _filled(items: Line, ruler: Ruler, room: float) -> list[Line]:
+    """As many items to a line as fit. Neighbouring terms become one chain."""
     lines: list[Line] = [[]]
     used = 0.0
     for item in items:
-        width = ruler.width(item) + slack * (not isinstance(item, str))
+        # In a line of text, a term's leading sign gains a space once it follows another term.
+        width = ruler.width(item) + 0.3 * (not ruler.stacked and not isinstance(item, str))
         if lines[-1] and used + width > room:
             lines.append([])
             used = 0

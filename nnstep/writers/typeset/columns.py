@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nnstep.core.text import Language, Phrase, spans
 from nnstep.page.blocks import Column, Row, Table
-from nnstep.writers.cells import is_blank, is_flush_right, writing_room
+from nnstep.writers.cells import equated, is_blank, is_flush_right, writing_room
 from nnstep.writers.typeset.breaks import PIECE, WIDEST, Line, pieces, unbroken, words
 from nnstep.writers.typeset.ruler import BOLD, Ruler
 
@@ -18,7 +18,8 @@ PADDING = 1.0
 """Beside a cell's text, on both sides together."""
 NARROW = 8.0
 """No column is squeezed below this, unless its contents are narrower."""
-LEAST_BLANK = 4.0
+LEAST_BLANK, MOST_BLANK = 4.0, 18.0
+"""For a column to be filled in by hand. It is wider only where no other column would wrap for it."""
 
 
 class Need(NamedTuple):
@@ -55,6 +56,7 @@ def fit_to_a4(table: Table, language: Language) -> list[Fitted]:
             for bit in (words(part) if isinstance(part, str) else pieces(part, language))
         ]
 
+    table = equated(table)
     return fit(table, _needs(table, Ruler(language), cut), A4)
 
 
@@ -87,7 +89,7 @@ def _needs(table: Table, ruler: Ruler, cut: Callable[[Phrase], Line]) -> list[Ne
     needs = []
     for index, (column, writing) in enumerate(zip(table.columns, writing_room(table), strict=True)):
         cells = [need(column.heading, BOLD), *(need(row.cells[index]) for row in table.rows)]
-        cells += [Need(LEAST_BLANK, writing)] * bool(writing)
+        cells += [Need(LEAST_BLANK, min(writing, MOST_BLANK))] * bool(writing)
         needs.append(Need(*map(max, zip(*cells, strict=True))))
     return needs
 

@@ -55,6 +55,7 @@ class Ruler:
     stacked: bool = True
     """Whether fractions and matrices are set in two dimensions, as in an equation, or as a line of text."""
 
+    @lru_cache(maxsize=8192)  # noqa: B019 (bounded, and a ruler holds nothing)
     def width(self, phrase: Phrase) -> float:
         if not self.stacked:
             return sum(self.letters(r.text) * (SCRIPT if r.level else 1) for r in runs(phrase, self.language))

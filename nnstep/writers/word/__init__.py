@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from io import BytesIO
 
 from docx.document import Document
@@ -14,8 +13,7 @@ from nnstep.page.figures import Figure
 from nnstep.page.lesson import Lesson
 from nnstep.writers import drawing
 from nnstep.writers.limits import gathered
-from nnstep.writers.office import saved
-from nnstep.writers.typeset.ruler import Ruler, sans
+from nnstep.writers.office import ruler_for, saved
 from nnstep.writers.word.markup import Markup
 from nnstep.writers.word.styles import TEXT_WIDTH, new_document, parsed
 
@@ -26,7 +24,7 @@ TALLEST_FIGURE = Pt(520)
 def write(lesson: Lesson) -> bytes:
     handout = gathered(lesson, MOST_ROWS)
     document = new_document()
-    markup = Markup(Ruler(handout.language, partial(sans, scale=0.88)))
+    markup = Markup(ruler_for(handout.language, 0.88, stacked=True))
     end = document.element.body.sectPr
 
     def add(text: str) -> None:

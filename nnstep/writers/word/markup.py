@@ -9,7 +9,7 @@ from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Sign, Word
 from nnstep.core.text import Phrase, spans
 from nnstep.page.blocks import Row, Table
 from nnstep.page.figures import Tone
-from nnstep.writers.cells import is_flush_right, is_headed, tone_of
+from nnstep.writers.cells import equated, is_flush_right, is_headed, tone_of
 from nnstep.writers.drawing.tones import LOOKS
 from nnstep.writers.runs import lettered
 from nnstep.writers.typeset.breaks import Line, unwrapped, wrap
@@ -45,6 +45,7 @@ class Markup:
 
     def table(self, table: Table) -> str:
         title = self.paragraph(table.title, "TableTitle") if table.title else ""
+        table = equated(table)
         parts = fit(table, needs_of(table, self.ruler), ROOM)
         return title + "".join(self._grid(part) + _paragraph("", "AfterTable") for part in parts)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from xml.sax.saxutils import escape
 
 from nnstep.core.maths import (
@@ -26,6 +27,7 @@ NORMAL = "<m:rPr><m:nor/></m:rPr>"
 OPERATORS = tuple("+−×·=≈≠<>≤≥")
 
 
+@lru_cache(maxsize=4096)
 def omml(maths: Maths, language: Language, look: str = "") -> str:
     """An `m:oMath` element. `look` holds the run properties of its characters, such as their colour."""
 
