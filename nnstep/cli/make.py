@@ -80,7 +80,7 @@ def make(scenario: str, out: Path, force: bool, **options: Any) -> None:
         scenarios, notes = variants(work, len(students), options["seed"])
         made = papers(work, scenarios, students, order)
     files = {name: content for paper in made for name, content in paper.files.items()}
-    files |= tables(made, shared_only=work.algorithm == "apriori")
+    files |= tables(made)
     if len(files) > len(order.names(students)):
         check_room(out, files, inputs, force=force)
     left = write_folder(out, files, inputs)

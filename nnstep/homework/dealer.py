@@ -57,7 +57,7 @@ class Dealer(Recipe[Candidate]):
         return [*dice.shuffled(basket), *spare][: min(max(len(basket), sizes.start), sizes[-1])]
 
     def _edited(self, candidate: Candidate, dice: Dice) -> Candidate:
-        """An item is changed for another; or, now and then, moved to another basket."""
+        """An item is changed for another; or moved to another basket; or, in a wider search, added."""
         changed, names = [list(basket) for basket in candidate], self.work.scenario.names
         basket, other = (
             dice.pick([basket for basket in changed if basket] or [[self.items[0]]]),
@@ -68,6 +68,9 @@ class Dealer(Recipe[Candidate]):
         movable = (
             not self.columns and item not in other and len(basket) - 1 in sizes and len(other) + 1 in sizes
         )
+        if self.edits > 1 and not self.columns and len(other) + 1 in sizes and dice.below(4) == 0:
+            other[:] = dict.fromkeys([*other, dice.pick(self.items)])
+            return changed
         if movable and dice.below(3) == 0:
             basket.remove(item)
             other.append(item)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -51,7 +51,7 @@ _CONDITIONS: dict[str, Phrase] = {
     "defined": say("every value exists", "每个值都有定义"),
     "updates": "",
     "outcome": say("the run ends for the same reason as the original's", "停止的原因与原题相同"),
-    "steps": say("as many steps as the original", "步数与原题相同"),
+    "steps": say("about as many steps as the original", "步数与原题相近"),
     "ties": say(
         "no net of exactly 0, or on the edge of the dead zone", "净输入不会恰好为 0，也不落在死区边界上"
     ),
@@ -73,6 +73,7 @@ class Networks(Recipe[Candidate]):
         self.dual, self.perceptron = course.setup.get("form") == "dual", course.model.plan.verifies
         self.long = not self.perceptron and (self.end.step > HORIZON or bool(course.model.plan.until_loss))
         self.cells = cells(course, self.vary, terms, same_samples=member or self.long)
+        self.same_inputs = all(len(cell.values) == 1 for cell in self.cells if cell.slot == X)
         self.changes_rate = bool(terms.rate) or self.vary.gives("learning_rate")
         self.free = [index for index, cell in enumerate(self.cells) if len(cell.values) > 1] or [0]
         self._floats = [list(map(float, cell.values)) for cell in self.cells]
@@ -116,7 +117,7 @@ class Networks(Recipe[Candidate]):
         self.variety = _variety(model.samples.x)
         self.largest, self.flat, self.falls = 20.0, FLAT, model.reports_loss and bool(model.network.signal)
         trial = Trial(model, self.steps)
-        self.original = trial.fingerprint(trial.run.last.state)
+        self.original = self._answers(trial)
         if self.end.stopped != "diverged":
             self.falls &= trial.gain > 0
             self.largest, self.flat = max(self.largest, 3 * trial.largest), max(FLAT, self._steepest(trial))
@@ -127,7 +128,11 @@ class Networks(Recipe[Candidate]):
     def nudge(self, candidate: Candidate, dice: Dice) -> Candidate:
         changed = list(candidate)
         for index in [dice.pick(self.free) for _ in range(1 + dice.below(1 + dice.below(len(self.free))))]:
-            changed[index] = dice.below(len(self.cells[index].values))
+            count = len(self.cells[index].values)
+            near = min(
+                max(candidate[index] + dice.pick((-1, 1)) * (1 + dice.below(count // 8)), 0), count - 1
+            )
+            changed[index] = dice.pick((near, dice.below(count)))
         return changed
 
     def _possible_slips(self) -> list[str]:
@@ -158,7 +163,14 @@ class Networks(Recipe[Candidate]):
             return Miss("defined")
         if (self.long or (self.perceptron and course.model.places)) and not self._ends_well(candidate):
             return Miss("ending", cost=WHOLE_RUN)
-        return Fit(trial.fingerprint(trial.run.last.state))
+        return Fit(self._answers(trial))
+
+    def _answers(self, trial: Trial) -> Hashable:
+        """The final weights. A truth table has few solutions, so there the way to them counts too."""
+        if not self.course.network.signal:  # Nothing is learned, so the nets are the answers.
+            return tuple(trial.sizes("net", 1).round(9).flat), trial.fingerprint(trial.run.first.state)
+        ends = (trial.run.first, trial.run.last) if self.same_inputs else (trial.run.last,)
+        return tuple(trial.fingerprint(end.state) for end in ends)
 
     def _ends_well(self, candidate: Candidate) -> bool:
         """The real run, where a trial cannot tell its end: it is long, or its path depends on rounding."""
@@ -183,7 +195,7 @@ class Networks(Recipe[Candidate]):
         if self.perceptron:
             yield "updates", outside(end.updates, self.updates)
             yield "outcome", end.stopped != self.end.stopped
-            yield "steps", abs(end.step - self.end.step)
+            yield "steps", abs(end.step - self.end.step) - self.end.step // 4
         yield "outcome", end.stopped == "diverged"
         gain = trial.gain
         if predict := self.course.keys.predict:
@@ -232,7 +244,9 @@ class Networks(Recipe[Candidate]):
                 return _with_rate(terms, rate / 10, say("training does not diverge", "训练不会发散"))
         if condition == "ties" and not terms.finer:
             return replace(terms, finer=True)
-        return replace(terms, widened=terms.widened + 1) if terms.widened < _WIDEST else None
+        if condition == "size" and -_WIDEST < terms.widened <= 0:
+            return replace(terms, widened=terms.widened - 1)
+        return replace(terms, widened=terms.widened + 1) if 0 <= terms.widened < _WIDEST else None
 
 
 def _with_rate(terms: Terms, rate: Fraction, why: Phrase) -> Terms:

@@ -18,7 +18,7 @@ from nnstep.page.work import Sheet, Work
 from nnstep.scenario.document import fold
 from nnstep.scenario.dump import dump
 from nnstep.terms.spell import shown
-from nnstep.terms.term import Quantity
+from nnstep.terms.term import Step
 from nnstep.tutor.blank import MOST_STEPS, asked, blank_sheet, sheet_ids
 from nnstep.tutor.questions import right_lists
 from nnstep.writers.formats import FORMATS, contents
@@ -58,6 +58,8 @@ def _blank(student: Student) -> str:
 class Paper(NamedTuple):
     student: Student
     files: dict[str, bytes]
+    ids: list[str]
+    """What the answer sheet asks for."""
     answers: dict[str, str]
 
 
@@ -101,42 +103,38 @@ def _paper(original: Work, data: dict[str, Any], student: Student, order: Order)
     steps = f"1-{MOST_STEPS}" if work.short_run < work.reach(MOST_STEPS + 1) <= MOST_STEPS else None
     choices = work, order.language, steps
     key = _Composed(*choices, sections=list(Lesson(*choices).handout().sections))
-    values = asked(work)
-    ids = sheet_ids(work, values)
+    ids, answers = _questions(work, order.language)
     files = {_scenario(student): dump(data), _blank(student): blank_sheet(work, order.language, ids)}
     for name, worksheet in order.documents(student):
         written = contents(replace(key, worksheet=worksheet), Path(name))
         files |= {path.as_posix(): content for path, content in written.items()}
-    right = _answers(work, values)
-    return Paper(student, files, {name: right[name] for names in ids.values() for name in names})
+    return Paper(student, files, [name for names in ids.values() for name in names], answers)
 
 
-def _answers(work: Work, values: Sequence[Quantity]) -> dict[str, str]:
-    """The right answer for each id on the blank sheet."""
-    by_name = isinstance(work, AprioriWork)
-    right = {value.name if by_name else value.id: shown(value, work.digits) for value in values}
-    if isinstance(work, AprioriWork):
-        lists = (pair for step in range(1, work.run.last + 1) for pair in right_lists(work, step).items())
-        right |= {name: "; ".join(members) or "none" for name, members in lists}
-    return right
+def _questions(work: Work, language: Language) -> tuple[dict[Step, list[str]], dict[str, str]]:
+    """The ids on the student's sheet, by step; and every answer, by id."""
+    values = asked(work)
+    if not isinstance(work, AprioriWork):
+        return sheet_ids(work, values), {value.id: shown(value, work.digits) for value in values}
+    names = {value: plain(value.symbol, language) if work.keys.names else value.name for value in values}
+    lists = {step: right_lists(work, step) for step in range(1, work.run.last + 1)}
+    # To ask for the count of a pair, or the confidence of a rule, would tell which sets are frequent.
+    ids: dict[Step, list[str]] = {step: list(answers) for step, answers in lists.items()}
+    ids[1] = [*(name for value, name in names.items() if value.step == 1), *ids[1]]
+    answers = {name: plain(answer, language) for step in lists.values() for name, answer in step.items()}
+    return ids, answers | {name: shown(value, work.digits) for value, name in names.items()}
 
 
-def tables(papers: Sequence[Paper], *, shared_only: bool) -> dict[str, bytes]:
-    """The sheet to fill in, and the same sheet with every answer in it."""
-    ids = list(dict.fromkeys(name for paper in papers for name in paper.answers))
-    shared = [name for name in ids if all(name in paper.answers for paper in papers)]
-    ids = [*shared, *(name for name in ids if name not in shared)] if shared_only else ids
-    asked_for, head = shared if shared_only else ids, ["student", "scenario"]
+def tables(papers: Sequence[Paper]) -> dict[str, bytes]:
+    """The class's sheet to fill in, and one like it with every answer."""
+    asked_for = list(dict.fromkeys(name for paper in papers for name in paper.ids))
+    ids = list(dict.fromkeys([*asked_for, *(name for paper in papers for name in paper.answers)]))
     blank = ([p.student.name, _scenario(p.student), *[""] * len(asked_for)] for p in papers)
     filled = (
-        [
-            p.student.name,
-            _scenario(p.student).removeprefix("keys/"),
-            *(p.answers.get(name, "") for name in ids),
-        ]
+        [p.student.name, _scenario(p.student).removeprefix("keys/"), *(p.answers.get(n, "") for n in ids)]
         for p in papers
     )
     return {
-        CLASS_SHEET: csv_bytes(Sheet(head + asked_for, blank)),
-        ALL_ANSWERS: csv_bytes(Sheet(head + ids, filled)),
+        CLASS_SHEET: csv_bytes(Sheet(["student", "scenario", *asked_for], blank)),
+        ALL_ANSWERS: csv_bytes(Sheet(["student", "scenario", *ids], filled)),
     }

@@ -41,8 +41,8 @@ def step_of(values: Sequence[Fraction]) -> Fraction:
 def alike(values: Sequence[Fraction], widened: int, *, signed: bool = True, zero: bool = False) -> Values:
     """Numbers as simple as these, and about as large."""
     step, reach = step_of(values), max(map(abs, values))
-    reach = max(reach, (5 if step <= _TENTH else 2) * step) * 2**widened
-    if step > _TENTH:
+    reach = max(max(reach, (5 if step <= _TENTH else 2) * step) * Fraction(2) ** widened, 2 * step)
+    if step > _TENTH and widened > 0:
         step = max(_STEPS[min(_STEPS.index(step) + widened, 2)], _TENTH)
     while reach / step > 500:
         step *= 10
@@ -100,7 +100,11 @@ def _parameters(course: Course, slot: str, offset: str, terms: Terms) -> Iterato
     else:  # A start from zeros has a net of 0 at once.
         values = alike([_TENTH, Fraction(min(course.setup.get("learning_rate", 1), 2))], terms.widened)
     if terms.finer and (step := step_of(values)) >= _TENTH:
-        values = tuple(value for value in stepped(values[0], values[-1], max(step / 5, _TENTH / 2)) if value)
+        values = tuple(
+            value
+            for value in stepped(values[0], values[-1], _TENTH if step > _TENTH else _STEPS[-1])
+            if value
+        )
     for layer in course.layers:
         for at in course.cells(layer.number, slot) if slot == "weight" or layer.offset == offset else ():
             value = start[slot, layer.number][at]

@@ -65,9 +65,9 @@ class Terms:
 
     waived: frozenset[str] = frozenset()
     widened: int = 0
-    """How many times the ranges have been doubled."""
+    """How many times the ranges have been doubled; or, below 0, halved."""
     finer: bool = False
-    """Whether weights may lie half-way between the original's steps, where they cannot add up to a tie."""
+    """Whether weights may have one more decimal, with which they seldom add up to a tie."""
     rate: str = ""
     rate_note: Phrase = ""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from nnstep.core.problem import Fault, Problem
@@ -38,7 +39,7 @@ def variants(work: Work, count: int, seed: int) -> Variants:
                     continue
                 if not recipe.negotiable or unmet.condition in ESSENTIAL:
                     raise refusal(recipe, unmet, count) from None
-                terms = Terms(terms.waived | {unmet.condition}, rate=terms.rate, rate_note=terms.rate_note)
+                terms = replace(terms, waived=terms.waived | {unmet.condition}, widened=min(terms.widened, 0))
                 notes.append(_waived(unmet.condition, recipe.conditions[unmet.condition]))
             else:
                 scenarios = [{key: v for key, v in data.items() if fold(key) != "vary"} for data in found]

@@ -78,9 +78,16 @@ def _number(value: Quantity, digits: int) -> Question:
     return Question(value.id, prompt, TOPICS.get(value.role, OTHER), hints, solution)
 
 
-def right_lists(work: AprioriWork, step: int) -> dict[str, list[str]]:
-    """A step's lists by id, with each itemset or rule in the names as typed."""
-    return {name: list(map(work.run.items.about, members)) for name, members in _members(work, step).items()}
+def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:
+    """A step's lists by id, as a student would write them."""
+    return {name: _listed(work, name, members) for name, members in _members(work, step).items()}
+
+
+def _listed(work: AprioriWork, name: str, members: Sequence[Any]) -> Phrase:
+    if not members:
+        return say("none", "无")
+    items = work.run.items
+    return join(map(items.rule, members), "; ") if name == "rules" else join(map(items.set, members), ", ")
 
 
 def _members(work: AprioriWork, step: int) -> dict[str, Sequence[Any]]:
@@ -93,13 +100,13 @@ def _members(work: AprioriWork, step: int) -> dict[str, Sequence[Any]]:
 
 
 def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
-    run, items = work.run, work.run.items
+    run = work.run
     for name, members in _members(work, step).items():
         if len(members) > LONGEST_LIST:
             continue
         prompt: Phrase
         if name == "rules":
-            prompt, topic, listed = say("Rules kept", "强规则"), "rules", join(map(items.rule, members), "; ")
+            prompt, topic = say("Rules kept", "强规则"), "rules"
             tests = join(rule_thresholds(run), say(" and ", " 且"))
             hint = say("Keep each rule with {tests}.", "保留满足{tests} 的规则。", tests=tests)
         elif name[0] == "L":
@@ -113,8 +120,6 @@ def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
                 "把 {l} 中只有最后一项不同的项集两两连接，再剪去有子集不在 {l} 中的。",
                 l=frequent_of(step - 1),
             )
-        if name != "rules":
-            listed = join(map(items.set, members), ", ")
         number = say("There are {n}.", "共有 {n} 个。", n=len(members))
-        solution = join((prompt, listed if members else say("none", "无")), say(": ", "："))
+        solution = join((prompt, _listed(work, name, members)), say(": ", "："))
         yield Question(name, prompt, TOPICS[topic], [hint, number], solution)

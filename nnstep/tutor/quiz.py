@@ -23,9 +23,9 @@ REMEMBERED = 60
 _HINT, _QUIT = ("?", "hint", "提示"), ("q", "quit", "exit", "退出")
 
 _HOW = say(
-    "Type a number, a fraction such as 1/4, or arithmetic such as 0.9*0.1311. "
+    "Type a number, a fraction such as 1/4, or arithmetic such as 0.9*(1-0.2). "
     "Type ? for a hint, Enter alone to be shown the answer, and q to stop.",
-    "请输入数、分数（如 1/4）或算式（如 0.9*0.1311）。输入 ? 查看提示，直接回车显示答案，输入 q 结束。",
+    "请输入数、分数（如 1/4）或算式（如 0.9*(1-0.2)）。输入 ? 查看提示，直接回车显示答案，输入 q 结束。",
 )
 _LISTS = say(
     "Write itemsets as {{A, B}}, {{A, C}}; rules as A => B; A, B => C; and an empty list as none.",

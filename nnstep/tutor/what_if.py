@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeAlias
@@ -53,6 +54,9 @@ def what_if(work: Work, setting: str, step: int = 1) -> Work:
     key = _key(work, name)
     if key == name and isinstance(work, NetworkWork) and _is_worked_out(work, name):
         cause = say("{name} is worked out, not given.", "{name} 是算出来的，不是给定的。", name=quoted(name))
+        raise Problem(Fault(cause, _examples(work)))
+    if key == name and isinstance(work, NetworkWork) and re.fullmatch(r"\D{1,3}\d[\d,]*", name):
+        cause = say("There is no given value {name}.", "没有 {name} 这个已知值。", name=quoted(name))
         raise Problem(Fault(cause, _examples(work)))
     rival = {_RIVALS[fold(key)]: None} if fold(key) in _RIVALS else {}
     return open_work(work.document.with_keys(rival), [f"{key}={value}"])

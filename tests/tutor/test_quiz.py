@@ -1,0 +1,104 @@
+import io
+
+import pytest
+
+from nnstep.core.text import plain
+from nnstep.lessons.catalog import bundled, open_work
+from nnstep.page.lesson import Lesson
+from nnstep.terms.spell import shown
+from nnstep.tutor.lookup import find
+from nnstep.tutor.questions import questions, right_lists
+from nnstep.tutor.quiz import Quiz
+from tests.support import command
+
+FORWARD = ["-0.7", "0.332", "0.1", "0.525", "-0.105", "0.474", "0.5*0.526^2"]
+
+
+@pytest.fixture
+def quiz(monkeypatch):
+    def take(scenario, answers, *options):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{answer}\n" for answer in answers)))
+        outcome = command("run", scenario, "--quiz", "--lang", "en", *options)
+        assert (outcome.status, outcome.err) == (0, "")
+        return " ".join(outcome.out.split())
+
+    return take
+
+
+def test_the_lectures_figures_fractions_and_arithmetic_are_right(quiz):
+    out = quiz("backprop", [*FORWARD, "0.1311", "－0.0087", "-65/10000", "0.9*0.1311*0.332", "-0.261"])
+    assert "12 of 12" in out and "Nothing to practise" in out
+
+
+def test_nothing_is_told_before_it_is_asked(quiz):
+    out = quiz("backprop", FORWARD[:1])
+    assert not any(value in out for value in ("0.332", "0.474", "0.1311"))
+
+
+def test_hints_come_as_the_formula_and_then_the_working(quiz):
+    formula, working = "Hint: net = w·x − T", "Hint: net = 1×1 + (−1)×(−2) + 0×1.5 + 0.5×0 − 0"
+    one, two = quiz("perceptron", ["?"]), quiz("perceptron", ["?", "？", "3"])
+    assert formula in one and working not in one
+    assert working in two and "1 of 1: 1 right with a hint" in two
+
+
+def test_a_slip_is_named_at_once_and_comes_back_as_advice(quiz):
+    before, after = quiz("backprop", [*FORWARD, "0.526"]).split("Score")
+    assert "output-slope-left-out" in before and "It should be 0.1311" in before
+    assert "7 of 8" in after and "error signals" in after and "slope was left out" in after
+
+
+@pytest.mark.parametrize(
+    ("output", "words"), [("0.332", "Right: O4"), ("0.668", "follows from your earlier")]
+)
+def test_after_a_wrong_answer_either_value_may_be_gone_on_from(quiz, output, words):
+    out = quiz("backprop", ["0.7", output])
+    assert words in out and "1 of 2" in out
+
+
+def test_what_cannot_be_read_is_asked_again_and_costs_nothing(quiz):
+    out = quiz("perceptron", ["three", "1/0", "9^9^9", "__import__('os')", "~", "3", "", "q", "0"])
+    assert "1 of 2: 1 right, 1 skipped" in out
+
+
+def test_only_the_chosen_steps_are_asked(quiz):
+    out = quiz("perceptron", ["0", "0", "0", "9"], "--steps", "3")
+    assert "W(1) = (0.9, −0.95, 0.2, 0.65)" in out and "Step 2" not in out and "3 of 3" in out
+
+
+def test_apriori_asks_for_the_sets_of_a_level(quiz):
+    out = quiz(
+        "milk", ["{bread, jam, milk}, {bread, coffee, jam}", "3", "37.5%", "面包, 果酱, 牛奶"], "--steps=3"
+    )
+    assert (
+        "{bread, coffee, jam} does not belong" in out and "3 of 4" in out and "The join and the prune" in out
+    )
+
+
+def test_ctrl_c_ends_with_the_score():
+    shown_sections, answers = [], iter(["3"])
+
+    def ask(prompt):
+        if (answer := next(answers, None)) is None:
+            raise KeyboardInterrupt
+        return answer
+
+    Quiz(Lesson(open_work("perceptron")), shown_sections.append, ask).run()
+    assert plain(shown_sections[-1].blocks[0].text).startswith("1 of 1")
+
+
+def test_options_that_would_be_ignored_are_refused():
+    outcome = command("run", "perceptron", "--quiz", "--format", "json")
+    assert outcome.status == 2 and "--format" in outcome.err
+
+
+@pytest.mark.parametrize("name", [name for name in bundled() if name != "fruit"])
+def test_the_lessons_own_answers_get_full_marks(quiz, name):
+    work = open_work(name)
+    lists = right_lists(work, 1) if work.algorithm == "apriori" else {}
+    answers = [
+        plain(lists[q.id]) if q.id in lists else shown(find(work, q.id), work.digits)
+        for q in questions(work, work.step(1))
+    ]
+    assert answers
+    assert f"Score {len(answers)} of {len(answers)}:" in quiz(name, answers, "--steps", "1")
