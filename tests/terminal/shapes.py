@@ -21,19 +21,6 @@ def network(sizes, *, cascade=False, back=()):
     return Graph("network", "Network", ranks, edges + [Edge(*ends, dashed=True) for ends in back])
 
 
-def lattice(items):
-    sets = [list(combinations(items, size)) for size in range(1, len(items) + 1)]
-    edges = [
-        Edge((r, i), (r + 1, j))
-        for r in range(len(sets) - 1)
-        for i, small in enumerate(sets[r])
-        for j, large in enumerate(sets[r + 1])
-        if set(small) < set(large)
-    ]
-    ranks = [[Node("{" + ", ".join(each) + "}", "3") for each in rank] for rank in sets]
-    return Graph("lattice", "Lattice", ranks, edges, "down")
-
-
 def hierarchy(*extra):
     names = [["food"], ["牛奶", "biscuits"], ["蒙牛牛奶", "伊利牛奶", "Prince biscuits", "Kong biscuits"]]
     pairs = [((0, 0), (1, 0)), ((0, 0), (1, 1)), *(((1, i // 2), (2, i)) for i in range(4)), *extra]

@@ -3,11 +3,13 @@ import math
 import pytest
 from wcwidth import wcswidth
 
+from nnstep.core.text import plain
 from nnstep.page.figures import Plot, Series
 from nnstep.writers.terminal.lines import unstyled
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.sections import draw_block
-from tests.terminal.shapes import hierarchy, lattice, network
+from tests.drawing.figures import lattice
+from tests.terminal.shapes import hierarchy, network
 
 ELMAN = network([3, 2, 1], back=[((1, 0), (0, 1)), ((1, 1), (0, 2))])
 GRAPHS = [
@@ -16,8 +18,8 @@ GRAPHS = [
     network([2] * 9),
     network([2, 1, 1, 1], cascade=True),
     ELMAN,
-    lattice("ABC"),
-    lattice("ABCDEF"),
+    lattice(*"ABC"),
+    lattice(*"ABCDEF"),
     hierarchy(),
     hierarchy(((1, 0), (2, 2)), ((0, 0), (2, 3))),
 ]
@@ -33,7 +35,7 @@ def test_every_node_is_drawn_within_any_width(graph, ascii):
     for width in range(30, 130, 7):
         text = drawn(graph, width, ascii=ascii)
         assert max(map(wcswidth, text.splitlines())) <= width
-        assert all(node.label in text for rank in graph.ranks for node in rank)
+        assert all(plain(node.label) in text for rank in graph.ranks for node in rank)
         assert not ascii or all(c.isascii() or wcswidth(c) == 2 for c in text)
 
 
@@ -54,7 +56,7 @@ def test_edges_that_run_back_are_dashed_and_named():
 
 
 def test_a_graph_too_large_to_draw_lists_its_edges():
-    assert " {A} (3) -> {A, B}, {A, C}, {A, D}, {A, E}, {A, F}\n" in drawn(lattice("ABCDEF"))
+    assert " {A} (3) -> {A, B}, {A, C}, {A, D}, {A, E}, {A, F}\n" in drawn(lattice(*"ABCDEF"))
 
 
 def test_points_fall_on_their_own_side_of_a_line_that_is_clipped_to_the_bounds():
