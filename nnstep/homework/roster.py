@@ -27,6 +27,7 @@ _PARTS = (
     "名",
 )
 _HEADINGS = (*_IDS, *_NAMES, *_PARTS)
+_TOTAL = re.compile(r"((grand )?total|合计|总计|共)[\s:：\d人名]*", re.IGNORECASE)
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
@@ -50,20 +51,29 @@ def read_class(path: Path, columns: Sequence[str] = ()) -> list[Student]:
         rows = [[row[place] for place in places if place < len(row)] for row in table.rows[1:]]
     else:
         rows = _headless(table)
-    if not (names := [" ".join(" ".join(row).split()) for row in rows if any(row)]):
+    if not (names := list(filter(_is_someone, map(_name, rows)))):
         table.reject(
             0, say("This list has no students.", "名单中没有学生。"), say("Add some.", "请填入学生。")
         )
     return _kept_apart(names)
 
 
+def _name(cells: Sequence[str]) -> str:
+    """An id that has been through a spreadsheet may have gained a .0."""
+    return " ".join(word for cell in cells for word in re.sub(r"^(\d+)\.0$", r"\1", cell).split())
+
+
+def _is_someone(name: str) -> bool:
+    return any(map(str.isalnum, name)) and not _TOTAL.fullmatch(name)
+
+
 def _named(header: Sequence[str]) -> list[int]:
-    """The columns of the id and the name, in the file's order. Of two for one purpose, the first."""
+    """The columns of the id and then of the name. Of two for one purpose, the first."""
     folded = [cell.casefold() for cell in header]
     ids, whole, parts = (
         [i for i, cell in enumerate(folded) if cell in known] for known in (_IDS, _NAMES, _PARTS)
     )
-    return sorted(ids[:1] + (parts if len(parts) > 1 else [*whole[:1], *parts]))
+    return ids[:1] + (parts if len(parts) > 1 else sorted([*whole[:1], *parts]))
 
 
 def _headless(table: Table) -> list[list[str]]:
@@ -100,5 +110,5 @@ def _kept_apart(names: Iterable[str]) -> list[Student]:
 
 def _safe(name: str) -> str:
     letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in unicodedata.normalize("NFC", name))
-    folder = "-".join("".join(letters).split()).encode()[:LONGEST_FOLDER].decode(errors="ignore") or "student"
+    folder = "-".join("".join(letters).split()).encode()[:LONGEST_FOLDER].decode(errors="ignore")
     return folder + "_" * bool(_DEVICES.fullmatch(folder))

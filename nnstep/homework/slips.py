@@ -6,10 +6,10 @@ import numpy as np
 
 from nnstep.engines.networks.hook import silent
 from nnstep.engines.training.backends import Compiled
-from nnstep.engines.training.rewrites import Scene
 from nnstep.engines.training.slips import SLIPS, applicable
 from nnstep.homework.trial import Trial
 from nnstep.lessons.networks.course import Course
+from nnstep.scenario.networks.slips import scene_of
 
 VISIBLE = 2.0
 """A slip shows if it moves some value by so many units of the last decimal marked."""
@@ -27,7 +27,7 @@ class Gauge(Compiled):
     def __init__(self, course: Course) -> None:
         super().__init__(model := course.model)
         self.course, indices = course, model.batches(1)[0]
-        scene = Scene(course.setup.algorithm, course.setup.get("loss", ""), {})
+        scene = scene_of(course.setup)
         possible, tracer = applicable(scene, model), self._tracer(indices)
         model.network.learn(tracer.state, tracer.batch, tracer.hook)
         program, gaps = self._program(tracer), []

@@ -97,6 +97,7 @@ def test_a_file_in_the_way_is_named(tmp_path):
         ("a.txt", "Lovelace, Ada\n\nTuring, Alan\n", ["Lovelace, Ada", "Turing, Alan"]),
         ("a.csv", "张三\n李四\n", ["张三", "李四"]),
         ("a.csv", "二班名单,,\n序号,学号,姓名\n1,007,张三\n", ["007 张三"]),
+        ("a.csv", "name,id\nAda,7.0\n---,---\nTotal,\n", ["7 Ada"]),
         ("a.csv", "First name;Last name;Email\nAda;Lovelace;a@b.c\n", ["Ada Lovelace"]),
         ("a.csv", "2024001,Ada\n2024002,Alan\n", ["2024001 Ada", "2024002 Alan"]),
         ("a.csv", "name\nLi Wei\nLi Wei\nli wei\n", ["Li Wei", "Li Wei (2)", "li wei (3)"]),
@@ -108,13 +109,13 @@ def test_class_lists(tmp_path, name, text, students):
 
 
 def test_any_name_gets_a_safe_folder_of_its_own(tmp_path):
-    names = ["../up", "CON", "a/b", "A:B", "王伟", "王伟", "...", "=1+1", "长" * 200, "Zoë", "Zoe\u0308"]
+    names = ["../up", "CON", "a/b", "A:B", "王伟", "王伟", "=1+1", "长" * 200, "Zoë", "Zoe\u0308"]
     (roster := tmp_path / "list.txt").write_text("\n".join(names), "utf-8")
     make(out := tmp_path / "out", "backprop", "--students", roster)
-    wanted = {"up", "CON_", "a-b", "A-B-2", "王伟", "王伟-2", "student", "1-1", "长" * 26, "Zoë", "Zoë-2"}
+    wanted = {"up", "CON_", "a-b", "A-B-2", "王伟", "王伟-2", "1-1", "长" * 26, "Zoë", "Zoë-2"}
     assert {path.name for path in (out / "students").iterdir()} == wanted
     rows = list(csv.DictReader((out / "class.csv").read_text("utf-8-sig").splitlines()))
-    assert rows[7]["student"] == "'=1+1"
+    assert rows[6]["student"] == "'=1+1"
     assert all((out / row["scenario"]).is_file() for row in rows)
 
 
