@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nnstep.cli.common import ascii_option, emit, language_of, language_option, set_option, wrote
+from nnstep.cli.common import ascii_option, emit, language_of, language_option, set_option, tell, wrote
 from nnstep.core.files import guard_inputs, write_whole
 from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
-from nnstep.core.text import Language, Phrase, say
+from nnstep.core.text import Language, Phrase, join, say
 
 if TYPE_CHECKING:
     from nnstep.page.blocks import Handout
@@ -53,6 +53,7 @@ _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
 @click.option(
     "--feedback", type=_FILE, metavar="FOLDER", help="Write each student's feedback there, as Markdown."
 )
+@click.option("--sheet", default="", metavar="NAME", help="The sheet of a workbook. Default: the first.")
 @set_option
 @language_option
 @ascii_option
@@ -126,7 +127,9 @@ def _mark(work: Work, names: Sequence[str], language: Language, options: dict[st
     alone = len(paths) == 1 and not is_sheet(paths[0]) and not os.path.isdir(names[0])  # noqa: PTH112
     examiner = Examiner(Marker(work, options["places"]), options["settings"], options["places"])
     with progress(work, language):
-        results = list(map(examiner.mark, read_students(paths, examiner.marker.knows)))
+        results = list(map(examiner.mark, read_students(paths, examiner.marker.knows, options["sheet"])))
+    if others := dict.fromkeys(name for result in results for name in result.student.passed_over):
+        tell(say("Columns not marked: {names}.", "以下各列未作批改：{names}。", names=join(others)), language)
     if work.interrupted:
         raise KeyboardInterrupt
     if alone:

@@ -22,6 +22,9 @@ from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.marks import Order, Verdict
 from nnstep.tutor.spans import Span, between, point, with_roundings
 
+FINEST = 12
+"""No one rounds by hand to more decimals than this."""
+
 
 @dataclass(eq=False)
 class Entry:
@@ -101,7 +104,7 @@ class Attempt:
 
     def _judge(self, entry: Entry) -> None:
         key, truth = entry.quantity.id, point(float(entry.quantity.value))
-        honest = entry.meets(self._honest.reach(entry.quantity)) if entry.in_key else []
+        honest = self._fits(entry, self._honest, entry.quantity) if entry.in_key else []
         if honest or entry.is_true:
             entry.verdict = "right"
             self._right[key] = self._gone_on_with(entry, honest or [truth])
@@ -109,7 +112,7 @@ class Attempt:
                 self.written[key] = self._right[key]
                 return
         for reworking, quantity in islice(self.paths(entry), 1 if entry.verdict == "right" else None):
-            if own := entry.meets(reworking.reach(quantity)):
+            if own := self._fits(entry, reworking, quantity):
                 entry.trivial = entry.verdict != "right" and self._is_trivial(reworking, quantity)
                 if not entry.trivial:
                     entry.verdict = "right" if entry.verdict == "right" else "carried"
@@ -120,6 +123,13 @@ class Attempt:
             self.written[key] = self._right[key]
         else:
             self.wrong[key], self.written[key] = entry, self._wrong_span(entry)
+
+    def _fits(self, entry: Entry, reworking: Reworking, quantity: Quantity) -> list[Span]:
+        """The ways in which the number follows from those before it."""
+        if (spans := entry.meets(reworking.reach(quantity))) or entry.figure.decimals is None:
+            return spans
+        places = max(entry.figure.decimals, self.exercise.places(quantity))
+        return entry.meets(reworking.reach_by_parts(quantity, places)) if places <= FINEST else []
 
     def _gone_on_with(self, entry: Entry, spans: list[Span]) -> Span:
         """The number as written, or with the further digits that a calculator kept."""

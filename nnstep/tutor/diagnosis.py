@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from typing import NamedTuple
 
 from nnstep.core import numbers
@@ -11,7 +12,7 @@ from nnstep.core.maths import Numeral, chain
 from nnstep.core.text import Phrase, say
 from nnstep.terms.functions import Threshold
 from nnstep.terms.spell import Spelling, formula, shown, working
-from nnstep.terms.term import Operation, Quantity, Step, Term, quantities
+from nnstep.terms.term import Operation, Quantity, Step, Term, evaluate, quantities
 from nnstep.tutor.attempt import Attempt, Entry
 from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.lookup import SEARCHED
@@ -104,7 +105,8 @@ class Diagnosis:
         for match in matches:
             graph = match.reworking.graph
             if (slipped := self.exercise.counterpart(graph, quantity)) and (node := graph.node(slipped)):
-                yield self._line(match.mistake.name, match.reworking, slipped, node.routes[0])
+                label = match.mistake.name if len(matches) > 1 else say("Yours", "你的算法")
+                yield self._line(label, match.reworking, slipped, node.routes[0])
 
     def _line(self, label: Phrase, reworking: Reworking, quantity: Quantity, term: Term) -> Line:
         digits = max(self.exercise.work.digits, self.exercise.places(quantity))
@@ -116,10 +118,11 @@ class Diagnosis:
                 return shown(operand, digits)
             return numbers.shown(reworking.span(operand).centre, digits)
 
-        result = reworking.work_out(term).centre
-        value: Phrase = "" if math.isnan(result) else Numeral(numbers.shown(round(result, 13), digits))
-        if isinstance(value, Numeral) and abs(round(result, digits) - result) > 1e-12:
-            value = chain("≈", value)
+        value: Phrase = ""
+        with suppress(ArithmeticError, ValueError):  # From the operands as shown, as a calculator has it.
+            result = evaluate(term, lambda operand: Fraction(numeral(operand)))
+            figure = Numeral(numbers.shown(result, digits))
+            value = figure if Fraction(figure.digits) == result else chain("≈", figure)
         return Line(label, formula(term, quantity.step), working(term, numeral), value)
 
     def remarks(self, entries: Sequence[Entry], whole: Sequence[Entry]) -> Iterator[Phrase]:

@@ -18,6 +18,8 @@ from nnstep.terms.term import Quantity, Term, apply
 from nnstep.tutor.spans import half_unit
 
 _INFINITY = ("inf", "+inf", ".inf", "infinity", "∞", "+∞", "无穷大")
+_DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))")
+"""1,234 is left out, since it may be a thousand and more."""
 _SEPARATORS = re.compile("[,;、]")
 
 
@@ -38,6 +40,8 @@ def read_figure(typed: str) -> Figure:
     if text.lower() in _INFINITY:
         return Figure(text, math.inf, None)
     digits = re.sub(r"^([-+]) +", r"\1", text.removesuffix("%").strip())
+    if _DECIMAL_COMMA.fullmatch(digits):
+        digits = digits.replace(",", ".")
     if (value := read_number(digits)) is None:
         return Figure(text, _arithmetic(text), 0)
     shift = 2 * text.endswith("%")

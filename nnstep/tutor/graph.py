@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from nnstep.core.numbers import decimals, exact
+from nnstep.terms.spell import as_printed
 from nnstep.terms.term import Quantity, Step, Term, quantities
 from nnstep.tutor.lookup import UNNAMED, Index
 from nnstep.tutor.spans import Span, maybe_rounded, point, worked
@@ -92,6 +93,12 @@ class Reworking:
         if not self.upper and any(span.forks for span in spans):
             return spans + self._other_side.reach(quantity)
         return spans
+
+    def reach_by_parts(self, quantity: Quantity, places: int) -> list[Span]:
+        """What it can come to for someone who also rounds within the line: each product, or a power of e."""
+        if quantity.definition is None:
+            return []
+        return [worked(as_printed(quantity.definition), self.span, upper=self.upper, places=places)]
 
     def work_out(self, term: Term) -> Span:
         return worked(term, self.span, upper=self.upper)

@@ -37,8 +37,8 @@ def explanation(mark: Mark) -> list[Block]:
         )
     blocks: list[Block] = [Note(both, "wrong")]
     if mark.lines and mark.quantity:
-        title = mark.quantity.symbol if isinstance(mark.given, list) else ""
-        blocks.append(Table((NAME, FORMULA, WORKING, VALUE), [Row(line) for line in mark.lines], title))
+        rows = [Row((label, mark.quantity.symbol, *line)) for label, *line in mark.lines]
+        blocks.append(Table((Column(""), NAME, FORMULA, WORKING, VALUE), rows))
     blocks += map(Note, mark.notes)
     if len(mark.mistakes) > 1:
         blocks.append(Note(say("Each of these slips gives your answer.", "下列每一种错误都会得出你的答案。")))

@@ -86,14 +86,21 @@ def maybe_rounded(span: Span, places: int, source: Hashable) -> Span:
     return Span(span.centre, low, high, effects | {source: own}, 0.0, span.forks)
 
 
-def worked(term: Term, span_of: Callable[[Quantity], Span], *, upper: bool) -> Span:
-    """The term over spans. A threshold that could go either way takes its upper side, or its lower."""
+def worked(
+    term: Term, span_of: Callable[[Quantity], Span], *, upper: bool, places: int | None = None
+) -> Span:
+    """The term over spans. A threshold that could go either way takes its upper side, or its lower.
+
+    With `places`, each part of it may have been rounded too. Only the result's interval then holds.
+    """
 
     def visit(part: Term) -> Span:
         if not isinstance(part, Operation):
             return span_of(part) if isinstance(part, Quantity) else point(float(part.value))
         operands = [visit(operand) for operand in part.operands]
         result = _applied(part, operands, upper)
+        if places is not None and part is not term:
+            result.low, result.high = with_roundings(result.low, result.high, places)
         if not result.forks and any(operand.forks for operand in operands):
             result.forks = True
         return result

@@ -27,6 +27,13 @@ _OTHERS = "email class group section timestamp date comment notes 班级 邮箱 
 NAMES, SCENARIOS, OTHERS = (words.split() for words in (_NAMES, _SCENARIOS, _OTHERS))
 """The columns that hold no answer."""
 
+_TOTALS = ("total", "sum", "average", "mean", "合计", "总计", "平均", "平均分")
+"""How a last row begins that is no student's."""
+
+_HEADINGS = say(
+    "Head the columns `student` and each id, and give each student a row. --sheet picks a workbook's sheet.",
+    "表头请写 `student` 和各个值的名称，每名学生占一行；可用 --sheet 指定工作表。",
+)
 _FORMS = say(
     "Write one answer a line, as `net@1: 0.75`, `w@2: (0.9, -0.95)`, `L2: [[A, C], [B, C]]` "
     'or `L2: "{{A, C}}, {{B, C}}"`.',
@@ -46,6 +53,8 @@ class Student:
     """Their own variant, as the sheet names it."""
     faults: Sequence[Fault] = ()
     """Why none of the answers can be marked."""
+    passed_over: Sequence[str] = ()
+    """The sheet's columns that look like no id."""
 
 
 def answer_files(names: Sequence[str]) -> list[Path]:
@@ -77,13 +86,13 @@ def is_sheet(path: Path) -> bool:
     return path.suffix.lower() in SHEETS
 
 
-def read_students(paths: Sequence[Path], knows: Callable[[str], bool]) -> list[Student]:
+def read_students(paths: Sequence[Path], knows: Callable[[str], bool], sheet: str = "") -> list[Student]:
     """Everyone in these files. Among several, one that cannot be read is a student with faults."""
     stems, students = Counter(path.stem for path in paths), list[Student]()
     for path in paths:
         name = path.stem if stems[path.stem] == 1 else path.as_posix()
         try:
-            students += _rows(read_table(path), knows) if is_sheet(path) else [_file(path, name)]
+            students += _rows(read_table(path, sheet=sheet), knows) if is_sheet(path) else [_file(path, name)]
         except Problem as problem:
             if len(paths) == 1:
                 raise
@@ -139,7 +148,17 @@ def _rows(table: Table, knows: Callable[[str], bool]) -> Iterator[Student]:
         for place, name in enumerate(header)
         if name and place not in (*named, variant) and fold(name) not in OTHERS
     }
+    others = [
+        name
+        for name in asked.values()
+        if not (re.search(r"[\d@(（]", name) or knows(name) or knows(f"{name}@1"))
+    ]
+    asked = {place: name for place, name in asked.items() if name not in others}
+    if not asked:
+        table.reject(0, say("No column is headed with an id.", "没有哪一列的表头是值的名称。"), _HEADINGS)
     for row, line in zip(rows, table.lines[1:], strict=True):
+        if line == table.lines[-1] and len(rows) > 1 and row[0].casefold() in _TOTALS:
+            return
         cells = [cell for cell, _ in zip_longest(row, header, fillvalue="")]
         if table.decimal_comma:
             cells = [re.sub(r"^([-−+]?\d+),(\d+%?)$", r"\1.\2", cell) for cell in cells]
@@ -153,17 +172,14 @@ def _rows(table: Table, knows: Callable[[str], bool]) -> Iterator[Student]:
             lambda fault, place=place: replace(fault, file=place.file, line=place.line),  # type: ignore[misc]
             "" if variant is None else cells[variant],
             [replace(place, cause=cause, remedy=remedy)] * any(cells[len(header) :]),
+            others,
         )
 
 
 def _check_shape(table: Table, header: Sequence[str]) -> None:
     if len(table.rows) < 2 or len(header) < 2:
         cause = say("This sheet has no students' answers.", "这张表中没有学生的答案。")
-        remedy = say(
-            "Head the columns `student` and each id, and give each student a row.",
-            "表头请写 `student` 和各个值的名称，每名学生占一行。",
-        )
-        table.reject(0, cause, remedy)
+        table.reject(0, cause, _HEADINGS)
     for count, most, what in (
         (len(table.rows) - 1, MOST_STUDENTS, say("students", "名学生")),
         (len(header), MOST_ANSWERS, say("answers", "个答案")),

@@ -162,6 +162,14 @@ def test_a_wrong_heading_is_reported_once(write):
     assert out.count("1/1") == 2
 
 
+def test_what_else_a_sheet_holds_is_passed_over(write):
+    status, out, err = command(
+        "check", "perceptron", write("c.csv", 'name,tutor,net@2\nA,Li,"0,75"\nB,Li,3/4\nTotal,,1.5\n')
+    )
+    assert (status, err) == (0, "Columns not marked: tutor.\n")
+    assert "2 students" in out
+
+
 def test_the_answers_are_never_overwritten(write):
     status, _, err = command(
         "check", "perceptron", write("c.csv", "student,net@1\nA,3\n"), "--export", "c.csv"

@@ -63,6 +63,15 @@ def test_rounding_by_hand_and_full_precision_are_both_right(scenario):
     assert verdicts(scenario, {"O6": "0.474", "Err6": "0.1315"}) == ["right", "wrong"]
 
 
+def test_each_product_may_be_rounded_before_it_is_added():
+    layers = [{"weights": [["0.1114", "0.2224"]]}]
+    scenario = {"algorithm": "forward", "layers": layers, "samples": [{"x": [1, 1]}]}
+    marked = [
+        verdicts(scenario, {"net3": answer})[0] for answer in ("0.332", "0.333", "0.334", "0.335", "0.3335")
+    ]
+    assert marked == ["wrong", "right", "right", "wrong", "wrong"]
+
+
 def test_one_slip_costs_one_mark():
     # 0.6 × 0.4 × 0.4 = 0.096, and 0.1 + 0.9 × 0.096 = 0.1864.
     assert verdicts("backprop", {"θ6": "0.186", "O6": "0.6", "Err6": "0.096"}) == [

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from nnstep.core.text import Text, say
 from nnstep.engines.training import rewrites as r
 from nnstep.engines.training.model import Model
-from nnstep.engines.training.rewrites import Rewriting, Scene, Site
+from nnstep.engines.training.rewrites import Rewriting
+from nnstep.engines.training.site import Scene, Site
 from nnstep.engines.training.tracer import Tracer
 from nnstep.terms.term import Quantity, Term
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.engines.training.model import Model
-from nnstep.engines.training.rewrites import Scene
+from nnstep.engines.training.site import Scene
 from nnstep.engines.training.slips import SLIPS, applicable
 from nnstep.scenario.networks.setup import Setup
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, partial
 
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem
+from nnstep.engines.apriori.baskets import Itemset
 from nnstep.engines.apriori.itemsets import Fate
 from nnstep.engines.apriori.rules import Rule
 from nnstep.engines.apriori.slips import SLIPS
@@ -40,7 +41,15 @@ class AprioriExercise(Exercise):
             subject = run.items.subject(rest.removesuffix(")"))
         except Problem:
             return False
-        return run.is_frequent(subject.items) if isinstance(subject, Rule) else run.fate(subject) <= Fate.RARE
+        return (
+            self._fate(subject.items) == Fate.FREQUENT
+            if isinstance(subject, Rule)
+            else self._fate(subject) <= Fate.RARE
+        )
+
+    @cached_property
+    def _fate(self) -> Callable[[Itemset], int]:
+        return cache(self.work.run.fate)
 
     def order(self, quantity: Quantity) -> Order:
         assert isinstance(quantity.step, int)

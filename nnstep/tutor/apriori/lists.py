@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from nnstep.core.maths import Numeral, chain
 from nnstep.core.numbers import typed as as_typed
+from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, join, say
 from nnstep.engines.apriori.itemsets import Fate
 from nnstep.engines.apriori.rules import Rule
@@ -23,7 +24,7 @@ from nnstep.tutor.apriori.reading import read_itemsets, read_rules
 from nnstep.tutor.attempt import Attempt
 from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Mark, Order
 
-SHOWN, EXPLAINED = 12, 6
+SHOWN, EXPLAINED, LONGEST_KEY = 12, 6, 200_000
 _PLACES = {"joined": -3, "pruned": -2, "candidates": -1, "frequent": 10, "itemsets": 11, "rules": 12}
 """Where each list comes in its step, among the numbers."""
 _FATES = {
@@ -41,7 +42,16 @@ class Listing(NamedTuple):
 
 
 def read_listing(work: AprioriWork, typed: str, topic: Topic, answer: Any) -> Listing:
-    items = work.run.items
+    run, items = work.run, work.run.items
+    if (size := _size(run, topic)) > LONGEST_KEY:
+        cause = say(
+            "The right list has {n} entries: too many to mark.",
+            "正确的列表有 {n} 项，太多了，无法批改。",
+            n=f"{size:,}",
+        )
+        raise Problem(
+            Fault(cause, say("Ask for single counts and rules.", "请改为核对单个项集的计数或单条规则。"))
+        )
     members = read_rules(items, answer) if topic.kind == "rules" else read_itemsets(items, answer, topic.size)
     return Listing(typed, topic, members)
 
@@ -85,6 +95,13 @@ def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: 
 def _order(run: Run, topic: Topic) -> Order:
     step = min(topic.size or len(run.levels), len(run.levels)) if topic.kind != "rules" else run.last
     return step, _PLACES[topic.kind] + 20 * max(topic.size - len(run.levels), 0)
+
+
+def _size(run: Run, topic: Topic) -> int:
+    if topic.kind == "rules":
+        return len(run.ranking)
+    levels = [level for level in run.levels if topic.size in (0, level.size)]
+    return sum(len(level.rows(*_FATES.get(topic.kind, [Fate.FREQUENT]))) for level in levels)
 
 
 def _key(run: Run, topic: Topic) -> Set[Any]:
