@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 import torch
 from sklearn.neural_network import MLPRegressor
 

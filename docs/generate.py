@@ -105,7 +105,7 @@ def scenarios():
 
 
 def commands():
-    parent = click.Context(nnstep, info_name="nnstep", terminal_width=100)
+    parent = click.Context(nnstep, info_name="nnstep", terminal_width=100, **nnstep.context_settings)
     parts = [
         f"{NOTICE}\n# Commands\n\nResults go to standard output; errors and progress go to standard error. The exit status is 0 when done, 1 when"
         "\n`check` finds an answer that is not right, 2 for bad input, and 130 after Ctrl-C.\n"

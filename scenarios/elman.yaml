@@ -4,7 +4,7 @@ about:
   en: >-
     Each pattern meets the hidden outputs of the one before. Add --set through_time=true to send the
     error back through them too.
-  zh: 每个模式都与上一时刻的隐层输出一起输入。加上 --set through_time=true，误差还会沿时间反向传播。
+  zh: 每个样本都与上一时刻的隐层输出一起输入。加上 --set through_time=true，误差还会沿时间反向传播。
 
 network: elman              # The first layer reads the input, then its own last outputs.
 notation: engelbrecht       # z, y, o; weights v and w; bias units of −1.
@@ -18,6 +18,6 @@ layers:
       - [0.6, -0.4]
     threshold: [0.1]
 samples:
-  - {x: [1], d: 0}
+  - {x: [1], d: 1}
   - {x: [0], d: 1}
-  - {x: [-1], d: 0.5}
+  - {x: [-1], d: 0}

@@ -4,7 +4,7 @@ about:
   en: >-
     A net close to 0 gives the output 0, which is never right, so the boundary is pushed clear of every
     sample.
-  zh: 净输入接近 0 时输出为 0，总被算作错误，因此分界线会与每个样本都拉开距离。
+  zh: 净输入接近 0 时输出为 0，总被算作错误，因此决策边界会与每个样本都拉开距离。
 source: {en: after Fausett, zh: 改编自 Fausett 的教材}
 
 activation: sign

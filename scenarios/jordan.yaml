@@ -3,7 +3,7 @@ title: {en: A Jordan network, zh: Jordan 网络}
 about:
   en: >-
     Each pattern meets the network's output for the one before.
-  zh: 每个模式都与网络上一时刻的输出一起输入。
+  zh: 每个样本都与网络上一时刻的输出一起输入。
 
 network: jordan             # The first layer reads the input, then the last output.
 notation: engelbrecht       # z, y, o; weights v and w; bias units of −1.
@@ -17,6 +17,6 @@ layers:
       - [0.6, -0.4]
     threshold: [0.1]
 samples:
-  - {x: [1], d: 0}
+  - {x: [1], d: 1}
   - {x: [0], d: 1}
-  - {x: [-1], d: 0.5}
+  - {x: [-1], d: 0}

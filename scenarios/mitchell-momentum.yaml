@@ -7,7 +7,7 @@ about:
 source: {en: after Mitchell, zh: 改编自 Mitchell 的教材}
 
 learning_rate: 0.3
-momentum: 0.9
+momentum: 0.9               # The share of the last change that is added to this one.
 layers:
   - {weights: [[0.1, 0.1]], bias: 0.1}
   - {weights: [[0.1]], bias: 0.1}

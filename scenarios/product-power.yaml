@@ -6,7 +6,7 @@ about:
   zh: 权值就是指数，它们会收敛到 2 和 1；即使远离训练样本，输出也依然正确。
 
 network: product-unit
-layers: [{weights: [1, 0.5]}]
+layers: [{weights: [1, 0.5]}]   # The starting exponents.
 learning_rate: 0.05
 epochs: 2000
 until_loss: 1e-12

@@ -7,7 +7,7 @@ about:
 source: {en: scores after Stanford CS231n, zh: 得分取自斯坦福 CS231n 课程}
 
 activation: softmax
-loss: cross-entropy
+loss: cross-entropy         # −Σ d·ln o. Each sample's targets must sum to 1.
 learning_rate: 0.001
 layers:
   - weights:

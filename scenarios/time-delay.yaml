@@ -3,7 +3,7 @@ title: {en: A time-delay network, zh: 时延网络}
 about:
   en: >-
     The delay line fills from zeros, and shifts along by one with each pattern.
-  zh: 延迟线起初全为 0，每来一个模式就向后移一位。
+  zh: 延迟线起初全为 0，每来一个样本就向后移一位。
 
 network: time-delay
 delays: 2                   # The first layer reads z(t), z(t−1) and z(t−2).

@@ -6,7 +6,7 @@ about:
   zh: 把 x1·x2 作为第三个输入后，两类样本线性可分，一个单元就够了。
 
 network: functional-link
-functions: [x1, x2, x1*x2]
+functions: [x1, x2, x1*x2]  # Remove the product, and its weight, to see it fail.
 layers: [{weights: [0, 0, 0], bias: 0}]
 learning_rate: 2
 epochs: 2000

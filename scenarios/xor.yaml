@@ -4,7 +4,7 @@ about:
   en: >-
     A hidden layer bends the boundary. The run is long, so only its two ends are shown; --steps 500
     shows any other step in full.
-  zh: 隐层使分界线可以弯曲。训练步数很多，默认只显示首尾几步；用 --steps 500 可以查看其中任何一步的全部计算。
+  zh: 隐层使决策边界可以弯曲。训练步数很多，默认只显示首尾几步；用 --steps 500 可以查看其中任何一步的全部计算。
 
 learning_rate: 0.5
 epochs: 10000

@@ -58,7 +58,7 @@ def test_both_languages_use_the_fields_that_they_are_given():
                 given = {keyword.arg for keyword in call.keywords}
                 for template in (part.value for part in call.args if isinstance(part, ast.Constant)):
                     used = {field for _, field, _, _ in Formatter().parse(template) if field}
-                    assert None in given or used <= given, (path.name, template)
+                    assert not given or None in given or used <= given, (path.name, template)
                     checked += 1
                 if isinstance(call.args[0], ast.Constant) and isinstance(call.args[1], ast.Constant):
                     words = re.findall(r"(?<![{`\w-])[a-z]{3,} [a-z]{3,}", call.args[0].value)

@@ -65,4 +65,4 @@ def test_a_lesson_displays_itself_in_a_notebook(tmp_path, monkeypatch):
     )
     nbclient.NotebookClient(notebook, timeout=120).execute()
     html = notebook.cells[0].outputs[-1].data["text/html"]
-    assert "<math" in html and "0.1311" in html and "<svg" in html
+    assert "<math" in html and "0.1311" in html and "image/svg" in html

@@ -19,6 +19,9 @@ from nnstep.writers.formats import FORMATS, export, format_of, render
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+_SAVED = b"""# Trained weights. Run this file to go on training; any momentum starts again from 0.
+# To predict only, set `epochs: 0` and list the inputs under `predict`.
+"""
 _FILE = click.Path(path_type=Path)
 
 
@@ -140,7 +143,7 @@ def _write(lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
             Fault(cause, say("Use --export for its result.", "要保存结果，请用 --export。"), file="--save")
         )
     if save and trained and not (work.interrupted and save.exists()):
-        write_whole(save, dump(trained))
+        write_whole(save, _SAVED + dump(trained))
         wrote(save, language)
     if work.interrupted:
         tell(

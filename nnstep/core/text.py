@@ -6,6 +6,7 @@ So a lesson or an error is built once, and a sentence cannot lack its translatio
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -66,10 +67,27 @@ def _pieces(template: str) -> list[tuple[str, str | None]]:
     return [(literal, field) for literal, field, _, _ in Formatter().parse(template)]
 
 
+_HAN = re.compile("[\u3001-\u9fff\uff01-\uff1f]")
+
+
+def _chinese_pieces(text: Text) -> Iterator[tuple[str, str | None]]:
+    """A Chinese template has spaces round a field for a Latin name or a number. A Chinese name needs none."""
+    before = ""
+    for literal, field in _pieces(text.zh):
+        filling = text.fields[field] if field else ""
+        after = plain(filling, "zh") if literal[-1:] == " " or isinstance(filling, str | Text | Word) else ""
+        if literal[:1] == " " and _HAN.match(before[-1:]) and _HAN.match(literal[1:2]):
+            literal = literal[1:]
+        if literal[-1:] == " " and _HAN.match(literal[-2:-1]) and _HAN.match(after):
+            literal = literal[:-1]
+        yield literal, field
+        before = after
+
+
 def spans(phrase: Phrase, language: Language) -> Iterator[str | Maths]:
     """The phrase in one language, as runs of literal text and of maths."""
     if isinstance(phrase, Text):
-        for literal, field in _pieces(phrase.zh if language == "zh" else phrase.en):
+        for literal, field in _pieces(phrase.en) if language == "en" else _chinese_pieces(phrase):
             if literal:
                 yield literal
             if field:

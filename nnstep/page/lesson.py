@@ -18,6 +18,7 @@ Detail: TypeAlias = Literal["full", "table", "result"]
 ENDS = {"full": 3, "table": 20}
 """How many steps are shown at each end of a long run."""
 SHORT_TABLE = 100
+"""A table, or a worksheet, of up to this many steps is shown whole."""
 TABLE_ROWS = 200
 """A longer table of steps is cut into several, so that the first is on screen at once."""
 
@@ -78,7 +79,7 @@ class Lesson:
         ends = ENDS[self.detail]
         yield 1, ends
         last = self.work.reach(END)
-        short = SHORT_TABLE if self.detail == "table" else self.work.short_run
+        short = SHORT_TABLE if self.detail == "table" or self.worksheet else self.work.short_run
         yield 1 if last <= short else last - ends + 1, last
 
     def handout(self) -> Handout:

@@ -15,6 +15,7 @@ from typing import Any
 import yaml
 
 from nnstep.core.files import read_bytes
+from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse
 from nnstep.core.text import Language, say
 
@@ -52,7 +53,7 @@ class Document:
     def _word(self, key: str) -> str:
         """A key that is needed before the others can be checked."""
         pairs = self.data.items() if isinstance(self.data, dict) else ()
-        return next((str(value).strip().lower() for name, value in pairs if fold(name) == key), "")
+        return next((keyboard(str(value)).lower() for name, value in pairs if fold(name) == key), "")
 
     def line(self, key: KeyPath) -> int:
         """The line of a key, or of as much of its path as the file has."""
@@ -101,7 +102,7 @@ _LANGUAGES: dict[str, Language] = {"en": "en", "zh": "zh"}
 
 def fold(key: str) -> str:
     """One spelling for `Learning rate`, `learning-rate` and `learning_rate`."""
-    return key.strip().lower().replace("-", "_").replace(" ", "_")
+    return keyboard(key).lower().replace("-", "_").replace(" ", "_")
 
 
 def _with_key(data: Any, path: list[str], value: Any, dotted: str) -> tuple[Any, KeyPath]:
@@ -211,6 +212,7 @@ _LOOKALIKES = {
     "｛": "{",
     "｝": "}",
     "\u3000": " ",
+    "\xa0": " ",
 }
 
 
@@ -221,6 +223,11 @@ def lookalike(text: str) -> tuple[str, str] | None:
 
 def lookalike_fault(found: tuple[str, str], key: KeyPath = (), line: int = 0) -> Fault:
     cause = say("`{wide}` is a full-width character.", "`{wide}` 是全角字符。", wide=found[0])
+    if found[0] == "\xa0":
+        cause = say(
+            "A space here is a no-break space, as copied from a web page.",
+            "这里有一个不换行空格，多半是从网页复制来的。",
+        )
     remedy = say(
         "Switch to English input and type `{meant}`.", "请切换到英文输入法，改为 `{meant}`。", meant=found[1]
     )

@@ -63,7 +63,7 @@ class _Parser:
 
     def expect(self, wanted: str) -> None:
         if (found := self.tokens.pop() if self.tokens else "") != wanted:
-            self.refuse(found)
+            self.refuse(found, signless=bool(re.match(r"[\w(]", found)) and wanted != "(")
 
     def sum(self) -> Expression:
         left = self.product()
@@ -97,9 +97,15 @@ class _Parser:
             return Constant(number)
         return _CONSTANTS.get(token.lower()) or self.refuse(token)
 
-    def refuse(self, token: str) -> NoReturn:
+    def refuse(self, token: str, *, signless: bool = False) -> NoReturn:
         cause: Phrase = say("The expression ends too soon.", "表达式不完整。")
-        if token:
+        if signless:
+            cause = say(
+                "{token} needs a sign before it, such as *.",
+                "{token} 前面缺少运算符，例如 *。",
+                token=quoted(token),
+            )
+        elif token:
             cause = say("{token} is not allowed here.", "这里不能用 {token}。", token=quoted(token))
         remedy = say(
             "Use numbers, + - * / ^, brackets and {names}; write * for every product.",

@@ -35,7 +35,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = Any
 """A Grid or a two-dimensional float array. Whatever meets a float array gives a float array."""
 
-LONG_SUM, SHOWN_TERMS = 32, 6
+LONG_SUM, SHOWN_TERMS = 16, 6
 """A sum of more terms than the first is written as so many terms and one subtotal for the rest."""
 
 

@@ -287,3 +287,40 @@ def test_members_may_differ_in_kind():
     ]
     text = said(members(learning_rate=1) | {"members": mixed}, predict=[[2]])
     assert "Elman" in text and "cascade" in text and "Prediction p1" in text
+
+
+def test_with_no_epochs_saved_weights_only_predict(tmp_path):
+    command("run", "xor", "--detail", "result", "--save", tmp_path / "xor.yaml")
+    lesson = nnstep.run(tmp_path / "xor.yaml", epochs=0, predict=[[0, 1]])
+    assert lesson.result["predictions"][0, 0] == pytest.approx(
+        nnstep.run("xor").result["outputs"][1, 0], abs=1e-12
+    )
+    assert len(lesson.steps) == 0 and "nothing is trained" in str(lesson)
+    assert "nothing is trained" in said("perceptron", epochs=0)
+
+
+def test_a_loss_that_grows_is_pointed_out():
+    # Each step multiplies the error by 1 − 0.25×3² = −1.25.
+    scenario = {"algorithm": "lms", "learning_rate": 0.25, "epochs": 20, "samples": [{"x": 3, "d": 1}]}
+    assert nnstep.run(scenario).result["loss"] == pytest.approx(1.25**40 / 2)
+    assert "The loss grew" in said(scenario)
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "words"),
+    [
+        ("relu-batch", {}, "The slope of relu"),
+        ("time-delay", {"predict": [[1]]}, "are a new sequence"),
+        ("fausett-and", {}, "is in the dead zone"),
+        ("ensemble", {}, "above 0.5 means class 1"),
+        ("fruit", {}, "largest output"),
+    ],
+)
+def test_each_convention_that_decides_a_number_is_printed(name, keys, words):
+    assert words in said(name, **keys)
+
+
+def test_a_worksheet_has_every_step_and_gives_no_weight_away():
+    sheet = said("fausett-and", worksheet=True)
+    assert "Left out" not in sheet and "Converged" not in sheet
+    assert not any(weight in said("perceptron", worksheet=True) for weight in ("0.95", "0.65", "0.85"))

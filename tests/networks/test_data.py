@@ -91,3 +91,9 @@ def test_iris_trains_to_96_percent(data, file, target):
     lesson = nnstep.run(keys | {"data": {"file": data / file, "target": target, "scale": "standard"}})
     assert (lesson.result["outputs"].argmax(axis=1) == np.repeat([0, 1, 2], 50)).mean() >= 0.96
     assert "Confusion table" in str(lesson)
+
+
+def test_two_spellings_of_a_class_are_refused(tmp_path):
+    path = written(tmp_path, "a,kind\n1,cat\n2,dog\n3,Cat\n4,cat\n")
+    with pytest.raises(nnstep.Problem, match="line 4: `Cat` and `cat` look like one class"):
+        nnstep.run(scenario(path))

@@ -25,7 +25,7 @@ class Kind:
     keys: ClassVar[tuple[str, ...]] = ()
     """The scenario keys that belong to this kind alone."""
     title: ClassVar[Text] = say("A feed-forward network", "前馈网络")
-    idea: ClassVar[Text] = say("Each layer reads the layer before it.", "每一层都以前一层的输出为输入。")
+    idea: ClassVar[Text] = say("Each layer reads the layer before it.", "每一层的输入是上一层的输出。")
 
     @property
     def memory(self) -> Slot | None:
@@ -51,7 +51,8 @@ class Kind:
 class ProductUnit(Kind):
     title = say("A product-unit network", "乘积单元网络")
     idea = say(
-        "A product unit raises each input to its weight and multiplies. With a negative input the power is complex, "
+        "A product unit raises each input to its weight and multiplies. "
+        "With a negative input the power is complex, "
         "and its real part e^ρ·cos(πφ) is taken.",
         "乘积单元以权值为指数，把各输入的幂相乘。输入为负时幂是复数，取其实部 e^ρ·cos(πφ)。",
     )
@@ -156,7 +157,7 @@ class TimeDelay(Kind):
     title = say("A time-delay network", "时延网络")
     idea = say(
         "Each input has delayed copies. They are 0 at first, and shift along by one with each pattern.",
-        "每个输入都带有若干延迟副本；它们起初为 0，每来一个模式就向后移一位。",
+        "每个输入都带有若干延迟副本；它们起初为 0，每来一个样本就向后移一位。",
     )
 
     @property

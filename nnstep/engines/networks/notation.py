@@ -17,7 +17,8 @@ def _symbols(text: str) -> dict[str, str]:
 
 STANDARD = _symbols(
     "input=x target=d net=net output=o signal=δ weight=w bias=b threshold=θ rate=η momentum=α loss=E "
-    "context=c tap=z function=h distortion=κ activation= history= numbering=through index_order=from-to bias_unit="
+    "context=c tap=z function=h distortion=κ activation= history= "
+    "numbering=through index_order=from-to bias_unit="
 )
 """A symbol such as `net_y` has a fixed subscript. `hidden_…` roles fall back on the output layer's."""
 
@@ -30,7 +31,8 @@ PRESETS = {
     "han-kamber": ("net=I output=O signal=Err bias=θ threshold=τ target=T", ""),
     "zurada": (f"{_BY_KIND} {_SUFFIXED} activation=sgn", "input=x net=net signal=r rate=c"),
     "hagan": (
-        "input=p target=t net=n output=a signal=s rate=α momentum=γ loss=F numbering=layer index_order=to-from",
+        "input=p target=t net=n output=a signal=s rate=α momentum=γ "
+        "loss=F numbering=layer index_order=to-from",
         "signal=e",
     ),
     "negnevitsky": ("net=X output=y target=y_d rate=α momentum=β", "output=Y target=Y_d signal=e"),
@@ -39,7 +41,8 @@ PRESETS = {
         "output=f signal=r",
     ),
     "zhou-zhihua": (
-        "target=y net=β output=ŷ signal=g bias=a hidden_net=α hidden_output=b hidden_signal=e hidden_weight=v "
+        "target=y net=β output=ŷ signal=g bias=a hidden_net=α "
+        "hidden_output=b hidden_signal=e hidden_weight=v "
         "hidden_threshold=γ hidden_bias=a_h direct_weight=u lateral_weight=s momentum=μ numbering=kind",
         "net=net signal=r bias=b",
     ),

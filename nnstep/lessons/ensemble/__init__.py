@@ -8,16 +8,16 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from nnstep.core.text import Phrase, counted, join, say
+from nnstep.core.text import SPACE, Phrase, counted, join, say
 from nnstep.engines.networks.ensemble import bootstrap
-from nnstep.lessons.ensemble.panel import Panel, member_name
+from nnstep.lessons.ensemble.panel import Panel, classes_voted_for, member_name
 from nnstep.lessons.networks import given, opening, result
-from nnstep.lessons.networks.conventions import conventions
+from nnstep.lessons.networks.conventions import convention_table, conventions
 from nnstep.lessons.networks.course import numbered
 from nnstep.lessons.networks.stopping import why_stopped
 from nnstep.lessons.networks.work import NetworkWork
 from nnstep.lessons.preface import preface
-from nnstep.page.blocks import Block, Note, Row, Section
+from nnstep.page.blocks import Block, Note, Section
 from nnstep.page.work import END, Work
 from nnstep.scenario.document import Document
 from nnstep.scenario.networks.ensemble import read_ensemble
@@ -26,9 +26,13 @@ from nnstep.terms.term import Quantity, Step
 MOST_MEMBERS = 5
 """How many members' weights are shown."""
 _WAYS = {
-    "mean": say("The answer is the mean of the members' outputs.", "取各成员输出的简单平均作为结果。"),
+    "mean": say(
+        "The answer is the mean of the n members' outputs, Σ y/n.",
+        "取 n 个成员输出的简单平均 Σ y/n 作为结果。",
+    ),
     "weighted": say(
-        "The answer is a weighted mean of the members' outputs.", "取各成员输出的加权平均作为结果。"
+        "The answer is a weighted mean of the members' outputs, Σ a·y/Σ a.",
+        "取各成员输出的加权平均 Σ a·y/Σ a 作为结果。",
     ),
     "vote": say(
         "Each member votes for a class, and the most votes win.", "每个成员投一个类别，得票最多者胜出。"
@@ -93,23 +97,47 @@ class EnsembleWork(Work):
             "Several networks answer together, so that their errors partly cancel.",
             "多个网络共同作答，使各自的误差部分抵消。",
         )
-        table = conventions(courses[0])
-        combine = "combine" if self.keys.gives("combine") else say("combine (default)", "combine（默认）")
-        own = [Row((_WAYS[self.keys.combine], combine))]
-        sections = [
-            *preface(self.keys),
-            Section(opening.RULE, [Note(idea), *opening.rule_blocks(courses[0])]),
-            Section(opening.GIVEN, list(given.sample_blocks(courses[0]))),
-            Section(opening.CONVENTIONS, [replace(table, rows=[*own, *table.rows])]),
-        ]
+        way = _WAYS[self.keys.combine]
+        own: list[tuple[str, Phrase, bool]] = [("combine", way, self.keys.gives("combine"))]
+        if weights := self.keys.member_weights:
+            listed = join(map(courses[0].typed, weights))
+            own.append(
+                (
+                    "member_weights",
+                    say("The members' weights a are {a}.", "各成员的权重 a 依次为 {a}。", a=listed),
+                    True,
+                )
+            )
+        if len((classes := classes_voted_for(courses[0])).truth) or self.keys.combine == "vote":
+            own.append(("", classes.rule, True))
+        table, rule = convention_table(own), list[Block]([Note(join((idea, way), SPACE))])
+        if self._alike:
+            table = replace(
+                table,
+                rows=[*table.rows, *(row for row in conventions(courses[0]).rows if row.cells[1] != "seed")],
+            )
+            rule += opening.rule_blocks(courses[0])
         return [
-            *sections,
+            *preface(self.keys),
+            Section(opening.RULE, rule),
+            Section(opening.GIVEN, list(given.sample_blocks(courses[0]))),
+            Section(opening.CONVENTIONS, [table]),
             *(Section(member_name(index), list(self._introduced(index))) for index in range(len(courses))),
         ]
 
+    @cached_property
+    def _alike(self) -> bool:
+        """Whether one rule and one set of conventions hold for every member."""
+        shapes = {
+            tuple((n.activation.name, n.offset, n.products) for n in setup.layers) for setup in self.setups
+        }
+        return len(shapes) == 1 and all(
+            member.keys() <= {"weights", "layers"} for member in self.keys.members
+        )
+
     def _introduced(self, index: int) -> Iterator[Block]:
         course = self._unnumbered[index].course
-        if index and {*self.keys.members[0], *self.keys.members[index]} - {"seed", "weights", "layers"}:
+        if not self._alike:
             yield from opening.rule_blocks(course)
             yield conventions(course)
         yield from given.network_blocks(course) if index < MOST_MEMBERS else ()
@@ -120,7 +148,7 @@ class EnsembleWork(Work):
             missed = sorted(set(course.setup.plan.training) - set(drawn))
             text = say(
                 "Bagging draws samples {drawn} for it. Never drawn: {missed}.",
-                "Bagging 为它有放回地抽到样本 {drawn}；未被抽到的：{missed}。",
+                "有放回抽样得到的训练样本：{drawn}；未被抽到的样本：{missed}。",
                 drawn=numbered(drawn, 40),
                 missed=numbered(missed) if missed else say("none", "无"),
             )
@@ -130,7 +158,7 @@ class EnsembleWork(Work):
         if (index := self._owner(number)) is None:
             return self._panel.section(number)
         section = self._members[index].step(number, whole=whole)
-        return replace(section, heading=join((section.heading, member_name(index)), " · "))
+        return replace(section, heading=join((member_name(index), section.heading), " · "))
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         blocks: list[Block] = []

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -19,8 +19,9 @@ from nnstep.lessons.networks.scores import NO_CLASS, Classes, classes_of, score_
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.working import working_table
 from nnstep.scenario.networks.keys import EnsembleKeys
+from nnstep.terms.functions import ABOVE, BELOW
 from nnstep.terms.grid import Floats, Matrix, constant
-from nnstep.terms.term import Quantity, Step, total
+from nnstep.terms.term import Quantity, Step, Term, apply, total
 
 MOST_SAMPLES, MOST_COLUMNS = 16, 6
 ENSEMBLE = say("Ensemble", "集成")
@@ -28,6 +29,15 @@ ENSEMBLE = say("Ensemble", "集成")
 
 def member_name(index: int) -> Phrase:
     return say("Member {n}", "成员 {n}", n=index + 1)
+
+
+def classes_voted_for(course: Course) -> Classes:
+    """With no targets to tell them, the classes are those of the output units."""
+    layer = course.layers[-1]
+    low, single = layer.activation.of_unit(0).low, layer.size == 1
+    units = [course.names.read(layer.number, unit) for unit in range(layer.size)]
+    labels: Sequence[Phrase] = [course.typed(low), "1"] if single else units
+    return classes_of(course) or Classes(labels, np.zeros(0, np.intp), low, single)
 
 
 class Panel:
@@ -38,15 +48,7 @@ class Panel:
         self.last_step, self.votes = done + len(self.samples), keys.combine == "vote"
         self.outputs = np.array([course.outputs for course in courses])
         """By member, sample and unit."""
-
-    @cached_property
-    def classes(self) -> Classes:
-        """With no targets to tell them, the classes are those of the output units."""
-        layer = self.first.layers[-1]
-        low = layer.activation.of_unit(0).low
-        units = [self.first.names.read(layer.number, unit) for unit in range(layer.size)]
-        labels: Sequence[Phrase] = units if layer.size > 1 else [self.first.typed(low), "1"]
-        return classes_of(self.first) or Classes(labels, np.zeros(0, np.intp), low)
+        self.classes = classes_voted_for(self.first)
 
     def sample_of(self, step: int) -> int:
         return step - self.done - 1
@@ -101,21 +103,20 @@ class Panel:
             for k, row in enumerate(outputs.tolist())
         ]
         if self.votes:
-            chosen = self.classes.of(outputs).tolist()
-            symbols = [
-                Symbol("votes", (str(k + 1),), argument=label) for k in range(len(self.classes.labels))
-            ]
-            ballots = [
-                [
-                    Quantity(Symbol("v", (str(m + 1),)), Fraction(vote == k), "ballot")
-                    for m, vote in enumerate(chosen)
-                ]
-                for k in range(len(symbols))
-            ]
-            sums = zip(symbols, map(total, ballots), strict=True)
+            counts = enumerate(
+                total(self._ballot(row, k) for row in answers) for k in range(len(self.classes.labels))
+            )
+            first = 0 if self.classes.single else 1
             return answers, [
-                Quantity(symbol, term.value, "count", step, (0, k + 1), term)
-                for k, (symbol, term) in enumerate(sums)
+                Quantity(
+                    Symbol("votes", (str(k + first),), argument=label),
+                    term.value,
+                    "count",
+                    step,
+                    (0, k + 1),
+                    term,
+                )
+                for k, term in counts
             ]
         joint = self._combined([constant([[value] for value in row]) for row in answers])
         places = self.first.model.places.get("output")
@@ -126,6 +127,12 @@ class Panel:
         return answers, values if places is None else [
             replace(q, value=rounded(q.value, places)) for q in values
         ]
+
+    def _ballot(self, outputs: Sequence[Quantity], k: int) -> Term:
+        """1 if these outputs mean class k, and else 0."""
+        if self.classes.single:
+            return apply(ABOVE if k else BELOW, outputs[0], exact(self.classes.cut))
+        return reduce(mul, (apply(ABOVE, outputs[k], other) for other in outputs if other is not outputs[k]))
 
     def values(self, step: int) -> list[Quantity]:
         answers, joint = self._worked(self.outputs[:, self.sample_of(step)], step)

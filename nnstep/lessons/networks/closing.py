@@ -18,7 +18,7 @@ from nnstep.lessons.networks.scores import classes_of, score_blocks
 from nnstep.lessons.networks.steps import forward_values
 from nnstep.lessons.networks.stopping import why_stopped
 from nnstep.lessons.networks.summary import epoch_table
-from nnstep.lessons.networks.verification import matrix_product
+from nnstep.lessons.networks.verification import matrix_product, verification_blanks
 from nnstep.lessons.networks.weights import weight_tables
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.working import NAME, working_table
@@ -40,7 +40,7 @@ def closing(course: Course, *, whole: bool) -> list[Section]:
             if course.model.plan.verifies
             else say("With the new weights", "用新权值再算一遍")
         )
-        sections.insert(0, Section(heading, check, status=status))
+        sections.insert(0, Section(heading, check, status=status, questions=verification_blanks(course)))
     if course.predicted:
         sections.append(Section(say("Predictions", "预测"), list(_predictions(course, whole)), status=status))
     return sections
@@ -98,7 +98,7 @@ def _result(course: Course, whole: bool) -> Iterator[Block]:
     if learns and (not course.names.one_layer or max(course.layers[0].size, course.layers[0].width) > 10):
         yield from weight_tables(course, run.last, whole=whole)
     if course.model.reports_loss:
-        yield _loss(course)
+        yield from _loss(course)
     classes = classes_of(course)
     if (
         len(course.model.samples) <= MOST_SAMPLES
@@ -113,12 +113,13 @@ def _result(course: Course, whole: bool) -> Iterator[Block]:
     yield from final_boundary(course)
 
 
-def _loss(course: Course) -> Note:
+def _loss(course: Course) -> Iterator[Note]:
     run, plan = course.run, course.model.plan
     after = run.assess(run.last, plan.training)[0]
     text: Phrase = say("Total loss: {after}.", "总误差为 {after}。", after=course.numeral(after, "loss"))
-    if course.network.signal is not None:
-        before = course.numeral(run.assess(run.first, plan.training)[0], "loss")
+    start = run.assess(run.first, plan.training)[0]
+    if course.network.signal is not None and plan.epochs:
+        before = course.numeral(start, "loss")
         text = say(
             "Total loss: {before} before training, {after} after.",
             "总误差：训练前 {before}，训练后 {after}。",
@@ -130,7 +131,18 @@ def _loss(course: Course) -> Note:
         text = say(
             "{text} On the held-out samples: {held}.", "{text}测试集上为 {held}。", text=text, held=held
         )
-    return Note(text, reveals=True)
+    yield Note(text, reveals=True)
+    if (
+        after > start
+        and run.last.stopped != "diverged"
+        and not course.slip
+        and course.setup.algorithm != "hebb"
+    ):
+        text = say(
+            "The loss grew. Each update aims at its own samples, and with too large a learning rate it overshoots.",
+            "误差反而增大了：每次更新只顾及当前的样本，学习率过大时就会调整过头。",
+        )
+        yield Note(text, "wrong", reveals=True)
 
 
 def _outputs(course: Course) -> Table:
@@ -158,6 +170,14 @@ def _unreachable(course: Course) -> Iterator[Note]:
     bounded = (
         last.name in ("sigmoid", "bipolar-sigmoid", "tanh", "softmax") and course.setup.algorithm != "lms"
     )
+    if any(layer.activation.name == "softmax" and layer.size == 1 for layer in course.layers):
+        yield Note(
+            say(
+                "Softmax over one unit always gives 1. Use sigmoid.",
+                "只有一个单元时 softmax 恒为 1，请改用 sigmoid。",
+            ),
+            "wrong",
+        )
     if bounded and course.model.reports_loss and ((d < last.low) | (d > 1)).any():
         text = say(
             "Some targets lie outside {low} to 1, which {f} cannot give. A linear output layer can.",
@@ -184,8 +204,11 @@ def _boundary_equation(course: Course) -> Iterator[Block]:
         if (size := digits.lstrip("-")) != "0":
             parts += ["−"] if digits[0] == "-" else ["+"] * bool(parts)
             parts += factor[1:] if size == "1" and factor else [Numeral(size), *factor]
-    yield Note(say("The boundary, where the net is 0:", "分界面（净输入为 0 处）："), reveals=True)
-    yield Equation(equals(chain(*parts), Numeral("0")), reveals=True)
+    if layer.activation.threshold or classes_of(course) or not len(course.model.samples.d):
+        yield Note(say("The boundary, where the net is 0:", "决策边界（净输入为 0 处）："), reveals=True)
+        yield Equation(equals(chain(*parts), Numeral("0")), reveals=True)
+    else:  # Targets that are no classes: a fit.
+        yield Equation(equals(course.whole_name("net", 1), chain(*parts)), reveals=True)
 
 
 def _predictions(course: Course, whole: bool) -> Iterator[Block]:

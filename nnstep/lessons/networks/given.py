@@ -134,7 +134,8 @@ def _functions(course: Course, kind: FunctionalLink, tracer: Tracer) -> Iterator
     if len(kind.functions) <= 2 * MOST_SAMPLES and kind.inputs <= MOST_SAMPLES:
         yield Note(
             say(
-                "U has a row for each function and a column for each input: 1 where the function depends on the input.",
+                "U has a row for each function and a column for each input: "
+                "1 where the function depends on the input.",
                 "矩阵 U 的每一行对应一个函数，每一列对应一个输入；函数依赖于该输入时取 1。",
             )
         )

@@ -25,9 +25,9 @@ _BACKPROP = say(
     "信号正向传播到输出层，误差再沿修改前的权值反向传播，每个权值都朝负梯度方向调整。",
 )
 _DUAL = say(
-    "In the dual form w = Σ α·y·x, where y is +1 or −1 by class. "
+    "In the dual form w is the sum of the samples, each times its α and its side, +1 or −1. "
     "Only inner products of samples are needed, and they stand in the Gram matrix G.",
-    "对偶形式把权值写成 w = Σ α·y·x，其中 y 按类别取 +1 或 −1。训练时只用到样本之间的内积，即 Gram 矩阵 G。",
+    "对偶形式把权值写成各样本的线性组合，系数是 α 乘以类别符号（+1 或 −1）。训练时只用到样本之间的内积，即 Gram 矩阵 G。",
 )
 _LINES = {
     "net": say("Net input", "净输入"),
@@ -47,7 +47,7 @@ def title(course: Course) -> Phrase:
     kind = course.network.kind.title
     if course.network.signal is None:
         return say("{kind}, run forward", "{kind}的前向计算", kind=kind)
-    return say("{kind}, trained by back-propagation", "用误差反向传播（BP）算法训练{kind}", kind=kind)
+    return say("{kind}, trained by back-propagation", "{kind}的误差反向传播（BP）训练", kind=kind)
 
 
 def opening(course: Course) -> list[Section]:
@@ -71,10 +71,8 @@ def rule_blocks(course: Course) -> Iterator[Block]:
     ideas += [_BACKPROP] * (course.setup.algorithm == "backprop") + [_DUAL] * isinstance(
         course.network, DualPerceptron
     )
-    if not _is_plain(course):
-        ideas.append(
-            say("The formulas are those of each layer's first unit.", "下列公式以每一层的第一个单元为例。")
-        )
+    if not _is_plain(course) and max(course.network.kind.sizes) > 1:
+        ideas.append(say("One unit of each kind shows the formulas.", "下列公式各以一个单元为例。"))
     yield Note(join(ideas, SPACE))
     yield Table((Column("", "text"), Column("", "formula")), list(_formulas(course)))
 
@@ -98,7 +96,7 @@ def _formulas(course: Course) -> Iterator[Row]:
             kinds = {
                 (layer.products[j], layer.activation.of_unit(j).name): j for j in reversed(range(layer.size))
             }
-            for unit in kinds.values():
+            for unit in sorted(kinds.values()):
                 if (value := course.example.cell(slot, layer.number, unit)) and value.definition:
                     lines.setdefault(
                         _general(course, value, "←" if slot in ("weight", "alpha") else "="), []

@@ -72,7 +72,7 @@ def final_boundary(course: Course) -> Iterator[Block]:
         if unseen := [label for label, _ in drawn if label and label not in seen]:
             text = say(
                 "No boundary crosses the picture: {when}.",
-                "以下时刻的分界线不存在或不在图中：{when}。",
+                "图中没有画出的决策边界（不存在或在图外）：{when}。",
                 when=join(unseen),
             )
             yield Note(text, "muted", reveals=True)

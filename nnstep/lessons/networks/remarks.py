@@ -28,12 +28,21 @@ def on_rule(course: Course, replay: Replay, place: int) -> Iterator[Note]:
 
 
 def ties(course: Course, tracer: Tracer, place: int) -> Iterator[Phrase]:
-    """Where a net of exactly 0 leaves the output to a convention."""
-    for layer in course.layers if course.keys.dead_zone is None else ():
+    """Where a net of exactly 0, or in the dead zone, leaves the output to a convention."""
+    zone = course.keys.dead_zone
+    for layer in course.layers:
         if any(layer.activation.of_unit(unit).threshold for unit in range(layer.size)):
             nets, outputs = (tracer.column(slot, layer.number, place) for slot in ("net", "output"))
             for unit, (net, out) in enumerate(zip(nets, outputs, strict=True)):
-                if net.value == 0 and layer.activation.of_unit(unit).threshold:
+                if not layer.activation.of_unit(unit).threshold or abs(float(net.value)) > float(zone or 0):
+                    continue
+                if zone is not None:
+                    yield say(
+                        "{net} is in the dead zone, so the output is 0.",
+                        "{net} 落在死区内，所以输出 0。",
+                        net=net.symbol,
+                    )
+                else:
                     yield say(
                         "{net} is exactly 0, so at_zero decides: the output is {o}.",
                         "{net} 恰好为 0，按 at_zero 的约定输出 {o}。",

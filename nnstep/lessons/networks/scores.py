@@ -27,6 +27,8 @@ class Classes:
     truth: NDArray[np.intp]
     low: float
     """The target that stands for "no"."""
+    single: bool
+    """Whether one unit tells two classes apart."""
 
     @property
     def cut(self) -> float:
@@ -39,6 +41,19 @@ class Classes:
             return np.select([outputs[:, 0] > self.cut, outputs[:, 0] < self.cut], [1, 0], NO_CLASS)
         alone = (outputs == outputs.max(axis=1, keepdims=True)).sum(axis=1) == 1
         return np.where(alone, outputs.argmax(axis=1), NO_CLASS)
+
+    @property
+    def rule(self) -> Phrase:
+        """How outputs are read as a class."""
+        if not self.single:
+            return say("The largest output names the class.", "输出最大的单元所对应的类别就是判定结果。")
+        return say(
+            "An output above {cut} means class {high}, and one below it class {low}.",
+            "输出大于 {cut} 判为类别 {high}，小于 {cut} 判为类别 {low}。",
+            cut=Numeral(f"{self.cut:g}"),
+            high=self.labels[1],
+            low=self.labels[0],
+        )
 
     def label(self, index: int) -> Phrase:
         return say("none", "无法判定") if index == NO_CLASS else self.labels[index]
@@ -57,13 +72,17 @@ def classes_of(course: Course) -> Classes | None:
         return None
     names: list[Phrase] = [course.keys.display(label) for label in labels]
     if len(d) == 1:
-        return Classes(names or [course.typed(low), "1"], (d[0] == 1).astype(np.intp), low)
+        return Classes(names or [course.typed(low), "1"], (d[0] == 1).astype(np.intp), low, single=True)
     return Classes(
-        names or [course.names.read(course.last, unit) for unit in range(len(d))], d.argmax(axis=0), low
+        names or [course.names.read(course.last, unit) for unit in range(len(d))],
+        d.argmax(axis=0),
+        low,
+        single=False,
     )
 
 
 def score_blocks(classes: Classes, answers: NDArray[np.intp], plan: Plan) -> Iterator[Block]:
+    yield Note(classes.rule)
     for name, indices in (
         (say("training", "训练集"), plan.training),
         (say("held-out", "测试集"), plan.held_out),

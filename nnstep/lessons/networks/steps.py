@@ -136,8 +136,9 @@ def _network_step(course: Course, replay: Replay, place: int, whole: bool) -> It
     if isinstance(network.kind, Elman):
         before, after = tracer.column("context", 0, place), tracer.column(*network.kind.memory, place)
         text = say(
-            "The context was {before}. The outputs {after} are kept, and the next pattern's context is made from them.",
-            "承接单元原为 {before}；输出 {after} 被保存下来，用作下一个模式的承接值。",
+            "The context was {before}. The outputs {after} are kept, "
+            "and the next sample's context is made from them.",
+            "承接单元原为 {before}；输出 {after} 被保存下来，用作下一个样本的承接值。",
             before=course.shown(before),
             after=course.shown(after),
         )

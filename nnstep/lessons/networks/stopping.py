@@ -16,6 +16,13 @@ def why_stopped(course: Course) -> Note:
     after = join(counts)
     if course.network.signal is None and end.stopped == "epochs":
         return Note(say("Every sample has been run forward.", "全部样本的前向计算已完成。"))
+    if not plan.epochs:
+        return Note(
+            say(
+                "With 0 epochs nothing is trained: the weights are as given.",
+                "轮数为 0，不做训练，权值保持原样。",
+            )
+        )
     if end.stopped == "converged":
         return Note(
             say(
@@ -48,9 +55,7 @@ def why_stopped(course: Course) -> Note:
         return Note(
             say(
                 "Stopped after {after}: all that the scenario asks for.",
-                "已按设定的轮数训练完毕，共 {after}。",
-                after=after,
-            )
+                "已按设定的轮数训练完毕，共 {after}。", after=after), reveals=True
         )
     if not plan.verifies:
         text = say(
@@ -113,7 +118,8 @@ def _cycle(course: Course) -> list[Phrase]:
     model, layer = course.model, course.layers[0]
     sentences: list[Phrase] = [
         say(
-            "The weights are again those with which epoch {n} began, so the same cycle would repeat for ever.",
+            "The weights are again those with which epoch {n} began, "
+            "so the same cycle would repeat for ever.",
             "权值又回到了第 {n} 轮开始时的值，继续训练只会永远循环下去。",
             n=course.run.cycle_start,
         )
@@ -126,12 +132,14 @@ def _cycle(course: Course) -> list[Phrase]:
         return sentences
     if "offset" in layer.learned:
         proof = say(
-            "A perceptron always converges when a line or plane separates the classes, so none does: the samples are not linearly separable.",
+            "A perceptron always converges when a line or plane separates the classes, "
+            "so none does: the samples are not linearly separable.",
             "根据感知器收敛定理，线性可分的样本必定收敛，所以这组样本线性不可分。",
         )
     else:
         proof = say(
-            "So no weights put each sample strictly on its own side, unless a bias or threshold is learned too.",
+            "So no weights put each sample strictly on its own side, "
+            "unless a bias or threshold is learned too.",
             "可见在不学习偏置或阈值的情况下，任何权值都不能把各样本严格地分到正确的一侧。",
         )
     return [*sentences, proof]

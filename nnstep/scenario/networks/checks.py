@@ -67,14 +67,18 @@ def _clash(key: str, other: str, why: Phrase) -> Fault:
 
 
 def _miscount(wanted: int, found: int) -> Phrase:
-    return say("There should be {a} here, not {b}.", "这里应为 {a} 个，而不是 {b} 个。", a=wanted, b=found)
+    return say(
+        "Values wanted here: {a}. Given: {b}.", "这里应有 {a} 个值，实际为 {b} 个。", a=wanted, b=found
+    )
 
 
 def _kind_keys(setup: Setup) -> Iterator[Fault]:
     chosen = setup.get("network", "feedforward")
     for key, owner in {key: name for name, kind in reversed(KINDS.items()) for key in kind.keys}.items():
         if setup.keys.gives(key) and key not in KINDS[chosen].keys:
-            yield _ignored(key, f"`network: {owner}`", ("network",))
+            yield _ignored(
+                key, " / ".join(f"`network: {n}`" for n in KINDS if key in KINDS[n].keys), ("network",)
+            )
         elif key in ("functions", "delays") and key in KINDS[chosen].keys and not setup.get(key):
             cause = say("This kind of network needs `{key}`.", "这种网络需要 `{key}`。", key=key)
             yield Fault(
@@ -196,7 +200,11 @@ def _targets(setup: Setup) -> Iterator[Fault]:
             data.key,
             (*last.path, "weights"),
         )
-    elif setup.algorithm == "perceptron" and set(last.activation_names) <= THRESHOLDS.keys():
+    elif (
+        len(d)
+        and setup.algorithm in ("perceptron", "forward")
+        and set(last.activation_names) <= THRESHOLDS.keys()
+    ):
         lows = np.array([[THRESHOLDS[name]] for name in last.activation_names])
         able = (d == 1) | (d == lows) | ((d == 0) & (setup.keys.dead_zone is not None))
         for unit, sample in np.argwhere(~able)[: 1 if data.path else MOST_FAULTS].tolist():
@@ -256,6 +264,8 @@ def _fixed(setup: Setup) -> Iterator[Fault]:
 
 
 def _order(setup: Setup) -> Iterator[Fault]:
+    if setup.rule and setup.keys.gives("seed") and not (setup.get("shuffle") or setup.plan.held_out):
+        yield _ignored("seed", "`shuffle` / `data.test`")
     order, count = setup.get("order", "cycle"), len(setup.dataset.samples)
     if isinstance(order, tuple):
         if max(order) > count:

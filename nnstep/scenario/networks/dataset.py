@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 import numpy as np
 
 from nnstep.core.maths import Symbol
 from nnstep.core.numbers import exact, read_number, rounded
 from nnstep.core.problem import MOST_FAULTS, Fault, Problem, quoted, refuse
-from nnstep.core.text import Phrase, counted, say
+from nnstep.core.text import Phrase, counted, join, say
 from nnstep.engines.training.model import Indices, Samples, shuffled
 from nnstep.scenario.fields import LARGEST, reject
 from nnstep.scenario.networks.keys import DataKeys
@@ -48,8 +49,9 @@ class Dataset:
             return self
         if units != len(labels) and (units, len(labels)) != (1, 2):
             cause = say(
-                "The target has {a} classes, and there are {b} output units.",
-                "目标列有 {a} 个类别，输出单元却有 {b} 个。",
+                "The target has {a} classes ({some}), and there are {b} output units.",
+                "目标列有 {a} 个类别（{some}），输出单元却有 {b} 个。",
+                some=join(map(quoted, labels[:12])),
                 a=len(labels),
                 b=units,
             )
@@ -81,7 +83,10 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
     inputs = [table.column(name) for name in keys.inputs] or [
         c for c, name in enumerate(header) if name and c not in targets
     ]
-    if len(table.rows) < 2 or not inputs or set(inputs) & set(targets):
+    if set(inputs) & set(targets):
+        cause = say("The target is among the inputs.", "目标列也被列为了输入。")
+        reject(cause, say("Remove it from `inputs`.", "请把它从 `inputs` 中去掉。"), "data", "inputs")
+    if len(table.rows) < 2 or not inputs:
         cause = say(
             "There are no rows of inputs apart from the target.", "除目标列之外，没有可用的输入数据。"
         )
@@ -136,6 +141,18 @@ class _Reader:
                 "data",
                 "target",
             )
+        spellings: dict[str, str] = {}
+        for label in labels:
+            other = spellings.setdefault(normalize("NFKC", label).casefold().rstrip(".。"), label)
+            if other != label and len(label) > 2:
+                cause = say(
+                    "{a} and {b} look like one class.",
+                    "{a} 和 {b} 看起来是同一个类别。",
+                    a=quoted(other),
+                    b=quoted(label),
+                )
+                row = cells.index(min(other, label, key=cells.count)) + 1
+                self.table.reject(row, cause, say("Spell it in one way.", "请统一写法。"))
         return labels
 
     def numbers(self, columns: Sequence[int]) -> Floats:

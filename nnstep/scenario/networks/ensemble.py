@@ -13,14 +13,14 @@ from nnstep.scenario.fields import each, whole
 from nnstep.scenario.group import read_keys
 from nnstep.scenario.keys import Keys
 from nnstep.scenario.networks.checks import read_setup
-from nnstep.scenario.networks.keys import BackpropKeys, Ensemble, EnsembleKeys
+from nnstep.scenario.networks.keys import BackpropKeys, Ensemble, EnsembleKeys, NetworkKeys
 from nnstep.scenario.networks.setup import Setup
 
 _SHARED_ONLY = ("samples", "sequences", "data", "predict", *Keys.keys)
 
 
 def read_ensemble(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
-    """A member with a `learning_rate` is trained, and one without runs forward. Its seed is `seed` plus its place."""
+    """A member with no key of training only runs forward. Its seed is `seed` plus its place."""
     shared = {fold(key): value for key, value in document.data.items() if fold(key) in BackpropKeys.keys}
     own = {
         key: value
@@ -33,11 +33,10 @@ def read_ensemble(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
     for index, member in enumerate(keys.members):
         member = {fold(key): value for key, value in member.items()}
         data = shared | {"seed": str(seed + index)} | member
+        trained = any(key not in NetworkKeys.keys and key in BackpropKeys.keys for key in data)
         try:
             setups.append(
-                read_setup(
-                    "backprop" if "learning_rate" in data else "forward", replace(document, data=data), seed
-                )
+                read_setup("backprop" if trained else "forward", replace(document, data=data), seed)
             )
         except Problem as problem:
             faults += [
@@ -116,3 +115,4 @@ def _unlike(keys: Ensemble, setups: list[Setup]) -> Iterator[Fault]:
                 "请给出 `learning_rate`，并且不要使用带记忆的网络。",
             )
             yield Fault(cause, remedy, ("bagging",), ("members", index))
+            return

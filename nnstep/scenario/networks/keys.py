@@ -65,8 +65,8 @@ class LearnerKeys(Keys):
 
 class Training(Group):
     learning_rate: Positive = key(..., "η.")
-    epochs: Annotated[int, counting(1, v.MOST_STEPS)] = key(
-        1, "The most passes. Default 1; 1000 for a perceptron."
+    epochs: Annotated[int, counting(0, v.MOST_STEPS)] = key(
+        1, "The most passes. Default 1; 1000 for a perceptron. With 0 the weights are only used."
     )
     fixed: Annotated[list[str], f.listing(choosing("bias", "threshold", "distortion"), 3)] = key(
         [], "What is not learned, such as `[bias]`."

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse, suggestion
-from nnstep.core.text import counted, join, plain, say
+from nnstep.core.text import Phrase, counted, join, plain, say
 from nnstep.engines.networks import activations
 from nnstep.engines.networks.activations import Activation
 from nnstep.engines.networks.hook import State
@@ -35,7 +35,7 @@ def given(symbols: dict[str, str], role: str, value: Fraction) -> Matrix:
     return constant([[Quantity(symbol_of(symbols, role), value, role, given=True)]])
 
 
-def disagree(cause: Any, remedy: Any, key: KeyPath, other: KeyPath) -> Problem:
+def disagree(cause: Phrase, remedy: Phrase, key: KeyPath, other: KeyPath) -> Problem:
     return Problem(Fault(cause, remedy, key, other))
 
 
@@ -148,7 +148,7 @@ class Spec:
     def layer(self, number: int, kind: Kind, symbols: dict[str, str]) -> Layer:
         width = kind.width(number)
         if self.weights and len(self.weights[0]) != width:
-            self._refuse_width(number, width)
+            self._refuse_width(number, kind)
         if self.own.distortion and not any(self.products):
             cause = say("Only product units have a distortion.", "只有乘积单元才有畸变因子。")
             reject(
@@ -174,18 +174,25 @@ class Spec:
             layer, offset=offset, learned=tuple(slot for slot, name in present.items() if name not in fixed)
         )
 
-    def _refuse_width(self, number: int, width: int) -> None:
+    def _refuse_width(self, number: int, kind: Kind) -> None:
+        width = kind.width(number)
         cause = say(
             "Each unit has {weights} here, but reads {values}.",
             "这里每个单元有 {weights}，它接收的却是 {values}。",
             weights=counted(len(self.weights[0]), "weight", "weights", "个权值"),
             values=counted(width, "value", "values", "个输入"),
         )
-        remedy = say(
+        remedy: Phrase = say(
             "Give each unit one weight for each value that it reads.",
             "请让每个单元的权值个数等于它的输入个数。",
         )
-        if len(self.weights) == width and not self.by_inputs:
+        if type(kind) is not Kind and (number == 1 or len(kind.sources(number)) > 1):
+            remedy = say("{idea} {remedy}", "{idea}{remedy}", idea=kind.idea, remedy=remedy)
+        elif len(self.weights[0]) == width + 1 and not self.offset:
+            remedy = say(
+                "If one of them is a bias, give it as `bias`.", "如果其中一个是偏置，请另写在 `bias` 中。"
+            )
+        if len(self.weights) == width > 1 and not self.by_inputs:
             remedy = say(
                 "If each row belongs to an input, add `rows: inputs`.",
                 "如果每一行对应一个输入，请加上 `rows: inputs`。",
@@ -239,7 +246,7 @@ def zeros(rows: int, columns: int) -> Matrix:
 def named_weights(
     named: dict[str, Fraction], specs: Sequence[Spec], names: Names, state: State
 ) -> tuple[Layer, ...]:
-    """Put weights given by their printed names into the state. The names also tell which layers have an offset."""
+    """Put weights given by their printed names into the state. They also tell which layers have a bias."""
     typed = {canonical(name): name for name in named}
     layers = list(names.layers)
     for spec, layer in zip(specs, names.layers, strict=True):

@@ -231,6 +231,7 @@ class Setup:
                 *parts, self.get("batch_mean", False), self.get("through_time", False), self._prepare()
             )
         samples, name = self.dataset.samples, self.names.of
+        side = "s" if self.symbols["target"] == "y" and (samples.d == 0).any() else "y"
 
         def typed(symbol: Any, value: float) -> Quantity:
             return Quantity(symbol, samples.exact(value), "sample", given=True)
@@ -241,7 +242,7 @@ class Setup:
         ]
         y = [
             [
-                typed(replace(name("alpha", 1, unit, j), base="y"), 1 if d == 1 else -1)
+                typed(replace(name("alpha", 1, unit, j), base=side), 1 if d == 1 else -1)
                 for j, d in enumerate(row)
             ]
             for unit, row in enumerate(samples.d)
