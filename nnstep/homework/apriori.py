@@ -189,5 +189,5 @@ def _shows(method: Method, task: Task, levels: Sequence[Level], rules: Callable[
     if method.combine is not TEXTBOOK.combine:  # "Or" counts the same only if both items are always together.
         pairs, alone = levels[1].kept, task.baskets.tally()
         return bool((alone[pairs.items] != pairs.counts[:, None]).any())
-    name, counts = "lift" if method.confidence is TEXTBOOK.confidence else "confidence", rules().counts
-    return bool((abs(method.measure(name, counts) - TEXTBOOK.measure(name, counts)) >= 0.01).any())
+    name, sides = "lift" if method.confidence is TEXTBOOK.confidence else "confidence", rules().counts
+    return bool((abs(method.measure(name, sides) - TEXTBOOK.measure(name, sides)) >= 0.01).any())

@@ -37,9 +37,13 @@ class Dealer(Recipe[Candidate]):
             candidate = self._edited(candidate, dice)
         return candidate
 
-    def nudge(self, candidate: Candidate, dice: Dice) -> Candidate:
+    def nudge(self, candidate: Candidate, failed: str, dice: Dice) -> Candidate:
         """Exchanging items leaves the counts alone, but changes what is joined and pruned."""
-        return (self._edited if dice.below(2) else self._renamed)(candidate, dice)
+        if failed in ("focus", "prune-skipped") and dice.below(4):
+            return self._renamed(candidate, dice)
+        if self.negotiable and failed in ("items", "levels", "itemsets") and dice.below(4):
+            return self.draw(dice)  # The original has the right shape, so starting over is the shorter way.
+        return self._edited(candidate, dice)
 
     def _renamed(self, baskets: Candidate, dice: Dice) -> Candidate:
         names = {old: new for kind in self._kinds for old, new in zip(kind, dice.shuffled(kind), strict=True)}

@@ -29,11 +29,11 @@ class Ensembles(Recipe[Candidate]):
     def draw(self, dice: Dice) -> Candidate:
         return [member.draw(dice) for member in self.members]
 
-    def nudge(self, candidate: Candidate, dice: Dice) -> Candidate:
+    def nudge(self, candidate: Candidate, failed: str, dice: Dice) -> Candidate:
         index = dice.below(len(candidate))
         return [
             *candidate[:index],
-            self.members[index].nudge(candidate[index], dice),
+            self.members[index].nudge(candidate[index], failed, dice),
             *candidate[index + 1 :],
         ]
 

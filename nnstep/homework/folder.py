@@ -24,6 +24,7 @@ def _checksum(name: str, content: bytes) -> str:
 def check_room(out: Path, names: Collection[str], inputs: Sequence[Path], *, force: bool) -> None:
     """Refuse if these files cannot go into the folder, or would replace any without leave."""
     targets = [out / name for name in names]
+    _check_spelling(names)
     taken = [path for path in (*targets, out / RECORD) if os.path.lexists(path)]
     for path in taken:
         guard_inputs(path, inputs)
@@ -39,6 +40,17 @@ def check_room(out: Path, names: Collection[str], inputs: Sequence[Path], *, for
             "请用 --out 指定别的文件夹，或加上 --force 替换原有的一套。",
         )
         raise Problem(Fault(cause, remedy, file=str(taken[0])))
+
+
+def _check_spelling(names: Collection[str]) -> None:
+    try:
+        os.fsencode("".join(names))
+    except UnicodeEncodeError:
+        cause = say(
+            "This locale cannot spell the students' folders.", "当前的区域设置无法表示学生文件夹的名称。"
+        )
+        remedy = say("Set the environment variable PYTHONUTF8 to 1.", "请把环境变量 PYTHONUTF8 设为 1。")
+        raise Problem(Fault(cause, remedy)) from None
 
 
 def write_folder(out: Path, files: Mapping[str, bytes], inputs: Sequence[Path]) -> list[Path]:

@@ -90,7 +90,8 @@ class Networks(Recipe[Candidate]):
         self.updates = self.vary.updates or range(self.end.updates, self.end.updates + 1)
         self.steps = min(self.end.step, HORIZON)
         if self.perceptron:
-            self.steps = min(2 * max(self.end.step, len(course.everyone) * self.updates[-1]), 4 * MOST_STEPS)
+            longest = len(course.everyone) * (self.updates[-1] + 1) if self.vary.updates else self.end.step
+            self.steps = min(longest * 3 // 2 + 1, 4 * MOST_STEPS)
         self._measure_original()
 
         plain_backprop = course.setup.algorithm == "backprop" and course.setup.get("network") == "feedforward"
@@ -125,7 +126,7 @@ class Networks(Recipe[Candidate]):
     def draw(self, dice: Dice) -> Candidate:
         return [dice.below(len(cell.values)) for cell in self.cells]
 
-    def nudge(self, candidate: Candidate, dice: Dice) -> Candidate:
+    def nudge(self, candidate: Candidate, failed: str, dice: Dice) -> Candidate:
         changed = list(candidate)
         for index in [dice.pick(self.free) for _ in range(1 + dice.below(1 + dice.below(len(self.free))))]:
             count = len(self.cells[index].values)

@@ -86,7 +86,8 @@ class Recipe(ABC, Generic[C]):
     def draw(self, dice: Dice) -> C: ...
 
     @abstractmethod
-    def nudge(self, candidate: C, dice: Dice) -> C: ...
+    def nudge(self, candidate: C, failed: str, dice: Dice) -> C:
+        """A candidate like this one, which may meet the condition that it failed."""
 
     @abstractmethod
     def judge(self, candidate: C) -> Miss | Fit: ...
@@ -138,7 +139,7 @@ def _find(recipe: Recipe[C], dice: Dice, seen: Set[Hashable]) -> tuple[C, Miss |
     best: tuple[C, Miss] | None = None
     current, idle, spent = best, 0, 0
     while spent < TRIES:
-        candidate = recipe.nudge(current[0], dice) if current else recipe.draw(dice)
+        candidate = recipe.nudge(current[0], current[1].condition, dice) if current else recipe.draw(dice)
         verdict = recipe.judge(candidate)
         if isinstance(verdict, Fit) and verdict.answers not in seen:
             return candidate, verdict
