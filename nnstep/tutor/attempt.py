@@ -24,6 +24,8 @@ from nnstep.tutor.spans import Span, between, point, with_roundings
 
 FINEST = 12
 """No one rounds by hand to more decimals than this."""
+FARTHEST = 20
+"""Rounding within a line is allowed to move its value by no more than so many half units."""
 
 
 @dataclass(eq=False)
@@ -126,8 +128,11 @@ class Attempt:
 
     def _fits(self, entry: Entry, reworking: Reworking, quantity: Quantity) -> list[Span]:
         """The ways in which the number follows from those before it."""
-        if (spans := entry.meets(reworking.reach(quantity))) or entry.figure.decimals is None:
+        reach = reworking.reach(quantity)
+        if (spans := entry.meets(reach)) or entry.figure.decimals is None:
             return spans
+        if not reach[0].meets(entry.value, FARTHEST * entry.tolerance):
+            return []
         places = max(entry.figure.decimals, self.exercise.places(quantity))
         return entry.meets(reworking.reach_by_parts(quantity, places)) if places <= FINEST else []
 

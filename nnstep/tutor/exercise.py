@@ -41,7 +41,9 @@ class Exercise:
 
     def places(self, quantity: Quantity) -> int:
         """The fewest decimals at which a value is judged."""
-        return next(n for n in (self._places, quantity.places, self.usual_places) if n is not None)
+        if self._places is not None:
+            return self._places
+        return self.usual_places if quantity.places is None else quantity.places
 
     @cached_property
     def usual_places(self) -> int:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, cast
 
 from nnstep.core.numbers import Number, keyboard, read_number
@@ -34,6 +35,7 @@ class Figure:
         return 0.0 if self.decimals is None else half_unit(max(self.decimals, places))
 
 
+@lru_cache(4096)
 def read_figure(typed: str) -> Figure:
     """0.25, 25%, 1/4, or arithmetic such as 0.9*0.1311."""
     text = keyboard(typed).lstrip("=≈ ").replace("。", ".")
