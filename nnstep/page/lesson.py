@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Literal, TypeAlias
 
 from nnstep.core.numbers import keyboard
@@ -12,6 +13,7 @@ from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Language, counted, say
 from nnstep.page.blocks import Block, Handout, Note, Row, Section, Table
 from nnstep.page.work import END, Work
+from nnstep.terms.term import Quantity, Step
 
 Detail: TypeAlias = Literal["full", "table", "result"]
 
@@ -19,6 +21,7 @@ ENDS = {"full": 3, "table": 20}
 """How many steps are shown at each end of a long run."""
 SHORT_TABLE = 100
 """A table, or a worksheet, of up to this many steps is shown whole."""
+MOST_VALUES = 3000
 TABLE_ROWS = 200
 """A longer table of steps is cut into several, so that the first is on screen at once."""
 
@@ -81,6 +84,12 @@ class Lesson:
         last = self.work.reach(END)
         short = SHORT_TABLE if self.detail == "table" or self.worksheet else self.work.short_run
         yield 1 if last <= short else last - ends + 1, last
+
+    def values(self, step: Step) -> tuple[list[Quantity], bool]:
+        """A step's values, and whether that is all of them. It is, unless a huge step was not asked for."""
+        values = self.work.each_value(step)
+        asked = self.steps is not None and (step != "final" or self.steps == "all")
+        return list(islice(values, None if asked else MOST_VALUES)), next(values, None) is None
 
     def handout(self) -> Handout:
         sections = self._sections()

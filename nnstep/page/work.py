@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -76,6 +76,10 @@ class Work(ABC):
     @abstractmethod
     def result(self) -> dict[str, Any]:
         """The JSON trace's `result`."""
+
+    def each_value(self, step: Step) -> Iterator[Quantity]:
+        """The same as `values`, for a reader that may stop early."""
+        return iter(self.values(step))
 
     @property
     def interrupted(self) -> bool:

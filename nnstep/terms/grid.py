@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnstep.core.maths import Symbol
+from nnstep.core.numbers import Number
 from nnstep.terms.term import (
     MINUS,
     NEGATIVE,
@@ -105,13 +106,16 @@ class Grid:
         )
 
 
+def subtotal(value: Number) -> Quantity:
+    """The terms of a long sum that are not written out."""
+    return Quantity(Symbol("…"), value, "rest")
+
+
 def _dot(left: Grid, right: Grid, row: int, column: int) -> Term:
     length, rest = left.shape[1], list[Term]()
     if length > LONG_SUM and left.numbers is not None and right.numbers is not None:
         length = SHOWN_TERMS
-        rest.append(
-            Quantity(Symbol("…"), float(left.numbers[row, length:] @ right.numbers[length:, column]), "rest")
-        )
+        rest.append(subtotal(float(left.numbers[row, length:] @ right.numbers[length:, column])))
     return total([*(left.cell(row, k) * right.cell(k, column) for k in range(length)), *rest])
 
 
@@ -162,7 +166,7 @@ def plainer(general: Matrix, special: Callable[[int, int], Operand | None]) -> M
     """`general`, but written another way in the cells for which `special` has one.
 
     This is the one place where traced code looks at a value: a textbook writes a plain product for positive
-    inputs. Both forms must be equal. While code is being generated every value is NaN, and `special` must decline.
+    inputs. Both forms must be equal. While code is generated every value is NaN, and `special` must decline.
     """
     if not isinstance(general, Grid):
         return general

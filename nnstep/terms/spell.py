@@ -13,6 +13,7 @@ from nnstep.core import numbers
 from nnstep.core.maths import Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, between, chain, listed
 from nnstep.core.text import plain
 from nnstep.terms.functions import ABS, EXP, INDICATORS, POWER
+from nnstep.terms.grid import LONG_SUM, SHOWN_TERMS, subtotal
 from nnstep.terms.term import (
     MINUS,
     NEGATIVE,
@@ -24,9 +25,11 @@ from nnstep.terms.term import (
     Quantity,
     Step,
     Term,
+    addends,
     evaluate,
     quantities,
     rewrite,
+    total,
 )
 
 ADDITIVE, SIGNED, PRODUCT, RAISED, ATOM = range(5)
@@ -57,7 +60,7 @@ class Spelling:
 
     @cached_property
     def _term(self) -> Term:
-        return as_printed(self.quantity.definition or self.quantity)
+        return rewrite(self.quantity.definition or self.quantity, _abridged)
 
     @cached_property
     def shown(self) -> str:
@@ -65,7 +68,7 @@ class Spelling:
 
     @property
     def formula(self) -> Maths:
-        return formula(self._term, self.quantity.step)
+        return formula(self.quantity.definition or self.quantity, self.quantity.step)
 
     @property
     def working(self) -> Maths:
@@ -74,7 +77,7 @@ class Spelling:
     @property
     def python(self) -> str:
         """The working in Python's spelling."""
-        return _python(self._term, lambda operand: shown(operand, self.digits))[0]
+        return _python(as_printed(self._term), lambda operand: shown(operand, self.digits))[0]
 
     @cached_property
     def approximate(self) -> bool:
@@ -82,7 +85,7 @@ class Spelling:
         if self.quantity.definition is None or not math.isfinite(self.quantity.value):
             return False
         try:
-            redone = evaluate(self.quantity.definition, lambda operand: _read(shown(operand, self.digits)))
+            redone = evaluate(self._term, lambda operand: _read(shown(operand, self.digits)))
         except (ArithmeticError, ValueError):
             return True
         if self.quantity.places is not None:
@@ -92,6 +95,13 @@ class Spelling:
     @property
     def value(self) -> Maths:
         return chain("≈", Numeral(self.shown)) if self.approximate else Numeral(self.shown)
+
+
+def _abridged(term: Term) -> Term | None:
+    """A sum too long to read, as its first terms, the total of the rest, and its last."""
+    if len(parts := addends(term)) <= 2 * LONG_SUM:
+        return None
+    return total([*parts[:SHOWN_TERMS], subtotal(total(parts[SHOWN_TERMS:-1]).value), parts[-1]])
 
 
 def as_printed(term: Term) -> Term:

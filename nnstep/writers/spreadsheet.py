@@ -55,7 +55,7 @@ def _cell(value: str | int | float) -> str | int | float:
 def _values(lesson: Lesson) -> Iterator[list[str | int | float]]:
     steps: Iterator[Step] = chain(lesson.shown(), ["final"])
     for step in steps:
-        for quantity in lesson.work.values(step):
+        for quantity in lesson.values(step)[0]:
             line = Spelling(quantity, lesson.work.digits)
             answer = ("", "") if lesson.worksheet else (_working(line, lesson), _number(line))
             yield [step, quantity.id, quantity.role, plain(line.formula, lesson.language), *answer]

@@ -9,7 +9,7 @@ import orjson
 from nnstep.core.text import Language, plain
 from nnstep.page.lesson import Lesson
 from nnstep.terms.spell import Spelling
-from nnstep.terms.term import Quantity
+from nnstep.terms.term import Quantity, Step
 
 FORMAT = 1
 
@@ -17,23 +17,21 @@ FORMAT = 1
 def write(lesson: Lesson) -> bytes:
     work = lesson.work
 
-    def values(quantities: list[Quantity]) -> list[dict[str, Any]]:
-        entries = (entry(quantity, work.digits, lesson.language) for quantity in quantities)
-        return (
-            [{key: e[key] for key in ("id", "role", "at", "formula")} for e in entries]
-            if lesson.worksheet
-            else list(entries)
-        )
+    def listed(step: Step, key: str) -> dict[str, Any]:
+        quantities, whole = lesson.values(step)
+        entries = [entry(quantity, work.digits, lesson.language) for quantity in quantities]
+        if lesson.worksheet:
+            entries = [{name: each[name] for name in ("id", "role", "at", "formula")} for each in entries]
+        return {key: entries} if whole else {key: entries, "truncated": True}
 
     trace = {
         "format": FORMAT,
         "algorithm": work.algorithm,
         "title": plain(work.title, lesson.language),
-        "steps": [
-            {"step": step, **work.record(step), "values": values(work.values(step))}
-            for step in lesson.shown()
-        ],
-        "final": values(work.values("final")) if lesson.detail != "result" and lesson.steps != "none" else [],
+        "steps": [{"step": step, **work.record(step), **listed(step, "values")} for step in lesson.shown()],
+        **(
+            {"final": []} if lesson.detail == "result" or lesson.steps == "none" else listed("final", "final")
+        ),
         "result": {} if lesson.worksheet else work.result(),
     }
     return as_json(trace)

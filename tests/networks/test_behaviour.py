@@ -324,3 +324,31 @@ def test_a_worksheet_has_every_step_and_gives_no_weight_away():
     sheet = said("fausett-and", worksheet=True)
     assert "Left out" not in sheet and "Converged" not in sheet
     assert not any(weight in said("perceptron", worksheet=True) for weight in ("0.95", "0.65", "0.85"))
+
+
+def test_a_long_sequence_goes_back_through_time_and_still_adds_up():
+    x = np.random.default_rng(1).integers(0, 2, 1200)
+    keys = {
+        "algorithm": "backprop",
+        "network": "jordan",
+        "through_time": True,
+        "layers": [1, 1],
+        "learning_rate": 0.01,
+    }
+    traced = trace(keys | {"samples": {"x": x, "d": x}, "digits": 10}, steps="last")
+    change = values(traced)["Δw13@1200"]
+    assert len(change["working"]) < 400 and eval(change["working"]) == pytest.approx(
+        change["value"], abs=1e-8
+    )
+    assert "Not shown" in said(keys | {"samples": {"x": x, "d": x}})
+
+
+def test_a_huge_step_is_cut_short_in_json_unless_it_is_asked_for():
+    keys = {
+        "algorithm": "backprop",
+        "learning_rate": 1,
+        "layers": [60, 30],
+        "samples": [{"x": [1] * 60, "d": [0] * 30}],
+    }
+    assert trace(keys)["steps"][0]["truncated"]
+    assert len(trace(keys, steps="1")["steps"][0]["values"]) == 3 * 30 + 1 + 2 * 60 * 30

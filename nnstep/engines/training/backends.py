@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from nnstep.engines.networks.hook import PARAMETERS, Batch, Hook, Note, State, silent
+from nnstep.engines.networks.hook import PARAMETERS, Batch, Hook, State, silent
 from nnstep.engines.training.model import Indices, Model, Samples
 from nnstep.engines.training.tracer import Tracer, state_of
 from nnstep.terms.emit import NotRational, Program, WholeProgram

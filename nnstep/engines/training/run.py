@@ -16,13 +16,13 @@ import numpy as np
 
 from nnstep.core.numbers import Number
 from nnstep.engines.networks.hook import State
-from nnstep.engines.training.backends import Backend, Traced, assess, fastest
+from nnstep.engines.training.backends import Arrays, Backend, Traced, assess, fastest
 from nnstep.engines.training.model import Indices, Model, Samples
 from nnstep.engines.training.tracer import Tracer, Undefined
 from nnstep.terms.grid import Floats
 
 HAND_WORK = 400
-"""A run is worked in fractions for its first so many parameter × steps, which covers any blackboard example."""
+"""A run is worked in fractions for its first so many parameter × steps: any blackboard example."""
 DIVERGED = 1e15
 """A weight beyond this has no decimals left in a float."""
 _STRIDE = 200_000
@@ -75,8 +75,10 @@ class Run:
         self._schedule = lru_cache(2)(self._jobs)
         self._single: dict[tuple[Backend, Indices], tuple[Any, Any, int]] = {}
         self._assessing = lru_cache(8)(lambda backend, indices: backend.assessing(indices))
+        self.assess, self._arrays = lru_cache(4)(self._assess), Arrays(model)
         start = Position(self._traced, self._traced.pack_at(model.start, model.first_step), model.first_step)
-        self.first = self.last = self._handed_over(start)
+        self.first = self._handed_over(start)
+        self.last = self.first if self.plan.epochs else replace(self.first, stopped="epochs")
         most = max(8, min(64, 2_000_000 // model.size))
         self.epoch_starts, self._checkpoints = Thinned(self.first, most), Thinned(self.first, 2 * most)
         self._strides, self._recent = 0, deque[Position](maxlen=most)
@@ -146,10 +148,11 @@ class Run:
             assess(self.model, tracer.state, tracer.batch, tracer.hook)
         return tracer
 
-    def assess(self, position: Position, indices: Indices) -> tuple[Number, Floats]:
+    def _assess(self, position: Position, indices: Indices) -> tuple[Number, Floats]:
         """The summed loss and each sample's outputs, as a row. They are NaN where they overflow."""
-        if isinstance(position.backend, Traced) and len(indices) * self.model.size > 5 * HAND_WORK:
-            position = self._on(self._fast, position)
+        if len(indices) * self.model.size > 5 * HAND_WORK:
+            exactly = self.model.exact or self.model.by_hand
+            position = self._on(self._fast if exactly else self._arrays, position)
         total: Any = 0
         state, rows = position.packed, []
         try:
@@ -287,7 +290,7 @@ class Run:
         for batch in self._batches(epoch):
             if (job := self._single.get((backend, batch))) is None:
                 job = (*backend.learning(batch), len(batch))
-                if len(batch) == 1:
+                if len(batch) == 1 and self.plan.shuffle_seed is not None:
                     self._single[backend, batch] = job
             jobs.append(job)
         return jobs

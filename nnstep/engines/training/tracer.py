@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -37,6 +37,23 @@ class Undefined(ArithmeticError):
         self.quantity, self.sample = quantity, sample
 
 
+class _Deferred(Quantity):
+    """A quantity whose definition is built when it is asked for, so that a long sequence is no deep recursion."""
+
+    _define: Callable[[], Term]
+
+    @classmethod
+    def of(cls, named: Quantity, value: float, define: Callable[[], Term]) -> Quantity:
+        quantity = cls(named.symbol, value, named.role, named.step, named.at)
+        quantity._define = define
+        del quantity.definition
+        return quantity
+
+    @cached_property
+    def definition(self) -> Term:  # type: ignore[override]
+        return self._define()
+
+
 @dataclass(eq=False)
 class Tracer:
     """One update, or one forward pass, over terms."""
@@ -48,7 +65,7 @@ class Tracer:
     done: int
     """The step that left this state."""
     numbers: Literal["exact", "floats", "unknown"]
-    """Exact values are all worked at once, floats only when asked for. Unknown ones serve to generate code."""
+    """Exact values are all worked at once, floats when asked for. Unknown ones serve to generate code."""
     labels: Sequence[str] | None = None
     """Given for a pass that is no step: its values are `@final`, and carry their sample's label."""
     noted: dict[tuple[str, int], dict[int, Grid]] = field(default_factory=dict)
@@ -173,10 +190,10 @@ class Tracer:
             if self._is_gap(slot, layer, row, column):
                 return ZERO
             quantity = self._quantity(slot, layer, row, time + column, math.nan)
-            quantity.definition = value.cell(row, column)
             if numbers is not None:
-                quantity.value = numbers.item(row, column)
-            elif self.numbers == "exact":
+                return _Deferred.of(quantity, numbers.item(row, column), partial(value.cell, row, column))
+            quantity.definition = value.cell(row, column)
+            if self.numbers == "exact":
                 self._work_out(quantity, self.indices[0 if slot in UPDATED else time + column])
             return quantity
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -55,17 +56,15 @@ def final_pass(course: Course) -> Tracer | None:
     return course.run.trace_forward(course.run.last, samples, course.everyone, labels)
 
 
-def final_values(course: Course) -> list[Quantity]:
+def final_values(course: Course) -> Iterator[Quantity]:
     """The final weights, and what is worked out with them."""
-    end = course.run.last
+    end, passes = course.run.last, [final_pass(course), course.predicted]
     carried = Tracer(course.model, end.state, course.model.samples, (0,), end.step, end.backend.numbers).state
-    cells = (
-        cell for (slot, _), grid in carried.items() if slot in (*PARAMETERS, "alpha") for cell in grid.cells()
-    )
-    values = [replace(cell, step="final", definition=cell) for cell in cells if isinstance(cell, Quantity)]
-    for tracer in filter(None, (final_pass(course), course.predicted)):
-        values += [v for v in tracer.values("final") if v.role != "loss" or course.model.reports_loss]
-    return values
+    grids = (grid for (slot, _), grid in carried.items() if slot in (*PARAMETERS, "alpha"))
+    cells = (grid.cell(*place) for grid in grids for place in np.ndindex(grid.shape))
+    weights = (replace(cell, step="final", definition=cell) for cell in cells if isinstance(cell, Quantity))
+    worked = (value for tracer in passes if tracer for value in tracer.values("final"))
+    return itertools.chain(weights, (v for v in worked if v.role != "loss" or course.model.reports_loss))
 
 
 def _pass_again(course: Course) -> Iterator[Block]:
@@ -138,11 +137,16 @@ def _loss(course: Course) -> Iterator[Note]:
         and not course.slip
         and course.setup.algorithm != "hebb"
     ):
-        text = say(
-            "The loss grew. Each update aims at its own samples, and with too large a learning rate it overshoots.",
-            "误差反而增大了：每次更新只顾及当前的样本，学习率过大时就会调整过头。",
+        slight = say(
+            "The loss grew a little: each update aims only at its own samples.",
+            "总误差略有增大，因为每次更新只顾及当前的样本。",
         )
-        yield Note(text, "wrong", reveals=True)
+        steep = say(
+            "The loss grew: the updates overshoot, so try a smaller learning rate.",
+            "总误差反而增大了：权值调整过头，可以试试减小学习率。",
+        )
+        few = after < 1.2 * start and course.model.plan.batch < len(plan.order)
+        yield Note(slight if few else steep, "plain" if few else "wrong", reveals=True)
 
 
 def _outputs(course: Course) -> Table:

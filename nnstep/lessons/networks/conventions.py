@@ -9,6 +9,7 @@ from nnstep.engines.networks.activations import Activation
 from nnstep.engines.networks.kinds import Elman, TimeDelay
 from nnstep.lessons.networks.course import Course, numbered
 from nnstep.page.blocks import Column, Row, Table
+from nnstep.terms.grid import LONG_SUM
 
 Convention = tuple[str, Phrase]
 
@@ -297,6 +298,15 @@ def _arithmetic(course: Course) -> Iterator[Convention]:
             roles=roles,
         )
     yield "round", text
+    batch = len(course.run.batch(course.run.first))
+    if max(batch, *course.network.kind.sizes, *(layer.width for layer in course.layers)) > LONG_SUM:
+        yield (
+            "",
+            say(
+                "In a long sum, [ ] holds the total of the terms not written out.",
+                "很长的求和式只写出前几项，[ ] 中是其余各项之和。",
+            ),
+        )
     if course.keys.pin:
         yield (
             "pin",

@@ -78,8 +78,8 @@ def numbered(indices: Sequence[int], most: int = 20) -> Phrase:
 
 def left_out(count: Phrase) -> Note:
     note = say(
-        "Not shown: {count}. Name a step with --steps to see all of it; --format json has every value.",
-        "另有 {count}未显示。用 --steps 指定步号可查看该步的全部内容；--format json 含有所有的值。",
+        "Not shown: {count}. Name a step with --steps to see all of it.",
+        "另有 {count}未显示。用 --steps 指定步号可查看该步的全部内容。",
         count=count,
     )
     return Note(note, "muted")

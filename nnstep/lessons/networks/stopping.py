@@ -55,7 +55,10 @@ def why_stopped(course: Course) -> Note:
         return Note(
             say(
                 "Stopped after {after}: all that the scenario asks for.",
-                "已按设定的轮数训练完毕，共 {after}。", after=after), reveals=True
+                "已按设定的轮数训练完毕，共 {after}。",
+                after=after,
+            ),
+            reveals=True,
         )
     if not plan.verifies:
         text = say(

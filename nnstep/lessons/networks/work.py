@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -111,12 +111,15 @@ class NetworkWork(Work):
         self.reach(END)
         return closing.closing(self.course, whole=whole)
 
-    @_reported
     def values(self, step: Step) -> list[Quantity]:
+        return list(self.each_value(step))
+
+    @_reported
+    def each_value(self, step: Step) -> Iterator[Quantity]:
         if step == "final":
             self.reach(END)
             return closing.final_values(self.course)
-        return list(self.course.replay(step).tracer.values(step))
+        return self.course.replay(step).tracer.values(step)
 
     def record(self, number: int) -> dict[str, Any]:
         replay = self.course.replay(number)
