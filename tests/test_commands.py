@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -113,3 +114,10 @@ def test_a_narrow_output_encoding_is_no_crash_and_files_stay_utf8(encoding, tmp_
             == 0
         )
     assert "正向传播" in (tmp_path / "结果.md").read_text("utf-8")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+def test_a_full_disk_under_standard_output_is_an_error():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*NNSTEP, "run", "perceptron"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and "Traceback" not in done.stderr and "free space" in done.stderr

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import os
 import sys
@@ -9,7 +10,7 @@ import sys
 import click
 
 from nnstep.cli import check, library, make, run, why
-from nnstep.cli.common import complain, usage_problem
+from nnstep.cli.common import complain, system_problem, usage_problem
 from nnstep.core.problem import Problem
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -64,9 +65,12 @@ def execute(arguments: list[str]) -> int:
     except Problem as problem:
         complain(problem, arguments)
         return BAD_INPUT
-    except BrokenPipeError:  # The reader has seen enough. Python's own last flush must not fail either.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python's own last flush would fail again.
+        if isinstance(error, BrokenPipeError) or (error.errno == errno.EINVAL and os.name == "nt"):
+            return 0  # The reader has seen enough.
+        complain(system_problem(error), arguments)
+        return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     return int(status or 0)

@@ -59,6 +59,12 @@ def complain(problem: Problem, arguments: Sequence[str]) -> None:
     print(problem.describe(language), file=sys.stderr)
 
 
+def system_problem(error: OSError) -> Problem:
+    cause = say("Reading or writing failed: {why}.", "读写失败：{why}。", why=error.strerror or str(error))
+    remedy = say("Check the file's name and the free space.", "请检查文件名和剩余空间。")
+    return Problem(Fault(cause, remedy, file=str(error.filename or "")[:200]))
+
+
 def usage_problem(error: click.UsageError) -> Problem:
     """Click's complaint in English, with ours in Chinese."""
     chinese = "命令的写法有误（{why}）"
