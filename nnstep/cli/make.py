@@ -147,8 +147,8 @@ def _report(out: Path, count: int, left: Sequence[Path], language: Language) -> 
         names = join([*map(str, left[:5]), *["…"] * (len(left) > 5)])
         lines.append(
             say(
-                "Left in place, being edited or added: {names}",
-                "下列文件是改动过或另外添加的，未予删除：{names}",
+                "Kept, being edited or added: {names}",
+                "下列文件是改动过或另外添加的，已经保留：{names}",
                 names=names,
             )
         )

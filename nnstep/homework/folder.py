@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 
 from nnstep.core.files import guard_inputs, unwritable
@@ -54,12 +55,14 @@ def _check_spelling(names: Collection[str]) -> None:
 
 
 def write_folder(out: Path, files: Mapping[str, bytes], inputs: Sequence[Path]) -> list[Path]:
-    """Write the files, and remove the rest of an earlier set. Return what stays of it, being edited."""
+    """Write the files, and remove the rest of an earlier set. Return what is kept of it, being edited."""
     record = "".join(f"{_checksum(name, content)}\n" for name, content in files.items()).encode()
     home = next(folder for folder in (out, *out.resolve().parents) if os.path.isdir(folder))  # noqa: PTH112
     draft = home / f".nnstep-{os.urandom(6).hex()}"
     try:
-        untouched, edited = _earlier(out, files, inputs)
+        made = set((out / RECORD).read_bytes().split()) if (out / RECORD).is_file() else set()
+        (untouched, edited), copies = _earlier(out, files, made, inputs), _rescued(out, files, made)
+        files = {**files, **copies}
         for name, content in {**files, RECORD: record}.items():
             (draft / "new" / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / "new" / name).write_bytes(content)
@@ -72,14 +75,27 @@ def write_folder(out: Path, files: Mapping[str, bytes], inputs: Sequence[Path]) 
         raise unwritable(out, error) from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-    return edited
+    return [*(out / name for name in copies), *edited]
 
 
-def _earlier(out: Path, files: Collection[str], inputs: Sequence[Path]) -> tuple[list[str], list[Path]]:
+def _rescued(out: Path, files: Mapping[str, bytes], made: Collection[bytes]) -> dict[str, bytes]:
+    """A copy, under a new name, of each file that is to be replaced and that someone has written in."""
+    copies = {}
+    for name in (name for name in files if (out / name).is_file()):
+        content = (out / name).read_bytes()
+        if content != files[name] and _checksum(name, content).encode() not in made:
+            spare = (f"{name}.bak{number or ''}" for number in count())
+            copies[next(copy for copy in spare if not os.path.lexists(out / copy))] = content
+    return copies
+
+
+def _earlier(
+    out: Path, files: Collection[str], made: Collection[bytes], inputs: Sequence[Path]
+) -> tuple[list[str], list[Path]]:
     """Of the files beside an earlier set's that this one does not replace: those as made, and the others."""
-    if not (out / RECORD).is_file():
+    if not made:
         return [], []
-    made, untouched, edited = set((out / RECORD).read_bytes().split()), [], []
+    untouched, edited = [], []
     for path in sorted(filter(Path.is_file, [*out.glob("students/*/*"), *out.glob("keys/*/*")])):
         if (name := path.relative_to(out).as_posix()) in files:
             continue
