@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -157,15 +157,16 @@ def _frequent(levels: Sequence[Level]) -> list[int]:
     return [int(level.kept.frequent.sum()) for level in levels]
 
 
-def _answers(levels: Sequence[Level], names: Sequence[str]) -> frozenset[tuple[frozenset[str], int]]:
-    """The frequent itemsets, with their counts."""
-    return frozenset(
+def _answers(levels: Sequence[Level], names: Sequence[str]) -> Hashable:
+    """The frequent itemsets with their counts; or, if there are none, the items' counts."""
+    frequent = frozenset(
         (frozenset(names[item] for item in items), count)
         for sets in (level.kept for level in levels)
         for items, count in zip(
             sets.items[sets.frequent].tolist(), sets.counts[sets.frequent].tolist(), strict=True
         )
     )
+    return frequent or tuple(sorted(zip(names, levels[0].counts.tolist(), strict=True)))
 
 
 def _prunes(levels: Sequence[Level]) -> bool:

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
 import threading
-from collections.abc import Callable, Generator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack, suppress
 from multiprocessing import get_context
-from typing import Any, TypeVar
+from multiprocessing.connection import Connection
+from typing import TypeVar
 
 T = TypeVar("T")
 
 JOBS_A_PROCESS, MOST_PROCESSES = 8, 8
-_job: list[Callable[[int], Any]] = []
-"""In a forked process, the job that it inherited."""
 
 
 def _processes(jobs: int) -> int:
@@ -25,27 +23,36 @@ def _processes(jobs: int) -> int:
     return min(len(os.sched_getaffinity(0)), jobs // JOBS_A_PROCESS, MOST_PROCESSES)
 
 
-def _adopt(job: Callable[[int], Any]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    _job.append(job)
-
-
-def _do(index: int) -> Any:
-    return _job[0](index)
+def _work(job: Callable[[int], T], share: range, results: Connection, parents: Sequence[Connection]) -> None:
+    """It stops in silence at any failure, or when the parent has gone. The parent meets the failure again."""
+    with suppress(BaseException):
+        for end in parents:
+            end.close()
+        for index in share:
+            results.send(job(index))
 
 
 def each(job: Callable[[int], T], count: int) -> Generator[T, None, None]:
     """job(0), job(1) and so on. The first is done here, so that the others find everything loaded."""
     yield job(0)
-    try:
-        processes = _processes(count)
-        pool = ProcessPoolExecutor(processes, get_context("fork"), _adopt, (job,)) if processes > 1 else None
-    except (OSError, NotImplementedError):  # Some containers have no semaphores.
-        pool = None
-    if pool is None:
+    if (processes := _processes(count)) < 2:
         yield from map(job, range(1, count))
         return
-    try:
-        yield from pool.map(_do, range(1, count))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    context, ends = get_context("fork"), list[Connection]()
+    with ExitStack() as stack:
+        for first in range(1, processes + 1):
+            own, theirs = context.Pipe()
+            ends.append(stack.enter_context(own))
+            with theirs, suppress(OSError):  # With no process to be had, its share is done here.
+                share = range(first, count, processes)
+                (
+                    worker := context.Process(target=_work, args=(job, share, theirs, ends), daemon=True)
+                ).start()
+                stack.callback(worker.join)
+                stack.callback(worker.kill)
+        for index in range(1, count):
+            try:
+                result = ends[(index - 1) % processes].recv()
+            except (EOFError, OSError):
+                result = job(index)
+            yield result

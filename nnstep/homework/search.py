@@ -170,7 +170,7 @@ def refusal(recipe: Recipe[C], unmet: Unmet, count: int) -> Problem:
         remedy = say(
             "Give wider ranges under `vary`, or ask for fewer.", "请在 `vary` 中放宽范围，或减少份数。"
         )
-    return Problem(Fault(cause, remedy, ("vary",)))
+    return Problem(Fault(cause, remedy, () if recipe.negotiable else ("vary",)))
 
 
 def check_waived(names: Sequence[str], conditions: Iterable[str]) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from nnstep.core.numbers import typed
 from nnstep.engines.networks.hook import State
+from nnstep.lessons.catalog import as_typed
 from nnstep.lessons.networks.course import Course
 from nnstep.lessons.networks.result import trained
 
@@ -29,7 +30,7 @@ def restated(course: Course, given: State) -> dict[str, Any]:
     start = {slot: matrix for slot, matrix in given.items() if slot not in (X, D)}
     # A run that has not begun has its first weights for its last, and need not prepare for exact work.
     unrun = Course(course.setup, replace(course.model, start=start, exact=False))
-    data = trained(unrun, course.setup.document.folder / "scenario.yaml")
+    data: dict[str, Any] = as_typed(trained(unrun, course.setup.document.folder / "scenario.yaml"))
     if course.setup.get("form") == "dual":
         data["form"] = "dual"
     if X not in given:

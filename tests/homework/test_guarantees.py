@@ -145,3 +145,8 @@ def test_ranges_that_cannot_be_met_are_refused_with_the_reason(tmp_path, scenari
 def test_a_condition_can_be_waived(tmp_path):
     vary = "vary={learning_rate: 0.1, waive: [updated-weights]}"
     assert {scenario["learning_rate"] for scenario in scenarios(tmp_path, "backprop", 2, vary)} == {"0.1"}
+
+
+def test_a_missing_connection_stays_missing(tmp_path):
+    (scenario,) = scenarios(tmp_path, "backprop", 1, "layers.1.weights=[[0.2, ~, -0.5], [-0.3, 0.1, 0.2]]")
+    assert [row.count("~") for row in scenario["layers"][0]["weights"]] == [1, 0]

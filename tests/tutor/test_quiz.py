@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 
@@ -102,3 +103,21 @@ def test_the_lessons_own_answers_get_full_marks(quiz, name):
     ]
     assert answers
     assert f"Score {len(answers)} of {len(answers)}:" in quiz(name, answers, "--steps", "1")
+
+
+@pytest.mark.parametrize(
+    "name", ["perceptron", "backprop", "milk", "milk-brands", "ensemble", "li-hang-dual"]
+)
+def test_a_whole_quiz_can_be_answered_from_what_skipping_reveals(name):
+    work, told, prompts = open_work(name), [], []
+
+    def skip(prompt):
+        prompts.append(len(told))
+        return ""
+
+    Quiz(Lesson(work), told.append, skip).run()
+    lines = (plain(told[place].blocks[0].text) for place in prompts)
+    answers = iter([re.split("[=≈:] ", line)[-1] for line in lines])
+    second = Quiz(Lesson(work), told.append, lambda prompt: next(answers))
+    second.run()
+    assert [outcome.result for outcome in second.outcomes] == ["right"] * len(prompts)
