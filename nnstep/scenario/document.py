@@ -72,7 +72,8 @@ class Document:
     def locate(self, fault: Fault) -> Fault:
         if fault.file:
             return fault
-        if any(fault.key[: len(key)] == key for key in self.changed):
+        added = bool(fault.key) and not self.line(fault.key)  # Then a key set inside it made it.
+        if any(fault.key[: len(key)] == key or (added and key[0] == fault.key[0]) for key in self.changed):
             return replace(fault, file="--set")
         line = fault.line or self.line(fault.key) or (1 if self.root else 0)
         return replace(

@@ -28,7 +28,7 @@ def write(lesson: Lesson) -> bytes:
         "format": FORMAT,
         "algorithm": work.algorithm,
         "title": plain(work.title, lesson.language),
-        "steps": [{"step": step, **work.record(step), **listed(step, "values")} for step in lesson.shown()],
+        "steps": [{"step": step, **({} if lesson.worksheet else work.record(step)), **listed(step, "values")} for step in lesson.shown()],
         **(
             {"final": []} if lesson.detail == "result" or lesson.steps == "none" else listed("final", "final")
         ),
