@@ -41,6 +41,10 @@ class Kind:
         """The values in those columns. The memory is None at the start of a sequence."""
         return x
 
+    def earlier(self, error: Matrix) -> dict[int, list[Matrix]]:
+        """An error at those columns, as it arrives at each layer's outputs one pattern before."""
+        return {}
+
     def sources(self, layer: int) -> tuple[int, ...]:
         return (layer - 1,)
 
@@ -132,6 +136,9 @@ class Elman(Kind):
 
     def read(self, x: Matrix, memory: Matrix | None, note: Note) -> Matrix:
         return stack([x, note("context", 0, self._start if memory is None else self.copied(memory))])
+
+    def earlier(self, error: Matrix) -> dict[int, list[Matrix]]:
+        return {self.memory[1]: [self.copied(error[self.inputs :, :])]}
 
     def copied(self, matrix: Matrix) -> Matrix:
         return matrix if self.gain is None else self.gain * matrix

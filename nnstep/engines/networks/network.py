@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from nnstep.engines.networks.hook import Batch, Hook, Note, State
-from nnstep.engines.networks.kinds import Elman, Kind
+from nnstep.engines.networks.kinds import Kind
 from nnstep.engines.networks.losses import Loss
 from nnstep.engines.networks.rules import Signal
 from nnstep.engines.networks.units import Layer, Mixture, Products, Sums
@@ -79,9 +79,7 @@ class Network:
             if errors := arriving.get(layer.number):
                 parts.append(layer.activation.back(net, out, added(errors)))
             signal = moment.note("signal", layer.number, added(parts))
-            bare = (
-                units.net if layer.offset else net
-            )  # A product unit's gradient needs its net without a bias.
+            bare = units.net if layer.offset else net  # A product unit's gradient needs this.
             gradients.append(units.gradients(signal, bare))
             if layer.offset:
                 gradients[-1]["offset"] = row_sums(signal if layer.offset == "bias" else signal * -1)
@@ -98,14 +96,10 @@ class Network:
         moments, state = self.sweep(state, batch, hook)
         if self.signal is None:
             return state
-        shares, later = [], dict[int, list[Matrix]]()
+        shares, arriving = [], dict[int, list[Matrix]]()
         for moment in moments[::-1]:
-            shares.append(self.backward(moment, arriving := later))
-            later = {}
-            if self.through_time and isinstance(
-                self.kind, Elman
-            ):  # The context's error goes one pattern back.
-                later[self.kind.memory[1]] = [self.kind.copied(added(arriving[0])[self.kind.inputs :, :])]
+            shares.append(self.backward(moment, arriving))
+            arriving = self.kind.earlier(added(arriving[0])) if self.through_time else {}
         state, note = dict(state), hook(0)
         for layer in self.layers:
             for name in layer.learned:
@@ -132,6 +126,5 @@ class Network:
 def with_offset(layer: Layer, state: State, net: Matrix) -> Matrix:
     if not layer.offset:
         return net
-    return (
-        net + state["offset", layer.number] if layer.offset == "bias" else net - state["offset", layer.number]
-    )
+    offset = state["offset", layer.number]
+    return net + offset if layer.offset == "bias" else net - offset

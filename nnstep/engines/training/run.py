@@ -8,16 +8,16 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from nnstep.core.numbers import Number
-from nnstep.engines.networks.hook import State
 from nnstep.engines.training.backends import Arrays, Backend, Traced, assess, fastest
 from nnstep.engines.training.model import Indices, Model, Samples
+from nnstep.engines.training.position import Position, Thinned
 from nnstep.engines.training.tracer import Tracer, Undefined
 from nnstep.terms.grid import Floats
 
@@ -28,41 +28,6 @@ DIVERGED = 1e15
 _STRIDE = 200_000
 """The parameter × steps between two looks at the weights and the progress bar."""
 _FAILURES = (ArithmeticError, ValueError)
-
-
-@dataclass(frozen=True, eq=False)
-class Position:
-    """A run between two updates."""
-
-    backend: Backend
-    packed: Any
-    step: int
-    """The last step done."""
-    epoch: int = 1
-    index: int = 0
-    """The next update's place in the epoch."""
-    updates: int = 0
-    epoch_updates: int = 0
-    """The updates so far in this epoch; at an epoch's start, those of the one before."""
-    begun: bool = False
-    stopped: str = ""
-
-    @cached_property
-    def state(self) -> State:
-        return self.backend.unpack(self.packed)
-
-
-class Thinned(list[Position]):
-    """Evenly spaced positions: when there are too many, every other one goes."""
-
-    def __init__(self, first: Position, most: int) -> None:
-        super().__init__([first])
-        self.most, self.spacing = most, 1
-
-    def add(self, position: Position) -> None:
-        self.append(position)
-        if len(self) > self.most:
-            self[:], self.spacing = self[::2], self.spacing * 2
 
 
 class Run:

@@ -13,7 +13,8 @@ from nnstep.core import numbers
 from nnstep.core.maths import Maths, Numeral, Sign, Symbol, chain, listed
 from nnstep.core.text import Phrase, join, say
 from nnstep.engines.training.model import Indices, Model
-from nnstep.engines.training.run import Position, Run
+from nnstep.engines.training.position import Position
+from nnstep.engines.training.run import Run
 from nnstep.engines.training.tracer import Tracer
 from nnstep.page.blocks import Note
 from nnstep.scenario.networks.setup import Setup

@@ -10,7 +10,7 @@ import numpy as np
 
 from nnstep.core.text import Phrase, join, say
 from nnstep.engines.networks.hook import silent
-from nnstep.engines.training.run import Position
+from nnstep.engines.training.position import Position
 from nnstep.lessons.networks.course import Course, Later
 from nnstep.lessons.networks.scores import Classes, classes_of
 from nnstep.page.blocks import Block, Note

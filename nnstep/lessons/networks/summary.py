@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nnstep.core.text import Phrase, say
-from nnstep.engines.training.run import Position
+from nnstep.engines.training.position import Position
 from nnstep.lessons.networks.course import Course
 from nnstep.lessons.networks.verification import wrong_samples
 from nnstep.page.blocks import Block, Column, Row, Table

@@ -8,7 +8,7 @@ import numpy as np
 
 from nnstep.core.maths import Array, Fenced, Maths, Numeral, chain
 from nnstep.core.text import Phrase, counted, say
-from nnstep.engines.training.run import Position
+from nnstep.engines.training.position import Position
 from nnstep.lessons.networks import remarks
 from nnstep.lessons.networks.course import Course, equals, numbered
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table

@@ -10,7 +10,7 @@ from nnstep.core.numbers import Number
 from nnstep.core.text import Phrase, counted, say
 from nnstep.engines.networks.hook import PARAMETERS
 from nnstep.engines.networks.units import Layer
-from nnstep.engines.training.run import Position
+from nnstep.engines.training.position import Position
 from nnstep.engines.training.tracer import Tracer
 from nnstep.lessons.networks.course import Course, equals, left_out
 from nnstep.page.blocks import Block, Column, Note, Row, Table
