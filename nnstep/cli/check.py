@@ -166,7 +166,7 @@ class _Report:
         from nnstep.tutor.report import class_report, feedback
 
         if self.alone:
-            return feedback(self.title, self.results[0].marked, self.language)
+            return feedback(self.results[0].title, self.results[0].marked, self.language)
         return class_report(self.title, self.results, self.language)
 
     def content(self, name: str) -> bytes:
@@ -199,6 +199,6 @@ class _Report:
             while name.casefold() in taken:
                 name = f"{stem}-{(copy := copy + 1)}"
             taken.add(name.casefold())
-            title = say("{name} · {title}", "{name} · {title}", name=result.student.name, title=self.title)
+            title = join((result.student.name, result.title or self.title), " · ")
             files[folder / f"{name}.md"] = markdown(feedback(title, result.marked, self.language)).encode()
         return files

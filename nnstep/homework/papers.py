@@ -21,6 +21,7 @@ from nnstep.terms.spell import shown
 from nnstep.terms.term import Step
 from nnstep.tutor.blank import MOST_STEPS, asked, blank_sheet, sheet_ids
 from nnstep.tutor.questions import right_lists
+from nnstep.tutor.variants import reference
 from nnstep.writers.formats import FORMATS, contents
 from nnstep.writers.spreadsheet import csv_bytes
 
@@ -104,7 +105,9 @@ def _paper(original: Work, data: dict[str, Any], student: Student, order: Order)
     choices = work, order.language, steps
     key = _Composed(*choices, sections=list(Lesson(*choices).handout().sections))
     ids, answers = _questions(work, order.language)
-    files = {_scenario(student): dump(data), _blank(student): blank_sheet(work, order.language, ids)}
+    scenario = dump(data)
+    sheet = blank_sheet(work, order.language, ids, reference(_scenario(student), scenario))
+    files = {_scenario(student): scenario, _blank(student): sheet}
     for name, worksheet in order.documents(student):
         written = contents(replace(key, worksheet=worksheet), Path(name))
         files |= {path.as_posix(): content for path, content in written.items()}

@@ -15,12 +15,13 @@ from itertools import islice
 
 from nnstep.core.numbers import decimals, exact
 from nnstep.terms.names import canonical
-from nnstep.terms.term import TIMES, Operation, Quantity, Step, Term, quantities
+from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.figures import Figure
 from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.marks import Order, Verdict
 from nnstep.tutor.spans import Span, between, point, with_roundings
+from nnstep.tutor.trivial import Triviality
 
 FINEST = 12
 """No one rounds by hand to more decimals than this."""
@@ -35,7 +36,8 @@ class Entry:
     quantity: Quantity
     figure: Figure
     order: Order
-    tolerance: float
+    fewest: int
+    """The fewest decimals at which it is judged."""
     in_key: bool = True
     """False at a step after the key's last."""
     verdict: Verdict = field(default="wrong", init=False)
@@ -43,10 +45,22 @@ class Entry:
     """Whether it would have been carried, had a wrong value left anything to work out."""
 
     def __post_init__(self) -> None:
-        self.value = float(self.figure.value)
+        self.value, self.tolerance = float(self.figure.value), self.figure.tolerance(self.fewest)
+        self.places = max(min(self.figure.decimals or 0, FINEST), self.fewest)
 
     def meets(self, spans: Sequence[Span]) -> list[Span]:
         return [span for span in spans if span.meets(self.value, self.tolerance)]
+
+    def fits(self, reworking: Reworking, quantity: Quantity) -> list[Span]:
+        """The ways in which the number follows from those before it."""
+        reach = reworking.reach(quantity)
+        if (spans := self.meets(reach)) or not reach[0].meets(self.value, FARTHEST * self.tolerance):
+            return spans
+        return self.meets(reworking.to_places(reworking.least, parts=self.places).reach(quantity))
+
+    def is_exactly(self, reworking: Reworking, quantity: Quantity) -> bool:
+        """Whether it follows with nothing rounded but what was written down."""
+        return bool(self.meets(reworking.to_places(FINEST).reach(quantity)))
 
     @property
     def is_true(self) -> bool:
@@ -63,7 +77,7 @@ class Attempt:
         self.wrong: dict[str, Entry] = {}
         self._honest = Reworking(exercise.graph, self._right, exercise.rounding, self._follows)
         self._own = self.reworking(exercise.graph)
-        self._empty: dict[str, bool] = {}
+        self._trivial = Triviality(exercise, self.entries, self.wrong)
         self._alike = 0
         """The steps known to be followed by the same sample as in the key."""
         self.by_id = {entry.quantity.id: entry for entry in entries}
@@ -106,16 +120,16 @@ class Attempt:
 
     def _judge(self, entry: Entry) -> None:
         key, truth = entry.quantity.id, point(float(entry.quantity.value))
-        honest = self._fits(entry, self._honest, entry.quantity) if entry.in_key else []
-        if honest or entry.is_true:
+        honest = entry.fits(self._honest, entry.quantity) if entry.in_key else []
+        if entry.is_true or (honest and not self._is_rather_carried(entry)):
             entry.verdict = "right"
             self._right[key] = self._gone_on_with(entry, honest or [truth])
             if not self.wrong:
                 self.written[key] = self._right[key]
                 return
         for reworking, quantity in islice(self.paths(entry), 1 if entry.verdict == "right" else None):
-            if own := self._fits(entry, reworking, quantity):
-                entry.trivial = entry.verdict != "right" and self._is_trivial(reworking, quantity)
+            if own := entry.fits(reworking, quantity):
+                entry.trivial = entry.verdict != "right" and self._trivial.holds(entry, reworking, quantity)
                 if not entry.trivial:
                     entry.verdict = "right" if entry.verdict == "right" else "carried"
                     self.written[key] = self._gone_on_with(entry, own + honest)
@@ -126,15 +140,15 @@ class Attempt:
         else:
             self.wrong[key], self.written[key] = entry, self._wrong_span(entry)
 
-    def _fits(self, entry: Entry, reworking: Reworking, quantity: Quantity) -> list[Span]:
-        """The ways in which the number follows from those before it."""
-        reach = reworking.reach(quantity)
-        if (spans := entry.meets(reach)) or entry.figure.decimals is None:
-            return spans
-        if not reach[0].meets(entry.value, FARTHEST * entry.tolerance):
-            return []
-        places = max(entry.figure.decimals, self.exercise.places(quantity))
-        return entry.meets(reworking.reach_by_parts(quantity, places)) if places <= FINEST else []
+    def _is_rather_carried(self, entry: Entry) -> bool:
+        """Whether a wrong value gives the number exactly, where the right one would need rounding to."""
+        quantity = entry.quantity
+        return bool(
+            self.wrong
+            and entry.is_exactly(self._own, quantity)
+            and not entry.meets(self._honest.to_places(entry.places).reach(quantity))
+            and not self._trivial.holds(entry, self._own, quantity)
+        )
 
     def _gone_on_with(self, entry: Entry, spans: list[Span]) -> Span:
         """The number as written, or with the further digits that a calculator kept."""
@@ -155,42 +169,3 @@ class Attempt:
         ):
             return point(entry.value)
         return between([entry.value - entry.tolerance, entry.value + entry.tolerance], entry.quantity.id)
-
-    def _is_trivial(self, reworking: Reworking, quantity: Quantity) -> bool:
-        """Whether a wrong value has made this one a product with 0, or a weight with nothing to add."""
-        if (node := reworking.graph.node(quantity)) is None:
-            return False
-        if isinstance(route := node.routes[0], Quantity):
-            if route.id in self.written:
-                return route.id in self.wrong and self.wrong[route.id].trivial
-            return self._follows(route.step) and self._is_trivial(reworking, route)
-        changes = [leaf for leaf in node.operands if leaf.role == "change"]
-        if quantity.role == "weight":
-            return any(self._is_emptied(reworking, change) for change in changes)
-        return self._vanishes(reworking, quantity)
-
-    def _is_emptied(self, reworking: Reworking, quantity: Quantity) -> bool:
-        """Whether this is a wrong 0, or a 0 that one has led to."""
-        if (key := quantity.id) in self.written:
-            return key in self.wrong and not self.wrong[key].value
-        if key not in self._empty:
-            self._empty[key] = quantity.definition is not None and self._vanishes(reworking, quantity)
-        return self._empty[key]
-
-    def _vanishes(self, reworking: Reworking, quantity: Quantity) -> bool:
-        term = quantity.definition
-        if term is None or not quantity.value or abs(reworking.work_out(term).centre) > 1e-12:
-            return False
-        return any(
-            abs(reworking.work_out(factor).centre) <= 1e-12
-            and any(leaf.id in self.wrong or self._is_emptied(reworking, leaf) for leaf in quantities(factor))
-            for factor in _factors(term)
-        )
-
-
-def _factors(term: Term) -> list[Term]:
-    """The operands of every product in a term."""
-    if not isinstance(term, Operation):
-        return []
-    inner = [factor for operand in term.operands for factor in _factors(operand)]
-    return [*term.operands, *inner] if term.operator is TIMES else inner

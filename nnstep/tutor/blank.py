@@ -10,6 +10,7 @@ from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.lessons.apriori.work import AprioriWork
 from nnstep.page.work import END, Work
 from nnstep.terms.term import Quantity, Step
+from nnstep.tutor.lookup import is_prediction
 
 MOST_STEPS, MOST_VALUES = 60, 2000
 """A sheet covers no more steps than this, and starts no step once it has so many values."""
@@ -21,6 +22,13 @@ _HOW = say(
 _SETS = say(
     'Write itemsets as [[A, B], [A, C]], no itemsets as [], and rules as [A => B, "A, B => C"].',
     '项集写成 [[A, B], [A, C]]，没有项集写 []，规则写成 [A => B, "A, B => C"]。',
+)
+QUOTING = say(
+    'Put quotes round an item that holds a comma or a bracket: [["age=[20,30)", B], [B, C]].',
+    '含有逗号或括号的项请加上英文引号，如 [["age=[20,30)", B], [B, C]]。',
+)
+_KEEP = say(
+    "Leave the next line as it is: it says which exercise this is.", "下一行标明本题对应的场景，请勿改动。"
 )
 
 
@@ -35,9 +43,7 @@ def asked(work: Work) -> list[Quantity]:
         return values
     again = work.reach(END) > 1  # After a single step the final weights are that step's.
     return values + [
-        value
-        for value in work.values("final")
-        if getattr(value.symbol, "argument", "").startswith("p") or (again and _is_learned(value))
+        value for value in work.values("final") if is_prediction(value) or (again and _is_learned(value))
     ]
 
 
@@ -45,10 +51,14 @@ def _is_learned(value: Quantity) -> bool:
     return isinstance(value.definition, Quantity) and not value.definition.given
 
 
-def blank_sheet(work: Work, language: Language, ids: Mapping[Step, list[str]] | None = None) -> bytes:
-    """YAML with an empty answer for each id."""
-    notes = [work.title, _HOW, *[_SETS] * isinstance(work, AprioriWork)]
+def blank_sheet(
+    work: Work, language: Language, ids: Mapping[Step, list[str]] | None = None, scenario: str = ""
+) -> bytes:
+    """YAML with an empty answer for each id. `scenario` is the reference to a handed-out variant."""
+    notes = [work.title, _HOW, *[_SETS, QUOTING] * isinstance(work, AprioriWork)]
     lines = [f"# {plain(note, language)}" for note in notes]
+    if scenario:
+        lines += [f"# {plain(_KEEP, language)}", f"scenario: {json.dumps(scenario, ensure_ascii=False)}"]
     for step, names in (ids or sheet_ids(work, asked(work))).items():
         heading: Phrase = say("Result", "结果") if step == "final" else say("Step {n}", "第 {n} 步", n=step)
         lines += ["", f"# {plain(heading, language)}", *(f"{_key(name)}: " for name in names)]

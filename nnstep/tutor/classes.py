@@ -9,18 +9,21 @@ from functools import lru_cache
 from pathlib import Path
 
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import Language, plain, say
+from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.lessons.catalog import bundled, open_work
 from nnstep.page.work import Sheet
 from nnstep.tutor.marker import Marker
 from nnstep.tutor.marks import VERDICTS, WORDS, Marked, Mistake
 from nnstep.tutor.students import Student
+from nnstep.tutor.variants import place_of, referred_to
 
 
 @dataclass(frozen=True)
 class Result:
     student: Student
     marked: Marked
+    title: Phrase = ""
+    """That of the scenario which it was marked against."""
 
 
 class Examiner:
@@ -42,10 +45,14 @@ class Examiner:
             cause = say("The scenario cannot be used.", "无法使用这个场景。")
             own = student.locate(Fault(cause, say("Check the name in the sheet.", "请检查表中所写的场景。")))
             return Result(student, Marked([], [own, *problem.faults]))
-        return Result(student, replace(marked, faults=list(map(student.locate, marked.faults))))
+        return Result(
+            student, replace(marked, faults=list(map(student.locate, marked.faults))), marker.work.title
+        )
 
     def _open(self, folder: Path, name: str) -> Marker:
         path = folder / name.replace("\\", "/")
+        if place_of(name) != name:
+            path = referred_to(name, folder, list(self.marker.work.inputs)[:1])
         if path.is_dir():
             path /= "scenario.yaml"
         work = open_work(path if path.exists() or name not in bundled() else bundled()[name], self._settings)
@@ -93,7 +100,7 @@ def marks_sheet(results: Sequence[Result], language: Language) -> Sheet:
             verdicts = {mark.id: plain(WORDS[mark.verdict], language) for mark in marked.marks}
             yield [
                 student.name,
-                student.scenario,
+                place_of(student.scenario),
                 marked.score,
                 marked.out_of,
                 *map(marked.count, VERDICTS),

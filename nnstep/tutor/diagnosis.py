@@ -13,11 +13,11 @@ from nnstep.core.text import Phrase, say
 from nnstep.terms.functions import Threshold
 from nnstep.terms.spell import Spelling, formula, shown, working
 from nnstep.terms.term import Operation, Quantity, Step, Term, evaluate, quantities
-from nnstep.tutor.attempt import Attempt, Entry
+from nnstep.tutor.attempt import FINEST, Attempt, Entry
 from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.lookup import SEARCHED
 from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Line, Mistake
-from nnstep.tutor.spans import half_unit, point
+from nnstep.tutor.spans import Span, half_unit, point
 
 CLEAR = 10
 """A match is no accident if the error is so many times the room within which it matches."""
@@ -35,9 +35,38 @@ class Diagnosis:
         self.attempt, self.exercise = attempt, attempt.exercise
         self._reworkings: dict[Graph, Reworking] = {}
         self._agreement: dict[Graph, bool] = {}
+        self._explained: dict[Graph, int] = {}
 
     def matches(self, entries: Sequence[Entry]) -> list[Match]:
-        """The slips that give all of an answer's wrong numbers, the likeliest first."""
+        """The slips that give all of an answer's wrong numbers, the likeliest first.
+
+        A slip gives way to one that explains more of the student's wrong answers, and then to an exact one.
+        """
+        matches = self._all_matches(entries)
+        for merit in (self._wrongs_explained, lambda match: self._is_exact(match, entries)):
+            if len(matches) > 1:
+                best = max(merit(match) for match in matches if match.agrees == matches[0].agrees)
+                matches = [match for match in matches if merit(match) >= best]
+        return matches
+
+    def _wrongs_explained(self, match: Match) -> int:
+        if (graph := match.reworking.graph) not in self._explained:
+            wrong = self.attempt.wrong.values()
+            self._explained[graph] = sum(bool(self._gives(match.reworking, entry)) for entry in wrong)
+        return self._explained[graph]
+
+    def _is_exact(self, match: Match, entries: Sequence[Entry]) -> bool:
+        values = ((e, self.exercise.counterpart(match.reworking.graph, e.quantity)) for e in entries)
+        return all(value and entry.is_exactly(match.reworking, value) for entry, value in values)
+
+    def _gives(self, reworking: Reworking, entry: Entry) -> list[Span]:
+        """How a slip gives the number, for someone who rounds to no fewer decimals than it has."""
+        value = self.exercise.counterpart(reworking.graph, entry.quantity)
+        if value and entry.places > entry.fewest:
+            reworking = reworking.to_places(entry.places)
+        return entry.fits(reworking, value) if value else []
+
+    def _all_matches(self, entries: Sequence[Entry]) -> list[Match]:
         found: dict[str, Match] = {}
         if any(entry.trivial or entry.quantity.given for entry in entries):
             return []
@@ -70,8 +99,7 @@ class Diagnosis:
             reworking = self._reworkings[graph] = self.attempt.reworking(graph)
         clear = False
         for entry in entries:
-            value = self.exercise.counterpart(graph, entry.quantity)
-            if not value or not (spans := entry.meets(reworking.reach(value))):
+            if not (spans := self._gives(reworking, entry)):
                 return None
             room = spans[0].high - spans[0].low + 2 * entry.tolerance
             clear |= abs(entry.value - float(entry.quantity.value)) >= CLEAR * room
@@ -85,38 +113,39 @@ class Diagnosis:
         if reworking.graph.index is self.exercise.index and self.attempt.has_strayed(entry.quantity.step):
             return True
         value = entry.verdict != "wrong" and self.exercise.counterpart(reworking.graph, entry.quantity)
-        return not value or bool(entry.meets(reworking.reach(value)))
+        return not value or bool(entry.fits(reworking, value))
 
     def lines(self, entry: Entry, matches: Sequence[Match]) -> Iterator[Line]:
         """The key's working; the same with the student's numbers, if they differ; and each slip's."""
         quantity = entry.quantity
         if isinstance(quantity.definition, Quantity):  # A final weight has no working of its own.
             return
-        key = Spelling(quantity, self.exercise.work.digits)
+        digits = max(self.exercise.work.digits, entry.places)
+        key = Spelling(quantity, digits)
         if entry.in_key and quantity.definition is not None:
-            yield Line(say("Right", "正确算法"), key.formula, key.working, key.value)
+            yield Line(say("Right", "正确解法"), key.formula, key.working, key.value)
         for reworking, value in [*self.attempt.paths(entry)][-1:]:
             if value.definition is not None and any(
                 w.order < entry.order for w in self.attempt.wrong.values()
             ):
-                own = self._line(say("From your values", "按你的数值"), reworking, value, value.definition)
+                label: Phrase = say("From your values", "按你的数值")
+                own = self._line(label, reworking, value, value.definition, digits)
                 if not entry.in_key or own.working != key.working:
                     yield own
         for match in matches:
             graph = match.reworking.graph
             if (slipped := self.exercise.counterpart(graph, quantity)) and (node := graph.node(slipped)):
-                label = match.mistake.name if len(matches) > 1 else say("Yours", "你的算法")
-                yield self._line(label, match.reworking, slipped, node.routes[0])
+                is_theirs = len(matches) == 1 and self._is_exact(match, [entry])
+                label = say("Yours", "你的解法") if is_theirs else match.mistake.name
+                yield self._line(label, match.reworking, slipped, node.routes[0], digits)
 
-    def _line(self, label: Phrase, reworking: Reworking, quantity: Quantity, term: Term) -> Line:
-        digits = max(self.exercise.work.digits, self.exercise.places(quantity))
-
+    def _line(self, label: Phrase, reworking: Reworking, quantity: Quantity, term: Term, digits: int) -> Line:
         def numeral(operand: Quantity) -> str:
             if entry := self.attempt.by_id.get(operand.id):
                 return numbers.typed(entry.figure.value, digits)
             if operand.given:
                 return shown(operand, digits)
-            return numbers.shown(reworking.span(operand).centre, digits)
+            return numbers.shown(reworking.to_places(FINEST).span(operand).centre, digits)
 
         value: Phrase = ""
         with suppress(ArithmeticError, ValueError):  # From the operands as shown, as a calculator has it.
@@ -130,6 +159,8 @@ class Diagnosis:
         first = entries[0]
         if first.trivial:
             yield TRIVIAL
+        elif misread := _in_other_units(first):
+            yield misread
         elif all(map(_is_too_short, entries)):
             yield say(
                 "It is right as far as it goes, but {n} decimals are wanted.",
@@ -169,6 +200,21 @@ def _thresholded(quantity: Quantity) -> Quantity | None:
         if isinstance(term, Operation) and isinstance(term.operator, Threshold)
         else None
     )
+
+
+def _in_other_units(entry: Entry) -> Phrase:
+    """What to say of a share that is given as a count, or as a percentage with no sign."""
+    quantity = entry.quantity
+    if quantity.role not in ("support", "confidence") or quantity.definition is None:
+        return ""
+    if quantity.role == "support" and entry.value == next(quantities(quantity.definition)).value:
+        return say(
+            "That is the count. Support is the count divided by the number of baskets.",
+            "这是支持度计数。支持度是计数除以事务总数。",
+        )
+    if point(100 * float(quantity.value)).meets(entry.value, half_unit(entry.figure.decimals or 0)):
+        return say("That is the percentage. Write it with a % sign.", "这是百分数，请加上 % 号。")
+    return ""
 
 
 def _is_too_short(entry: Entry) -> bool:

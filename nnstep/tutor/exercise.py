@@ -8,7 +8,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from nnstep.page.work import END, Work
-from nnstep.terms.term import Quantity, Step, Term
+from nnstep.terms.functions import Threshold
+from nnstep.terms.term import Operation, Quantity, Step, Term
 from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.marks import Mistake, Order
@@ -53,6 +54,12 @@ class Exercise:
         """The fewest decimals that it may have been rounded to on the way."""
         places = self.places(quantity)
         return places if quantity.places is None else min(places, quantity.places)
+
+    @cached_property
+    def has_thresholds(self) -> bool:
+        """Whether outputs are decisions, after which a signal of 0 and unchanged weights are everyday."""
+        terms = (value.definition for value in self.index.at(1).values() if value.role == "output")
+        return any(isinstance(term, Operation) and isinstance(term.operator, Threshold) for term in terms)
 
     def order(self, quantity: Quantity) -> Order:
         if (step := quantity.step) not in self._orders:

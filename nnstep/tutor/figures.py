@@ -31,25 +31,34 @@ class Figure:
     decimals: int | None
     """Those that it is written with: 0 for arithmetic, and None for a fraction, which is exact."""
 
+    @property
+    def is_arithmetic(self) -> bool:
+        return math.isfinite(self.value) and ("/" in self.text or _plain(self.text) is None)
+
     def tolerance(self, places: int) -> float:
         return 0.0 if self.decimals is None else half_unit(max(self.decimals, places))
 
 
 @lru_cache(4096)
 def read_figure(typed: str) -> Figure:
-    """0.25, 25%, 1/4, or arithmetic such as 0.9*0.1311."""
-    text = keyboard(typed).lstrip("=≈ ").replace("。", ".")
+    """0.25, 25%, 1/4, or arithmetic such as 0.9*0.1311. Of 3/4 = 0.75, the last part is the answer."""
+    text = re.split("[=≈]", keyboard(typed).rstrip("=≈ "))[-1].strip().replace("。", ".")
     if text.lower() in _INFINITY:
         return Figure(text, math.inf, None)
-    digits = re.sub(r"^([-+]) +", r"\1", text.removesuffix("%").strip())
-    if _DECIMAL_COMMA.fullmatch(digits):
-        digits = digits.replace(",", ".")
-    if (value := read_number(digits)) is None:
+    if (digits := _plain(text)) is None or (value := read_number(digits)) is None:
         return Figure(text, _arithmetic(text), 0)
     shift = 2 * text.endswith("%")
     if "/" in digits:
         return Figure(text, value / 10**shift, 0 if "." in digits else None)
     return Figure(text, value / 10**shift, shift - int(Decimal(digits).as_tuple().exponent))
+
+
+def _plain(text: str) -> str | None:
+    """The digits of a single number, without any % sign."""
+    digits = re.sub(r"^([-+]) +", r"\1", text.removesuffix("%").strip())
+    if _DECIMAL_COMMA.fullmatch(digits):
+        digits = digits.replace(",", ".")
+    return None if read_number(digits) is None else digits
 
 
 def _arithmetic(text: str) -> Number:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from nnstep.core.numbers import decimals, exact
@@ -42,7 +42,7 @@ class Graph:
         """Where `routes` gives None, the value is as in the base graph, or as the lesson has it."""
         self.index, self._routes, self._base = index, routes, base
         self._nodes: dict[str, Node] = {}
-        self._fixed: dict[Quantity, Span] = base._fixed if base else {}
+        self._fixed: dict[tuple[Quantity, int], Span] = base._fixed if base else {}
 
     def node(self, quantity: Quantity) -> Node | None:
         """The node of a value, which may have been carried over from its step. A given value has none."""
@@ -61,11 +61,11 @@ class Graph:
 
     def fixed(self, quantity: Quantity, places: int) -> Span:
         """A value that is not worked out again. Even a given one, such as 1/3, may have been rounded."""
-        if (span := self._fixed.get(quantity)) is None:
+        if (span := self._fixed.get((quantity, places))) is None:
             span = point(float(quantity.value))
             if not quantity.given or decimals(exact(quantity.value)) is None:
                 span = maybe_rounded(span, places, quantity.id)
-            self._fixed[quantity] = span
+            self._fixed[quantity, places] = span
         return span
 
 
@@ -80,13 +80,24 @@ class Reworking:
     follows: Callable[[Step], bool]
     """Whether to work again a value that is carried over from this step."""
     upper: bool = False
+    least: int = 0
+    """The fewest decimals of a value that is left out, unless the scenario rounds it."""
+    parts: int | None = None
+    """The decimals that products, brackets and powers of e within a line may have been rounded to."""
+    _variants: dict[tuple[int, int | None], Reworking] = field(default_factory=dict, init=False)
     _spans: dict[str, Span] = field(default_factory=dict, init=False)
+
+    def to_places(self, least: int, parts: int | None = None) -> Reworking:
+        """The same for someone who rounds to other decimals."""
+        if (least, parts) not in self._variants:
+            self._variants[least, parts] = replace(self, least=least, parts=parts)
+        return self._variants[least, parts]
 
     def reach(self, quantity: Quantity) -> list[Span]:
         """What the value can come to from those before it, by each route."""
         if (node := self.graph.node(quantity)) is None:
             return [point(float(quantity.value))]
-        inputs = (self.upper, *map(self.span, node.operands))
+        inputs = (self.upper, self.parts, *map(self.span, node.operands))
         if node.latest[0] != inputs:  # Most slips change neither a value's formula nor its operands.
             node.latest = inputs, [self.work_out(route) for route in node.routes]
         spans = node.latest[1]
@@ -94,19 +105,17 @@ class Reworking:
             return spans + self._other_side.reach(quantity)
         return spans
 
-    def reach_by_parts(self, quantity: Quantity, places: int) -> list[Span]:
-        """What it can come to for someone who also rounds within the line: each product, or a power of e."""
-        if quantity.definition is None:
-            return []
-        return [worked(as_printed(quantity.definition), self.span, upper=self.upper, places=places)]
-
     def work_out(self, term: Term) -> Span:
-        return worked(term, self.span, upper=self.upper)
+        printed = term if self.parts is None else as_printed(term)
+        return worked(printed, self.span, upper=self.upper, places=self.parts)
+
+    def _places(self, quantity: Quantity) -> int:
+        return max(self.places(quantity), self.least if quantity.places is None else 0)
 
     def span(self, quantity: Quantity) -> Span:
         """What was gone on with."""
         if quantity.role in UNNAMED or (quantity.given and quantity.id not in self.written):
-            return self.graph.fixed(quantity, self.places(quantity))
+            return self.graph.fixed(quantity, self._places(quantity))
         if (span := self._spans.get(key := quantity.id)) is not None:
             return span
         waiting = [(quantity, key)]
@@ -126,7 +135,7 @@ class Reworking:
             return []
         node = self.graph.node(value) if value.definition or self.follows(value.step) else None
         if node is None:
-            spans[key] = self.graph.fixed(value, self.places(value))
+            spans[key] = self.graph.fixed(value, self._places(value))
         elif earlier := [pair for pair in node.operands.items() if pair[1] not in spans]:
             return earlier
         else:
@@ -134,11 +143,11 @@ class Reworking:
         return []
 
     def _result(self, node: Node, key: str) -> Span:
-        inputs = (self.upper, *map(self._spans.__getitem__, node.operands.values()))
+        inputs = (self.upper, self.least, self.parts, *map(self._spans.__getitem__, node.operands.values()))
         if (span := node.results.pop(inputs, None)) is None:
             quantity = node.quantity
             span = point(float(quantity.value)) if quantity.pinned else self.work_out(node.routes[0])
-            span = maybe_rounded(span, self.places(quantity), key)
+            span = maybe_rounded(span, self._places(quantity), key)
             if len(node.results) == REMEMBERED:
                 del node.results[next(iter(node.results))]
         node.results[inputs] = span
@@ -146,4 +155,4 @@ class Reworking:
 
     @cached_property
     def _other_side(self) -> Reworking:
-        return Reworking(self.graph, self.written, self.places, self.follows, upper=True)
+        return replace(self, upper=True)

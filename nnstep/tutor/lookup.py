@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from string import ascii_lowercase, ascii_uppercase
 
@@ -41,6 +42,10 @@ def find(work: Work, typed: str) -> Quantity:
         remedy = say("Name one: {ids}.", "请指明其中一个：{ids}。", ids=_few(value.id for value in found))
         raise Problem(Fault(cause, remedy))
     return first
+
+
+def is_prediction(value: Quantity) -> bool:
+    return isinstance(value.symbol, Symbol) and value.symbol.argument.startswith("p")
 
 
 class Index:
@@ -85,7 +90,31 @@ class Index:
         read = [*worked, *(self.work.values(1) if step == 0 else ())]
         operands = (leaf for value in read if value.definition for leaf in quantities(value.definition))
         given = [leaf for leaf in operands if leaf.given and leaf.step == step and leaf.role not in UNNAMED]
-        return {value.id: value for value in (*given, *(worked if step else ()))}
+        return {value.id: value for value in (*given, *(worked if step else ()), *self._totals(step))}
+
+    def _totals(self, step: Step) -> Iterator[Quantity]:
+        work = self.work
+        if step == "final" and isinstance(work, NetworkWork) and work.course.names.one_layer:
+            yield Quantity(Symbol("updates"), Fraction(work.course.run.last.updates), "count", step)
+
+    def _groups(self, step: Step) -> dict[str, list[Quantity]]:
+        """The weights, the biases or thresholds, and the final outputs, by their names in a run's result."""
+        if not isinstance(self.work, NetworkWork):
+            return {}
+        course, here, groups = self.work.course, self.at(step), dict[str, list[Quantity]]()
+        for layer in course.layers:
+            for slot, name in (("weight", "weights"), ("offset", layer.offset)):
+                symbols = (
+                    course.names.of(slot, layer.number, *at) for at in course.cells(layer.number, slot)
+                )
+                if parts := [here[key] for symbol in symbols if (key := f"{plain(symbol)}@{step}") in here]:
+                    groups.setdefault(name, []).extend(sorted(parts, key=self._place))
+        outputs = [
+            value
+            for value in here.values()
+            if value.role == "output" and value.at[:1] == (course.last,) and not is_prediction(value)
+        ]
+        return groups | ({"outputs": outputs} if outputs else {})
 
     @cached_property
     def _first_update(self) -> int:
@@ -102,7 +131,7 @@ class Index:
             if isinstance(value.symbol, Symbol) and value.at:
                 for name in _vector_names(value.symbol):
                     vectors.setdefault(name, []).append(value)
-        return {
+        return self._groups(step) | {
             name: sorted(parts, key=self._place)
             for name, parts in vectors.items()
             if len({part.at[0] for part in parts if len(part.at) > 2 and part.at[2]}) < 2
@@ -174,10 +203,13 @@ class Index:
         cause = say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))
         here = self.at(self._first_update if step is None else step).values()
         names = {canonical(value.name): value.name for value in here}
+        if step == "final":  # The results come before the working behind them.
+            learned = {key: own for key, own in names.items() if "(" not in own}
+            names = {group: group for group in self._groups(step)} | learned | names
         close = nearest(canonical(name), names)
         if step is not None and (other := self._match(name, self._first_update)):
             return Fault(cause, _meant(f"{name}@{other[0].step}"))
-        if close:
+        if close and (step != "final" or "(" in name or "(" not in names[close]):
             return Fault(cause, _meant(names[close] + typed[len(name) :]))
         return Fault(
             cause, say("The names are {names}.", "可用的名称有 {names}。", names=_few(names.values(), 24))

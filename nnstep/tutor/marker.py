@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from nnstep.core import numbers as numerals
 from nnstep.core.maths import Maths, Numeral, Sign, listed
 from nnstep.core.problem import Fault, Problem, refuse
 from nnstep.core.text import Phrase, join, say
@@ -108,22 +110,20 @@ class Marker:
         for value, model, figure in zip(values, like, read_figures(answer, values), strict=True):
             step, place = exercise.order(model)
             order = (value.step if isinstance(value.step, int) else step, place)
-            entries.append(
-                Entry(value, figure, order, figure.tolerance(exercise.places(value)), value is model)
-            )
+            entries.append(Entry(value, figure, order, exercise.places(value), value is model))
         return entries
 
     def _mark(self, typed: str, entries: Sequence[Entry], diagnosis: Diagnosis) -> Mark:
         verdict = max((entry.verdict for entry in entries), key=VERDICTS.index)
         worst = [entry for entry in entries if entry.verdict == verdict]
         first, values = worst[0], [entry.quantity for entry in entries]
-        digits = max(self.work.digits, self.exercise.places(first.quantity))
+        digits = max(self.work.digits, first.places)
         mark = Mark(
             typed,
             verdict,
-            _data([entry.value for entry in entries]),
-            _data([float(value.value) + 0.0 for value in values]) if first.in_key else None,
-            _written(entries),
+            _data([entry.value for entry in entries], first.quantity),
+            _data([float(value.value) + 0.0 for value in values], first.quantity) if first.in_key else None,
+            _written(entries, digits),
             _vector([Numeral(shown(value, digits)) for value in values]) if first.in_key else "—",
             min(entry.order for entry in worst),
             quantity=first.quantity,
@@ -159,12 +159,22 @@ def _ids(numbers: Mapping[str, Sequence[Entry]], typed: Mapping[str, object]) ->
     return {entry.quantity.id for name in typed for entry in numbers.get(name, ())}
 
 
-def _data(values: list[float]) -> Any:
-    return values if len(values) > 1 else values[0]
+def _data(values: list[float], like: Quantity) -> Any:
+    data = [int(value) if like.role == "count" and value.is_integer() else value for value in values]
+    return data if len(data) > 1 else data[0]
 
 
-def _written(entries: Sequence[Entry]) -> Phrase:
-    texts = [entry.figure.text.replace("-", "−") for entry in entries]
+def _as_written(entry: Entry, digits: int) -> str:
+    """Arithmetic that is wrong comes with its value."""
+    text, value = entry.figure.text, entry.figure.value
+    if entry.verdict == "wrong" and entry.figure.is_arithmetic:
+        result = numerals.shown(value, digits)
+        text += f" {'=' if Fraction(result) == value else '≈'} {result}"
+    return text.replace("-", "−")
+
+
+def _written(entries: Sequence[Entry], digits: int) -> Phrase:
+    texts = [_as_written(entry, digits) for entry in entries]
     if len(texts) == 1:
         return texts[0]
     return "(" + ", ".join([*texts[:LONG_VECTOR], *["…"] * (len(texts) > LONG_VECTOR)]) + ")"

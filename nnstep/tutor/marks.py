@@ -68,6 +68,8 @@ class Mark:
     """Whether it is wrong only because an earlier wrong value left nothing to work out."""
     doubted: int = 0
     """How many of the mistakes, at the end, the student's other answers speak against."""
+    strays: Sequence[Fault] = ()
+    """What a list holds that is not in the scenario at all."""
 
     @cached_property
     def lines(self) -> Sequence[Line]:

@@ -17,6 +17,7 @@ from nnstep.page.work import Work
 from nnstep.page.working import value_cell
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity
+from nnstep.tutor.apriori.reading import named
 
 LONGEST_LIST = 45
 """No one is asked to type more itemsets or rules than this."""
@@ -86,8 +87,7 @@ def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:
 def _listed(work: AprioriWork, name: str, members: Sequence[Any]) -> Phrase:
     if not members:
         return say("none", "无")
-    items = work.run.items
-    return join(map(items.rule, members), "; ") if name == "rules" else join(map(items.set, members), ", ")
+    return join((named(work.run.items, member) for member in members), "; " if name == "rules" else ", ")
 
 
 def _members(work: AprioriWork, step: int) -> dict[str, Sequence[Any]]:

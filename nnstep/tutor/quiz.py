@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from nnstep.core.numbers import keyboard
-from nnstep.core.problem import Problem
+from nnstep.core.problem import Problem, refuse
 from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.lesson import Lesson, blanked
@@ -106,6 +106,7 @@ class Quiz:
             if marks and marks[-1].verdict == "wrong" and self._wrong & recent.keys():
                 own = self._marker.mark(recent)
                 marks = own if own[-1].verdict != "wrong" else marks
+            refuse(marks[-1].strays if marks else ())
         except Problem as problem:
             self._say(*(Note(join((f.cause, f.remedy), SPACE), "wrong") for f in problem.faults[:1]))
             return None

@@ -8,6 +8,7 @@ from typing import Any
 from nnstep.core.text import Language, plain
 from nnstep.tutor.classes import Result, commonest
 from nnstep.tutor.marks import VERDICTS, Mark, Marked
+from nnstep.tutor.variants import place_of
 
 
 def student_record(marked: Marked, language: Language) -> dict[str, Any]:
@@ -26,7 +27,7 @@ def class_record(results: Sequence[Result], language: Language) -> dict[str, Any
         "students": [
             {
                 "student": result.student.name,
-                "scenario": result.student.scenario or None,
+                "scenario": place_of(result.student.scenario) or None,
                 **student_record(result.marked, language),
                 "problems": [fault.describe(language) for fault in result.marked.faults],
             }

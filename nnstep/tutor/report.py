@@ -112,7 +112,8 @@ def _total(marked: Marked) -> Phrase:
 
 def class_report(title: Phrase, results: Sequence[Result], language: Language) -> Handout:
     heading = say("Marks", "成绩")
-    sections = [Section(heading, [_marks(results)], counted(len(results), "student", "students", "名学生"))]
+    blocks: list[Block] = [_marks(results), Note(_CARRIED, "muted")]
+    sections = [Section(heading, blocks, counted(len(results), "student", "students", "名学生"))]
     students = Column(say("Students", "人数"), "number")
     if slips := commonest(results):
         rows = [Row((mistake.name, count, mistake.what)) for mistake, count in slips]

@@ -10,6 +10,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import combinations
 
 from nnstep.core.numbers import exact
 from nnstep.terms.functions import INDICATORS, SLOPE, Threshold
@@ -19,6 +21,8 @@ NOISE = 1e-12
 """Floats that differ by this share of their size are the same number."""
 MOST_SOURCES = 200
 """Past so many roundings, the lesser half are lumped together."""
+MOST_FACTORS = 5
+"""A longer product is grouped only as it is printed."""
 
 
 @dataclass(eq=False, slots=True)
@@ -91,16 +95,18 @@ def worked(
 ) -> Span:
     """The term over spans. A threshold that could go either way takes its upper side, or its lower.
 
-    With `places`, each part of it may have been rounded too. Only the result's interval then holds.
+    With `places`, each part of it may have been rounded too, and a product taken in any order.
     """
 
     def visit(part: Term) -> Span:
         if not isinstance(part, Operation):
             return span_of(part) if isinstance(part, Quantity) else point(float(part.value))
-        operands = [visit(operand) for operand in part.operands]
-        result = _applied(part, operands, upper)
+        if places is not None and part.operator is TIMES and len(factors := _factors(part)) <= MOST_FACTORS:
+            result = _in_any_order(operands := list(map(visit, factors)), places)
+        else:
+            result = _applied(part, operands := list(map(visit, part.operands)), upper)
         if places is not None and part is not term:
-            result.low, result.high = with_roundings(result.low, result.high, places)
+            result = _part_rounded(result, places)
         if not result.forks and any(operand.forks for operand in operands):
             result.forks = True
         return result
@@ -109,6 +115,37 @@ def worked(
         return visit(term)
     except (ArithmeticError, ValueError):
         return NOWHERE
+
+
+def _factors(term: Term) -> list[Term]:
+    if isinstance(term, Operation) and term.operator is TIMES:
+        return [factor for operand in term.operands for factor in _factors(operand)]
+    return [term]
+
+
+def _part_rounded(span: Span, places: int) -> Span:
+    low, high = with_roundings(span.low, span.high, places)
+    moved = half_unit(places) if span.high > span.low else max(high - span.high, span.low - low)
+    return Span(span.centre, low, high, span.effects, span.slack + moved, span.forks)
+
+
+def _in_any_order(factors: Sequence[Span], places: int) -> Span:
+    """A product, any sub-product of which may have been rounded."""
+
+    @cache
+    def part(chosen: tuple[int, ...]) -> Span:
+        return _part_rounded(whole(chosen), places) if chosen[1:] else factors[chosen[0]]
+
+    def whole(chosen: tuple[int, ...]) -> Span:
+        ways = [
+            _product(part(tuple(n for n in chosen if n not in right)), part(right))
+            for size in range(1, len(chosen))
+            for right in combinations(chosen[1:], size)
+        ]
+        low, high = min(way.low for way in ways), max(way.high for way in ways)
+        return Span(ways[0].centre, low, high, ways[0].effects, max(way.slack for way in ways))
+
+    return whole(tuple(range(len(factors))))
 
 
 def _applied(term: Operation, operands: list[Span], upper: bool) -> Span:

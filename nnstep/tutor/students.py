@@ -18,6 +18,8 @@ from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.lessons.catalog import BUNDLED
 from nnstep.scenario.document import Document, fold, lookalike, lookalike_fault, parse_document
 from nnstep.scenario.tables import WORKBOOKS, Table, read_table
+from nnstep.tutor.blank import QUOTING
+from nnstep.tutor.variants import by_folder
 
 MEGABYTES, MOST_STUDENTS, MOST_ANSWERS = 2, 10_000, 10_000
 SHEETS = (".csv", ".tsv", *WORKBOOKS)
@@ -58,13 +60,13 @@ class Student:
 
 
 def answer_files(names: Sequence[str]) -> list[Path]:
-    """Files, the YAML files in folders, patterns that no shell has expanded, and bundled answers."""
+    """Files, the YAML files under folders, patterns that no shell has expanded, and bundled answers."""
     bundled = {path.stem: path for path in sorted((BUNDLED / "answers").glob("*.yaml"))}
     paths: list[Path] = []
     for name in names:
         path, stem = Path(name), name.lower().removesuffix(".yaml")
         if path.is_dir():
-            found = sorted(file for file in path.iterdir() if file.suffix.lower() in (".yaml", ".yml"))
+            found = sorted(file for file in path.rglob("*") if _may_hold_answers(file.relative_to(path)))
             if not found:
                 cause = say("This folder has no YAML files.", "这个文件夹中没有 YAML 文件。")
                 raise Problem(Fault(cause, say("Name the answer files.", "请指明答案文件。"), file=name))
@@ -82,15 +84,19 @@ def answer_files(names: Sequence[str]) -> list[Path]:
     return list(dict.fromkeys(paths))
 
 
+def _may_hold_answers(path: Path) -> bool:
+    hidden = any(part.startswith(".") for part in path.parts)
+    return path.suffix.lower() in (".yaml", ".yml") and path.name != "scenario.yaml" and not hidden
+
+
 def is_sheet(path: Path) -> bool:
     return path.suffix.lower() in SHEETS
 
 
 def read_students(paths: Sequence[Path], knows: Callable[[str], bool], sheet: str = "") -> list[Student]:
     """Everyone in these files. Among several, one that cannot be read is a student with faults."""
-    stems, students = Counter(path.stem for path in paths), list[Student]()
-    for path in paths:
-        name = path.stem if stems[path.stem] == 1 else path.as_posix()
+    students = list[Student]()
+    for path, name in zip(paths, _names(paths), strict=True):
         try:
             students += _rows(read_table(path, sheet=sheet), knows) if is_sheet(path) else [_file(path, name)]
         except Problem as problem:
@@ -100,17 +106,31 @@ def read_students(paths: Sequence[Path], knows: Callable[[str], bool], sheet: st
     return students
 
 
+def _names(paths: Sequence[Path]) -> list[str]:
+    """Each file's own name; its folder's, where that is what tells it apart; or else its whole path."""
+    stems = Counter(path.stem for path in paths)
+    names = [
+        path.resolve().parent.name if path.stem == "answers" or stems[path.stem] > 1 else path.stem
+        for path in paths
+    ]
+    counts = Counter(names)
+    return [name if counts[name] == 1 else path.as_posix() for name, path in zip(names, paths, strict=True)]
+
+
 def _file(path: Path, name: str) -> Student:
     content = read_bytes(path, MEGABYTES)
     try:
         document = parse_document(content, str(path))
     except Problem as problem:
-        raise Problem(*(replace(f, remedy=join((f.remedy, _FORMS), SPACE)) for f in problem.faults)) from None
+        faults = (replace(f, remedy=join((f.remedy, _FORMS, QUOTING), SPACE)) for f in problem.faults)
+        raise Problem(*faults) from None
     with document.blamed():
         answers = _mapping(document)
     own = [value for key, value in answers.items() if fold(key) in NAMES and isinstance(value, str)]
-    answers = {key: value for key, value in answers.items() if fold(key) not in (*NAMES, *OTHERS)}
-    return Student(" ".join(filter(None, own)) or name, path, answers, document.locate)
+    scenario = next((str(value) for key, value in answers.items() if fold(key) in SCENARIOS and value), "")
+    answers = {key: value for key, value in answers.items() if fold(key) not in (*NAMES, *SCENARIOS, *OTHERS)}
+    name = " ".join(filter(None, own)) or name
+    return Student(name, path, answers, document.locate, scenario or by_folder(path))
 
 
 def _mapping(document: Document) -> dict[str, Any]:

@@ -35,7 +35,9 @@ def test_what_students_get_tells_no_answer(tmp_path):
 
 def test_an_apriori_answer_sheet_is_the_same_whatever_is_frequent(tmp_path):
     make(tmp_path, "milk", "--count", 3, "--lang", "en")
-    sheets = {path.read_text("utf-8").partition("\n")[2] for path in tmp_path.glob("students/*/answers.yaml")}
+    sheets = {
+        path.read_text("utf-8").partition("\n\n")[2] for path in tmp_path.glob("students/*/answers.yaml")
+    }
     (sheet,) = sheets
     assert "count(milk): " in sheet and "L2: " in sheet and "rules: " in sheet
 

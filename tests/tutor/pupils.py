@@ -14,9 +14,9 @@ def to_places(value, places):
 class Paper:
     """Takes each value as it is worked out, and returns the value to go on with."""
 
-    def __init__(self, places, keeps_digits, slip="", blunder=None):
+    def __init__(self, places, keeps_digits, slip="", blunder=None, *, by_parts=False):
         self.places, self.keeps_digits, self.slip = places, keeps_digits, slip
-        self.blunder = blunder or {}
+        self.by_parts, self.blunder = by_parts, blunder or {}
         """For one id, a function that spoils its value."""
         self.values, self.roles = {}, {}
 
@@ -27,6 +27,10 @@ class Paper:
         written = to_places(value, self.places)
         self.values[name], self.roles[name] = written, role
         return value if self.keeps_digits else Fraction(written)
+
+    def part(self, value):
+        """A product or a bracket within a line, which some round and no one writes down."""
+        return Fraction(to_places(Fraction(value), self.places)) if self.by_parts else value
 
     def sets(self, name, role, sets):
         sets = self.blunder.get(name, set)(set(sets))
@@ -132,7 +136,10 @@ class Backprop:
         sign = 1 if self.offset == "bias" else -1
         sign = {"bias-left-out": 0, "threshold-added": 1, "bias-subtracted": -1}.get(slip, sign)
         for k in (0, 1):
-            sums = [sum(a * o for a, o in zip(row, outs[k], strict=True)) for row in self.read(w[k], slip)]
+            sums = [
+                sum(paper.part(a * o) for a, o in zip(row, outs[k], strict=True))
+                for row in self.read(w[k], slip)
+            ]
             names = [f"{self.unit(k + 1, j)}@{step}" for j in range(len(sums))]
             nets.append(
                 [paper.number(f"net{n}", "net", sums[j] + sign * b[k][j]) for j, n in enumerate(names)]
@@ -147,18 +154,19 @@ class Backprop:
         for j, out in enumerate(outs[2]):
             error = (d[j] - out) * {"error-reversed": -1, "delta-sign": -1, "stray-two": 2}.get(slip, 1)
             slope = 1 if slip == "output-slope-left-out" else self.slope(nets[1][j], out, slip)
-            last.append(paper.number(f"delta{self.unit(2, j)}@{step}", "signal", slope * error))
+            last.append(paper.number(f"delta{self.unit(2, j)}@{step}", "signal", paper.part(slope) * error))
         for i, out in enumerate(outs[1]):
             back = [row[i] for row in self.read(w[1], slip)]
             if slip == "updated-weights":
                 back = [v + self.rate * delta * out for v, delta in zip(back, last, strict=True)]
                 back = back if paper.keeps_digits else [Fraction(to_places(v, paper.places)) for v in back]
             paths = [
-                delta * (1 if slip == "weight-left-out" else v) for v, delta in zip(back, last, strict=True)
+                paper.part(delta * (1 if slip == "weight-left-out" else v))
+                for v, delta in zip(back, last, strict=True)
             ]
             slope = 1 if slip == "hidden-slope-left-out" else self.slope(nets[0][i], out, slip)
             total = paths[0] if slip == "one-path" else sum(paths)
-            hidden.append(paper.number(f"delta{self.unit(1, i)}@{step}", "signal", slope * total))
+            hidden.append(paper.number(f"delta{self.unit(1, i)}@{step}", "signal", paper.part(slope) * total))
         return hidden, last
 
     def update(self, paper, step, k, w, b, deltas, outs):

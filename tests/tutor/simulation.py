@@ -58,14 +58,15 @@ def shows(name, value, clean):
 def sit(random, exercise, marker, habit, tally):
     """One student's script, marked and tallied."""
     hand = (random.choice([3, 3, 4]), random.random() < 0.3)
-    exercise.work(clean := Paper(*hand))
+    parts = {"by_parts": not hand[1] and random.random() < 0.5}
+    exercise.work(clean := Paper(*hand, **parts))
     keep, paper = writes(random, clean), clean
     on_sheet = [name for name, role in clean.roles.items() if keep(name, role)]
     if habit == "slip":
-        exercise.work(paper := Paper(*hand, slip=random.choice(exercise.slips)))
+        exercise.work(paper := Paper(*hand, slip=random.choice(exercise.slips), **parts))
     elif habit == "random" and (open_to := [name for name in on_sheet if clean.values[name] != set()]):
         name = random.choice(open_to)
-        exercise.work(paper := Paper(*hand, blunder={name: blunder(random, clean, name)}))
+        exercise.work(paper := Paper(*hand, blunder={name: blunder(random, clean, name)}, **parts))
     written = {name: value for name, value in paper.values.items() if name in on_sheet}
     marks = marker.mark({name: as_answer(value) for name, value in written.items()})
     wrong = [mark for mark in marks if mark.verdict == "wrong"]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from nnstep.core.maths import Numeral, chain
 from nnstep.core.numbers import typed as as_typed
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import Phrase, join, say
+from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.engines.apriori.itemsets import Fate
 from nnstep.engines.apriori.rules import Rule
 from nnstep.lessons.apriori.run import Run
@@ -20,7 +20,7 @@ from nnstep.terms.spell import Spelling
 from nnstep.tutor.apriori.exercise import AprioriExercise
 from nnstep.tutor.apriori.following import Following, Topic
 from nnstep.tutor.apriori.joins import without
-from nnstep.tutor.apriori.reading import read_itemsets, read_rules
+from nnstep.tutor.apriori.reading import Strays, named, read_itemsets, read_rules
 from nnstep.tutor.attempt import Attempt
 from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Mark, Order
 
@@ -39,6 +39,7 @@ class Listing(NamedTuple):
     id: str
     topic: Topic
     members: Set[Any]
+    strays: Strays
 
 
 def read_listing(work: AprioriWork, typed: str, topic: Topic, answer: Any) -> Listing:
@@ -52,8 +53,10 @@ def read_listing(work: AprioriWork, typed: str, topic: Topic, answer: Any) -> Li
         raise Problem(
             Fault(cause, say("Ask for single counts and rules.", "请改为核对单个项集的计数或单条规则。"))
         )
-    members = read_rules(items, answer) if topic.kind == "rules" else read_itemsets(items, answer, topic.size)
-    return Listing(typed, topic, members)
+    strays: Strays = {}
+    if topic.kind == "rules":
+        return Listing(typed, topic, read_rules(items, answer, strays), strays)
+    return Listing(typed, topic, read_itemsets(items, answer, topic.size, strays), strays)
 
 
 def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: Attempt) -> Iterator[Mark]:
@@ -64,32 +67,55 @@ def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: 
         if e.verdict != "right" and math.isfinite(e.value)
     }
     right, written = dict[Topic, Set[Any]](), dict[Topic, Set[Any]]()
-    astray, emptied = bool(numbers), False
-    for typed, topic, members in sorted(listings, key=lambda listing: _order(run, listing.topic)):
+    astray, gutted = bool(numbers), False
+    for typed, topic, members, strays in sorted(listings, key=lambda listing: _order(run, listing.topic)):
         key, earlier = _key(run, topic), {other: sets for other, sets in written.items() if other != topic}
         data = (_data(run, members), _data(run, key), _listed(run, members), _listed(run, key))
         mark = Mark(typed, "right", *data, _order(run, topic))
-        written[topic] = members
-        if members == key or (
+        if members or not strays:
+            written[topic] = members
+        if strays:
+            astray = True
+            yield _with_strays(mark, strays)
+        elif members == key or (
             topic.kind in ("joined", "pruned") and Following(run, right, {}).gives(topic, members)
         ):
             right[topic] = members
             yield mark
-        elif emptied and not members:
-            yield replace(
-                mark, verdict="wrong", notes=[*_differences(run, topic, members, key), TRIVIAL], trivial=True
-            )
         elif astray and Following(run, earlier, numbers).gives(topic, members):
-            yield replace(mark, verdict="carried")
+            if members or not (gutted or _is_miscounted(attempt, mark.order)):
+                yield replace(mark, verdict="carried")
+            else:
+                reasons = [*_differences(run, topic, members, key), TRIVIAL]
+                yield replace(mark, verdict="wrong", notes=reasons, trivial=True)
         else:
             mistakes = [
                 m
                 for m, slipped in exercise.methods
                 if Following(slipped, earlier, numbers).gives(topic, members)
             ]
-            astray, emptied = True, emptied or not (members or mistakes or topic.kind == "pruned")
+            thinned = not members or len(key - members) > 1
+            astray, gutted = True, gutted or (thinned and not mistakes and topic.kind != "pruned")
             notes = [*_differences(run, topic, members, key), *[UNEXPLAINED] * (not mistakes)]
             yield replace(mark, verdict="wrong", mistakes=mistakes, notes=notes)
+
+
+def _is_miscounted(attempt: Attempt, order: Order) -> bool:
+    """Whether the numbers before a list hold more than one slip: a wrong 0, or several wrong counts."""
+    wrong = [entry for entry in attempt.wrong.values() if entry.order < order]
+    miscounts = sum(entry.quantity.role in ("count", "support") for entry in wrong)
+    return miscounts > 1 or not all(entry.value for entry in wrong)
+
+
+def _with_strays(mark: Mark, strays: Strays) -> Mark:
+    return replace(
+        mark,
+        verdict="wrong",
+        given=[*mark.given, *strays],
+        answer=join([*[mark.answer] * bool(mark.given), *strays], ", "),
+        notes=[join((fault.cause, fault.remedy), SPACE) for fault in strays.values()],
+        strays=list(strays.values()),
+    )
 
 
 def _order(run: Run, topic: Topic) -> Order:
@@ -125,13 +151,9 @@ def _data(run: Run, members: Set[Any]) -> list[Any]:
     ]
 
 
-def _named(run: Run, member: Any) -> Phrase:
-    return run.items.rule(member) if isinstance(member, Rule) else run.items.set(member)
-
-
 def _listed(run: Run, members: Set[Any]) -> Phrase:
     separator = "; " if any(isinstance(member, Rule) for member in members) else ", "
-    return some([_named(run, member) for member in _sorted(members)[:SHOWN]], len(members), separator)
+    return some([named(run.items, member) for member in _sorted(members)[:SHOWN]], len(members), separator)
 
 
 def _differences(run: Run, topic: Topic, members: Set[Any], key: Set[Any]) -> Iterator[Phrase]:
@@ -140,7 +162,7 @@ def _differences(run: Run, topic: Topic, members: Set[Any], key: Set[Any]) -> It
         (say("{it} does not belong: {why}.", "不应有 {it}：{why}。"), members - key),
     ):
         for member in _sorted(differing)[:EXPLAINED]:
-            yield say(template.en, template.zh, it=_named(run, member), why=_reason(run, topic, member))
+            yield say(template.en, template.zh, it=named(run.items, member), why=_reason(run, topic, member))
         if (more := len(differing) - EXPLAINED) > 0:
             yield say("… and {n} more.", "……另有 {n} 个。", n=more)
 
@@ -148,7 +170,7 @@ def _differences(run: Run, topic: Topic, members: Set[Any], key: Set[Any]) -> It
 def _reason(run: Run, topic: Topic, member: Any) -> Phrase:
     if isinstance(member, Rule):
         if not run.is_frequent(member.items):
-            return say("{set} is not frequent", "{set} 不是频繁项集", set=run.items.set(member.items))
+            return say("{set} is not frequent", "{set} 不是频繁项集", set=named(run.items, member.items))
         return _rule_reason(run, member)
     if topic.size not in (0, len(member)):
         return say("its size is {n}", "它是 {n} 项集", n=len(member))
@@ -179,7 +201,9 @@ def _reason(run: Run, topic: Topic, member: Any) -> Phrase:
         )
     rare = next((s for item in member if not run.is_frequent(s := without(member, item))), None)
     if rare and run.fate(member) >= Fate.PRUNED:
-        return say("its subset {set} is not frequent", "它的子集 {set} 不是频繁项集", set=run.items.set(rare))
+        return say(
+            "its subset {set} is not frequent", "它的子集 {set} 不是频繁项集", set=named(run.items, rare)
+        )
     return say("none of its subsets rules it out", "它的子集都满足要求")
 
 

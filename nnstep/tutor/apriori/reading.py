@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
 
+from nnstep.core.maths import Fenced, Maths
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import say
@@ -16,7 +17,10 @@ from nnstep.lessons.apriori.work import AprioriWork
 from nnstep.terms.names import canonical, split_id
 from nnstep.tutor.apriori.following import Topic
 
-MOST_ENTRIES = 20_000
+Strays: TypeAlias = dict[str, Fault]
+"""A list's entries that name nothing in the scenario, each with the reason."""
+
+MOST_ENTRIES, MOST_STRAYS = 20_000, 6
 _KINDS = {
     word: kind
     for kind, words in {
@@ -32,7 +36,15 @@ _KINDS = {
 _NOTHING = ("{}", "[]", "()", "∅", "ø", "φ", "none", "empty", "无", "空", "空集")
 _ARROW = re.compile("=+>|-+>|[⇒→⟹⟶]")
 _SETS = say("Write, say, [[A, C], [B, C]] or [AC, BC].", "例如可写成 [[A, C], [B, C]] 或 [AC, BC]。")
-_RULES = say('Write, say, ["A => C", "A, B => C"].', '例如可写成 ["A => C", "A, B => C"]。')
+_RULES = say(
+    'Put each rule in quotes, as in ["A => C", "A, B => C"], or write A => C; A, B => C.',
+    '请给每条规则加上英文引号，如 ["A => C", "A, B => C"]，或写成 A => C; A, B => C。',
+)
+
+
+def named(items: Items, member: Itemset | Rule) -> Maths:
+    """As maths, which no line break splits inside a name."""
+    return items.maths(*member) if isinstance(member, Rule) else Fenced(items.maths(member), "{}")
 
 
 def topic_of(work: AprioriWork, typed: str) -> Topic | None:
@@ -55,15 +67,32 @@ def topic_of(work: AprioriWork, typed: str) -> Topic | None:
     return Topic(kind, size)
 
 
-def read_itemsets(items: Items, answer: Any, size: int) -> set[Itemset]:
+def read_itemsets(items: Items, answer: Any, size: int, strays: Strays) -> set[Itemset]:
     """From [[A, C], [B, C]], [AC, BC], or text: `{A, C}, {B, C}`, `A, C; B, C` or `AC BC`."""
     if _is_nothing(items, answer):
         return set()
     entries = _split_sets(items, answer, size) if isinstance(answer, str) else _rejoined(_entries(answer))
-    sets = [items.read(entry) for entry in _limited(entries)]
+    sets = [itemset for _, itemset in _each(items.read, entries, strays)]
     if len(sets) == size > 1 and all(len(itemset) == 1 for itemset in sets):
         return {tuple(sorted({item for (item,) in sets}))}  # [A, C] is one pair.
     return {(item,) for itemset in sets for item in itemset} if size == 1 else set(sets)
+
+
+def _each(read: Callable[[Any], Any], entries: list[Any], strays: Strays) -> Iterator[tuple[Any, Any]]:
+    """Each entry with what it names. One that names nothing goes to the strays."""
+    for entry in _limited(entries):
+        try:
+            yield entry, read(entry)
+        except Problem as problem:
+            strays[_as_typed(entry)] = problem.faults[0]
+            if len(strays) == MOST_STRAYS:
+                return
+
+
+def _as_typed(entry: Any) -> str:
+    if isinstance(entry, dict):
+        return f"{_as_typed(entry['if'])} => {_as_typed(entry['then'])}"
+    return entry.strip() if isinstance(entry, str) else "{" + ", ".join(entry) + "}"
 
 
 def _entries(answer: Any) -> list[Any]:
@@ -106,17 +135,23 @@ def _only_gaps(rest: str) -> None:
         )
 
 
-def read_rules(items: Items, answer: Any) -> set[Rule]:
+def read_rules(items: Items, answer: Any, strays: Strays) -> set[Rule]:
     """From a list of texts or of {if, then}; or from one text with semicolons between the rules."""
     if _is_nothing(items, answer):
         return set()
+
+    def read(entry: Any) -> Itemset | Rule:
+        return items.sides(entry["if"], entry["then"]) if isinstance(entry, dict) else items.subject(entry)
+
     rules = set()
-    for entry in _limited(list(_rule_entries(answer))):
-        subject = items.sides(entry["if"], entry["then"]) if isinstance(entry, dict) else items.subject(entry)
+    for entry, subject in _each(read, list(_rule_entries(answer)), strays):
         if not isinstance(subject, Rule):
-            raise Problem(
-                Fault(say("{text} is not a rule.", "{text} 不是规则。", text=quoted(entry)), _RULES)
+            cause = say(
+                "{text} is not a rule: it has no arrow, or a comma has split a rule in two.",
+                "{text} 不是规则：它缺少箭头，或是一条规则被逗号拆成了两半。",
+                text=quoted(entry),
             )
+            raise Problem(Fault(cause, _RULES))
         rules.add(subject)
     return rules
 

@@ -1,0 +1,109 @@
+"""Answers that follow from a wrong value only because it left nothing to work out."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from nnstep.terms.term import TIMES, Operation, Quantity, Term, quantities
+from nnstep.tutor.exercise import Exercise
+from nnstep.tutor.graph import Node, Reworking
+from nnstep.tutor.spans import NOISE, half_unit
+
+if TYPE_CHECKING:
+    from nnstep.tutor.attempt import Entry
+
+WIPED_OUT = 0.1
+"""A value or a change under this share of the key's was wiped out, not just nudged past the last place."""
+
+
+class Triviality:
+    def __init__(self, exercise: Exercise, entries: Sequence[Entry], wrong: Mapping[str, Entry]) -> None:
+        """`wrong` grows as the entries are judged."""
+        self.exercise, self.entries, self.wrong = exercise, entries, wrong
+        self._empty: dict[str, bool] = {}
+
+    def holds(self, entry: Entry, reworking: Reworking, quantity: Quantity) -> bool:
+        if quantity.step in self._steps_of_zeros:
+            return True
+        if (quantity.role == "weight" or not entry.value) and self._never_learns and self._is_no_slip:
+            return True
+        return self._is_wiped_out(entry, reworking, quantity)
+
+    @cached_property
+    def _steps_of_zeros(self) -> set[object]:
+        """The steps with several answers, all of them 0."""
+        steps: dict[object, list[float]] = {}
+        for entry in self.entries:
+            steps.setdefault(entry.quantity.step, []).append(entry.value)
+        return {step for step, values in steps.items() if len(values) > 1 and not any(values)}
+
+    @cached_property
+    def _never_learns(self) -> bool:
+        """Whether the sheet has signals, changes or weights, and none of them moves a weight."""
+        updates = [entry for entry in self.entries if entry.quantity.role in ("signal", "change", "weight")]
+        start = self.exercise.index.at(0) if updates else {}
+        firsts = (start.get(f"{entry.quantity.name}@0") for entry in updates)
+        return bool(updates) and all(
+            entry.value == (float(first.value) if first else 0)
+            for entry, first in zip(updates, firsts, strict=True)
+        )
+
+    @property
+    def _is_no_slip(self) -> bool:
+        """One wrong answer may be a slip that made a sample look right. Several, or a 0, are more."""
+        return len(self.wrong) > 1 or any(
+            not entry.value and entry.quantity.role != "output" for entry in self.wrong.values()
+        )
+
+    def _is_wiped_out(self, entry: Entry, reworking: Reworking, quantity: Quantity) -> bool:
+        """Whether a wrong value has made this one 0, or a weight with nothing to add."""
+        if (node := reworking.graph.node(quantity)) is None:
+            return False
+        if isinstance(route := node.routes[0], Quantity):
+            if route.id in reworking.written:
+                return route.id in self.wrong and self.wrong[route.id].trivial
+            return reworking.follows(route.step) and self._is_wiped_out(entry, reworking, route)
+        if not self.exercise.has_thresholds and self._rounds_away(entry, reworking, node):
+            return True
+        if quantity.role == "weight":
+            return any(self._is_emptied(reworking, leaf) for leaf in node.operands if leaf.role == "change")
+        return self._vanishes(reworking, quantity)
+
+    def _rounds_away(self, entry: Entry, reworking: Reworking, node: Node) -> bool:
+        """Whether the value, or a weight's change, is 0 at the judged decimals and far below the key's."""
+        quantity = node.quantity
+        if quantity.role == "net":  # A sum may come to 0 by honest work.
+            return False
+        old = next((leaf for leaf in node.operands if leaf.name == quantity.name), None)
+        own_base, key_base = (reworking.span(old).centre, float(old.value)) if old else (0.0, 0.0)
+        own, key = reworking.reach(quantity)[0].centre - own_base, float(quantity.value) - key_base
+        unmoved = abs(entry.value - own_base) < half_unit(entry.places)
+        return unmoved and abs(own) < WIPED_OUT * abs(key)
+
+    def _is_emptied(self, reworking: Reworking, quantity: Quantity) -> bool:
+        """Whether this is a wrong 0, or a 0 that one has led to."""
+        if (key := quantity.id) in reworking.written:
+            return key in self.wrong and not self.wrong[key].value
+        if key not in self._empty:
+            self._empty[key] = quantity.definition is not None and self._vanishes(reworking, quantity)
+        return self._empty[key]
+
+    def _vanishes(self, reworking: Reworking, quantity: Quantity) -> bool:
+        term = quantity.definition
+        if term is None or not quantity.value or abs(reworking.work_out(term).centre) > NOISE:
+            return False
+        return any(
+            abs(reworking.work_out(factor).centre) <= NOISE
+            and any(leaf.id in self.wrong or self._is_emptied(reworking, leaf) for leaf in quantities(factor))
+            for factor in _factors(term)
+        )
+
+
+def _factors(term: Term) -> list[Term]:
+    """The operands of every product in a term."""
+    if not isinstance(term, Operation):
+        return []
+    inner = [factor for operand in term.operands for factor in _factors(operand)]
+    return [*term.operands, *inner] if term.operator is TIMES else inner
