@@ -92,6 +92,7 @@ class Lesson:
         return list(islice(values, None if asked else MOST_VALUES)), next(values, None) is None
 
     def handout(self) -> Handout:
+        self.work.reach(1)  # A run that cannot start is refused before its title is shown.
         sections = self._sections()
         if self.worksheet:
             sections = (section for section in map(blanked, sections) if section.blocks)

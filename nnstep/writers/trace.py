@@ -28,7 +28,10 @@ def write(lesson: Lesson) -> bytes:
         "format": FORMAT,
         "algorithm": work.algorithm,
         "title": plain(work.title, lesson.language),
-        "steps": [{"step": step, **({} if lesson.worksheet else work.record(step)), **listed(step, "values")} for step in lesson.shown()],
+        "steps": [
+            {"step": step, **({} if lesson.worksheet else work.record(step)), **listed(step, "values")}
+            for step in lesson.shown()
+        ],
         **(
             {"final": []} if lesson.detail == "result" or lesson.steps == "none" else listed("final", "final")
         ),
@@ -43,14 +46,14 @@ def as_json(data: Any) -> bytes:
 
 
 def entry(quantity: Quantity, digits: int, language: Language) -> dict[str, Any]:
-    line = Spelling(quantity, digits)
+    line, value = Spelling(quantity, digits), float(quantity.value) + 0.0
     return {
         "id": quantity.id,
         "role": quantity.role,
         "at": list(quantity.at),
         "formula": plain(line.formula, language),
         "working": line.python,
-        "value": float(quantity.value) + 0.0,
+        "value": int(value) if quantity.role == "count" and value.is_integer() else value,
         "shown": line.shown,
         "approximate": line.approximate,
     } | ({"pinned": True} if quantity.pinned else {})

@@ -35,6 +35,16 @@ def saved(tmp_path):
         ("1,tea,jam,bun\n2,tea\n3,tea,jam\n4,bun", "", {"layout": "baskets", "id": 1}),
         ("TID,Items\n1,tea,jam,bun\n2,tea\n3,tea,jam\n4,bun", "", {"layout": "baskets", "id": "TID"}),
         ('TID,Items\n1,"tea,jam,bun"\n2,tea\n3,"tea,jam"\n4,bun', "", {"layout": "baskets", "id": "TID"}),
+        ("T1,tea,jam,bun\nT2,tea\nT3,tea,jam\nT4,bun", "", {"id": 1}),
+        ("tea，jam,bun\ntea\ntea,jam\nbun", "", {}),
+        ("tea jam bun\ntea\ntea, jam\nbun", "separator: space", {}),
+        ("# Till 3\n```csv\ntea,jam,bun\ntea\ntea,jam\nbun\n```", "", {}),
+        ("tea,jam,bun\ntea\ntea,jam\nbun\n合计,4", "", {}),
+        ("Shop\nMay\ntea,jam,bun\ntea\ntea,jam\nbun", "", {"header": 2}),
+        ("Shop\nItem 1,Item 2,Item 3\ntea,jam,bun\ntea\ntea,jam\nbun", "", {"header": True}),
+        ("tea,jam,bun\ntea\ntea,JAM\nbun\n", "lookalikes: merge", {}),
+        ("Item,No\ntea,1\njam,1.0\nbun,1\ntea,2\ntea,3\njam,3\nbun,4\nTotal,7", "", {"layout": "pairs"}),
+        ("tea,jam,bun\n1,1,1\n1,0,0\n1,1,0\n0,0,1\nTotal: 4 baskets", "", {}),
         ("tea,jam,bun\n1,1,1\n1,0,0\nTRUE,TRUE,FALSE\n0,0,1", "", {}),
         ("id,tea,jam,bun\nT1,1,1,1\nT2,1,,\nT3,1,1,0\nT4,0,0,1", "", {}),
         (",tea,jam,bun\n0,1,1,1\n1,1,0,0\n2,1,1,0\n3,0,0,1", "", {}),
@@ -66,7 +76,21 @@ def test_records_with_bins_and_decimal_commas(saved):
         ("id,item\n1,tea\n1,jam", {}, ["line 1", "layout"]),
         ("A title\nwindy,play\nyes,maybe\nno,", {}, ["line 2", "layout"]),
         ("TID,Items\nT1,tea,jam\nT2,tea", {}, ["layout"]),
-        ("T1,tea,jam\nT2,tea\nT3,jam\nT4,tea,jam,bun", {}, ["layout"]),
+        ("T1,tea,jam\nT2,tea\nT3,jam\nT4,tea,jam,bun", {}, ["`T1`", "id: 1", "id: none"]),
+        ("T1,tea,jam\nT2,tea", {"layout": "baskets"}, ["id: 1"]),
+        ("1,tea\n2,tea", {"layout": "baskets"}, ["id: 1"]),
+        ("T1 a b\nT2 a", {}, ["separator: space"]),
+        ("ACD\nBCE\nABCE\nBE", {}, ["separator: letters"]),
+        ("tea,jam\ntea jam\ntea", {}, ["line 2", "`tea jam`"]),
+        ("Shop\nT1: a, b\nT2: a", {}, ["line 1", "header: true"]),
+        ("My shop\n" + "tea,jam\ntea\n" * 3, {}, ["`My shop`", "header: true", "header: false"]),
+        ("My shop\nMay\n" + "tea,jam\ntea\n" * 3, {}, ["header: 2"]),
+        ("Item1,Item2\ntea,jam", {"layout": "baskets"}, ["header: true"]),
+        ("No,Goods\n1,tea\n2,jam", {"id": 1}, ["header: true"]),
+        ("tea,jam\nTea\ntea", {}, ["`tea`, `Tea`", "lookalikes: merge"]),
+        ("id,item\n(no),(text)\n1,tea\n1,jam\n2,tea\n3,tea", {"layout": "pairs"}, ["line 2", "`(no)`"]),
+        ("a,b\ntea,1\njam,1", {"layout": "pairs"}, ["Either column", "`id`"]),
+        ('age,buys\n20,"tv,pc"\n30,tv', {"layout": "records"}, ["line 2", "separator"]),
         ('Items\n"tea,jam"\ntea', {}, ["header: true"]),
         ("windy,play\nyes,no\nno,yes", {}, ["layout"]),
         ("a b c\nb c", {}, ["line 1", "separator"]),
@@ -86,17 +110,46 @@ def test_refusals(saved, text, data, parts):
 
 
 @pytest.mark.parametrize(
-    ("text", "data", "warning"),
+    ("text", "keys", "data", "baskets", "items"),
     [
-        ("My shop\n" + "tea,jam\ntea\n" * 3, {}, "The first row, `My shop`"),
-        ("tea,jam\nTea\ntea", {}, "different items: `Tea`, `tea`"),
-        ("id,item\n1,tea\n1,jam\n2,tea\n3,tea\nTotal,", {"layout": "pairs"}, "a basket too: `Total`"),
+        ("caviar\n" + "tea,jam\ntea\n" * 3, "", {"header": False}, 7, 3),
+        ("T1,tea,jam\nT2,tea", "", {"id": "none"}, 2, 4),
+        ("I1,I2\nI3,I4,I2", "", {"layout": "baskets"}, 2, 4),
+        ("AA,Aa\nAA", "lookalikes: keep", {}, 2, 2),
+        ("milk,chocolate\nchocolate milk\nchocolate milk,milk", "", {}, 3, 3),
+        ("tea,Total\ntea\nTotal", "", {}, 3, 2),
+        ("T1,caviar\nT2,tea\nT2,jam", "", {"layout": "pairs"}, 2, 3),
+        ("id,item\n1,tea\n1,jam\n2,tea\n3,tea\nC4,tea", "", {"layout": "pairs"}, 4, 2),
     ],
 )
-def test_doubtful_input_is_pointed_out(saved, text, data, warning):
-    done = work(scenario(saved(text), "min_count: 1", **data))
-    assert warning in lesson(done)
-    assert warning in done.result()["warnings"][0]
+def test_what_only_looks_doubtful_is_kept(saved, text, keys, data, baskets, items):
+    done = work(scenario(saved(text), f"min_count: 1\n{keys}", **data))
+    assert (done.result()["transactions"], len(done.scenario.names)) == (baskets, items)
+
+
+def test_a_row_that_is_left_out_is_named(saved):
+    done = work(scenario(saved("id,item\n1,tea\n1,jam\nTotal,2"), "min_count: 1", layout="pairs"))
+    assert "Line 4, `Total, 2`, is not read" in lesson(done)
+    assert done.result()["transactions"] == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tea,drink\nmilk,drink",
+        "group,item\ndrink,tea\ndrink,milk",
+        "item,group\nTea,drink\nmilk,Drink\nTotal,2",
+    ],
+)
+def test_hierarchy_files(saved, text):
+    keys = f"min_count: 1\nlookalikes: merge\nhierarchy: {json.dumps(str(saved(text)))}"
+    done = work(f"{keys}\nbaskets: [[tea], [milk], [jam]]")
+    assert itemsets(done)[frozenset(["drink"])] == 2
+
+
+def test_a_column_of_remarks_is_no_level(saved):
+    path = json.dumps(str(saved("item,group,Remarks\ntea,drink,checked")))
+    assert "columns: [item, parent]" in refusal(f"min_count: 1\nbaskets: [[tea]]\nhierarchy: {path}")
 
 
 def test_one_name_on_two_levels(saved):

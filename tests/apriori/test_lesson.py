@@ -8,7 +8,11 @@ from pathlib import Path
 import pytest
 
 from nnstep.core.problem import Problem
-from nnstep.page.lesson import blanked
+from nnstep.core.text import plain
+from nnstep.page.blocks import Table
+from nnstep.page.figures import Graph
+from nnstep.page.lesson import Lesson, blanked
+from nnstep.writers.trace import entry
 from tests.apriori import brute
 from tests.apriori.brute import itemsets, lesson, rules, words, work
 
@@ -53,7 +57,7 @@ def test_the_order_decides_the_join():
         ("milk", "2 | jam | 3 | 0.6 | 1.2"),
         ("milk-brands", "{milk, biscuits} is frequent, though no pair of their children is"),
         ("milk-brands", "pruned: milk is an ancestor of Yili"),
-        ("milk-brands", "Mengniu ⇒ biscuits | milk ⇒ biscuits | (5/8)×(4/7) | 0.3571 | 0.375: redundant"),
+        ("milk-brands", "Mengniu ⇒ biscuits | milk ⇒ biscuits | (5×4)/(8×7) | 0.3571 | 0.375: redundant"),
         ("milk-brands", "Prince ⇒ milk | 0.375 | 1 | 1.1429 | cross-level"),
         ("clothes", "30%×6 = 1.8, so at least 2 of 6"),
         ("reduced-support", "{32*} | its parent {3**} is not frequent"),
@@ -155,7 +159,28 @@ def test_what_cannot_be_explained(asked, answer):
 def test_slips(name, slip, look, right, slipped):
     done = bundled(name, slip=slip)
     assert (look(bundled(name)), look(done)) == (right, slipped)
-    assert slip in words(done.opening()[0].blocks[:1])
+    assert slip in words(done.opening()[1].blocks[:1])
+
+
+def test_a_worksheet_has_room_for_every_rule():
+    room = next(block for block in blanked(bundled("apriori").step(5)).blocks if isinstance(block, Table))
+    assert "Support | Confidence | Lift | Kept?" in " | ".join(plain(c.heading) for c in room.columns)
+    assert len(room.rows) > 14  # Four pairs give two rules each, and one triple gives six.
+    assert not any(cell for row in room.rows for cell in row.cells[1:])
+
+
+def test_no_lattice_is_drawn_unasked_when_nothing_is_frequent():
+    blocks = work("min_count: 2\nbaskets: [[a], [b]]").closing()[0].blocks
+    assert not any(isinstance(block, Graph) for block in blocks)
+
+
+def test_a_threshold_too_low_is_refused_before_the_title():
+    with pytest.raises(Problem):
+        Lesson(work(f"min_count: 1\nbaskets: [{list(range(5000))}]")).handout()
+
+
+def test_counts_in_the_trace_are_integers():
+    assert repr(entry(bundled("apriori").count("A"), 4, "en")["value"]) == "2"
 
 
 def test_a_worksheet_gives_nothing_away():

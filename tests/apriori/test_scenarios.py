@@ -38,6 +38,13 @@ def test_a_count_and_a_share_agree(support):
         ("\n  - T1: A, C\n  - T2: {C, D}\n  - {C}", {"A": 1, "C": 3, "D": 1}),
         ("|\n  T1: A, C\n  T2: C", {"A": 1, "C": 2}),
         ('[ice cream, ice cream]\nseparator: ","', {"ice cream": 2}),
+        ('["T1: A, C, D", "Ann: A, C", "T3:A"]', {"A": 3, "C": 2, "D": 1}),
+        ("[[T1, A, C], [T2, A]]", {"A": 2, "C": 1}),
+        ("\n  - A C D\n  - A, C\nseparator: space", {"A": 2, "C": 2, "D": 1}),
+        ("{T1: ACD, T2: CD}\nseparator: letters", {"A": 1, "C": 2, "D": 2}),
+        ("{T1: tea, T2: jam, T3: ~}", {"tea": 1, "jam": 1}),
+        ("\n  - ice cream\n  - tea, cream", {"ice cream": 1, "tea": 1, "cream": 1}),
+        ("[[Tea], [tea], [tea, TEA]]\nlookalikes: merge", {"tea": 3}),
         ("[[a, NONE], [NONE]]\nignore: NONE", {"a": 1}),
     ],
 )
@@ -55,6 +62,12 @@ def test_no_rule_goes_missing():
 def test_equal_values_in_two_columns():
     done = work("min_count: 1\nrecords: [{windy: yes, play: no}, {windy: no, play: yes}]")
     assert itemsets(done)[frozenset(["windy=yes"])] == 1
+
+
+def test_missing_cells_and_equal_numbers():
+    records = "[{age: 20.0, zip: 010, buys: null}, {age: 20, zip: 10, buys: ~}, {age: N/A, buys: [tv]}]"
+    found = itemsets(work(f"min_count: 1\nmax_size: 1\nrecords: {records}"))
+    assert {item: n for (item,), n in found.items()} == {"age=20": 2, "zip=010": 1, "zip=10": 1, "buys=tv": 1}
 
 
 def test_two_children_in_one_basket():
@@ -114,6 +127,9 @@ def test_item_order(order, expected):
         ("min_count: 1\nbaskets:\n  T2: a\n  T2: b", ["line 4 and line 5"]),
         ("min_count: 1\nbaskets:\n  - T2: a\n  - T2: b", ["line 4 and line 5"]),
         ("min_count: 1\nbaskets:\n  T1: A C D\n  T2: B C", ["line 4", "separator: space"]),
+        ("min_count: 1\nbaskets:\n  - A, C\n  - A C D", ["line 5", "`A C D`"]),
+        ("min_count: 1\nbaskets: {T1: ACD, T2: BCE}", ["separator: letters"]),
+        ("min_count: 1\nbaskets: [[Tea]]\nhierarchy: {drink: [tea]}", ["lookalikes: merge"]),
         ("min_count: 1\nbaskets:\n  - T1：牛奶、面包", ["line 4", "full-width"]),
         ("min_count: 1\nbins: {age: [20, 40]}\nrecords:\n- {age: 23}\n- {age: 40}", ["line 6", "`40`"]),
         ("min_count: 1\nbins: {aeg: [20, 40]}\nrecords: [{age: 23}]", ["Did you mean `age`?"]),

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 from wcwidth import wcswidth
@@ -56,7 +57,16 @@ def test_edges_that_run_back_are_dashed_and_named():
 
 
 def test_a_graph_too_large_to_draw_lists_its_edges():
-    assert " {A} (3) -> {A, B}, {A, C}, {A, D}, {A, E}, {A, F}\n" in drawn(lattice(*"ABCDEF"))
+    graph = replace(lattice(*"ABCDEF"), name="hierarchy")
+    assert " {A} (3) -> {A, B}, {A, C}, {A, D}, {A, E}, {A, F}\n" in drawn(graph)
+
+
+def test_a_lattice_whose_edges_cross_is_drawn_as_its_ranks():
+    assert [line.strip() for line in drawn(lattice(*"ABC"), ascii=False).splitlines()[2::2]] == [
+        "[{A} 3]  [{B} 3]  [{C} 3]",
+        "[{A, B} 3]  [{A, C} 3]  [{B, C} 3]",
+        "[{A, B, C} 3]",
+    ]
 
 
 def test_points_fall_on_their_own_side_of_a_line_that_is_clipped_to_the_bounds():

@@ -50,10 +50,11 @@ def expectation(run: Run, rule: Rule) -> Expectation | None:
 
 
 def _scaled(run: Run, ancestor: Rule, parents: dict[int, int]) -> Term:
-    term = run.count(ancestor.items) / run.total
+    above: Term = run.count(ancestor.items)
+    below: Term = run.total
     for item, parent in parents.items():
-        term *= run.count((item,)) / run.count((parent,))
-    return term
+        above, below = above * run.count((item,)), below * run.count((parent,))
+    return above / below
 
 
 def expectations(run: Run, rules: Sequence[Rule]) -> list[Expectation]:
@@ -98,8 +99,8 @@ def expectations_blocks(run: Run, rules: Sequence[Rule]) -> Iterator[Block]:
             say(
                 "An ancestor rule predicts a rule's support: its own support, times each item's share of its "
                 "parent. A rule within a factor of 1.1 of that is redundant: it says nothing new.",
-                "祖先规则可以预测一条规则的支持度：用它自己的支持度乘以各项在其父项中所占的比例。"
-                "实际值与期望值相差不到 1.1 倍的规则是冗余的，没有提供新的信息。",
+                "祖先规则可以预测一条规则的支持度：用祖先规则的支持度乘以各项在其父项中所占的比例。"
+                "实际值与期望值之比在 1/1.1 到 1.1 之间的规则是冗余的，没有提供新的信息。",
             ),
             reveals=True,
         )

@@ -45,6 +45,7 @@ def lattice(run: Run) -> Graph | None:
     first = run.levels[0]
     rows = np.arange(len(first)) if len(first) <= FEW else first.rows(Fate.FREQUENT, Fate.CARRIED)
     by_default = len(rows) <= FEW and len(first) <= 2 * FEW and not run.scenario.hierarchy
+    by_default = by_default and bool(first.kept.frequent.any())
     if len(rows) < 2 or not (by_default if run.keys.lattice is None else run.keys.lattice):
         return None
     items = sorted(rows[np.argsort(-first.counts[rows], kind="stable")[:LARGEST_LATTICE]].tolist())

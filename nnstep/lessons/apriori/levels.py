@@ -18,6 +18,8 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.figures import Tone
 from nnstep.terms.spell import Spelling
 
+_LISTS = [Column("", "label"), Column(say("Itemsets", "项集"), "verdict")]
+
 
 def level_section(run: Run, size: int, whole: bool) -> Section:
     level = run.levels[size - 1]
@@ -29,7 +31,18 @@ def level_section(run: Run, size: int, whole: bool) -> Section:
         *_count(run, level, whole),
         *_survivors(run, level),
     ]
-    return Section(heading, blocks, step=size, status=status(run, size - 1) if size > 1 else "")
+    if size == 1:
+        return Section(heading, blocks, step=size)
+    return Section(heading, blocks, step=size, status=status(run, size - 1), questions=_questions(run, level))
+
+
+def _questions(run: Run, level: Level) -> list[Block]:
+    """A worksheet's order: the candidates, their counts, and the frequent sets."""
+    headings = [words.ITEMSET.heading, say("Baskets", "事务"), words.COUNT, words.HEADINGS["support"]]
+    columns = [*(Column(heading, "working") for heading in headings), words.VERDICT]
+    title = say("Count each candidate of {c}", "对 {c} 中的各候选项集计数", c=candidates_of(level.size))
+    candidates, frequent = (Table(_LISTS, [row]) for row in _lists(run, level))
+    return [candidates, words.blank_table(columns, run.room(int(level.counted.sum())), title), frequent]
 
 
 def status(run: Run, size: int) -> Phrase:
@@ -109,9 +122,9 @@ def _verdict(run: Run, itemset: Itemset, fate: int) -> tuple[Phrase, Tone]:
     return say("never counted", "未参加计数"), "muted"
 
 
-def _survivors(run: Run, level: Level) -> Iterator[Block]:
+def _lists(run: Run, level: Level) -> list[Row]:
     size = level.size
-    rows = [
+    return [
         Row(
             [
                 say("Candidates {c}", "候选项集 {c}", c=candidates_of(size)),
@@ -126,9 +139,11 @@ def _survivors(run: Run, level: Level) -> Iterator[Block]:
             tone="right",
         ),
     ]
-    yield Table(
-        [Column("", "label"), Column(say("Itemsets", "项集"), "verdict")], rows if size > 1 else rows[1:]
-    )
+
+
+def _survivors(run: Run, level: Level) -> Iterator[Block]:
+    size, rows = level.size, _lists(run, level)
+    yield Table(_LISTS, rows, reveals=True) if size > 1 else Table(_LISTS, rows[1:])
     if len(level.rows(Fate.CARRIED)):
         note = say(
             "Kept to join: {sets}. Not frequent, but with a deeper item added the threshold is lower.",

@@ -13,6 +13,7 @@ from nnstep.engines.apriori.slips import SLIPS
 from nnstep.lessons.apriori import words
 from nnstep.lessons.apriori.figures import hierarchy_graph
 from nnstep.lessons.apriori.run import FEW_BASKETS, Run
+from nnstep.lessons.preface import preface
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 
 MOST_ITEMS = 20
@@ -66,10 +67,6 @@ def opening(run: Run) -> list[Section]:
             remedy=slip.remedy,
         )
         blocks.append(Note(warning, "wrong"))
-    if keys.about:
-        blocks.append(Note(keys.about, reveals=True))
-    if keys.source:
-        blocks.append(Note(say("Source: {source}", "出处：{source}", source=keys.source), "muted"))
     blocks.append(Note(_METHOD))
     columns = [
         Column(say("Convention", "约定"), "label"),
@@ -78,6 +75,7 @@ def opening(run: Run) -> list[Section]:
     ]
     conventions = Table(columns, list(_conventions(run)))
     return [
+        *preface(keys),
         Section(say("Apriori", "Apriori 算法"), blocks),
         Section(say("Given", "已知条件"), [*_hierarchy(run), *_baskets(run), conventions], _size(run)),
     ]
@@ -202,6 +200,10 @@ def _conventions(run: Run) -> Iterator[Row]:
             yield row(say("Encoding", "编码"), source.encoding, "encoding", chosen=bool(keys.data.encoding))
     if keys.ignore:
         yield row(say("Left out", "忽略"), words.some(keys.ignore[:MOST_ITEMS], len(keys.ignore)), "ignore")
+    if keys.lookalikes:
+        merged = keys.lookalikes == "merge"
+        value = say("one item", "算作同一个项") if merged else say("different items", "算作不同的项")
+        yield row(say("Names that look alike", "相像的名称"), value, "lookalikes")
     for column, edges in keys.bins.items():
         value = say(
             "{edges}; a bin holds its lower edge",

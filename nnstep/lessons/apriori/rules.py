@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from nnstep.core import numbers
 from nnstep.core.maths import Maths, Symbol, chain
@@ -69,9 +70,19 @@ def definition(run: Run, name: str) -> Equation:
 
 
 def rules_section(run: Run, whole: bool) -> Section:
-    return Section(
-        say("Step {k} · rules", "第 {k} 步 · 关联规则", k=run.last), list(_blocks(run, whole)), step=run.last
-    )
+    heading = say("Step {k} · rules", "第 {k} 步 · 关联规则", k=run.last)
+    return Section(heading, list(_blocks(run, whole)), step=run.last, questions=_questions(run))
+
+
+def _questions(run: Run) -> list[Block]:
+    measures = [Column(words.HEADINGS[name], "working") for name in (*BASIC, *run.keys.further)]
+    columns = [
+        Column(say("Rule X ⇒ Y", "规则 X ⇒ Y"), "working"),
+        *measures,
+        Column(say("Kept?", "是否保留"), "verdict"),
+    ]
+    title = say("Work out each rule", "逐条计算候选规则")
+    return [words.blank_table(columns, run.room(offered(run)), title), rule_totals(run)]
 
 
 def _blocks(run: Run, whole: bool) -> Iterator[Block]:
@@ -111,7 +122,7 @@ def _blocks(run: Run, whole: bool) -> Iterator[Block]:
         yield _further_table(run, name, strong)
     yield from expectations_blocks(run, strong)
     yield from _misleading(run, strong)
-    yield rule_totals(run)
+    yield replace(rule_totals(run), reveals=True)  # A worksheet has it after the room for the rules.
 
 
 def measure_name(name: str) -> Phrase:
@@ -120,7 +131,7 @@ def measure_name(name: str) -> Phrase:
 
 def rule_totals(run: Run) -> Table:
     rows = [
-        Row([say("Rules on offer", "可拆出的规则"), f"{offered(run):,}"]),
+        Row([say("Rules on offer", "候选规则"), f"{offered(run):,}"]),
         Row([say("Rules kept", "保留的强规则"), f"{len(run.rules or ()):,}"], tone="right"),
     ]
     return Table([Column("", "label"), Column(say("Number", "条数"), "verdict")], rows)

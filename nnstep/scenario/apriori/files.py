@@ -8,12 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from nnstep.core.numbers import keyboard
-from nnstep.core.problem import Fault, Problem, quoted, refuse
+from nnstep.core.problem import Fault, quoted, refuse
 from nnstep.core.text import join, say
 from nnstep.scenario.apriori import doubts
-from nnstep.scenario.apriori.inline import separator_fault, split_line, unsplit
 from nnstep.scenario.apriori.keys import AprioriKeys, BasketFile, needless
-from nnstep.scenario.apriori.layout import FLAGS, LABEL, guess_layout
+from nnstep.scenario.apriori.layout import FLAGS, guess_layout
+from nnstep.scenario.apriori.lines import split_line
+from nnstep.scenario.apriori.rows import read_baskets
 from nnstep.scenario.apriori.source import Source, from_records
 from nnstep.scenario.tables import Table, read_table
 
@@ -22,10 +23,12 @@ def read_file(path: Path, data: BasketFile, keys: AprioriKeys) -> Source:
     layout = data.layout or ("pairs" if data.item else "records" if keys.bins else "")
     by_line = layout in ("", "baskets") and len(keys.separator) == 1
     table = read_table(path, data.encoding, data.sheet, keys.separator if by_line else "")
-    layout = layout or ("baskets" if by_line or data.header else guess_layout(table))
+    table, notes = doubts.trimmed(table)
+    plain = by_line or data.gives("header") or re.fullmatch("[1-9]|none", data.id)
+    layout = layout or ("baskets" if plain else guess_layout(table))
     refuse(_idle(layout, data, keys))
-    read = {"baskets": _baskets, "pairs": _pairs, "flags": _flags, "records": _records}[layout]
-    return replace(read(table, data, keys), layout=layout, encoding=table.encoding)
+    read = {"baskets": read_baskets, "pairs": _pairs, "flags": _flags, "records": _records}[layout]
+    return replace(read(table, data, keys), layout=layout, encoding=table.encoding, warnings=notes)
 
 
 def _idle(layout: str, data: BasketFile, keys: AprioriKeys) -> Iterator[Fault]:
@@ -35,28 +38,6 @@ def _idle(layout: str, data: BasketFile, keys: AprioriKeys) -> Iterator[Fault]:
         yield needless(("data", "item"), "`layout: pairs`", ("data", "layout"))
     if data.gives("header") and not data.header and layout != "baskets":
         yield needless(("data", "header"), "`layout: baskets`", ("data", "layout"))
-
-
-def _baskets(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
-    by_number = re.fullmatch("[1-9]", data.id)
-    headed = data.header or table.declared or bool(data.id and not by_number)
-    table = table.headed([data.id]) if data.id and not by_number else table
-    rows, ids = table.rows[headed:], []
-    if data.id:
-        at = int(data.id) - 1 if by_number else table.column(data.id)
-        ids, rows = ["".join(row[at : at + 1]) for row in rows], [row[:at] + row[at + 1 :] for row in rows]
-    elif all(LABEL.match(row[0]) for row in rows):
-        labels = [LABEL.split(row[0], maxsplit=1) for row in rows]
-        ids = [label[1] for label in labels]
-        rows = [[label[2], *row[1:]] for label, row in zip(labels, rows, strict=True)]
-    if not any(any(row[1:]) for row in rows):  # One column: each cell is a line of items.
-        lines = ["".join(row) for row in rows]
-        if not keys.separator and (found := unsplit(lines)) is not None:
-            number = table.lines[found + headed]
-            raise Problem(separator_fault(lines[found], file=str(table.path), number=number))
-        return Source([split_line(line, keys.separator) for line in lines], ids)
-    sure = headed or ids or data.gives("header")
-    return Source(rows, ids, warnings=[] if sure else list(doubts.first_row(rows)))
 
 
 def _columns(table: Table, *wanted: str) -> Table:
@@ -80,7 +61,7 @@ def _pairs(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
     if data.id and data.item:
         id_at, item_at = table.column(data.id), table.column(data.item)
     elif len(used := [i for i, name in enumerate(header) if name]) == 2:
-        named = table.column(data.id or data.item) if data.id or data.item else used[0]
+        named = table.column(data.id or data.item) if data.id or data.item else _id_column(table, *used)
         other = sum(used) - named
         id_at, item_at = (other, named) if data.item else (named, other)
     else:
@@ -95,6 +76,7 @@ def _pairs(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
     # With no column named, a first row whose id or item comes again is data, and no header.
     bare = not (data.id or data.item or table.declared) and (
         header[id_at].isdigit()
+        or len({re.sub(r"\d+", "0", row[id_at]) for row in table.rows[:3]}) == 1 < len(table.rows)
         or any(row[i] == header[i] for row in table.rows[1:] for i in (id_at, item_at))
     )
     baskets: dict[str, list[str]] = {}
@@ -107,12 +89,41 @@ def _pairs(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
                 number, cause, say("Fill in the id, or delete the row.", "请补上编号，或删去这一行。")
             )
         cell = row[item_at]
-        baskets.setdefault(keyboard(row[id_at]), []).extend(
+        baskets.setdefault(keyboard(row[id_at]).removesuffix(".0"), []).extend(
             split_line(cell, keys.separator) if keys.separator else [cell]
         )
     if not keys.separator and len(baskets) >= len(table.rows) - 1:
         _refuse_lists(table, item_at)
-    return Source(list(baskets.values()), list(baskets), warnings=list(doubts.odd_ids(baskets)))
+    if odd := doubts.odd_id(list(baskets)):
+        table.reject(
+            next(number for number, row in enumerate(table.rows) if keyboard(row[id_at]).startswith(odd)),
+            say(
+                "The other ids are numbered, but {id} is not.",
+                "其他事务都有编号，{id} 却不是编号。",
+                id=quoted(odd),
+            ),
+            say("Correct the id, or delete the row.", "请改正编号，或删去这一行。"),
+        )
+    return Source(list(baskets.values()), list(baskets))
+
+
+def _id_column(table: Table, first: int, second: int) -> int:
+    """Of two columns, the one that names the baskets: the first, unless the file says otherwise."""
+    header, *body = table.rows
+    items = [bool(re.search("(?i)item|product|goods|商品", header[place])) for place in (first, second)]
+    if items[0] != items[1]:
+        return second if items[0] else first
+    if all(re.search(r"\d", row[second]) for row in body) and not all(
+        re.search(r"\d", row[first]) for row in body
+    ):
+        cause = say("Either column may name the baskets.", "两列都可能是事务编号。")
+        remedy = say(
+            "Name that column as `id` (--set id=…). The first row is {row}.",
+            "请用 `id` 指定事务编号所在的列（--set id=…）。第一行是 {row}。",
+            row=doubts.shown(header),
+        )
+        table.reject(0, cause, remedy)
+    return first
 
 
 def _refuse_lists(table: Table, column: int) -> None:

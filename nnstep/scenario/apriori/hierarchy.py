@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -11,15 +12,18 @@ from pathlib import Path
 from typing import Any
 
 from nnstep.core.text import join, say
-from nnstep.scenario.apriori import inline
+from nnstep.scenario.apriori import doubts, inline
 from nnstep.scenario.document import fold
 from nnstep.scenario.fields import Name, Names, each, expected, reject
 from nnstep.scenario.group import Group, key, read_keys
-from nnstep.scenario.tables import SUFFIXES, read_table
+from nnstep.scenario.tables import SUFFIXES, Table, read_table
 
 HIERARCHY_SCHEMA = {"type": "object"}
 DEEPEST = 20
 MOST_ANCESTORS = 100
+_NO_LEVEL = re.compile(
+    r"(remark|note|comment|price)s?|description|id|备注|说明|价格|单价|编号|序号", re.IGNORECASE
+)
 
 
 class HierarchyFile(Group):
@@ -42,6 +46,14 @@ class Hierarchy:
     @cached_property
     def height(self) -> int:
         return max(self.depths.values(), default=0) + 1
+
+    def respelled(self, names: dict[str, str]) -> Hierarchy:
+        edges = (
+            (names.get(parent, parent), names.get(child, child))
+            for child, parents in self.parents.items()
+            for parent in parents
+        )
+        return _linked(edges, self.renamed, ("hierarchy",))
 
 
 def read_hierarchy(value: Any) -> Hierarchy | HierarchyFile:
@@ -74,10 +86,13 @@ def _children(value: Any) -> tuple[list[str], list[tuple[str, str]]]:
     return names, []
 
 
-def read_hierarchy_file(path: Path, keys: HierarchyFile) -> Hierarchy:
-    table = read_table(path, keys.encoding, keys.sheet).headed(keys.columns)
+def read_hierarchy_file(path: Path, keys: HierarchyFile, items: Collection[str]) -> Hierarchy:
+    """The baskets' `items` show which way round the columns are, and whether the first row is a header."""
+    table = doubts.trimmed(read_table(path, keys.encoding, keys.sheet))[0].headed(keys.columns)
     header, *body = table.rows
-    places = [table.column(name) for name in keys.columns] or [i for i, name in enumerate(header) if name]
+    places = [table.column(name) for name in keys.columns] or _upwards(table, items)
+    if not keys.columns and any(name in items for name in header):
+        header, body = [str(place + 1) for place in range(len(header))], table.rows
     if len(set(places)) < max(len(places), 2) or not body:
         cause = say(
             "A hierarchy needs rows, and two or more different columns.",
@@ -95,6 +110,22 @@ def read_hierarchy_file(path: Path, keys: HierarchyFile) -> Hierarchy:
     lines = [list(nodes(row))[::-1] for row in body]
     renamed = dict.fromkeys(name for line in lines for name in line if name not in owners)
     return _linked((edge for line in lines for edge in pairwise(line)), tuple(renamed), ("hierarchy",))
+
+
+def _upwards(table: Table, items: Collection[str]) -> list[int]:
+    """The columns from the item upwards, where the scenario does not name them."""
+    header = table.rows[0]
+    places = [place for place, name in enumerate(header) if name]
+    held = [len({name for row in table.rows for name in row[p : p + 1] if name in items}) for p in places]
+    if any(_NO_LEVEL.fullmatch(header[place]) for place in places[1:]) or max(held) > max(held[0], held[-1]):
+        cause = say("Not every column may be a level.", "可能并非每一列都是一层。")
+        remedy = say(
+            "Name the levels as `columns: [item, parent]`, from: {names}.",
+            "请用 `columns: [项, 父项]` 指定各层。可选的有：{names}。",
+            names=join(header[:24]),
+        )
+        table.reject(0, cause, remedy)
+    return places[::-1] if held[-1] > held[0] else places
 
 
 def _linked(

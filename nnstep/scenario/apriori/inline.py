@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from nnstep.core.problem import Fault, KeyPath, Problem, quoted
 from nnstep.core.text import say
+from nnstep.scenario.apriori.lines import LABEL, numbered, split_line, unsplit
 from nnstep.scenario.document import lookalike_fault
 from nnstep.scenario.fields import TEXT_SCHEMA, each, expected, list_of, reject
 
@@ -17,6 +19,7 @@ BASKETS_SCHEMA = {
     "anyOf": [list_of(_BASKET), {"type": "object", "additionalProperties": _BASKET}, {"type": "string"}]
 }
 RECORDS_SCHEMA = list_of({"type": "object"})
+NULLS = ("~", "null", "Null", "NULL")
 
 
 @dataclass(frozen=True)
@@ -26,35 +29,6 @@ class Typed:
     id: str
     content: list[str] | str
     key: KeyPath
-
-
-def split_line(line: str, separator: str = "") -> list[str]:
-    parts = (
-        line.split()
-        if separator == " "
-        else line.split(separator)
-        if separator
-        else re.split("[,，、]", line)
-    )
-    return [name for part in parts if (name := part.strip())]
-
-
-def unsplit(lines: Sequence[str]) -> int | None:
-    """A line that seems to have another separator, if no line has a comma."""
-    if any(re.search("[,，、]", line) for line in lines):
-        return None
-    return next((i for i, line in enumerate(lines) if re.search(r"\S[\s;；|]+\S", line)), None)
-
-
-def separator_fault(line: str, key: KeyPath = (), file: str = "", number: int = 0) -> Fault:
-    cause = say("Is {line} one item, or several?", "{line} 是一个项，还是几个项？", line=quoted(line))
-    mark = re.search("[;；|]", line)
-    remedy = say(
-        'For several, add `separator: {mark}`; for one, `separator: ","`.',
-        '若是几个项，请加上 `separator: {mark}`；若是一个，请加上 `separator: ","`。',
-        mark=f'"{mark[0]}"' if mark else "space",
-    )
-    return Fault(cause, remedy, key, file=file, line=number)
 
 
 def items(value: Any) -> list[str]:
@@ -75,11 +49,11 @@ def _listed(value: Any) -> list[str]:
 def baskets(value: Any) -> list[Typed]:
     if isinstance(value, str):
         value = [line for line in value.splitlines() if line.strip()]
-        value = [dict([line.split(": ", 1)]) if ": " in line else line for line in value]
     if not isinstance(value, list | dict) or not value:
         expected(say("at least one basket", "至少一个事务"), "", "[[milk, bread], [bread]]")
     keys: list[str | int] = list(value) if isinstance(value, dict) else list(range(len(value)))
-    found = each(_basket, ((key, value[key]) for key in keys))  # type: ignore[index]
+    read = partial(_basket, may_be_labelled=isinstance(value, list))
+    found = each(read, ((key, value[key]) for key in keys))  # type: ignore[index]
     typed, seen = [], dict[str, KeyPath]()
     for key, (name, content) in zip(keys, found, strict=True):
         name = key if isinstance(key, str) else name or f"T{key + 1}"
@@ -91,25 +65,44 @@ def baskets(value: Any) -> list[Typed]:
     return typed
 
 
-def _basket(value: Any) -> tuple[str, list[str] | str]:
-    """The basket's id, if it is written as `- T1: a, b`, and its content."""
+def _basket(value: Any, *, may_be_labelled: bool) -> tuple[str, list[str] | str]:
+    """The basket's id, if it is written as `- T1: a, b`, with or without quotes; and its content."""
     name = ""
     if isinstance(value, dict) and len(value) == 1 and [*value.values()] != [""]:
         ((name, value),) = value.items()
     if not isinstance(value, str):
         return name, items(value)
-    if re.match(r"\s*[A-Za-z]*\d+\s*：", value):
-        raise Problem(lookalike_fault(("：", ": ")))
+    value = value.strip()
+    if label := LABEL.match(value) or re.match(r"([^,，、:]+): (?!.*: )", value):
+        if "：" in label[0]:
+            raise Problem(lookalike_fault(("：", ": ")))
+        if may_be_labelled and not name:
+            name, value = label[1], value[label.end() :]
+    if value in NULLS or re.fullmatch(r"\{.*\}|\[.*,.*\]", value):
+        return name, "" if value in NULLS else value[1:-1]
     if value.lstrip().startswith(("【", "［", "｛")) and value.rstrip().endswith(("】", "］", "｝")):
         raise Problem(lookalike_fault((value.lstrip()[0], "[")))
     return name, value
 
 
-def split_baskets(typed: Sequence[Typed], separator: str) -> list[list[str]]:
-    lines = [(basket.content, basket.key) for basket in typed if isinstance(basket.content, str)]
-    if not separator and (found := unsplit([line for line, _ in lines])) is not None:
-        raise Problem(separator_fault(*lines[found]))
-    return [split_line(b.content, separator) if isinstance(b.content, str) else b.content for b in typed]
+def split_baskets(typed: Sequence[Typed], separator: str) -> tuple[list[list[str]], list[str]]:
+    """The baskets' items, and their ids. In `[T1, a, b]`, the first name is the id."""
+    split = [split_line(b.content, separator) if isinstance(b.content, str) else b.content for b in typed]
+    ids = [basket.id for basket in typed]
+    if (
+        all(isinstance(basket.key[1], int) for basket in typed)
+        and numbered(split)
+        and re.fullmatch(r"(?i)T(ID)?\d+", split[0][0])
+    ):
+        ids, split = [row[0] for row in split], [row[1:] for row in split]
+    # A list's one name is an item as it stands.
+    lines = [
+        row if isinstance(b.content, str) or row[1:] else [] for b, row in zip(typed, split, strict=True)
+    ]
+    if not separator and (doubt := unsplit(lines)):
+        number, cause, remedy = doubt
+        raise Problem(Fault(cause, remedy, typed[number].key))
+    return split, ids
 
 
 def records(value: Any) -> list[dict[str, list[str] | str]]:

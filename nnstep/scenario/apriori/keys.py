@@ -16,6 +16,7 @@ from nnstep.engines.apriori.slips import SLIPS
 from nnstep.scenario import fields
 from nnstep.scenario.apriori import inline
 from nnstep.scenario.apriori.hierarchy import HIERARCHY_SCHEMA, read_hierarchy
+from nnstep.scenario.apriori.lines import LETTERS, split_line
 from nnstep.scenario.document import fold
 from nnstep.scenario.fields import (
     NUMBER_SCHEMA,
@@ -91,7 +92,7 @@ def _by_level(read: Callable[[Any], Minimum]) -> Any:
 
 
 def _order(value: Any) -> str | tuple[str, ...]:
-    if isinstance(value, str) and len(inline.split_line(value)) < 2:
+    if isinstance(value, str) and len(split_line(value)) < 2:
         return fields.choice(*ORDERS)(value)
     return tuple(inline.items(value))
 
@@ -109,7 +110,12 @@ def _edges(value: Any) -> tuple[Fraction, ...]:
 def _separator(value: Any) -> str:
     if not isinstance(value, str) or not value or set(value) & set('\r\n"\0'):
         fields.expected(say("a separator", "分隔符"), value, '";", space')
-    return {"space": " ", "空格": " ", "tab": "\t"}.get(fold(value), value.strip() or value[0])
+    named = {"space": " ", "空格": " ", "tab": "\t", LETTERS: LETTERS}
+    return named.get(fold(value), value.strip() or value[0])
+
+
+def _header(value: Any) -> int:
+    return fields.whole(1, 1000)(value) if str(value).isdecimal() else int(fields.flag(value))
 
 
 class BasketFile(Group):
@@ -121,9 +127,13 @@ class BasketFile(Group):
         "`baskets`: one a line. `pairs`: a row for each item sold. `flags`: a 0/1 column an "
         "item. `records`: each cell is the item `column=value`. Needed where the file leaves a doubt.",
     )
-    id: Name = key("", "The column that names the basket. For `baskets` with no header, its number.")
+    id: Name = key(
+        "", "The column that names the basket. For `baskets` with no header, its number, or `none`."
+    )
     item: Name = key("", "For `pairs`: the column that names the item.")
-    header: Flag = key(False, "For `baskets`: the first row holds headings, and is no basket.")
+    header: Annotated[int, reading(_header, {"type": ["boolean", "integer"]})] = key(
+        False, "For `baskets`: the first row holds headings, and is no basket. A number skips so many rows."
+    )
     encoding: Name = key("", "The file's encoding, such as `gbk`. Default: detected.")
     sheet: Name = key("", "A workbook's sheet, by name or number. Default: the first.")
 
@@ -145,7 +155,11 @@ class AprioriKeys(Keys):
     data: BasketFile | None = key(None, "Baskets or records from a file.")
     separator: Annotated[str, reading(_separator, {"type": "string"})] = key(
         "",
-        "What stands between the items in a line or a cell, if not a comma: `space`, `tab`, `/`.",
+        "What stands between the items in a line or a cell, if not a comma: `space`, `tab`, `/`. "
+        "With `letters`, `ACD` is three items.",
+    )
+    lookalikes: Annotated[str, choosing("merge", "keep")] = key(
+        "", "For names such as `Tea` and `tea`: `merge` them into one item, or `keep` them apart."
     )
     bins: dict[str, Annotated[Any, reading(_edges, one_or_list(NUMBER_SCHEMA))]] = key(
         {}, "Edges for a column of numbers: `{age: [20, 30, 40]}` gives [20,30) and [30,40)."
@@ -201,6 +215,10 @@ class AprioriKeys(Keys):
         None,
         "Draw the lattice of up to 6 frequent items. By default, only a small one is drawn.",
     )
+
+    @property
+    def source_key(self) -> str:
+        return next(filter(self.gives, ("baskets", "records", "data")))
 
     @property
     def support_key(self) -> str:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import say
+from nnstep.scenario.apriori.doubts import HEADING
+from nnstep.scenario.apriori.lines import LABEL
 from nnstep.scenario.tables import SAMPLE, Table
 
 FLAGS = dict.fromkeys(("1", "1.0", "t", "true", "y", "yes", "x", "是", "√", "✓"), True) | dict.fromkeys(
@@ -13,19 +13,13 @@ FLAGS = dict.fromkeys(("1", "1.0", "t", "true", "y", "yes", "x", "是", "√", "
 )
 _PLAIN_FLAGS = {"1", "0", "1.0", "0.0", "true", "false", ""}
 """A file of yes and no could as well be records."""
-LABEL = re.compile(r"([A-Za-z]+\d+|\d+(?=:(?: |$)|：))\s*[:：]\s*")
-"""A basket's id at the start of its line: `T1: a, b`."""
-_HEADING = re.compile(
-    r"((t?id|item|product|basket|transaction|order|good)s?|商品|事务|订单|项集|编号)[ _]?(id|列表|编号)?|",
-    re.IGNORECASE,
-)
 
 
 def guess_layout(table: Table) -> str:
     """The layout, where the file can have only one."""
     if table.declared or table.path.suffix.lower() == ".dat":
         return "records" if table.declared else "baskets"
-    if all(LABEL.match(row[0]) for row in table.rows):
+    if labelled(table.rows):
         return "baskets"
     headed = table.headed()
     header, *body = headed.rows
@@ -33,8 +27,8 @@ def guess_layout(table: Table) -> str:
     marks = {cell.lower() for row in body[:SAMPLE] for cell in row[1:]}
     if marks - {""} and marks <= _PLAIN_FLAGS and _has_headings(headed):
         return "flags"
-    ragged = len(widths) > 1 and not _has_headings(headed) and not _has_ids(headed)
-    if (ragged or widths == {1} or not body) and not all(map(_HEADING.fullmatch, table.rows[0])):
+    ragged = len(widths) > 1 and not _has_headings(headed)
+    if (ragged or widths == {1} or not body) and not all(map(HEADING.fullmatch, table.rows[0])):
         return "baskets"
     cause = say(
         "This file can be read in more than one way. It begins {row}.",
@@ -62,10 +56,7 @@ def _has_headings(table: Table) -> bool:
     return 2 * len(names.difference(*body)) > len(names)
 
 
-def _has_ids(table: Table) -> bool:
-    """Whether the first column seems to number the rows."""
-    firsts = {row[0] for row in table.rows[1:]}
-    numbered = len(firsts) == len(table.rows) - 1 > 2 and all(
-        re.fullmatch(r"\D*\d+", cell) for cell in firsts
-    )
-    return numbered and not any(firsts.intersection(row[1:]) for row in table.rows)
+def labelled(rows: list[list[str]]) -> bool:
+    """Whether most rows begin with an id and a colon."""
+    top = rows[:SAMPLE]
+    return 2 * sum(bool(LABEL.match(row[0])) for row in top) > len(top)

@@ -46,18 +46,17 @@ class Scenario:
 def read_scenario(document: Document) -> Scenario:
     keys = read_keys(AprioriKeys, document.data, CHECKS)
     inputs = [document.path] if document.path else []
-    hierarchy = keys.hierarchy
-    if isinstance(hierarchy, HierarchyFile):
-        inputs.append(document.folder / hierarchy.file)
-        hierarchy = read_hierarchy_file(inputs[-1], hierarchy)
-    if keys.data:
-        inputs.append(document.folder / keys.data.file)
+    levels_file = keys.hierarchy if isinstance(keys.hierarchy, HierarchyFile) else None
+    inputs += [document.folder / given.file for given in (levels_file, keys.data) if given]
     source = read_file(inputs[-1], keys.data, keys) if keys.data else _inline(keys)
+    hierarchy = keys.hierarchy
+    if levels_file:
+        hierarchy = read_hierarchy_file(document.folder / levels_file.file, levels_file, source.counts)
+    hierarchy = _one_spelling(keys, source, hierarchy)
     total, height = len(source.baskets), hierarchy.height if hierarchy else 1
 
     names, own = _numbered(keys, source, hierarchy)
     source.baskets = ()
-    source.warnings += doubts.lookalikes(names)
     refuse(_misfits(keys, names, total, height))
     numbers = {name: number for number, name in enumerate(names)}
     ancestors = _links(hierarchy.ancestors, numbers) if hierarchy else []
@@ -82,7 +81,7 @@ def read_scenario(document: Document) -> Scenario:
 
 def _inline(keys: AprioriKeys) -> Source:
     if keys.baskets:
-        return Source(split_baskets(keys.baskets, keys.separator), [basket.id for basket in keys.baskets])
+        return Source(*split_baskets(keys.baskets, keys.separator))
     return from_records(
         (record.items() for record in keys.records),
         list(dict.fromkeys(chain.from_iterable(keys.records))),
@@ -91,6 +90,22 @@ def _inline(keys: AprioriKeys) -> Source:
             cause, remedy, ("records", number, column), ("bins", column)
         ),
     )
+
+
+def _one_spelling(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) -> Hierarchy | None:
+    """Merge lookalikes into their commonest spelling, if asked. A group may look like one of its items."""
+    parents = hierarchy.parents if hierarchy else {}
+    groups = dict.fromkeys(chain.from_iterable(parents.values()))
+    items = (name for name in (*source.counts, *parents) if name not in groups and name not in keys.ignore)
+    kept = (name for name in items if source.columns.get(name) not in keys.ignore)
+    alike = [] if keys.lookalikes == "keep" else doubts.lookalikes(kept) + doubts.lookalikes(groups)
+    if not alike:
+        return hierarchy
+    if not keys.lookalikes:
+        raise Problem(doubts.lookalikes_fault(alike, keys.source_key))
+    names = {name: max(group, key=source.counts.__getitem__) for group in alike for name in group}
+    source.rename(names)
+    return hierarchy and hierarchy.respelled(names)
 
 
 def natural(name: str) -> tuple[list[str], str]:
@@ -102,7 +117,7 @@ def natural(name: str) -> tuple[list[str], str]:
 
 def _numbered(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) -> tuple[list[str], Baskets]:
     """The items in their order, ancestors included, and the baskets in those numbers."""
-    seen = dict.fromkeys(chain.from_iterable(source.baskets))
+    seen = source.counts
     dropped = {"", *keys.ignore, *(item for item, column in source.columns.items() if column in keys.ignore)}
     above = hierarchy.ancestors if hierarchy else {}
     found = dict.fromkeys(
@@ -169,8 +184,7 @@ def _misfits(keys: AprioriKeys, names: Sequence[str], total: int, height: int) -
     """What the keys ask that these baskets cannot give."""
     if not names:
         cause = say("No basket holds any item.", "所有事务都是空的。")
-        key = next(filter(keys.gives, ("baskets", "records", "data")))
-        yield Fault(cause, say("Add some items.", "请加入一些项。"), (key,))
+        yield Fault(cause, say("Add some items.", "请加入一些项。"), (keys.source_key,))
         return
     if keys.focus and _meant(keys, keys.focus, names) not in names:
         yield _unknown(keys.focus, names, "focus")

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
+from itertools import chain
 
-from nnstep.core.numbers import read_number, typed
+from nnstep.core.numbers import keyboard, read_number, typed
 from nnstep.core.problem import MOST_FAULTS, Fault, quoted, refuse, suggestion
 from nnstep.core.text import Phrase, say
-from nnstep.scenario.apriori.inline import split_line
+from nnstep.scenario.apriori.inline import NULLS
 from nnstep.scenario.apriori.keys import AprioriKeys
+from nnstep.scenario.apriori.lines import split_line
+
+MISSING = frozenset((*NULLS, "?", "NaN", "nan", "N/A", "n/a", "#N/A"))
+"""A record's cell that has no value."""
 
 
 @dataclass
@@ -25,6 +33,16 @@ class Source:
     layout: str = ""
     encoding: str = ""
     warnings: list[Phrase] = field(default_factory=list)
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """How often each name is written, in order of appearance."""
+        return Counter(chain.from_iterable(self.baskets))
+
+    def rename(self, names: dict[str, str]) -> None:
+        if names:
+            self.baskets = [[names.get(name, name) for name in basket] for basket in self.baskets]
+            vars(self).pop("counts", None)
 
 
 def from_records(
@@ -47,13 +65,18 @@ def from_records(
     )
     baskets, columns, faults = [], {}, list[Fault]()
     known: dict[tuple[str, str], str | None] = {}
+    lists: dict[tuple[str, str], int] = {}
     for number, record in enumerate(records):
         basket = []
         for column, cell in record:
             if not cell:
                 continue
             for value in cell_values(cell, keys.separator):
+                if value in MISSING:
+                    continue
                 if (column, value) not in known:
+                    if value is cell and not keys.separator and re.search(r"\D[,，、;；]|、", value):
+                        lists[column, value] = number
                     known[column, value] = item_of(column, value, keys.bins.get(column), decimal_comma)
                 if item := known[column, value]:
                     basket.append(item)
@@ -61,8 +84,44 @@ def from_records(
                 elif len(faults) <= MOST_FAULTS:
                     faults.append(blame(number, column, *_outside(column, value, keys.bins[column])))
         baskets.append(basket)
+    if pair := _listed([pair for pair in lists if pair[0] not in keys.ignore], known):
+        faults.append(blame(lists[pair], pair[0], *_maybe_list(pair[1])))
     refuse(faults)
-    return Source(baskets, columns=columns)
+    source = Source(baskets, columns=columns)
+    source.rename(_equal_numbers((pair for pair in known if pair[0] not in keys.bins), decimal_comma))
+    return source
+
+
+def _listed(cells: Sequence[tuple[str, str]], known: Collection[tuple[str, str]]) -> tuple[str, str] | None:
+    """The first of these cells that shares a part with another cell of its column, or is plainly a list."""
+    parts = [{(column, part.strip()) for part in re.split("[,，;；]", value)} for column, value in cells]
+    seen = Counter(chain(known, *parts))
+    shared = (
+        cell
+        for cell, own in zip(cells, parts, strict=True)
+        if "、" in cell[1] or any(seen[part] > 1 for part in own)
+    )
+    return next(shared, None)
+
+
+def _maybe_list(value: str) -> tuple[Phrase, Phrase]:
+    return say("Is {cell} one value, or several?", "{cell} 是一个值，还是几个值？", cell=quoted(value)), say(
+        'For several, add `separator: "{mark}"`; for one, `separator: tab`.',
+        '若是几个值，请加上 `separator: "{mark}"`；若是一个，请加上 `separator: tab`。',
+        mark=re.findall("[,，、;；]", value)[0],
+    )
+
+
+def _equal_numbers(cells: Iterable[tuple[str, str]], decimal_comma: bool) -> dict[str, str]:
+    """In one column, 20.0 is 20: each takes the shortest spelling. A code such as 020 is no number."""
+    shortest, names = dict[tuple[str, str], str](), {}
+    for column, value in sorted(cells, key=lambda cell: len(cell[1])):
+        text = keyboard(value).replace(",", ".") if decimal_comma else keyboard(value)
+        if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", text):
+            number = text.rstrip("0").rstrip(".") if "." in text else text
+            if (first := shortest.setdefault((column, number), value)) != value:
+                names[f"{column}={value}"] = f"{column}={first}"
+    return names
 
 
 def cell_values(cell: list[str] | str, separator: str) -> Sequence[str]:

@@ -20,6 +20,8 @@ MOST_LINES = 40
 """More straight lines than this between two ranks are a blur."""
 FEW_LINES = 20
 """A network's layers are joined by up to this many straight lines, and past that by a shared wire."""
+FEW_CROSSING = 2
+"""A lattice's edges cross from three items up, and in a terminal none could be followed."""
 WIDEST_GAP, NARROWEST_GAP, DOWN_GAP = 18, 5, 3
 RETURN_MARGIN = 4
 
@@ -34,6 +36,8 @@ class _Look:
 def draw_graph(graph: Graph, pen: Pen, width: int) -> list[Line]:
     title = pen.text(graph.title)
     heading = paragraph(title, width, "strong") if title else []
+    if graph.name == "lattice" and len(graph.edges) > FEW_CROSSING:
+        return heading + _ranked(graph, pen, width)
     looks = [_Look(False, True), _Look(False, False), _Look(False, False, "none")]
     if graph.direction == "down":
         looks = [_Look(True, True), _Look(True, False), _Look(False, False, "beside"), _Look(False, False)]
@@ -200,6 +204,22 @@ def _returns(graph: Graph, pen: Pen, width: int) -> list[Line]:
         if edge.end[0] <= edge.start[0]
     ]
     return flow([[("muted", "...>" if pen.ascii else "╌╌╌►")], *pairs], width, gap=3) if pairs else []
+
+
+def _ranked(graph: Graph, pen: Pen, width: int) -> list[Line]:
+    """The ranks one under another, centred, with no edges."""
+    lines: list[Line] = []
+    for rank in graph.ranks:
+        boxes: list[Line] = []
+        for node in rank:
+            label, detail = pen.text(node.label), pen.text(node.detail)
+            boxes.append([(node.tone, f"[{label} {detail}]" if detail else f"[{label}]")])
+        lines += [[], *flow(boxes, width, gap=2)]
+    sizes = [sum(cell_len(text) for _, text in line) for line in lines]
+    return [
+        line and [("plain", " " * ((max(sizes) - size) // 2)), *line]
+        for line, size in zip(lines, sizes, strict=True)
+    ]
 
 
 def _listed(graph: Graph, pen: Pen, width: int) -> list[Line]:

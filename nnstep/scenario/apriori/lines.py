@@ -1,0 +1,82 @@
+"""A basket written as one line: its id, and what stands between its items."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+
+from nnstep.core.problem import quoted
+from nnstep.core.text import Phrase, say
+
+LETTERS = "letters"
+"""The separator by which `ACD` is three items."""
+LABEL = re.compile(r"([^\W\d]+[ _#-]?\d+|\d+(?=:(?: |$)|：))\s*[:：]\s*")
+"""A basket's id at the start of its line: `T1: a, b`."""
+_MARKS = re.compile(r"[\s;；|,]+")
+
+
+def split_line(line: str, separator: str = "") -> list[str]:
+    """Where spaces part the items, or nothing does, commas do so too."""
+    if separator == LETTERS:
+        return re.findall(r"[^\s,，、]", line)
+    pattern = {"": "[,，、]", " ": r"[\s,，、]"}.get(separator) or re.escape(separator)
+    return [name for part in re.split(pattern, line) if (name := part.strip())]
+
+
+def unsplit(baskets: Sequence[Sequence[str]]) -> tuple[int, Phrase, Phrase] | None:
+    """The first basket whose one name may be several items, with the question and the remedy."""
+    alone, together = dict[str, int](), set[str]()
+    for number, basket in enumerate(baskets):
+        if len(basket) - basket.count("") > 1:
+            together.update(basket)
+        elif name := "".join(basket):
+            alone.setdefault(name, number)
+    marked = [name for name in alone if name not in together and _MARKS.search(name)]
+    if together:
+        known = together.union(alone)
+        doubtful = [name for name in marked if _several(_MARKS.split(name), known)]
+        how = say("separate them as in the other lines", "请改用与其他各行相同的分隔符")
+    else:
+        doubtful = marked or [name for name in alone if len(name) > 1] * _spelled(list(alone))
+        mark = re.search("[;；|]", "".join(marked))
+        word = f'"{mark[0]}"' if mark else "space" if marked else LETTERS
+        how = say("add `separator: {word}`", "请加上 `separator: {word}`", word=word)
+    if not doubtful:
+        return None
+    cause = say("Is {line} one item, or several?", "{line} 是一个项，还是几个项？", line=quoted(doubtful[0]))
+    remedy = say(
+        'For several, {how}; for one, add `separator: ","`.',
+        '若是几个项，{how}；若是一个，请加上 `separator: ","`。',
+        how=how,
+    )
+    return alone[doubtful[0]], cause, remedy
+
+
+def _several(words: Sequence[str], known: set[str]) -> bool:
+    """Whether these words are items elsewhere: two of them, or one of a row of single letters."""
+    found = sum(word in known for word in words if word)
+    return found >= (1 if all(len(word) == 1 for word in words) else 2)
+
+
+def _spelled(names: Sequence[str]) -> bool:
+    """Whether the names are sets drawn from one small alphabet, as ACD, BCE and BE are."""
+    letters = "".join(names)
+    if not re.fullmatch("[A-Z]+|[a-z]+|[0-9]+", letters) or any(len(set(name)) < len(name) for name in names):
+        return False
+    ordered = all(list(name) == sorted(name) for name in names)
+    return len(letters) >= (1 if ordered else 1.5) * len(set(letters)) + 1
+
+
+def numbered(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the first cells name the rows: T1, T2 and so on, which come nowhere else."""
+    stems, firsts = set(), set()
+    for row in rows:
+        if not row or row[0] in firsts or not (match := re.fullmatch(r"(\D*)\d[\d-]*", row[0])):
+            return False
+        stems.add(match[1])
+        firsts.add(row[0])
+    others = set(chain.from_iterable(row[1:] for row in rows)) - {""}
+    if len(rows) < 2 or len(stems) > 1 or not others or not firsts.isdisjoint(others):
+        return False
+    return len(rows) > 3 or stems.isdisjoint(name.rstrip("0123456789") for name in others)
