@@ -203,13 +203,13 @@ class Index:
         cause = say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))
         here = self.at(self._first_update if step is None else step).values()
         names = {canonical(value.name): value.name for value in here}
-        if step == "final":  # The results come before the working behind them.
-            learned = {key: own for key, own in names.items() if "(" not in own}
-            names = {group: group for group in self._groups(step)} | learned | names
+        if step == "final":  # The whole results come first, and the samples are none of them.
+            results = {canonical(value.name): value.name for value in here if not value.given}
+            names = {group: group for group in self._groups(step)} | results
         close = nearest(canonical(name), names)
         if step is not None and (other := self._match(name, self._first_update)):
             return Fault(cause, _meant(f"{name}@{other[0].step}"))
-        if close and (step != "final" or "(" in name or "(" not in names[close]):
+        if close:
             return Fault(cause, _meant(names[close] + typed[len(name) :]))
         return Fault(
             cause, say("The names are {names}.", "可用的名称有 {names}。", names=_few(names.values(), 24))

@@ -35,7 +35,7 @@ def explanation(mark: Mark) -> list[Block]:
             "你写的是 {given}，而正确的计算在这一步之前就已结束。",
             given=mark.answer,
         )
-    blocks: list[Block] = [Note(both, "wrong")]
+    blocks: list[Block] = [Note(both, "wrong") if mark.quantity else _both_lists(mark)]
     if mark.lines and mark.quantity:
         rows = [Row((label, mark.quantity.symbol, *line)) for label, *line in mark.lines]
         blocks.append(Table((Column(""), NAME, FORMULA, WORKING, VALUE), rows))
@@ -49,6 +49,15 @@ def explanation(mark: Mark) -> list[Block]:
             )
         )
     return blocks
+
+
+def _both_lists(mark: Mark) -> Table:
+    """A sentence would break a long list inside an item's name."""
+    rows = [
+        Row((say("You wrote", "你写的是"), mark.answer), tone="wrong"),
+        Row((say("It should be", "正确的是"), mark.key)),
+    ]
+    return Table((Column("", "label"), Column(mark.id)), rows)
 
 
 def feedback(title: Phrase, marked: Marked, language: Language) -> Handout:

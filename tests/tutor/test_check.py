@@ -185,3 +185,61 @@ def test_students_with_variants_of_different_shapes(tmp_path, language):
     assert status == 1, err
     assert "S11" in out
     assert "S11" in (tmp_path / "report.md").read_text("utf-8")
+
+
+def handed_in(tmp_path, folder="set", seed=0):
+    """Two variants' sheets, each with its own last output filled in."""
+    assert command("make", "backprop", "--count", 2, "--out", folder, "--seed", seed).status == 0
+    key = (tmp_path / folder / "keys/answers.csv").read_text("utf-8-sig")
+    sheets = sorted((tmp_path / folder).glob("students/*/answers.yaml"))
+    for sheet, row in zip(sheets, csv.DictReader(key.splitlines()), strict=True):
+        text = sheet.read_text("utf-8").replace("O6@1: ", f"O6@1: {row['O6@1']}")
+        sheet.write_text(text, "utf-8")
+    return sheets
+
+
+@pytest.mark.parametrize("folder", ["set", "set/students"])
+def test_handed_out_sheets_are_marked_as_a_class(tmp_path, folder):
+    handed_in(tmp_path)
+    status, report = checked("backprop", folder)
+    assert status == 0
+    assert [(s["student"], s["scenario"], s["right"]) for s in report["students"]] == [
+        (name, f"keys/{name}/scenario.yaml", 1) for name in ("variant-01", "variant-02")
+    ]
+
+
+def test_a_moved_sheet_finds_its_own_variant_or_is_refused(tmp_path):
+    handed_in(tmp_path, "earlier", seed=1)
+    (tmp_path / "inbox").mkdir()
+    handed_in(tmp_path, "far/away")[1].rename(tmp_path / "inbox/bo.yaml")
+    for variant in ("variant-01", "variant-02"):
+        status, out, _ = command("check", f"far/away/keys/{variant}/scenario.yaml", "inbox/bo.yaml")
+        assert status == 0 and "variant-02" in out
+    for scenario in ("backprop", "earlier/keys/variant-02/scenario.yaml"):
+        status, out, err = command("check", scenario, "inbox/bo.yaml")
+        assert (status, out) == (2, "") and "This sheet answers" in err
+    (tmp_path / "far/away").rename(tmp_path / "near")
+    assert checked("backprop", "inbox")[0] == 0
+
+
+def test_the_blank_sheets_form_for_an_item_with_a_bracket_is_read(write):
+    write(
+        "s.yaml",
+        'algorithm: apriori\nmin_support: 2\nbaskets: [["age=[20,30)", B], ["age=[20,30)", B, C], [B, C]]',
+    )
+    answers = write("a.yaml", 'L1: ["age=[20,30)", B, C]\nL2: [["age=[20,30)", B], [B, C]]')
+    assert checked("s.yaml", answers)[1]["right"] == 2
+
+
+@pytest.mark.parametrize("width", [72, 80, 100])
+def test_a_chinese_list_never_breaks_inside_a_name(monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    out = command("check", "milk", "milk-lecture", "--lang", "zh").out
+    assert all(line.count("{") == line.count("}") for line in out.splitlines())
+
+
+def test_the_class_table_says_what_carried_means(write):
+    assert (
+        "“沿用”指"
+        in command("check", "perceptron", write("c.csv", "student,net@1\nA,3\n"), "--lang", "zh").out
+    )

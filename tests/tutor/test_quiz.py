@@ -121,3 +121,12 @@ def test_a_whole_quiz_can_be_answered_from_what_skipping_reveals(name):
     second = Quiz(Lesson(work), told.append, lambda prompt: next(answers))
     second.run()
     assert [outcome.result for outcome in second.outcomes] == ["right"] * len(prompts)
+
+
+def test_wrong_arithmetic_is_shown_with_its_value(quiz):
+    assert "You wrote 0.5*3 = 1.5." in quiz("perceptron", ["0.5*3"])
+
+
+def test_a_misspelt_item_is_asked_again(quiz):
+    out = quiz("milk", ["{bread, jam, mlik}", "{bread, jam, milk}"], "--steps=3")
+    assert "Did you mean" in out and "1 of 1" in out
