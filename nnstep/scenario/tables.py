@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -39,6 +40,7 @@ class Table:
     """Its name, where it is not UTF-8."""
     decimal_comma: bool = False
     """Whether 5,1 may be a number."""
+    separator: str = ","
     declared: bool = False
     """Whether the file itself says that the first row holds the columns' names, as ARFF does."""
 
@@ -91,7 +93,7 @@ def read_table(path: Path, encoding: str = "", sheet: str = "", separator: str =
         text, separator = text[hint.end() :], separator or hint[1]
     separator = separator or _delimiter(text) or (" " if suffix == ".dat" else ",")
     table = _table(path, _text_rows(path, text, separator))
-    return replace(table, encoding=encoding, decimal_comma=separator in "\t;")
+    return replace(table, encoding=encoding, separator=separator, decimal_comma=separator in "\t;")
 
 
 def _reject(path: Path, cause: Phrase, remedy: Phrase, line: int = 0) -> NoReturn:
@@ -134,6 +136,7 @@ def _decoded(path: Path, content: bytes, encoding: str) -> tuple[str, str]:
         _reject(path, cause, remedy)
     if "\0" in text:
         _reject(path, say("This file is not text.", "这不是文本文件。"), remedy)
+    text = unicodedata.normalize("NFC", text)  # macOS may write é as e and an accent.
     return text, "" if content.isascii() or re.match("utf.?8", encoding, re.IGNORECASE) else encoding
 
 

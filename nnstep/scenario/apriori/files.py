@@ -24,7 +24,7 @@ def read_file(path: Path, data: BasketFile, keys: AprioriKeys) -> Source:
     by_line = layout in ("", "baskets") and len(keys.separator) == 1
     table = read_table(path, data.encoding, data.sheet, keys.separator if by_line else "")
     table, notes = doubts.trimmed(table)
-    plain = by_line or data.gives("header") or re.fullmatch("[1-9]|none", data.id)
+    plain = (by_line and not table.declared) or data.gives("header") or re.fullmatch("[1-9]|none", data.id)
     layout = layout or ("baskets" if plain else guess_layout(table))
     refuse(_idle(layout, data, keys))
     read = {"baskets": read_baskets, "pairs": _pairs, "flags": _flags, "records": _records}[layout]

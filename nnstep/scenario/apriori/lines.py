@@ -24,14 +24,15 @@ def split_line(line: str, separator: str = "") -> list[str]:
     return [name for part in re.split(pattern, line) if (name := part.strip())]
 
 
-def unsplit(baskets: Sequence[Sequence[str]]) -> tuple[int, Phrase, Phrase] | None:
+def unsplit(baskets: Sequence[Sequence[str]], usual: str = ",") -> tuple[int, Phrase, Phrase] | None:
     """The first basket whose one name may be several items, with the question and the remedy."""
-    alone, together = dict[str, int](), set[str]()
-    for number, basket in enumerate(baskets):
-        if len(basket) - basket.count("") > 1:
-            together.update(basket)
-        elif name := "".join(basket):
-            alone.setdefault(name, number)
+    sizes = [len(basket) - basket.count("") for basket in baskets]
+    together = set(
+        chain.from_iterable(basket for basket, size in zip(baskets, sizes, strict=True) if size > 1)
+    )
+    alone = dict[str, int]()
+    for number in (number for number, size in enumerate(sizes) if size == 1):
+        alone.setdefault("".join(baskets[number]), number)
     marked = [name for name in alone if name not in together and _MARKS.search(name)]
     if together:
         known = together.union(alone)
@@ -46,9 +47,10 @@ def unsplit(baskets: Sequence[Sequence[str]]) -> tuple[int, Phrase, Phrase] | No
         return None
     cause = say("Is {line} one item, or several?", "{line} 是一个项，还是几个项？", line=quoted(doubtful[0]))
     remedy = say(
-        'For several, {how}; for one, add `separator: ","`.',
-        '若是几个项，{how}；若是一个，请加上 `separator: ","`。',
+        "For several, {how}; for one, add `separator: {usual}`.",
+        "若是几个项，{how}；若是一个，请加上 `separator: {usual}`。",
         how=how,
+        usual="tab" if usual == "\t" else f'"{usual}"',
     )
     return alone[doubtful[0]], cause, remedy
 

@@ -33,10 +33,10 @@ def read_baskets(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
         rows, ids = _unlabelled(table)
     if table.path.suffix.lower() == ".dat" and rows and all(map(str.isdigit, rows[0])) and not keys.separator:
         return Source(rows, ids)  # This format has only numbered items.
-    rows = _split(rows, keys.separator)
+    rows = _unbracketed(_split(rows, keys.separator))
     if not ids and not data.id:
         _refuse_ids(table, rows)
-    if not keys.separator and (doubt := unsplit(rows)):
+    if not keys.separator and (doubt := unsplit(rows, table.separator)):
         table.reject(*doubt)
     if not skip and not data.gives("header") and (at is not None or not ids):
         _refuse_headings(table, rows, ids)
@@ -50,6 +50,16 @@ def _split(rows: list[list[str]], separator: str) -> list[list[str]]:
     if separator or not re.search("[，、]", "".join(set(chain.from_iterable(rows)))):
         return rows
     return [[name for cell in row for name in split_line(cell.replace("、", "，"), "，")] for row in rows]
+
+
+def _unbracketed(rows: list[list[str]]) -> list[list[str]]:
+    """Rows that are all written as sets or lists, `{a, b}` or `['a', 'b']`, without those marks."""
+    lines = ("\0".join(filter(None, row)) for row in rows)
+    if not all(re.fullmatch(r"\{[^{}]*\}|\[[^][]*\]", line) for line in lines) or not any(
+        any(row[1:]) for row in rows
+    ):
+        return rows
+    return [[cell.strip("{}[] ").strip("'\"") for cell in row] for row in rows]
 
 
 def _unlabelled(table: Table) -> tuple[list[list[str]], list[str]]:
