@@ -57,8 +57,18 @@ def _outside_brackets(pattern: re.Pattern[str], text: str) -> Iterator[str]:
     yield whole
 
 
+def _words_and_sets(text: str) -> Iterator[str]:
+    """Words, with a short itemset as one: Chinese may break anywhere, but not inside an item's name."""
+    sets, start = [found.span() for found in _SHORT_SET.finditer(text)], 0
+    for cut in (found.start() for found in _WORDS.finditer(text)):
+        if not any(opening < cut < closing for opening, closing in sets):
+            yield text[start:cut]
+            start = cut
+    yield text[start:]
+
+
 _LAST_RESORTS = (_MARKS.split, _CHARACTERS.split, list)
-_PROSE: tuple[_Splitter, ...] = (_WORDS.split, _TERMS.split, _FACTORS.split, *_LAST_RESORTS)
+_PROSE: tuple[_Splitter, ...] = (_words_and_sets, _WORDS.split, _TERMS.split, _FACTORS.split, *_LAST_RESORTS)
 _MATHS: tuple[_Splitter, ...] = (
     *(partial(_outside_brackets, pattern) for pattern in (_TERMS, _FACTORS)),
     *(pattern.split for pattern in (_ITEMS, _TERMS, _FACTORS, _WORDS)),
