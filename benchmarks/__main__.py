@@ -20,10 +20,7 @@ os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 print(f"Seed {options.seed}")
 for group in options.groups or GROUPS:
-    module, rng = (
-        import_module(f"benchmarks.{group}"),
-        import_module("numpy.random").default_rng(options.seed),
-    )
+    module, rng = (import_module(f"benchmarks.{group}"), import_module("numpy.random").default_rng(options.seed))
     columns = getattr(module, "COLUMNS", ("Work", "nnstep", "Beside", "Its time", "Times as fast"))
     print(f"\n## {group}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
     with tempfile.TemporaryDirectory() as folder:

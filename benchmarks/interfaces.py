@@ -29,10 +29,7 @@ def learning(rng, folder, rows, **keys):
 def scenarios(rng, folder, size):
     rows = (3, 1000, 10_000)[size]
     yield f"Perceptron, {rows:,} rows", learning(rng, folder, rows, algorithm="perceptron")
-    yield (
-        f"Back-propagation, {rows:,} rows",
-        learning(rng, folder, rows, algorithm="backprop", layers=[3, 4, 1]),
-    )
+    yield (f"Back-propagation, {rows:,} rows", learning(rng, folder, rows, algorithm="backprop", layers=[3, 4, 1]))
     baskets = {"data": {"file": str(seeded(rng, folder, 10 * rows))}, "min_support": "1%" if size else "20%"}
     yield f"Apriori, {10 * rows:,} baskets", baskets | {"algorithm": "apriori", "min_confidence": "90%"}
 
@@ -43,15 +40,8 @@ def measure(rng, folder) -> Iterator[list[str]]:
         for name, scenario in scenarios(rng, folder, size):
             (path := folder / "scenario.yaml").write_text(json.dumps(scenario))
             lesson = nnstep.run(path)
-            times = [
-                seconds(timing.nnstep("run", path), 2),
-                seconds(lambda path=path: nnstep.run(path).result, 2),
-            ]
-            yield [
-                name,
-                *map(duration, times),
-                *(export(lesson, folder / f"out.{suffix}") for suffix in SUFFIXES),
-            ]
+            times = [seconds(timing.nnstep("run", path), 2), seconds(lambda path=path: nnstep.run(path).result, 2)]
+            yield [name, *map(duration, times), *(export(lesson, folder / f"out.{suffix}") for suffix in SUFFIXES)]
 
 
 def export(lesson, path):

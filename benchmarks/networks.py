@@ -17,18 +17,14 @@ from benchmarks.timing import Result, seconds
 
 _XOR_SCRIPT = """
 from sklearn.neural_network import MLPRegressor
-MLPRegressor(hidden_layer_sizes=(2,), activation="logistic", solver="sgd", batch_size=1, learning_rate_init=0.5, momentum=0, alpha=0,
-    max_iter=10000, n_iter_no_change=10000, shuffle=False).fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+MLPRegressor(hidden_layer_sizes=(2,), activation="logistic", solver="sgd", batch_size=1, learning_rate_init=0.5,
+    momentum=0, alpha=0, max_iter=10000, n_iter_no_change=10000, shuffle=False,
+).fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
 """
 
 
 def ours(x, d, epochs, **keys):
-    scenario = {
-        "algorithm": "backprop",
-        "learning_rate": 0.01,
-        "epochs": epochs,
-        "samples": {"x": x, "d": d},
-    } | keys
+    scenario = {"algorithm": "backprop", "learning_rate": 0.01, "epochs": epochs, "samples": {"x": x, "d": d}} | keys
 
     def train():
         assert nnstep.run(scenario).result["steps"] == epochs * len(x)
@@ -42,18 +38,12 @@ def against_scikit_learn(rng, sizes, rows, epochs, batch):
     share = 10 if batch == 1 else 1
     options = {"activation": "logistic", "solver": "sgd", "momentum": 0, "alpha": 0, "shuffle": False}
     peer = MLPRegressor(
-        hidden_layer_sizes=sizes[1:2],
-        batch_size=batch,
-        max_iter=epochs // share,
-        n_iter_no_change=epochs,
-        **options,
+        hidden_layer_sizes=sizes[1:2], batch_size=batch, max_iter=epochs // share, n_iter_no_change=epochs, **options
     )
     with warnings.catch_warnings(action="ignore"):
         theirs = share * seconds(partial(peer.fit, x, d.squeeze()))
     work = f"{'Online' if batch == 1 else 'Full-batch'} {'-'.join(map(str, sizes))}, {rows:,} rows × {epochs} epochs"
-    return Result(
-        work, ours(x, d, epochs, layers=layers, batch=batch, batch_mean=batch > 1), theirs, "scikit-learn"
-    )
+    return Result(work, ours(x, d, epochs, layers=layers, batch=batch, batch_mean=batch > 1), theirs, "scikit-learn")
 
 
 def torch_loop(kind, x, d, hidden, through_time):
@@ -108,18 +98,10 @@ def perceptron(rng, inputs):
                     weights = [w + 0.1 * signal * v for w, v in zip(weights, row)]  # noqa: B905
                     bias += 0.1 * signal
 
-    scenario = {
-        "algorithm": "perceptron",
-        "learning_rate": 0.1,
-        "bias": 0,
-        "epochs": 100,
-        "samples": {"x": x, "d": d},
-    }
+    scenario = {"algorithm": "perceptron", "learning_rate": 0.1, "bias": 0, "epochs": 100, "samples": {"x": x, "d": d}}
     epochs = nnstep.run(scenario).result["epochs"]
     work = f"Exact perceptron, {inputs} inputs, 1,000 rows × {epochs} epochs"
-    return Result(
-        work, seconds(lambda: nnstep.run(scenario).result), seconds(plain_loop), "plain loop in floats"
-    )
+    return Result(work, seconds(lambda: nnstep.run(scenario).result), seconds(plain_loop), "plain loop in floats")
 
 
 def measure(rng, folder) -> Iterator[Result]:
@@ -128,9 +110,7 @@ def measure(rng, folder) -> Iterator[Result]:
     for sizes in ((4, 8, 3), (64, 32, 10)):
         yield against_scikit_learn(rng, sizes, 10_000, 100, batch=10_000)
     xor = seconds(timing.nnstep("run", "xor", "--set", "until_loss="))
-    yield Result(
-        "XOR, 10,000 epochs, whole command", xor, seconds(timing.python("-c", _XOR_SCRIPT), 1), "scikit-learn"
-    )
+    yield Result("XOR, 10,000 epochs, whole command", xor, seconds(timing.python("-c", _XOR_SCRIPT), 1), "scikit-learn")
     for kind in ("functional-link", "product-unit", "elman", "jordan", "time-delay", "cascade"):
         yield against_torch(rng, kind, 4)
     yield against_torch(rng, "elman", 4, through_time=True)

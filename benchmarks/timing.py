@@ -14,9 +14,7 @@ class Result(NamedTuple):
     peer: str = ""
 
     def cells(self) -> list[str]:
-        beside = (
-            [self.peer, duration(self.theirs), f"{self.theirs / self.ours:.3g}"] if self.peer else [""] * 3
-        )
+        beside = [self.peer, duration(self.theirs), f"{self.theirs / self.ours:.3g}"] if self.peer else [""] * 3
         return [self.work, duration(self.ours), *beside]
 
 
@@ -57,7 +55,5 @@ def peak_megabytes(*arguments: object) -> float:
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    peak = subprocess.check_output(
-        [sys.executable, "-c", script, sys.executable, "-m", "nnstep", *map(str, arguments)]
-    )
+    peak = subprocess.check_output([sys.executable, "-c", script, sys.executable, "-m", "nnstep", *map(str, arguments)])
     return int(peak) / 2 ** (20 if sys.platform == "darwin" else 10)

@@ -42,12 +42,7 @@ _SVG = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg"
 def _options(schema):
     return [
         schema,
-        *(
-            part
-            for key in ("anyOf", "items")
-            for inner in _listed(schema.get(key))
-            for part in _options(inner)
-        ),
+        *(part for key in ("anyOf", "items") for inner in _listed(schema.get(key)) for part in _options(inner)),
     ]
 
 
@@ -59,17 +54,13 @@ def _row(key, schema, required, extra=""):
     choices = dict.fromkeys(choice for option in _options(schema) for choice in option.get("enum", ()))
     unsaid = key != "slip" and any(f"`{choice}`" not in schema["description"] for choice in choices)
     words = (
-        schema["description"]
-        + " Required." * required
-        + f" Choices: {', '.join(f'`{c}`' for c in choices)}." * unsaid
+        schema["description"] + " Required." * required + f" Choices: {', '.join(f'`{c}`' for c in choices)}." * unsaid
     )
     return f"| `{key}` | {words} |{extra}"
 
 
 def scenarios():
-    schemas = {
-        entry["if"]["properties"]["algorithm"]["const"]: entry["then"] for entry in scenario_schema()["allOf"]
-    }
+    schemas = {entry["if"]["properties"]["algorithm"]["const"]: entry["then"] for entry in scenario_schema()["allOf"]}
     shared = set(schemas["backprop"]["properties"])
     groups, nested = {}, {}
     for algorithm, schema in schemas.items():
@@ -82,24 +73,17 @@ def scenarios():
                 groups.setdefault(_row(key, entry, key in schema["required"]), []).append(algorithm)
             for option in _options(entry) if key in ("data", "layers", "vary") else ():
                 if "required" in option:
-                    nested[
-                        f"Under `{key}`, for {'`apriori`' if algorithm == 'apriori' else 'rules and networks'}"
-                    ] = option
+                    nested[f"Under `{key}`, for {'`apriori`' if algorithm == 'apriori' else 'rules and networks'}"] = (
+                        option
+                    )
     sections = {}
     for row, algorithms in groups.items():
-        names = (
-            "Every scenario"
-            if len(algorithms) == len(schemas)
-            else ", ".join(f"`{name}`" for name in algorithms)
-        )
+        names = "Every scenario" if len(algorithms) == len(schemas) else ", ".join(f"`{name}`" for name in algorithms)
         sections.setdefault(names, []).append(row)
     for heading, schema in nested.items():
-        sections[heading] = [
-            _row(key, entry, key in schema["required"]) for key, entry in schema["properties"].items()
-        ]
+        sections[heading] = [_row(key, entry, key in schema["required"]) for key, entry in schema["properties"].items()]
     tables = (
-        "\n".join([f"## {heading}\n", "| Key | Meaning |", "|---|---|", *rows])
-        for heading, rows in sections.items()
+        "\n".join([f"## {heading}\n", "| Key | Meaning |", "|---|---|", *rows]) for heading, rows in sections.items()
     )
     return "\n".join([NOTICE, _SCENARIOS, "\n\n".join(tables), ""])
 
@@ -107,8 +91,9 @@ def scenarios():
 def commands():
     parent = click.Context(nnstep, info_name="nnstep", terminal_width=100, **nnstep.context_settings)
     parts = [
-        f"{NOTICE}\n# Commands\n\nResults go to standard output; errors and progress go to standard error. The exit status is 0 when done, 1 when"
-        "\n`check` finds an answer that is not right, 2 for bad input, and 130 after Ctrl-C.\n"
+        f"{NOTICE}\n# Commands\n\nResults go to standard output; errors and progress go to standard error.\n"
+        "The exit status is 0 when done, 1 when `check` finds an answer that is not right, 2 for bad input,\n"
+        "and 130 after Ctrl-C.\n"
     ]
     for name, command in nnstep.commands.items():
         parts.append(f"## {name}\n\n```text\n{command.get_help(click.Context(command, parent, name))}\n```\n")

@@ -122,9 +122,7 @@ def run(
     )
     work.reach(END)
     return Lesson(
-        page.Lesson(
-            work, lang or work.language or "en", None if steps is None else str(steps), detail, worksheet
-        )
+        page.Lesson(work, lang or work.language or "en", None if steps is None else str(steps), detail, worksheet)
     )
 
 
@@ -132,8 +130,4 @@ def _with_arrays(data: Any) -> Any:
     if not isinstance(data, dict):
         return data
     nested = {key: list(map(_with_arrays, data[key])) for key in ("layers", "members") if key in data}
-    return (
-        data
-        | nested
-        | {key: np.array(data[key], float) for key in _ARRAYS if isinstance(data.get(key), list)}
-    )
+    return data | nested | {key: np.array(data[key], float) for key in _ARRAYS if isinstance(data.get(key), list)}

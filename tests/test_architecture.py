@@ -8,19 +8,7 @@ import pytest
 
 from tests.support import ROOT
 
-FLOW = [
-    "core",
-    "terms",
-    "engines",
-    "scenario",
-    "page",
-    "lessons",
-    "writers",
-    "tutor",
-    "homework",
-    "presenter",
-    "cli",
-]
+FLOW = ["core", "terms", "engines", "scenario", "page", "lessons", "writers", "tutor", "homework", "presenter", "cli"]
 SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in (ROOT / "nnstep").rglob("*.py")}
 
 
@@ -29,20 +17,14 @@ def imports(folder):
         if path.is_relative_to(ROOT / "nnstep" / folder):
             for node in ast.walk(tree):
                 if isinstance(node, ast.Import | ast.ImportFrom):
-                    names = (
-                        [node.module]
-                        if isinstance(node, ast.ImportFrom)
-                        else [alias.name for alias in node.names]
-                    )
+                    names = [node.module] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
                     yield from ((path.name, name.split(".")) for name in names)
 
 
 @pytest.mark.parametrize("folder", FLOW)
 def test_a_folder_imports_only_those_before_it(folder):
     allowed = set(FLOW[: FLOW.index(folder) + 1]) - ({"engines", "lessons"} if folder == "writers" else set())
-    assert [
-        (file, name) for file, name in imports(folder) if name[0] == "nnstep" and name[1] not in allowed
-    ] == []
+    assert [(file, name) for file, name in imports(folder) if name[0] == "nnstep" and name[1] not in allowed] == []
 
 
 @pytest.mark.parametrize("folder", FLOW[: FLOW.index("writers")])
@@ -62,8 +44,5 @@ def test_both_languages_use_the_fields_that_they_are_given():
                     checked += 1
                 if isinstance(call.args[0], ast.Constant) and isinstance(call.args[1], ast.Constant):
                     words = re.findall(r"(?<![{`\w-])[a-z]{3,} [a-z]{3,}", call.args[0].value)
-                    assert not words or re.search("[一-龥]", call.args[1].value), (
-                        path.name,
-                        call.args[0].value,
-                    )
+                    assert not words or re.search("[一-龥]", call.args[1].value), (path.name, call.args[0].value)
     assert checked > 1000

@@ -32,9 +32,7 @@ def test_case(name):
         assert agree(order(trace["result"][key]), order(value)), key
 
     def of_role(role):
-        return [
-            value["value"] for step in trace["steps"] for value in step["values"] if value["role"] == role
-        ]
+        return [value["value"] for step in trace["steps"] for value in step["values"] if value["role"] == role]
 
     nets = expected.get("first_nets", [])
     assert agree(of_role("net")[: len(nets)], nets)

@@ -75,11 +75,7 @@ def test_the_schema_accepts_every_example_and_refuses_a_misspelt_key():
 
 @pytest.mark.parametrize(
     ("setting", "option", "word"),
-    [
-        ([], [], "结果"),
-        (["--set", "language=en"], [], "Result"),
-        (["--set", "language=en"], ["--lang", "zh"], "结果"),
-    ],
+    [([], [], "结果"), (["--set", "language=en"], [], "Result"), (["--set", "language=en"], ["--lang", "zh"], "结果")],
 )
 def test_the_option_then_the_scenario_then_the_locale_picks_the_language(monkeypatch, setting, option, word):
     monkeypatch.setenv("LANGUAGE", "zh_CN")
@@ -107,12 +103,7 @@ def test_a_narrow_output_encoding_is_no_crash_and_files_stay_utf8(encoding, tmp_
         ["run", "--help"],
         ["make", "--help"],
     ):
-        assert (
-            subprocess.run(
-                [*NNSTEP, *arguments], env=environment, cwd=tmp_path, capture_output=True
-            ).returncode
-            == 0
-        )
+        assert subprocess.run([*NNSTEP, *arguments], env=environment, cwd=tmp_path, capture_output=True).returncode == 0
     assert "正向传播" in (tmp_path / "结果.md").read_text("utf-8")
 
 

@@ -16,9 +16,7 @@ MANUAL = sorted([*ROOT.glob("*.md"), *DOCS.glob("*.md")])
 
 
 def check_output(expected, output):
-    pattern = "".join(
-        r"(?:.*\n)*?" if line.strip() == "…" else re.escape(line.rstrip()) + r"\n" for line in expected
-    )
+    pattern = "".join(r"(?:.*\n)*?" if line.strip() == "…" else re.escape(line.rstrip()) + r"\n" for line in expected)
     printed = "".join(line.rstrip() + "\n" for line in output.splitlines())
     assert re.match(pattern, printed), "\n".join([*expected, "is not in:", printed])
 
@@ -31,9 +29,7 @@ def test_examples_and_links(page, tmp_path, monkeypatch):
         if kind == "python":
             exec(block, names)
         elif kind == "console":
-            for line, *expected in (
-                part.splitlines() for part in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]
-            ):
+            for line, *expected in (part.splitlines() for part in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]):
                 status, out, err = command(*shlex.split(line, comments=True)[1:])
                 assert status != 2 or expected, (line, err)
                 check_output(expected, out + err)

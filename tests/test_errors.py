@@ -72,9 +72,7 @@ def run(folder, content, *options):
         (NETWORK + "loss: cross-entropy\nactivation: tanh", r"line 7 and line 8.*probabilities"),
         (NETWORK.replace("[2, 2, 1]", "[2, 5000, 5000, 1]"), r"the limit is 500,000"),
         (
-            NETWORK.replace(
-                "[2, 2, 1]", "[{weights: [-1, 0], activation: relu}, {weights: [1], unit: product}]"
-            ),
+            NETWORK.replace("[2, 2, 1]", "[{weights: [-1, 0], activation: relu}, {weights: [1], unit: product}]"),
             r"sample 1.*o3 = 0",
         ),
         ("", r"names no algorithm"),
@@ -101,9 +99,7 @@ def test_all_mistakes_are_reported_at_once(tmp_path):
     "typed",
     [
         GOOD.replace("[1, 2]", "[1，2]").replace("-1", "−1").replace("0.1", "１/１０"),
-        GOOD.replace("0.1", "1e-1")
-        .replace("learning_rate", "Learning Rate")
-        .replace("perceptron", "Perceptron"),
+        GOOD.replace("0.1", "1e-1").replace("learning_rate", "Learning Rate").replace("perceptron", "Perceptron"),
         GOOD.replace("\n", "\r\n").encode("utf-8-sig"),
         GOOD.encode("utf-16"),
     ],

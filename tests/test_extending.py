@@ -12,7 +12,8 @@ from nnstep.core.text import say
 from nnstep.engines.networks.kinds import KINDS, Kind
 from nnstep.engines.networks.rules import RULES, Rule
 
-RULES["correlation"] = Rule(say("The correlation rule", "相关学习规则"), say("…", "…"), lambda f, net, out, d: d, "linear")
+title = say("The correlation rule", "相关学习规则")
+RULES["correlation"] = Rule(title, say("…", "…"), lambda f, net, out, d: d, "linear")
 
 class Skip(Kind):
     def sources(self, layer):
@@ -38,8 +39,6 @@ def test_a_new_rule():
 
 def test_a_new_kind_of_network():
     keys = {"algorithm": "backprop", "network": "skip", "activation": "linear", "learning_rate": 0.1}
-    found = last_step(
-        keys | {"layers": [{"weights": [2]}, {"weights": [1, 3]}], "samples": [{"x": 1, "d": 8}]}
-    )
+    found = last_step(keys | {"layers": [{"weights": [2]}, {"weights": [1, 3]}], "samples": [{"x": 1, "d": 8}]})
     # o = 1×1 + 3×2 = 7, so δ is 1 at the output and 3 in the hidden unit.
     assert [found[name] for name in ("w12", "w13", "w23")] == pytest.approx([2.3, 1.1, 3.2])

@@ -19,9 +19,10 @@ from nnstep.terms.term import apply
 from nnstep.writers.formats import render
 
 KEYS = sorted({key for model in key_models().values() for key in model.keys} | {"units", "unit", "x", "d"})
-WORDS = "0 1 -1 2 3 0.5 1e12 -1e12 1e-99 1/3 50% all true ~ x1 relu softmax sign step linear tanh product elman jordan cascade " \
-    "time-delay product-unit functional-link dual target repeat restart cross-entropy gradient inputs hagan engelbrecht same vote " \
-    "weighted bias threshold forward backprop lms hebb ensemble net@1 {} [/x]".split()  # fmt: skip
+VOCABULARY = """0 1 -1 2 3 0.5 1e12 -1e12 1e-99 1/3 50% all true ~ x1 relu softmax sign step linear tanh product elman
+jordan cascade time-delay product-unit functional-link dual target repeat restart cross-entropy gradient inputs hagan
+engelbrecht same vote weighted bias threshold forward backprop lms hebb ensemble net@1 {} [/x]"""
+WORDS = VOCABULARY.split()
 
 
 def junk(rng, depth=0):
@@ -75,11 +76,7 @@ def test_any_bytes_give_a_result_or_an_error(content):
         open_work(parse_document(b"algorithm: lms\n" + content, "fuzz.yaml"))
 
 
-@given(
-    st.lists(st.sampled_from([*"+-*/^()| 12.e_[", "sin", "ln", "pi", "x1", "**", "0.5"]), max_size=12).map(
-        "".join
-    )
-)
+@given(st.lists(st.sampled_from([*"+-*/^()| 12.e_[", "sin", "ln", "pi", "x1", "**", "0.5"]), max_size=12).map("".join))
 def test_an_expression_means_what_python_says_or_is_refused(text):
     with contextlib.suppress(Problem, ArithmeticError, ValueError):
         value = expression.fold(expression.parse(text), lambda leaf: leaf, apply).value

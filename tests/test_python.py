@@ -31,9 +31,7 @@ def test_arrays_are_read_as_they_print(dtype):
         assert nnstep.run(keys | {"samples": samples}).steps[0].values["net"].value == 0
 
 
-@pytest.mark.parametrize(
-    "samples", [{"x": np.array([[np.nan]]), "d": [1]}, {"x": np.ones((2, 1)), "d": np.ones(3)}]
-)
+@pytest.mark.parametrize("samples", [{"x": np.array([[np.nan]]), "d": [1]}, {"x": np.ones((2, 1)), "d": np.ones(3)}])
 def test_bad_input_raises_a_value_error_that_names_the_key(samples):
     with pytest.raises(ValueError, match="samples"):
         nnstep.run({"algorithm": "lms", "learning_rate": 1, "samples": samples})
@@ -47,22 +45,12 @@ def test_export(tmp_path):
 def test_heavy_libraries_are_loaded_only_when_they_are_used():
     script = "import sys; from nnstep.cli import execute; execute(['run', 'backprop']); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script]).decode(errors="replace").split())
-    assert not loaded & {
-        "matplotlib",
-        "prompt_toolkit",
-        "docx",
-        "pptx",
-        "typst",
-        "chardet",
-        "python_calamine",
-    }
+    assert not loaded & {"matplotlib", "prompt_toolkit", "docx", "pptx", "typst", "chardet", "python_calamine"}
 
 
 def test_a_lesson_displays_itself_in_a_notebook(tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    notebook = nbformat.v4.new_notebook(
-        cells=[nbformat.v4.new_code_cell("import nnstep; nnstep.run('backprop')")]
-    )
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("import nnstep; nnstep.run('backprop')")])
     nbclient.NotebookClient(notebook, timeout=120).execute()
     html = notebook.cells[0].outputs[-1].data["text/html"]
     assert "<math" in html and "0.1311" in html and "image/svg" in html

@@ -27,15 +27,7 @@ def nnstep() -> None:
     """
 
 
-for command in (
-    run.run,
-    why.why,
-    check.check,
-    make.make,
-    library.list_scenarios,
-    library.new,
-    library.schema,
-):
+for command in (run.run, why.why, check.check, make.make, library.list_scenarios, library.new, library.schema):
     nnstep.add_command(command)
 
 

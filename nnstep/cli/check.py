@@ -50,9 +50,7 @@ _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
     metavar="FILE",
     help="Write the marks table (.csv) or the report (.md, .json). Repeatable.",
 )
-@click.option(
-    "--feedback", type=_FILE, metavar="FOLDER", help="Write each student's feedback there, as Markdown."
-)
+@click.option("--feedback", type=_FILE, metavar="FOLDER", help="Write each student's feedback there, as Markdown.")
 @click.option("--sheet", default="", metavar="NAME", help="The sheet of a workbook. Default: the first.")
 @set_option
 @language_option
@@ -75,16 +73,13 @@ def check(scenario: str, answers: Sequence[str], blank: Path | None, **options: 
     if bool(answers) == bool(blank):
         cause = say("Give either answers or --blank.", "答案文件和 --blank 必须给出一个，且只能给出一个。")
         remedy = say(
-            "--blank FILE writes a sheet; fill it in, then name it.",
-            "--blank 会生成答题纸，填好后再把它作为答案文件。",
+            "--blank FILE writes a sheet; fill it in, then name it.", "--blank 会生成答题纸，填好后再把它作为答案文件。"
         )
         raise Problem(Fault(cause, remedy))
     for path in options["exports"]:
         if path.suffix.lower() not in _EXPORTS:
             cause = say(
-                "Marks cannot be written as {suffix}.",
-                "成绩不能写成 {suffix} 格式。",
-                suffix=quoted(path.suffix),
+                "Marks cannot be written as {suffix}.", "成绩不能写成 {suffix} 格式。", suffix=quoted(path.suffix)
             )
             raise Problem(Fault(cause, suggestion(path.suffix, _EXPORTS), file=str(path)))
     work = open_work(scenario, options["settings"])
@@ -106,11 +101,7 @@ def _blank(work: Work, path: Path, language: Language) -> int:
     ):
         cause = say("This file exists already, and may hold answers.", "这个文件已经存在，其中可能写有答案。")
         raise Problem(
-            Fault(
-                cause,
-                say("Name another, or delete it first.", "请换一个文件名，或先删除它。"),
-                file=str(path),
-            )
+            Fault(cause, say("Name another, or delete it first.", "请换一个文件名，或先删除它。"), file=str(path))
         )
     write_whole(path, sheet)
     wrote(path, language)
@@ -127,7 +118,9 @@ def _mark(work: Work, names: Sequence[str], language: Language, options: dict[st
     alone = len(paths) == 1 and not is_sheet(paths[0]) and not os.path.isdir(names[0])  # noqa: PTH112
     examiner = Examiner(Marker(work, options["places"]), options["settings"], options["places"])
     with progress(work, language):
-        results = list(map(examiner.mark, read_students(paths, examiner.marker.knows, options["sheet"])))
+        students = list(read_students(paths, examiner.marker.knows, options["sheet"]))
+        in_full = alone or options["feedback"]
+        results = list(map(examiner.mark, students)) if in_full else examiner.mark_in_brief(students)
     if others := dict.fromkeys(name for result in results for name in result.student.passed_over):
         tell(say("Columns not marked: {names}.", "以下各列未作批改：{names}。", names=join(others)), language)
     if work.interrupted:
@@ -136,9 +129,7 @@ def _mark(work: Work, names: Sequence[str], language: Language, options: dict[st
         refuse(results[0].marked.faults)
         if not results[0].marked.marks:
             cause = say("Every answer in this file is empty.", "这个文件中的答案都是空的。")
-            raise Problem(
-                Fault(cause, say("Write a value after a colon.", "请在冒号后写上答案。"), file=str(paths[0]))
-            )
+            raise Problem(Fault(cause, say("Write a value after a colon.", "请在冒号后写上答案。"), file=str(paths[0])))
     report = _Report(work.title, results, language, alone=alone)
     files = {path: report.content(_EXPORTS[path.suffix.lower()]) for path in options["exports"]}
     files |= report.feedback(options["feedback"]) if options["feedback"] else {}
@@ -189,10 +180,7 @@ class _Report:
         from nnstep.tutor.report import feedback
         from nnstep.writers.markdown import markdown
 
-        files, taken = (
-            {},
-            {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))},
-        )
+        files, taken = ({}, {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))})
         for result in self.results:
             stem = name = re.sub(r"\W+", "-", result.student.name).strip("-")[:60] or "student"
             copy = 1

@@ -45,10 +45,7 @@ def new(name: str, file: Path | None, lang: Language | None) -> None:
     language, written = language_of(lang), copy_bundled(name, file)
     for path in written:
         wrote(path, language)
-    tell(
-        say("Edit it, then: nnstep run {path}", "修改后运行：nnstep run {path}", path=str(written[0])),
-        language,
-    )
+    tell(say("Edit it, then: nnstep run {path}", "修改后运行：nnstep run {path}", path=str(written[0])), language)
 
 
 @click.command()

@@ -37,9 +37,7 @@ _PATH = click.Path(path_type=Path)
     metavar="NAME",
     help="The class list's column of names. Repeatable. Default: those headed like id and name.",
 )
-@click.option(
-    "--seed", type=int, default=0, metavar="S", help="The same seed gives the same files. Default: 0."
-)
+@click.option("--seed", type=int, default=0, metavar="S", help="The same seed gives the same files. Default: 0.")
 @click.option("--out", type=_PATH, default="homework", metavar="DIR", help="The folder. Default: homework.")
 @click.option(
     "--format",
@@ -97,19 +95,14 @@ def _students(count: int | None, roster: Path | None, columns: Sequence[str]) ->
         raise Problem(Fault(cause, say("Add --students FILE.", "请加上 --students 文件。"), file="--column"))
     if roster is None:
         if count is None:
-            remedy = say(
-                "Add --count N, or --students FILE.", "请加上 --count 份数，或 --students 名单文件。"
-            )
+            remedy = say("Add --count N, or --students FILE.", "请加上 --count 份数，或 --students 名单文件。")
             raise Problem(Fault(say("How many variants are wanted?", "需要多少份题目？"), remedy))
         return numbered(count)
     students = read_class(roster, columns)
     listed = counted(len(students), "student", "students", "名学生")
     if len(students) > MOST_VARIANTS:
         cause = say(
-            "This lists {n}; the limit is {most}.",
-            "名单中有 {n}，上限是 {most} 名。",
-            n=listed,
-            most=MOST_VARIANTS,
+            "This lists {n}; the limit is {most}.", "名单中有 {n}，上限是 {most} 名。", n=listed, most=MOST_VARIANTS
         )
         raise Problem(Fault(cause, say("Split it into classes.", "请按班级拆分。"), file=str(roster)))
     if count not in (None, len(students)):
@@ -126,31 +119,19 @@ def _students(count: int | None, roster: Path | None, columns: Sequence[str]) ->
 def _report(out: Path, count: int, left: Sequence[Path], language: Language) -> None:
     lines = [
         say(
-            "Wrote {n} to {out}",
-            "已将 {n}写入 {out}",
-            n=counted(count, "variant", "variants", "份题目"),
-            out=str(out),
+            "Wrote {n} to {out}", "已将 {n}写入 {out}", n=counted(count, "variant", "variants", "份题目"), out=str(out)
         ),
-        say(
-            "  students/   worksheets and answer sheets, to hand out", "  students/   发给学生的题目和答题纸"
-        ),
+        say("  students/   worksheets and answer sheets, to hand out", "  students/   发给学生的题目和答题纸"),
         say(
             "  keys/       scenarios, worked keys, and answers.csv",
             "  keys/       场景、参考解答和答案总表 answers.csv",
         ),
-        say(
-            "  class.csv   to fill in, for `nnstep check`",
-            "  class.csv   全班答题表，填好后交给 `nnstep check`",
-        ),
+        say("  class.csv   to fill in, for `nnstep check`", "  class.csv   全班答题表，填好后交给 `nnstep check`"),
     ]
     if left:
         names = join([*map(str, left[:5]), *["…"] * (len(left) > 5)])
         lines.append(
-            say(
-                "Kept, being edited or added: {names}",
-                "下列文件是改动过或另外添加的，已经保留：{names}",
-                names=names,
-            )
+            say("Kept, being edited or added: {names}", "下列文件是改动过或另外添加的，已经保留：{names}", names=names)
         )
     for line in lines:
         tell(line, language)

@@ -56,9 +56,7 @@ _FILE = click.Path(path_type=Path)
     default="full",
     help="All the working, one row a step, or the outcome alone.",
 )
-@click.option(
-    "--worksheet", is_flag=True, help="Leave the working and the values blank, for students to fill in."
-)
+@click.option("--worksheet", is_flag=True, help="Leave the working and the values blank, for students to fill in.")
 @click.option("--save", type=_FILE, metavar="FILE", help="Write the trained weights as a scenario.")
 @set_option
 @language_option
@@ -135,20 +133,14 @@ def _write(lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
     trained = work.trained(save) if save else None
     if save and trained is None:
         cause = say(
-            "`{name}` has no one set of weights to save.",
-            "`{name}` 没有可供保存的一组权值。",
-            name=work.algorithm,
+            "`{name}` has no one set of weights to save.", "`{name}` 没有可供保存的一组权值。", name=work.algorithm
         )
-        raise Problem(
-            Fault(cause, say("Use --export for its result.", "要保存结果，请用 --export。"), file="--save")
-        )
+        raise Problem(Fault(cause, say("Use --export for its result.", "要保存结果，请用 --export。"), file="--save"))
     if save and trained and not (work.interrupted and save.exists()):
         write_whole(save, _SAVED + dump(trained))
         wrote(save, language)
     if work.interrupted:
-        tell(
-            say("Interrupted: no earlier file was replaced.", "运行被中断，原有的文件都没有改动。"), language
-        )
+        tell(say("Interrupted: no earlier file was replaced.", "运行被中断，原有的文件都没有改动。"), language)
         return
     for path in exports:
         for written in export(lesson, path):

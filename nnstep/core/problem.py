@@ -37,9 +37,7 @@ class Fault:
         elif self.line:
             parts.append(say("line {n}", "第 {n} 行", n=self.line))
         if self.key:
-            parts.append(
-                "".join(f"[{k + 1}]" if isinstance(k, int) else f".{k}" for k in self.key).lstrip(".")
-            )
+            parts.append("".join(f"[{k + 1}]" if isinstance(k, int) else f".{k}" for k in self.key).lstrip("."))
         return join(parts, say(", ", "，"))
 
     def describe(self, language: Language) -> str:

@@ -112,9 +112,7 @@ def visible(text: str) -> str:
 
 def plain(phrase: Phrase, language: Language = "en") -> str:
     """The phrase as one line of Unicode text."""
-    return "".join(
-        span if isinstance(span, str) else _linear(span, language) for span in spans(phrase, language)
-    )
+    return "".join(span if isinstance(span, str) else _linear(span, language) for span in spans(phrase, language))
 
 
 RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -131,9 +129,7 @@ def _linear(maths: Maths, language: Language) -> str:
         case Sign(mark):
             return _SIGNS.get(mark, f" {mark} ")
         case Chain(parts):
-            return "".join(
-                "−" if is_negation(parts, i) else _linear(part, language) for i, part in enumerate(parts)
-            )
+            return "".join("−" if is_negation(parts, i) else _linear(part, language) for i, part in enumerate(parts))
         case Symbol(base, _, above, argument):
             below = "".join(LOWERED.get(letter, letter) for letter in maths.below)
             link = "_" if below[:1].isascii() and below[:1].isalpha() else ""

@@ -66,9 +66,7 @@ class Apriori(Dealer):
         vary = self.vary
         return {
             "items": say("every item is in some basket", "每个项都出现在某个事务中"),
-            "levels": say(
-                "a largest frequent itemset of {n} items", "最大的频繁项集有 {n} 项", n=span(self.levels)
-            ),
+            "levels": say("a largest frequent itemset of {n} items", "最大的频繁项集有 {n} 项", n=span(self.levels)),
             "itemsets": say("{n} frequent itemsets", "有 {n} 个频繁项集", n=span(vary.itemsets))
             if vary.itemsets
             else say("about as many frequent itemsets of each size", "各级频繁项集的个数与原题相近"),
@@ -76,9 +74,7 @@ class Apriori(Dealer):
             "focus": say("the `focus` item is frequent with another", "`focus` 的项与别的项一起构成频繁项集"),
             "rules": say("{n} rules kept", "保留 {n} 条规则", n=span(vary.rules))
             if vary.rules
-            else say(
-                "rules kept and rules rejected, as in the original", "与原题一样，有保留的规则，也有淘汰的"
-            ),
+            else say("rules kept and rules rejected, as in the original", "与原题一样，有保留的规则，也有淘汰的"),
         }
 
     def _possible(self, method: Method) -> bool:
@@ -87,11 +83,7 @@ class Apriori(Dealer):
         if not method.prunes:
             return deep >= 2 and (task.max_size or 3) >= 3 and (deep > 2 or _prunes(self.work.run.levels))
         if method.adds_children:
-            above = (
-                [ancestor for item in self.items for ancestor in task.ancestors[item]]
-                if task.ancestors
-                else []
-            )
+            above = [ancestor for item in self.items for ancestor in task.ancestors[item]] if task.ancestors else []
             return len(set(above)) < len(above) and not self.columns and max(map(len, self.baskets)) > 1
         if (method.confidence, method.lift) != (TEXTBOOK.confidence, TEXTBOOK.lift):
             return task.wants_rules and deep >= 2 and self.rules.start > 0
@@ -127,9 +119,7 @@ class Apriori(Dealer):
 
     def _shape(self, levels: Sequence[Level], names: Sequence[str]) -> Iterator[tuple[str, int]]:
         frequent, focus = _frequent(levels), self.work.scenario.focus
-        gap = sum(
-            outside(new, _about(old)) for new, old in zip([*frequent, *[0] * 60], self.frequent, strict=False)
-        )
+        gap = sum(outside(new, _about(old)) for new, old in zip([*frequent, *[0] * 60], self.frequent, strict=False))
         depth = outside(sum(map(bool, frequent)), self.levels)
         yield "levels", depth and 100 * depth + gap * self.same_shape
         if self.same_shape:
@@ -162,9 +152,7 @@ def _answers(levels: Sequence[Level], names: Sequence[str]) -> Hashable:
     frequent = frozenset(
         (frozenset(names[item] for item in items), count)
         for sets in (level.kept for level in levels)
-        for items, count in zip(
-            sets.items[sets.frequent].tolist(), sets.counts[sets.frequent].tolist(), strict=True
-        )
+        for items, count in zip(sets.items[sets.frequent].tolist(), sets.counts[sets.frequent].tolist(), strict=True)
     )
     return frequent or tuple(sorted(zip(names, levels[0].counts.tolist(), strict=True)))
 

@@ -29,9 +29,7 @@ class Dealer(Recipe[Candidate]):
     def draw(self, dice: Dice) -> Candidate:
         """The original with its items exchanged for others of their kind, shuffled, and then edited."""
         count = dice.pick(self.vary.baskets or [len(self.baskets)])
-        rows = [row for _ in range(0, count, len(self.baskets)) for row in dice.shuffled(self.baskets)][
-            :count
-        ]
+        rows = [row for _ in range(0, count, len(self.baskets)) for row in dice.shuffled(self.baskets)][:count]
         candidate = [self._sized(row, dice) for row in self._renamed(rows, dice)]
         for _ in range(self.edits + dice.below(2 * self.edits)):
             candidate = self._edited(candidate, dice)
@@ -63,15 +61,10 @@ class Dealer(Recipe[Candidate]):
     def _edited(self, candidate: Candidate, dice: Dice) -> Candidate:
         """An item is changed for another; or moved to another basket; or, in a wider search, added."""
         changed, names = [list(basket) for basket in candidate], self.work.scenario.names
-        basket, other = (
-            dice.pick([basket for basket in changed if basket] or [[self.items[0]]]),
-            dice.pick(changed),
-        )
+        basket, other = (dice.pick([basket for basket in changed if basket] or [[self.items[0]]]), dice.pick(changed))
         item = dice.pick(basket)
         sizes = self.vary.size or range(1, max(map(len, self.baskets)) + 1 + (self.edits > 1))
-        movable = (
-            not self.columns and item not in other and len(basket) - 1 in sizes and len(other) + 1 in sizes
-        )
+        movable = not self.columns and item not in other and len(basket) - 1 in sizes and len(other) + 1 in sizes
         if self.edits > 1 and not self.columns and len(other) + 1 in sizes and dice.below(4) == 0:
             other[:] = dict.fromkeys([*other, dice.pick(self.items)])
             return changed
@@ -80,9 +73,7 @@ class Dealer(Recipe[Candidate]):
             other.append(item)
             return changed
         column = self.columns.get(names[item])
-        others = [
-            each for each in self.items if each not in basket and self.columns.get(names[each]) == column
-        ]
+        others = [each for each in self.items if each not in basket and self.columns.get(names[each]) == column]
         basket[basket.index(item)] = dice.pick(others or [item])
         return changed
 
@@ -99,9 +90,7 @@ class Dealer(Recipe[Candidate]):
         # What was ignored is in no new basket, unless it is a group of the hierarchy.
         groups = {*chain(*scenario.hierarchy.parents.values())} if scenario.hierarchy else set()
         data["ignore"] = [name for name in keys.ignore if name in groups]
-        data["bins"] = {
-            column: edges for column, edges in data.get("bins", {}).items() if column not in keys.ignore
-        }
+        data["bins"] = {column: edges for column, edges in data.get("bins", {}).items() if column not in keys.ignore}
         return {key: value for key, value in data.items() if value or key not in ("ignore", "bins")}
 
     def _record(self, number: int, items: Sequence[str]) -> dict[str, Any]:

@@ -31,11 +31,7 @@ class Ensembles(Recipe[Candidate]):
 
     def nudge(self, candidate: Candidate, failed: str, dice: Dice) -> Candidate:
         index = dice.below(len(candidate))
-        return [
-            *candidate[:index],
-            self.members[index].nudge(candidate[index], failed, dice),
-            *candidate[index + 1 :],
-        ]
+        return [*candidate[:index], self.members[index].nudge(candidate[index], failed, dice), *candidate[index + 1 :]]
 
     def judge(self, candidate: Candidate) -> Miss | Fit:
         verdicts = [member.judge(own) for member, own in zip(self.members, candidate, strict=True)]
@@ -43,9 +39,7 @@ class Ensembles(Recipe[Candidate]):
             first = min(misses, key=lambda miss: list(self.conditions).index(miss.condition))
             return Miss(first.condition, len(misses), sum(miss.cost for miss in misses))
         whole = EnsembleWork(replace(self.work.document, data=self.scenario(candidate)))
-        if (
-            whole.result()["stopped"] == "diverged"
-        ):  # Bagging trains each on other samples than it was tried on.
+        if whole.result()["stopped"] == "diverged":  # Bagging trains each on other samples than it was tried on.
             return Miss("ending", cost=networks.WHOLE_RUN)
         answers: list[Hashable] = [verdict.answers for verdict in verdicts if isinstance(verdict, Fit)]
         return Fit(tuple(answers))

@@ -47,9 +47,7 @@ def _check_spelling(names: Collection[str]) -> None:
     try:
         os.fsencode("".join(names))
     except UnicodeEncodeError:
-        cause = say(
-            "This locale cannot spell the students' folders.", "当前的区域设置无法表示学生文件夹的名称。"
-        )
+        cause = say("This locale cannot spell the students' folders.", "当前的区域设置无法表示学生文件夹的名称。")
         remedy = say("Set the environment variable PYTHONUTF8 to 1.", "请把环境变量 PYTHONUTF8 设为 1。")
         raise Problem(Fault(cause, remedy)) from None
 

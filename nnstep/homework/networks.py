@@ -52,9 +52,7 @@ _CONDITIONS: dict[str, Phrase] = {
     "updates": "",
     "outcome": say("the run ends for the same reason as the original's", "停止的原因与原题相同"),
     "steps": say("about as many steps as the original", "步数与原题相近"),
-    "ties": say(
-        "no net of exactly 0, or on the edge of the dead zone", "净输入不会恰好为 0，也不落在死区边界上"
-    ),
+    "ties": say("no net of exactly 0, or on the edge of the dead zone", "净输入不会恰好为 0，也不落在死区边界上"),
     "size": say("numbers that stay small, and no saturated unit", "数值不会过大，也没有饱和的单元"),
     "signals": say("no error signal that rounds to nothing", "误差信号不会小到四舍五入后消失"),
     "progress": say("a loss that falls", "误差有所下降"),
@@ -78,10 +76,7 @@ class Networks(Recipe[Candidate]):
         self.free = [index for index, cell in enumerate(self.cells) if len(cell.values) > 1] or [0]
         self._floats = [list(map(float, cell.values)) for cell in self.cells]
         exact = givens(course)
-        self._givens = {
-            Fraction: exact,
-            float: {slot: matrix.astype(float) for slot, matrix in exact.items()},
-        }
+        self._givens = {Fraction: exact, float: {slot: matrix.astype(float) for slot, matrix in exact.items()}}
         self._course = cache(lambda rate: start(work.document.with_keys(_primal(rate))).course)
         self._gauge, self.course = cache(Gauge), self._course(None)
 
@@ -130,9 +125,7 @@ class Networks(Recipe[Candidate]):
         changed = list(candidate)
         for index in [dice.pick(self.free) for _ in range(1 + dice.below(1 + dice.below(len(self.free))))]:
             count = len(self.cells[index].values)
-            near = min(
-                max(candidate[index] + dice.pick((-1, 1)) * (1 + dice.below(count // 8)), 0), count - 1
-            )
+            near = min(max(candidate[index] + dice.pick((-1, 1)) * (1 + dice.below(count // 8)), 0), count - 1)
             changed[index] = dice.pick((near, dice.below(count)))
         return changed
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from nnstep.core.parallel import each
 from nnstep.core.text import Language, join, plain
-from nnstep.homework.parallel import each
 from nnstep.homework.roster import Student
 from nnstep.lessons.apriori.work import AprioriWork
 from nnstep.lessons.catalog import open_work
@@ -91,15 +91,9 @@ def papers(
 
 
 def _paper(original: Work, data: dict[str, Any], student: Student, order: Order) -> Paper:
-    title = {
-        language: plain(join([original.title, student.name], " · "), language) for language in _LANGUAGES
-    }
+    title = {language: plain(join([original.title, student.name], " · "), language) for language in _LANGUAGES}
     head = {"algorithm": original.algorithm, "title": title if title["en"] != title["zh"] else title["en"]}
-    data = (
-        head
-        | {"language": order.language}
-        | {k: v for k, v in data.items() if fold(k) not in (*head, "language")}
-    )
+    data = head | {"language": order.language} | {k: v for k, v in data.items() if fold(k) not in (*head, "language")}
     work = open_work(replace(original.document, data=data))
     steps = f"1-{MOST_STEPS}" if work.short_run < work.reach(MOST_STEPS + 1) <= MOST_STEPS else None
     choices = work, order.language, steps

@@ -101,9 +101,7 @@ def _parameters(course: Course, slot: str, offset: str, terms: Terms) -> Iterato
         values = alike([_TENTH, Fraction(min(course.setup.get("learning_rate", 1), 2))], terms.widened)
     if terms.finer and (step := step_of(values)) >= _TENTH:
         values = tuple(
-            value
-            for value in stepped(values[0], values[-1], _TENTH if step > _TENTH else _STEPS[-1])
-            if value
+            value for value in stepped(values[0], values[-1], _TENTH if step > _TENTH else _STEPS[-1]) if value
         )
     for layer in course.layers:
         for at in course.cells(layer.number, slot) if slot == "weight" or layer.offset == offset else ():

@@ -15,17 +15,7 @@ LONGEST_FOLDER = 80
 """In bytes."""
 _IDS = ("id", "student id", "student_id", "student number", "student no", "id number", "学号", "学生学号")
 _NAMES = ("name", "full name", "student", "student name", "student_name", "姓名", "学生", "学生姓名", "名字")
-_PARTS = (
-    "first name",
-    "first_name",
-    "given name",
-    "last name",
-    "last_name",
-    "surname",
-    "family name",
-    "姓",
-    "名",
-)
+_PARTS = ("first name", "first_name", "given name", "last name", "last_name", "surname", "family name", "姓", "名")
 _HEADINGS = (*_IDS, *_NAMES, *_PARTS)
 _TOTAL = re.compile(r"((grand )?total|合计|总计|共)[\s:：\d人名]*", re.IGNORECASE)
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
@@ -52,9 +42,7 @@ def read_class(path: Path, columns: Sequence[str] = ()) -> list[Student]:
     else:
         rows = _headless(table)
     if not (names := list(filter(_is_someone, map(_name, rows)))):
-        table.reject(
-            0, say("This list has no students.", "名单中没有学生。"), say("Add some.", "请填入学生。")
-        )
+        table.reject(0, say("This list has no students.", "名单中没有学生。"), say("Add some.", "请填入学生。"))
     return _kept_apart(names)
 
 
@@ -70,9 +58,7 @@ def _is_someone(name: str) -> bool:
 def _named(header: Sequence[str]) -> list[int]:
     """The columns of the id and then of the name. Of two for one purpose, the first."""
     folded = [cell.casefold() for cell in header]
-    ids, whole, parts = (
-        [i for i, cell in enumerate(folded) if cell in known] for known in (_IDS, _NAMES, _PARTS)
-    )
+    ids, whole, parts = ([i for i, cell in enumerate(folded) if cell in known] for known in (_IDS, _NAMES, _PARTS))
     return ids[:1] + (parts if len(parts) > 1 else sorted([*whole[:1], *parts]))
 
 
@@ -80,9 +66,7 @@ def _headless(table: Table) -> list[list[str]]:
     """One column is names, and so are two if one holds numbers from the top. Any other table is a doubt."""
     rows = [list(filter(None, row)) for row in table.rows]
     widths = set(map(len, rows))
-    if widths != {1} and not (
-        widths == {2} and all(any(re.search(r"\d", cell) for cell in row) for row in rows)
-    ):
+    if widths != {1} and not (widths == {2} and all(any(re.search(r"\d", cell) for cell in row) for row in rows)):
         remedy = say(
             "Head it `name`, or choose it with --column. The first row has: {cells}.",
             "请给这一列加上表头 `姓名`，或用 --column 指定。第一行是：{cells}。",

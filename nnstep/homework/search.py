@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, TypeVar
 
+from nnstep.core.parallel import each
 from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
 from nnstep.core.text import Phrase, say
-from nnstep.homework.parallel import each
 
 C = TypeVar("C")
 T = TypeVar("T")
@@ -106,9 +106,7 @@ class Unmet(Exception):
         self.condition, self.found = condition, found
 
 
-def search(
-    recipe: Recipe[C], count: int, seed: int, watch: Callable[[int, int], None] | None
-) -> list[dict[str, Any]]:
+def search(recipe: Recipe[C], count: int, seed: int, watch: Callable[[int, int], None] | None) -> list[dict[str, Any]]:
     """So many scenarios. Each has its own dice, so a longer class list leaves the earlier ones alone."""
 
     def attempt(index: int, seen: Set[Hashable]) -> tuple[Miss | Fit, dict[str, Any]]:
@@ -167,9 +165,7 @@ def refusal(recipe: Recipe[C], unmet: Unmet, count: int) -> Problem:
         name=unmet.condition,
     )
     if unmet.condition in ESSENTIAL:
-        remedy = say(
-            "Give wider ranges under `vary`, or ask for fewer.", "请在 `vary` 中放宽范围，或减少份数。"
-        )
+        remedy = say("Give wider ranges under `vary`, or ask for fewer.", "请在 `vary` 中放宽范围，或减少份数。")
     return Problem(Fault(cause, remedy, () if recipe.negotiable else ("vary",)))
 
 
@@ -187,15 +183,11 @@ def check_waived(names: Sequence[str], conditions: Iterable[str]) -> None:
 
 
 def shows(slip: str) -> Phrase:
-    return say(
-        "the slip `{name}` gives a visibly different answer", "错误 `{name}` 会使答案明显不同", name=slip
-    )
+    return say("the slip `{name}` gives a visibly different answer", "错误 `{name}` 会使答案明显不同", name=slip)
 
 
 def idle_key(key: str) -> Fault:
-    cause = say(
-        "`{key}` has nothing to vary in this scenario.", "这个场景中没有可供 `{key}` 改变的内容。", key=key
-    )
+    cause = say("`{key}` has nothing to vary in this scenario.", "这个场景中没有可供 `{key}` 改变的内容。", key=key)
     return Fault(cause, say("Remove it.", "请删去它。"), ("vary", key))
 
 

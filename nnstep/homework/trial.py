@@ -71,7 +71,5 @@ class Trial(Arrays):
 
     @property
     def largest(self) -> float:
-        kept = [
-            value.ravel() for (slot, _), values in self.noted.items() if slot != "loss" for value in values
-        ]
+        kept = [value.ravel() for (slot, _), values in self.noted.items() if slot != "loss" for value in values]
         return float(np.abs(np.concatenate(kept)).max())

@@ -17,10 +17,7 @@ from nnstep.scenario.document import Document, fold, lookalike, lookalike_fault,
 
 Source: TypeAlias = str | Path | Mapping[str, Any] | Document
 
-ALGORITHMS = dict.fromkeys((*RULES, "backprop", "forward"), "networks") | {
-    "ensemble": "ensemble",
-    "apriori": "apriori",
-}
+ALGORITHMS = dict.fromkeys((*RULES, "backprop", "forward"), "networks") | {"ensemble": "ensemble", "apriori": "apriori"}
 """The module under `lessons` whose `start` works each algorithm."""
 
 _PACKAGE = Path(__file__).parents[1]
@@ -39,8 +36,7 @@ def find_bundled(name: str) -> Path:
     known, stem = bundled(), name.lower().removesuffix(".yaml").removesuffix(".yml")
     if stem not in known:
         cause = say(
-            "There is no such file, and no bundled scenario of this name.",
-            "没有这个文件，也没有同名的内置场景。",
+            "There is no such file, and no bundled scenario of this name.", "没有这个文件，也没有同名的内置场景。"
         )
         remedy: Phrase = say("`nnstep list` shows the bundled ones.", "`nnstep list` 可以列出内置场景。")
         raise Problem(Fault(cause, suggestion(stem, known) if nearest(stem, known) else remedy, file=name))
@@ -76,9 +72,7 @@ def _setting(text: str) -> tuple[str, Any]:
     key, equals, value = text.replace("＝", "=").partition("=")
     if not equals:
         cause = say("{text} has no `=`.", "{text} 中没有 `=`。", text=quoted(text))
-        raise Problem(
-            Fault(cause, say("Write, say, learning_rate=1.", "例如写成 learning_rate=1。"), file="--set")
-        )
+        raise Problem(Fault(cause, say("Write, say, learning_rate=1.", "例如写成 learning_rate=1。"), file="--set"))
     return key.strip(), parse_document(value.encode(errors="replace"), f"--set {key}").data
 
 
@@ -87,31 +81,23 @@ def as_typed(value: Any, depth: int = 0) -> Any:
     if depth > 20:
         raise Problem(
             Fault(
-                say("This value contains itself.", "这个值包含了它自身。"),
-                say("Remove the loop.", "请去掉循环引用。"),
+                say("This value contains itself.", "这个值包含了它自身。"), say("Remove the loop.", "请去掉循环引用。")
             )
         )
     if isinstance(value, Mapping):
         arrays = depth == 1 and value.keys() <= {"x", "d"}
-        return {
-            str(k): v if arrays and isinstance(v, np.ndarray) else as_typed(v, depth + 1)
-            for k, v in value.items()
-        }
+        return {str(k): v if arrays and isinstance(v, np.ndarray) else as_typed(v, depth + 1) for k, v in value.items()}
     if isinstance(value, set | frozenset):
         return sorted(map(str, value))
     if isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "shape", None) != ():
-        return [
-            as_typed(part, depth + 1) for part in (value.to_numpy() if hasattr(value, "to_numpy") else value)
-        ]
+        return [as_typed(part, depth + 1) for part in (value.to_numpy() if hasattr(value, "to_numpy") else value)]
     return "~" if value is None else str(value)
 
 
 def _no_algorithm(document: Document) -> Fault:
     data = document.data
     if document.algorithm:
-        cause = say(
-            "There is no algorithm {name}.", "没有 {name} 这种算法。", name=quoted(document.algorithm)
-        )
+        cause = say("There is no algorithm {name}.", "没有 {name} 这种算法。", name=quoted(document.algorithm))
         return Fault(cause, suggestion(document.algorithm, ALGORITHMS), ("algorithm",))
     if found := lookalike(" ".join(data) if isinstance(data, dict) else str(data)[:10_000]):
         return lookalike_fault(found)

@@ -40,9 +40,7 @@ def listing(language: Language) -> Handout:
         for index, topic in enumerate(_TOPICS)
         if (
             rows := [
-                Row((n.ljust(width), words(documents[n].data["title"])))
-                for n in names
-                if _topic(documents[n]) == index
+                Row((n.ljust(width), words(documents[n].data["title"]))) for n in names if _topic(documents[n]) == index
             ]
         )
     ]
@@ -50,9 +48,7 @@ def listing(language: Language) -> Handout:
         "Run one with `nnstep run NAME`, or copy it with `nnstep new NAME`.",
         "用 `nnstep run 名称` 运行，用 `nnstep new 名称` 复制一份来修改。",
     )
-    return Handout(
-        say("Bundled scenarios", "内置场景"), language, [*sections, Section("", [Note(hint, "muted")])]
-    )
+    return Handout(say("Bundled scenarios", "内置场景"), language, [*sections, Section("", [Note(hint, "muted")])])
 
 
 def copy_bundled(name: str, target: Path | None) -> list[Path]:

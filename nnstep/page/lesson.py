@@ -32,18 +32,12 @@ def read_steps(text: str) -> list[tuple[int, int]]:
     for part in keyboard(text).lower().replace("、", ",").replace(" ", "").split(","):
         part = {"all": "1-last", "last": "last-last"}.get(part, part)
         match = re.fullmatch(r"([1-9][0-9]{0,11}|last)(?:-([1-9][0-9]{0,11}|last))?", part)
-        ends = (
-            [END if end == "last" else int(end) for end in (match[1], match[2] or match[1])] if match else []
-        )
+        ends = [END if end == "last" else int(end) for end in (match[1], match[2] or match[1])] if match else []
         if ends and ends[0] <= ends[1]:
             ranges.append((ends[0], ends[1]))
         elif part != "none":
-            cause = say(
-                "{part} is not a step or a range.", "{part} 不是步号，也不是范围。", part=quoted(part)
-            )
-            remedy = say(
-                "Write, say, 1-3,500,last; or all, or none.", "请写成 1-3,500,last 这样，或 all、none。"
-            )
+            cause = say("{part} is not a step or a range.", "{part} 不是步号，也不是范围。", part=quoted(part))
+            remedy = say("Write, say, 1-3,500,last; or all, or none.", "请写成 1-3,500,last 这样，或 all、none。")
             raise Problem(Fault(cause, remedy, file="--steps"))
     return sorted(ranges)
 
@@ -148,8 +142,5 @@ def blanked(section: Section) -> Section:
 
 def _blank_table(table: Table) -> Table:
     hidden = [column.reveals or column.kind in ("working", "value", "verdict") for column in table.columns]
-    rows = [
-        Row(["" if hide else cell for hide, cell in zip(hidden, row.cells, strict=True)])
-        for row in table.rows
-    ]
+    rows = [Row(["" if hide else cell for hide, cell in zip(hidden, row.cells, strict=True)]) for row in table.rows]
     return replace(table, rows=rows)

@@ -18,9 +18,7 @@ VALUE = Column(say("Value", "结果"), "value")
 
 def value_cell(line: Spelling) -> Phrase:
     if line.quantity.pinned:
-        return say(
-            "{value} (pinned)", "{value}（指定）", value=line.value if not line.approximate else line.shown
-        )
+        return say("{value} (pinned)", "{value}（指定）", value=line.value if not line.approximate else line.shown)
     return line.value
 
 

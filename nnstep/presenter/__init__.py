@@ -13,9 +13,7 @@ from nnstep.writers.terminal import progress
 from nnstep.writers.terminal.pen import pen_for
 
 
-def present(
-    lesson: Lesson, *, ascii: bool = False, why: Why | None = None, what_if: WhatIf | None = None
-) -> None:
+def present(lesson: Lesson, *, ascii: bool = False, why: Why | None = None, what_if: WhatIf | None = None) -> None:
     """Take over the terminal until the user quits. A key whose callback is None is not offered."""
     with suppress(KeyboardInterrupt), progress(lesson.work, lesson.language, ascii=ascii):
         talk = Talk(lesson)

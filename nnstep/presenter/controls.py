@@ -72,12 +72,7 @@ class Controls:
 
     def _act(self, action: str, key: str) -> None:
         talk, window = self.talk, self._screen.window
-        scrolls = {
-            "forward": (window.page, 0),
-            "back": (-window.page, window.home),
-            "down": (1, 0),
-            "up": (-1, 0),
-        }
+        scrolls = {"forward": (window.page, 0), "back": (-window.page, window.home), "down": (1, 0), "up": (-1, 0)}
         if action in scrolls and window.scroll(*scrolls[action]):
             return
         before = talk.place, talk.index
@@ -122,14 +117,7 @@ class Controls:
         return [action for action, present in offered.items() if not present]
 
     def _browse(self, window: Window, action: str) -> None:
-        moves = {
-            "forward": window.page,
-            "back": -window.page,
-            "down": 1,
-            "up": -1,
-            "top": -END,
-            "result": END,
-        }
+        moves = {"forward": window.page, "back": -window.page, "down": 1, "up": -1, "top": -END, "result": END}
         if not window.scroll(moves.get(action, 0)) and action not in ("down", "up", "top", "result"):
             self._overlay = None
 

@@ -101,9 +101,7 @@ class Route:
 
     def _is_chosen(self, step: int) -> bool:
         """Whether `--steps` lists the step. From one of its ranges the route goes straight to the next."""
-        return any(
-            first <= step <= last or (first == END and step == self.last) for first, last in self._ranges
-        )
+        return any(first <= step <= last or (first == END and step == self.last) for first, last in self._ranges)
 
     def nearest(self, place: Place) -> Place:
         """The place, or what stands for it, when it comes from another run."""

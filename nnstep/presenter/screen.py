@@ -104,9 +104,7 @@ class Screen:
         if width >= ROOMY_WIDTH or (width >= SIDE_BY_SIDE and not roomy):
             left = max(width * 11 // 20, min(82, width - 35))
             texts, pictures = self._step(left - 1, height), self._figure(figure, width - left, height)
-            return [
-                padded(text or [], left) + (picture or []) for text, picture in zip_longest(texts, pictures)
-            ]
+            return [padded(text or [], left) + (picture or []) for text, picture in zip_longest(texts, pictures)]
         picture = self._figure(figure, width, min(15, height - 3))
         room = height - len(picture)
         return [*(self._step(width, room) + [[]] * room)[:room], *picture]
@@ -127,9 +125,7 @@ class Screen:
         talk = self._talk
         if self._sheet is None or self._sheet.section is not talk.section or self._sheet.width != width:
             self._sheet = Sheet(talk.section, self._pen, width)
-        earlier = [
-            beat for beat in talk.beats[max(0, talk.index - 2) : talk.index] if beat[:2] != talk.beat[:2]
-        ]
+        earlier = [beat for beat in talk.beats[max(0, talk.index - 2) : talk.index] if beat[:2] != talk.beat[:2]]
         newest = self._sheet.end(earlier[-1]) if earlier else 0
         lines = self.window.view(self._sheet.shown(talk.beat), height, newest)
         head = self._sheet.head(self.window.top) if height >= 3 * OVERLAP else []
@@ -151,9 +147,7 @@ def rule(pen: Pen, width: int, note: str = "") -> Line:
     return [("muted", dash * (width - length(end))), *end]
 
 
-def framed(
-    lines: list[Line], window: Window, foot: list[Line], pen: Pen, width: int, height: int
-) -> list[Line]:
+def framed(lines: list[Line], window: Window, foot: list[Line], pen: Pen, width: int, height: int) -> list[Line]:
     """The lines, and at the bottom a rule that says what is out of view, and the foot."""
     notes = [say("↑ more above", "↑ 上面还有")] * (window.top > 0)
     notes += [say("↓ more below", "↓ 下面还有")] * (window.top < window.most)

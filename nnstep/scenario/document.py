@@ -76,9 +76,7 @@ class Document:
         if any(fault.key[: len(key)] == key or (added and key[0] == fault.key[0]) for key in self.changed):
             return replace(fault, file="--set")
         line = fault.line or self.line(fault.key) or (1 if self.root else 0)
-        return replace(
-            fault, file=self.name, line=line, other_line=fault.other_line or self.line(fault.other)
-        )
+        return replace(fault, file=self.name, line=line, other_line=fault.other_line or self.line(fault.other))
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -110,20 +108,13 @@ def _with_key(data: Any, path: list[str], value: Any, dotted: str) -> tuple[Any,
     if not path:
         return value, ()
     head = path[0]
-    if (
-        isinstance(data, list)
-        and head.isdecimal()
-        and 1 <= int(head[:9]) <= len(data)
-        and len(path) < DEEPEST
-    ):
+    if isinstance(data, list) and head.isdecimal() and 1 <= int(head[:9]) <= len(data) and len(path) < DEEPEST:
         index = int(head) - 1
         inner, rest = _with_key(data[index], path[1:], value, dotted)
         return [*data[:index], *([] if inner is None else [inner]), *data[index + 1 :]], (index, *rest)
     if not isinstance(data, dict | None) or not head or len(path) >= DEEPEST:
         cause = say("The scenario has no place {key}.", "场景中没有 {key} 这个位置。", key=quoted(dotted))
-        remedy = say(
-            "Name a key, or a part such as layers.1.bias.", "请写键名，或 layers.1.bias 这样的位置。"
-        )
+        remedy = say("Name a key, or a part such as layers.1.bias.", "请写键名，或 layers.1.bias 这样的位置。")
         raise Problem(Fault(cause, remedy, file="--set"))
     mapping = data or {}
     name = head if head in mapping else next((key for key in mapping if fold(key) == fold(head)), head)
@@ -150,17 +141,14 @@ def parse_document(content: bytes, name: str) -> Document:
 
 def _too_deep(line: int) -> Problem:
     cause = say("Values are nested more than {n} deep.", "嵌套超过了 {n} 层。", n=DEEPEST)
-    remedy = say(
-        "Look for a bracket left open, or an alias inside itself.", "请检查括号是否闭合、别名是否引用了自身。"
-    )
+    remedy = say("Look for a bracket left open, or an alias inside itself.", "请检查括号是否闭合、别名是否引用了自身。")
     return Problem(Fault(cause, remedy, line=line))
 
 
 def _too_many(line: int) -> Problem:
     cause = say("The file holds over {n} values.", "文件中的值超过了 {n} 个。", n=f"{MOST_VALUES:,}")
     remedy = say(
-        "Put large data in a CSV file, and name it under `data`.",
-        "请把大量数据放进 CSV 文件，再用 `data` 引用。",
+        "Put large data in a CSV file, and name it under `data`.", "请把大量数据放进 CSV 文件，再用 `data` 引用。"
     )
     return Problem(Fault(cause, remedy, line=line))
 
@@ -229,17 +217,14 @@ def lookalike_fault(found: tuple[str, str], key: KeyPath = (), line: int = 0) ->
             "A space here is a no-break space, as copied from a web page.",
             "这里有一个不换行空格，多半是从网页复制来的。",
         )
-    remedy = say(
-        "Switch to English input and type `{meant}`.", "请切换到英文输入法，改为 `{meant}`。", meant=found[1]
-    )
+    remedy = say("Switch to English input and type `{meant}`.", "请切换到英文输入法，改为 `{meant}`。", meant=found[1])
     return Fault(cause, remedy, key, line=line)
 
 
 def _syntax_fault(error: yaml.YAMLError, content: bytes) -> Fault:
     if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
         cause = say(
-            "This is not UTF-8 text, or it holds a control character.",
-            "这不是 UTF-8 文本，或其中含有控制字符。",
+            "This is not UTF-8 text, or it holds a control character.", "这不是 UTF-8 文本，或其中含有控制字符。"
         )
         remedy = say(
             "Save it as UTF-8: in Notepad, choose Save As, then Encoding.",
@@ -260,8 +245,7 @@ def _syntax_fault(error: yaml.YAMLError, content: bytes) -> Fault:
         remedy = say("Indent with spaces, not tabs.", "请用空格缩进，不要用制表符。")
     else:
         remedy = say(
-            "Check the indentation, the brackets and the space after each colon. "
-            "Put text with : # * [ {{ in quotes.",
+            "Check the indentation, the brackets and the space after each colon. Put text with : # * [ {{ in quotes.",
             "请检查缩进、括号和冒号后的空格；含有 : # * [ {{ 的文字要加引号。",
         )
     cause = say("This is not valid YAML ({why}).", "YAML 语法有误（{why}）。", why=error.problem or "")

@@ -32,10 +32,7 @@ def expected(what: Phrase, value: object, example: str, *key: str | int) -> NoRe
     if isinstance(value, str) and (found := lookalike(value)):
         raise Problem(lookalike_fault(found, key))
     cause = say(
-        "Expected {what}, but found {value}.",
-        "这里应为{what}，却是 {value}。",
-        what=what,
-        value=described(value),
+        "Expected {what}, but found {value}.", "这里应为{what}，却是 {value}。", what=what, value=described(value)
     )
     reject(cause, say("Write, say, {example}.", "例如可写成 {example}。", example=example), *key)
 
@@ -56,8 +53,7 @@ def each(read: Callable[[Any], Any], parts: Iterable[tuple[str | int, Any]]) -> 
 def under(key: KeyPath, faults: Iterable[Fault]) -> list[Fault]:
     """Faults found within a value, with their keys as seen from outside it."""
     return [
-        f if f.file else Fault(f.cause, f.remedy, key + f.key, f.other and key + f.other, line=f.line)
-        for f in faults
+        f if f.file else Fault(f.cause, f.remedy, key + f.key, f.other and key + f.other, line=f.line) for f in faults
     ]
 
 
@@ -66,9 +62,7 @@ def number(value: Any) -> Fraction:
     if result is None or abs(result) > LARGEST:
         if result is not None or re.fullmatch(r"[-+]?[\d.]+([eE][-+]?\d+)?(?<=\d\d)", str(value)[:500]):
             cause = say(
-                "{value} is not a number within the limits.",
-                "{value} 不是允许范围内的数。",
-                value=quoted(value),
+                "{value} is not a number within the limits.", "{value} 不是允许范围内的数。", value=quoted(value)
             )
             remedy = say(
                 "Use at most 1e12 in size, and an exponent of at most {n}.",
@@ -128,9 +122,7 @@ def choice(*options: str) -> Callable[[Any], str]:
 
     def read(value: Any) -> str:
         if (match := next((option for option in options if fold(option) == fold(str(value))), None)) is None:
-            cause = say(
-                "The choices do not include {value}.", "没有 {value} 这个选项。", value=described(value)
-            )
+            cause = say("The choices do not include {value}.", "没有 {value} 这个选项。", value=described(value))
             reject(cause, suggestion(str(value), options))
         return match
 
@@ -166,9 +158,7 @@ def as_list(value: Any) -> list[Any]:
 def vector(value: Any) -> tuple[Fraction, ...]:
     if value == []:
         expected(say("at least one number", "至少一个数"), "", "[1, 0]")
-    if isinstance(value, str) and re.fullmatch(
-        r"\s*[-−]?\d+[,，]\d+\s*", value
-    ):  # 0,5: a half, or two numbers?
+    if isinstance(value, str) and re.fullmatch(r"\s*[-−]?\d+[,，]\d+\s*", value):  # 0,5: a half, or two numbers?
         expected(say("a number or a list", "一个数或列表"), value.replace("，", ","), "0.5, [0, 5]")
     return tuple(each(number, enumerate(as_list(value))))
 
@@ -233,9 +223,7 @@ def one_or_list(schema: dict[str, Any]) -> dict[str, Any]:
     return {"anyOf": [schema, list_of(schema)]}
 
 
-_WORDS_SCHEMA = {
-    "anyOf": [TEXT_SCHEMA, {"type": "object", "properties": {"en": TEXT_SCHEMA, "zh": TEXT_SCHEMA}}],
-}
+_WORDS_SCHEMA = {"anyOf": [TEXT_SCHEMA, {"type": "object", "properties": {"en": TEXT_SCHEMA, "zh": TEXT_SCHEMA}}]}
 
 Real: TypeAlias = Annotated[Fraction, reading(number, NUMBER_SCHEMA)]
 Positive: TypeAlias = Annotated[Fraction, reading(positive, NUMBER_SCHEMA)]

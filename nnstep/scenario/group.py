@@ -64,16 +64,9 @@ class Group:
 
     @classmethod
     def schema(cls) -> dict[str, Any]:
-        properties = {
-            name: key.reading.schema | {"description": key.description} for name, key in cls.keys.items()
-        }
+        properties = {name: key.reading.schema | {"description": key.description} for name, key in cls.keys.items()}
         required = [name for name, key in cls.keys.items() if key.default is ...]
-        return {
-            "type": "object",
-            "properties": properties,
-            "required": required,
-            "additionalProperties": False,
-        }
+        return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
 G = TypeVar("G", bound=Group)
@@ -100,9 +93,7 @@ def read_keys(model: type[G], data: Any, checks: Sequence[Callable[[G], Iterable
                 unreadable.add(name)
     group = model(**values)
     group.unreadable = frozenset(unreadable)
-    faults += [
-        _missing(name) for name, key in model.keys.items() if key.default is ... and not group.gives(name)
-    ]
+    faults += [_missing(name) for name, key in model.keys.items() if key.default is ... and not group.gives(name)]
     for check in checks:
         try:
             faults.extend(check(group))
@@ -132,9 +123,7 @@ def _reading(annotation: Any) -> f.Reading:
 
 def _missing(name: str) -> Fault:
     cause = say("{key} is missing.", "缺少 {key}。", key=quoted(name))
-    return Fault(
-        cause, say("Add it. `nnstep new` writes an example.", "请补上；`nnstep new` 可以生成示例。"), (name,)
-    )
+    return Fault(cause, say("Add it. `nnstep new` writes an example.", "请补上；`nnstep new` 可以生成示例。"), (name,))
 
 
 def _unknown(model: type[Group], key: str, data: dict[str, Any]) -> Fault:
@@ -142,17 +131,11 @@ def _unknown(model: type[Group], key: str, data: dict[str, Any]) -> Fault:
         return lookalike_fault(found, (key,))
     if ":" in key:
         cause = say("{key} has no space after its colon.", "{key} 的冒号后面没有空格。", key=quoted(key))
-        return Fault(
-            cause, say("Write `{fixed}`.", "请写成 `{fixed}`。", fixed=key.replace(":", ": ")), (key,)
-        )
+        return Fault(cause, say("Write `{fixed}`.", "请写成 `{fixed}`。", fixed=key.replace(":", ": ")), (key,))
     if "algorithm" not in model.keys:
         cause = say("{key} is not a key here.", "这里没有 {key} 这个键。", key=quoted(key))
         return Fault(cause, suggestion(key, model.keys), (key,))
     algorithm = next((str(value) for name, value in data.items() if fold(name) == "algorithm"), "")
-    cause = say(
-        "{key} is not a key of {name}.", "{name} 没有 {key} 这个键。", key=quoted(key), name=quoted(algorithm)
-    )
-    remedy: Phrase = say(
-        "Remove it. `nnstep schema` lists the keys.", "请删去它；`nnstep schema` 会列出所有的键。"
-    )
+    cause = say("{key} is not a key of {name}.", "{name} 没有 {key} 这个键。", key=quoted(key), name=quoted(algorithm))
+    remedy: Phrase = say("Remove it. `nnstep schema` lists the keys.", "请删去它；`nnstep schema` 会列出所有的键。")
     return Fault(cause, suggestion(key, model.keys) if nearest(key, model.keys) else remedy, (key,))

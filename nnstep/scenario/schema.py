@@ -17,16 +17,12 @@ def key_models() -> dict[str, type[Keys]]:
 
 def scenario_schema() -> dict[str, Any]:
     schemas = {name: model.schema() for name, model in key_models().items()}
-    schemas["ensemble"]["properties"] = (
-        BackpropKeys.schema()["properties"] | schemas["ensemble"]["properties"]
-    )
+    schemas["ensemble"]["properties"] = BackpropKeys.schema()["properties"] | schemas["ensemble"]["properties"]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "nnstep scenario",
         "type": "object",
         "required": ["algorithm"],
         "properties": {"algorithm": {"enum": list(schemas)}},
-        "allOf": [
-            {"if": {"properties": {"algorithm": {"const": name}}}, "then": s} for name, s in schemas.items()
-        ],
+        "allOf": [{"if": {"properties": {"algorithm": {"const": name}}}, "then": s} for name, s in schemas.items()],
     }

@@ -86,9 +86,7 @@ def read_table(path: Path, encoding: str = "", sheet: str = "", separator: str =
         _reject(path, cause, say("Remove `sheet`.", "请删去 `sheet`。"))
     text, encoding = _decoded(path, content, encoding)
     if suffix == ".arff":
-        return replace(
-            _table(path, _arff_rows(path, text), keep_blank=True), encoding=encoding, declared=True
-        )
+        return replace(_table(path, _arff_rows(path, text), keep_blank=True), encoding=encoding, declared=True)
     if hint := re.match(r'"?sep=(.)"?(?=\n)', text):  # Excel's own way to name the delimiter.
         text, separator = text[hint.end() :], separator or hint[1]
     separator = separator or _delimiter(text) or (" " if suffix == ".dat" else ",")
@@ -130,9 +128,7 @@ def _decoded(path: Path, content: bytes, encoding: str) -> tuple[str, str]:
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
     except (LookupError, ValueError):
-        cause = say(
-            "This file cannot be read as {name}.", "无法按 {name} 读取此文件。", name=quoted(encoding)
-        )
+        cause = say("This file cannot be read as {name}.", "无法按 {name} 读取此文件。", name=quoted(encoding))
         _reject(path, cause, remedy)
     if "\0" in text:
         _reject(path, say("This file is not text.", "这不是文本文件。"), remedy)
@@ -161,12 +157,7 @@ def _text_rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, lis
             line = reader.line_num + 1
     except csv.Error:
         cause = say("A quotation mark is not closed, or a cell is too long.", "引号没有闭合，或单元格过长。")
-        _reject(
-            path,
-            cause,
-            say('Close it, or write "" for the mark itself.', '请补上引号；引号本身写成 ""。'),
-            line,
-        )
+        _reject(path, cause, say('Close it, or write "" for the mark itself.', '请补上引号；引号本身写成 ""。'), line)
 
 
 def _arff_rows(path: Path, text: str) -> Iterator[tuple[int, list[str]]]:

@@ -51,19 +51,13 @@ def choices(value: Any) -> Choices:
         return Choices(numbers)
     low, high = numbers
     _rising(low, high)
-    return (
-        Choices(stepped(low, high, f.positive(parts["step"])))
-        if "step" in parts
-        else Choices((), (low, high))
-    )
+    return Choices(stepped(low, high, f.positive(parts["step"]))) if "step" in parts else Choices((), (low, high))
 
 
 def _counts(least: int, most: int) -> Any:
     def read(value: Any) -> range:
         if len(parts := f.as_list(value)) not in (1, 2):
-            f.expected(
-                say("a number, or the least and the most", "一个整数，或其下限和上限"), value, "3, [2, 4]"
-            )
+            f.expected(say("a number, or the least and the most", "一个整数，或其下限和上限"), value, "3, [2, 4]")
         ends = f.each(f.whole(least, most), enumerate(parts))
         _rising(ends[0], ends[-1])
         return range(ends[0], ends[-1] + 1)
@@ -85,8 +79,7 @@ class NetworkVary(Vary):
     """Keys under `vary`, for one-layer rules and networks."""
 
     weights: Range = key(
-        None,
-        "`[low, high]`, `{from: -1, to: 1, step: 0.1}`, `{values: [-1, 1]}`, one number, or `keep`.",
+        None, "`[low, high]`, `{from: -1, to: 1, step: 0.1}`, `{values: [-1, 1]}`, one number, or `keep`."
     )
     bias: Range = key(None, "The same, for biases.")
     threshold: Range = key(None, "The same, for thresholds.")

@@ -13,9 +13,7 @@ from nnstep.core.text import say
 UNPACKED_MEGABYTES = 500
 
 
-def workbook_rows(
-    path: Path, content: bytes, sheet: str, most_cells: int
-) -> Iterable[tuple[int, Sequence[object]]]:
+def workbook_rows(path: Path, content: bytes, sheet: str, most_cells: int) -> Iterable[tuple[int, Sequence[object]]]:
     """The numbered rows of the sheet with this name or number; by default, the first with any to be seen."""
     import zipfile
     import zlib
@@ -37,9 +35,7 @@ def workbook_rows(
                 return enumerate(found.to_python(), found.start[0] + 1)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         cause = say("This file cannot be read as a workbook.", "无法把这个文件当作工作簿读取。")
-        remedy = say(
-            "Save it again as xlsx or CSV, with no password.", "请重新另存为不带密码的 xlsx 或 CSV。"
-        )
+        remedy = say("Save it again as xlsx or CSV, with no password.", "请重新另存为不带密码的 xlsx 或 CSV。")
         raise Problem(Fault(cause, remedy, file=str(path))) from None
     return []
 

@@ -72,9 +72,7 @@ class Program:
     def operation(self, term: Operation, operands: Sequence[Code]) -> Code:
         sources = [operand.source for operand in operands]
         if term.operator is SUM:
-            parts = (
-                " + ".join(sources[i : i + _TERMS_A_LINE]) for i in range(0, len(sources), _TERMS_A_LINE)
-            )
+            parts = (" + ".join(sources[i : i + _TERMS_A_LINE]) for i in range(0, len(sources), _TERMS_A_LINE))
             return Code("((" + ") + (".join(parts) + "))")
         return Code(term.operator.code.format(*sources, rest=", ".join(sources[1:])))
 

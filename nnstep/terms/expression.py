@@ -36,9 +36,7 @@ def parse(text: str, variables: Sequence[str] = ()) -> Expression:
     return expression
 
 
-def fold(
-    expression: Expression, leaf: Callable[[Constant | int], object], apply: Callable[..., object]
-) -> object:
+def fold(expression: Expression, leaf: Callable[[Constant | int], object], apply: Callable[..., object]) -> object:
     """The expression worked out in whatever `leaf` and `apply` deal in: numbers, terms or matrices."""
     if not isinstance(expression, tuple):
         return leaf(expression)
@@ -101,9 +99,7 @@ class _Parser:
         cause: Phrase = say("The expression ends too soon.", "表达式不完整。")
         if signless:
             cause = say(
-                "{token} needs a sign before it, such as *.",
-                "{token} 前面缺少运算符，例如 *。",
-                token=quoted(token),
+                "{token} needs a sign before it, such as *.", "{token} 前面缺少运算符，例如 *。", token=quoted(token)
             )
         elif token:
             cause = say("{token} is not allowed here.", "这里不能用 {token}。", token=quoted(token))

@@ -19,9 +19,7 @@ _LONGEST_POWER = 4000
 """Bits past which a whole-number power is left to floats."""
 
 
-def _smooth(
-    function: Callable[[float], float], at: int, result: Fraction | int
-) -> Callable[[Number], Number]:
+def _smooth(function: Callable[[float], float], at: int, result: Fraction | int) -> Callable[[Number], Number]:
     """The function, exact at the one point where it is rational."""
     return lambda x: Fraction(result) if x == at else function(float(x))
 

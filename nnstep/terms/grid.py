@@ -17,20 +17,7 @@ from numpy.typing import NDArray
 
 from nnstep.core.maths import Symbol
 from nnstep.core.numbers import Number
-from nnstep.terms.term import (
-    MINUS,
-    NEGATIVE,
-    OVER,
-    SUM,
-    TIMES,
-    Operand,
-    Operator,
-    Quantity,
-    Term,
-    apply,
-    lift,
-    total,
-)
+from nnstep.terms.term import MINUS, NEGATIVE, OVER, SUM, TIMES, Operand, Operator, Quantity, Term, apply, lift, total
 
 Floats: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = Any
@@ -47,9 +34,7 @@ def each(operator: Operator, *matrices: Matrix) -> Matrix:
             return operator.array(*[m.numbers if type(m) is Grid else m for m in matrices])
     grids = [m if isinstance(m, Grid) else constant([[m]]) for m in matrices]
     shape = max(grid.shape[0] for grid in grids), max(grid.shape[1] for grid in grids)
-    return Grid(
-        shape, lambda i, j: apply(operator, *[g.at(i, j) for g in grids]), _numbers(operator.array, grids)
-    )
+    return Grid(shape, lambda i, j: apply(operator, *[g.at(i, j) for g in grids]), _numbers(operator.array, grids))
 
 
 def _numbers(function: Callable[..., Any], grids: Sequence[Grid]) -> Floats | None:
@@ -92,8 +77,7 @@ class Grid:
     def __getitem__(self, index: tuple[Any, Any]) -> Grid:
         """Rows and columns by slices; or rows by a list, with every column."""
         rows, columns = (
-            range(size)[part] if isinstance(part, slice) else part
-            for size, part in zip(self.shape, index, strict=True)
+            range(size)[part] if isinstance(part, slice) else part for size, part in zip(self.shape, index, strict=True)
         )
         numbers = _numbers(lambda array: array[index], [self])
         return Grid((len(rows), len(columns)), lambda i, j: self.cell(rows[i], columns[j]), numbers)
@@ -101,9 +85,7 @@ class Grid:
     def __matmul__(self, other: Matrix) -> Matrix:
         if not isinstance(other, Grid):
             return self.numbers @ other
-        return Grid(
-            (self.shape[0], other.shape[1]), partial(_dot, self, other), _numbers(np.matmul, [self, other])
-        )
+        return Grid((self.shape[0], other.shape[1]), partial(_dot, self, other), _numbers(np.matmul, [self, other]))
 
 
 def subtotal(value: Number) -> Quantity:
@@ -139,9 +121,7 @@ def stack(matrices: Sequence[Matrix]) -> Matrix:
         term: Term = matrices[part].cell(row - tops[part], column)
         return term
 
-    return Grid(
-        (tops[-1], matrices[0].shape[1]), cell, _numbers(lambda *parts: np.concatenate(parts), matrices)
-    )
+    return Grid((tops[-1], matrices[0].shape[1]), cell, _numbers(lambda *parts: np.concatenate(parts), matrices))
 
 
 def added(matrices: Sequence[Matrix]) -> Matrix:

@@ -23,9 +23,7 @@ GREEK = {
     "mu": "μ",
     "yhat": "ŷ",
 }
-_SPELLED = re.compile(
-    rf"(?:^|(?<=Delta)|(?<=delta)|(?<=Δ))_?({'|'.join(GREEK)})(?![a-z]{{2}})|^[Dd]elta(?=\w)"
-)
+_SPELLED = re.compile(rf"(?:^|(?<=Delta)|(?<=delta)|(?<=Δ))_?({'|'.join(GREEK)})(?![a-z]{{2}})|^[Dd]elta(?=\w)")
 _PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉'’∆⇒→", "0123456789′′Δ>>", " ")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 

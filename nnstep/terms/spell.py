@@ -234,9 +234,7 @@ class _Formula(_Layout):
                 self._backward = any(quantity.role == "signal" for quantity in quantities(run[0]))
                 parts.append(chain(Sign("Σ"), self.operand(run, PRODUCT)))
             else:
-                parts += [
-                    self.operand([term], ADDITIVE, first=not (parts or i)) for i, term in enumerate(run)
-                ]
+                parts += [self.operand([term], ADDITIVE, first=not (parts or i)) for i, term in enumerate(run)]
         return parts
 
 
@@ -256,9 +254,7 @@ def _vectors(run: list[Term]) -> list[Maths]:
         return []
     if [getattr(operand, "role", None) for operand in first.operands] != ["weight", "input"]:
         return []
-    symbols = [
-        q.symbol for q in quantities(first) if isinstance(q.symbol, Symbol) and len(q.symbol.indices) < 2
-    ]
+    symbols = [q.symbol for q in quantities(first) if isinstance(q.symbol, Symbol) and len(q.symbol.indices) < 2]
     return [Symbol(symbol.base) for symbol in symbols] if len(symbols) == 2 else []
 
 

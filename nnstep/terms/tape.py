@@ -50,9 +50,7 @@ class Taped(NDArrayOperatorsMixin):
         if ufunc is np.matmul:  # `dot` is the same product, and quicker on thin matrices.
             return self.tape.call(np.dot, *operands)
         # numpy is quickest with a single number as an array of no dimensions.
-        lean = [
-            o if isinstance(o, Taped) or np.size(o) > 1 else np.array(o, float).reshape(()) for o in operands
-        ]
+        lean = [o if isinstance(o, Taped) or np.size(o) > 1 else np.array(o, float).reshape(()) for o in operands]
         return self.tape.call(ufunc if method == "__call__" else getattr(ufunc, method), *lean, **options)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Taped:

@@ -102,9 +102,7 @@ class Attempt:
         """Whether the student's run may have parted from the key's before this step."""
         if not self.exercise.strays(step) or not isinstance(step, int):
             return self.exercise.strays(step)
-        while self._alike + 1 < step <= self.exercise.horizon and self.exercise.goes_alike(
-            self._own, self._alike + 1
-        ):
+        while self._alike + 1 < step <= self.exercise.horizon and self.exercise.goes_alike(self._own, self._alike + 1):
             self._alike += 1
         return self._alike + 1 < step
 
@@ -162,10 +160,6 @@ class Attempt:
         """Where the key's value needs no rounding, a short answer is taken to be exact too."""
         places, truth = self.exercise.places(entry.quantity), entry.quantity.value
         short = isinstance(truth, Fraction) and decimals(truth, places) is not None
-        if (
-            not entry.value
-            or not math.isfinite(entry.value)
-            or (short and (entry.figure.decimals or 0) < places)
-        ):
+        if not entry.value or not math.isfinite(entry.value) or (short and (entry.figure.decimals or 0) < places):
             return point(entry.value)
         return between([entry.value - entry.tolerance, entry.value + entry.tolerance], entry.quantity.id)

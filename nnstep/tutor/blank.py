@@ -27,9 +27,7 @@ QUOTING = say(
     'Put quotes round an item that holds a comma or a bracket: [["age=[20,30)", B], [B, C]].',
     '含有逗号或括号的项请加上英文引号，如 [["age=[20,30)", B], [B, C]]。',
 )
-_KEEP = say(
-    "Leave the next line as it is: it says which exercise this is.", "下一行标明本题对应的场景，请勿改动。"
-)
+_KEEP = say("Leave the next line as it is: it says which exercise this is.", "下一行标明本题对应的场景，请勿改动。")
 
 
 def asked(work: Work) -> list[Quantity]:
@@ -42,9 +40,7 @@ def asked(work: Work) -> list[Quantity]:
     if work.reach(step) == step:
         return values
     again = work.reach(END) > 1  # After a single step the final weights are that step's.
-    return values + [
-        value for value in work.values("final") if is_prediction(value) or (again and _is_learned(value))
-    ]
+    return values + [value for value in work.values("final") if is_prediction(value) or (again and _is_learned(value))]
 
 
 def _is_learned(value: Quantity) -> bool:
@@ -70,9 +66,7 @@ def sheet_ids(work: Work, values: Iterable[Quantity]) -> dict[Step, list[str]]:
     for value in values:
         steps.setdefault(value.step, []).append(value.name if isinstance(work, AprioriWork) else value.id)
     if isinstance(work, AprioriWork):
-        return {
-            step: list(_with_sets(work, step, steps.get(step, []))) for step in range(1, work.run.last + 1)
-        }
+        return {step: list(_with_sets(work, step, steps.get(step, []))) for step in range(1, work.run.last + 1)}
     return steps
 
 
@@ -86,7 +80,5 @@ def _with_sets(work: AprioriWork, step: int, names: list[str]) -> Iterator[str]:
 def _key(name: str) -> str:
     """The name as YAML will read it back."""
     if not name.isprintable():
-        return (
-            '"' + "".join(c if c.isprintable() and c not in '"\\' else f"\\U{ord(c):08x}" for c in name) + '"'
-        )
+        return '"' + "".join(c if c.isprintable() and c not in '"\\' else f"\\U{ord(c):08x}" for c in name) + '"'
     return name if re.fullmatch(r"\w[^:#]*", name) else json.dumps(name, ensure_ascii=False)

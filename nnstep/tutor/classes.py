@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from nnstep.core.parallel import each
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.lessons.catalog import bundled, open_work
@@ -45,9 +46,19 @@ class Examiner:
             cause = say("The scenario cannot be used.", "无法使用这个场景。")
             own = student.locate(Fault(cause, say("Check the name in the sheet.", "请检查表中所写的场景。")))
             return Result(student, Marked([], [own, *problem.faults]))
-        return Result(
-            student, replace(marked, faults=list(map(student.locate, marked.faults))), marker.work.title
-        )
+        return Result(student, replace(marked, faults=list(map(student.locate, marked.faults))), marker.work.title)
+
+    def mark_in_brief(self, students: Sequence[Student]) -> list[Result]:
+        """A class's marks without their working, which is all that can come back from another process."""
+
+        def brief(index: int) -> tuple[Marked, Phrase, list[Path]]:
+            known, result = len(self.inputs), self.mark(students[index])
+            marks = [mark.in_brief() for mark in result.marked.marks]
+            return replace(result.marked, marks=marks), result.title, self.inputs[known:]
+
+        done = list(each(brief, len(students))) if students else []
+        self.inputs += [path for _, _, paths in done for path in paths]
+        return [Result(student, marked, title) for student, (marked, title, _) in zip(students, done, strict=True)]
 
     def _open(self, folder: Path, name: str) -> Marker:
         path = folder / name.replace("\\", "/")

@@ -125,9 +125,7 @@ class Diagnosis:
         if entry.in_key and quantity.definition is not None:
             yield Line(say("Right", "正确解法"), key.formula, key.working, key.value)
         for reworking, value in [*self.attempt.paths(entry)][-1:]:
-            if value.definition is not None and any(
-                w.order < entry.order for w in self.attempt.wrong.values()
-            ):
+            if value.definition is not None and any(w.order < entry.order for w in self.attempt.wrong.values()):
                 label: Phrase = say("From your values", "按你的数值")
                 own = self._line(label, reworking, value, value.definition, digits)
                 if not entry.in_key or own.working != key.working:
@@ -168,9 +166,7 @@ class Diagnosis:
                 n=self.exercise.places(first.quantity),
             )
         elif all(map(_is_cut_off, entries)):
-            yield say(
-                "The last digit is cut off where it should be rounded.", "末位被直接舍去了，应当四舍五入。"
-            )
+            yield say("The last digit is cut off where it should be rounded.", "末位被直接舍去了，应当四舍五入。")
         elif step := self._elsewhere(whole):
             yield say("This is what step {n} gives.", "这是第 {n} 步的结果。", n=step)
         else:
@@ -195,11 +191,7 @@ def _thresholded(quantity: Quantity) -> Quantity | None:
     term = quantity.definition
     if quantity.role == "signal" and term is not None:
         term = next((leaf.definition for leaf in quantities(term) if leaf.role == "output"), None)
-    return (
-        next(quantities(term))
-        if isinstance(term, Operation) and isinstance(term.operator, Threshold)
-        else None
-    )
+    return next(quantities(term)) if isinstance(term, Operation) and isinstance(term.operator, Threshold) else None
 
 
 def _in_other_units(entry: Entry) -> Phrase:
@@ -224,6 +216,4 @@ def _is_too_short(entry: Entry) -> bool:
 
 def _is_cut_off(entry: Entry) -> bool:
     truth, places = float(entry.quantity.value), entry.figure.decimals or 0
-    return (
-        places > 1 and truth * entry.value > 0 and 0 < abs(truth) - abs(entry.value) < 2 * half_unit(places)
-    )
+    return places > 1 and truth * entry.value > 0 and 0 < abs(truth) - abs(entry.value) < 2 * half_unit(places)

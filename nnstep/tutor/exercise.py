@@ -85,14 +85,10 @@ class Exercise:
 
     def goes_alike(self, reworking: Reworking, step: int) -> bool:
         """Whether these values change the weights at this step just when the key's do."""
-        weights = [
-            value for value in self.index.at(step).values() if value.role == "weight" and value.definition
-        ]
+        weights = [value for value in self.index.at(step).values() if value.role == "weight" and value.definition]
         before = [self.index.at(step - 1).get(f"{value.name}@{step - 1}", value) for value in weights]
         pairs = list(zip(weights, before, strict=True))
-        changed = any(
-            abs(reworking.span(new).centre - reworking.span(old).centre) > NOISE for new, old in pairs
-        )
+        changed = any(abs(reworking.span(new).centre - reworking.span(old).centre) > NOISE for new, old in pairs)
         return changed == any(new.value != old.value for new, old in pairs)
 
     def own_run(self, answers: Mapping[tuple[str, Step], Fraction]) -> Graph | None:
@@ -105,11 +101,7 @@ class Exercise:
         if work is self.work or step == 0:
             return True
         farthest = min(3 * self.work.reach(self.horizon) + 12, self.horizon)
-        return (
-            work.reach(farthest + 1) <= farthest
-            if step == "final"
-            else step <= work.reach(min(step, farthest))
-        )
+        return work.reach(farthest + 1) <= farthest if step == "final" else step <= work.reach(min(step, farthest))
 
     def counterpart(self, graph: Graph, quantity: Quantity) -> Quantity | None:
         """The value with the same id in a graph."""

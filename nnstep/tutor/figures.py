@@ -69,9 +69,7 @@ def _arithmetic(text: str) -> Number:
     except (ArithmeticError, ValueError):
         pass
     cause = say("{text} is not a number.", "{text} 不是一个数。", text=quoted(text))
-    raise Problem(
-        Fault(cause, say("Write, say, 0.25, 1/4, 25% or 0.5*0.5.", "例如可写成 0.25、1/4、25% 或 0.5*0.5。"))
-    )
+    raise Problem(Fault(cause, say("Write, say, 0.25, 1/4, 25% or 0.5*0.5.", "例如可写成 0.25、1/4、25% 或 0.5*0.5。")))
 
 
 def read_figures(answer: Any, parts: Sequence[Quantity]) -> list[Figure]:
@@ -83,10 +81,7 @@ def read_figures(answer: Any, parts: Sequence[Quantity]) -> list[Figure]:
         texts = _split(",".join(texts))
     if len(texts) != len(parts):
         cause = say(
-            "Numbers wanted here: {a}. Given: {b}.",
-            "这里应有 {a} 个数，却写了 {b} 个。",
-            a=len(parts),
-            b=len(texts),
+            "Numbers wanted here: {a}. Given: {b}.", "这里应有 {a} 个数，却写了 {b} 个。", a=len(parts), b=len(texts)
         )
         names = join([*(part.name for part in parts[:12]), *["…"] * (len(parts) > 12)], ", ")
         raise Problem(Fault(cause, say("Write ({names}).", "请写成 ({names})。", names=names)))

@@ -30,15 +30,11 @@ class Node:
     @cached_property
     def operands(self) -> dict[Quantity, str]:
         """What it reads, with their ids."""
-        return {
-            leaf: leaf.id for route in self.routes for leaf in quantities(route) if leaf.role not in UNNAMED
-        }
+        return {leaf: leaf.id for route in self.routes for leaf in quantities(route) if leaf.role not in UNNAMED}
 
 
 class Graph:
-    def __init__(
-        self, index: Index, routes: Callable[[Quantity], Sequence[Term] | None], base: Graph | None = None
-    ):
+    def __init__(self, index: Index, routes: Callable[[Quantity], Sequence[Term] | None], base: Graph | None = None):
         """Where `routes` gives None, the value is as in the base graph, or as the lesson has it."""
         self.index, self._routes, self._base = index, routes, base
         self._nodes: dict[str, Node] = {}

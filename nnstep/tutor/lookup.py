@@ -67,9 +67,7 @@ class Index:
             return self._after_changes(name) or self._anywhere(name)
         if isinstance(step, int) and step and (last := self.work.reach(step)) < step:
             cause = say("There is no step {n}.", "没有第 {n} 步。", n=step)
-            raise PastTheEnd(
-                Fault(cause, say("This run ends at step {n}.", "这次运行到第 {n} 步结束。", n=last))
-            )
+            raise PastTheEnd(Fault(cause, say("This run ends at step {n}.", "这次运行到第 {n} 步结束。", n=last)))
         if found := self._match(name, step):
             return found
         raise Problem(self._unknown(name, step))
@@ -104,9 +102,7 @@ class Index:
         course, here, groups = self.work.course, self.at(step), dict[str, list[Quantity]]()
         for layer in course.layers:
             for slot, name in (("weight", "weights"), ("offset", layer.offset)):
-                symbols = (
-                    course.names.of(slot, layer.number, *at) for at in course.cells(layer.number, slot)
-                )
+                symbols = (course.names.of(slot, layer.number, *at) for at in course.cells(layer.number, slot))
                 if parts := [here[key] for symbol in symbols if (key := f"{plain(symbol)}@{step}") in here]:
                     groups.setdefault(name, []).extend(sorted(parts, key=self._place))
         outputs = [
@@ -175,9 +171,7 @@ class Index:
             if found := self._match(name, 0) or self._match(name, "final"):
                 return found
             raise Problem(self._unknown(name, None))
-        cause = say(
-            "{name} has a value at more than one step.", "{name} 在不止一步中出现。", name=quoted(name)
-        )
+        cause = say("{name} has a value at more than one step.", "{name} 在不止一步中出现。", name=quoted(name))
         remedy = say("Add the step, as in `{id}`.", "请加上步号，如 `{id}`。", id=f"{name}@{first[0].step}")
         raise Problem(Fault(cause, remedy))
 
@@ -192,9 +186,7 @@ class Index:
         last = work.reach(END)
         if wanted > (updates := course.run.last.updates):
             cause = say("There is no {name}.", "没有 {name}。", name=quoted(name))
-            raise Problem(
-                Fault(cause, say("Changes in this run: {n}.", "这次运行共调整 {n} 次。", n=updates))
-            )
+            raise Problem(Fault(cause, say("Changes in this run: {n}.", "这次运行共调整 {n} 次。", n=updates)))
         step = bisect_left(range(last), wanted, key=lambda done: course.run.before(done + 1).updates)
         return self._match(plain(course.whole_name("weight", 1)), step)
 
@@ -211,9 +203,7 @@ class Index:
             return Fault(cause, _meant(f"{name}@{other[0].step}"))
         if close:
             return Fault(cause, _meant(names[close] + typed[len(name) :]))
-        return Fault(
-            cause, say("The names are {names}.", "可用的名称有 {names}。", names=_few(names.values(), 24))
-        )
+        return Fault(cause, say("The names are {names}.", "可用的名称有 {names}。", names=_few(names.values(), 24)))
 
 
 @lru_cache(4096)
@@ -235,10 +225,7 @@ def _measure(work: AprioriWork, name: str, step: Step | None) -> Quantity:
         raise Problem(Fault(say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(name)), remedy))
     if step not in (None, "final", value.step):
         cause = say(
-            "{name} is not worked out at step {n}.",
-            "{name} 不是在第 {n} 步算出的。",
-            name=quoted(name),
-            n=step,
+            "{name} is not worked out at step {n}.", "{name} 不是在第 {n} 步算出的。", name=quoted(name), n=step
         )
         raise Problem(Fault(cause, _meant(value.id)))
     return value

@@ -134,10 +134,7 @@ class Marker:
         notes: list[Phrase] = [] if matches else list(diagnosis.remarks(worst, entries))
         if len(entries) > 1:
             names = join(
-                [
-                    *(entry.quantity.symbol for entry in worst[:LONG_VECTOR]),
-                    *["…"] * (len(worst) > LONG_VECTOR),
-                ]
+                [*(entry.quantity.symbol for entry in worst[:LONG_VECTOR]), *["…"] * (len(worst) > LONG_VECTOR)]
             )
             notes.insert(0, say("The wrong parts: {names}.", "错误的分量：{names}。", names=names))
         mistakes = [match.mistake for match in matches]
@@ -181,8 +178,4 @@ def _written(entries: Sequence[Entry], digits: int) -> Phrase:
 
 
 def _vector(parts: list[Maths]) -> Maths:
-    return (
-        parts[0]
-        if len(parts) == 1
-        else listed([*parts[:LONG_VECTOR], *[Sign("…")] * (len(parts) > LONG_VECTOR)])
-    )
+    return parts[0] if len(parts) == 1 else listed([*parts[:LONG_VECTOR], *[Sign("…")] * (len(parts) > LONG_VECTOR)])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -19,9 +19,7 @@ TRIVIAL = say(
     "It follows from a wrong value that leaves nothing to work out, so it earns no credit.",
     "它虽由前面的错误值推得，但那个值使这一步无需计算，因此不得分。",
 )
-UNEXPLAINED = say(
-    "No slip that nnstep knows explains this answer.", "nnstep 已知的各种错误都解释不了这个答案。"
-)
+UNEXPLAINED = say("No slip that nnstep knows explains this answer.", "nnstep 已知的各种错误都解释不了这个答案。")
 Order: TypeAlias = tuple[int, float]
 """A value's step, and its place in the step."""
 
@@ -74,6 +72,11 @@ class Mark:
     @cached_property
     def lines(self) -> Sequence[Line]:
         return list(self.workings())
+
+    def in_brief(self) -> Mark:
+        """Without the working, and so without the run that it came from."""
+        value = self.quantity and Quantity(self.quantity.symbol, self.quantity.value, self.quantity.role)
+        return replace(self, workings=tuple, quantity=value)
 
     @property
     def likeliest(self) -> Sequence[Mistake]:

@@ -73,13 +73,8 @@ class NetworkExercise(Exercise):
     def own_run(self, answers: Mapping[tuple[str, Step], Fraction]) -> Graph | None:
         if not self.model.plan.verifies:
             return None
-        pins = {
-            **self.model.pins,
-            **{key: value for key, value in answers.items() if key[1] not in (0, "final")},
-        }
-        return self._run(
-            replace(self.model, pins=pins, plan=replace(self.model.plan, most_repeats=MOST_REPEATS))
-        )
+        pins = {**self.model.pins, **{key: value for key, value in answers.items() if key[1] not in (0, "final")}}
+        return self._run(replace(self.model, pins=pins, plan=replace(self.model.plan, most_repeats=MOST_REPEATS)))
 
     def _run(self, model: Model) -> Graph:
         return Graph(Index(NetworkWork(self.setup, model)), self.routes)

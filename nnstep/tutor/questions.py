@@ -65,17 +65,10 @@ def _number(value: Quantity, digits: int) -> Question:
     hints: list[Phrase] = [chain(value.symbol, "=", part) for part in (line.formula, line.working)]
     solution = join((hints[1], value_cell(line)), " " if line.approximate else " = ")
     if value.role == "count":
-        hints = [
-            say("Count the baskets that hold all of its items.", "数一数同时包含其中所有项的事务。"),
-            hints[0],
-        ]
+        hints = [say("Count the baskets that hold all of its items.", "数一数同时包含其中所有项的事务。"), hints[0]]
         solution = join((hints[1], line.value), " = ")
     dated = value.step == "final" and isinstance(value.symbol, Symbol) and not value.symbol.argument
-    prompt = (
-        say("{name} (new)", "{name}（新）", name=value.symbol)
-        if dated or value.role == "weight"
-        else value.symbol
-    )
+    prompt = say("{name} (new)", "{name}（新）", name=value.symbol) if dated or value.role == "weight" else value.symbol
     return Question(value.id, prompt, TOPICS.get(value.role, OTHER), hints, solution)
 
 

@@ -57,13 +57,9 @@ class Quiz:
         with suppress(EOFError, KeyboardInterrupt):
             for section in work.opening():
                 self.show(blanked(section))
-            self.show(
-                Section(say("Quiz", "自测"), [Note(_HOW), *[Note(_LISTS)] * (work.algorithm == "apriori")])
-            )
+            self.show(Section(say("Quiz", "自测"), [Note(_HOW), *[Note(_LISTS)] * (work.algorithm == "apriori")]))
             for step in lesson.shown():
-                self._work_through(
-                    work.step(step, whole=lesson.steps is not None and work.algorithm != "apriori")
-                )
+                self._work_through(work.step(step, whole=lesson.steps is not None and work.algorithm != "apriori"))
             for section in work.closing() if lesson.steps in (None, "all") else ():
                 if work.algorithm != "apriori" and questions(work, section):
                     self._work_through(section)
@@ -144,18 +140,10 @@ class Quiz:
             "wrong": say("{n} wrong", "答错 {n} 个"),
             "shown": say("{n} skipped", "跳过 {n} 个"),
         }
-        parts = [
-            replace(text, fields={"n": n}) for result, text in words.items() if (n := results.count(result))
-        ]
+        parts = [replace(text, fields={"n": n}) for result, text in words.items() if (n := results.count(result))]
         score = results.count("right") + results.count("hinted")
         yield Note(
-            say(
-                "{a} of {b}: {parts}.",
-                "{a}/{b}：{parts}。",
-                a=score,
-                b=len(results),
-                parts=join(parts, CLAUSE),
-            )
+            say("{a} of {b}: {parts}.", "{a}/{b}：{parts}。", a=score, b=len(results), parts=join(parts, CLAUSE))
         )
         yield from self._practice()
 
@@ -166,19 +154,14 @@ class Quiz:
                 missed.setdefault(outcome.question.topic, []).append(outcome.question.id)
         if not missed:
             text = say(
-                "Nothing to practise. `nnstep make` sets new numbers.",
-                "没有需要加强的地方。`nnstep make` 可以出新题。",
+                "Nothing to practise. `nnstep make` sets new numbers.", "没有需要加强的地方。`nnstep make` 可以出新题。"
             )
             yield Note(text, "right")
             return
         ranked = sorted(missed.items(), key=lambda pair: -len(pair[1]))
-        rows = [
-            Row((topic, len(ids), join([*islice(ids, 3), *["…"] * (len(ids) > 3)]))) for topic, ids in ranked
-        ]
+        rows = [Row((topic, len(ids), join([*islice(ids, 3), *["…"] * (len(ids) > 3)]))) for topic, ids in ranked]
         columns = (Column("", "label"), Column(say("Times", "次数"), "number"), Column(say("Where", "位置")))
         yield Table(columns, rows, say("To practise", "需要加强"))
         for mistake in {m.name: m for outcome in self.outcomes for m in outcome.mistakes}.values():
             yield Note(join((mistake.what, mistake.remedy), SPACE))
-        yield Note(
-            say("`nnstep why` traces any of these.", "用 `nnstep why` 可以追溯其中任何一个值。"), "muted"
-        )
+        yield Note(say("`nnstep why` traces any of these.", "用 `nnstep why` 可以追溯其中任何一个值。"), "muted")

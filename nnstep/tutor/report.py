@@ -24,10 +24,7 @@ _CARRIED = say(
 def explanation(mark: Mark) -> list[Block]:
     """Why an answer is wrong: the two values, the workings, and the slip if it is known."""
     both = say(
-        "You wrote {given}. It should be {key}.",
-        "你写的是 {given}，正确的是 {key}。",
-        given=mark.answer,
-        key=mark.key,
+        "You wrote {given}. It should be {key}.", "你写的是 {given}，正确的是 {key}。", given=mark.answer, key=mark.key
     )
     if mark.expected is None:
         both = say(
@@ -44,9 +41,7 @@ def explanation(mark: Mark) -> list[Block]:
         blocks.append(Note(say("Each of these slips gives your answer.", "下列每一种错误都会得出你的答案。")))
     for name, what, remedy in mark.mistakes:
         blocks.append(
-            Note(
-                say("{name}: {what} {remedy}", "{name}：{what}{remedy}", name=name, what=what, remedy=remedy)
-            )
+            Note(say("{name}: {what} {remedy}", "{name}：{what}{remedy}", name=name, what=what, remedy=remedy))
         )
     return blocks
 
@@ -79,13 +74,10 @@ def _feedback(marked: Marked) -> Iterator[Section]:
         yield Section(say("Answers", "全部答案"), [_answers(marked)])
     if marked.faults:
         notes = [
-            Note(join((join((*f.key, f.cause), say(": ", "：")), f.remedy), SPACE), "wrong")
-            for f in marked.faults
+            Note(join((join((*f.key, f.cause), say(": ", "：")), f.remedy), SPACE), "wrong") for f in marked.faults
         ]
         yield Section(HEADINGS["problems"], notes[:EXPLAINED])
-    yield Section(
-        HEADINGS["score"], [Note(_total(marked)), *[Note(_CARRIED, "muted")] * bool(marked.count("carried"))]
-    )
+    yield Section(HEADINGS["score"], [Note(_total(marked)), *[Note(_CARRIED, "muted")] * bool(marked.count("carried"))])
 
 
 def _answers(marked: Marked) -> Table:
@@ -112,11 +104,7 @@ def _total(marked: Marked) -> Phrase:
     counts.append((marked.unanswered, say("unanswered", "未答")))
     parts = [say("{n} {word}", "{word} {n} 个", n=n, word=word) for n, word in counts if n]
     score = say("{a} of {b}", "{a}/{b}", a=marked.score, b=marked.out_of)
-    return (
-        say("{score}: {parts}.", "{score}：{parts}。", score=score, parts=join(parts, CLAUSE))
-        if parts
-        else score
-    )
+    return say("{score}: {parts}.", "{score}：{parts}。", score=score, parts=join(parts, CLAUSE)) if parts else score
 
 
 def class_report(title: Phrase, results: Sequence[Result], language: Language) -> Handout:
@@ -136,8 +124,7 @@ def class_report(title: Phrase, results: Sequence[Result], language: Language) -
         )
         notes = [Note(_in_brief(student.name, mark)) for student, mark in firsts]
         hint = say(
-            "--feedback FOLDER writes each student's in full.",
-            "用 --feedback 指定文件夹，可为每名学生写出完整的反馈。",
+            "--feedback FOLDER writes each student's in full.", "用 --feedback 指定文件夹，可为每名学生写出完整的反馈。"
         )
         sections.append(Section(say("Feedback", "反馈"), [*notes, Note(hint, "muted")]))
     return Handout(title, language, sections)
@@ -157,12 +144,7 @@ def _marks(results: Sequence[Result]) -> Table:
             some = say("{n} not read", "{n} 个无法读取", n=len(marked.faults))
             remarks.append(some if marked.marks else say("not read", "无法读取"))
         score = f"{marked.score}/{marked.out_of}" if marked.out_of else "—"
-        cells: list[Phrase] = [
-            result.student.name,
-            score,
-            *map(marked.count, VERDICTS),
-            join(remarks, CLAUSE),
-        ]
+        cells: list[Phrase] = [result.student.name, score, *map(marked.count, VERDICTS), join(remarks, CLAUSE)]
         rows.append(Row(cells, tone="wrong" if remarks else "plain"))
     return Table(columns, rows)
 

@@ -90,9 +90,7 @@ def maybe_rounded(span: Span, places: int, source: Hashable) -> Span:
     return Span(span.centre, low, high, effects | {source: own}, 0.0, span.forks)
 
 
-def worked(
-    term: Term, span_of: Callable[[Quantity], Span], *, upper: bool, places: int | None = None
-) -> Span:
+def worked(term: Term, span_of: Callable[[Quantity], Span], *, upper: bool, places: int | None = None) -> Span:
     """The term over spans. A threshold that could go either way takes its upper side, or its lower.
 
     With `places`, each part of it may have been rounded too, and a product taken in any order.

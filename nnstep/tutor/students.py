@@ -39,8 +39,7 @@ _HEADINGS = say(
 _FORMS = say(
     "Write one answer a line, as `net@1: 0.75`, `w@2: (0.9, -0.95)`, `L2: [[A, C], [B, C]]` "
     'or `L2: "{{A, C}}, {{B, C}}"`.',
-    "每行写一个答案，如 `net@1: 0.75`、`w@2: (0.9, -0.95)`、`L2: [[A, C], [B, C]]` "
-    '或 `L2: "{{A, C}}, {{B, C}}"`。',
+    '每行写一个答案，如 `net@1: 0.75`、`w@2: (0.9, -0.95)`、`L2: [[A, C], [B, C]]` 或 `L2: "{{A, C}}, {{B, C}}"`。',
 )
 
 
@@ -76,9 +75,7 @@ def answer_files(names: Sequence[str]) -> list[Path]:
         elif stem in bundled:
             paths.append(bundled[stem])
         elif len(names) == 1 and "lecture" in stem and nearest(stem, bundled):
-            raise Problem(
-                Fault(say("There is no such file.", "没有这个文件。"), suggestion(stem, bundled), file=name)
-            )
+            raise Problem(Fault(say("There is no such file.", "没有这个文件。"), suggestion(stem, bundled), file=name))
         else:
             paths += map(Path, sorted(glob(name)) or [name])  # noqa: PTH207
     return list(dict.fromkeys(paths))
@@ -110,8 +107,7 @@ def _names(paths: Sequence[Path]) -> list[str]:
     """Each file's own name; its folder's, where that is what tells it apart; or else its whole path."""
     stems = Counter(path.stem for path in paths)
     names = [
-        path.resolve().parent.name if path.stem == "answers" or stems[path.stem] > 1 else path.stem
-        for path in paths
+        path.resolve().parent.name if path.stem == "answers" or stems[path.stem] > 1 else path.stem for path in paths
     ]
     counts = Counter(names)
     return [name if counts[name] == 1 else path.as_posix() for name, path in zip(names, paths, strict=True)]
@@ -137,9 +133,7 @@ def _mapping(document: Document) -> dict[str, Any]:
     if not isinstance(data := document.data, dict):
         if isinstance(data, str) and (found := lookalike(data)):
             raise Problem(lookalike_fault(found))
-        raise Problem(
-            Fault(say("This file holds no answers by name.", "这个文件中没有按名称写出的答案。"), _FORMS)
-        )
+        raise Problem(Fault(say("This file holds no answers by name.", "这个文件中没有按名称写出的答案。"), _FORMS))
     if "algorithm" in data:
         remedy = say("Name the scenario first, and then the answers.", "请先写场景，再写答案文件。")
         raise Problem(Fault(say("This is a scenario.", "这是一个场景文件。"), remedy))
@@ -149,9 +143,7 @@ def _mapping(document: Document) -> dict[str, Any]:
 
 
 def _too_many(most: int, what: Phrase) -> Fault:
-    cause = say(
-        "This is over the limit of {n} {what}.", "超过了 {n} {what}的上限。", n=f"{most:,}", what=what
-    )
+    cause = say("This is over the limit of {n} {what}.", "超过了 {n} {what}的上限。", n=f"{most:,}", what=what)
     return Fault(cause, say("Split it into several files.", "请分成几个文件。"))
 
 
@@ -169,9 +161,7 @@ def _rows(table: Table, knows: Callable[[str], bool]) -> Iterator[Student]:
         if name and place not in (*named, variant) and fold(name) not in OTHERS
     }
     others = [
-        name
-        for name in asked.values()
-        if not (re.search(r"[\d@(（]", name) or knows(name) or knows(f"{name}@1"))
+        name for name in asked.values() if not (re.search(r"[\d@(（]", name) or knows(name) or knows(f"{name}@1"))
     ]
     asked = {place: name for place, name in asked.items() if name not in others}
     if not asked:

@@ -46,8 +46,7 @@ class Triviality:
         start = self.exercise.index.at(0) if updates else {}
         firsts = (start.get(f"{entry.quantity.name}@0") for entry in updates)
         return bool(updates) and all(
-            entry.value == (float(first.value) if first else 0)
-            for entry, first in zip(updates, firsts, strict=True)
+            entry.value == (float(first.value) if first else 0) for entry, first in zip(updates, firsts, strict=True)
         )
 
     @property

@@ -43,10 +43,8 @@ def referred_to(written: str, folder: Path, named: Sequence[Path]) -> Path:
         name=quoted(name),
     )
     remedy = say(
-        "Name a scenario in that set's `keys` folder. To use another, write its path on the sheet's "
-        "`scenario` line.",
-        "请在命令中指定这套作业 `keys` 文件夹里的场景；"
-        "若要改用别的场景，请把它的路径写在答题纸的 `scenario` 一行。",
+        "Name a scenario in that set's `keys` folder. To use another, write its path on the sheet's `scenario` line.",
+        "请在命令中指定这套作业 `keys` 文件夹里的场景；若要改用别的场景，请把它的路径写在答题纸的 `scenario` 一行。",
     )
     raise Problem(Fault(cause, remedy))
 

@@ -108,12 +108,7 @@ def _with_numbers(work: NetworkWork, places: list[Place], text: str) -> Work:
         cause = say("The samples come from a data file.", "样本来自数据文件。")
         raise Problem(Fault(cause, say("Change them there.", "请在那个文件中修改。")))
     if len(numbers) != len(places):
-        cause = say(
-            "Numbers wanted: {a}. Given: {b}.",
-            "应有 {a} 个数，却写了 {b} 个。",
-            a=len(places),
-            b=len(numbers),
-        )
+        cause = say("Numbers wanted: {a}. Given: {b}.", "应有 {a} 个数，却写了 {b} 个。", a=len(places), b=len(numbers))
         raise Problem(Fault(cause, say("Write a vector as (1, 0, 1).", "向量请写成 (1, 0, 1) 这样。")))
     for (slot, at), number in zip(places, numbers, strict=True):
         given[slot][at] = number
@@ -126,9 +121,7 @@ def _is_worked_out(work: NetworkWork, name: str) -> bool:
 
 
 def _examples(work: Work) -> Text:
-    examples = (
-        ["min_support=25%", "min_confidence=80%"] if isinstance(work, AprioriWork) else ["combine=mean"]
-    )
+    examples = ["min_support=25%", "min_confidence=80%"] if isinstance(work, AprioriWork) else ["combine=mean"]
     if isinstance(work, NetworkWork):
         names = work.course.names
         rate = [f"{names.symbols['rate']}=1"] * bool(work.course.network.signal)

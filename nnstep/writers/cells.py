@@ -26,9 +26,7 @@ def is_flush_right(column: Column) -> bool:
 def follows_working(columns: Sequence[Column], index: int) -> bool:
     """Whether this is a value that shares its working's heading, and so follows it after an equals sign."""
     column = columns[index]
-    return (
-        index > 0 and columns[index - 1].kind == "working" and column.kind == "value" and column.heading == ""
-    )
+    return index > 0 and columns[index - 1].kind == "working" and column.kind == "value" and column.heading == ""
 
 
 def equated(table: Table) -> Table:
@@ -39,9 +37,7 @@ def equated(table: Table) -> Table:
         pairs = zip(row.cells, signed, strict=True)
         return [Joined(("= ", cell)) if sign and isinstance(cell, Numeral) else cell for cell, sign in pairs]
 
-    return (
-        replace(table, rows=[replace(row, cells=cells(row)) for row in table.rows]) if any(signed) else table
-    )
+    return replace(table, rows=[replace(row, cells=cells(row)) for row in table.rows]) if any(signed) else table
 
 
 def is_headed(table: Table) -> bool:

@@ -45,9 +45,7 @@ FORMATS = {
 def format_of(path: Path) -> str:
     names = {suffix: name for name, kind in FORMATS.items() for suffix in kind.suffixes}
     if path.suffix.lower() not in names:
-        cause = say(
-            "No format has the suffix {suffix}.", "没有后缀为 {suffix} 的格式。", suffix=quoted(path.suffix)
-        )
+        cause = say("No format has the suffix {suffix}.", "没有后缀为 {suffix} 的格式。", suffix=quoted(path.suffix))
         raise Problem(Fault(cause, suggestion(path.suffix, names), file=str(path)))
     return names[path.suffix.lower()]
 

@@ -32,9 +32,7 @@ def write(lesson: Lesson) -> bytes:
             {"step": step, **({} if lesson.worksheet else work.record(step)), **listed(step, "values")}
             for step in lesson.shown()
         ],
-        **(
-            {"final": []} if lesson.detail == "result" or lesson.steps == "none" else listed("final", "final")
-        ),
+        **({"final": []} if lesson.detail == "result" or lesson.steps == "none" else listed("final", "final")),
         "result": {} if lesson.worksheet else work.result(),
     }
     return as_json(trace)

@@ -65,11 +65,7 @@ def test_layouts(saved, text, keys, data):
 def test_records_with_bins_and_decimal_commas(saved):
     path = saved("id;size;kind\n1;5,1;a\n2;5,9;a\n3;6;\n")
     done = work(scenario(path, "min_count: 1\nmax_size: 1\nbins: {size: [5, 6, 7]}", id="id"))
-    assert {item: n for (item,), n in itemsets(done).items()} == {
-        "size=[5,6)": 2,
-        "size=[6,7)": 1,
-        "kind=a": 2,
-    }
+    assert {item: n for (item,), n in itemsets(done).items()} == {"size=[5,6)": 2, "size=[6,7)": 1, "kind=a": 2}
 
 
 @pytest.mark.parametrize(
@@ -138,12 +134,7 @@ def test_a_row_that_is_left_out_is_named(saved):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "tea,drink\nmilk,drink",
-        "group,item\ndrink,tea\ndrink,milk",
-        "item,group\nTea,drink\nmilk,Drink\nTotal,2",
-    ],
+    "text", ["tea,drink\nmilk,drink", "group,item\ndrink,tea\ndrink,milk", "item,group\nTea,drink\nmilk,Drink\nTotal,2"]
 )
 def test_hierarchy_files(saved, text):
     keys = f"min_count: 1\nlookalikes: merge\nhierarchy: {json.dumps(str(saved(text)))}"
@@ -158,26 +149,14 @@ def test_a_column_of_remarks_is_no_level(saved):
 
 def test_one_name_on_two_levels(saved):
     path = saved("item,group,top\nsoap,wash,soap\nbleach,wash,soap\ntea,tea,drink\n")
-    done = work(
-        f"min_count: 1\nbaskets: [[soap], [bleach, tea]]\nhierarchy: {json.dumps({'file': str(path)})}"
-    )
-    assert [done.count([name]).value for name in ("soap", "soap (top)", "wash", "tea (group)")] == [
-        1,
-        2,
-        2,
-        1,
-    ]
+    done = work(f"min_count: 1\nbaskets: [[soap], [bleach, tea]]\nhierarchy: {json.dumps({'file': str(path)})}")
+    assert [done.count([name]).value for name in ("soap", "soap (top)", "wash", "tea (group)")] == [1, 2, 2, 1]
     assert path in done.inputs
 
 
 @pytest.mark.parametrize(
     ("name", "support", "number"),
-    [
-        ("chess.dat", 0.9, 622),
-        ("mushroom.dat", 0.4, 565),
-        ("retail.dat", 0.01, 159),
-        ("T10I4D100K.dat", 0.005, 1073),
-    ],
+    [("chess.dat", 0.9, 622), ("mushroom.dat", 0.4, 565), ("retail.dat", 0.01, 159), ("T10I4D100K.dat", 0.005, 1073)],
 )
 def test_fimi_files(data, name, support, number):
     assert len(itemsets(work(scenario(data / name, f"min_support: {support}")))) == number
@@ -186,11 +165,7 @@ def test_fimi_files(data, name, support, number):
 def test_groceries(data):
     done = work(scenario(data / "groceries.csv", "min_support: 0.001\nmin_confidence: 0.5"))
     found = rules(done)
-    assert (len(itemsets(done)), len(found), sum(len(right) == 1 for _, right in found)) == (
-        13492,
-        5829,
-        5668,
-    )
+    assert (len(itemsets(done)), len(found), sum(len(right) == 1 for _, right in found)) == (13492, 5829, 5668)
     text = lesson(done)
     assert len(text.splitlines()) < 400
     assert "--steps 2" in text

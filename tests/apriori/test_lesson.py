@@ -20,31 +20,20 @@ ROOT = Path(__file__).parents[2]
 bundled = partial(brute.bundled, folder=ROOT / "scenarios")
 
 
-@pytest.mark.parametrize(
-    "name", ["milk", "milk-brands", "all-electronics", "clothes", "people", "reduced-support"]
-)
+@pytest.mark.parametrize("name", ["milk", "milk-brands", "all-electronics", "clothes", "people", "reduced-support"])
 def test_bundled_scenarios_give_the_published_results(name):
     expected = json.loads((ROOT / "tests" / "cases" / f"{name}.expected.json").read_bytes())["result"]
     done = bundled(name)
     assert itemsets(done) == {frozenset(each["items"]): each["count"] for each in expected["itemsets"]}
-    assert rules(done).keys() == {
-        (frozenset(r["if"]), frozenset(r["then"])) for r in expected.get("rules", [])
-    }
+    assert rules(done).keys() == {(frozenset(r["if"]), frozenset(r["then"])) for r in expected.get("rules", [])}
 
 
 def test_the_order_decides_the_join():
     level = bundled("milk").record(3)
-    assert (len(level["joined"]), len(level["pruned"]), level["frequent"]) == (
-        6,
-        5,
-        [["面包", "果酱", "牛奶"]],
-    )
+    assert (len(level["joined"]), len(level["pruned"]), level["frequent"]) == (6, 5, [["面包", "果酱", "牛奶"]])
     assert bundled("milk", item_order="name").record(3)["pruned"] == []
     book = bundled("all-electronics")
-    assert [(len(book.record(k)["joined"]), len(book.record(k)["pruned"])) for k in (3, 4)] == [
-        (6, 4),
-        (1, 1),
-    ]
+    assert [(len(book.record(k)["joined"]), len(book.record(k)["pruned"])) for k in (3, 4)] == [(6, 4), (1, 1)]
 
 
 @pytest.mark.parametrize(
@@ -138,20 +127,8 @@ def test_what_cannot_be_explained(asked, answer):
         ("clothes", "count-rounded-down", lambda done: len(done.record(1)["frequent"]), 6, 8),
         ("apriori", "or-for-and", lambda done: done.count("AB").value, 1, 4),
         ("all-electronics", "prune-skipped", lambda done: len(done.record(3)["pruned"]), 4, 0),
-        (
-            "apriori",
-            "confidence-over-right",
-            lambda done: done.find("confidence(A=>C)").value,
-            1,
-            Fraction(2, 3),
-        ),
-        (
-            "apriori",
-            "confidence-over-total",
-            lambda done: done.find("confidence(A=>C)").value,
-            1,
-            Fraction(1, 2),
-        ),
+        ("apriori", "confidence-over-right", lambda done: done.find("confidence(A=>C)").value, 1, Fraction(2, 3)),
+        ("apriori", "confidence-over-total", lambda done: done.find("confidence(A=>C)").value, 1, Fraction(1, 2)),
         ("apriori", "lift-without-total", lambda done: done.find("lift(A=>C)").value * 3, 4, 1),
         ("milk-brands", "children-added", lambda done: itemsets(done)[frozenset(["牛奶"])], 7, 8),
     ],

@@ -21,22 +21,15 @@ def built(*blocks, language="en", title="Title"):
     """A lesson of one section."""
     handout = Handout(title, language, [Section("Heading", blocks, step=1)])
     work = SimpleNamespace(given=lambda: "")
-    return SimpleNamespace(
-        handout=lambda: handout, shown=lambda: [1], detail="full", worksheet=False, work=work
-    )
+    return SimpleNamespace(handout=lambda: handout, shown=lambda: [1], detail="full", worksheet=False, work=work)
 
 
 def marked_up():
     """Each text that could be taken for markup: as a note, a cell, a word, a symbol and a figure's label."""
-    rows = [
-        Row([text, listed([Word(text)], "{}"), chain(Symbol(text, ("1",)), "+", Numeral("2"))])
-        for text in MARKUP
-    ]
+    rows = [Row([text, listed([Word(text)], "{}"), chain(Symbol(text, ("1",)), "+", Numeral("2"))]) for text in MARKUP]
     nodes = [Node(text) for text in MARKUP]
     graph = Graph("g", "Graph", [[Node("root")], nodes], [Edge((0, 0), (1, i)) for i in range(len(nodes))])
-    plot = Plot(
-        "p", "Plot", r"\x $", "50% #", [Series(text, [(0, i), (1, 2)]) for i, text in enumerate(MARKUP[:8])]
-    )
+    plot = Plot("p", "Plot", r"\x $", "50% #", [Series(text, [(0, i), (1, 2)]) for i, text in enumerate(MARKUP[:8])])
     table = Table([Column("A"), Column("B"), Column("C")], rows)
     return built(*map(Note, MARKUP), table, graph, plot, title=r"</title> \end{document} #x $")
 
@@ -58,9 +51,7 @@ def oversized():
         listed(numerals[:30]),
         listed([Word("long" * 40), Word("name " * 30)], "{}"),
     ]
-    rows = [
-        Row([Symbol("w", ("1", "4")), Symbol("x"), working, Numeral("-3.25e-15")]) for working in workings
-    ]
+    rows = [Row([Symbol("w", ("1", "4")), Symbol("x"), working, Numeral("-3.25e-15")]) for working in workings]
     wide = Table([Column(f"c{i}", "number") for i in range(30)], [Row(numerals[:30])] * 3)
     matrix = Array((tuple(numerals[:14]),) * 2)
     return built(

@@ -27,10 +27,7 @@ def compounds(inner):
         st.tuples(inner, inner).map(lambda p: (Ratio(p[0][0], p[1][0]), p[0][1] / p[1][1])),
         inner.map(lambda p: (Power(Fenced(p[0]), Numeral("2")), p[1] ** 2)),
         inner.map(
-            lambda p: (
-                Power(Symbol("e"), Ratio(p[0], chain(Numeral("1"), "+", p[0]))),
-                math.exp(p[1] / (1 + p[1])),
-            )
+            lambda p: (Power(Symbol("e"), Ratio(p[0], chain(Numeral("1"), "+", p[0]))), math.exp(p[1] / (1 + p[1])))
         ),
     )
 
@@ -39,15 +36,7 @@ NUMERALS = st.integers(10000, 20000).map(lambda n: (Numeral(str(n / 10000)), n /
 
 
 def calculate(source):
-    spellings = {
-        r"\left": "",
-        r"\right": "",
-        r"\times": "*",
-        r"\text{exp}": "exp",
-        "{}": "",
-        "}{": ")/(",
-        "^": "**",
-    }
+    spellings = {r"\left": "", r"\right": "", r"\times": "*", r"\text{exp}": "exp", "{}": "", "}{": ")/(", "^": "**"}
     for old, new in spellings.items():
         source = source.replace(old, new)
     source = re.sub(r"\\d?frac", "", source).replace("{", "(").replace("}", ")")

@@ -99,9 +99,7 @@ def test_a_phone_steps_by_taps_and_swipes(visit, perceptron):
     assert seen(page) == (1, ["0.75"])
     finger = page.context.new_cdp_session(page)
     for kind, places in (("touchStart", [80]), ("touchMove", [160]), ("touchMove", [240]), ("touchEnd", [])):
-        finger.send(
-            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 400} for x in places]}
-        )
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 400} for x in places]})
     assert seen(page) == (1, [])
 
 
@@ -142,9 +140,7 @@ def test_a_worksheet_holds_no_answer_even_in_its_source(visit):
 
 
 def test_a_fragment_has_no_script_and_leaves_its_neighbours_alone(visit):
-    neighbour = (
-        "<!doctype html><meta charset=utf-8><h1>A</h1><p class=wrong>B</p><table><td class=value>C</table>"
-    )
+    neighbour = "<!doctype html><meta charset=utf-8><h1>A</h1><p class=wrong>B</p><table><td class=value>C</table>"
     styles = """[...document.querySelectorAll('body, body > :not(div), body > table td')].map(
         e => ['color', 'font', 'margin', 'padding', 'textAlign'].map(name => getComputedStyle(e)[name]))"""
     fragment = html.fragment(real("backprop").handout())

@@ -49,9 +49,7 @@ def test_what_github_reads_after_parsing_is_split_from_its_neighbours():
     assert list(page.find("p").itertext()) == [":", "tea: ", "$", "x", "$", " a", "@", "b.org"]
 
 
-@given(
-    st.text(" !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~aw1牛", min_size=1, max_size=12).map(str.strip).filter(bool)
-)
+@given(st.text(" !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~aw1牛", min_size=1, max_size=12).map(str.strip).filter(bool))
 def test_any_text_comes_back_as_typed(typed):
     wide = re.sub("   +", " \N{EM SPACE} ", typed)
     page = parsed(built(Note(typed), Table([Column("A")], [Row([typed])], typed)))
@@ -75,9 +73,7 @@ def test_a_lecture_keeps_its_tables_and_its_maths(name, language):
 
 def test_maths_holds_nothing_that_markdown_reads():
     net = Symbol("net", ("4",))
-    formula = chain(
-        Fenced(net, "||"), "<", Fenced(net, "{}"), "+", Fenced(net, "[]"), Fenced(Symbol("w", ("1",)))
-    )
+    formula = chain(Fenced(net, "||"), "<", Fenced(net, "{}"), "+", Fenced(net, "[]"), Fenced(Symbol("w", ("1",))))
     matrix = Array(((Numeral("1"), net), (net, Numeral("-2"))))
     lesson = built(Note(say("of{f}.", "", f=formula)), Equation(chain("−", matrix)))
     page = parsed(lesson)
@@ -86,10 +82,7 @@ def test_maths_holds_nothing_that_markdown_reads():
 
 
 def test_a_users_word_that_tex_would_read_stays_out_of_maths():
-    assert (
-        text(parsed(built(Note(chain(Symbol("x"), "=", Word(r"\href{a}{b}"))))).find("p"))
-        == r"x = \href{a}{b}"
-    )
+    assert text(parsed(built(Note(chain(Symbol("x"), "=", Word(r"\href{a}{b}"))))).find("p")) == r"x = \href{a}{b}"
 
 
 def test_long_working_can_wrap_and_loses_no_number():
@@ -120,9 +113,7 @@ def test_a_graph_too_large_for_mermaid_is_listed():
 
 def test_one_line_is_a_chart_and_any_other_plot_is_text():
     line = Series("", [(1, 0.5), (2, 0.25), (3, 0.2)])
-    chart, drawn = parsed(built(*(Plot("p", "", "Epoch", "Loss", s) for s in ([line], [line, line])))).iter(
-        "pre"
-    )
+    chart, drawn = parsed(built(*(Plot("p", "", "Epoch", "Loss", s) for s in ([line], [line, line])))).iter("pre")
     assert "line [0.5, 0.25, 0.2]" in text(chart)
     assert drawn.get("lang") == "text"
     assert "Epoch" in text(drawn)

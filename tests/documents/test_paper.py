@@ -22,9 +22,7 @@ def printed(request, tmp_path):
     """Prints a lesson, checks that it stays within the margins, and gives its text without spaces."""
 
     def run(*command):
-        return subprocess.run(
-            command, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace"
-        ).stdout
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace").stdout
 
     def read(lesson):
         if request.param == "pdf":

@@ -20,10 +20,7 @@ NETWORKS = {
     "cascade": network(3, 1, 1, 1, 2, cascade=True),
     "elman": network(5, 3, 2, context=3),
 }
-GRAPHS = NETWORKS | {
-    "hierarchy": hierarchy(),
-    "lattice": lattice("bread", "jam", "milk", "coffee", "ice cream"),
-}
+GRAPHS = NETWORKS | {"hierarchy": hierarchy(), "lattice": lattice("bread", "jam", "milk", "coffee", "ice cream")}
 
 
 def measured(phrase, size):
@@ -70,9 +67,7 @@ def test_a_wide_lattice_is_turned_to_fit_a_page_and_its_boxes_hold_their_words()
     layout = place(graph)
     assert layout.boxes[0, 0].x < layout.boxes[1, 0].x
     assert layout.height < PAGE[1]
-    assert all(
-        measured(graph.ranks[r][p].label, NODE_TEXT) < box.width for (r, p), box in layout.boxes.items()
-    )
+    assert all(measured(graph.ranks[r][p].label, NODE_TEXT) < box.width for (r, p), box in layout.boxes.items())
 
 
 def test_children_gather_under_their_parent():

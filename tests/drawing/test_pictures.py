@@ -54,9 +54,7 @@ def test_typst_draws_the_svg_as_matplotlib_draws_the_png(tmp_path):
 def test_a_label_is_drawn_as_typed(label):
     text = svg(replace(boundary(label), title=label), "en")
     assert "<script" not in text
-    assert (
-        text.count("<use") - svg(boundary("x"), "en").count("<use") == len(label.replace("\x1b", r"\x1b")) - 1
-    )
+    assert text.count("<use") - svg(boundary("x"), "en").count("<use") == len(label.replace("\x1b", r"\x1b")) - 1
 
 
 def test_tones_differ_without_colour():

@@ -61,14 +61,8 @@ def backprop(scenario, slip=""):
     step = 1 if slip == "no rate" else rate
     new_w = [a + step * delta * b for a, b in zip(w, [*hidden, side], strict=True)]
     back = {"updated weights": new_w, "no weight": [1] * len(w)}.get(slip, w)
-    deltas = [
-        (1 if slip == "no hidden slope" else h * (1 - h)) * delta * back[j] for j, h in enumerate(hidden)
-    ]
-    new_v = [
-        a + step * e * b
-        for row, e in zip(v, deltas, strict=True)
-        for a, b in zip(row, [*x, side], strict=True)
-    ]
+    deltas = [(1 if slip == "no hidden slope" else h * (1 - h)) * delta * back[j] for j, h in enumerate(hidden)]
+    new_v = [a + step * e * b for row, e in zip(v, deltas, strict=True) for a, b in zip(row, [*x, side], strict=True)]
     return [*hidden_nets, net], [delta, *deltas], [*new_w, *new_v]
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from nnstep.homework import parallel
+from nnstep.core import parallel
 from nnstep.homework.roster import read_class
 from tests.homework.making import contents, make, refusal
 from tests.support import command
@@ -35,9 +35,7 @@ def test_what_students_get_tells_no_answer(tmp_path):
 
 def test_an_apriori_answer_sheet_is_the_same_whatever_is_frequent(tmp_path):
     make(tmp_path, "milk", "--count", 3, "--lang", "en")
-    sheets = {
-        path.read_text("utf-8").partition("\n\n")[2] for path in tmp_path.glob("students/*/answers.yaml")
-    }
+    sheets = {path.read_text("utf-8").partition("\n\n")[2] for path in tmp_path.glob("students/*/answers.yaml")}
     (sheet,) = sheets
     assert "count(milk): " in sheet and "L2: " in sheet and "rules: " in sheet
 
@@ -124,8 +122,6 @@ def test_any_name_gets_a_safe_folder_of_its_own(tmp_path):
 def test_a_doubtful_class_list_is_asked_about(tmp_path):
     (roster := tmp_path / "list.csv").write_text("who,team\nAda,red\nAlan,blue\n")
     assert "--column" in refusal(tmp_path / "out", "backprop", "--students", roster)
-    assert "--count" in refusal(
-        tmp_path / "out", "backprop", "--students", roster, "--column=who", "--count=3"
-    )
+    assert "--count" in refusal(tmp_path / "out", "backprop", "--students", roster, "--column=who", "--count=3")
     make(tmp_path / "out", "backprop", "--students", roster, "--column", "who")
     assert (tmp_path / "out/keys/Alan/key.md").is_file()

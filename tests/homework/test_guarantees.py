@@ -112,9 +112,7 @@ def test_vary_sets_a_perceptrons_ranges_and_work(tmp_path):
 
 
 def test_vary_sets_the_baskets_and_the_depth(tmp_path):
-    for scenario in scenarios(
-        tmp_path, "milk", 3, "vary={baskets: 10, size: [2, 3], levels: 2, rules: [2, 4]}"
-    ):
+    for scenario in scenarios(tmp_path, "milk", 3, "vary={baskets: 10, size: [2, 3], levels: 2, rules: [2, 4]}"):
         frequent = {itemset: n for itemset, n in by_hand.counts(scenario["baskets"]).items() if n >= 3}
         assert len(scenario["baskets"]) == 10 and set(map(len, scenario["baskets"])) <= {2, 3}
         assert max(map(len, frequent)) == 2

@@ -77,9 +77,7 @@ def parameters(scenario, layers):
     """Each learned number, as (its list, its place in that list)."""
     for layer in layers:
         rows = [
-            layer[key]
-            for key in ("bias", "threshold", "distortion")
-            if key in layer.keys() - scenario.get("fixed", ())
+            layer[key] for key in ("bias", "threshold", "distortion") if key in layer.keys() - scenario.get("fixed", ())
         ]
         yield from ((row, i) for row in layer["weights"] + rows for i, w in enumerate(row) if w is not None)
 
@@ -87,15 +85,12 @@ def parameters(scenario, layers):
 def train_network(scenario):
     layers, h = copy.deepcopy(scenario["layers"]), 1e-6
     sequences = [
-        [(s, not i) for i, s in enumerate(part)]
-        for part in scenario.get("sequences") or [scenario["samples"]]
+        [(s, not i) for i, s in enumerate(part)] for part in scenario.get("sequences") or [scenario["samples"]]
     ]
     samples = [pair for sequence in sequences for pair in sequence]
     size = len(samples) if scenario.get("batch") == "all" else scenario.get("batch", 1)
     batches = (
-        sequences
-        if scenario.get("through_time")
-        else [samples[i : i + size] for i in range(0, len(samples), size)]
+        sequences if scenario.get("through_time") else [samples[i : i + size] for i in range(0, len(samples), size)]
     )
     learned, memory = list(parameters(scenario, layers)), None
     changes = [0] * len(learned)
@@ -106,9 +101,7 @@ def train_network(scenario):
             kept, totals = row[i], []
             for row[i] in (kept + h, kept - h):
                 outputs = sweep(scenario, layers, batch, memory, frozen)[0]
-                totals.append(
-                    sum(loss(scenario, o, s["d"]) for o, (s, _) in zip(outputs, batch, strict=True))
-                )
+                totals.append(sum(loss(scenario, o, s["d"]) for o, (s, _) in zip(outputs, batch, strict=True)))
             row[i], slope = (
                 kept,
                 (totals[0] - totals[1]) / (2 * h) / (len(batch) if scenario.get("batch_mean") else 1),
@@ -127,14 +120,10 @@ def train_threshold(scenario):
     offset = next((key for key in ("bias", "threshold") if key in scenario), None)
     extra = {"bias": 1, "threshold": -1, None: 0}[offset]
     units = [
-        [*map(number, row), number(scenario[offset][j]) if offset else 0]
-        for j, row in enumerate(scenario["weights"])
+        [*map(number, row), number(scenario[offset][j]) if offset else 0] for j, row in enumerate(scenario["weights"])
     ]
     low = -1 if scenario["activation"] == "sign" else 0
-    zone, tie = (
-        number(scenario.get("dead_zone", 0)),
-        0 if "dead_zone" in scenario else scenario.get("at_zero", low),
-    )
+    zone, tie = (number(scenario.get("dead_zone", 0)), 0 if "dead_zone" in scenario else scenario.get("at_zero", low))
     perceptron, order = scenario["algorithm"] == "perceptron", scenario.get("order", "cycle")
 
     def output(unit, x):
@@ -172,10 +161,6 @@ def train_threshold(scenario):
             stopped = "cycle"
         if stopped != "epochs":
             break
-    result = {
-        "weights": [[float(w) for w in unit[:-1]] for unit in units],
-        "updates": updates,
-        "stopped": stopped,
-    }
+    result = {"weights": [[float(w) for w in unit[:-1]] for unit in units], "updates": updates, "stopped": stopped}
     result["outputs"] = [[output(unit, x) for unit in units] for x in xs]
     return result | ({offset: [float(unit[-1]) for unit in units]} if offset else {})

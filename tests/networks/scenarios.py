@@ -4,16 +4,7 @@ from random import Random
 
 KINDS = ("feedforward", "functional-link", "product-unit", "elman", "jordan", "time-delay", "cascade")
 SMOOTH = ("linear", "sigmoid", "bipolar-sigmoid", "tanh", "relu")
-NOTATIONS = (
-    "standard",
-    "han-kamber",
-    "zurada",
-    "hagan",
-    "negnevitsky",
-    "li-hang",
-    "zhou-zhihua",
-    "engelbrecht",
-)
+NOTATIONS = ("standard", "han-kamber", "zurada", "hagan", "negnevitsky", "li-hang", "zhou-zhihua", "engelbrecht")
 FUNCTIONS = ("x1", "x1*x2", "sin(pi*x1)", "x2^2 - 1", "exp(-x1)/2", "ln(abs(x2))", "cos(x1 + x2)", "1")
 
 
@@ -37,9 +28,7 @@ def network(seed, kind=None, activation=None, loss=None):
         "learning_rate": 0.01,
         "epochs": rng.randint(1, 2),
     }
-    scenario |= sometimes(
-        rng, momentum=0.5, batch_mean=True, delta="gradient", notation=rng.choice(NOTATIONS)
-    )
+    scenario |= sometimes(rng, momentum=0.5, batch_mean=True, delta="gradient", notation=rng.choice(NOTATIONS))
     scenario |= sometimes(rng, input_activation="tanh", batch=rng.choice((2, "all")), first_index=1)
     width, remembers = 2, kind in ("elman", "jordan", "time-delay")
     if kind == "functional-link":
@@ -58,9 +47,7 @@ def network(seed, kind=None, activation=None, loss=None):
         layer |= rng.choice(({}, {"bias": numbers(size)}, {"threshold": numbers(size)}))
         if index and rng.random() < 0.2:
             layer["activation"] = rng.choices(SMOOTH, k=size)
-        if kind == "product-unit" and (
-            index == 0 or scenario["layers"][-1]["activation"] in ("sigmoid", "softmax")
-        ):
+        if kind == "product-unit" and (index == 0 or scenario["layers"][-1]["activation"] in ("sigmoid", "softmax")):
             layer["unit"] = rng.choice(("product", ["product", "sum", "product"][:size]))
             layer |= sometimes(rng, distortion=numbers(size)) if layer["unit"] == "product" else {}
         if rng.random() < 0.25:
@@ -75,9 +62,7 @@ def network(seed, kind=None, activation=None, loss=None):
         scenario |= sometimes(rng, fixed=["bias"])
     samples = [{"x": numbers(2), "d": rng.sample([1, 0, 0][: sizes[-1]], sizes[-1])} for _ in range(3)]
     return scenario | (
-        {"sequences": [samples[:2], samples[1:]]}
-        if remembers and rng.random() < 0.4
-        else {"samples": samples}
+        {"sequences": [samples[:2], samples[1:]]} if remembers and rng.random() < 0.4 else {"samples": samples}
     )
 
 
@@ -92,11 +77,7 @@ def threshold_rule(seed):
     def numbers(size):
         return [rng.choice((0, 1, -1, 0.1, -0.2, 0.3, 0.5, "1/3")) for _ in range(size)]
 
-    scenario = {
-        "algorithm": algorithm,
-        "activation": activation,
-        "learning_rate": rng.choice((0.1, 1, "1/3")),
-    }
+    scenario = {"algorithm": algorithm, "activation": activation, "learning_rate": rng.choice((0.1, 1, "1/3"))}
     scenario |= {"epochs": rng.choice((1, 3, 60)), "weights": [numbers(inputs) for _ in range(units)]}
     scenario["samples"] = [{"x": numbers(inputs), "d": rng.choices((low, 1), k=units)} for _ in range(count)]
     if offset := rng.choice((None, "bias", "threshold")):
@@ -116,11 +97,7 @@ def descent_rule(seed):
     layer = twin["layers"][0]
     layer["weights"] = [[weight or 0.5 for weight in row] for row in layer["weights"]]
     samples = [{"x": s["x"], "d": (s["d"] * 2)[: len(layer["weights"])]} for s in twin["samples"]]
-    twin = {
-        key: twin[key] for key in twin.keys() - {"network", "delta", "input_activation", "fixed", "steepness"}
-    }
+    twin = {key: twin[key] for key in twin.keys() - {"network", "delta", "input_activation", "fixed", "steepness"}}
     twin |= {"layers": [layer], "samples": samples}
     algorithm = "lms" if layer["activation"] == "linear" else "delta"
-    return {key: value for key, value in twin.items() if key != "layers"} | layer | {
-        "algorithm": algorithm
-    }, twin
+    return {key: value for key, value in twin.items() if key != "layers"} | layer | {"algorithm": algorithm}, twin

@@ -93,8 +93,7 @@ def test_divergence_names_its_step(inputs):
 
 
 @pytest.mark.parametrize(
-    ("value", "places", "shown"),
-    [(0.125, 2, "0.13"), (2.675, 2, "2.68"), (-0.125, 2, "-0.13"), (-0.0001, 3, "0.000")],
+    ("value", "places", "shown"), [(0.125, 2, "0.13"), (2.675, 2, "2.68"), (-0.125, 2, "-0.13"), (-0.0001, 3, "0.000")]
 )
 def test_rounding_is_the_schoolbook_kind(value, places, shown):
     assert values(trace(forward(value, "linear", round=places)))["net2@1"]["shown"] == shown
@@ -107,10 +106,7 @@ def test_a_small_value_is_not_shown_as_zero():
 def test_there_is_no_float_noise_in_a_hand_sized_example():
     sine = {"network": "functional-link", "functions": ["sin(pi*x1)"]}
     assert values(trace(forward(1, "linear", **sine)))["h1@1"]["value"] == 0
-    relu = {
-        "layers": [{"weights": [0.1, 0.2, -0.3], "activation": "relu"}],
-        "samples": [{"x": [1, 1, 1], "d": 1}],
-    }
+    relu = {"layers": [{"weights": [0.1, 0.2, -0.3], "activation": "relu"}], "samples": [{"x": [1, 1, 1], "d": 1}]}
     assert values(trace({"algorithm": "backprop", "learning_rate": 1} | relu))["δ4@1"]["value"] == 0
 
 
@@ -233,9 +229,7 @@ def test_saved_weights_answer_as_the_trained_ones(name, tmp_path):
     assert command("run", name, "--detail", "result", "--save", saved).status == 0
     course = open_work(saved).course
     np.testing.assert_allclose(
-        course.run.assess(course.run.first, course.everyone)[1],
-        nnstep.run(name).result["outputs"],
-        atol=1e-12,
+        course.run.assess(course.run.first, course.everyone)[1], nnstep.run(name).result["outputs"], atol=1e-12
     )
 
 
@@ -274,9 +268,7 @@ def test_bagged_members_train_on_their_own_draws():
         "seed": 1,
     }
     alone["samples"] = [shared["samples"][number - 1] for number in bagged[1]["drawn"]]
-    np.testing.assert_allclose(
-        nnstep.run(alone).result["layers"][0]["weights"], bagged[1]["layers"][0]["weights"]
-    )
+    np.testing.assert_allclose(nnstep.run(alone).result["layers"][0]["weights"], bagged[1]["layers"][0]["weights"])
 
 
 def test_members_may_differ_in_kind():
@@ -292,9 +284,7 @@ def test_members_may_differ_in_kind():
 def test_with_no_epochs_saved_weights_only_predict(tmp_path):
     command("run", "xor", "--detail", "result", "--save", tmp_path / "xor.yaml")
     lesson = nnstep.run(tmp_path / "xor.yaml", epochs=0, predict=[[0, 1]])
-    assert lesson.result["predictions"][0, 0] == pytest.approx(
-        nnstep.run("xor").result["outputs"][1, 0], abs=1e-12
-    )
+    assert lesson.result["predictions"][0, 0] == pytest.approx(nnstep.run("xor").result["outputs"][1, 0], abs=1e-12)
     assert len(lesson.steps) == 0 and "nothing is trained" in str(lesson)
     assert "nothing is trained" in said("perceptron", epochs=0)
 
@@ -328,18 +318,10 @@ def test_a_worksheet_has_every_step_and_gives_no_weight_away():
 
 def test_a_long_sequence_goes_back_through_time_and_still_adds_up():
     x = np.random.default_rng(1).integers(0, 2, 1200)
-    keys = {
-        "algorithm": "backprop",
-        "network": "jordan",
-        "through_time": True,
-        "layers": [1, 1],
-        "learning_rate": 0.01,
-    }
+    keys = {"algorithm": "backprop", "network": "jordan", "through_time": True, "layers": [1, 1], "learning_rate": 0.01}
     traced = trace(keys | {"samples": {"x": x, "d": x}, "digits": 10}, steps="last")
     change = values(traced)["Δw13@1200"]
-    assert len(change["working"]) < 400 and eval(change["working"]) == pytest.approx(
-        change["value"], abs=1e-8
-    )
+    assert len(change["working"]) < 400 and eval(change["working"]) == pytest.approx(change["value"], abs=1e-8)
     assert "Not shown" in said(keys | {"samples": {"x": x, "d": x}})
 
 

@@ -12,12 +12,7 @@ CLEAN = "".join(",".join(map(str, row)) + "\n" for row in ROWS)
 
 
 def scenario(path, **data):
-    return {
-        "algorithm": "delta",
-        "learning_rate": 0.1,
-        "bias": 0,
-        "data": {"file": str(path), "target": "kind"} | data,
-    }
+    return {"algorithm": "delta", "learning_rate": 0.1, "bias": 0, "data": {"file": str(path), "target": "kind"} | data}
 
 
 def written(folder, content, name="data.csv"):
@@ -47,10 +42,7 @@ def test_a_workbook_is_read_like_its_csv(tmp_path):
     for row in ROWS:
         book.active.append(row)
     book.save(tmp_path / "data.xlsx")
-    assert (
-        trace(scenario(tmp_path / "data.xlsx"))["result"]
-        == trace(scenario(written(tmp_path, CLEAN)))["result"]
-    )
+    assert trace(scenario(tmp_path / "data.xlsx"))["result"] == trace(scenario(written(tmp_path, CLEAN)))["result"]
 
 
 def test_columns_of_a_file_with_no_header_go_by_number(tmp_path):

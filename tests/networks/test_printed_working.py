@@ -15,6 +15,8 @@ from nnstep.terms.spell import Spelling
 from tests.networks import scenarios
 from tests.support import trace
 
+SPELLINGS = "−:- ×:* ²:**2 ^:** π:pi ≠:!= [:( ]:) sgn:sign ln:log"
+
 
 def calculate(working, scenario):
     """A line of working in Python's spelling, with its numbers read as typed."""
@@ -30,9 +32,7 @@ def calculate(working, scenario):
 
 def as_python(text):
     """Working as it stands on the screen, in Python's spelling."""
-    for old, new in zip(
-        "− × ² ^ π ≠ [ ] sgn ln".split(), "- * **2 ** pi != ( ) sign log".split(), strict=True
-    ):
+    for old, new in (pair.split(":") for pair in SPELLINGS.split()):
         text = text.replace(old, new)
     text = re.sub(r"(log)?\|([^|]*)\|", lambda found: f"{found[1] or ''}(abs({found[2]}))", text)
     return text.replace(" = ", " == ")
@@ -40,13 +40,9 @@ def as_python(text):
 
 def random_scenario(seed):
     rng = Random(seed)
-    scenario = (scenarios.network, scenarios.threshold_rule, lambda s: scenarios.descent_rule(s)[0])[
-        seed % 3
-    ](seed)
+    scenario = (scenarios.network, scenarios.threshold_rule, lambda s: scenarios.descent_rule(s)[0])[seed % 3](seed)
     by_hand = (
-        {"round": rng.choice((3, {"output": 4, "signal": 5}))}
-        if scenario.get("network") != "product-unit"
-        else {}
+        {"round": rng.choice((3, {"output": 4, "signal": 5}))} if scenario.get("network") != "product-unit" else {}
     )
     return (
         scenario
@@ -56,10 +52,7 @@ def random_scenario(seed):
 
 
 def check_line(working, value, scenario):
-    shown, redone = (
-        Decimal(value["shown"]) if "/" not in value["shown"] else None,
-        calculate(working, scenario),
-    )
+    shown, redone = (Decimal(value["shown"]) if "/" not in value["shown"] else None, calculate(working, scenario))
     if shown is None:
         assert redone == Fraction(value["shown"]) or value["approximate"]
     elif not value["approximate"]:
@@ -88,9 +81,7 @@ def test_each_line_of_working_gives_its_value(seed):
     for step in trace(scenario | {"digits": 12}, steps="1-3" if len(traced["steps"]) > 2 else "1")["steps"]:
         for value in step["values"] if "round" not in scenario and scenario["algorithm"] != "hebb" else ():
             if "step(" not in value["working"] and "sign(" not in value["working"]:
-                assert calculate(value["working"], scenario) == pytest.approx(
-                    value["value"], abs=1e-8, rel=1e-8
-                )
+                assert calculate(value["working"], scenario) == pytest.approx(value["value"], abs=1e-8, rel=1e-8)
 
 
 @pytest.mark.parametrize("seed", range(45))
@@ -99,9 +90,7 @@ def test_the_working_on_screen_is_the_working_in_the_trace(seed):
     work = open_work(scenario)
     for quantity in work.values(work.reach(3)):
         line = Spelling(quantity, 6)
-        assert calculate(as_python(plain(line.working)), scenario) == pytest.approx(
-            calculate(line.python, scenario)
-        )
+        assert calculate(as_python(plain(line.working)), scenario) == pytest.approx(calculate(line.python, scenario))
 
 
 @pytest.mark.parametrize("seed", range(0, 90, 2))

@@ -27,9 +27,7 @@ WORD = re.compile(r'<word xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.
 def pages(tmp_path_factory):
     """For each lesson and kind of file, the words on each page with their boxes."""
     reader = need("pdftotext")
-    files = {
-        f"{name}-{kind}.{kind}": render(make(), kind) for name, make in LESSONS.items() for kind in KINDS
-    }
+    files = {f"{name}-{kind}.{kind}": render(make(), kind) for name, make in LESSONS.items() for kind in KINDS}
     found = {}
     for path in convert(tmp_path_factory.mktemp("office"), files, "pdf").values():
         text = subprocess.check_output([reader, "-bbox", path, "-"], encoding="utf-8")

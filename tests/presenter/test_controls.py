@@ -39,9 +39,7 @@ def test_the_given_values_the_state_and_the_position_stay_on_screen():
     assert all(text in screen for text in ("rate = 0.5", "s = 1.0", "Step 3 of 5"))
 
 
-@pytest.mark.parametrize(
-    ("on", "back"), [(" ", "left"), (ENTER, "c-h"), ("right", "up"), ("pagedown", "pageup")]
-)
+@pytest.mark.parametrize(("on", "back"), [(" ", "left"), (ENTER, "c-h"), ("right", "up"), ("pagedown", "pageup")])
 def test_going_back_retraces_every_screen(on, back):
     user = seat()
     screens = [user.screen] + [user.press(on) for _ in range(26)]

@@ -30,9 +30,7 @@ def assert_restored(terminal):
 
 @pytest.mark.parametrize("quit_key", ["q", CTRL_C])
 def test_the_back_propagation_lecture_from_a_clicker(tmp_path, quit_key):
-    with Terminal(
-        "-m", "nnstep", "run", "backprop.yaml", "--pause", "--lang", "en", cwd=tmp_path
-    ) as terminal:
+    with Terminal("-m", "nnstep", "run", "backprop.yaml", "--pause", "--lang", "en", cwd=tmp_path) as terminal:
 
         def current_row_ends(value):
             return lambda: f"{value}\n\n" in terminal.text.partition("\n►")[2]

@@ -30,9 +30,7 @@ def test_what_if_the_perceptron_lecture_had_the_rate_that_it_states():
 
     user = Seat(Lesson(open_work("perceptron")), what_if=what_if)
     screen = user.press("2", ENTER, TAB, "=", *"learning_rate=1", ENTER)
-    assert all(
-        change in screen for change in ("0 (was 0.9)", "−0.5 (was −0.95)", "2 (was 0.2)", "2 (was 0.65)")
-    )
+    assert all(change in screen for change in ("0 (was 0.9)", "−0.5 (was −0.95)", "2 (was 0.2)", "2 (was 0.65)"))
     assert "0.75 (was" not in screen
     result = " ".join(user.press("end", TAB, TAB).split())
     assert re.search(r"\(0, −0.5, 2, 2\)[^(]*\(was .*\(0.9, −0.85, 0.1, 0.8\)", result)

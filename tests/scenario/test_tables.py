@@ -51,9 +51,7 @@ def test_a_missing_column(read):
 
 
 def test_arff(read):
-    text = (
-        "@relation r\n@attribute 'a b' {x, y} % note\n@attribute n real\n@data\n% note\nx,3\n?,?\n{1 0.5}\n"
-    )
+    text = "@relation r\n@attribute 'a b' {x, y} % note\n@attribute n real\n@data\n% note\nx,3\n?,?\n{1 0.5}\n"
     table = read(text, "table.arff")
     assert table.rows == [["a b", "n"], ["x", "3"], ["", ""], ["x", "0.5"]]
     assert (table.lines, table.declared) == ([4, 6, 7, 8], True)

@@ -18,9 +18,7 @@ class Terminal:
         root = str(Path(__file__).parents[2])
         settings = {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "PYTHONPATH": root, "PYTHONUTF8": "1"}
         environment = {"PATH": os.environ["PATH"], **settings, **variables}
-        self.child = pexpect.spawn(
-            sys.executable, list(arguments), cwd=cwd, env=environment, dimensions=(24, 80)
-        )
+        self.child = pexpect.spawn(sys.executable, list(arguments), cwd=cwd, env=environment, dimensions=(24, 80))
         self.screen = pyte.Screen(80, 24)
         self.stream = pyte.ByteStream(self.screen)
         self.output = b""

@@ -85,10 +85,7 @@ def test_a_log_axis_makes_a_steady_decay_straight():
     points = [(n, 10.0**-n) for n in range(11)]
     lines = drawn(Plot("loss", "", "", "", [Series("", points, "points")], log_y=True)).splitlines()
     columns = [line.index("o") for line in lines[:11]]
-    assert all(
-        abs(column - columns[0] - n * (columns[-1] - columns[0]) / 10) <= 1
-        for n, column in enumerate(columns)
-    )
+    assert all(abs(column - columns[0] - n * (columns[-1] - columns[0]) / 10) <= 1 for n, column in enumerate(columns))
     assert [lines[row].split()[0] for row in (0, 5, 10)] == ["1", "1e-05", "1e-10"]
 
 

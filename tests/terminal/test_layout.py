@@ -18,10 +18,7 @@ from nnstep.writers.terminal.width import cell_len
 NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e−?\d+)?")
 NET = Table(
     (NAME, FORMULA, WORKING, VALUE),
-    [
-        Row(("net", "w·x", "1×1 + (−1)×(−0.5) + 0×(−2) + 0.5×(−1.5)", "0.75")),
-        Row(("r", "d − o", "0 − 1", "≈ −1")),
-    ],
+    [Row(("net", "w·x", "1×1 + (−1)×(−0.5) + 0×(−2) + 0.5×(−1.5)", "0.75")), Row(("r", "d − o", "0 − 1", "≈ −1"))],
 )
 
 
@@ -57,9 +54,7 @@ def test_chinese_cells_line_up_and_empty_headings_are_not_drawn():
     assert drawn(table) == [" 冰淇淋    3", " jam      14"]
 
 
-numerals = st.builds(
-    "{}{}.{:04}".format, st.sampled_from(["", "−"]), st.integers(0, 10**6), st.integers(0, 9999)
-)
+numerals = st.builds("{}{}.{:04}".format, st.sampled_from(["", "−"]), st.integers(0, 10**6), st.integers(0, 9999))
 cells = st.one_of(
     numerals,
     st.lists(numerals, min_size=1, max_size=5).map(lambda ns: " + ".join(f"{n}×({n})" for n in ns)),
@@ -111,24 +106,14 @@ def test_one_working_is_not_said_to_equal_the_next():
 @pytest.mark.parametrize(
     ("cells", "expected"),
     [
-        (
-            ("0.2", "0.9×0.1×1", "0.09", "0.29"),
-            "w14 Before: 0.2 Change: η·δ4·x1 = 0.9×0.1×1 = 0.09 After: 0.29",
-        ),
+        (("0.2", "0.9×0.1×1", "0.09", "0.29"), "w14 Before: 0.2 Change: η·δ4·x1 = 0.9×0.1×1 = 0.09 After: 0.29"),
         (("", "", "", ""), "w14 Change: η·δ4·x1"),
         (("0.2", "", "", "0.29"), "w14 Before: 0.2 Change: η·δ4·x1 After: 0.29"),
     ],
 )
 def test_a_weight_is_not_said_to_equal_its_change_when_cells_are_empty(cells, expected):
     before, *rest = cells
-    columns = (
-        NAME,
-        Column("Before", "number"),
-        FORMULA,
-        WORKING,
-        Column("Change", "value"),
-        Column("After", "value"),
-    )
+    columns = (NAME, Column("Before", "number"), FORMULA, WORKING, Column("Change", "value"), Column("After", "value"))
     lines = drawn(Table(columns, [Row(("w14", before, "η·δ4·x1", *rest))]), 36)
     assert " ".join(lines).split() == expected.split()
 
@@ -153,9 +138,7 @@ def test_matrices_stand_side_by_side_and_are_stacked_when_too_wide():
     assert sorted(NUMBER.findall(" ".join(lines))) == NUMBER.findall(plain(wide))
 
 
-@pytest.mark.parametrize(
-    "name", ["δ5", "Δw14", "Δθ4", "θ6", "η", "a²1", "δ²1", "ŷ1", "α2", "Δb", "w′", "δ_h1"]
-)
+@pytest.mark.parametrize("name", ["δ5", "Δw14", "Δθ4", "θ6", "η", "a²1", "δ²1", "ŷ1", "α2", "Δb", "w′", "δ_h1"])
 def test_a_name_in_ascii_can_be_typed_back(name):
     spelled = Pen("en", ascii=True).text(name)
     assert spelled.isascii()

@@ -47,9 +47,7 @@ def test_a_stream_that_lacks_the_symbols_gets_ascii(encoding, milk, monkeypatch)
 def test_colours_read_on_white_and_on_black(colour):
     """Contrast as WCAG 2 defines it."""
     channels = [((byte / 255 + 0.055) / 1.055) ** 2.4 if byte else 0 for byte in bytes.fromhex(colour)]
-    luminance = sum(
-        weight * channel for weight, channel in zip((0.2126, 0.7152, 0.0722), channels, strict=True)
-    )
+    luminance = sum(weight * channel for weight, channel in zip((0.2126, 0.7152, 0.0722), channels, strict=True))
     assert min(1.05 / (luminance + 0.05), (luminance + 0.05) / 0.05) >= 3.8
 
 

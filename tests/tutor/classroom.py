@@ -2,11 +2,9 @@
 
 import csv
 import json
-import sys
-from pathlib import Path
 from random import Random
 
-from tests.tutor.pupils import Apriori, Backprop, Paper, Perceptron
+from tests.tutor.pupils import Paper
 from tests.tutor.simulation import blunder
 
 
@@ -36,13 +34,3 @@ def write_class(folder, kind, students=200, variants=1, seed=1):
         writer.writeheader()
         writer.writerows(rows)
     return folder / "0.yaml", folder / "class.csv"
-
-
-if __name__ == "__main__":
-    for kind in (Perceptron, Backprop, Apriori):
-        for variants in (1, 200):
-            print(
-                *write_class(
-                    Path(sys.argv[1]) / f"{kind.__name__.lower()}-{variants}", kind, variants=variants
-                )
-            )

@@ -71,9 +71,7 @@ class Backprop:
                 "algorithm": "backprop",
                 "learning_rate": self.rate,
                 "activation": "bipolar-sigmoid" if self.bipolar else "sigmoid",
-                "layers": [
-                    {"weights": w, self.offset: b} for w, b in zip(self.weights, self.offsets, strict=True)
-                ],
+                "layers": [{"weights": w, self.offset: b} for w, b in zip(self.weights, self.offsets, strict=True)],
                 "samples": self.samples,
             }
         )
@@ -94,9 +92,7 @@ class Backprop:
             "output-as-input",
             "change-subtracted",
         ]
-        self.slips += (
-            ["bias-subtracted"] if self.offset == "bias" else ["threshold-added", "threshold-as-bias"]
-        )
+        self.slips += ["bias-subtracted"] if self.offset == "bias" else ["threshold-added", "threshold-as-bias"]
         self.slips += ["tanh-for-bipolar"] * self.bipolar
         self.slips += ["one-path", "transposed-weights"] * (self.sizes[2] == 2)
 
@@ -125,28 +121,17 @@ class Backprop:
 
     def read(self, matrix, slip):
         square = len(matrix) == len(matrix[0])
-        return (
-            [list(row) for row in zip(*matrix, strict=True)]
-            if square and slip == "transposed-weights"
-            else matrix
-        )
+        return [list(row) for row in zip(*matrix, strict=True)] if square and slip == "transposed-weights" else matrix
 
     def forward(self, paper, step, w, b, x):
         slip, nets, outs = paper.slip, [], [x]
         sign = 1 if self.offset == "bias" else -1
         sign = {"bias-left-out": 0, "threshold-added": 1, "bias-subtracted": -1}.get(slip, sign)
         for k in (0, 1):
-            sums = [
-                sum(paper.part(a * o) for a, o in zip(row, outs[k], strict=True))
-                for row in self.read(w[k], slip)
-            ]
+            sums = [sum(paper.part(a * o) for a, o in zip(row, outs[k], strict=True)) for row in self.read(w[k], slip)]
             names = [f"{self.unit(k + 1, j)}@{step}" for j in range(len(sums))]
-            nets.append(
-                [paper.number(f"net{n}", "net", sums[j] + sign * b[k][j]) for j, n in enumerate(names)]
-            )
-            outs.append(
-                [paper.number(f"o{n}", "output", self.f(nets[k][j], slip)) for j, n in enumerate(names)]
-            )
+            nets.append([paper.number(f"net{n}", "net", sums[j] + sign * b[k][j]) for j, n in enumerate(names)])
+            outs.append([paper.number(f"o{n}", "output", self.f(nets[k][j], slip)) for j, n in enumerate(names)])
         return nets, outs
 
     def backward(self, paper, step, w, nets, outs, d):
@@ -161,8 +146,7 @@ class Backprop:
                 back = [v + self.rate * delta * out for v, delta in zip(back, last, strict=True)]
                 back = back if paper.keeps_digits else [Fraction(to_places(v, paper.places)) for v in back]
             paths = [
-                paper.part(delta * (1 if slip == "weight-left-out" else v))
-                for v, delta in zip(back, last, strict=True)
+                paper.part(delta * (1 if slip == "weight-left-out" else v)) for v, delta in zip(back, last, strict=True)
             ]
             slope = 1 if slip == "hidden-slope-left-out" else self.slope(nets[0][i], out, slip)
             total = paths[0] if slip == "one-path" else sum(paths)
@@ -174,15 +158,11 @@ class Backprop:
         rate = {"rate-left-out": 1, "delta-sign": -self.rate}.get(slip, self.rate)
         way = -1 if slip == "change-subtracted" else 1
         cells = [
-            (j, i, f"w{self.unit(k, i)}{self.unit(k + 1, j)}@{step}")
-            for j in range(len(w))
-            for i in range(len(w[0]))
+            (j, i, f"w{self.unit(k, i)}{self.unit(k + 1, j)}@{step}") for j in range(len(w)) for i in range(len(w[0]))
         ]
         changes = [
             paper.number(
-                f"Δ{name}",
-                "change",
-                rate * deltas[j] * (outs[k + 1][j] if slip == "output-as-input" else outs[k][i]),
+                f"Δ{name}", "change", rate * deltas[j] * (outs[k + 1][j] if slip == "output-as-input" else outs[k][i])
             )
             for j, i, name in cells
         ]
@@ -190,9 +170,7 @@ class Backprop:
             w[j][i] = paper.number(name, "weight", w[j][i] + way * change)
         x0 = 1 if self.offset == "bias" or slip in ("threshold-added", "threshold-as-bias") else -1
         x0 *= slip != "bias-not-trained"
-        names = [
-            f"{'b' if self.offset == 'bias' else 'θ'}{self.unit(k + 1, j)}@{step}" for j in range(len(b))
-        ]
+        names = [f"{'b' if self.offset == 'bias' else 'θ'}{self.unit(k + 1, j)}@{step}" for j in range(len(b))]
         changes = [paper.number(f"Δ{name}", "change", rate * deltas[j] * x0) for j, name in enumerate(names)]
         for j, name in enumerate(names):
             b[j] = paper.number(name, "weight", b[j] + way * changes[j])
@@ -231,12 +209,8 @@ class Perceptron:
             "rate-left-out",
             "update-when-right",
         ]
-        self.slips += (
-            ["bias-subtracted"] if self.offset == "bias" else ["threshold-added", "threshold-as-bias"]
-        )
-        self.slips += ["samples-for-steps" if self.repeats else "stale-weights"] + [
-            "factor-two-lost"
-        ] * -self.low
+        self.slips += ["bias-subtracted"] if self.offset == "bias" else ["threshold-added", "threshold-as-bias"]
+        self.slips += ["samples-for-steps" if self.repeats else "stale-weights"] + ["factor-two-lost"] * -self.low
 
     def net(self, w, x, slip):
         sign = {"bias-left-out": 0, "threshold-added": 1, "bias-subtracted": -1}.get(slip, self.x0(""))
@@ -292,9 +266,7 @@ class Apriori:
     )
 
     def __init__(self, random):
-        self.baskets = [
-            set(random.sample("ABCDE", random.randint(2, 4))) for _ in range(random.randint(6, 9))
-        ]
+        self.baskets = [set(random.sample("ABCDE", random.randint(2, 4))) for _ in range(random.randint(6, 9))]
         self.order = random.sample(sorted(set().union(*self.baskets)), len(set().union(*self.baskets)))
         support, confidence = random.choice([30, 40, 50]), random.choice([50, 60, 75])
         self.support, self.confidence = Fraction(support, 100), Fraction(confidence, 100)
@@ -317,20 +289,12 @@ class Apriori:
                 counts[s] = paper.number(f"count({','.join(s)})", "count", count)
             for s in sorted(candidates):
                 supports[s] = paper.number(f"support({','.join(s)})", "support", counts[s] / total)
-            level = [
-                s
-                for s in candidates
-                if counts[s] > least or (counts[s] == least and slip != "strict-threshold")
-            ]
+            level = [s for s in candidates if counts[s] > least or (counts[s] == least and slip != "strict-threshold")]
             level = paper.sets(f"L{size}", "frequent", level)
             frequent += sorted(level)
             size += 1
             joined = paper.sets(f"joined@{size}", "joined", self.join(level))
-            kept = [
-                s
-                for s in joined
-                if slip == "prune-skipped" or all(s.replace(item, "") in level for item in s)
-            ]
+            kept = [s for s in joined if slip == "prune-skipped" or all(s.replace(item, "") in level for item in s)]
             candidates = paper.sets(f"C{size}", "candidates", kept)
         self.rules(paper, frequent, counts, supports)
 
@@ -340,9 +304,7 @@ class Apriori:
 
     def rules(self, paper, frequent, counts, supports):
         slip, total, kept, confidences = paper.slip, len(self.baskets), [], {}
-        lefts = [
-            (s, "".join(left)) for s in frequent for n in range(1, len(s)) for left in combinations(s, n)
-        ]
+        lefts = [(s, "".join(left)) for s in frequent for n in range(1, len(s)) for left in combinations(s, n)]
         rules = [(s, x, "".join(item for item in s if item not in x)) for s, x in lefts]
         rules = [(s, x, y) for s, x, y in rules if counts.get(x) and counts.get(y)]
         for s, x, y in rules:

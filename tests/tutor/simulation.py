@@ -16,14 +16,9 @@ CLASS = 9
 
 def writes(random, paper):
     """A test of whether a student writes a value down: all of them, whole roles, the results, or any half."""
-    style, roles = (
-        random.choice(["all", "all", "roles", "results", "half"]),
-        sorted(set(paper.roles.values())),
-    )
+    style, roles = (random.choice(["all", "all", "roles", "results", "half"]), sorted(set(paper.roles.values())))
     results = {"weight", "frequent", "rules", "confidence"}
-    chosen = {"roles": results | set(random.sample(roles, len(roles) // 2)), "results": results}.get(
-        style, roles
-    )
+    chosen = {"roles": results | set(random.sample(roles, len(roles) // 2)), "results": results}.get(style, roles)
     salt = random.random()
     return lambda name, role: role in chosen and (style != "half" or Random(f"{salt}{name}").random() < 0.5)
 

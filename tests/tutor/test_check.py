@@ -32,9 +32,7 @@ def checked(*arguments):
     return status, json.loads(out)
 
 
-@pytest.mark.parametrize(
-    ("lecture", "wrong"), [("perceptron", ["w@final"]), ("backprop", []), ("milk", ["L2"])]
-)
+@pytest.mark.parametrize(("lecture", "wrong"), [("perceptron", ["w@final"]), ("backprop", []), ("milk", ["L2"])])
 def test_the_lectures_are_proof_read(lecture, wrong):
     status, report = checked(lecture, f"{lecture}-lecture")
     assert status == len(wrong)
@@ -50,8 +48,7 @@ def test_json(write):
     status, report = checked("backprop", write("a.yaml", "θ6: 0.573\nErr6: 0.526\nO6: 0.474\nO5:\n"))
     assert status == 1
     assert [
-        [answer[key] for key in ("id", "given", "expected", "verdict", "mistake")]
-        for answer in report["answers"]
+        [answer[key] for key in ("id", "given", "expected", "verdict", "mistake")] for answer in report["answers"]
     ] == [
         ["θ6", 0.573, 0.218, "carried", None],
         ["Err6", 0.526, 0.1311, "wrong", "output-slope-left-out"],
@@ -64,9 +61,7 @@ def test_a_blank_sheet_is_filled_in_and_never_overwritten(tmp_path):
     assert command("check", "milk", "--blank", "mine.yaml").status == 0
     assert "is empty" in command("check", "milk", "mine.yaml").err
     sheet = tmp_path / "mine.yaml"
-    filled = sheet.read_text("utf-8").replace(
-        "confidence(面包,果酱 => 牛奶): ", "confidence(面包,果酱 => 牛奶): 3/4"
-    )
+    filled = sheet.read_text("utf-8").replace("confidence(面包,果酱 => 牛奶): ", "confidence(面包,果酱 => 牛奶): 3/4")
     sheet.write_text(filled, "utf-8")
     assert checked("milk", "mine.yaml")[1]["right"] == 1
     assert command("check", "milk", "--blank", "mine.yaml").status == 2
@@ -135,10 +130,7 @@ def test_a_workbook_with_commas_in_its_names(tmp_path):
     book.save(tmp_path / "class.xlsx")
     status, report = checked("milk", "class.xlsx")
     assert status == 1
-    assert [(s["student"], s["score"], s["unanswered"]) for s in report["students"]] == [
-        ("Ann", 2, 0),
-        ("Bo", 0, 1),
-    ]
+    assert [(s["student"], s["score"], s["unanswered"]) for s in report["students"]] == [("Ann", 2, 0), ("Bo", 0, 1)]
 
 
 def test_a_folder_of_files_of_which_one_is_broken(write):
@@ -156,9 +148,7 @@ def test_a_folder_of_files_of_which_one_is_broken(write):
 
 
 def test_a_wrong_heading_is_reported_once(write):
-    status, out, err = command(
-        "check", "perceptron", write("c.csv", "student;nett@1;net@2\nA;3;0,75\nB;3;0,75\n")
-    )
+    status, out, err = command("check", "perceptron", write("c.csv", "student;nett@1;net@2\nA;3;0,75\nB;3;0,75\n"))
     assert (status, err.count("Did you mean")) == (2, 1)
     assert out.count("1/1") == 2
 
@@ -172,9 +162,7 @@ def test_what_else_a_sheet_holds_is_passed_over(write):
 
 
 def test_the_answers_are_never_overwritten(write):
-    status, _, err = command(
-        "check", "perceptron", write("c.csv", "student,net@1\nA,3\n"), "--export", "c.csv"
-    )
+    status, _, err = command("check", "perceptron", write("c.csv", "student,net@1\nA,3\n"), "--export", "c.csv")
     assert (status, "is an input" in err) == (2, True)
 
 
@@ -223,10 +211,7 @@ def test_a_moved_sheet_finds_its_own_variant_or_is_refused(tmp_path):
 
 
 def test_the_blank_sheets_form_for_an_item_with_a_bracket_is_read(write):
-    write(
-        "s.yaml",
-        'algorithm: apriori\nmin_support: 2\nbaskets: [["age=[20,30)", B], ["age=[20,30)", B, C], [B, C]]',
-    )
+    write("s.yaml", 'algorithm: apriori\nmin_support: 2\nbaskets: [["age=[20,30)", B], ["age=[20,30)", B, C], [B, C]]')
     answers = write("a.yaml", 'L1: ["age=[20,30)", B, C]\nL2: [["age=[20,30)", B], [B, C]]')
     assert checked("s.yaml", answers)[1]["right"] == 2
 
@@ -239,7 +224,4 @@ def test_a_chinese_list_never_breaks_inside_a_name(monkeypatch, width):
 
 
 def test_the_class_table_says_what_carried_means(write):
-    assert (
-        "“沿用”指"
-        in command("check", "perceptron", write("c.csv", "student,net@1\nA,3\n"), "--lang", "zh").out
-    )
+    assert "“沿用”指" in command("check", "perceptron", write("c.csv", "student,net@1\nA,3\n"), "--lang", "zh").out

@@ -62,9 +62,7 @@ def test_rules():
 def test_a_join_under_another_item_order_is_right():
     """With C first, CA, CB and CE join to three sets; with B before it, two of them are never made."""
     assert marks({"joined@3": ["BCE"]}) == ["right"]
-    assert (
-        marks({"joined@3": ["ABC", "ACE", "BCE"], "pruned@3": ["ABC", "ACE"], "C3": ["BCE"]}) == ["right"] * 3
-    )
+    assert marks({"joined@3": ["ABC", "ACE", "BCE"], "pruned@3": ["ABC", "ACE"], "C3": ["BCE"]}) == ["right"] * 3
     assert marks({"joined@3": ["ABE", "BCE"]}) == marks({"joined@3": ["ABC"]}) == ["wrong"]
 
 
@@ -76,9 +74,7 @@ def test_the_search_for_an_order_agrees_with_trying_them_all():
         possible, joins = unions(sets), set()
         for order in permutations(range(5)):
             rows = [sorted(itemset, key=order.index) for itemset in sets]
-            joins.add(
-                frozenset(tuple(sorted({*a, *b})) for a, b in combinations(rows, 2) if a[:-1] == b[:-1])
-            )
+            joins.add(frozenset(tuple(sorted({*a, *b})) for a, b in combinations(rows, 2) if a[:-1] == b[:-1]))
         guesses = [frozenset(s for s in sorted(possible) if random.random() < 0.6) for _ in range(10)]
         for guess in (*joins, *guesses):
             assert is_join(guess, sets, possible) == (guess in joins or guess == possible)

@@ -66,19 +66,13 @@ def test_rounding_by_hand_and_full_precision_are_both_right(scenario):
 def test_each_product_may_be_rounded_before_it_is_added():
     layers = [{"weights": [["0.1114", "0.2224"]]}]
     scenario = {"algorithm": "forward", "layers": layers, "samples": [{"x": [1, 1]}]}
-    marked = [
-        verdicts(scenario, {"net3": answer})[0] for answer in ("0.332", "0.333", "0.334", "0.335", "0.3335")
-    ]
+    marked = [verdicts(scenario, {"net3": answer})[0] for answer in ("0.332", "0.333", "0.334", "0.335", "0.3335")]
     assert marked == ["wrong", "right", "right", "wrong", "wrong"]
 
 
 def test_one_slip_costs_one_mark():
     # 0.6 × 0.4 × 0.4 = 0.096, and 0.1 + 0.9 × 0.096 = 0.1864.
-    assert verdicts("backprop", {"θ6": "0.186", "O6": "0.6", "Err6": "0.096"}) == [
-        "carried",
-        "wrong",
-        "carried",
-    ]
+    assert verdicts("backprop", {"θ6": "0.186", "O6": "0.6", "Err6": "0.096"}) == ["carried", "wrong", "carried"]
     assert verdicts("backprop", {"O6": "0.6", "θ6": "0.186"}) == ["wrong", "carried"]
     assert verdicts("backprop", {"O6": "0.6", "θ6": "0.218"}) == ["wrong", "right"]
 
@@ -98,13 +92,7 @@ def test_an_unexplained_answer_is_given_no_name():
 
 def test_a_perceptron_is_followed_along_the_students_own_path():
     """With o = 1 at net = 0, sample 2 is tried a third time, and the run has a sixth step."""
-    answers = {
-        "o@3": "1",
-        "w@3": "(0.8, -0.9, 0.4, 0.8)",
-        "net@4": "-0.75",
-        "net@5": "-0.1",
-        "net@6": "0.325",
-    }
+    answers = {"o@3": "1", "w@3": "(0.8, -0.9, 0.4, 0.8)", "net@4": "-0.75", "net@5": "-0.1", "net@6": "0.325"}
     marks = Marker(open_work("perceptron")).mark(answers | {"w@final": "(0.8, -0.8, 0.3, 0.95)"})
     assert [mark.verdict for mark in marks] == ["wrong", *["carried"] * 5]
     assert [mistake.name for mistake in marks[0].mistakes] == ["at-zero"]
@@ -133,11 +121,7 @@ def test_vectors(answer):
 
 
 def test_a_given_value_can_be_proof_read():
-    assert verdicts("perceptron", {"eta": "1", "W(0)": "1, -1, 0, 0.5", "d@2": "0"}) == [
-        "wrong",
-        "right",
-        "right",
-    ]
+    assert verdicts("perceptron", {"eta": "1", "W(0)": "1, -1, 0, 0.5", "d@2": "0"}) == ["wrong", "right", "right"]
 
 
 @pytest.mark.parametrize(
@@ -173,12 +157,9 @@ def test_a_long_run_is_judged_closely_far_from_its_start():
     work = open_work(CASES / "negnevitsky-xor.yaml", ["epochs=5000"])
     net, final = find(work, "net5@4000").value, find(work, "w13@final").value
     marker = Marker(work)
-    assert [m.verdict for m in marker.mark({"net5@4000": f"{net:.4f}", "w13@final": f"{final:.3f}"})] == [
-        "right"
-    ] * 2
+    assert [m.verdict for m in marker.mark({"net5@4000": f"{net:.4f}", "w13@final": f"{final:.3f}"})] == ["right"] * 2
     assert [
-        m.verdict
-        for m in marker.mark({"net5@4000": f"{net + 0.02:.4f}", "w13@final": f"{final + 0.003:.3f}"})
+        m.verdict for m in marker.mark({"net5@4000": f"{net + 0.02:.4f}", "w13@final": f"{final + 0.003:.3f}"})
     ] == ["wrong"] * 2
 
 
@@ -191,12 +172,7 @@ def test_ids_in_any_spelling():
 
 
 def test_a_name_with_a_comma():
-    wide = {
-        "algorithm": "backprop",
-        "learning_rate": 1,
-        "layers": [9, 1],
-        "samples": [{"x": [1] * 9, "d": 1}],
-    }
+    wide = {"algorithm": "backprop", "learning_rate": 1, "layers": [9, 1], "samples": [{"x": [1] * 9, "d": 1}]}
     work = open_work(wide)
     assert "w1,10@1" in yaml.safe_load(blank_sheet(work, "en"))
     assert find(work, "w1,10") is find(work, "w_1_10@1")

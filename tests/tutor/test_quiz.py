@@ -49,9 +49,7 @@ def test_a_slip_is_named_at_once_and_comes_back_as_advice(quiz):
     assert "7 of 8" in after and "error signals" in after and "slope was left out" in after
 
 
-@pytest.mark.parametrize(
-    ("output", "words"), [("0.332", "Right: O4"), ("0.668", "follows from your earlier")]
-)
+@pytest.mark.parametrize(("output", "words"), [("0.332", "Right: O4"), ("0.668", "follows from your earlier")])
 def test_after_a_wrong_answer_either_value_may_be_gone_on_from(quiz, output, words):
     out = quiz("backprop", ["0.7", output])
     assert words in out and "1 of 2" in out
@@ -68,12 +66,8 @@ def test_only_the_chosen_steps_are_asked(quiz):
 
 
 def test_apriori_asks_for_the_sets_of_a_level(quiz):
-    out = quiz(
-        "milk", ["{bread, jam, milk}, {bread, coffee, jam}", "3", "37.5%", "面包, 果酱, 牛奶"], "--steps=3"
-    )
-    assert (
-        "{bread, coffee, jam} does not belong" in out and "3 of 4" in out and "The join and the prune" in out
-    )
+    out = quiz("milk", ["{bread, jam, milk}, {bread, coffee, jam}", "3", "37.5%", "面包, 果酱, 牛奶"], "--steps=3")
+    assert "{bread, coffee, jam} does not belong" in out and "3 of 4" in out and "The join and the prune" in out
 
 
 def test_ctrl_c_ends_with_the_score():
@@ -105,9 +99,7 @@ def test_the_lessons_own_answers_get_full_marks(quiz, name):
     assert f"Score {len(answers)} of {len(answers)}:" in quiz(name, answers, "--steps", "1")
 
 
-@pytest.mark.parametrize(
-    "name", ["perceptron", "backprop", "milk", "milk-brands", "ensemble", "li-hang-dual"]
-)
+@pytest.mark.parametrize("name", ["perceptron", "backprop", "milk", "milk-brands", "ensemble", "li-hang-dual"])
 def test_a_whole_quiz_can_be_answered_from_what_skipping_reveals(name):
     work, told, prompts = open_work(name), [], []
 

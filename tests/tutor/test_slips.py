@@ -52,9 +52,7 @@ def test_check_names_each_slip_from_any_one_value(slip):
 
 @pytest.mark.parametrize("slip", [slip for slip in TABLE if slip != "updated-weights"])
 def test_values_that_follow_a_slip_are_carried(slip):
-    marks = mark(
-        XOR, {name: slipped or right for name, slipped, right in zip(IDS, TABLE[slip], RIGHT, strict=True)}
-    )
+    marks = mark(XOR, {name: slipped or right for name, slipped, right in zip(IDS, TABLE[slip], RIGHT, strict=True)})
     first = next(name for name, slipped in zip(IDS, TABLE[slip], strict=True) if slipped)
     assert slip in names(marks[first])
     if first != "w13@1" and TABLE[slip][2]:
@@ -77,9 +75,7 @@ def test_updated_weights_in_the_smallest_network():
         "layers": [{"weights": [[0.5]], "bias": 0.1}, {"weights": [[-1]], "bias": 0.2}],
         "samples": [{"x": [1], "d": 1}],
     }
-    assert values(trace(scenario, "slip=updated-weights"))["δ2@1"]["value"] == pytest.approx(
-        -0.030082, abs=5e-7
-    )
+    assert values(trace(scenario, "slip=updated-weights"))["δ2@1"]["value"] == pytest.approx(-0.030082, abs=5e-7)
     assert mark(scenario, {"delta2": "-0.033192"})["delta2"].verdict == "right"
     assert names(mark(scenario, {"delta2": "-0.030082"})["delta2"]) == ["updated-weights"]
 
@@ -123,9 +119,7 @@ def test_a_lesson_with_a_slip_is_caught(slip):
         if open_work(path).reach(3) == 3
         else values(trace(path, *settings, f"slip={slip}"))
     )
-    marked = Marker(open_work(path, settings)).mark_readable(
-        {name: f"{v['value']:.6f}" for name, v in made.items()}
-    )
+    marked = Marker(open_work(path, settings)).mark_readable({name: f"{v['value']:.6f}" for name, v in made.items()})
     assert slip in names(marked.wrong[0])
 
 
@@ -138,8 +132,7 @@ def test_a_slip_that_never_makes_a_sample_right_still_ends():
 
 
 @pytest.mark.parametrize(
-    ("slip", "message"),
-    [("updated-wieghts", "`updated-weights`?"), ("updated-weights", "These can: threshold-added")],
+    ("slip", "message"), [("updated-wieghts", "`updated-weights`?"), ("updated-weights", "These can: threshold-added")]
 )
 def test_an_unknown_or_impossible_slip_is_refused(slip, message):
     status, _, err = command("run", "perceptron", "--set", f"slip={slip}", "--lang", "en")

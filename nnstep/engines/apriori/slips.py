@@ -22,10 +22,7 @@ class Slip:
 SLIPS = {
     "strict-threshold": Slip(
         say("A value exactly on its threshold was rejected.", "把恰好等于阈值的情况淘汰了。"),
-        say(
-            "A minimum means “at least”: compare with ≥, not >.",
-            "“最小”指“不低于”：应当用 ≥ 比较，而不是 >。",
-        ),
+        say("A minimum means “at least”: compare with ≥, not >.", "“最小”指“不低于”：应当用 ≥ 比较，而不是 >。"),
         Method(least=lambda minimum: math.floor(minimum) + 1, reaches=operator.gt),
     ),
     "count-rounded-down": Slip(
@@ -56,24 +53,16 @@ SLIPS = {
     ),
     "confidence-over-total": Slip(
         say("Confidence was divided by the number of baskets.", "置信度的分母用了事务总数。"),
-        say(
-            "That gives the support. Divide by the count of the left side.",
-            "那是支持度；分母应当是前件的计数。",
-        ),
+        say("That gives the support. Divide by the count of the left side.", "那是支持度；分母应当是前件的计数。"),
         Method(confidence=lambda n: (n.both, n.total)),
     ),
     "lift-without-total": Slip(
         say("N was left out of the lift.", "提升度漏乘了事务总数 N。"),
-        say(
-            "Lift is a ratio of supports; with counts, multiply by N.",
-            "提升度是支持度之比；用计数来算时要乘以 N。",
-        ),
+        say("Lift is a ratio of supports; with counts, multiply by N.", "提升度是支持度之比；用计数来算时要乘以 N。"),
         Method(lift=lambda n: (n.both, n.left * n.right)),
     ),
     "children-added": Slip(
-        say(
-            "The children's counts were added up for their parent.", "把各子项的计数相加，当成了父项的计数。"
-        ),
+        say("The children's counts were added up for their parent.", "把各子项的计数相加，当成了父项的计数。"),
         say("A basket with two of the children counts once.", "同时含有两个子项的事务只能计一次。"),
         Method(adds_children=True),
     ),

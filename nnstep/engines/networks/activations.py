@@ -71,9 +71,7 @@ SIGMOIDS = ("sigmoid", "bipolar-sigmoid")
 NAMES = (*THRESHOLDS, "linear", *SIGMOIDS, "tanh", "relu", "softmax")
 
 
-def thresholded(
-    name: str, at_zero: Fraction | None, dead_zone: Fraction | None, printed: str = ""
-) -> Activation:
+def thresholded(name: str, at_zero: Fraction | None, dead_zone: Fraction | None, printed: str = "") -> Activation:
     low = Fraction(THRESHOLDS[name])
     tie = Fraction(0) if dead_zone is not None else low if at_zero is None else at_zero
     operator = fn.threshold(name, low, tie, dead_zone or Fraction(0), printed)
@@ -87,10 +85,7 @@ def smooth(name: str, steepness: Matrix | None = None) -> Activation:
     activations = (
         Activation("linear", lambda net: net),
         Activation(
-            "sigmoid",
-            lambda net: each(fn.SIGMOID, steep(net)),
-            lambda net, out: steep(out) * (1 - out),
-            steepen=steep,
+            "sigmoid", lambda net: each(fn.SIGMOID, steep(net)), lambda net, out: steep(out) * (1 - out), steepen=steep
         ),
         Activation(
             "bipolar-sigmoid",

@@ -100,9 +100,7 @@ class FunctionalLink(Kind):
             for function in self.functions
         ]
         # A constant function has one column, until it meets an input.
-        wide = [
-            v if variables_in(f) else v + 0 * inputs[0] for f, v in zip(self.functions, values, strict=True)
-        ]
+        wide = [v if variables_in(f) else v + 0 * inputs[0] for f, v in zip(self.functions, values, strict=True)]
         return note("function", 0, stack(wide))
 
 

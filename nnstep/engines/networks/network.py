@@ -46,9 +46,7 @@ class Network:
     prepare: Callable[[Matrix], Matrix] | None = None
     """Scales the inputs, or passes them through an activation."""
 
-    def forward(
-        self, state: State, x: Matrix, memory: Matrix | None, note: Note
-    ) -> tuple[list[Fired], Matrix]:
+    def forward(self, state: State, x: Matrix, memory: Matrix | None, note: Note) -> tuple[list[Fired], Matrix]:
         """Each layer's nets and outputs, and what the network remembers of this pass."""
         outputs = [self.kind.read(note("input", 0, self.prepare(x)) if self.prepare else x, memory, note)]
         fired = []
@@ -104,9 +102,7 @@ class Network:
         for layer in self.layers:
             for name in layer.learned:
                 gradient = added([share[layer.number - 1][name] for share in shares[::-1]])
-                self._update(
-                    state, layer, name, gradient / batch.x.shape[1] if self.batch_mean else gradient, note
-                )
+                self._update(state, layer, name, gradient / batch.x.shape[1] if self.batch_mean else gradient, note)
         return state
 
     def _update(self, state: State, layer: Layer, name: str, gradient: Matrix, note: Note) -> None:

@@ -22,24 +22,18 @@ STANDARD = _symbols(
 )
 """A symbol such as `net_y` has a fixed subscript. `hidden_…` roles fall back on the output layer's."""
 
-_BY_KIND = (
-    "numbering=kind index_order=to-from hidden_weight=v direct_weight=u lateral_weight=s hidden_output=y"
-)
+_BY_KIND = "numbering=kind index_order=to-from hidden_weight=v direct_weight=u lateral_weight=s hidden_output=y"
 _SUFFIXED = "net=net_o hidden_net=net_y signal=δ_o hidden_signal=δ_y hidden_bias=b_y hidden_threshold=θ_y input=z tap=q"
 PRESETS = {
     "standard": ("", "signal=r"),
     "han-kamber": ("net=I output=O signal=Err bias=θ threshold=τ target=T", ""),
     "zurada": (f"{_BY_KIND} {_SUFFIXED} activation=sgn", "input=x net=net signal=r rate=c"),
     "hagan": (
-        "input=p target=t net=n output=a signal=s rate=α momentum=γ "
-        "loss=F numbering=layer index_order=to-from",
+        "input=p target=t net=n output=a signal=s rate=α momentum=γ loss=F numbering=layer index_order=to-from",
         "signal=e",
     ),
     "negnevitsky": ("net=X output=y target=y_d rate=α momentum=β", "output=Y target=Y_d signal=e"),
-    "li-hang": (
-        "net=z output=h target=y function=φ numbering=layer index_order=to-from",
-        "output=f signal=r",
-    ),
+    "li-hang": ("net=z output=h target=y function=φ numbering=layer index_order=to-from", "output=f signal=r"),
     "zhou-zhihua": (
         "target=y net=β output=ŷ signal=g bias=a hidden_net=α "
         "hidden_output=b hidden_signal=e hidden_weight=v "
@@ -97,9 +91,7 @@ class Names:
             slot = self.layers[layer - 1].offset
             if slot == "threshold" and self.symbols["bias_unit"]:
                 source = layer - 1 if layer == len(self.layers) else 0
-                return self._weight(
-                    layer, row, source, self.layers[source - 1].size if source else self._width
-                )
+                return self._weight(layer, row, source, self.layers[source - 1].size if source else self._width)
         return self._unit(slot, layer, row)
 
     def plain(self, role: str) -> Symbol:
@@ -156,11 +148,7 @@ class Names:
     def _weight(self, layer: int, row: int, source: int, source_row: int) -> Symbol:
         role, last = self._role("weight", layer), layer == len(self.layers)
         special = (
-            "direct_weight"
-            if last and not source and layer > 1
-            else "lateral_weight"
-            if source and not last
-            else ""
+            "direct_weight" if last and not source and layer > 1 else "lateral_weight" if source and not last else ""
         )
         start = self.number(source, source_row)
         if self.symbols["numbering"] == "layer" and source:  # A cascade's columns run on through its sources.
@@ -168,6 +156,4 @@ class Names:
             start += sum(self.kind.sizes[s - 1] if s else self._width for s in earlier)
         indices = (start, *self._numbers(layer, row))
         ordered = indices if self.symbols["index_order"] == "from-to" else indices[::-1]
-        return symbol_of(
-            self.symbols, special if special in self.symbols else role, *ordered, above=self._above(layer)
-        )
+        return symbol_of(self.symbols, special if special in self.symbols else role, *ordered, above=self._above(layer))

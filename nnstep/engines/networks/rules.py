@@ -34,8 +34,7 @@ RULES = {
     "perceptron": Rule(
         say("The perceptron rule", "感知器学习规则"),
         say(
-            "The weights change only when the output is wrong. "
-            "Unlike Hebb's rule, it has a teacher: the target.",
+            "The weights change only when the output is wrong. Unlike Hebb's rule, it has a teacher: the target.",
             "只有输出错误时才调整权值。与没有教师信号的 Hebb 规则不同，它以期望输出为教师。",
         ),
         lambda f, net, out, d: d - out,
@@ -56,8 +55,7 @@ RULES = {
     "delta": Rule(
         say("The delta rule", "δ 学习规则"),
         say(
-            "The weights move down the slope of the error, "
-            "so the signal is the error times the activation's slope.",
+            "The weights move down the slope of the error, so the signal is the error times the activation's slope.",
             "权值沿误差的负梯度方向调整，学习信号等于误差乘以激活函数的导数。",
         ),
         lambda f, net, out, d: f.back(net, out, d - out),
@@ -67,8 +65,7 @@ RULES = {
     "lms": Rule(
         say("The LMS (Widrow–Hoff) rule", "LMS（Widrow–Hoff）学习规则"),
         say(
-            "The error is measured at the net, before any activation, "
-            "and the weights move to shrink its square.",
+            "The error is measured at the net, before any activation, and the weights move to shrink its square.",
             "误差在激活之前、按净输入计算，权值朝着使误差平方减小的方向调整。",
         ),
         lambda f, net, out, d: d - net,

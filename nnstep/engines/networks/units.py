@@ -126,9 +126,7 @@ class Mixture:
 
     def gradients(self, signal: Matrix, net: Matrix) -> dict[str, Matrix]:
         gradients = self.products.gradients(self.multiplies * signal, net)
-        return gradients | {
-            "weight": gradients["weight"] + self.sums.gradients(self.adds * signal, net)["weight"]
-        }
+        return gradients | {"weight": gradients["weight"] + self.sums.gradients(self.adds * signal, net)["weight"]}
 
     def back(self, signal: Matrix, net: Matrix) -> Matrix:
         return self.products.back(self.multiplies * signal, net) + self.sums.back(self.adds * signal, net)

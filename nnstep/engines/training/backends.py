@@ -88,17 +88,13 @@ class Traced(Backend):
         return [(self._assess, (index,)) for index in indices]
 
     def _learn(self, packed: State, indices: Indices) -> tuple[State, bool]:
-        tracer = Tracer(
-            self.model, self.unpack(packed), self.model.samples, indices, packed[self._DONE], "exact"
-        )
+        tracer = Tracer(self.model, self.unpack(packed), self.model.samples, indices, packed[self._DONE], "exact")
         after = state_of(self.model.network.learn(tracer.state, tracer.batch, tracer.hook))
         changed = self.fingerprint(after) != self.fingerprint(packed)
         return self.pack_at(after, tracer.last_step), changed
 
     def _assess(self, packed: State, indices: Indices) -> tuple[State, Any, Any]:
-        tracer = Tracer(
-            self.model, self.unpack(packed), self.model.samples, indices, packed[self._DONE], "exact", [""]
-        )
+        tracer = Tracer(self.model, self.unpack(packed), self.model.samples, indices, packed[self._DONE], "exact", [""])
         state, loss, outputs = assess(self.model, tracer.state, tracer.batch, tracer.hook)
         memory = state_of({slot: state[slot]}) if (slot := self.model.network.kind.memory) else {}
         return packed | memory, loss.at(0, 0).value if loss else 0, [float(o.value) for o in outputs.cells()]
@@ -138,9 +134,7 @@ class Arrays(Backend):
             after = self.model.network.learn(state, taped, silent)
         return tape.function("{" + ", ".join(f"{slot!r}: {tape.name(m)}" for slot, m in after.items()) + "}")
 
-    def _learn(
-        self, learn: Callable[[State, Batch], State], state: State, batch: Batch
-    ) -> tuple[State, bool]:
+    def _learn(self, learn: Callable[[State, Batch], State], state: State, batch: Batch) -> tuple[State, bool]:
         after = learn(state, batch)
         counted = self.model.names.one_layer  # Only a one-layer rule reports its number of updates.
         return after, not counted or any((after[slot] != state[slot]).any() for slot in self.parameters)
@@ -220,9 +214,7 @@ class Compiled(Backend):
         return program
 
     def _packed(self, program: Program, state: dict[Any, Grid]) -> str:
-        cells = (
-            program.source(cell, self.scales[slot]) for slot in self.slots for cell in state[slot].cells()
-        )
+        cells = (program.source(cell, self.scales[slot]) for slot in self.slots for cell in state[slot].cells())
         return f"({', '.join(cells)},)"
 
     def _emit_learning(self, tracer: Tracer) -> Callable[..., Any]:
@@ -237,9 +229,7 @@ class Compiled(Backend):
         program = self._program(tracer)
         state = self._packed(program, after) if self.model.network.kind.memory else "state"
         codes = [program.code(cell) for cell in [*(loss.cells() if loss else []), *outputs.cells()]]
-        values = ["0"] * (not loss) + [
-            f"{source} / {scale:#x}" if scale > 1 else source for source, scale in codes
-        ]
+        values = ["0"] * (not loss) + [f"{source} / {scale:#x}" if scale > 1 else source for source, scale in codes]
         return program.function(f"{state}, {values[0]}, [{', '.join(values[1:])}]")
 
 
@@ -252,16 +242,12 @@ class Whole(Compiled):
     def __init__(self, model: Model) -> None:
         """Find the unit that each slot counts in: one that an update does not make finer."""
         super().__init__(model)
-        self.scales = {
-            slot: math.lcm(*(v.denominator for v in model.start[slot].flat)) for slot in self.slots
-        }
+        self.scales = {slot: math.lcm(*(v.denominator for v in model.start[slot].flat)) for slot in self.slots}
         tracer = self._tracer((0,))
         after = model.network.learn(tracer.state, tracer.batch, tracer.hook)
         for _ in range(4):
             program, before = self._program(tracer), self.scales
-            self.scales = {
-                s: math.lcm(before[s], *(program.code(c).scale for c in after[s].cells())) for s in before
-            }
+            self.scales = {s: math.lcm(before[s], *(program.code(c).scale for c in after[s].cells())) for s in before}
             if self.scales == before:
                 self.assessing((0,))
                 return

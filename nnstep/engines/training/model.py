@@ -95,9 +95,7 @@ class Model:
 
     @cached_property
     def size(self) -> int:
-        return sum(
-            int(matrix.size) for (slot, _), matrix in self.start.items() if slot in (*PARAMETERS, "alpha")
-        )
+        return sum(int(matrix.size) for (slot, _), matrix in self.start.items() if slot in (*PARAMETERS, "alpha"))
 
     @property
     def by_hand(self) -> bool:

@@ -51,8 +51,7 @@ def threshold_as_bias(site: Site) -> Term | None:
 
 def threshold_added(site: Site) -> Term | None:
     added = site.swap(
-        "net",
-        lambda part: total(part.operands) if _applies(part, MINUS) and _is_offset(part.operands[1]) else None,
+        "net", lambda part: total(part.operands) if _applies(part, MINUS) and _is_offset(part.operands[1]) else None
     )
     return added or threshold_as_bias(site)
 
@@ -92,8 +91,7 @@ def transposed_backward(site: Site) -> Term | None:
 
 def exponent_sign(site: Site) -> Term | None:
     return site.swap(
-        "output",
-        lambda part: apply(part.operator, -part.operands[0]) if _applies(part, SIGMOID, BIPOLAR) else None,
+        "output", lambda part: apply(part.operator, -part.operands[0]) if _applies(part, SIGMOID, BIPOLAR) else None
     )
 
 
@@ -136,9 +134,7 @@ def _in_slope(site: Site, instead: Callable[[Quantity], Term | None]) -> Term | 
 
 def sigmoid_twice(site: Site) -> Term | None:
     operators = {"sigmoid": SIGMOID, "bipolar-sigmoid": BIPOLAR, "tanh": TANH}
-    return _in_slope(
-        site, lambda out: apply(operators[site.layer.activation.of_unit(out.at[1] - 1).name], out)
-    )
+    return _in_slope(site, lambda out: apply(operators[site.layer.activation.of_unit(out.at[1] - 1).name], out))
 
 
 def slope_from_net(site: Site) -> Term | None:
@@ -195,9 +191,7 @@ def one_path(site: Site) -> Term | None:
 
 
 def rate_left_out(site: Site) -> Term | None:
-    return site.swap(
-        f"{CHANGES}, alpha", lambda part: ONE if _has(part, "rate") and part.value != 1 else None
-    )
+    return site.swap(f"{CHANGES}, alpha", lambda part: ONE if _has(part, "rate") and part.value != 1 else None)
 
 
 def output_as_input(site: Site) -> Term | None:
@@ -255,12 +249,7 @@ def stale_weights(site: Site) -> Term | None:
     """It reads the epochs' starts from the scene, and so must see the steps in order."""
     tracer, model = site.tracer, site.tracer.model
     plan = model.plan
-    if (
-        tracer.labels is not None
-        or not model.names.one_layer
-        or plan.on_change
-        or plan.batch >= len(plan.order)
-    ):
+    if tracer.labels is not None or not model.names.one_layer or plan.on_change or plan.batch >= len(plan.order):
         return None
     done = tracer.done - (tracer.done - model.first_step) % len(plan.order)
     start = site.scene.starts.setdefault(done, tracer.state)
@@ -269,9 +258,7 @@ def stale_weights(site: Site) -> Term | None:
         if not _has(part, "weight"):
             return None
         _, unit, column = part.at
-        term: Term = (
-            start["weight", 1].at(unit - 1, column - 1) if column else start["offset", 1].at(unit - 1, 0)
-        )
+        term: Term = start["weight", 1].at(unit - 1, column - 1) if column else start["offset", 1].at(unit - 1, 0)
         return term
 
     return site.swap("net", stale)

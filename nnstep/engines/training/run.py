@@ -62,10 +62,7 @@ class Run:
                 self._stride()
                 if watch:
                     done, epoch = self.last.step - self.first.step, len(self.plan.order)
-                    watch(
-                        done,
-                        min(step, done + (self.plan.epochs - self.last.epoch + 1) * epoch - self.last.index),
-                    )
+                    watch(done, min(step, done + (self.plan.epochs - self.last.epoch + 1) * epoch - self.last.index))
         except KeyboardInterrupt:
             self.interrupt()
         return min(step, self.last.step)
@@ -103,9 +100,7 @@ class Run:
                 tracer.note_losses()
         return tracer
 
-    def trace_forward(
-        self, position: Position, samples: Samples, indices: Indices, labels: list[str]
-    ) -> Tracer:
+    def trace_forward(self, position: Position, samples: Samples, indices: Indices, labels: list[str]) -> Tracer:
         """A pass that is no step, with every value named."""
         numbers = position.backend.numbers
         tracer = Tracer(self.model, position.state, samples, indices, position.step, numbers, labels)

@@ -8,14 +8,7 @@ from dataclasses import dataclass
 from nnstep.engines.networks.hook import State
 from nnstep.engines.networks.units import Layer
 from nnstep.engines.training.tracer import Tracer
-from nnstep.terms.term import (
-    Operand,
-    Quantity,
-    Term,
-    addends,
-    rewrite,
-    total,
-)
+from nnstep.terms.term import Operand, Quantity, Term, addends, rewrite, total
 
 
 @dataclass(frozen=True)

@@ -39,9 +39,7 @@ class Slip:
             return self.rewritten(own, tracer, quantity) or quantity.definition
 
         on_change = model.plan.on_change if self.rewriting else ""
-        return replace(
-            model, slip=slip, plan=replace(model.plan, on_change=on_change, most_repeats=MOST_REPEATS)
-        )
+        return replace(model, slip=slip, plan=replace(model.plan, on_change=on_change, most_repeats=MOST_REPEATS))
 
 
 def applicable(scene: Scene, model: Model) -> list[str]:
@@ -59,8 +57,7 @@ def applicable(scene: Scene, model: Model) -> list[str]:
 
 
 _AS_PRINTED = say(
-    "This exercise follows the one printed at the top of its lesson.",
-    "本题采用的约定列在讲解的开头，请以它为准。",
+    "This exercise follows the one printed at the top of its lesson.", "本题采用的约定列在讲解的开头，请以它为准。"
 )
 
 SLIPS = {
@@ -89,18 +86,12 @@ SLIPS = {
     ),
     "exponent-sign": Slip(
         say("The sigmoid was worked with e^net.", "Sigmoid 函数中用了 e^net。"),
-        say(
-            "The exponent is −net, so a larger net gives a larger output.",
-            "指数应为 −net：净输入越大，输出越大。",
-        ),
+        say("The exponent is −net, so a larger net gives a larger output.", "指数应为 −net：净输入越大，输出越大。"),
         r.exponent_sign,
     ),
     "tanh-for-bipolar": Slip(
         say("tanh was used for the bipolar sigmoid.", "把双极性 Sigmoid 函数当成了 tanh。"),
-        say(
-            "It is tanh of half the net, and its slope is ½(1 − o²).",
-            "它等于 tanh(net/2)，导数为 ½(1 − o²)。",
-        ),
+        say("It is tanh of half the net, and its slope is ½(1 − o²).", "它等于 tanh(net/2)，导数为 ½(1 − o²)。"),
         r.tanh_for_bipolar,
     ),
     "at-zero": Slip(
@@ -109,8 +100,7 @@ SLIPS = {
             "用了另一种约定：净输入为 0 时取了另一侧的输出。",
         ),
         say(
-            "Books differ here. The scenario's `at_zero` decides.",
-            "各教材对此规定不一，请以场景中的 `at_zero` 为准。",
+            "Books differ here. The scenario's `at_zero` decides.", "各教材对此规定不一，请以场景中的 `at_zero` 为准。"
         ),
         r.at_zero,
     ),
@@ -128,10 +118,7 @@ SLIPS = {
         r.delta_sign,
     ),
     "output-slope-left-out": Slip(
-        say(
-            "The activation's slope was left out of the output's signal.",
-            "输出层的误差信号漏乘了激活函数的导数。",
-        ),
+        say("The activation's slope was left out of the output's signal.", "输出层的误差信号漏乘了激活函数的导数。"),
         say(
             "Multiply the error by f′(net); for a sigmoid that is o(1 − o).",
             "误差还要乘以 f′(net)，对 Sigmoid 函数即 o(1 − o)。",
@@ -139,18 +126,13 @@ SLIPS = {
         r.slope_left_out("signal"),
     ),
     "sigmoid-twice": Slip(
-        say(
-            "In the slope, the activation was applied to the output again.",
-            "求导数时，对输出又作用了一次激活函数。",
-        ),
+        say("In the slope, the activation was applied to the output again.", "求导数时，对输出又作用了一次激活函数。"),
         say("The output is f(net) already: put it in as it is.", "输出本身就是 f(net)，直接代入即可。"),
         r.sigmoid_twice,
     ),
     "slope-from-net": Slip(
         say("The slope was worked from the net.", "求导数时代入的是净输入。"),
-        say(
-            "Use the output: o(1 − o), not net(1 − net).", "应当代入输出：是 o(1 − o)，而不是 net(1 − net)。"
-        ),
+        say("Use the output: o(1 − o), not net(1 − net).", "应当代入输出：是 o(1 − o)，而不是 net(1 − net)。"),
         r.slope_from_net,
     ),
     "stray-two": Slip(
@@ -162,10 +144,7 @@ SLIPS = {
         r.stray_two,
     ),
     "loss-factor": Slip(
-        say(
-            "Another convention was used: the loss differs by a factor ½.",
-            "用了另一种约定：误差函数相差一个系数 ½。",
-        ),
+        say("Another convention was used: the loss differs by a factor ½.", "用了另一种约定：误差函数相差一个系数 ½。"),
         _AS_PRINTED,
         r.loss_factor,
     ),
@@ -225,10 +204,7 @@ SLIPS = {
     ),
     "output-as-input": Slip(
         say("The unit's own output was used as its input.", "把单元自己的输出当成了它的输入。"),
-        say(
-            "A weight's change takes the value that enters that weight.",
-            "权值的调整量要乘以该权值输入端的值。",
-        ),
+        say("A weight's change takes the value that enters that weight.", "权值的调整量要乘以该权值输入端的值。"),
         r.output_as_input,
     ),
     "threshold-as-bias": Slip(
@@ -238,10 +214,7 @@ SLIPS = {
     ),
     "bias-not-trained": Slip(
         say("The bias or threshold was not changed.", "没有调整偏置或阈值。"),
-        say(
-            "It is learned like a weight, with an input of 1 or −1.",
-            "它和权值一样要调整，对应的输入是 1 或 −1。",
-        ),
+        say("It is learned like a weight, with an input of 1 or −1.", "它和权值一样要调整，对应的输入是 1 或 −1。"),
         r.bias_not_trained,
     ),
     "change-subtracted": Slip(
@@ -265,10 +238,7 @@ SLIPS = {
         r.mean_for_sum,
     ),
     "stale-weights": Slip(
-        say(
-            "The net was worked with the weights from the start of the epoch.",
-            "计算净输入时仍用了本轮开始时的权值。",
-        ),
+        say("The net was worked with the weights from the start of the epoch.", "计算净输入时仍用了本轮开始时的权值。"),
         say("Each step uses the weights that the step before left.", "每一步都要用上一步调整后的权值。"),
         r.stale_weights,
         local=False,

@@ -22,9 +22,7 @@ from nnstep.terms.term import ZERO, Quantity, Step, Term
 LONGEST_FRACTION = 10**40
 """Under gradient descent a fraction's digits triple with each update. Past this it becomes a float."""
 
-ROLES = {"offset": "weight", "distortion": "weight", "given": "input"} | {
-    f"{p}_change": "change" for p in PARAMETERS
-}
+ROLES = {"offset": "weight", "distortion": "weight", "given": "input"} | {f"{p}_change": "change" for p in PARAMETERS}
 """The role of each slot that is not its own."""
 UPDATED = (*PARAMETERS, *(f"{name}_change" for name in PARAMETERS), "alpha")
 """The slots that belong to an update, and not to one sample."""
@@ -75,9 +73,7 @@ class Tracer:
     def __post_init__(self) -> None:
         self.state = {slot: self._carried(*slot, matrix) for slot, matrix in self.before.items()}
         last, starts = len(self.model.network.layers), self.model.starts(self.samples, self.indices)
-        index = self._leaves(
-            np.array([self.indices], float), lambda i, j, v: Quantity(Symbol("i"), v, "index")
-        )
+        index = self._leaves(np.array([self.indices], float), lambda i, j, v: Quantity(Symbol("i"), v, "index"))
         x, d = self._given("given", 0, self.samples.x), self._given("target", last, self.samples.d)
         self.batch = Batch(x, d, index, starts)
         self.noted |= {("given", 0): {0: x}, ("target", last): {0: d}}
@@ -160,9 +156,7 @@ class Tracer:
 
     def _carried(self, slot: str, layer: int, values: Matrix) -> Grid:
         network = self.model.network
-        fixed = slot in PARAMETERS and (
-            network.signal is None or slot not in network.layers[layer - 1].learned
-        )
+        fixed = slot in PARAMETERS and (network.signal is None or slot not in network.layers[layer - 1].learned)
         given = fixed or self.done == self.model.first_step
 
         def leaf(row: int, column: int, value: Number) -> Term:

@@ -89,8 +89,7 @@ def expectations_blocks(run: Run, rules: Sequence[Rule]) -> Iterator[Block]:
         redundant = 1 / ABOUT < ratio < ABOUT
         side = say("more", "高于期望") if ratio > 1 else say("less", "低于期望")
         verdict = join(
-            [words.figure(actual, run.keys.digits), say("redundant", "冗余") if redundant else side],
-            say(": ", "："),
+            [words.figure(actual, run.keys.digits), say("redundant", "冗余") if redundant else side], say(": ", "：")
         )
         cells = [run.items.rule(each.rule), run.items.rule(each.ancestor), line.working, line.value, verdict]
         rows.append(Row(cells, (each.expected,), "changed" if redundant else "plain"))

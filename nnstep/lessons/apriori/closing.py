@@ -42,9 +42,7 @@ def _itemsets(run: Run, whole: bool) -> Iterator[Block]:
         sets, marks = level.kept, itemset_marks(run, level.size)
         items, counts = sets.items[sets.frequent], sets.counts[sets.frequent]
         share = max(most // sum(map(bool, sizes)), 1)
-        for row in (
-            range(len(items)) if most == total else np.argsort(-counts, kind="stable")[:share].tolist()
-        ):
+        for row in range(len(items)) if most == total else np.argsort(-counts, kind="stable")[:share].tolist():
             itemset = tuple(items[row].tolist())
             cells = [
                 run.items.set(itemset),
@@ -102,19 +100,10 @@ def _rules(run: Run, whole: bool) -> Iterator[Block]:
     for rule in rules:
         labels = [LABELS[label] for label in kinds(run, rule.items).values()]
         kind = [join(labels)] if labels else []
-        rows.append(
-            Row([run.items.rule(rule), *_figures(run, rule, names), *kind], about=run.items.about(rule))
-        )
-    columns = [
-        words.RULE,
-        *(Column(words.HEADINGS[name], "number") for name in names),
-        Column(say("Kind", "类型")),
-    ]
+        rows.append(Row([run.items.rule(rule), *_figures(run, rule, names), *kind], about=run.items.about(rule)))
+    columns = [words.RULE, *(Column(words.HEADINGS[name], "number") for name in names), Column(say("Kind", "类型"))]
     title = say(
-        "{rules}, by {name}",
-        "{rules}，按{name}排序",
-        rules=words.rules(total),
-        name=measure_name(run.keys.sort_by),
+        "{rules}, by {name}", "{rules}，按{name}排序", rules=words.rules(total), name=measure_name(run.keys.sort_by)
     )
     yield Table(columns[: len(rows[0].cells)], rows, title, reveals=True)
     yield from words.left_out(
@@ -128,11 +117,7 @@ def _focus(run: Run, whole: bool) -> Iterator[Block]:
     name, found = run.items.name(focus), companions(run, focus)
     if not found:
         yield Note(
-            say(
-                "Nothing is frequent together with {item}.",
-                "没有哪个项与 {item} 一起构成频繁项集。",
-                item=name,
-            ),
+            say("Nothing is frequent together with {item}.", "没有哪个项与 {item} 一起构成频繁项集。", item=name),
             reveals=True,
         )
         return
@@ -141,10 +126,7 @@ def _focus(run: Run, whole: bool) -> Iterator[Block]:
         rule = Rule((focus,), items)
         count = words.figure(run.count(rule.items), run.keys.digits)
         rows.append(
-            Row(
-                [rank, run.items.listed(items), count, *_figures(run, rule, BASIC[1:])],
-                about=run.items.about(rule),
-            )
+            Row([rank, run.items.listed(items), count, *_figures(run, rule, BASIC[1:])], about=run.items.about(rule))
         )
     numbers = [say("Together", "同时出现"), words.HEADINGS["confidence"], words.HEADINGS["lift"]]
     columns = [
@@ -152,7 +134,5 @@ def _focus(run: Run, whole: bool) -> Iterator[Block]:
         Column(say("Companion", "搭配"), "label"),
         *(Column(heading, "number") for heading in numbers),
     ]
-    yield Table(
-        columns, rows, say("What goes with {item}?", "{item} 可以搭配什么？", item=name), reveals=True
-    )
+    yield Table(columns, rows, say("What goes with {item}?", "{item} 可以搭配什么？", item=name), reveals=True)
     yield from words.left_out(len(rows), len(found), "" if whole else "--steps all")

@@ -25,8 +25,7 @@ def explain_itemset(run: Run, itemset: Itemset) -> Iterator[Block]:
     fates = [run.fate(each) for each in chain]
     for each, fate in zip(chain, fates, strict=True):
         yield Note(
-            _story(run, each, fate),
-            "right" if fate == Fate.FREQUENT else "wrong" if each == itemset else "plain",
+            _story(run, each, fate), "right" if fate == Fate.FREQUENT else "wrong" if each == itemset else "plain"
         )
     yield count_table(run, chain, fates)
 
@@ -38,9 +37,7 @@ def _barred(run: Run, itemset: Itemset) -> Phrase:
             "its items are on different levels (levels: same)", "它的项不在同一层（levels: same）"
         )
     if len(itemset) > (run.task.max_size or len(itemset)):
-        return say(
-            "it has more items than max_size, {n}", "它的项数超过了 max_size（{n}）", n=run.task.max_size or 0
-        )
+        return say("it has more items than max_size, {n}", "它的项数超过了 max_size（{n}）", n=run.task.max_size or 0)
     return kinship(run, itemset)
 
 
@@ -94,10 +91,7 @@ def explain_rule(run: Run, rule: Rule) -> Iterator[Block]:
     frequent, why = run.is_frequent(rule.items), _objection(run, rule)
     if why:
         yield Note(
-            say(
-                "{rule} is not kept: {why}.", "{rule} 不是强规则：{why}。", rule=run.items.rule(rule), why=why
-            ),
-            "wrong",
+            say("{rule} is not kept: {why}.", "{rule} 不是强规则：{why}。", rule=run.items.rule(rule), why=why), "wrong"
         )
     else:
         note = say(
@@ -118,11 +112,7 @@ def explain_rule(run: Run, rule: Rule) -> Iterator[Block]:
 
 def _objection(run: Run, rule: Rule) -> Phrase:
     if not run.is_frequent(rule.items):
-        return say(
-            "{set} is not among the frequent itemsets",
-            "{set} 不在频繁项集之中",
-            set=run.items.set(rule.items),
-        )
+        return say("{set} is not among the frequent itemsets", "{set} 不在频繁项集之中", set=run.items.set(rule.items))
     if not run.task.wants_rules:
         return say(
             "the scenario gives no `min_confidence`, so it derives no rules",

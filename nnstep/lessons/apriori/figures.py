@@ -26,18 +26,12 @@ def hierarchy_graph(run: Run, hierarchy: Hierarchy) -> Graph | None:
     ranks = []
     for depth in range(hierarchy.height):
         names = [name for name in hierarchy.parents if hierarchy.depths[name] == depth]
-        names.sort(
-            key=lambda name: sorted((places[parent] for parent in hierarchy.parents[name]), reverse=True)
-        )
+        names.sort(key=lambda name: sorted((places[parent] for parent in hierarchy.parents[name]), reverse=True))
         places |= {name: (depth, place) for place, name in enumerate(names)}
         ranks.append([Node(run.keys.display(name)) for name in names])
-    edges = [
-        Edge(places[parent], place) for name, place in places.items() for parent in hierarchy.parents[name]
-    ]
+    edges = [Edge(places[parent], place) for name, place in places.items() for parent in hierarchy.parents[name]]
     narrow = max(map(len, ranks)) <= 5
-    return Graph(
-        "hierarchy", say("Concept hierarchy", "概念层次"), ranks, edges, "down" if narrow else "right"
-    )
+    return Graph("hierarchy", say("Concept hierarchy", "概念层次"), ranks, edges, "down" if narrow else "right")
 
 
 def lattice(run: Run) -> Graph | None:

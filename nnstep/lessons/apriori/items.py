@@ -63,9 +63,7 @@ class Items:
             if self._spelled(left := text[: arrow.start()]) and self._spelled(right := text[arrow.end() :]):
                 return self.sides(left, right)
         raise Problem(
-            self._unknown(_ARROW.sub(",", text))
-            if not arrows or self._strange(_ARROW.sub(",", text))
-            else _no_rule()
+            self._unknown(_ARROW.sub(",", text)) if not arrows or self._strange(_ARROW.sub(",", text)) else _no_rule()
         )
 
     def sides(self, left: str | Iterable[str], right: str | Iterable[str]) -> Rule:

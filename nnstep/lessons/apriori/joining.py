@@ -35,14 +35,12 @@ def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
     yield Note(how)
     if not level.previous.frequent.all():
         yield Note(
-            say("The sets kept for a deeper item take part too.", "为更深层的项而保留的项集也参加连接。"),
-            reveals=True,
+            say("The sets kept for a deeper item take part too.", "为更深层的项而保留的项集也参加连接。"), reveals=True
         )
     dropped = level.rows(Fate.PRUNED, Fate.RELATED)
     if not len(level):
         yield Note(
-            say("There are no such two, so nothing is joined.", "找不到这样的两个，连接不出任何项集。"),
-            reveals=True,
+            say("There are no such two, so nothing is joined.", "找不到这样的两个，连接不出任何项集。"), reveals=True
         )
         return
     yield Note(
@@ -62,11 +60,7 @@ def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
     if len(shown) < len(rows) and not whole:  # Its first few rows would tell nothing.
         shown = rows[:0]
     if len(shown):
-        columns = [
-            Column(say("Joined from", "连接自"), "label"),
-            Column(say("Gives", "得到"), "label"),
-            words.VERDICT,
-        ]
+        columns = [Column(say("Joined from", "连接自"), "label"), Column(say("Gives", "得到"), "label"), words.VERDICT]
         yield Table(
             columns,
             [_joined(run, level, row, s) for row, s in zip(shown, level.itemsets(shown), strict=True)],
@@ -136,9 +130,6 @@ def skipped_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
     rows = level.rows(Fate.SKIPPED)
     shown = level.itemsets(rows[: run.room(len(rows), whole)])
     if shown:
-        cells = [
-            Row([run.items.set(s), why_skipped(run, s)], tone="muted", about=run.items.about(s))
-            for s in shown
-        ]
+        cells = [Row([run.items.set(s), why_skipped(run, s)], tone="muted", about=run.items.about(s)) for s in shown]
         title = say("The filter skips {sets}", "过滤跳过了 {sets}", sets=words.sets(len(rows)))
         yield Table([words.ITEMSET, Column(say("Why", "原因"), "verdict")], cells, title, reveals=True)

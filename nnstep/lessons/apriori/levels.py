@@ -25,12 +25,7 @@ def level_section(run: Run, size: int, whole: bool) -> Section:
     level = run.levels[size - 1]
     heading = say("Step {k} · {k}-itemsets", "第 {k} 步 · {k} 项集", k=size)
     joining = join_blocks(run, level, whole) if size > 1 else ()
-    blocks = [
-        *joining,
-        *skipped_blocks(run, level, whole),
-        *_count(run, level, whole),
-        *_survivors(run, level),
-    ]
+    blocks = [*joining, *skipped_blocks(run, level, whole), *_count(run, level, whole), *_survivors(run, level)]
     if size == 1:
         return Section(heading, blocks, step=size)
     return Section(heading, blocks, step=size, status=status(run, size - 1), questions=_questions(run, level))
@@ -92,9 +87,7 @@ def count_table(
     ]
     rows = []
     for itemset, fate in zip(itemsets, fates, strict=True):
-        count, support = (
-            Spelling(value, run.keys.digits) for value in (run.count(itemset), run.support(itemset))
-        )
+        count, support = (Spelling(value, run.keys.digits) for value in (run.count(itemset), run.support(itemset)))
         verdict, tone = _verdict(run, itemset, fate)
         baskets = [_holders(run, itemset)] if named else []
         cells = [run.items.set(itemset), *baskets, count.value, support.working, support.value, verdict]
@@ -105,9 +98,7 @@ def count_table(
 def _holders(run: Run, itemset: Itemset) -> Phrase:
     rows = run.holders(itemset)
     return words.some(
-        [run.items.basket(row) for row in rows[: MOST_NAMED if len(rows) <= MOST_NAMED else 3].tolist()],
-        len(rows),
-        " ",
+        [run.items.basket(row) for row in rows[: MOST_NAMED if len(rows) <= MOST_NAMED else 3].tolist()], len(rows), " "
     )
 
 
@@ -132,11 +123,7 @@ def _lists(run: Run, level: Level) -> list[Row]:
             ]
         ),
         Row(
-            [
-                say("Frequent {l}", "频繁项集 {l}", l=frequent_of(size)),
-                listing(run, level, Fate.FREQUENT),
-            ],
-            tone="right",
+            [say("Frequent {l}", "频繁项集 {l}", l=frequent_of(size)), listing(run, level, Fate.FREQUENT)], tone="right"
         ),
     ]
 
@@ -154,22 +141,14 @@ def _survivors(run: Run, level: Level) -> Iterator[Block]:
     if size == 2 and run.task.parents:
         yield from only_in_general(run, level)
     if not len(level.kept):
-        yield Note(
-            say("{l} is empty, so the search ends.", "{l} 为空，搜索结束。", l=frequent_of(size)),
-            reveals=True,
-        )
+        yield Note(say("{l} is empty, so the search ends.", "{l} 为空，搜索结束。", l=frequent_of(size)), reveals=True)
     elif size == run.task.max_size:
         yield Note(say("The search ends at max_size, {n}.", "已达到 max_size（{n}），搜索结束。", n=size))
 
 
 def level_totals(run: Run, sizes: Sequence[int]) -> Table:
     """One row a level."""
-    headings = [
-        say("Joined", "连接"),
-        say("Dropped", "剪去"),
-        say("Counted", "计数"),
-        say("Frequent", "频繁"),
-    ]
+    headings = [say("Joined", "连接"), say("Dropped", "剪去"), say("Counted", "计数"), say("Frequent", "频繁")]
     columns = [Column(say("Size", "项数"), "label"), *(Column(heading, "number") for heading in headings)]
     rows = []
     for level in (run.levels[size - 1] for size in sizes):

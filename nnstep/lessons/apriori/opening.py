@@ -35,23 +35,18 @@ _LAYOUTS = {
     "baskets": say("one basket a row", "每行一个事务"),
     "pairs": say("a row for each item sold", "每行一件商品"),
     "flags": say("a 0/1 column for each item", "每个项一列 0/1"),
-    "records": say(
-        "a record a row; each cell is the item column=value", "每行一条记录，每个单元格是“列名=值”"
-    ),
+    "records": say("a record a row; each cell is the item column=value", "每行一条记录，每个单元格是“列名=值”"),
 }
 _LEVELS = {
     "cross": say(
-        "any mix; a set must reach the threshold of its deepest item",
-        "可以跨层组合；项集须达到其中最深一项的阈值",
+        "any mix; a set must reach the threshold of its deepest item", "可以跨层组合；项集须达到其中最深一项的阈值"
     ),
     "same": say("each level by itself", "各层分别挖掘"),
 }
 _FILTERS = {
     "none": say("every item is examined", "考察所有的项"),
     "parent": say("an item is examined only if a parent is frequent", "父项频繁时才考察该项"),
-    "parent-itemset": say(
-        "a set is examined only if its parents' set is frequent", "父项集频繁时才考察该项集"
-    ),
+    "parent-itemset": say("a set is examined only if its parents' set is frequent", "父项集频繁时才考察该项集"),
 }
 
 
@@ -68,11 +63,7 @@ def opening(run: Run) -> list[Section]:
         )
         blocks.append(Note(warning, "wrong"))
     blocks.append(Note(_METHOD))
-    columns = [
-        Column(say("Convention", "约定"), "label"),
-        Column(say("In force", "取值")),
-        Column(say("Key", "键")),
-    ]
+    columns = [Column(say("Convention", "约定"), "label"), Column(say("In force", "取值")), Column(say("Key", "键"))]
     conventions = Table(columns, list(_conventions(run)))
     return [
         *preface(keys),
@@ -163,11 +154,7 @@ def threshold(run: Run, depth: int) -> Phrase:
     if not minimum.is_share or minimum.of(total) == least:
         return say("at least {count}", "至少 {count}", count=words.out_of(least, total))
     product = chain(
-        Numeral(words.percent(minimum.value)),
-        "×",
-        Numeral(str(total)),
-        "=",
-        Numeral(numbers.typed(minimum.of(total))),
+        Numeral(words.percent(minimum.value)), "×", Numeral(str(total)), "=", Numeral(numbers.typed(minimum.of(total)))
     )
     return say(
         "{product}, so at least {count}",
@@ -182,11 +169,7 @@ def _conventions(run: Run) -> Iterator[Row]:
 
     def row(label: Phrase, value: Phrase, key: str, *, chosen: bool = False) -> Row:
         return Row(
-            [
-                label,
-                value,
-                key if chosen or keys.gives(key) else say("{key} (default)", "{key}（默认）", key=key),
-            ]
+            [label, value, key if chosen or keys.gives(key) else say("{key} (default)", "{key}（默认）", key=key)]
         )
 
     if keys.data:
@@ -206,9 +189,7 @@ def _conventions(run: Run) -> Iterator[Row]:
         yield row(say("Names that look alike", "相像的名称"), value, "lookalikes")
     for column, edges in keys.bins.items():
         value = say(
-            "{edges}; a bin holds its lower edge",
-            "{edges}；左闭右开",
-            edges=join(map(numbers.typed, edges), ", "),
+            "{edges}; a bin holds its lower edge", "{edges}；左闭右开", edges=join(map(numbers.typed, edges), ", ")
         )
         yield row(say("Bins of {column}", "{column} 的区间", column=column), value, "bins")
     for depth in range(len(keys.minimums)):
@@ -225,17 +206,11 @@ def _conventions(run: Run) -> Iterator[Row]:
             "min_confidence",
         )
     if keys.min_lift is not None:
-        yield row(
-            words.HEADINGS["lift"],
-            say("at least {n}", "至少 {n}", n=numbers.typed(keys.min_lift)),
-            "min_lift",
-        )
+        yield row(words.HEADINGS["lift"], say("at least {n}", "至少 {n}", n=numbers.typed(keys.min_lift)), "min_lift")
     names = list(range(len(run.scenario.names)))
     order = _few(run, names) if len(names) <= MOST_ITEMS or isinstance(keys.item_order, tuple) else ""
     named = [_ORDERS[keys.item_order]] if isinstance(keys.item_order, str) else []
-    yield row(
-        say("Item order", "项的顺序"), join(filter(None, [*named, order]), say(": ", "：")), "item_order"
-    )
+    yield row(say("Item order", "项的顺序"), join(filter(None, [*named, order]), say(": ", "：")), "item_order")
     if run.scenario.hierarchy:
         yield row(say("Levels", "层次"), _LEVELS[keys.levels], "levels")
         if run.task.same_level:

@@ -35,17 +35,11 @@ def kinds(run: Run, itemset: Itemset) -> dict[str, str]:
     """How a rule of these items is labelled, where there is a hierarchy or there are records."""
     labels = {}
     if run.scenario.hierarchy:
-        labels["levels"] = (
-            "same-level" if len({run.task.depths[item] for item in itemset}) == 1 else "cross-level"
-        )
+        labels["levels"] = "same-level" if len({run.task.depths[item] for item in itemset}) == 1 else "cross-level"
     if run.scenario.source.columns:
         columns = len({dimension(run, item) for item in itemset})
         labels["dimensions"] = (
-            "single-dimensional"
-            if columns == 1
-            else "inter-dimensional"
-            if columns == len(itemset)
-            else "hybrid"
+            "single-dimensional" if columns == 1 else "inter-dimensional" if columns == len(itemset) else "hybrid"
         )
     return labels
 
@@ -93,11 +87,7 @@ def companions(run: Run, focus: int) -> list[tuple[Itemset, int, Fraction]]:
         columns = (before.kept.items[rest], sets.counts[rows], before.kept.counts[rest])
         for items, both, alone in zip(*(column.tolist() for column in columns), strict=True):
             found.append(
-                (
-                    tuple(items),
-                    both,
-                    Fraction(*run.task.method.lift(Counts(both, own, alone, run.task.baskets.total))),
-                )
+                (tuple(items), both, Fraction(*run.task.method.lift(Counts(both, own, alone, run.task.baskets.total))))
             )
     return sorted(found, key=lambda each: (-each[1], -each[2]))
 
@@ -115,9 +105,7 @@ def result(run: Run) -> dict[str, Any]:
     }
     if (focus := run.scenario.focus) is not None:
         ranked = companions(run, focus)
-        outcome["focus"] = [
-            {"items": typed(items), "count": n, "lift": float(lift)} for items, n, lift in ranked
-        ]
+        outcome["focus"] = [{"items": typed(items), "count": n, "lift": float(lift)} for items, n, lift in ranked]
     if warnings := run.scenario.source.warnings:
         outcome["warnings"] = [plain(warning) for warning in warnings]
     return outcome
@@ -138,12 +126,7 @@ def record(run: Run, step: int) -> dict[str, Any]:
         name: [run.items.typed(s) for s in level.itemsets(rows if name == "frequent" else rows[:MOST_LISTED])]
         for name, rows in groups.items()
     }
-    return {
-        "kind": "level",
-        "size": step,
-        **lists,
-        "totals": {name: len(rows) for name, rows in groups.items()},
-    }
+    return {"kind": "level", "size": step, **lists, "totals": {name: len(rows) for name, rows in groups.items()}}
 
 
 def sheets(run: Run, language: Language) -> dict[str, Sheet]:
@@ -159,16 +142,7 @@ def sheets(run: Run, language: Language) -> dict[str, Sheet]:
     )
     tables = {"itemsets": Sheet(["items", "size", "count", "support", *marks], itemsets)}
     if run.task.wants_rules:
-        header = [
-            "if",
-            "then",
-            "count",
-            "support",
-            "confidence",
-            "lift",
-            *run.keys.further,
-            *kinds(run, (0,)),
-        ]
+        header = ["if", "then", "count", "support", "confidence", "lift", *run.keys.further, *kinds(run, (0,))]
         rows = ([*map(cell, rule), *facts.values()] for rule, facts in _rules(run))
         tables["rules"] = Sheet(header, rows)
     return tables

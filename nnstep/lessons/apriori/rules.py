@@ -21,20 +21,15 @@ from nnstep.terms.term import Quantity
 
 BASIC = ("support", "confidence", "lift")
 _MEANINGS = {
-    "leverage": say(
-        "Leverage: the support beyond what chance would give", "杠杆率：支持度比两边独立时高出多少"
-    ),
+    "leverage": say("Leverage: the support beyond what chance would give", "杠杆率：支持度比两边独立时高出多少"),
     "conviction": say(
-        "Conviction: 1 by chance, and ∞ for a rule that never fails",
-        "确信度：两边独立时为 1，规则从不出错时为 ∞",
+        "Conviction: 1 by chance, and ∞ for a rule that never fails", "确信度：两边独立时为 1，规则从不出错时为 ∞"
     ),
     "kulczynski": say(
-        "Kulczynski: the mean of the confidences in the two directions",
-        "Kulczynski：正反两个方向置信度的算术平均",
+        "Kulczynski: the mean of the confidences in the two directions", "Kulczynski：正反两个方向置信度的算术平均"
     ),
     "cosine": say(
-        "Cosine: the geometric mean of the confidences in the two directions",
-        "余弦：正反两个方向置信度的几何平均",
+        "Cosine: the geometric mean of the confidences in the two directions", "余弦：正反两个方向置信度的几何平均"
     ),
 }
 
@@ -99,19 +94,14 @@ def _blocks(run: Run, whole: bool) -> Iterator[Block]:
     if not number:
         yield Note(
             say(
-                "No frequent itemset has two items, so there is no rule.",
-                "没有含两个以上项的频繁项集，所以没有规则。",
+                "No frequent itemset has two items, so there is no rule.", "没有含两个以上项的频繁项集，所以没有规则。"
             ),
             reveals=True,
         )
         return
     rules = tried(run, run.room(number, whole))
     if rules:
-        best = say(
-            "The kept rules with the highest {name}",
-            "{name}最高的强规则",
-            name=measure_name(run.keys.sort_by),
-        )
+        best = say("The kept rules with the highest {name}", "{name}最高的强规则", name=measure_name(run.keys.sort_by))
         yield rule_table(run, rules, best if len(rules) < number else "")
     if len(rules) < number:
         yield from words.left_out(len(rules), kept, "" if whole else f"--steps {run.last}")

@@ -95,9 +95,7 @@ class Run:
             if excess.what == "rules" and self.task.max_consequent != 1
             else f"max_size: {max(excess.size - 1, 1)}"
         )
-        remedy = say(
-            "Raise `{key}`, or set `{other}`.", "请调高 `{key}`，或设置 `{other}`。", key=key, other=other
-        )
+        remedy = say("Raise `{key}`, or set `{other}`.", "请调高 `{key}`，或设置 `{other}`。", key=key, other=other)
         return Fault(cause, remedy, (key,))
 
     def by_method(self, method: Method) -> Run:
@@ -110,9 +108,7 @@ class Run:
         """How many of so many rows to show."""
         if whole:
             return min(rows, WHOLE)
-        return (
-            rows if rows <= (BY_HAND if self.task.baskets.total <= FEW_BASKETS else 2 * GLIMPSE) else GLIMPSE
-        )
+        return rows if rows <= (BY_HAND if self.task.baskets.total <= FEW_BASKETS else 2 * GLIMPSE) else GLIMPSE
 
     def holders(self, itemset: Itemset) -> Ints:
         """The baskets that count for an itemset."""
@@ -172,9 +168,7 @@ class Run:
                     return Constant(math.inf)
                 cause = say("No basket holds one side of this rule.", "这条规则有一侧没有出现在任何事务中。")
                 remedy = say(
-                    "Its {name} is undefined; ask for a count.",
-                    "它的{name}没有定义；可以查看计数。",
-                    name=_WORDS[name],
+                    "Its {name} is undefined; ask for a count.", "它的{name}没有定义；可以查看计数。", name=_WORDS[name]
                 )
                 raise Problem(Fault(cause, remedy)) from None
 

@@ -80,9 +80,7 @@ def blank_table(columns: Sequence[Column], needed: int, title: Phrase) -> Table:
     """Room on a worksheet. It has rows to spare, so that their number tells nothing."""
     rows = 5 * (min(needed, MOST_BLANKS) // 5 + 1)
     spare = say("{title} (some rows may stay empty)", "{title}（不一定填满）", title=title)
-    return Table(
-        [Column("", "number"), *columns], [Row([n + 1, *[""] * len(columns)]) for n in range(rows)], spare
-    )
+    return Table([Column("", "number"), *columns], [Row([n + 1, *[""] * len(columns)]) for n in range(rows)], spare)
 
 
 def left_out(shown: int, total: int, option: str = "") -> list[Note]:

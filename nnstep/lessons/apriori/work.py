@@ -106,9 +106,7 @@ class AprioriWork(Work):
             return None
         run, subject = self.run, self.run.items.subject(match[2])
         if not isinstance(subject, Rule):
-            return (
-                run.count(subject) if role == "count" else run.support(subject) if role == "support" else None
-            )
+            return run.count(subject) if role == "count" else run.support(subject) if role == "support" else None
         if role == "expected":
             return found.expected if (found := expectation(run, subject)) else None
         return run.count(subject.items) if role == "count" else run.measure(role, subject)
@@ -117,7 +115,5 @@ class AprioriWork(Work):
         """Why an itemset, `{A, B}`, or a rule, `A => B`, is in the result or is not."""
         subject = self.run.items.subject(text)
         return list(
-            explain_rule(self.run, subject)
-            if isinstance(subject, Rule)
-            else explain_itemset(self.run, subject)
+            explain_rule(self.run, subject) if isinstance(subject, Rule) else explain_itemset(self.run, subject)
         )

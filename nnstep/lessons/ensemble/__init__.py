@@ -27,16 +27,13 @@ MOST_MEMBERS = 5
 """How many members' weights are shown."""
 _WAYS = {
     "mean": say(
-        "The answer is the mean of the n members' outputs, Σ y/n.",
-        "取 n 个成员输出的简单平均 Σ y/n 作为结果。",
+        "The answer is the mean of the n members' outputs, Σ y/n.", "取 n 个成员输出的简单平均 Σ y/n 作为结果。"
     ),
     "weighted": say(
         "The answer is a weighted mean of the members' outputs, Σ a·y/Σ a.",
         "取各成员输出的加权平均 Σ a·y/Σ a 作为结果。",
     ),
-    "vote": say(
-        "Each member votes for a class, and the most votes win.", "每个成员投一个类别，得票最多者胜出。"
-    ),
+    "vote": say("Each member votes for a class, and the most votes win.", "每个成员投一个类别，得票最多者胜出。"),
 }
 
 
@@ -87,9 +84,7 @@ class EnsembleWork(Work):
         return step if self._owner(step) is not None else min(step, self._panel.last_step)
 
     def given(self) -> Phrase:
-        return join(
-            (counted(len(self.setups), "member", "members", "个成员"), _WAYS[self.keys.combine]), "   "
-        )
+        return join((counted(len(self.setups), "member", "members", "个成员"), _WAYS[self.keys.combine]), "   ")
 
     def opening(self) -> list[Section]:
         courses = [member.course for member in self._unnumbered]
@@ -113,8 +108,7 @@ class EnsembleWork(Work):
         table, rule = convention_table(own), list[Block]([Note(join((idea, way), SPACE))])
         if self._alike:
             table = replace(
-                table,
-                rows=[*table.rows, *(row for row in conventions(courses[0]).rows if row.cells[1] != "seed")],
+                table, rows=[*table.rows, *(row for row in conventions(courses[0]).rows if row.cells[1] != "seed")]
             )
             rule += opening.rule_blocks(courses[0])
         return [
@@ -128,12 +122,8 @@ class EnsembleWork(Work):
     @cached_property
     def _alike(self) -> bool:
         """Whether one rule and one set of conventions hold for every member."""
-        shapes = {
-            tuple((n.activation.name, n.offset, n.products) for n in setup.layers) for setup in self.setups
-        }
-        return len(shapes) == 1 and all(
-            member.keys() <= {"weights", "layers"} for member in self.keys.members
-        )
+        shapes = {tuple((n.activation.name, n.offset, n.products) for n in setup.layers) for setup in self.setups}
+        return len(shapes) == 1 and all(member.keys() <= {"weights", "layers"} for member in self.keys.members)
 
     def _introduced(self, index: int) -> Iterator[Block]:
         course = self._unnumbered[index].course
@@ -194,8 +184,7 @@ class EnsembleWork(Work):
         members = [result.result(course) for course in panel.courses]
         if self.keys.bagging:
             members = [
-                m | {"drawn": [i + 1 for i in c.model.plan.order]}
-                for m, c in zip(members, panel.courses, strict=True)
+                m | {"drawn": [i + 1 for i in c.model.plan.order]} for m, c in zip(members, panel.courses, strict=True)
             ]
         stops = [member["stopped"] for member in members]
         stopped = next(reason for reason in ("interrupted", "diverged", "epochs", "loss") if reason in stops)

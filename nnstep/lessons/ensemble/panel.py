@@ -57,8 +57,7 @@ class Panel:
         if self.keys.combine == "mean":
             return mean(answers)
         weights = [
-            Quantity(Symbol("a", (str(k + 1),)), a, "share", given=True)
-            for k, a in enumerate(self.keys.member_weights)
+            Quantity(Symbol("a", (str(k + 1),)), a, "share", given=True) for k, a in enumerate(self.keys.member_weights)
         ]
         return weighted_mean(answers, [constant([[weight]]) for weight in weights])
 
@@ -75,24 +74,18 @@ class Panel:
             return (
                 joint
                 if places is None
-                else np.array(
-                    [[q.value for q in self._worked(outputs[:, k], 0)[1]] for k in range(len(joint))], float
-                )
+                else np.array([[q.value for q in self._worked(outputs[:, k], 0)[1]] for k in range(len(joint))], float)
             )
         winners, units = self._winners(outputs)[:, None], outputs.shape[2]
         codes = np.where(winners == (1 if units == 1 else np.arange(units)), 1.0, self.classes.low)
         return np.where(winners == NO_CLASS, np.nan, codes)
 
-    def _worked(
-        self, outputs: Floats, step: Step, label: str = ""
-    ) -> tuple[list[list[Quantity]], list[Quantity]]:
+    def _worked(self, outputs: Floats, step: Step, label: str = "") -> tuple[list[list[Quantity]], list[Quantity]]:
         """For one sample: each member's outputs, and the mean's outputs or each class's votes."""
 
         def named(base: str, *numbers: int) -> Symbol:
             return Symbol(
-                base,
-                tuple(str(n + 1) for n in numbers[: None if outputs.shape[1] > 1 else -1]),
-                argument=label,
+                base, tuple(str(n + 1) for n in numbers[: None if outputs.shape[1] > 1 else -1]), argument=label
             )
 
         answers = [
@@ -103,18 +96,11 @@ class Panel:
             for k, row in enumerate(outputs.tolist())
         ]
         if self.votes:
-            counts = enumerate(
-                total(self._ballot(row, k) for row in answers) for k in range(len(self.classes.labels))
-            )
+            counts = enumerate(total(self._ballot(row, k) for row in answers) for k in range(len(self.classes.labels)))
             first = 0 if self.classes.single else 1
             return answers, [
                 Quantity(
-                    Symbol("votes", (str(k + first),), argument=label),
-                    term.value,
-                    "count",
-                    step,
-                    (0, k + 1),
-                    term,
+                    Symbol("votes", (str(k + first),), argument=label), term.value, "count", step, (0, k + 1), term
                 )
                 for k, term in counts
             ]
@@ -124,9 +110,7 @@ class Panel:
             Quantity(named("o", j), term.value, "output", step, (0, j + 1), term, places)
             for j, term in enumerate(joint.cells())
         ]
-        return answers, values if places is None else [
-            replace(q, value=rounded(q.value, places)) for q in values
-        ]
+        return answers, values if places is None else [replace(q, value=rounded(q.value, places)) for q in values]
 
     def _ballot(self, outputs: Sequence[Quantity], k: int) -> Term:
         """1 if these outputs mean class k, and else 0."""
@@ -146,17 +130,12 @@ class Panel:
 
     def final_values(self) -> list[Quantity]:
         places = range(self._predictions.shape[1])
-        return [
-            value for k in places for value in self._worked(self._predictions[:, k], "final", f"p{k + 1}")[1]
-        ]
+        return [value for k in places for value in self._worked(self._predictions[:, k], "final", f"p{k + 1}")[1]]
 
     def section(self, step: int) -> Section:
         sample, first = self.sample_of(step), self.first
         heading = say(
-            "Step {n} · sample {k} · the ensemble's answer",
-            "第 {n} 步 · 样本 {k} · 集成的结果",
-            n=step,
-            k=sample + 1,
+            "Step {n} · sample {k} · the ensemble's answer", "第 {n} 步 · 样本 {k} · 集成的结果", n=step, k=sample + 1
         )
         blocks = list(self._answer(self.outputs[:, sample], step))
         return Section(heading, blocks, join(first.sample_line(sample), GAP), step)
@@ -185,9 +164,7 @@ class Panel:
             [replace(row, cells=[name, *row.cells]) for row, name in labelled],
         )
         winner = int(self._winners(outputs[:, None])[0])
-        verdict = say(
-            "The most votes go to {label}.", "得票最多的类别是 {label}。", label=self.classes.label(winner)
-        )
+        verdict = say("The most votes go to {label}.", "得票最多的类别是 {label}。", label=self.classes.label(winner))
         tie = say("The vote is a tie, so the ensemble gives no answer.", "票数相同，集成无法给出结果。")
         yield Note(tie if winner == NO_CLASS else verdict, reveals=True)
 
@@ -238,15 +215,9 @@ class Panel:
             yield self.answers(range(len(self.samples)))
         joint, rows = self.joint(self.outputs), self.plan.held_out or self.plan.training
         if len(self.samples.d):
-            named = [
-                *((member_name(k), outputs) for k, outputs in enumerate(self.outputs)),
-                (ENSEMBLE, joint),
-            ]
+            named = [*((member_name(k), outputs) for k, outputs in enumerate(self.outputs)), (ENSEMBLE, joint)]
             scores = [(name, self._scores(outputs, rows)) for name, outputs in named]
-            heads = {
-                "error": say("Half the squared error", "平方误差的一半"),
-                "accuracy": say("Accuracy", "准确率"),
-            }
+            heads = {"error": say("Half the squared error", "平方误差的一半"), "accuracy": say("Accuracy", "准确率")}
             where = (
                 say("On the held-out samples", "在测试集上")
                 if self.plan.held_out
@@ -254,9 +225,7 @@ class Panel:
             )
             columns = [Column("", "label"), *(Column(heads[key], "verdict") for key in scores[0][1])]
             yield Table(
-                columns,
-                [Row((name, *(self._score(*pair) for pair in row.items()))) for name, row in scores],
-                where,
+                columns, [Row((name, *(self._score(*pair) for pair in row.items()))) for name, row in scores], where
             )
         if len(self.classes.truth) and self.first.keys.data:
             yield from score_blocks(self.classes, self.classes.of(joint), self.plan)
@@ -274,6 +243,4 @@ class Panel:
         for prefix, rows in (("", self.plan.training), ("test_", self.plan.held_out)):
             if rows and len(self.samples.d):
                 data |= {prefix + key: value for key, value in self._scores(joint, rows).items()}
-        return data | (
-            {"predictions": self.joint(self._predictions).tolist()} if self._predictions.size else {}
-        )
+        return data | ({"predictions": self.joint(self._predictions).tolist()} if self._predictions.size else {})

@@ -30,12 +30,8 @@ MOST_SAMPLES, MOST_EPOCHS, MOST_TERMS, MOST_PREDICTIONS = 16, 12, 8, 8
 
 def closing(course: Course, *, whole: bool) -> list[Section]:
     status = course.parameters(course.run.last)
-    sections = [
-        Section(say("Result", "结果"), list(_result(course, whole)), status=status, questions=_asked(course))
-    ]
-    if check := list(
-        matrix_product(course, course.run.last) if course.model.plan.verifies else _pass_again(course)
-    ):
+    sections = [Section(say("Result", "结果"), list(_result(course, whole)), status=status, questions=_asked(course))]
+    if check := list(matrix_product(course, course.run.last) if course.model.plan.verifies else _pass_again(course)):
         heading = (
             say("Verification", "检验")
             if course.model.plan.verifies
@@ -76,9 +72,7 @@ def _pass_again(course: Course) -> Iterator[Block]:
 
 def _asked(course: Course) -> list[Block]:
     """For a worksheet, a place for a one-layer rule's final weights."""
-    slots = [
-        slot for slot in ("weight", "offset") if course.names.one_layer and slot in course.layers[0].learned
-    ]
+    slots = [slot for slot in ("weight", "offset") if course.names.one_layer and slot in course.layers[0].learned]
     rows = [Row((course.whole_name(slot, 1), "")) for slot in slots]
     return [Table((NAME, Column(say("Final value", "最终的值"), "working")), rows)] if rows else []
 
@@ -86,9 +80,7 @@ def _asked(course: Course) -> list[Block]:
 def _result(course: Course, whole: bool) -> Iterator[Block]:
     run, plan, learns = course.run, course.model.plan, course.network.signal is not None
     yield why_stopped(course)
-    ends = list(
-        {p.epoch: p for p in (*run.epoch_starts[1:], run.last) if p.epoch > 1 and not p.begun}.values()
-    )
+    ends = list({p.epoch: p for p in (*run.epoch_starts[1:], run.last) if p.epoch > 1 and not p.begun}.values())
     if plan.verifies and run.last.stopped != "converged" and ends:
         yield epoch_table(course, ends[-MOST_EPOCHS:])
     if course.names.one_layer:
@@ -127,16 +119,9 @@ def _loss(course: Course) -> Iterator[Note]:
         )
     if plan.held_out:
         held = course.numeral(run.assess(run.last, course.everyone)[0] - after, "loss")
-        text = say(
-            "{text} On the held-out samples: {held}.", "{text}测试集上为 {held}。", text=text, held=held
-        )
+        text = say("{text} On the held-out samples: {held}.", "{text}测试集上为 {held}。", text=text, held=held)
     yield Note(text, reveals=True)
-    if (
-        after > start
-        and run.last.stopped != "diverged"
-        and not course.slip
-        and course.setup.algorithm != "hebb"
-    ):
+    if after > start and run.last.stopped != "diverged" and not course.slip and course.setup.algorithm != "hebb":
         slight = say(
             "The loss grew a little: each update aims only at its own samples.",
             "总误差略有增大，因为每次更新只顾及当前的样本。",
@@ -171,14 +156,11 @@ def _outputs(course: Course) -> Table:
 
 def _unreachable(course: Course) -> Iterator[Note]:
     last, d = course.layers[-1].activation, course.model.samples.d
-    bounded = (
-        last.name in ("sigmoid", "bipolar-sigmoid", "tanh", "softmax") and course.setup.algorithm != "lms"
-    )
+    bounded = last.name in ("sigmoid", "bipolar-sigmoid", "tanh", "softmax") and course.setup.algorithm != "lms"
     if any(layer.activation.name == "softmax" and layer.size == 1 for layer in course.layers):
         yield Note(
             say(
-                "Softmax over one unit always gives 1. Use sigmoid.",
-                "只有一个单元时 softmax 恒为 1，请改用 sigmoid。",
+                "Softmax over one unit always gives 1. Use sigmoid.", "只有一个单元时 softmax 恒为 1，请改用 sigmoid。"
             ),
             "wrong",
         )
@@ -197,8 +179,7 @@ def _boundary_equation(course: Course) -> Iterator[Block]:
     if layer.size > 1 or layer.width > MOST_TERMS or not end.state["weight", 1].any():
         return
     terms: list[tuple[str, list[Maths | str]]] = [
-        (course.parameter(end, "weight", 1, 0, i).digits, ["·", course.names.read(0, i)])
-        for i in range(layer.width)
+        (course.parameter(end, "weight", 1, 0, i).digits, ["·", course.names.read(0, i)]) for i in range(layer.width)
     ]
     if layer.offset:
         digits = course.parameter(end, "offset", 1, 0).digits
@@ -222,9 +203,7 @@ def _predictions(course: Course, whole: bool) -> Iterator[Block]:
     for place in range(count):
         x = equals(course.whole_name("given", 0), course.shown(tracer.column("given", 0, place)))
         yield working_table(
-            forward_values(course, tracer, place),
-            course.digits,
-            say("p{n}: {x}", "p{n}：{x}", n=place + 1, x=x),
+            forward_values(course, tracer, place), course.digits, say("p{n}: {x}", "p{n}：{x}", n=place + 1, x=x)
         )
         yield from (Note(tie, reveals=True) for tie in remarks.ties(course, tracer, place))
         if classes:

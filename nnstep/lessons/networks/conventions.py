@@ -46,10 +46,7 @@ _CHOICES: dict[tuple[str, object], tuple[str, str]] = {
         "{signal} is the target when the output is wrong, and else 0.",
         "输出错误时 {signal} 取期望输出，否则取 0。",
     ),
-    ("through_time", False): (
-        "The context counts as one more input.",
-        "承接单元的值当作普通输入，误差不沿时间回传。",
-    ),
+    ("through_time", False): ("The context counts as one more input.", "承接单元的值当作普通输入，误差不沿时间回传。"),
     ("through_time", True): (
         "The error goes back through each whole sequence, which makes one update.",
         "误差沿整个序列随时间反向传播，每个序列更新一次权值。",
@@ -112,8 +109,7 @@ def _activations(course: Course) -> Iterator[Convention]:
     used: Phrase = join(functions)
     if len({layer.activation.name for layer in course.layers}) > 1:
         each = (
-            say("{f} in layer {n}", "第 {n} 层 {f}", f=layer.activation.name, n=layer.number)
-            for layer in course.layers
+            say("{f} in layer {n}", "第 {n} 层 {f}", f=layer.activation.name, n=layer.number) for layer in course.layers
         )
         used = join(each, say("; ", "；"))
     yield "activation", say("The activation is {used}.", "激活函数：{used}。", used=used)
@@ -151,10 +147,7 @@ def _connections(course: Course) -> Iterator[Convention]:
             names.read(last.number - 1, 0),
             names.read(last.number, 0),
         )
-        yield (
-            "notation",
-            say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b),
-        )
+        yield ("notation", say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b))
     kinds = {layer.offset: layer for layer in course.layers if layer.offset}
     if not kinds:
         yield "bias", say("There is no bias or threshold.", "没有偏置，也没有阈值。")
@@ -171,11 +164,7 @@ def _connections(course: Course) -> Iterator[Convention]:
         yield offset if course.setup.specs[layer.number - 1].offset else "weights", text
         if course.network.signal is not None:
             yield _choice(course, "fixed", "offset" not in layer.learned)
-    if (
-        not names.one_layer
-        and not course.setup.get("weights")
-        and not all(spec.weights for spec in course.setup.specs)
-    ):
+    if not names.one_layer and not course.setup.get("weights") and not all(spec.weights for spec in course.setup.specs):
         yield (
             "seed",
             say(
@@ -194,9 +183,7 @@ def _memory(course: Course) -> Iterator[Convention]:
         start = join(map(course.typed, kind.start)) if kind.start else 0
         yield (
             "context_start",
-            say(
-                "Each sequence starts with a context of {c}.", "每个序列开始时，承接单元的值为 {c}。", c=start
-            ),
+            say("Each sequence starts with a context of {c}.", "每个序列开始时，承接单元的值为 {c}。", c=start),
         )
         g = 1 if gain is None else course.typed(gain)
         yield (
@@ -209,18 +196,13 @@ def _memory(course: Course) -> Iterator[Convention]:
             say("Each sequence starts with zeros in the delay line.", "每个序列开始时，延迟线上的值都是 0。"),
         )
     if kind.memory and course.keys.predict:
-        yield (
-            "predict",
-            say("The inputs to predict from are a new sequence.", "用于预测的输入自成一个新的序列。"),
-        )
+        yield ("predict", say("The inputs to predict from are a new sequence.", "用于预测的输入自成一个新的序列。"))
 
 
 def _learning(course: Course) -> Iterator[Convention]:
     get = course.setup.get
     if get("signal"):
-        yield _choice(
-            course, "signal", "wrong" if get("signal") == "target" and course.model.plan.verifies else None
-        )
+        yield _choice(course, "signal", "wrong" if get("signal") == "target" and course.model.plan.verifies else None)
     if get("delta"):
         yield _choice(course, "delta")
     if get("momentum"):
@@ -250,26 +232,18 @@ def _schedule(course: Course) -> Iterator[Convention]:
     elif isinstance(order, tuple):
         yield (
             "order",
-            say(
-                "An epoch presents samples {list}.", "每一轮依次输入样本 {list}。", list=numbered(plan.order)
-            ),
+            say("An epoch presents samples {list}.", "每一轮依次输入样本 {list}。", list=numbered(plan.order)),
         )
     elif order != "cycle" or (len(plan.order) > 1 and not course.network.kind.memory):
         yield "order" if course.names.one_layer else "shuffle", _choice(course, "order", order)[1]
     if course.setup.get("batch") is not None and not course.network.through_time and len(plan.order) > 1:
-        every = (
-            counted(plan.batch, "sample", "samples", "个样本")
-            if plan.batch > 1
-            else say("sample", "1 个样本")
-        )
+        every = counted(plan.batch, "sample", "samples", "个样本") if plan.batch > 1 else say("sample", "1 个样本")
         yield "batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every)
     if plan.batch > 1 or course.network.through_time:
         yield _choice(course, "batch_mean")
     epochs = counted(plan.epochs, "epoch", "epochs", "轮")
     verified = say(
-        "All samples are verified after each epoch, for at most {n}.",
-        "每一轮结束后检验全部样本，最多 {n}。",
-        n=epochs,
+        "All samples are verified after each epoch, for at most {n}.", "每一轮结束后检验全部样本，最多 {n}。", n=epochs
     )
     yield "epochs", verified if plan.verifies else say("Training runs for {n}.", "共训练 {n}。", n=epochs)
     if plan.until_loss is not None:
@@ -289,8 +263,7 @@ def _arithmetic(course: Course) -> Iterator[Convention]:
     )
     if places := course.model.places:
         roles = join(
-            say("{role} to {n}", "{role}保留 {n} 位", role=_ROLES.get(role, role), n=n)
-            for role, n in places.items()
+            say("{role} to {n}", "{role}保留 {n} 位", role=_ROLES.get(role, role), n=n) for role, n in places.items()
         )
         text = say(
             "As by hand, work goes on from rounded decimals: {roles}.",
@@ -310,9 +283,5 @@ def _arithmetic(course: Course) -> Iterator[Convention]:
     if course.keys.pin:
         yield (
             "pin",
-            say(
-                "Work goes on from given values of {ids}.",
-                "{ids} 改用指定的值往下算。",
-                ids=join(course.keys.pin),
-            ),
+            say("Work goes on from given values of {ids}.", "{ids} 改用指定的值往下算。", ids=join(course.keys.pin)),
         )

@@ -200,17 +200,13 @@ class Course:
         if matrix is None:
             return []
         rows = [row for row in range(own.size) if slot != "distortion" or own.products[row]]
-        return [
-            (j, i) for j in rows for i in range(matrix.shape[1]) if slot != "weight" or (j, i) not in own.gaps
-        ]
+        return [(j, i) for j in rows for i in range(matrix.shape[1]) if slot != "weight" or (j, i) not in own.gaps]
 
     def _named_parameters(self, position: Position, most: int = 16) -> Phrase:
         if self.model.size > 3 * most:
             return say("{n} weights", "共 {n} 个权值", n=f"{self.model.size:,}")
         parts: list[Phrase] = [
-            equals(
-                self.names.of(slot, layer.number, *cell), self.parameter(position, slot, layer.number, *cell)
-            )
+            equals(self.names.of(slot, layer.number, *cell), self.parameter(position, slot, layer.number, *cell))
             for layer in self.layers
             for slot in ("weight", "offset", "distortion")
             for cell in self.cells(layer.number, slot)

@@ -59,9 +59,7 @@ def sample_blocks(course: Course) -> Iterator[Block]:
 def _source(course: Course) -> Iterator[Block]:
     data, plan = course.setup.dataset, course.model.plan
     if data.path:
-        file = say(
-            "{file} (read as {name})", "{file}（按 {name} 编码读取）", file=data.path.name, name=data.encoding
-        )
+        file = say("{file} (read as {name})", "{file}（按 {name} 编码读取）", file=data.path.name, name=data.encoding)
         yield Note(
             say(
                 "{file} has {rows}: {a} to train on and {b} held out. Inputs: {columns}.",
@@ -70,9 +68,7 @@ def _source(course: Course) -> Iterator[Block]:
                 rows=counted(len(data.samples), "row", "rows", "行"),
                 a=len(plan.training),
                 b=len(plan.held_out),
-                columns=join(
-                    [*map(course.keys.display, data.columns[:20]), *["…"] * (len(data.columns) > 20)]
-                ),
+                columns=join([*map(course.keys.display, data.columns[:20]), *["…"] * (len(data.columns) > 20)]),
             )
         )
     elif named := [name for name in course.keys.names if re.fullmatch(r"x\d+", name)]:
@@ -95,9 +91,7 @@ def _samples(course: Course) -> Iterator[Block]:
     count = len(samples) if len(samples) <= MOST_SAMPLES else FIRST_SAMPLES
     parts = course.sample_parts()
     columns = [Column(say("Sample", "样本"), "label"), *(Column(name) for name, _ in parts)]
-    rows: list[list[Phrase]] = [
-        [k + 1, *(course.given(values, k) for _, values in parts)] for k in range(count)
-    ]
+    rows: list[list[Phrase]] = [[k + 1, *(course.given(values, k) for _, values in parts)] for k in range(count)]
     if len(samples.starts) > 1:
         columns.append(Column(say("Sequence", "序列"), "number"))
         rows = [[*row, sum(start <= k for start in samples.starts)] for k, row in enumerate(rows)]
@@ -112,9 +106,7 @@ def _scaling(course: Course, prepared: list[Quantity]) -> Table:
     for value, column in zip(prepared, course.setup.dataset.columns, strict=False):
         assert value.definition is not None
         fitted = {
-            q.name: equals(q.symbol, course.typed(q.value))
-            for q in quantities(value.definition)
-            if q.role == "scale"
+            q.name: equals(q.symbol, course.typed(q.value)) for q in quantities(value.definition) if q.role == "scale"
         }
         line = equals(value.symbol, formula(value.definition, value.step))
         rows.append(Row((course.keys.display(column), line, join(fitted.values()))))
@@ -128,17 +120,12 @@ def _scaling(course: Course, prepared: list[Quantity]) -> Table:
 
 def _functions(course: Course, kind: FunctionalLink, tracer: Tracer) -> Iterator[Block]:
     functions = tracer.column("function", 0, 0, 2 * MOST_SAMPLES)
-    yield Note(
-        join((equals(h.symbol, formula(h.definition, h.step)) for h in functions if h.definition), GAP)
-    )
+    yield Note(join((equals(h.symbol, formula(h.definition, h.step)) for h in functions if h.definition), GAP))
     if len(kind.functions) <= 2 * MOST_SAMPLES and kind.inputs <= MOST_SAMPLES:
         yield Note(
             say(
-                "U has a row for each function and a column for each input: "
-                "1 where the function depends on the input.",
+                "U has a row for each function and a column for each input: 1 where the function depends on the input.",
                 "矩阵 U 的每一行对应一个函数，每一列对应一个输入；函数依赖于该输入时取 1。",
             )
         )
-        yield Equation(
-            equals(Symbol("U"), Array(tuple(tuple(Numeral(str(u)) for u in row) for row in kind.depends)))
-        )
+        yield Equation(equals(Symbol("U"), Array(tuple(tuple(Numeral(str(u)) for u in row) for row in kind.depends))))

@@ -27,7 +27,8 @@ _BACKPROP = say(
 _DUAL = say(
     "In the dual form w is the sum of the samples, each times its α and its side, +1 or −1. "
     "Only inner products of samples are needed, and they stand in the Gram matrix G.",
-    "对偶形式把权值写成各样本的线性组合，系数是 α 乘以类别符号（+1 或 −1）。训练时只用到样本之间的内积，即 Gram 矩阵 G。",
+    "对偶形式把权值写成各样本的线性组合，系数是 α 乘以类别符号（+1 或 −1）。"
+    "训练时只用到样本之间的内积，即 Gram 矩阵 G。",
 )
 _LINES = {
     "net": say("Net input", "净输入"),
@@ -62,15 +63,11 @@ def opening(course: Course) -> list[Section]:
 def rule_blocks(course: Course) -> Iterator[Block]:
     if course.slip:
         warning = say(
-            "This run makes a mistake on purpose. {what}",
-            "本次计算故意犯了一个错误。{what}",
-            what=course.slip,
+            "This run makes a mistake on purpose. {what}", "本次计算故意犯了一个错误。{what}", what=course.slip
         )
         yield Note(warning, "wrong")
     ideas = [course.setup.rule.idea if course.setup.rule else course.network.kind.idea]
-    ideas += [_BACKPROP] * (course.setup.algorithm == "backprop") + [_DUAL] * isinstance(
-        course.network, DualPerceptron
-    )
+    ideas += [_BACKPROP] * (course.setup.algorithm == "backprop") + [_DUAL] * isinstance(course.network, DualPerceptron)
     if not _is_plain(course) and max(course.network.kind.sizes) > 1:
         ideas.append(say("One unit of each kind shows the formulas.", "下列公式各以一个单元为例。"))
     yield Note(join(ideas, SPACE))
@@ -83,9 +80,7 @@ def _is_plain(course: Course) -> bool:
     simple = type(network) is Network and type(network.kind) in (Kind, FunctionalLink)
     coupled = any(any(layer.products) or layer.activation.name == "softmax" for layer in course.layers)
     summed = course.model.plan.batch > 1 or course.setup.get("loss") == "cross-entropy"
-    return simple and not (
-        coupled or summed or (course.names.symbols["bias_unit"] and not course.names.one_layer)
-    )
+    return simple and not (coupled or summed or (course.names.symbols["bias_unit"] and not course.names.one_layer))
 
 
 def _formulas(course: Course) -> Iterator[Row]:
@@ -93,21 +88,15 @@ def _formulas(course: Course) -> Iterator[Row]:
     for slot, name in _LINES.items():
         lines: dict[Maths, list[int]] = {}
         for layer in course.layers[:: 1 if slot in ("net", "output") else -1]:
-            kinds = {
-                (layer.products[j], layer.activation.of_unit(j).name): j for j in reversed(range(layer.size))
-            }
+            kinds = {(layer.products[j], layer.activation.of_unit(j).name): j for j in reversed(range(layer.size))}
             for unit in sorted(kinds.values()):
                 if (value := course.example.cell(slot, layer.number, unit)) and value.definition:
-                    lines.setdefault(
-                        _general(course, value, "←" if slot in ("weight", "alpha") else "="), []
-                    ).append(layer.number)
-        label: Phrase = (
-            say("Error signal", "误差信号") if slot == "signal" and not course.names.one_layer else name
-        )
+                    lines.setdefault(_general(course, value, "←" if slot in ("weight", "alpha") else "="), []).append(
+                        layer.number
+                    )
+        label: Phrase = say("Error signal", "误差信号") if slot == "signal" and not course.names.one_layer else name
         for line, numbers in list(lines.items())[: 1 if slot == "weight" else None]:
-            layers = say(
-                "{label}, layer {n}", "{label}（第 {n} 层）", label=label, n=join(sorted(set(numbers)))
-            )
+            layers = say("{label}, layer {n}", "{label}（第 {n} 层）", label=label, n=join(sorted(set(numbers))))
             yield Row((layers if len(lines) > 1 and course.last > 1 and slot != "weight" else label, line))
 
 
@@ -132,9 +121,7 @@ def _general(course: Course, value: Quantity, sign: str) -> Maths:
     assert value.definition is not None
     if not _is_plain(course):
         return chain(value.symbol, sign, formula(value.definition, value.step))
-    left, right = (
-        formula(rewrite(term, lettered), value.step, general=True) for term in (value, value.definition)
-    )
+    left, right = (formula(rewrite(term, lettered), value.step, general=True) for term in (value, value.definition))
     return chain(left, sign, right)
 
 

@@ -25,20 +25,14 @@ def loss_curve(course: Course) -> Plot | None:
     run = course.run
     if not course.model.reports_loss or run.last.epoch <= 3:
         return None
-    positions = {
-        position.epoch - 1: position for position in (*run.epoch_starts, run.last) if not position.begun
-    }
-    losses = [
-        (float(epoch), float(run.assess(p, course.model.plan.training)[0])) for epoch, p in positions.items()
-    ]
+    positions = {position.epoch - 1: position for position in (*run.epoch_starts, run.last) if not position.begun}
+    losses = [(float(epoch), float(run.assess(p, course.model.plan.training)[0])) for epoch, p in positions.items()]
     points = [point for point in losses if math.isfinite(point[1])]
     if len(points) < 2:
         return None
     least, most = min(loss for _, loss in points), max(loss for _, loss in points)
     title, log_y = say("Total loss after each epoch", "每轮结束后的总误差"), least > 0 and most > 100 * least
-    return Plot(
-        "loss", title, say("epoch", "轮数"), course.names.plain("loss"), [Series("", points)], log_y=log_y
-    )
+    return Plot("loss", title, say("epoch", "轮数"), course.names.plain("loss"), [Series("", points)], log_y=log_y)
 
 
 def live_boundary(course: Course, position: Position) -> Plot | None:
@@ -60,9 +54,7 @@ def final_boundary(course: Course) -> Iterator[Block]:
         found: dict[int, tuple[Phrase, Position]] = {0: (say("at first", "初始"), position := run.first)}
         while position.step < run.last.step:
             position = run.after(position)
-            found.setdefault(
-                position.updates, (say("after step {n}", "第 {n} 步后", n=position.step), position)
-            )
+            found.setdefault(position.updates, (say("after step {n}", "第 {n} 步后", n=position.step), position))
         return list(found.values())
 
     drawn = positions() if len(course.model.samples.x) == 2 else []
@@ -98,17 +90,11 @@ def _boundary_plot(course: Course, positions: Callable[[], Sequence[tuple[Phrase
         for index, label in enumerate(classes.labels):
             if len(points := x.T[classes.truth == index]):
                 named = label if course.setup.dataset.labels else say("class {k}", "类别 {k}", k=label)
-                yield Series(
-                    named, [(a, b) for a, b in points[:: len(points) // MOST_POINTS + 1].tolist()], "points"
-                )
+                yield Series(named, [(a, b) for a, b in points[:: len(points) // MOST_POINTS + 1].tolist()], "points")
 
     columns = course.setup.dataset.columns
-    across, up = (
-        course.keys.display(columns[row]) if columns else course.names.of("given", 0, row) for row in (0, 1)
-    )
-    return Plot(
-        "boundary", say("Samples and decision boundary", "样本与决策边界"), across, up, Later(series), bounds
-    )
+    across, up = (course.keys.display(columns[row]) if columns else course.names.of("given", 0, row) for row in (0, 1))
+    return Plot("boundary", say("Samples and decision boundary", "样本与决策边界"), across, up, Later(series), bounds)
 
 
 def _boundary(
@@ -116,13 +102,9 @@ def _boundary(
 ) -> Iterator[Series]:
     state = {slot: matrix.astype(float) for slot, matrix in position.state.items()}
     layer = course.layers[0]
-    if _is_straight(course) and (
-        layer.activation.threshold or (layer.size == 1 and _cuts_at_zero(course, classes))
-    ):
+    if _is_straight(course) and (layer.activation.threshold or (layer.size == 1 and _cuts_at_zero(course, classes))):
         offsets = (
-            state["offset", 1] * (1 if layer.offset == "bias" else -1)
-            if layer.offset
-            else np.zeros((layer.size, 1))
+            state["offset", 1] * (1 if layer.offset == "bias" else -1) if layer.offset else np.zeros((layer.size, 1))
         )
         for (a, b), (c,) in zip(state["weight", 1].tolist(), offsets.tolist(), strict=True):
             if ends := _clipped(a, b, c, bounds):
@@ -150,9 +132,7 @@ def _clipped(a: float, b: float, c: float, bounds: Bounds) -> list[tuple[float, 
     ]
     slack = 1e-9 * (right - left + top - bottom)
     inside = sorted(
-        p
-        for p in crossings
-        if left - slack <= p[0] <= right + slack and bottom - slack <= p[1] <= top + slack
+        p for p in crossings if left - slack <= p[0] <= right + slack and bottom - slack <= p[1] <= top + slack
     )
     return [inside[0], inside[-1]] if len(inside) > 1 else []
 

@@ -21,9 +21,7 @@ def on_rule(course: Course, replay: Replay, place: int) -> Iterator[Note]:
     else:
         sentences = [_on_signal(course, tracer, changed)]
     if changed and not waiting and course.names.symbols["history"]:
-        sentences.append(
-            say("Now {weights}.", "现在 {weights}。", weights=course.parameters(replay.after, CLAUSE))
-        )
+        sentences.append(say("Now {weights}.", "现在 {weights}。", weights=course.parameters(replay.after, CLAUSE)))
     yield Note(join([*ties(course, tracer, place), *sentences], SPACE), reveals=True)
 
 
@@ -91,11 +89,7 @@ def _on_perceptron(course: Course, replay: Replay, changed: bool) -> Iterator[Ph
     else:
         effect = say("so {w} moves away from {x}", "因此 {w} 向远离 {x} 的方向调整", w=w, x=x)
     fields = {"o": course.shown(outputs), "d": course.shown(targets), "effect": effect}
-    yield say(
-        "The output is {o} and should be {d}, {effect}.",
-        "实际输出为 {o}，期望输出为 {d}，{effect}。",
-        **fields,
-    )
+    yield say("The output is {o} and should be {d}, {effect}.", "实际输出为 {o}，期望输出为 {d}，{effect}。", **fields)
     if changed and course.model.plan.on_change == "repeat":
         yield say("Sample {n} is tried again.", "再次输入样本 {n}。", n=tracer.indices[0] + 1)
 
@@ -111,8 +105,7 @@ def _on_signal(course: Course, tracer: Tracer, changed: bool) -> Phrase:
         return say("Each change comes to 0, so the weights stay.", "调整量都为 0，权值不变。")
     if course.network.momentum is not None:
         return say(
-            "Each change adds a share of the one before it.",
-            "每个调整量都加上了上一次调整量的一部分（动量项）。",
+            "Each change adds a share of the one before it.", "每个调整量都加上了上一次调整量的一部分（动量项）。"
         )
     if len(signals) > 1:
         return say(
@@ -122,9 +115,7 @@ def _on_signal(course: Course, tracer: Tracer, changed: bool) -> Phrase:
         )
     if signals[0].value > 0:
         return say("{r} is positive, so {w} moves towards {x}.", "{r} 为正，因此 {w} 向 {x} 靠近。", **fields)
-    return say(
-        "{r} is negative, so {w} moves away from {x}.", "{r} 为负，因此 {w} 向远离 {x} 的方向调整。", **fields
-    )
+    return say("{r} is negative, so {w} moves away from {x}.", "{r} 为负，因此 {w} 向远离 {x} 的方向调整。", **fields)
 
 
 def on_network(course: Course, replay: Replay, place: int) -> Iterator[Note]:
@@ -141,8 +132,7 @@ def _on_error(course: Course, tracer: Tracer) -> Phrase:
     fields = {"o": course.shown(outputs), "d": course.shown(targets)}
     if [o.value for o in outputs] == [d.value for d in targets]:
         return say(
-            "The output equals its target, so there is no error to send back.",
-            "输出等于期望值，没有误差需要反传。",
+            "The output equals its target, so there is no error to send back.", "输出等于期望值，没有误差需要反传。"
         )
     if not any(signal.value for signal in tracer.column("signal", course.last, 0)):
         return say(

@@ -16,9 +16,7 @@ from nnstep.scenario.document import fold
 
 def result(course: Course) -> dict[str, Any]:
     end, plan, layers = course.run.last, course.model.plan, _layers(course, float)
-    data: dict[str, Any] = (
-        {**layers[0], "updates": end.updates} if course.names.one_layer else {"layers": layers}
-    )
+    data: dict[str, Any] = {**layers[0], "updates": end.updates} if course.names.one_layer else {"layers": layers}
     if (alpha := end.state.get(("alpha", 1))) is not None:
         data["alpha"] = (alpha[0] if len(alpha) == 1 else alpha).astype(float).tolist()
     data |= {"stopped": end.stopped, "steps": end.step - course.model.first_step, "epochs": end.epoch - 1}
@@ -48,22 +46,13 @@ def _layers(course: Course, spell: Callable[[Number], Any]) -> list[dict[str, An
             rows[unit][column] = None
         flat = spec.own.weights.flat if spec.own.weights else course.names.one_layer and layer.size == 1
         entry = {
-            "weights": rows[0]
-            if flat
-            else [list(row) for row in zip(*rows, strict=True)]
-            if spec.by_inputs
-            else rows
+            "weights": rows[0] if flat else [list(row) for row in zip(*rows, strict=True)] if spec.by_inputs else rows
         }
         for slot, key in (("offset", layer.offset), ("distortion", "distortion")):
             if (slot, layer.number) in state:
-                values, typed = (
-                    list(map(spell, state[slot, layer.number].ravel().tolist())),
-                    spec.lookup(key)[0],
-                )
+                values, typed = (list(map(spell, state[slot, layer.number].ravel().tolist())), spec.lookup(key)[0])
                 entry[key] = (
-                    values[0]
-                    if course.names.one_layer and layer.size == 1 and typed and typed.shared
-                    else values
+                    values[0] if course.names.one_layer and layer.size == 1 and typed and typed.shared else values
                 )
         layers.append(entry)
     return layers
@@ -76,9 +65,7 @@ def trained(course: Course, path: Path) -> dict[str, Any]:
         data.pop(key, None)
     if (source := course.setup.dataset.path) is not None:
         same_drive = source.resolve().anchor == path.resolve().anchor
-        file = (
-            Path(os.path.relpath(source.resolve(), path.resolve().parent)) if same_drive else source.resolve()
-        )
+        file = Path(os.path.relpath(source.resolve(), path.resolve().parent)) if same_drive else source.resolve()
         data["data"] = {fold(key): value for key, value in data["data"].items()} | {"file": file.as_posix()}
     layers = _layers(course, _in_full)
     if course.names.one_layer:

@@ -74,29 +74,20 @@ def classes_of(course: Course) -> Classes | None:
     if len(d) == 1:
         return Classes(names or [course.typed(low), "1"], (d[0] == 1).astype(np.intp), low, single=True)
     return Classes(
-        names or [course.names.read(course.last, unit) for unit in range(len(d))],
-        d.argmax(axis=0),
-        low,
-        single=False,
+        names or [course.names.read(course.last, unit) for unit in range(len(d))], d.argmax(axis=0), low, single=False
     )
 
 
 def score_blocks(classes: Classes, answers: NDArray[np.intp], plan: Plan) -> Iterator[Block]:
     yield Note(classes.rule)
-    for name, indices in (
-        (say("training", "训练集"), plan.training),
-        (say("held-out", "测试集"), plan.held_out),
-    ):
+    for name, indices in ((say("training", "训练集"), plan.training), (say("held-out", "测试集"), plan.held_out)):
         if indices:
             share = classes.accuracy(answers, indices)
             working = chain(
-                Ratio(Numeral(str(share * len(indices))), Numeral(str(len(indices)))),
-                "=",
-                Numeral(percent(share)),
+                Ratio(Numeral(str(share * len(indices))), Numeral(str(len(indices)))), "=", Numeral(percent(share))
             )
             yield Note(
-                say("Accuracy on the {name} samples: {a}", "{name}上的准确率：{a}", name=name, a=working),
-                reveals=True,
+                say("Accuracy on the {name} samples: {a}", "{name}上的准确率：{a}", name=name, a=working), reveals=True
             )
     if len(classes.labels) <= MOST_CLASSES:
         tested = list(plan.held_out or plan.training)
@@ -107,10 +98,7 @@ def score_blocks(classes: Classes, answers: NDArray[np.intp], plan: Plan) -> Ite
             Column(say("True class", "真实类别"), "label"),
             *(Column(classes.label(k), "number") for k in answered),
         )
-        rows = [
-            Row((classes.labels[t], *(int(((truth == t) & (given == k)).sum()) for k in answered)))
-            for t in known
-        ]
+        rows = [Row((classes.labels[t], *(int(((truth == t) & (given == k)).sum()) for k in answered))) for t in known]
         title = say(
             "Confusion table of the {name} samples: a column for each answer",
             "{name}的混淆矩阵：每一列是一种预测类别",

@@ -41,25 +41,16 @@ def sketch(course: Course) -> Graph:
         edges += [Edge((kind.memory[1], row), (0, kind.inputs + row), dashed=True) for row in copies]
     if isinstance(kind, FunctionalLink):
         count = min(kind.inputs, MOST_NODES)
-        ranks.insert(
-            0, [Node(course.names.of("input", 0, row)) for row in range(count)] + _more(kind.inputs - count)
-        )
+        ranks.insert(0, [Node(course.names.of("input", 0, row)) for row in range(count)] + _more(kind.inputs - count))
         edges += [
-            Edge((0, i), (1, j))
-            for j, row in enumerate(kind.depends[: shown[0]])
-            for i in range(count)
-            if row[i]
+            Edge((0, i), (1, j)) for j, row in enumerate(kind.depends[: shown[0]]) for i in range(count) if row[i]
         ]
     name = say("One layer", "单层网络") if course.names.one_layer else kind.title
     return Graph("network", join((name, join(sizes, "-")), CLAUSE), ranks, edges)
 
 
 def _more(count: int) -> list[Node]:
-    return (
-        [Node("…", say("{n}", "另有 {n}", n=counted(count, "more", "more", "个")), tone="muted")]
-        if count
-        else []
-    )
+    return [Node("…", say("{n}", "另有 {n}", n=counted(count, "more", "more", "个")), tone="muted")] if count else []
 
 
 def _node(course: Course, layer: int, row: int) -> Node:

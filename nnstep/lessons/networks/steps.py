@@ -36,9 +36,7 @@ def step_section(course: Course, number: int, *, whole: bool) -> Section:
         blocks += after_epoch(course, replay.after)
     live = live_boundary(course, replay.after if number == tracer.last_step else replay.before)
     idle = course.names.one_layer and not _moves(replay, place)
-    questions = (
-        Later(lambda: _rule_update(course, tracer, whole)) if idle and number == tracer.last_step else ()
-    )
+    questions = Later(lambda: _rule_update(course, tracer, whole)) if idle and number == tracer.last_step else ()
     status = course.parameters(replay.before)
     return Section(join(heading, " · "), blocks, join(aside, GAP), number, status, live, questions)
 
@@ -67,9 +65,7 @@ def forward_values(course: Course, tracer: Tracer, place: int, *, whole: bool = 
         nets, outputs = (tracer.column(slot, layer.number, place, len(units)) for slot in ("net", "output"))
         together = layer.activation.name == "softmax"  # Each of its outputs needs every net.
         values += (
-            [*nets, *outputs]
-            if together
-            else [value for pair in zip(nets, outputs, strict=True) for value in pair]
+            [*nets, *outputs] if together else [value for pair in zip(nets, outputs, strict=True) for value in pair]
         )
     return with_aids([*values, *tracer.column("loss", course.last, place)])
 
@@ -90,9 +86,7 @@ def with_aids(values: list[Quantity], shown: list[Quantity] | None = None) -> li
 
 
 def _hidden_units(course: Course, whole: bool) -> Iterator[Block]:
-    sizes = [len(course.network.kind.columns)] * any(
-        slot != "input" for slot, _ in course.network.kind.columns
-    )
+    sizes = [len(course.network.kind.columns)] * any(slot != "input" for slot, _ in course.network.kind.columns)
     sizes += [course.network.kind.inputs] * course.names.prepared + [layer.size for layer in course.layers]
     if hidden := sum(size - _most(size, whole) for size in sizes):
         yield left_out(counted(hidden, "unit", "units", "个单元"))
@@ -112,9 +106,7 @@ def _rule_step(course: Course, replay: Replay, place: int, whole: bool) -> Itera
 def _moves(replay: Replay, place: int) -> bool:
     """Whether this step has an update worth showing."""
     tracer = replay.tracer
-    moved = replay.after.updates > replay.before.updates or any(
-        r.value for r in tracer.column("signal", 1, place)
-    )
+    moved = replay.after.updates > replay.before.updates or any(r.value for r in tracer.column("signal", 1, place))
     return place == len(tracer.indices) - 1 and (moved or len(tracer.indices) > 1)
 
 
@@ -129,15 +121,12 @@ def _rule_update(course: Course, tracer: Tracer, whole: bool) -> Iterator[Block]
 def _network_step(course: Course, replay: Replay, place: int, whole: bool) -> Iterator[Block]:
     tracer, network = replay.tracer, course.network
     forward = forward_values(course, tracer, place, whole=whole)
-    yield working_table(
-        forward, course.digits, say("Forward: net inputs and outputs", "正向传播：净输入与输出")
-    )
+    yield working_table(forward, course.digits, say("Forward: net inputs and outputs", "正向传播：净输入与输出"))
     yield from _hidden_units(course, whole)
     if isinstance(network.kind, Elman):
         before, after = tracer.column("context", 0, place), tracer.column(*network.kind.memory, place)
         text = say(
-            "The context was {before}. The outputs {after} are kept, "
-            "and the next sample's context is made from them.",
+            "The context was {before}. The outputs {after} are kept, and the next sample's context is made from them.",
             "承接单元原为 {before}；输出 {after} 被保存下来，用作下一个样本的承接值。",
             before=course.shown(before),
             after=course.shown(after),
@@ -155,9 +144,7 @@ def _network_step(course: Course, replay: Replay, place: int, whole: bool) -> It
         title: Phrase = say("Backward: error signals", "反向传播：误差信号")
         yield working_table([*signals, *_twists(course, tracer, places, forward)], course.digits, title)
         if not whole and len(places) > MOST_TIMES:
-            yield left_out(
-                counted(len(places) - MOST_TIMES, "earlier time step", "earlier time steps", "个更早的时刻")
-            )
+            yield left_out(counted(len(places) - MOST_TIMES, "earlier time step", "earlier time steps", "个更早的时刻"))
         if ends:
             yield from update_blocks(
                 course,
@@ -168,9 +155,7 @@ def _network_step(course: Course, replay: Replay, place: int, whole: bool) -> It
     yield from remarks.on_network(course, replay, place)
 
 
-def _twists(
-    course: Course, tracer: Tracer, places: range | list[int], forward: list[Quantity]
-) -> list[Quantity]:
+def _twists(course: Course, tracer: Tracer, places: range | list[int], forward: list[Quantity]) -> list[Quantity]:
     """ψ of each product unit whose net needed ρ and φ; its changes will need it."""
     needed = {value.at for value in forward if value.role == "phi"}
     twists = [

@@ -18,17 +18,12 @@ def why_stopped(course: Course) -> Note:
         return Note(say("Every sample has been run forward.", "全部样本的前向计算已完成。"))
     if not plan.epochs:
         return Note(
-            say(
-                "With 0 epochs nothing is trained: the weights are as given.",
-                "轮数为 0，不做训练，权值保持原样。",
-            )
+            say("With 0 epochs nothing is trained: the weights are as given.", "轮数为 0，不做训练，权值保持原样。")
         )
     if end.stopped == "converged":
         return Note(
             say(
-                "Converged after {after}: every sample is right.",
-                "经过 {after}后收敛：全部样本输出正确。",
-                after=after,
+                "Converged after {after}: every sample is right.", "经过 {after}后收敛：全部样本输出正确。", after=after
             ),
             "right",
             True,
@@ -69,12 +64,7 @@ def why_stopped(course: Course) -> Note:
         return Note(text, "wrong", True)
     wrong = still_wrong(wrong_samples(course, end))
     sentences: list[Phrase] = [
-        say(
-            "Not converged after {after}; {wrong}.",
-            "经过 {after}仍未收敛，{wrong}。",
-            after=after,
-            wrong=wrong,
-        )
+        say("Not converged after {after}; {wrong}.", "经过 {after}仍未收敛，{wrong}。", after=after, wrong=wrong)
     ]
     if end.stopped == "cycle":
         sentences += _cycle(course)
@@ -106,9 +96,7 @@ def _diverged(course: Course) -> Phrase:
         "多半是学习率过大：可以试试把它缩小到十分之一，或对输入做缩放。",
     )
     if course.setup.algorithm == "hebb":
-        cause = say(
-            "Nothing in Hebb's rule holds the weights back.", "Hebb 规则本身对权值的增长没有任何限制。"
-        )
+        cause = say("Nothing in Hebb's rule holds the weights back.", "Hebb 规则本身对权值的增长没有任何限制。")
     return say(
         "Diverged at step {n}, where a value passes 10^15; the weights are those from before it. {cause}",
         "在第 {n} 步发散：数值超过了 10^15，下面给出的是此前的权值。{cause}",
@@ -121,8 +109,7 @@ def _cycle(course: Course) -> list[Phrase]:
     model, layer = course.model, course.layers[0]
     sentences: list[Phrase] = [
         say(
-            "The weights are again those with which epoch {n} began, "
-            "so the same cycle would repeat for ever.",
+            "The weights are again those with which epoch {n} began, so the same cycle would repeat for ever.",
             "权值又回到了第 {n} 轮开始时的值，继续训练只会永远循环下去。",
             n=course.run.cycle_start,
         )
@@ -141,8 +128,7 @@ def _cycle(course: Course) -> list[Phrase]:
         )
     else:
         proof = say(
-            "So no weights put each sample strictly on its own side, "
-            "unless a bias or threshold is learned too.",
+            "So no weights put each sample strictly on its own side, unless a bias or threshold is learned too.",
             "可见在不学习偏置或阈值的情况下，任何权值都不能把各样本严格地分到正确的一侧。",
         )
     return [*sentences, proof]

@@ -25,18 +25,11 @@ def summary(course: Course, steps: Sequence[int]) -> list[Block]:
         replay = course.replay(step)
         place, done = step - replay.before.step - 1, step == replay.after.step
         cells: list[Phrase] = [step, replay.before.epoch]
-        cells += [
-            course.shown(replay.tracer.column(slot, layer, place, 11)) for slot, layer in (*given, *worked)
-        ]
+        cells += [course.shown(replay.tracer.column(slot, layer, place, 11)) for slot, layer in (*given, *worked)]
         position = replay.after if done else replay.before
         if one_layer:
-            cells += [
-                course.weight_vectors(position),
-                *([course.offset_vector(position)] if learns_offset else []),
-            ]
-        rows.append(
-            Row(cells, tone="changed" if one_layer and position.updates > replay.before.updates else "plain")
-        )
+            cells += [course.weight_vectors(position), *([course.offset_vector(position)] if learns_offset else [])]
+        rows.append(Row(cells, tone="changed" if one_layer and position.updates > replay.before.updates else "plain"))
         if done and replay.after.epoch > replay.before.epoch:
             ends.append(replay.after)
     columns = [
@@ -61,10 +54,7 @@ def epoch_table(course: Course, ends: Sequence[Position]) -> Table:
     if course.names.one_layer:
         add(say("Updates in it", "本轮调整次数"), [end.epoch_updates for end in ends])
     if course.model.plan.verifies:
-        add(
-            say("Samples wrong after it", "本轮后出错样本数"),
-            [len(wrong_samples(course, end)) for end in ends],
-        )
+        add(say("Samples wrong after it", "本轮后出错样本数"), [len(wrong_samples(course, end)) for end in ends])
     if course.model.reports_loss:
         losses = [course.run.assess(end, course.model.plan.training)[0] for end in ends]
         add(say("Total loss after it", "本轮后总误差"), [course.numeral(loss, "loss") for loss in losses])

@@ -21,16 +21,12 @@ MOST_SIDE = 8
 def wrong_samples(course: Course, position: Position) -> list[int]:
     training = course.model.plan.training
     outputs = course.run.assess(position, training)[1]
-    return [
-        training[k] for k in np.flatnonzero((outputs != course.model.samples.d.T[list(training)]).any(axis=1))
-    ]
+    return [training[k] for k in np.flatnonzero((outputs != course.model.samples.d.T[list(training)]).any(axis=1))]
 
 
 def still_wrong(wrong: list[int]) -> Phrase:
     count = counted(len(wrong), "sample is", "samples are", "个样本")
-    return say(
-        "{count} still wrong: {which}", "仍有 {count}输出错误：{which}", count=count, which=numbered(wrong)
-    )
+    return say("{count} still wrong: {which}", "仍有 {count}输出错误：{which}", count=count, which=numbered(wrong))
 
 
 def after_epoch(course: Course, position: Position) -> Iterator[Block]:
@@ -51,31 +47,22 @@ def verification_blanks(course: Course) -> list[Block]:
     """For a worksheet, a place for each sample's net and output with the final weights."""
     worked = [Column(course.whole_name(slot, 1), "working") for slot in ("net", "output")]
     rows = [Row((index + 1, "", "")) for index in course.model.plan.training]
-    return (
-        [Table([Column(say("Sample", "样本"), "label"), *worked], rows)] if course.model.plan.verifies else []
-    )
+    return [Table([Column(say("Sample", "样本"), "label"), *worked], rows)] if course.model.plan.verifies else []
 
 
 def matrix_product(course: Course, position: Position) -> Iterator[Block]:
     layer, training, digits = course.layers[0], course.model.plan.training, course.digits
     if max(len(training), layer.width, layer.size) > MOST_SIDE:
         return
-    tracer = course.run.trace_forward(
-        position, course.model.samples, training, [str(k + 1) for k in training]
-    )
+    tracer = course.run.trace_forward(position, course.model.samples, training, [str(k + 1) for k in training])
 
     def matrix(slot: str, number: int) -> Array:
         columns = [tracer.column(slot, number, place) for place in range(len(training))]
-        return Array(
-            tuple(tuple(Numeral(shown(cell, digits)) for cell in row) for row in zip(*columns, strict=True))
-        )
+        return Array(tuple(tuple(Numeral(shown(cell, digits)) for cell in row) for row in zip(*columns, strict=True)))
 
     def parameters(slot: str, width: int) -> Array:
         return Array(
-            tuple(
-                tuple(course.parameter(position, slot, 1, j, i) for i in range(width))
-                for j in range(layer.size)
-            )
+            tuple(tuple(course.parameter(position, slot, 1, j, i) for i in range(width)) for j in range(layer.size))
         )
 
     net, out, d = (course.whole_name(slot, 1) for slot in ("net", "output", "target"))
@@ -102,7 +89,5 @@ def matrix_product(course: Course, position: Position) -> Iterator[Block]:
     yield Equation(equals(out, matrix("output", 1)), reveals=True)
     yield Equation(equals(chain(d, "−", out), Array(error_rows)), reveals=True)
     yield from (
-        Note(tie, reveals=True)
-        for place in range(len(training))
-        for tie in remarks.ties(course, tracer, place)
+        Note(tie, reveals=True) for place in range(len(training)) for tie in remarks.ties(course, tracer, place)
     )

@@ -47,9 +47,7 @@ def _weight_table(course: Course, position: Position, layer: Layer, units: range
     names, n = course.names, layer.number
 
     def cell(slot: str, unit: int, column: int) -> Phrase:
-        if (slot == "weight" and (unit, column) in layer.gaps) or (
-            slot == "distortion" and not layer.products[unit]
-        ):
+        if (slot == "weight" and (unit, column) in layer.gaps) or (slot == "distortion" and not layer.products[unit]):
             return ""
         return equals(names.of(slot, n, unit, column), course.parameter(position, slot, n, unit, column))
 
@@ -61,9 +59,7 @@ def _weight_table(course: Course, position: Position, layer: Layer, units: range
         lines.append((say("distortion", "畸变因子"), "distortion", 0))
     heads = [Column(say("to {unit}", "到 {unit}", unit=names.read(n, unit))) for unit in units]
     rows = [Row((source, *(cell(slot, unit, column) for unit in units))) for source, slot, column in lines]
-    return Table(
-        (Column(say("From", "从"), "label"), *heads), rows, reveals=position.step != course.model.first_step
-    )
+    return Table((Column(say("From", "从"), "label"), *heads), rows, reveals=position.step != course.model.first_step)
 
 
 def changes(course: Course, tracer: Tracer, *, whole: bool) -> tuple[list[tuple[Quantity, Quantity]], int]:
@@ -71,10 +67,7 @@ def changes(course: Course, tracer: Tracer, *, whole: bool) -> tuple[list[tuple[
     pairs, hidden = [], 0
     for layer in course.layers[::-1]:
         cells = [
-            (slot, *cell)
-            for slot in PARAMETERS
-            if slot in layer.learned
-            for cell in course.cells(layer.number, slot)
+            (slot, *cell) for slot in PARAMETERS if slot in layer.learned for cell in course.cells(layer.number, slot)
         ]
         if len(cells) > MOST_CHANGES and not whole:
             hidden, cells = hidden + len(cells) - FIRST_CHANGES, cells[:FIRST_CHANGES]
@@ -146,8 +139,5 @@ def _shares(course: Course, tracer: Tracer, all_changes: Sequence[Quantity]) -> 
         columns = (NAME, *(Column(say("Step {n}", "第 {n} 步", n=step), "number") for step in part))
         rows = [Row((change.symbol, *(share(change, step) for step in part))) for change in all_changes]
         yield Table(
-            columns,
-            rows,
-            say("Each time step's share of the changes", "各时刻在调整量中所占的份额"),
-            reveals=True,
+            columns, rows, say("Each time step's share of the changes", "各时刻在调整量中所占的份额"), reveals=True
         )

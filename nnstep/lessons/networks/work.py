@@ -63,9 +63,7 @@ class NetworkWork(Work):
     def _check(self) -> None:
         """Find bad input now, before any of the lesson is printed."""
         course = self.course
-        if isinstance(course.network.kind, FunctionalLink) or any(
-            any(layer.products) for layer in course.layers
-        ):
+        if isinstance(course.network.kind, FunctionalLink) or any(any(layer.products) for layer in course.layers):
             course.run.assess(course.run.first, course.everyone)
         refuse(filter(None, map(self._pin_fault, course.keys.pin)))
 
@@ -80,9 +78,7 @@ class NetworkWork(Work):
             if known
             else say("Name a step of this run.", "请写本次运行中的步号。")
         )
-        return Fault(
-            say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed)), remedy, ("pin", typed)
-        )
+        return Fault(say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed)), remedy, ("pin", typed))
 
     @property
     def interrupted(self) -> bool:
@@ -123,10 +119,7 @@ class NetworkWork(Work):
 
     def record(self, number: int) -> dict[str, Any]:
         replay = self.course.replay(number)
-        return {
-            "epoch": replay.before.epoch,
-            "sample": replay.tracer.indices[number - replay.before.step - 1] + 1,
-        }
+        return {"epoch": replay.before.epoch, "sample": replay.tracer.indices[number - replay.before.step - 1] + 1}
 
     @_reported
     def result(self) -> dict[str, Any]:
@@ -149,9 +142,7 @@ def _undefined(course: Course, error: Undefined) -> Fault:
         else course.setup.dataset.key
     )
     sample = (
-        say("prediction {n}", "第 {n} 组预测输入", n=number)
-        if predicting
-        else say("sample {n}", "样本 {n}", n=number)
+        say("prediction {n}", "第 {n} 组预测输入", n=number) if predicting else say("sample {n}", "样本 {n}", n=number)
     )
     assert value.definition is not None
     if value.role == "rho" and (
@@ -164,8 +155,7 @@ def _undefined(course: Course, error: Undefined) -> Fault:
             x=zero.symbol,
         )
         remedy = say(
-            "Code the inputs as −1 and 1, or shift them away from 0.",
-            "请把输入编码为 −1 和 1，或平移到不含 0 的范围。",
+            "Code the inputs as −1 and 1, or shift them away from 0.", "请把输入编码为 −1 和 1，或平移到不含 0 的范围。"
         )
         if zero.role == "output":
             remedy = say(

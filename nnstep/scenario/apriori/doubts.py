@@ -71,6 +71,9 @@ def heading_rows(rows: Sequence[Sequence[str]]) -> int:
     """How many first rows may be titles or a header: they share no item, though the later baskets do."""
     if len(rows) < 2 or any(not set(rows[0]).isdisjoint(filter(None, row)) for row in rows[1:]):
         return 0
+    shapes = {re.sub(r"\d+", "#", cell) for row in rows[1:SAMPLE] for cell in row}
+    if all(re.sub(r"\d+", "#", cell) in shapes for cell in rows[0] if cell):  # I3 above I5 and I7 is an item.
+        return 0
     counts = Counter(chain.from_iterable(map(set, rows)))
     lone = [any(row) and all(counts[cell] == 1 for cell in row if cell) for row in rows[:SAMPLE]]
     leading = len(list(takewhile(bool, lone)))

@@ -47,12 +47,8 @@ def _columns(table: Table, *wanted: str) -> Table:
     for number, row in enumerate(table.rows):
         if any(row[width:]):
             cause = say("This row has more cells than the header.", "这一行的单元格比表头多。")
-            table.reject(
-                number, cause, say("Put a cell that holds a comma in quotes.", "含逗号的单元格请加引号。")
-            )
-    return replace(
-        table, rows=[row if len(row) == width else (row + [""] * width)[:width] for row in table.rows]
-    )
+            table.reject(number, cause, say("Put a cell that holds a comma in quotes.", "含逗号的单元格请加引号。"))
+    return replace(table, rows=[row if len(row) == width else (row + [""] * width)[:width] for row in table.rows])
 
 
 def _pairs(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
@@ -68,8 +64,7 @@ def _pairs(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
         cause = say("`pairs` needs to know two of the columns.", "`pairs` 需要指定其中的两列。")
         remedy = say(
             "Name the basket's as `id` and the item's as `item` (--set id=… --set item=…), from: {names}.",
-            "请用 `id` 指定事务编号所在的列，用 `item` 指定项所在的列"
-            "（--set id=… --set item=…）。可选的有：{names}。",
+            "请用 `id` 指定事务编号所在的列，用 `item` 指定项所在的列（--set id=… --set item=…）。可选的有：{names}。",
             names=join(header[:24]),
         )
         table.reject(0, cause, remedy)
@@ -85,9 +80,7 @@ def _pairs(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
             continue
         if not row[id_at]:
             cause = say("This row does not say which basket it is in.", "这一行没有事务编号。")
-            table.reject(
-                number, cause, say("Fill in the id, or delete the row.", "请补上编号，或删去这一行。")
-            )
+            table.reject(number, cause, say("Fill in the id, or delete the row.", "请补上编号，或删去这一行。"))
         cell = row[item_at]
         baskets.setdefault(keyboard(row[id_at]).removesuffix(".0"), []).extend(
             split_line(cell, keys.separator) if keys.separator else [cell]
@@ -97,11 +90,7 @@ def _pairs(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
     if odd := doubts.odd_id(list(baskets)):
         table.reject(
             next(number for number, row in enumerate(table.rows) if keyboard(row[id_at]).startswith(odd)),
-            say(
-                "The other ids are numbered, but {id} is not.",
-                "其他事务都有编号，{id} 却不是编号。",
-                id=quoted(odd),
-            ),
+            say("The other ids are numbered, but {id} is not.", "其他事务都有编号，{id} 却不是编号。", id=quoted(odd)),
             say("Correct the id, or delete the row.", "请改正编号，或删去这一行。"),
         )
     return Source(list(baskets.values()), list(baskets))
@@ -113,9 +102,7 @@ def _id_column(table: Table, first: int, second: int) -> int:
     items = [bool(re.search("(?i)item|product|goods|商品", header[place])) for place in (first, second)]
     if items[0] != items[1]:
         return second if items[0] else first
-    if all(re.search(r"\d", row[second]) for row in body) and not all(
-        re.search(r"\d", row[first]) for row in body
-    ):
+    if all(re.search(r"\d", row[second]) for row in body) and not all(re.search(r"\d", row[first]) for row in body):
         cause = say("Either column may name the baskets.", "两列都可能是事务编号。")
         remedy = say(
             "Name that column as `id` (--set id=…). The first row is {row}.",
@@ -130,17 +117,11 @@ def _refuse_lists(table: Table, column: int) -> None:
     """Where every basket has one row, its cell may hold all its items."""
     for number, row in enumerate(table.rows[1:], 1):
         if mark := next((mark for mark in ",，、;；| " if mark in row[column]), ""):
-            cause = say(
-                "Is {line} one item, or several?", "{line} 是一个项，还是几个项？", line=quoted(row[column])
-            )
+            cause = say("Is {line} one item, or several?", "{line} 是一个项，还是几个项？", line=quoted(row[column]))
             table.reject(
                 number,
                 cause,
-                say(
-                    'For several, add `separator: "{mark}"`.',
-                    '若是几个项，请加上 `separator: "{mark}"`。',
-                    mark=mark,
-                ),
+                say('For several, add `separator: "{mark}"`.', '若是几个项，请加上 `separator: "{mark}"`。', mark=mark),
             )
 
 
@@ -159,13 +140,7 @@ def _flags(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
     table = _columns(table, data.id)
     header, *body = table.rows
     firsts = {row[0].lower() for row in body}
-    id_at = (
-        table.column(data.id)
-        if data.id
-        else 0
-        if len(firsts) == len(body) and firsts - FLAGS.keys()
-        else None
-    )
+    id_at = table.column(data.id) if data.id else 0 if len(firsts) == len(body) and firsts - FLAGS.keys() else None
     places, ids = _named(table, id_at)
     baskets = []
     for number, row in enumerate(body, 1):
@@ -195,9 +170,7 @@ def _records(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
         ([(header[place], row[place]) for place in places if row[place]] for row in body),
         header,
         keys,
-        lambda number, _, cause, remedy: Fault(
-            cause, remedy, file=str(table.path), line=table.lines[number + 1]
-        ),
+        lambda number, _, cause, remedy: Fault(cause, remedy, file=str(table.path), line=table.lines[number + 1]),
         decimal_comma=table.decimal_comma,
     )
     return replace(source, ids=ids)

@@ -21,9 +21,7 @@ from nnstep.scenario.tables import SUFFIXES, Table, read_table
 HIERARCHY_SCHEMA = {"type": "object"}
 DEEPEST = 20
 MOST_ANCESTORS = 100
-_NO_LEVEL = re.compile(
-    r"(remark|note|comment|price)s?|description|id|备注|说明|价格|单价|编号|序号", re.IGNORECASE
-)
+_NO_LEVEL = re.compile(r"(remark|note|comment|price)s?|description|id|备注|说明|价格|单价|编号|序号", re.IGNORECASE)
 
 
 class HierarchyFile(Group):
@@ -128,9 +126,7 @@ def _upwards(table: Table, items: Collection[str]) -> list[int]:
     return places[::-1] if held[-1] > held[0] else places
 
 
-def _linked(
-    edges: Iterable[tuple[str, str]], renamed: tuple[str, ...] = (), key: tuple[str, ...] = ()
-) -> Hierarchy:
+def _linked(edges: Iterable[tuple[str, str]], renamed: tuple[str, ...] = (), key: tuple[str, ...] = ()) -> Hierarchy:
     parents: dict[str, list[str]] = {}
     for parent, child in dict.fromkeys(edges):
         parents.setdefault(parent, [])
@@ -140,9 +136,7 @@ def _linked(
     except CycleError as error:
         cycle = error.args[1]
         cause = say(
-            "The hierarchy runs in a circle: {cycle}.",
-            "概念层次中有环：{cycle}。",
-            cycle=join(cycle[:30], " → "),
+            "The hierarchy runs in a circle: {cycle}.", "概念层次中有环：{cycle}。", cycle=join(cycle[:30], " → ")
         )
         reject(
             cause,

@@ -15,9 +15,7 @@ from nnstep.scenario.document import lookalike_fault
 from nnstep.scenario.fields import TEXT_SCHEMA, each, expected, list_of, reject
 
 _BASKET = {"anyOf": [TEXT_SCHEMA, list_of(TEXT_SCHEMA), {"type": ["object", "null"]}]}
-BASKETS_SCHEMA = {
-    "anyOf": [list_of(_BASKET), {"type": "object", "additionalProperties": _BASKET}, {"type": "string"}]
-}
+BASKETS_SCHEMA = {"anyOf": [list_of(_BASKET), {"type": "object", "additionalProperties": _BASKET}, {"type": "string"}]}
 RECORDS_SCHEMA = list_of({"type": "object"})
 NULLS = ("~", "null", "Null", "NULL")
 
@@ -96,9 +94,7 @@ def split_baskets(typed: Sequence[Typed], separator: str) -> tuple[list[list[str
     ):
         ids, split = [row[0] for row in split], [row[1:] for row in split]
     # A list's one name is an item as it stands.
-    lines = [
-        row if isinstance(b.content, str) or row[1:] else [] for b, row in zip(typed, split, strict=True)
-    ]
+    lines = [row if isinstance(b.content, str) or row[1:] else [] for b, row in zip(typed, split, strict=True)]
     if not separator and (doubt := unsplit(lines)):
         number, cause, remedy = doubt
         raise Problem(Fault(cause, remedy, typed[number].key))
@@ -118,9 +114,7 @@ def _record(value: Any) -> dict[str, list[str] | str]:
         if not cell and re.search("[:：]", column):
             cause = say("{key} has no value.", "{key} 没有值。", key=quoted(column))
             reject(
-                cause,
-                say("Use an English colon and a space: `age: 23`.", "请用英文冒号加空格：`age: 23`。"),
-                column,
+                cause, say("Use an English colon and a space: `age: 23`.", "请用英文冒号加空格：`age: 23`。"), column
             )
         if isinstance(cell, str) and re.search("，.*[:：]", cell):
             raise Problem(lookalike_fault(("，", ","), (column,)))

@@ -100,9 +100,7 @@ def _order(value: Any) -> str | tuple[str, ...]:
 def _edges(value: Any) -> tuple[Fraction, ...]:
     edges = fields.vector(value)
     if len(edges) < 2 or any(low >= high for low, high in pairwise(edges)):
-        cause = say(
-            "Bins need two or more edges, in rising order.", "分箱至少要有两个边界，且须从小到大排列。"
-        )
+        cause = say("Bins need two or more edges, in rising order.", "分箱至少要有两个边界，且须从小到大排列。")
         fields.reject(cause, say("Write, say, [20, 30, 40].", "例如可写成 [20, 30, 40]。"))
     return edges
 
@@ -127,9 +125,7 @@ class BasketFile(Group):
         "`baskets`: one a line. `pairs`: a row for each item sold. `flags`: a 0/1 column an "
         "item. `records`: each cell is the item `column=value`. Needed where the file leaves a doubt.",
     )
-    id: Name = key(
-        "", "The column that names the basket. For `baskets` with no header, its number, or `none`."
-    )
+    id: Name = key("", "The column that names the basket. For `baskets` with no header, its number, or `none`.")
     item: Name = key("", "For `pairs`: the column that names the item.")
     header: Annotated[int, reading(_header, {"type": ["boolean", "integer"]})] = key(
         False, "For `baskets`: the first row holds headings, and is no basket. A number skips so many rows."
@@ -149,8 +145,7 @@ class AprioriKeys(Keys):
         "as `milk, bread`. A repeated item counts once, and an empty basket counts towards the total.",
     )
     records: Annotated[Any, reading(inline.records, inline.RECORDS_SCHEMA)] = key(
-        None,
-        "A list of mappings. A cell is the item `column=value`; a list gives one item a value.",
+        None, "A list of mappings. A cell is the item `column=value`; a list gives one item a value."
     )
     data: BasketFile | None = key(None, "Baskets or records from a file.")
     separator: Annotated[str, reading(_separator, {"type": "string"})] = key(
@@ -212,8 +207,7 @@ class AprioriKeys(Keys):
     closed: Flag = key(False, "Mark the itemsets that have no frequent superset of equal count.")
     maximal: Flag = key(False, "Mark the itemsets that have no frequent superset.")
     lattice: Flag | None = key(
-        None,
-        "Draw the lattice of up to 6 frequent items. By default, only a small one is drawn.",
+        None, "Draw the lattice of up to 6 frequent items. By default, only a small one is drawn."
     )
 
     @property
@@ -246,8 +240,7 @@ def _one_of(keys: AprioriKeys, names: tuple[str, ...], remedy: Phrase) -> Iterat
 
 def _required(keys: AprioriKeys) -> Iterator[Fault]:
     remedy = say(
-        "Give `baskets`, `records`, or a file under `data`.",
-        "请给出 `baskets`、`records`，或用 `data` 指定文件。",
+        "Give `baskets`, `records`, or a file under `data`.", "请给出 `baskets`、`records`，或用 `data` 指定文件。"
     )
     yield from _one_of(keys, ("baskets", "records", "data"), remedy)
     remedy = say(
@@ -259,10 +252,7 @@ def _required(keys: AprioriKeys) -> Iterator[Fault]:
 
 def needless(key: tuple[str, ...], needs: str, other: tuple[str, ...] = ()) -> Fault:
     cause = say(
-        "`{key}` has no effect without {needs}.",
-        "没有 {needs} 时，`{key}` 不起作用。",
-        key=key[-1],
-        needs=needs,
+        "`{key}` has no effect without {needs}.", "没有 {needs} 时，`{key}` 不起作用。", key=key[-1], needs=needs
     )
     return Fault(cause, say("Add that, or remove this key.", "请补上，或删去这个键。"), key, other)
 

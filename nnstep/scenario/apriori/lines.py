@@ -27,9 +27,7 @@ def split_line(line: str, separator: str = "") -> list[str]:
 def unsplit(baskets: Sequence[Sequence[str]], usual: str = ",") -> tuple[int, Phrase, Phrase] | None:
     """The first basket whose one name may be several items, with the question and the remedy."""
     sizes = [len(basket) - basket.count("") for basket in baskets]
-    together = set(
-        chain.from_iterable(basket for basket, size in zip(baskets, sizes, strict=True) if size > 1)
-    )
+    together = set(chain.from_iterable(basket for basket, size in zip(baskets, sizes, strict=True) if size > 1))
     alone = dict[str, int]()
     for number in (number for number, size in enumerate(sizes) if size == 1):
         alone.setdefault("".join(baskets[number]), number)

@@ -55,9 +55,7 @@ def _split(rows: list[list[str]], separator: str) -> list[list[str]]:
 def _unbracketed(rows: list[list[str]]) -> list[list[str]]:
     """Rows that are all written as sets or lists, `{a, b}` or `['a', 'b']`, without those marks."""
     lines = ("\0".join(filter(None, row)) for row in rows)
-    if not all(re.fullmatch(r"\{[^{}]*\}|\[[^][]*\]", line) for line in lines) or not any(
-        any(row[1:]) for row in rows
-    ):
+    if not all(re.fullmatch(r"\{[^{}]*\}|\[[^][]*\]", line) for line in lines) or not any(any(row[1:]) for row in rows):
         return rows
     return [[cell.strip("{}[] ").strip("'\"") for cell in row] for row in rows]
 
@@ -67,9 +65,7 @@ def _unlabelled(table: Table) -> tuple[list[list[str]], list[str]]:
     rows, ids = [], []
     for number, (first, *rest) in enumerate(table.rows):
         if not (label := LABEL.match(first)):
-            cause = say(
-                "Other lines begin with an id, but this does not.", "其他各行以事务编号开头，这一行却没有。"
-            )
+            cause = say("Other lines begin with an id, but this does not.", "其他各行以事务编号开头，这一行却没有。")
             remedy = say(
                 "Give it one. Skip a heading with `header: true` (--set header=true).",
                 "请补上编号；若是标题或表头，请设置 `header: true`（--set header=true）。",
@@ -97,9 +93,7 @@ def _refuse_ids(table: Table, rows: list[list[str]]) -> None:
 
 
 def _refuse_headings(table: Table, rows: list[list[str]], ids: list[str]) -> None:
-    unnumbered = (
-        len(ids) > 1 and not re.search(r"\d", ids[0]) and all(re.search(r"\d", name) for name in ids[1:])
-    )
+    unnumbered = len(ids) > 1 and not re.search(r"\d", ids[0]) and all(re.search(r"\d", name) for name in ids[1:])
     if count := doubts.heading_rows(rows) or int(unnumbered):
         cause = say(
             "{row} may be a heading, and no basket.",

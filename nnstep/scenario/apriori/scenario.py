@@ -86,9 +86,7 @@ def _inline(keys: AprioriKeys) -> Source:
         (record.items() for record in keys.records),
         list(dict.fromkeys(chain.from_iterable(keys.records))),
         keys,
-        lambda number, column, cause, remedy: Fault(
-            cause, remedy, ("records", number, column), ("bins", column)
-        ),
+        lambda number, column, cause, remedy: Fault(cause, remedy, ("records", number, column), ("bins", column)),
     )
 
 
@@ -120,9 +118,7 @@ def _numbered(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) ->
     seen = source.counts
     dropped = {"", *keys.ignore, *(item for item, column in source.columns.items() if column in keys.ignore)}
     above = hierarchy.ancestors if hierarchy else {}
-    found = dict.fromkeys(
-        chain(seen, *(above[name] for name in seen if name in above and name not in dropped))
-    )
+    found = dict.fromkeys(chain(seen, *(above[name] for name in seen if name in above and name not in dropped)))
     _check_ignored(keys, source, [*found, *dict.fromkeys(source.columns.values())])
     names = [name for name in found if name not in dropped]
     lengths = np.fromiter(map(len, source.baskets), np.int64, len(source.baskets))
@@ -130,9 +126,7 @@ def _numbered(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) ->
 
     def baskets() -> Baskets:
         numbers = dict.fromkeys(dropped, -1) | {name: number for number, name in enumerate(names)}
-        items = np.fromiter(
-            map(numbers.__getitem__, chain.from_iterable(source.baskets)), np.int32, len(rows)
-        )
+        items = np.fromiter(map(numbers.__getitem__, chain.from_iterable(source.baskets)), np.int32, len(rows))
         return Baskets.of(len(lengths), len(names), rows[items >= 0], items[items >= 0])
 
     if keys.item_order != "appearance":
@@ -196,8 +190,7 @@ def _misfits(keys: AprioriKeys, names: Sequence[str], total: int, height: int) -
             levels=counted(height, "level", "levels", "层"),
         )
         remedy = say(
-            "Give one value, or one for each level of `hierarchy`.",
-            "请只给一个值，或给 `hierarchy` 的每一层各一个。",
+            "Give one value, or one for each level of `hierarchy`.", "请只给一个值，或给 `hierarchy` 的每一层各一个。"
         )
         yield Fault(cause, remedy, (keys.support_key,), ("hierarchy",))
     for count in (int(minimum.value) for minimum in keys.min_support or () if minimum.value > total):

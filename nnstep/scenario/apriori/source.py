@@ -97,9 +97,7 @@ def _listed(cells: Sequence[tuple[str, str]], known: Collection[tuple[str, str]]
     parts = [{(column, part.strip()) for part in re.split("[,，;；]", value)} for column, value in cells]
     seen = Counter(chain(known, *parts))
     shared = (
-        cell
-        for cell, own in zip(cells, parts, strict=True)
-        if "、" in cell[1] or any(seen[part] > 1 for part in own)
+        cell for cell, own in zip(cells, parts, strict=True) if "、" in cell[1] or any(seen[part] > 1 for part in own)
     )
     return next(shared, None)
 
@@ -147,6 +145,4 @@ def _outside(column: str, value: str, edges: Sequence[Fraction]) -> tuple[Phrase
         low=typed(edges[0]),
         high=typed(edges[-1]),
     )
-    return cause, say(
-        "Correct the value, or add an edge to `bins`.", "请改正这个值，或在 `bins` 中增加边界。"
-    )
+    return cause, say("Correct the value, or add an edge to `bins`.", "请改正这个值，或在 `bins` 中增加边界。")

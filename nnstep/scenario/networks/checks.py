@@ -49,45 +49,30 @@ def read_setup(algorithm: str, document: Document, split_seed: int | None = None
 
 def _ignored(key: str, needs: Phrase, other: KeyPath = ()) -> Fault:
     cause = say(
-        "`{key}` would be ignored: it needs {needs}.",
-        "`{key}` 不会起作用：它需要 {needs}。",
-        key=key,
-        needs=needs,
+        "`{key}` would be ignored: it needs {needs}.", "`{key}` 不会起作用：它需要 {needs}。", key=key, needs=needs
     )
-    return Fault(
-        cause, say("Remove it, or add what it needs.", "请删去它，或补上它所需要的设置。"), (key,), other
-    )
+    return Fault(cause, say("Remove it, or add what it needs.", "请删去它，或补上它所需要的设置。"), (key,), other)
 
 
 def _clash(key: str, other: str, why: Phrase) -> Fault:
-    cause = say(
-        "`{a}` does not go with `{b}`: {why}.", "`{a}` 不能与 `{b}` 同用：{why}。", a=key, b=other, why=why
-    )
+    cause = say("`{a}` does not go with `{b}`: {why}.", "`{a}` 不能与 `{b}` 同用：{why}。", a=key, b=other, why=why)
     return Fault(cause, _REMOVE, (key,), (other,))
 
 
 def _miscount(wanted: int, found: int) -> Phrase:
-    return say(
-        "Values wanted here: {a}. Given: {b}.", "这里应有 {a} 个值，实际为 {b} 个。", a=wanted, b=found
-    )
+    return say("Values wanted here: {a}. Given: {b}.", "这里应有 {a} 个值，实际为 {b} 个。", a=wanted, b=found)
 
 
 def _kind_keys(setup: Setup) -> Iterator[Fault]:
     chosen = setup.get("network", "feedforward")
     for key, owner in {key: name for name, kind in reversed(KINDS.items()) for key in kind.keys}.items():
         if setup.keys.gives(key) and key not in KINDS[chosen].keys:
-            yield _ignored(
-                key, " / ".join(f"`network: {n}`" for n in KINDS if key in KINDS[n].keys), ("network",)
-            )
+            yield _ignored(key, " / ".join(f"`network: {n}`" for n in KINDS if key in KINDS[n].keys), ("network",))
         elif key in ("functions", "delays") and key in KINDS[chosen].keys and not setup.get(key):
             cause = say("This kind of network needs `{key}`.", "这种网络需要 `{key}`。", key=key)
             yield Fault(
                 cause,
-                say(
-                    "Add it; `nnstep new {name}` shows how.",
-                    "请补上；可参考 `nnstep new {name}`。",
-                    name=owner,
-                ),
+                say("Add it; `nnstep new {name}` shows how.", "请补上；可参考 `nnstep new {name}`。", name=owner),
                 ("network",),
             )
 
@@ -110,9 +95,7 @@ def _shapes(setup: Setup) -> Iterator[Fault]:
         remedy = say("The first size is the number of inputs.", "第一个数是输入的个数。")
         yield Fault(_miscount(kind.inputs, size), remedy, ("layers", 0), setup.dataset.key)
     if (predict := setup.keys.predict) and len(predict.x) != kind.inputs:
-        remedy = say(
-            "Write one list of inputs for each: [[0.5, 0.5]].", "每组输入写成一个列表：[[0.5, 0.5]]。"
-        )
+        remedy = say("Write one list of inputs for each: [[0.5, 0.5]].", "每组输入写成一个列表：[[0.5, 0.5]]。")
         yield Fault(_miscount(kind.inputs, len(predict.x)), remedy, ("predict",), setup.dataset.key)
     if isinstance(kind, Elman) and len(kind.start) not in (0, kind.context):
         remedy = say("Give one value for each context unit.", "请为每个承接单元各写一个值。")
@@ -134,9 +117,7 @@ def _activations(setup: Setup) -> Iterator[Fault]:
     for spec in setup.specs:
         names, key = set(spec.activation_names), spec.lookup("activation")[1]
         if algorithm == "perceptron" and not names <= THRESHOLDS.keys():
-            cause = say(
-                "A perceptron's output is `step` or `sign`.", "感知器的激活函数只能是 `step` 或 `sign`。"
-            )
+            cause = say("A perceptron's output is `step` or `sign`.", "感知器的激活函数只能是 `step` 或 `sign`。")
             yield Fault(
                 cause,
                 say("For a smooth one use `algorithm: delta`.", "连续的激活函数请用 `algorithm: delta`。"),
@@ -144,9 +125,7 @@ def _activations(setup: Setup) -> Iterator[Fault]:
                 ("algorithm",),
             )
         elif algorithm in ("backprop", "delta") and names & THRESHOLDS.keys():
-            cause = say(
-                "`step` and `sign` have no slope to learn from.", "`step` 和 `sign` 没有可用于学习的导数。"
-            )
+            cause = say("`step` and `sign` have no slope to learn from.", "`step` 和 `sign` 没有可用于学习的导数。")
             remedy = say(
                 "Use `sigmoid`, or `algorithm: perceptron` or `forward`.",
                 "请改用 `sigmoid`，或改用 `perceptron`、`forward` 算法。",
@@ -169,13 +148,9 @@ def _thresholds(setup: Setup) -> Iterator[Fault]:
         yield _clash("at_zero", "dead_zone", say("the output in the dead zone is 0", "死区内的输出总是 0"))
     elif keys.at_zero is not None and not max(lows) <= keys.at_zero <= 1:
         cause = say(
-            "The output at 0 must lie from {low} to 1.",
-            "净输入为 0 时的输出应在 {low} 到 1 之间。",
-            low=max(lows),
+            "The output at 0 must lie from {low} to 1.", "净输入为 0 时的输出应在 {low} 到 1 之间。", low=max(lows)
         )
-        yield Fault(
-            cause, say("Write {low} or 1.", "请写 {low} 或 1。", low=max(lows)), ("at_zero",), ("activation",)
-        )
+        yield Fault(cause, say("Write {low} or 1.", "请写 {low} 或 1。", low=max(lows)), ("at_zero",), ("activation",))
 
 
 def _targets(setup: Setup) -> Iterator[Fault]:
@@ -183,8 +158,7 @@ def _targets(setup: Setup) -> Iterator[Fault]:
     d, needed = data.samples.d, setup.algorithm == "backprop" or (setup.rule and setup.rule.taught)
     if not len(d) and (needed or setup.get("signal") == "target" or setup.get("until_loss") is not None):
         remedy = say(
-            "Give each sample a `d`, or `data` a `target`.",
-            "请给每个样本写上 `d`，或在 `data` 中写 `target`。",
+            "Give each sample a `d`, or `data` a `target`.", "请给每个样本写上 `d`，或在 `data` 中写 `target`。"
         )
         yield Fault(say("The samples have no targets.", "样本没有期望输出。"), remedy, data.key)
     elif len(d) not in (0, last.size):
@@ -200,11 +174,7 @@ def _targets(setup: Setup) -> Iterator[Fault]:
             data.key,
             (*last.path, "weights"),
         )
-    elif (
-        len(d)
-        and setup.algorithm in ("perceptron", "forward")
-        and set(last.activation_names) <= THRESHOLDS.keys()
-    ):
+    elif len(d) and setup.algorithm in ("perceptron", "forward") and set(last.activation_names) <= THRESHOLDS.keys():
         lows = np.array([[THRESHOLDS[name]] for name in last.activation_names])
         able = (d == 1) | (d == lows) | ((d == 0) & (setup.keys.dead_zone is not None))
         for unit, sample in np.argwhere(~able)[: 1 if data.path else MOST_FAULTS].tolist():
@@ -220,14 +190,11 @@ def _unreachable(setup: Setup, name: str, sample: int, target: float) -> Fault:
         d=typed(target),
     )
     remedy = say(
-        "Code the two classes so, or use `algorithm: lms`.",
-        "请按这两个值给类别编码，或改用 `algorithm: lms`。",
+        "Code the two classes so, or use `algorithm: lms`.", "请按这两个值给类别编码，或改用 `algorithm: lms`。"
     )
     if fits := next((other for other, low in THRESHOLDS.items() if low == target), None):
         remedy = say("Use `activation: {fits}`.", "请改用 `activation: {fits}`。", fits=fits)
-    return Fault(
-        cause, remedy, ("samples", sample, "d") if setup.keys.samples else setup.dataset.key, ("activation",)
-    )
+    return Fault(cause, remedy, ("samples", sample, "d") if setup.keys.samples else setup.dataset.key, ("activation",))
 
 
 def _loss(setup: Setup) -> Iterator[Fault]:
@@ -244,9 +211,7 @@ def _loss(setup: Setup) -> Iterator[Fault]:
             "请用 `backprop` 或 `delta`，且输出层为 `sigmoid` 或 `softmax`。",
         )
         yield Fault(cause, remedy, ("loss",), key)
-    elif ((d < 0) | (d > 1)).any() or (
-        names == {"softmax"} and d.size and (abs(d.sum(axis=0) - 1) > 1e-9).any()
-    ):
+    elif ((d < 0) | (d > 1)).any() or (names == {"softmax"} and d.size and (abs(d.sum(axis=0) - 1) > 1e-9).any()):
         cause = say("Cross-entropy needs targets that are probabilities.", "交叉熵要求期望输出是概率。")
         remedy = say(
             "Keep them from 0 to 1; after softmax they must sum to 1.",
@@ -257,9 +222,7 @@ def _loss(setup: Setup) -> Iterator[Fault]:
 
 def _fixed(setup: Setup) -> Iterator[Fault]:
     if setup.kind.columns:
-        present = {layer.offset for layer in setup.layers} | {
-            "distortion" for s in setup.specs if s.own.distortion
-        }
+        present = {layer.offset for layer in setup.layers} | {"distortion" for s in setup.specs if s.own.distortion}
         yield from (_ignored("fixed", f"`{name}`") for name in setup.get("fixed", ()) if name not in present)
 
 
@@ -270,9 +233,7 @@ def _order(setup: Setup) -> Iterator[Fault]:
     if isinstance(order, tuple):
         if max(order) > count:
             cause = say("There is no sample {n}.", "没有第 {n} 个样本。", n=max(order))
-            yield Fault(
-                cause, say("Use 1 to {n}.", "请用 1 到 {n}。", n=count), ("order",), setup.dataset.key
-            )
+            yield Fault(cause, say("Use 1 to {n}.", "请用 1 到 {n}。", n=count), ("order",), setup.dataset.key)
         if setup.get("shuffle") or setup.plan.held_out:
             yield _clash(
                 "order",
@@ -283,9 +244,7 @@ def _order(setup: Setup) -> Iterator[Fault]:
         yield _ignored("order", "`algorithm: perceptron`", ("algorithm",))
     if setup.keys.gives("epochs") and setup.plan.epochs * len(setup.plan.order) > MOST_STEPS:
         cause = say(
-            "The run would be over the limit of {n} steps.",
-            "运行步数将超过 {n} 步的上限。",
-            n=f"{MOST_STEPS:,}",
+            "The run would be over the limit of {n} steps.", "运行步数将超过 {n} 步的上限。", n=f"{MOST_STEPS:,}"
         )
         yield Fault(cause, say("Use fewer epochs.", "请减少轮数。"), ("epochs",))
 
@@ -294,14 +253,8 @@ def _sequences(setup: Setup) -> Iterator[Fault]:
     if setup.get("sequences") and not setup.kind.memory:
         yield _ignored("sequences", "`network: elman` / `jordan` / `time-delay`", ("network",))
     if setup.get("shuffle") and setup.kind.memory and not setup.get("sequences"):
-        yield _clash(
-            "shuffle", "network", say("the samples are one sequence", "这些样本是一个有先后次序的序列")
-        )
-    if (
-        setup.get("through_time")
-        and setup.keys.gives("batch")
-        and (setup.get("batch") or setup.get("sequences"))
-    ):
+        yield _clash("shuffle", "network", say("the samples are one sequence", "这些样本是一个有先后次序的序列"))
+    if setup.get("through_time") and setup.keys.gives("batch") and (setup.get("batch") or setup.get("sequences")):
         yield _clash("batch", "through_time", say("each sequence makes one update", "每个序列只更新一次"))
 
 
@@ -311,9 +264,7 @@ def _dual(setup: Setup) -> Iterator[Fault]:
     if any(weight != 0 for row in setup.specs[0].weights for weight in row):
         yield _clash("weights", "form", say("the dual form starts from w = 0", "对偶形式从 w = 0 开始"))
     if setup.names.prepared:
-        yield _clash(
-            "data", "form", say("the Gram matrix is of unscaled samples", "Gram 矩阵由未缩放的样本算出")
-        )
+        yield _clash("data", "form", say("the Gram matrix is of unscaled samples", "Gram 矩阵由未缩放的样本算出"))
     if len(setup.dataset.samples) > MOST_DUAL_SAMPLES:
         yield _clash(
             "form",
@@ -333,12 +284,6 @@ def _symbols(setup: Setup) -> Iterator[Fault]:
         cells += [(slot, layer.number, 0) for slot in slots]
     for cell in [*cells, ("target", len(setup.layers), 0), ("loss", 1, 0)]:
         if (name := plain(names.of(*cell))) in seen:
-            cause = say(
-                "Two different values would both be called {name}.",
-                "两个不同的量都会叫作 {name}。",
-                name=name,
-            )
-            yield Fault(
-                cause, say("Give each role its own symbol.", "请给每种量用不同的符号。"), ("notation",)
-            )
+            cause = say("Two different values would both be called {name}.", "两个不同的量都会叫作 {name}。", name=name)
+            yield Fault(cause, say("Give each role its own symbol.", "请给每种量用不同的符号。"), ("notation",))
         seen.add(name)

@@ -62,9 +62,7 @@ class Dataset:
                 "target",
             )
         wanted = d == (1 if units == 1 else np.arange(units)[:, None])
-        return replace(
-            self, labels=labels, samples=replace(self.samples, d=np.where(wanted, 1.0, float(low)))
-        )
+        return replace(self, labels=labels, samples=replace(self.samples, d=np.where(wanted, 1.0, float(low))))
 
 
 def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
@@ -73,9 +71,7 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
     path = folder / keys.file
     table = read_table(path, keys.encoding, keys.sheet)
     if not table.declared and _is_data(table.rows[0]):
-        numbers = [
-            str(column + 1) for column in range(len(table.rows[0]))
-        ]  # With no header, columns go by number.
+        numbers = [str(column + 1) for column in range(len(table.rows[0]))]  # With no header, columns go by number.
         table = replace(table, rows=[numbers, *table.rows], lines=[0, *table.lines])
     table = table.headed([*keys.target, *keys.inputs])
     targets = [table.column(name) for name in keys.target]
@@ -87,9 +83,7 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
         cause = say("The target is among the inputs.", "目标列也被列为了输入。")
         reject(cause, say("Remove it from `inputs`.", "请把它从 `inputs` 中去掉。"), "data", "inputs")
     if len(table.rows) < 2 or not inputs:
-        cause = say(
-            "There are no rows of inputs apart from the target.", "除目标列之外，没有可用的输入数据。"
-        )
+        cause = say("There are no rows of inputs apart from the target.", "除目标列之外，没有可用的输入数据。")
         remedy = say("Give a header, then a row for each sample.", "请先写表头，再为每个样本写一行。")
         raise Problem(Fault(cause, remedy, file=str(path)))
     reader = _Reader(table, path)
@@ -99,9 +93,7 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
     if labels:
         places = {label: place for place, label in enumerate(labels)}
         d = np.array([[places[cell] for cell in reader.cells(targets[0])]], float)
-    return Dataset(
-        Samples(x, d), ("data",), [header[column] for column in inputs], labels, path, table.encoding
-    )
+    return Dataset(Samples(x, d), ("data",), [header[column] for column in inputs], labels, path, table.encoding)
 
 
 def _is_data(row: list[str]) -> bool:
@@ -119,8 +111,7 @@ class _Reader:
             if len(row) > width and any(row[width:]):
                 cause = say("This row has more cells than the header.", "这一行的单元格比表头多。")
                 remedy = say(
-                    "Look for a stray separator or a decimal comma.",
-                    "请检查是否多了分隔符，或用逗号作了小数点。",
+                    "Look for a stray separator or a decimal comma.", "请检查是否多了分隔符，或用逗号作了小数点。"
                 )
                 raise Problem(Fault(cause, remedy, file=str(path), line=line))
 
@@ -135,12 +126,7 @@ class _Reader:
         self._blame(column, [row for row, cell in enumerate(cells) if cell in ("", "?")])
         if len(labels := sorted(set(cells))) > MOST_CLASSES:
             cause = say("The target has over {n} classes.", "目标列的类别超过了 {n} 个。", n=MOST_CLASSES)
-            reject(
-                cause,
-                say("Name the column that holds the class.", "请指定存放类别的那一列。"),
-                "data",
-                "target",
-            )
+            reject(cause, say("Name the column that holds the class.", "请指定存放类别的那一列。"), "data", "target")
         spellings: dict[str, str] = {}
         for label in labels:
             other = spellings.setdefault(normalize("NFKC", label).casefold().rstrip(".。"), label)
@@ -156,9 +142,7 @@ class _Reader:
         return labels
 
     def numbers(self, columns: Sequence[int]) -> Floats:
-        return np.array([self._column(column) for column in columns]).reshape(
-            len(columns), len(self.table.rows) - 1
-        )
+        return np.array([self._column(column) for column in columns]).reshape(len(columns), len(self.table.rows) - 1)
 
     def _column(self, column: int) -> Floats:
         cells = self.cells(column)

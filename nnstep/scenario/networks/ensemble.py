@@ -22,11 +22,7 @@ _SHARED_ONLY = ("samples", "sequences", "data", "predict", *Keys.keys)
 def read_ensemble(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
     """A member with no key of training only runs forward. Its seed is `seed` plus its place."""
     shared = {fold(key): value for key, value in document.data.items() if fold(key) in BackpropKeys.keys}
-    own = {
-        key: value
-        for key, value in document.data.items()
-        if fold(key) not in shared.keys() - Keys.keys.keys()
-    }
+    own = {key: value for key, value in document.data.items() if fold(key) not in shared.keys() - Keys.keys.keys()}
     keys = read_keys(EnsembleKeys, own, [_weights, lambda keys: _misplaced(keys, shared)])
     (seed,) = each(whole(0, 10**11), [("seed", shared.get("seed", "0"))])
     setups, faults = [], list[Fault]()
@@ -35,9 +31,7 @@ def read_ensemble(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
         data = shared | {"seed": str(seed + index)} | member
         trained = any(key not in NetworkKeys.keys and key in BackpropKeys.keys for key in data)
         try:
-            setups.append(
-                read_setup("backprop" if trained else "forward", replace(document, data=data), seed)
-            )
+            setups.append(read_setup("backprop" if trained else "forward", replace(document, data=data), seed))
         except Problem as problem:
             faults += [
                 replace(f, key=("members", index, *f.key)) if f.key[:1] and f.key[0] in member else f
@@ -53,14 +47,9 @@ def _weights(keys: Ensemble) -> Iterator[Fault]:
     if keys.combine != "weighted" and weights:
         cause = say("`member_weights` would be ignored.", "`member_weights` 不会起作用。")
         yield Fault(
-            cause,
-            say("Add `combine: weighted`.", "请加上 `combine: weighted`。"),
-            ("member_weights",),
-            ("combine",),
+            cause, say("Add `combine: weighted`.", "请加上 `combine: weighted`。"), ("member_weights",), ("combine",)
         )
-    elif keys.combine == "weighted" and (
-        len(weights) != len(keys.members) or min(weights) < 0 or not sum(weights)
-    ):
+    elif keys.combine == "weighted" and (len(weights) != len(keys.members) or min(weights) < 0 or not sum(weights)):
         cause = say(
             "A weighted mean needs {n} weights, none negative and not all 0.",
             "加权平均需要 {n} 个非负且不全为 0 的权重。",
@@ -85,8 +74,7 @@ def _misplaced(keys: Ensemble, shared: dict[str, Any]) -> Iterator[Fault]:
     for place in places:
         cause = say("An ensemble cannot use `{key}` here.", "集成不能在这里使用 `{key}`。", key=place[-1])
         remedy = say(
-            "Remove it. Samples and titles go beside `members`.",
-            "请删去它；样本和标题应与 `members` 写在同一级。",
+            "Remove it. Samples and titles go beside `members`.", "请删去它；样本和标题应与 `members` 写在同一级。"
         )
         yield Fault(cause, remedy, place)
 
@@ -97,12 +85,9 @@ def _unlike(keys: Ensemble, setups: list[Setup]) -> Iterator[Fault]:
             setup.specs[-1].size != setups[0].specs[-1].size
             or (setup.model.samples.d != setups[0].model.samples.d).any()
         ):
-            cause = say(
-                "This member's outputs do not match the first's.", "这个成员的输出与第一个成员的不一致。"
-            )
+            cause = say("This member's outputs do not match the first's.", "这个成员的输出与第一个成员的不一致。")
             remedy = say(
-                "End each in the same number of units, with the same range.",
-                "各成员输出层的单元数和取值范围应当相同。",
+                "End each in the same number of units, with the same range.", "各成员输出层的单元数和取值范围应当相同。"
             )
             yield Fault(cause, remedy, ("members", index), ("members", 0))
         elif keys.bagging and (setup.algorithm == "forward" or setup.kind.memory):

@@ -29,9 +29,7 @@ class DataKeys(Group):
     file: Name = key(..., "A CSV, TSV, xlsx or ARFF file, relative to the scenario.")
     target: Names = key([], "The column or columns to learn. Text is coded by sorted label.")
     inputs: Names = key([], "The input columns. Default: all but the target.")
-    scale: Annotated[str, choosing("none", "minmax", "standard")] = key(
-        "none", "Fitted on the training rows alone."
-    )
+    scale: Annotated[str, choosing("none", "minmax", "standard")] = key("none", "Fitted on the training rows alone.")
     test: Share = key(Fraction(0), "The share of rows held out, drawn from `seed` within each class.")
     encoding: Name = key("", "The file's encoding, if it is misjudged.")
     sheet: Name = key("", "The sheet of a workbook. Default: the first.")
@@ -40,9 +38,7 @@ class DataKeys(Group):
 class LearnerKeys(Keys):
     """Keys of every one-layer rule and network."""
 
-    samples: Annotated[Samples | None, SAMPLES] = key(
-        None, "`[{x: [1, 0], d: 1}, …]`; `d` is a number or a list."
-    )
+    samples: Annotated[Samples | None, SAMPLES] = key(None, "`[{x: [1, 0], d: 1}, …]`; `d` is a number or a list.")
     data: DataKeys | None = key(None, "A file of samples, in place of `samples`.")
     predict: Annotated[Samples | None, PREDICT] = key(None, "Inputs to run through the final weights.")
     activation: v.Activations = key(None, "One activation, or one for each unit.")
@@ -52,9 +48,7 @@ class LearnerKeys(Keys):
     dead_zone: v.NotNegative = key(None, "`step` or `sign` gives 0 while the size of net is at most this.")
     steepness: Positive = key(None, "λ of `sigmoid` and `bipolar-sigmoid`.")
     rows: Annotated[str, choosing("units", "inputs")] = key("units", "What each row of `weights` belongs to.")
-    seed: Annotated[int, counting(0, 10**12)] = key(
-        0, "Decides drawn weights, shuffling and the held-out rows."
-    )
+    seed: Annotated[int, counting(0, 10**12)] = key(0, "Decides drawn weights, shuffling and the held-out rows.")
     round: v.Rounding = key({}, "Decimals to round to and go on with: one number, or `{net: 3, signal: 4}`.")
     pin: dict[str, Real] = key({}, "`{id: value}`: go on from this value in place of the computed one.")
     slip: Annotated[str, choosing(*SLIPS)] = key("", Keys.keys["slip"].description)
@@ -94,9 +88,7 @@ class RuleKeys(Training, LearnerKeys):
     """Keys of every one-layer rule."""
 
     weights: v.Weights = key(None, "A list, or one list a unit. Default: zeros.")
-    order: v.Order = key(
-        "cycle", "`cycle`, a perceptron's `repeat` or `restart`, or one epoch's sample numbers."
-    )
+    order: v.Order = key("cycle", "`cycle`, a perceptron's `repeat` or `restart`, or one epoch's sample numbers.")
 
 
 class Targeted(Group):
@@ -123,9 +115,7 @@ class LayerKeys(Group):
     """Keys of each entry under `layers`."""
 
     weights: v.Weights = key(None, "One row a unit. `~` stands where there is no connection.")
-    units: Annotated[int, counting(1, MOST_UNITS)] = key(
-        0, "The number of units, whose weights are drawn or named."
-    )
+    units: Annotated[int, counting(1, MOST_UNITS)] = key(0, "The number of units, whose weights are drawn or named.")
     bias: v.Offsets = key(None, "One a unit, or one number that each starts with.")
     threshold: v.Offsets = key(None, "The same, subtracted.")
     activation: v.Activations = key(None, "This layer's own: one, or one a unit.")
@@ -141,9 +131,7 @@ def _layers(value: Any) -> Any:
     if not (parts := f.as_list(value)):
         f.expected(say("at least one layer", "至少一层"), "", "[3, 2, 1]")
     sizes = not any(isinstance(part, dict | list) for part in parts)
-    return f.listing(reading_group(LayerKeys), MOST_LAYERS).read(
-        [{"units": n} for n in parts] if sizes else parts
-    )
+    return f.listing(reading_group(LayerKeys), MOST_LAYERS).read([{"units": n} for n in parts] if sizes else parts)
 
 
 def _members(value: Any) -> Any:
@@ -163,15 +151,11 @@ class NetworkKeys(Measured, LearnerKeys):
         ..., "The layers, hidden first; or their sizes, inputs first: `[3, 2, 1]`."
     )
     weights: dict[str, Real] = key({}, "Weights, biases and thresholds by their printed names: `{w14: 0.2}`.")
-    network: Annotated[str, choosing(*KINDS)] = key(
-        "feedforward", "The kind, which decides what a layer reads."
-    )
+    network: Annotated[str, choosing(*KINDS)] = key("feedforward", "The kind, which decides what a layer reads.")
     input_activation: Annotated[str, choosing(*activations.NAMES)] = key("", "Applied to the inputs.")
     functions: Names = key([], "For `functional-link`: `[x1, x2, x1*x2]`.")
     context_gain: Real = key(None, "For `elman` and `jordan`: the weight of the copy. Default 1.")
-    context_start: Vector = key(
-        (), "For `elman` and `jordan`: the context at the start of a sequence. Default zeros."
-    )
+    context_start: Vector = key((), "For `elman` and `jordan`: the context at the start of a sequence. Default zeros.")
     delays: Annotated[int, counting(1, 1000)] = key(0, "For `time-delay`: the delayed copies of each input.")
     sequences: Annotated[Samples | None, SEQUENCES] = key(
         None, "Several lists of samples. The memory is reset for each."
@@ -179,9 +163,7 @@ class NetworkKeys(Measured, LearnerKeys):
 
 
 class BackpropKeys(Training, Descent, NetworkKeys):
-    delta: Annotated[str, choosing("error", "gradient")] = key(
-        "error", "δ = −∂E/∂net, or with `gradient` +∂E/∂net."
-    )
+    delta: Annotated[str, choosing("error", "gradient")] = key("error", "δ = −∂E/∂net, or with `gradient` +∂E/∂net.")
     through_time: Flag = key(False, "Back-propagate through each whole sequence, and update once for it.")
 
 

@@ -51,9 +51,7 @@ class Spec:
 
     @property
     def by_inputs(self) -> bool:
-        return (self.own.rows or self.keys.rows) == "inputs" and not (
-            self.own.weights and self.own.weights.flat
-        )
+        return (self.own.rows or self.keys.rows) == "inputs" and not (self.own.weights and self.own.weights.flat)
 
     @cached_property
     def weights(self) -> Sequence[Sequence[Fraction | None]]:
@@ -71,15 +69,10 @@ class Spec:
                 b=len(self.weights),
             )
             raise disagree(
-                cause,
-                say("Remove `units`.", "请删去 `units`。"),
-                (*self.path, "units"),
-                (*self.path, "weights"),
+                cause, say("Remove `units`.", "请删去 `units`。"), (*self.path, "units"), (*self.path, "weights")
             )
         if not (size := len(self.weights) or self.own.units):
-            cause = say(
-                "This layer has neither `weights` nor `units`.", "这一层既没有 `weights`，也没有 `units`。"
-            )
+            cause = say("This layer has neither `weights` nor `units`.", "这一层既没有 `weights`，也没有 `units`。")
             reject(cause, say("Give one of them.", "请至少写其中一个。"), *self.path)
         return size
 
@@ -117,9 +110,7 @@ class Spec:
     def activation_names(self) -> tuple[str, ...]:
         names = self.per_unit("activation") or (self.default_activation,) * self.size
         if self.own.activation is None:
-            names = tuple(
-                "linear" if product else name for name, product in zip(names, self.products, strict=True)
-            )
+            names = tuple("linear" if product else name for name, product in zip(names, self.products, strict=True))
         if "softmax" in names and len(set(names)) > 1:
             cause = say("Softmax works on a whole layer.", "softmax 作用于整层。")
             reject(
@@ -135,8 +126,7 @@ class Spec:
             if holder.bias and holder.threshold:
                 cause = say("Both `bias` and `threshold` are given.", "同时给出了 `bias` 和 `threshold`。")
                 remedy = say(
-                    "Keep one: a bias is added, a threshold subtracted.",
-                    "请只留一个：偏置是加上的，阈值是减去的。",
+                    "Keep one: a bias is added, a threshold subtracted.", "请只留一个：偏置是加上的，阈值是减去的。"
                 )
                 raise disagree(cause, remedy, (*path, "threshold"), (*path, "bias"))
             if holder.bias or holder.threshold:
@@ -164,15 +154,9 @@ class Spec:
         return self.with_offset(layer, self.offset)
 
     def with_offset(self, layer: Layer, offset: str) -> Layer:
-        present = {
-            "weight": "weight",
-            "offset": offset,
-            "distortion": "distortion" if self.own.distortion else "",
-        }
+        present = {"weight": "weight", "offset": offset, "distortion": "distortion" if self.own.distortion else ""}
         fixed = ("", *setting(self.keys, "fixed", ()))
-        return replace(
-            layer, offset=offset, learned=tuple(slot for slot, name in present.items() if name not in fixed)
-        )
+        return replace(layer, offset=offset, learned=tuple(slot for slot, name in present.items() if name not in fixed))
 
     def _refuse_width(self, number: int, kind: Kind) -> None:
         width = kind.width(number)
@@ -183,15 +167,12 @@ class Spec:
             values=counted(width, "value", "values", "个输入"),
         )
         remedy: Phrase = say(
-            "Give each unit one weight for each value that it reads.",
-            "请让每个单元的权值个数等于它的输入个数。",
+            "Give each unit one weight for each value that it reads.", "请让每个单元的权值个数等于它的输入个数。"
         )
         if type(kind) is not Kind and (number == 1 or len(kind.sources(number)) > 1):
             remedy = say("{idea} {remedy}", "{idea}{remedy}", idea=kind.idea, remedy=remedy)
         elif len(self.weights[0]) == width + 1 and not self.offset:
-            remedy = say(
-                "If one of them is a bias, give it as `bias`.", "如果其中一个是偏置，请另写在 `bias` 中。"
-            )
+            remedy = say("If one of them is a bias, give it as `bias`.", "如果其中一个是偏置，请另写在 `bias` 中。")
         if len(self.weights) == width > 1 and not self.by_inputs:
             remedy = say(
                 "If each row belongs to an input, add `rows: inputs`.",
@@ -232,8 +213,7 @@ def starting_state(specs: Sequence[Spec], layers: Sequence[Layer], seed: int | N
         for slot, name in (("offset", spec.offset), ("distortion", "distortion")):
             if name and (values := spec.per_unit(name)):
                 kept = [
-                    v if slot == "offset" or p else Fraction(0)
-                    for v, p in zip(values, layer.products, strict=True)
+                    v if slot == "offset" or p else Fraction(0) for v, p in zip(values, layer.products, strict=True)
                 ]
                 state[slot, layer.number] = np.array(kept, object).reshape(-1, 1)
     return state
@@ -243,9 +223,7 @@ def zeros(rows: int, columns: int) -> Matrix:
     return np.full((rows, columns), Fraction(0), object)
 
 
-def named_weights(
-    named: dict[str, Fraction], specs: Sequence[Spec], names: Names, state: State
-) -> tuple[Layer, ...]:
+def named_weights(named: dict[str, Fraction], specs: Sequence[Spec], names: Names, state: State) -> tuple[Layer, ...]:
     """Put weights given by their printed names into the state. They also tell which layers have a bias."""
     typed = {canonical(name): name for name in named}
     layers = list(names.layers)
@@ -253,9 +231,7 @@ def named_weights(
         for offset in () if layer.offset else ("bias", "threshold"):
             trial = [*layers[: layer.number - 1], spec.with_offset(layer, offset), *layers[layer.number :]]
             naming = replace(names, layers=tuple(trial))
-            if any(
-                canonical(plain(naming.of("offset", layer.number, row))) in typed for row in range(layer.size)
-            ):
+            if any(canonical(plain(naming.of("offset", layer.number, row))) in typed for row in range(layer.size)):
                 layers, state["offset", layer.number] = trial, zeros(layer.size, 1)
                 break
     names, known, missing = replace(names, layers=tuple(layers)), list[str](), list[str]()

@@ -70,9 +70,7 @@ def _columns(value: dict[str, Any]) -> Samples:
     lengths = {len(rows) if isinstance(rows, list | np.ndarray) else 0 for rows in value.values()}
     if len(lengths) > 1 or 0 in lengths:
         cause = say("`x` and `d` do not have one row for each sample.", "`x` 和 `d` 的行数与样本数不一致。")
-        f.reject(
-            cause, say("Write a list: [{{x: [1, 0], d: 1}}, …].", "请写成列表：[{{x: [1, 0], d: 1}}, …]。")
-        )
+        f.reject(cause, say("Write a list: [{{x: [1, 0], d: 1}}, …].", "请写成列表：[{{x: [1, 0], d: 1}}, …]。"))
     arrays = dict(zip(value, f.each(_array, value.items()), strict=True))
     return Samples(arrays["x"], arrays.get("d", arrays["x"][:0]))
 
@@ -95,9 +93,7 @@ def _array(rows: Any) -> Floats:
 
 def sequences(value: Any) -> Samples:
     example = "[[{x: 1, d: 0}, {x: 0, d: 1}], …]"
-    read = f.each(
-        lambda part: f.each(_sample, enumerate(_listed(part, example))), enumerate(_listed(value, example))
-    )
+    read = f.each(lambda part: f.each(_sample, enumerate(_listed(part, example))), enumerate(_listed(value, example)))
     keys = [(which, place) for which, sequence in enumerate(read) for place in range(len(sequence))]
     gathered = _gathered([sample for sequence in read for sample in sequence], keys)
     return replace(gathered, starts=frozenset([0, *accumulate(map(len, read[:-1]))]))
@@ -110,12 +106,7 @@ def predictions(value: Any) -> Samples:
 
 _VECTOR = f.one_or_list(f.NUMBER_SCHEMA)
 _SAMPLES = f.list_of(
-    {
-        "type": "object",
-        "properties": {"x": _VECTOR, "d": _VECTOR},
-        "required": ["x"],
-        "additionalProperties": False,
-    }
+    {"type": "object", "properties": {"x": _VECTOR, "d": _VECTOR}, "required": ["x"], "additionalProperties": False}
 )
 SAMPLES = f.reading(samples, {"anyOf": [_SAMPLES, {"type": "object", "required": ["x"]}]})
 SEQUENCES = f.reading(sequences, f.list_of(_SAMPLES))

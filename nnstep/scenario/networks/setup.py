@@ -24,15 +24,7 @@ from nnstep.scenario import fields as f
 from nnstep.scenario.document import Document, fold
 from nnstep.scenario.networks.dataset import Dataset, read_dataset, scaling, split
 from nnstep.scenario.networks.keys import LayerKeys, LearnerKeys, setting
-from nnstep.scenario.networks.layers import (
-    Spec,
-    activation,
-    disagree,
-    given,
-    named_weights,
-    starting_state,
-    zeros,
-)
+from nnstep.scenario.networks.layers import Spec, activation, disagree, given, named_weights, starting_state, zeros
 from nnstep.terms.expression import Expression, parse
 from nnstep.terms.grid import Matrix, constant
 from nnstep.terms.names import canonical, split_id
@@ -86,9 +78,7 @@ class Setup:
     @cached_property
     def dataset(self) -> Dataset:
         last = self.specs[-1]
-        return self._uncoded.coded(
-            last.size, activation(last.activation_names[0], self.keys, self.symbols).low
-        )
+        return self._uncoded.coded(last.size, activation(last.activation_names[0], self.keys, self.symbols).low)
 
     @cached_property
     def sizes_listed(self) -> bool:
@@ -115,9 +105,7 @@ class Setup:
             return LayerKeys(weights=weights)
         data, offsets = self._uncoded, self.keys.bias or self.keys.threshold
         units = (
-            len(data.labels)
-            if len(data.labels) > 2
-            else len(data.samples.d) or (len(offsets.values) if offsets else 1)
+            len(data.labels) if len(data.labels) > 2 else len(data.samples.d) or (len(offsets.values) if offsets else 1)
         )
         return LayerKeys(units=units)
 
@@ -156,9 +144,7 @@ class Setup:
         state = starting_state(self.specs, layers, None if self.rule or named else self.keys.seed)
         prepared = bool(self.get("input_activation") or (self.keys.data and self.keys.data.scale != "none"))
         names = Names(self.symbols, self.kind, tuple(layers), bool(self.rule), self.first_index, prepared)
-        return replace(
-            names, layers=named_weights(named, self.specs, names, state)
-        ) if named else names, state
+        return replace(names, layers=named_weights(named, self.specs, names, state)) if named else names, state
 
     @property
     def names(self) -> Names:
@@ -184,9 +170,7 @@ class Setup:
             epoch,
             training,
             held_out,
-            epochs=PERCEPTRON_EPOCHS
-            if perceptron and not self.keys.gives("epochs")
-            else self.get("epochs", 1),
+            epochs=PERCEPTRON_EPOCHS if perceptron and not self.keys.gives("epochs") else self.get("epochs", 1),
             batch=self.get("batch", 1) or len(epoch),
             on_change="" if listed or order == "cycle" else order,
             verifies=perceptron,
@@ -204,9 +188,7 @@ class Setup:
 
     def _loss(self) -> Loss:
         loss = LOSSES[self.get("loss", "half-squared")]
-        return (
-            (lambda function, net, out, d: loss(function, net, net, d)) if self.algorithm == "lms" else loss
-        )
+        return (lambda function, net, out, d: loss(function, net, net, d)) if self.algorithm == "lms" else loss
 
     def _rate(self) -> Matrix:
         rate = given(self.symbols, "rate", self.get("learning_rate", Fraction(0)))
@@ -227,9 +209,7 @@ class Setup:
         momentum = given(self.symbols, "momentum", share) if (share := self.get("momentum")) else None
         parts = (self.kind, self.layers, self._loss(), self._signal(), self._rate(), momentum)
         if self.get("form") != "dual":
-            return Network(
-                *parts, self.get("batch_mean", False), self.get("through_time", False), self._prepare()
-            )
+            return Network(*parts, self.get("batch_mean", False), self.get("through_time", False), self._prepare())
         samples, name = self.dataset.samples, self.names.of
         side = "s" if self.symbols["target"] == "y" and (samples.d == 0).any() else "y"
 
@@ -241,15 +221,10 @@ class Setup:
             for i, row in enumerate(samples.x)
         ]
         y = [
-            [
-                typed(replace(name("alpha", 1, unit, j), base=side), 1 if d == 1 else -1)
-                for j, d in enumerate(row)
-            ]
+            [typed(replace(name("alpha", 1, unit, j), base=side), 1 if d == 1 else -1) for j, d in enumerate(row)]
             for unit, row in enumerate(samples.d)
         ]
-        return DualPerceptron(
-            *parts, samples=constant(x), sides=constant(y), indices=constant([range(len(samples))])
-        )
+        return DualPerceptron(*parts, samples=constant(x), sides=constant(y), indices=constant([range(len(samples))]))
 
     @cached_property
     def pins(self) -> dict[tuple[str, Step], Fraction]:
@@ -258,12 +233,7 @@ class Setup:
             name, step = split_id(typed)
             if step == "final" or (step is None and len(self.plan.order) * self.plan.epochs > 1):
                 cause = say("A pin must name its step.", "`pin` 必须指明步号。")
-                f.reject(
-                    cause,
-                    say("Write, say, `{name}@1`.", "例如写成 `{name}@1`。", name=plain(name)),
-                    "pin",
-                    typed,
-                )
+                f.reject(cause, say("Write, say, `{name}@1`.", "例如写成 `{name}@1`。", name=plain(name)), "pin", typed)
             pins[canonical(name), 1 if step is None else step] = value
         return pins
 
@@ -271,12 +241,8 @@ class Setup:
     def model(self) -> Model:
         start, network, samples = dict(self._parameters[1]), self.network, self.dataset.samples
         if network.momentum is not None:
-            learned = [
-                (slot, layer.number) for layer in self.layers for slot in PARAMETERS if slot in layer.learned
-            ]
-            start |= {
-                (f"{slot}_change", number): zeros(*start[slot, number].shape) for slot, number in learned
-            }
+            learned = [(slot, layer.number) for layer in self.layers for slot in PARAMETERS if slot in layer.learned]
+            start |= {(f"{slot}_change", number): zeros(*start[slot, number].shape) for slot, number in learned}
         if slot := self.kind.memory:
             start[slot] = zeros(self.kind.sizes[slot[1] - 1] if slot[1] else len(self.kind.columns), 1)
         if isinstance(network, DualPerceptron):
@@ -291,8 +257,7 @@ class Setup:
             self.plan,
             self.names,
             exact=not descends and (all(thresholds) if self.rule else any(thresholds)),
-            reports_loss=bool(len(samples.d))
-            and (descends or not self.rule or self.plan.until_loss is not None),
+            reports_loss=bool(len(samples.d)) and (descends or not self.rule or self.plan.until_loss is not None),
             places=self.keys.round,
             pins=self.pins,
         )

@@ -22,9 +22,7 @@ def with_slip(setup: Setup) -> tuple[Model, Phrase]:
     scene, slip = scene_of(setup), SLIPS[name]
     if name not in (names := applicable(scene, setup.model)):
         cause = say(
-            "The slip `{name}` cannot be made in this scenario.",
-            "这个场景中不会出现 `{name}` 这种错误。",
-            name=name,
+            "The slip `{name}` cannot be made in this scenario.", "这个场景中不会出现 `{name}` 这种错误。", name=name
         )
         remedy = say("These can: {names}.", "可用的有：{names}。", names=join(names))
         raise Problem(Fault(cause, remedy if names else say("Remove it.", "请删去它。"), ("slip",)))

@@ -131,8 +131,7 @@ Offsets: TypeAlias = Annotated[PerUnit | None, reading(offsets, one_or_list(NUMB
 Activations: TypeAlias = Annotated[PerUnit | None, choices(*activations.NAMES)]
 NotNegative: TypeAlias = Annotated[Fraction | None, reading(not_negative, NUMBER_SCHEMA)]
 Rounding: TypeAlias = Annotated[
-    dict[str, int],
-    reading(rounding, {"anyOf": [_PLACES, {"type": "object", "additionalProperties": _PLACES}]}),
+    dict[str, int], reading(rounding, {"anyOf": [_PLACES, {"type": "object", "additionalProperties": _PLACES}]})
 ]
 Order: TypeAlias = Annotated[
     str | tuple[int, ...],
@@ -142,12 +141,6 @@ BatchSize: TypeAlias = Annotated[int, reading(batch, {"anyOf": [{"type": "intege
 Notation: TypeAlias = Annotated[
     dict[str, str],
     reading(
-        symbols,
-        {
-            "anyOf": [
-                {"enum": list(notation.PRESETS)},
-                {"type": "object", "additionalProperties": TEXT_SCHEMA},
-            ]
-        },
+        symbols, {"anyOf": [{"enum": list(notation.PRESETS)}, {"type": "object", "additionalProperties": TEXT_SCHEMA}]}
     ),
 ]

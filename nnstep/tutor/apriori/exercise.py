@@ -83,9 +83,7 @@ class AprioriExercise(Exercise):
 
     @cached_property
     def _slipped(self) -> list[tuple[Mistake, Graph]]:
-        return [
-            (mistake, Graph(self.index, partial(self._by, run), self.graph)) for mistake, run in self.methods
-        ]
+        return [(mistake, Graph(self.index, partial(self._by, run), self.graph)) for mistake, run in self.methods]
 
     def slips(self, graph: Graph) -> Iterator[tuple[Mistake, Graph]]:
         return iter(self._slipped)
@@ -96,9 +94,7 @@ class AprioriExercise(Exercise):
             return None
         sides = self.work.run.sides[quantity]
         try:
-            slipped = (
-                run.count(*sides) if quantity.role == "count" else run.measure(quantity.role, Rule(*sides))
-            )
+            slipped = run.count(*sides) if quantity.role == "count" else run.measure(quantity.role, Rule(*sides))
         except Problem:
             return None
         return None if slipped.definition is None else [slipped.definition]

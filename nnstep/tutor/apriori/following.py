@@ -47,9 +47,7 @@ class Following:
                 return self._is_join(topic, answer)
             if kind == "candidates":
                 return answer == self._survivors(size)
-            return answer == (
-                self._frequent(size) if size else self._all() if kind == "itemsets" else self._rules()
-            )
+            return answer == (self._frequent(size) if size else self._all() if kind == "itemsets" else self._rules())
         except TooLong:
             return False
 
@@ -132,24 +130,18 @@ class Following:
 
     def _rules(self) -> Set[Rule]:
         sets = self._own(Topic("itemsets"), lambda _: self._all())
-        if (
-            any(len(itemset) > LARGEST_SET for itemset in sets)
-            or sum(2 ** len(s) for s in sets) > 50 * MOST_SETS
-        ):
+        if any(len(itemset) > LARGEST_SET for itemset in sets) or sum(2 ** len(s) for s in sets) > 50 * MOST_SETS:
             raise TooLong
         task = self.run.task
         return {
             rule
             for itemset in sets
             for rule in splits(itemset, task.max_consequent)
-            if self._reaches("confidence", rule, task.min_confidence)
-            and self._reaches("lift", rule, task.min_lift)
+            if self._reaches("confidence", rule, task.min_confidence) and self._reaches("lift", rule, task.min_lift)
         }
 
     def _reaches(self, name: str, rule: Rule, least: Fraction | None) -> bool:
         try:
-            return least is None or self.run.task.method.reaches(
-                self._value(self.run.measure(name, rule)), least
-            )
+            return least is None or self.run.task.method.reaches(self._value(self.run.measure(name, rule)), least)
         except (ZeroDivisionError, Problem):
             return False

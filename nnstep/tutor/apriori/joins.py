@@ -46,9 +46,7 @@ def is_join(joined: Set[Itemset], sets: Set[Itemset], possible: Set[Itemset]) ->
         if len(placed := waiting.pop()) == len(items):
             return True
         for item in items - placed:
-            if (more := placed | {item}) not in seen and all(
-                fits(itemset, more) for itemset in holding[item]
-            ):
+            if (more := placed | {item}) not in seen and all(fits(itemset, more) for itemset in holding[item]):
                 seen.add(more)
                 waiting.append(more)
     return False

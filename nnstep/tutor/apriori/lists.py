@@ -50,9 +50,7 @@ def read_listing(work: AprioriWork, typed: str, topic: Topic, answer: Any) -> Li
             "正确的列表有 {n} 项，太多了，无法批改。",
             n=f"{size:,}",
         )
-        raise Problem(
-            Fault(cause, say("Ask for single counts and rules.", "请改为核对单个项集的计数或单条规则。"))
-        )
+        raise Problem(Fault(cause, say("Ask for single counts and rules.", "请改为核对单个项集的计数或单条规则。")))
     strays: Strays = {}
     if topic.kind == "rules":
         return Listing(typed, topic, read_rules(items, answer, strays), strays)
@@ -62,9 +60,7 @@ def read_listing(work: AprioriWork, typed: str, topic: Topic, answer: Any) -> Li
 def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: Attempt) -> Iterator[Mark]:
     run = exercise.work.run
     numbers = {
-        e.quantity.id: e.figure.value
-        for e in attempt.entries
-        if e.verdict != "right" and math.isfinite(e.value)
+        e.quantity.id: e.figure.value for e in attempt.entries if e.verdict != "right" and math.isfinite(e.value)
     }
     right, written = dict[Topic, Set[Any]](), dict[Topic, Set[Any]]()
     astray, gutted = bool(numbers), False
@@ -77,9 +73,7 @@ def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: 
         if strays:
             astray = True
             yield _with_strays(mark, strays)
-        elif members == key or (
-            topic.kind in ("joined", "pruned") and Following(run, right, {}).gives(topic, members)
-        ):
+        elif members == key or (topic.kind in ("joined", "pruned") and Following(run, right, {}).gives(topic, members)):
             right[topic] = members
             yield mark
         elif astray and Following(run, earlier, numbers).gives(topic, members):
@@ -90,9 +84,7 @@ def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: 
                 yield replace(mark, verdict="wrong", notes=reasons, trivial=True)
         else:
             mistakes = [
-                m
-                for m, slipped in exercise.methods
-                if Following(slipped, earlier, numbers).gives(topic, members)
+                m for m, slipped in exercise.methods if Following(slipped, earlier, numbers).gives(topic, members)
             ]
             thinned = not members or len(key - members) > 1
             astray, gutted = True, gutted or (thinned and not mistakes and topic.kind != "pruned")
@@ -185,11 +177,7 @@ def _reason(run: Run, topic: Topic, member: Any) -> Phrase:
         count, least = run.count(member), run.least(member)
         sign = "≥" if count.value >= least else "<"
         return say(
-            "its count is {n} {sign} {least}",
-            "它的计数 {n} {sign} {least}",
-            n=figure(count, 0),
-            sign=sign,
-            least=least,
+            "its count is {n} {sign} {least}", "它的计数 {n} {sign} {least}", n=figure(count, 0), sign=sign, least=least
         )
     if topic.kind == "joined":
         joins = run.fate(member) != Fate.UNJOINED
@@ -201,9 +189,7 @@ def _reason(run: Run, topic: Topic, member: Any) -> Phrase:
         )
     rare = next((s for item in member if not run.is_frequent(s := without(member, item))), None)
     if rare and run.fate(member) >= Fate.PRUNED:
-        return say(
-            "its subset {set} is not frequent", "它的子集 {set} 不是频繁项集", set=named(run.items, rare)
-        )
+        return say("its subset {set} is not frequent", "它的子集 {set} 不是频繁项集", set=named(run.items, rare))
     return say("none of its subsets rules it out", "它的子集都满足要求")
 
 

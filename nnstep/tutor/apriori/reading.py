@@ -118,9 +118,7 @@ def _split_sets(items: Items, text: str, size: int) -> list[str]:
             return groups
     if re.search("[;；\n|]", text):
         return [part for part in re.split("[;；\n|]", text) if part.strip()]
-    parts = [
-        part for part in re.split("[,，、]" if re.search("[,，、]", text) else " ", text) if part.strip()
-    ]
+    parts = [part for part in re.split("[,，、]" if re.search("[,，、]", text) else " ", text) if part.strip()]
     try:
         return parts if not size or all(len(items.read(part)) > 1 for part in parts) else [text]
     except Problem:
@@ -130,9 +128,7 @@ def _split_sets(items: Items, text: str, size: int) -> list[str]:
 def _only_gaps(rest: str) -> None:
     """Nothing but punctuation, and perhaps each set's count, may stand between bracketed sets."""
     if word := re.search(r"[^\W\d]\w*", rest):
-        raise Problem(
-            Fault(say("{word} is in no itemset.", "{word} 不在任何项集中。", word=quoted(word[0])), _SETS)
-        )
+        raise Problem(Fault(say("{word} is in no itemset.", "{word} 不在任何项集中。", word=quoted(word[0])), _SETS))
 
 
 def read_rules(items: Items, answer: Any, strays: Strays) -> set[Rule]:
@@ -181,14 +177,9 @@ def _is_nothing(items: Items, answer: Any) -> bool:
 def _limited(entries: list[Any]) -> list[Any]:
     if len(entries) > MOST_ENTRIES:
         cause = say(
-            "This list is over the limit of {n} entries.",
-            "这个列表超过了 {n} 项的上限。",
-            n=f"{MOST_ENTRIES:,}",
+            "This list is over the limit of {n} entries.", "这个列表超过了 {n} 项的上限。", n=f"{MOST_ENTRIES:,}"
         )
         raise Problem(
-            Fault(
-                cause,
-                say("Compare it with `--export result.csv`.", "请改用 `--export result.csv` 的结果来对照。"),
-            )
+            Fault(cause, say("Compare it with `--export result.csv`.", "请改用 `--export result.csv` 的结果来对照。"))
         )
     return entries

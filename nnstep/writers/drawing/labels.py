@@ -31,9 +31,7 @@ def settle(
     return placed, crowded
 
 
-def _options(
-    number: int, lines: Sequence[Sequence[complex]], width: float, height: float
-) -> list[tuple[int, Segment]]:
+def _options(number: int, lines: Sequence[Sequence[complex]], width: float, height: float) -> list[tuple[int, Segment]]:
     """Each place for a label, with the number of other lines that it would hide."""
     line = lines[number]
     others = [segment for n, other in enumerate(lines) if n != number for segment in pairwise(other)]

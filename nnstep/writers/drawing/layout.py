@@ -159,9 +159,7 @@ def _gaps(graph: Graph, across: Mapping[Slot, float], widths: Sequence[float]) -
         way = slots(graph, number)
         if (rank := way[0][0]) < way[-1][0]:
             rise = abs(across[way[0]] - across[way[1]])
-            gaps[rank] = max(
-                gaps[rank], max(1.6 * width + 32, 85) + 0.3 * rise if width else 34 + 0.12 * rise
-            )
+            gaps[rank] = max(gaps[rank], max(1.6 * width + 32, 85) + 0.3 * rise if width else 34 + 0.12 * rise)
     return gaps
 
 

@@ -51,11 +51,7 @@ def spread(graph: Graph, breadths: Mapping[Slot, float], gap: float) -> dict[Slo
             across[lane] = (1 - share) * across[edge.start] + share * across[edge.end] - 1e-6
             rows[lane[0]].append(lane)
     for row in rows:
-        row.sort(
-            key=lambda slot: (
-                across[slot] if network else min(map(across.__getitem__, parents[slot] or [slot]))
-            )
-        )
+        row.sort(key=lambda slot: across[slot] if network else min(map(across.__getitem__, parents[slot] or [slot])))
         centre(row)
     if not network and rows:
         widest = max(range(len(rows)), key=lambda r: sum(offsets(rows[r])[-1:]))

@@ -38,8 +38,7 @@ def write(lesson: Lesson) -> bytes:
     handout = lesson.handout()
     body = Body(handout.language)
     sections = (
-        section if index < MOST_LIVE else replace(section, live=None)
-        for index, section in enumerate(handout.sections)
+        section if index < MOST_LIVE else replace(section, live=None) for index, section in enumerate(handout.sections)
     )
     page = Template(_asset("page.html")).substitute(
         {name: escape(plain(words, handout.language)) for name, words in _WORDS.items()},

@@ -13,8 +13,7 @@ from nnstep.writers.cells import equated, is_blank, is_flush_right, is_headed
 from nnstep.writers.html.mathml import inline
 
 _NO_FIGURES = say(
-    'To see this figure, run: pip install "nnstep[figures]"',
-    '要显示此图，请运行：pip install "nnstep[figures]"',
+    'To see this figure, run: pip install "nnstep[figures]"', '要显示此图，请运行：pip install "nnstep[figures]"'
 )
 
 

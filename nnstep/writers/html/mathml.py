@@ -4,19 +4,7 @@ from __future__ import annotations
 
 from html import escape
 
-from nnstep.core.maths import (
-    Array,
-    Chain,
-    Fenced,
-    Maths,
-    Numeral,
-    Power,
-    Ratio,
-    Sign,
-    Symbol,
-    Word,
-    scientific,
-)
+from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
 from nnstep.core.text import CLOSERS, OPENERS, Language, Phrase, is_negation, plain, spans, visible
 from nnstep.writers.typeset.breaks import pieces
 from nnstep.writers.typeset.shapes import is_tall, is_word
@@ -68,9 +56,7 @@ def _spell(maths: Maths, language: Language) -> str:
             return f"<msup>{spell(base)}{spell(exponent)}</msup>"
         case Array(rows):
             lines = ("".join(f"<mtd>{spell(cell)}</mtd>" for cell in row) for row in rows)
-            return _row(
-                "<mo>[</mo><mtable>", *(f"<mtr>{line}</mtr>" for line in lines), "</mtable><mo>]</mo>"
-            )
+            return _row("<mo>[</mo><mtable>", *(f"<mtr>{line}</mtr>" for line in lines), "</mtable><mo>]</mo>")
 
 
 def _row(*elements: str) -> str:

@@ -76,8 +76,7 @@ def _table(part: Fitted, language: Language) -> Iterator[str]:
     table = part.table
     rooms = [part.room(index) for index in range(len(table.columns))]
     shape = "".join(
-        r"@{\qquad}" * bool(part.gutter(index))
-        + f"{'R' if is_flush_right(column) else 'L'}{{{10 * room:.1f}pt}}"
+        r"@{\qquad}" * bool(part.gutter(index)) + f"{'R' if is_flush_right(column) else 'L'}{{{10 * room:.1f}pt}}"
         for index, (column, room) in enumerate(zip(table.columns, rooms, strict=True))
     )
     headings = [inline(column.heading, language) for column in table.columns]

@@ -14,9 +14,7 @@ from nnstep.writers.latex.spelling import inline
 MOST_POINTS = 2000
 """A longer series is thinned, or TeX would run out of memory."""
 
-_TAG = (
-    "tag/.style={fill=white, draw=black!25, very thin, rounded corners=2pt, inner xsep=3pt, inner ysep=1.5pt}"
-)
+_TAG = "tag/.style={fill=white, draw=black!25, very thin, rounded corners=2pt, inner xsep=3pt, inner ysep=1.5pt}"
 """The frame round an edge's label. Without it a minus would be taken for a part of the line."""
 _COLOURS = ("blue!70!black", "orange!90!black", "teal", "magenta!80!black", "brown", "cyan!80!black", "black")
 _MARKERS = ("*", "square*", "triangle*", "diamond*", "pentagon*", "x", "+", "o", "square", "triangle")
@@ -71,9 +69,7 @@ def axes(plot: Plot, language: Language) -> str:
         if points := " ".join(f"({x:.6g},{y:.6g})" for x, y in _drawable(series, plot.log_y)):
             label = inline(series.label, language)
             legend = label and rf" \addlegendentry{{{label}}}"
-            lines.append(
-                rf"\addplot[{style}{', forget plot' * (not label)}] coordinates {{{points}}};{legend}"
-            )
+            lines.append(rf"\addplot[{style}{', forget plot' * (not label)}] coordinates {{{points}}};{legend}")
     return "\n".join([*lines, r"\end{axis}\end{tikzpicture}"])
 
 

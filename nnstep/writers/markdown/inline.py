@@ -18,9 +18,7 @@ _MARKUP = re.compile(r"[\\`*\[\]|~#]|<(?! )|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])|
 # GitHub finds maths, emoji and addresses after it has read the backslashes, so only an element stops it.
 _LATE_MARKUP = re.compile(r"\$|:(?=[\w+\\-]+:)|@(?=[\w\\-]+\.\w)")
 # The inside of maths passes through Markdown on GitHub, which would eat these or take them for emphasis.
-_UNSAFE_TEX = re.compile(
-    r"\\[^a-zA-Z]|\\(?:text[a-z]|rare|ensuremath)|[`*|<>\[\]]|\\text\{[^}]*[:@'\"]|--|www\."
-)
+_UNSAFE_TEX = re.compile(r"\\[^a-zA-Z]|\\(?:text[a-z]|rare|ensuremath)|[`*|<>\[\]]|\\text\{[^}]*[:@'\"]|--|www\.")
 
 
 @lru_cache(maxsize=4096)

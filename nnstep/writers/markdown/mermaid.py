@@ -45,14 +45,8 @@ def flowchart(graph: Graph, language: Language) -> str:
             lines.append(_name(rank, place) + shape.format(label or " ") + tone)
             tones.add(node.tone)
             if rank and graph.ranks[rank - 1] and (rank, place) not in reached:  # Keeps it in its rank.
-                arrows.append(
-                    f"{_name(rank - 1, min(place, len(graph.ranks[rank - 1]) - 1))} ~~~ {_name(rank, place)}"
-                )
-    styles = [
-        f"classDef {tone} stroke:{LOOKS[tone].ink},{style}"
-        for tone, style in _STYLES.items()
-        if tone in tones
-    ]
+                arrows.append(f"{_name(rank - 1, min(place, len(graph.ranks[rank - 1]) - 1))} ~~~ {_name(rank, place)}")
+    styles = [f"classDef {tone} stroke:{LOOKS[tone].ink},{style}" for tone, style in _STYLES.items() if tone in tones]
     chart = "\n  ".join(lines + arrows + styles)
     return chart if len(arrows) < MOST_EDGES and len(chart) < MOST_CHARACTERS else ""
 

@@ -4,19 +4,7 @@ from __future__ import annotations
 
 import re
 
-from nnstep.core.maths import (
-    Array,
-    Chain,
-    Fenced,
-    Maths,
-    Numeral,
-    Power,
-    Ratio,
-    Sign,
-    Symbol,
-    Word,
-    scientific,
-)
+from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
 from nnstep.core.text import Language, Phrase, plain, spans, visible
 from nnstep.writers.typeset.breaks import pieces, slices
 from nnstep.writers.typeset.shapes import is_tall, is_word, walk

@@ -60,11 +60,7 @@ def _columns(matrix: Array, ruler: Ruler) -> list[float]:
 
 
 def _width(part: Maths, ruler: Ruler) -> float:
-    return (
-        sum(_columns(part, ruler)) + COLUMN_GAP + SPACE
-        if isinstance(part, Array)
-        else ruler.width(part) + 2 * SPACE
-    )
+    return sum(_columns(part, ruler)) + COLUMN_GAP + SPACE if isinstance(part, Array) else ruler.width(part) + 2 * SPACE
 
 
 def _height(parts: list[Maths]) -> float:

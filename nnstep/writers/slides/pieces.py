@@ -32,9 +32,7 @@ class Piece:
     """A table or a figure, of which a slide has one."""
 
 
-def prose(
-    phrase: Phrase, ruler: Ruler, room: float, tone: Tone = "plain", *, bold: bool = False
-) -> Iterator[Piece]:
+def prose(phrase: Phrase, ruler: Ruler, room: float, tone: Tone = "plain", *, bold: bool = False) -> Iterator[Piece]:
     """A paragraph, in several pieces if it is taller than the room."""
 
     def draw(text: Phrase, height: float, slide: Any, top: float) -> None:

@@ -14,9 +14,7 @@ _STYLES = {name: Style.parse(style) for name, style in STYLES.items() if style}
 class Output(Console):
     def put(self, lines: list[Line]) -> None:
         if self.color_system:
-            segments = [
-                Segment(text, _STYLES.get(name)) for line in lines for name, text in (*line, ("", "\n"))
-            ]
+            segments = [Segment(text, _STYLES.get(name)) for line in lines for name, text in (*line, ("", "\n"))]
         else:
             segments = [Segment(unstyled(lines))]
         self.print(Segments(segments), crop=False)

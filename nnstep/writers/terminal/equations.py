@@ -83,8 +83,7 @@ def _matrix(matrix: Array, pen: Pen, room: int) -> Iterator[list[str]]:
         left, right = f"┌{'│' * (height - 2)}└", f"┐{'│' * (height - 2)}┘"
     for piece in filter(None, pieces):
         yield [
-            f"{left[i] if piece is pieces[0] else more} {'  '.join(row)} "
-            f"{right[i] if piece is pieces[-1] else more}"
+            f"{left[i] if piece is pieces[0] else more} {'  '.join(row)} {right[i] if piece is pieces[-1] else more}"
             for i, row in enumerate(zip(*piece, strict=True))
         ]
 

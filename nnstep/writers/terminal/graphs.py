@@ -99,9 +99,7 @@ class _Sketch:
         start = RETURN_MARGIN if self._back else 1
         gap = min(WIDEST_GAP, (width - start - sum(depths)) // max(1, len(self._gaps)))
         wires = [self._wires(links) for links in self._gaps]
-        blurred = any(
-            w is None and len(links) > MOST_LINES for w, links in zip(wires, self._gaps, strict=True)
-        )
+        blurred = any(w is None and len(links) > MOST_LINES for w, links in zip(wires, self._gaps, strict=True))
         tall = self._look.framed and across > TALLEST_FRAMED
         if blurred or (across > width if down else tall or gap < NARROWEST_GAP):
             return []
@@ -217,8 +215,7 @@ def _ranked(graph: Graph, pen: Pen, width: int) -> list[Line]:
         lines += [[], *flow(boxes, width, gap=2)]
     sizes = [sum(cell_len(text) for _, text in line) for line in lines]
     return [
-        line and [("plain", " " * ((max(sizes) - size) // 2)), *line]
-        for line, size in zip(lines, sizes, strict=True)
+        line and [("plain", " " * ((max(sizes) - size) // 2)), *line] for line, size in zip(lines, sizes, strict=True)
     ]
 
 
@@ -232,11 +229,7 @@ def _listed(graph: Graph, pen: Pen, width: int) -> list[Line]:
         for i, node in enumerate(rank):
             ends, detail = ", ".join(_label(graph, e.end, pen) for e in leaving[r, i]), pen.text(node.detail)
             if ends or detail or (r, i) not in reached:
-                texts = [
-                    _label(graph, (r, i), pen),
-                    detail and f"({detail})",
-                    ends and f"{pen.text('→')} {ends}",
-                ]
+                texts = [_label(graph, (r, i), pen), detail and f"({detail})", ends and f"{pen.text('→')} {ends}"]
                 styles = (node.tone, node.tone, "plain")
                 lines += flow([[run] for run in zip(styles, texts, strict=True) if run[1]], width)
     return lines

@@ -31,12 +31,8 @@ TIE = "\u00a0"
 
 _HAN = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _CLOSING, _OPENING = r"，。、；：？！）》」』】”’…%,.;:?!)\]}", r"（《「『【“‘(\[{"
-_WORDS = re.compile(
-    rf"(?<= )(?=[^ ])|(?:(?<=[{_HAN}])|(?=[{_HAN}]))(?<![{_OPENING}{TIE}])(?![{_CLOSING} {TIE}])"
-)
-_TERMS = re.compile(
-    rf"(?<=[ {TIE}])(?=(?:[-+−=≈~<>≤≥≠⇒∪]|[<>!]=|=>)[ {TIE}])|(?<=[,;][ {TIE}])|(?<=[，、；])"
-)
+_WORDS = re.compile(rf"(?<= )(?=[^ ])|(?:(?<=[{_HAN}])|(?=[{_HAN}]))(?<![{_OPENING}{TIE}])(?![{_CLOSING} {TIE}])")
+_TERMS = re.compile(rf"(?<=[ {TIE}])(?=(?:[-+−=≈~<>≤≥≠⇒∪]|[<>!]=|=>)[ {TIE}])|(?<=[,;][ {TIE}])|(?<=[，、；])")
 _ITEMS = re.compile(r"(?<=\}, )")
 _FACTORS = re.compile(r"(?=[×·*])|(?<=\))(?=/)|(?=/\()")
 _MARKS = re.compile(rf"(?<={TIE})|(?<=[^\d.])(?=[(\[{{])|(?<=[/=])(?!\d)|(?<=\))(?!\))")

@@ -43,9 +43,7 @@ class Pen:
         parts = []
         for span in spans(phrase, self.language):
             text = plain(span, self.language)
-            parts.append(
-                text if isinstance(span, str) or len(text) > _SHORT_MATHS else text.replace(" ", TIE)
-            )
+            parts.append(text if isinstance(span, str) or len(text) > _SHORT_MATHS else text.replace(" ", TIE))
         return self._spell("".join(parts))
 
     def _spell(self, text: str) -> str:

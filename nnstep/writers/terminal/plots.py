@@ -148,7 +148,4 @@ def _clipped(start: Point, end: Point, frame: _Frame) -> tuple[Point, Point] | N
             return None
     if enter > leave:
         return None
-    return (start[0] + run * enter, start[1] + fall * enter), (
-        start[0] + run * leave,
-        start[1] + fall * leave,
-    )
+    return (start[0] + run * enter, start[1] + fall * enter), (start[0] + run * leave, start[1] + fall * leave)

@@ -58,9 +58,7 @@ def spread(
         neighbours[end].append(start)
     middles: dict[Stop, int] = {}
     for rank in sorted(range(len(stops)), key=lambda rank: abs(rank - anchor)):
-        wishes = [
-            fmean([middles[n] for n in neighbours[stop] if n in middles] or [0]) for stop in stops[rank]
-        ]
+        wishes = [fmean([middles[n] for n in neighbours[stop] if n in middles] or [0]) for stop in stops[rank]]
         pulls = [1000.0 if stop.is_lane and from_first else 1.0 for stop in stops[rank]]
         sizes = list(map(size, stops[rank]))
         offsets = [end - each + each // 2 for end, each in zip(accumulate(sizes), sizes, strict=True)]

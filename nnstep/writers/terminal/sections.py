@@ -46,9 +46,7 @@ def draw_heading(section: Section, pen: Pen, width: int) -> list[Line]:
 
 def draw_facts(text: str, width: int) -> list[Line]:
     """Facts such as `x = (1, 0)   d = 1`, broken between one and the next where that is enough."""
-    return flow(
-        [[("plain", fact.strip())] for fact in text.split("  ") if fact.strip()], width, hang=0, gap=3
-    )
+    return flow([[("plain", fact.strip())] for fact in text.split("  ") if fact.strip()], width, hang=0, gap=3)
 
 
 def draw_block(block: Block, pen: Pen, width: int) -> list[Line]:

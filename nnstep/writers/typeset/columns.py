@@ -50,11 +50,7 @@ def fit_to_a4(table: Table, language: Language) -> list[Fitted]:
 
     def cut(phrase: Phrase) -> Line:
         parts = spans(phrase, language)
-        return [
-            bit
-            for part in parts
-            for bit in (words(part) if isinstance(part, str) else pieces(part, language))
-        ]
+        return [bit for part in parts for bit in (words(part) if isinstance(part, str) else pieces(part, language))]
 
     table = equated(table)
     return fit(table, _needs(table, Ruler(language), cut), A4)

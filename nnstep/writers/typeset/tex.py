@@ -8,19 +8,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from nnstep.core.maths import (
-    Array,
-    Chain,
-    Fenced,
-    Maths,
-    Numeral,
-    Power,
-    Ratio,
-    Sign,
-    Symbol,
-    Word,
-    scientific,
-)
+from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
 from nnstep.core.text import Language, plain, visible
 from nnstep.writers.typeset.shapes import CHINESE, is_tall, is_word
 
@@ -34,9 +22,7 @@ _NAMES = """
 """.split()  # noqa: SIM905
 MARKS = {mark: f"\\{name} " for mark, name in zip(_NAMES[::2], _NAMES[1::2], strict=True)}
 MARKS |= {"−": "-", "′": "'", "ŷ": r"\hat y", "%": r"\%"}
-_SIGNS = {"Σ": r"\sum ", "Π": r"\prod ", ",": ", "} | {
-    m: f" {MARKS.get(m, m).strip()} " for m in "+−=<>≈≠≤≥⇒"
-}
+_SIGNS = {"Σ": r"\sum ", "Π": r"\prod ", ",": ", "} | {m: f" {MARKS.get(m, m).strip()} " for m in "+−=<>≈≠≤≥⇒"}
 
 _ESCAPES = {mark: "\\" + mark for mark in "#$%&_{}"} | {mark: f"{{{mark}}}" for mark in "[]*"}
 _ESCAPES |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}

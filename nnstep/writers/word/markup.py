@@ -39,8 +39,7 @@ class Markup:
 
     def equation(self, maths: Maths) -> str:
         return "".join(
-            _paragraph(self._display(line, "center", "plain"), "Equation")
-            for line in wrap(maths, self.ruler, ROOM)
+            _paragraph(self._display(line, "center", "plain"), "Equation") for line in wrap(maths, self.ruler, ROOM)
         )
 
     def table(self, table: Table) -> str:
@@ -80,9 +79,7 @@ class Markup:
         if isinstance(phrase, Maths) and (column.kind in ("formula", "working") or not _is_wording(phrase)):
             lines = [self._display(line, side, tone) for line in wrapped]
         else:
-            lines = [self._inline(unwrapped([line]), tone) for line in wrapped] or [
-                self._inline(phrase, tone)
-            ]
+            lines = [self._inline(unwrapped([line]), tone) for line in wrapped] or [self._inline(phrase, tone)]
         properties = "<w:keepNext/>" * keep + f'<w:jc w:val="{side}"/>'
         content = "".join(_paragraph(line, "TableText", properties) for line in lines)
         shape = f'<w:tcW w:w="{int(fitted.widths[index] * EM)}" w:type="dxa"/>'

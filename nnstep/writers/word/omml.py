@@ -6,19 +6,7 @@ import re
 from functools import lru_cache
 from xml.sax.saxutils import escape
 
-from nnstep.core.maths import (
-    Array,
-    Chain,
-    Fenced,
-    Maths,
-    Numeral,
-    Power,
-    Ratio,
-    Sign,
-    Symbol,
-    Word,
-    scientific,
-)
+from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
 from nnstep.core.text import CLOSERS, Language, plain, visible
 from nnstep.writers.runs import is_variable
 
@@ -39,8 +27,7 @@ def omml(maths: Maths, language: Language, look: str = "") -> str:
         # LibreOffice puts normal text between straight quotes, escapes none within it, and garbles braces.
         pieces = filter(None, re.split("([{}])", visible(text).replace('"', "″")))
         return "".join(
-            run(piece) if piece in ("{", "}") else run(piece + " " * piece.endswith("\\"), NORMAL)
-            for piece in pieces
+            run(piece) if piece in ("{", "}") else run(piece + " " * piece.endswith("\\"), NORMAL) for piece in pieces
         )
 
     def name(text: str) -> str:

@@ -2,7 +2,7 @@ import multiprocessing
 
 import pytest
 
-from nnstep.homework.parallel import each
+from nnstep.core.parallel import each
 
 
 def test_results_come_in_order_and_a_failure_comes_in_its_place():

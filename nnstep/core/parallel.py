@@ -45,9 +45,7 @@ def each(job: Callable[[int], T], count: int) -> Generator[T, None, None]:
             ends.append(stack.enter_context(own))
             with theirs, suppress(OSError):  # With no process to be had, its share is done here.
                 share = range(first, count, processes)
-                (
-                    worker := context.Process(target=_work, args=(job, share, theirs, ends), daemon=True)
-                ).start()
+                (worker := context.Process(target=_work, args=(job, share, theirs, ends), daemon=True)).start()
                 stack.callback(worker.join)
                 stack.callback(worker.kill)
         for index in range(1, count):
