@@ -1,5 +1,6 @@
 """Whole commands on the three lectures, and key presses in `--pause`."""
 
+import gc
 from collections.abc import Iterator
 from itertools import product
 
@@ -19,6 +20,7 @@ def slowest_press(name, steps):
     """The slowest of 100 presses on and 200 back, each with its redraw."""
     controls = Controls(Talk(Lesson(open_work(name), steps=steps)), Pen("en"), None, None)
     controls.draw(120, 40)
+    gc.collect()  # What earlier benchmarks left behind is no part of a key press.
 
     def press(key):
         return seconds(lambda: (controls.press(key), controls.draw(120, 40)), 1)

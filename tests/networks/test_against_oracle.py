@@ -5,6 +5,7 @@ import pytest
 
 import nnstep
 from nnstep.engines.training import backends, run
+from nnstep.terms import tape
 from tests.networks import oracle, scenarios
 
 
@@ -12,6 +13,7 @@ from tests.networks import oracle, scenarios
 def backend(request, monkeypatch):
     """Give a small scenario to each of the ways in which the engine is run."""
     monkeypatch.setattr(run, "HAND_WORK", 10**6 if request.param == "traced" else 0)
+    monkeypatch.setattr(tape, "LARGE", 1)  # Every intermediate array is kept and used again.
     monkeypatch.setattr(backends, "COMPILED_SIZE", 0 if request.param == "arrays" else 10**6)
 
 

@@ -1,4 +1,4 @@
-"""A simulated class as a sheet. `python -m tests.tutor.classroom FOLDER` writes several, to be timed."""
+"""A simulated class as a sheet."""
 
 import csv
 import json

@@ -25,7 +25,8 @@ from nnstep.terms.term import Quantity
 
 Job: TypeAlias = tuple[Callable[[Any, Any], Any], Any]
 
-TAPED_BATCH = 64
+TAPED_SEQUENCE = 64
+"""A longer sequence would take longer to record than recording saves."""
 COMPILED_SIZE = 150
 """Up to this many parameters × samples in an update, code over single numbers is faster than numpy."""
 COMPILED_SEQUENCE = 20_000
@@ -101,7 +102,7 @@ class Traced(Backend):
 
 
 class Arrays(Backend):
-    """The engine as plain numpy. The calls of a small batch's update are recorded once, and then repeated."""
+    """The engine as plain numpy. The calls of an update are recorded once, and then repeated."""
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -112,7 +113,7 @@ class Arrays(Backend):
 
     def learning(self, indices: Indices) -> Job:
         batch = self._batch(indices)
-        if len(indices) > TAPED_BATCH:
+        if len(batch.starts) > TAPED_SEQUENCE:
             return partial(self._learn, partial(self.model.network.learn, hook=silent)), batch
         if (key := (len(indices), batch.starts)) not in self._taped:
             self._taped[key] = partial(self._learn, self._record(batch))
@@ -132,7 +133,7 @@ class Arrays(Backend):
         taped = batch._replace(x=tape.take("data.x", batch.x), d=tape.take("data.d", batch.d))
         with np.errstate(all="ignore"):
             after = self.model.network.learn(state, taped, silent)
-        return tape.function("{" + ", ".join(f"{slot!r}: {tape.name(m)}" for slot, m in after.items()) + "}")
+        return tape.function(after)
 
     def _learn(self, learn: Callable[[State, Batch], State], state: State, batch: Batch) -> tuple[State, bool]:
         after = learn(state, batch)
