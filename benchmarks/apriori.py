@@ -1,6 +1,6 @@
 """Apriori beside efficient-apriori, mlxtend and Borgelt's C program (pyfim).
 
-Mining is timed from lists of names, except that mlxtend starts from its own encoded frame. The whole command,
+Mining is timed from lists of names, so it includes each program's own encoding of them. The whole command,
 from start-up to the printed lesson, is timed against a script that only prints how many itemsets there are.
 Every peer must find as many itemsets as nnstep does.
 """
@@ -47,19 +47,19 @@ print(found, time.perf_counter() - start)
 _FRAME = """
 import pandas
 from mlxtend import frequent_patterns, preprocessing
-encoder = preprocessing.TransactionEncoder().fit(baskets)
-if len(encoder.columns_) > 1000:
-    frame = pandas.DataFrame.sparse.from_spmatrix(encoder.transform(baskets, sparse=True))
-else:
-    frame = pandas.DataFrame(encoder.transform(baskets))
+def frame():
+    encoder = preprocessing.TransactionEncoder().fit(baskets)
+    if len(encoder.columns_) > 1000:
+        return pandas.DataFrame.sparse.from_spmatrix(encoder.transform(baskets, sparse=True))
+    return pandas.DataFrame(encoder.transform(baskets))
 """
 PEERS = {
     "efficient-apriori": (
         "from efficient_apriori import itemsets_from_transactions",
         "sum(map(len, itemsets_from_transactions(baskets, share, max_length=100)[0].values()))",
     ),
-    "mlxtend fpgrowth": (_FRAME, "len(frequent_patterns.fpgrowth(frame, share))"),
-    "mlxtend apriori": (_FRAME, "len(frequent_patterns.apriori(frame, share, low_memory=True))"),
+    "mlxtend fpgrowth": (_FRAME, "len(frequent_patterns.fpgrowth(frame(), share))"),
+    "mlxtend apriori": (_FRAME, "len(frequent_patterns.apriori(frame(), share, low_memory=True))"),
     "pyfim apriori": ("import fim", "len(fim.apriori(baskets, supp=-count))"),
 }
 

@@ -14,12 +14,16 @@ class Result(NamedTuple):
     peer: str = ""
 
     def cells(self) -> list[str]:
-        beside = [self.peer, duration(self.theirs), f"{self.theirs / self.ours:.3g}"] if self.peer else [""] * 3
+        beside = (
+            [self.peer, duration(self.theirs), f"{self.theirs / self.ours:.{1 if self.theirs > self.ours else 2}f}"]
+            if self.peer
+            else [""] * 3
+        )
         return [self.work, duration(self.ours), *beside]
 
 
 def duration(time: float) -> str:
-    return f"{time:.2f} s" if time >= 0.1 else f"{1000 * time:.2g} ms"
+    return f"{time:.2f} s" if time >= 0.1 else f"{1000 * time:.0f} ms"
 
 
 def seconds(work: Callable[[], object], runs: int = 3) -> float:

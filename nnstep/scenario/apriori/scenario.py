@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -51,7 +52,7 @@ def read_scenario(document: Document) -> Scenario:
     source = read_file(inputs[-1], keys.data, keys) if keys.data else _inline(keys)
     hierarchy = keys.hierarchy
     if levels_file:
-        hierarchy = read_hierarchy_file(document.folder / levels_file.file, levels_file, source.counts)
+        hierarchy = read_hierarchy_file(document.folder / levels_file.file, levels_file, source.names)
     hierarchy = _one_spelling(keys, source, hierarchy)
     total, height = len(source.baskets), hierarchy.height if hierarchy else 1
 
@@ -94,14 +95,15 @@ def _one_spelling(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None
     """Merge lookalikes into their commonest spelling, if asked. A group may look like one of its items."""
     parents = hierarchy.parents if hierarchy else {}
     groups = dict.fromkeys(chain.from_iterable(parents.values()))
-    items = (name for name in (*source.counts, *parents) if name not in groups and name not in keys.ignore)
+    items = (name for name in (*source.names, *parents) if name not in groups and name not in keys.ignore)
     kept = (name for name in items if source.columns.get(name) not in keys.ignore)
     alike = [] if keys.lookalikes == "keep" else doubts.lookalikes(kept) + doubts.lookalikes(groups)
     if not alike:
         return hierarchy
     if not keys.lookalikes:
         raise Problem(doubts.lookalikes_fault(alike, keys.source_key))
-    names = {name: max(group, key=source.counts.__getitem__) for group in alike for name in group}
+    counts = Counter(chain.from_iterable(source.baskets))
+    names = {name: max(group, key=counts.__getitem__) for group in alike for name in group}
     source.rename(names)
     return hierarchy and hierarchy.respelled(names)
 
@@ -115,7 +117,7 @@ def natural(name: str) -> tuple[list[str], str]:
 
 def _numbered(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) -> tuple[list[str], Baskets]:
     """The items in their order, ancestors included, and the baskets in those numbers."""
-    seen = source.counts
+    seen = source.names
     dropped = {"", *keys.ignore, *(item for item, column in source.columns.items() if column in keys.ignore)}
     above = hierarchy.ancestors if hierarchy else {}
     found = dict.fromkeys(chain(seen, *(above[name] for name in seen if name in above and name not in dropped)))

@@ -35,14 +35,14 @@ class Source:
     warnings: list[Phrase] = field(default_factory=list)
 
     @cached_property
-    def counts(self) -> Counter[str]:
-        """How often each name is written, in order of appearance."""
-        return Counter(chain.from_iterable(self.baskets))
+    def names(self) -> dict[str, None]:
+        """Each name once, in order of appearance."""
+        return dict.fromkeys(chain.from_iterable(self.baskets))
 
     def rename(self, names: dict[str, str]) -> None:
         if names:
             self.baskets = [[names.get(name, name) for name in basket] for basket in self.baskets]
-            vars(self).pop("counts", None)
+            vars(self).pop("names", None)
 
 
 def from_records(
