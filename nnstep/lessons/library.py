@@ -34,15 +34,10 @@ def _topic(document: Document) -> int:
 def listing(language: Language) -> Handout:
     documents = {name: read_document(path) for name, path in bundled().items()}
     names = sorted(documents, key=lambda name: name != documents[name].algorithm)
-    width = max(map(len, names))
     sections = [
         Section(topic, [Table((Column("", "label"), Column("")), rows)])
         for index, topic in enumerate(_TOPICS)
-        if (
-            rows := [
-                Row((n.ljust(width), words(documents[n].data["title"]))) for n in names if _topic(documents[n]) == index
-            ]
-        )
+        if (rows := [Row((n, words(documents[n].data["title"]))) for n in names if _topic(documents[n]) == index])
     ]
     hint = say(
         "Run one with `nnstep run NAME`, or copy it with `nnstep new NAME`.",
