@@ -11,7 +11,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nnstep.cli.common import ascii_option, emit, language_of, language_option, set_option, tell, wrote
+from nnstep.cli.common import (
+    PATH,
+    ascii_option,
+    emit,
+    export_option,
+    language_of,
+    language_option,
+    set_option,
+    tell,
+    wrote,
+)
 from nnstep.core.files import guard_inputs, write_whole
 from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
 from nnstep.core.text import Language, Phrase, join, say
@@ -21,14 +31,13 @@ if TYPE_CHECKING:
     from nnstep.page.work import Work
     from nnstep.tutor.classes import Result
 
-_FILE = click.Path(path_type=Path)
 _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
 
 
 @click.command()
 @click.argument("scenario")
 @click.argument("answers", nargs=-1)
-@click.option("--blank", type=_FILE, metavar="FILE", help="Write an answer sheet to fill in.")
+@click.option("--blank", type=PATH, metavar="FILE", help="Write an answer sheet to fill in.")
 @click.option(
     "--places",
     type=click.IntRange(0, 12),
@@ -42,15 +51,8 @@ _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
     default="terminal",
     help="What goes to standard output.",
 )
-@click.option(
-    "--export",
-    "exports",
-    multiple=True,
-    type=_FILE,
-    metavar="FILE",
-    help="Write the marks table (.csv) or the report (.md, .json). Repeatable.",
-)
-@click.option("--feedback", type=_FILE, metavar="FOLDER", help="Write each student's feedback there, as Markdown.")
+@export_option("Write the marks table (.csv) or the report (.md, .json).")
+@click.option("--feedback", type=PATH, metavar="FOLDER", help="Write each student's feedback there, as Markdown.")
 @click.option("--sheet", default="", metavar="NAME", help="The sheet of a workbook. Default: the first.")
 @set_option
 @language_option

@@ -6,12 +6,16 @@ import locale
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
 
 import click
 
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Language, Phrase, join, plain, say
+
+PATH = click.Path(path_type=Path)
 
 language_option = click.option(
     "--lang",
@@ -27,6 +31,10 @@ ascii_option = click.option(
     envvar="NNSTEP_ASCII",
     help="Print ASCII in place of symbols and box lines, for terminals that misalign them.",
 )
+
+
+def export_option(what: str) -> Callable[[Any], Any]:
+    return click.option("--export", "exports", multiple=True, type=PATH, metavar="FILE", help=f"{what} Repeatable.")
 
 
 def language_of(*preferred: Language | None) -> Language:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from nnstep.cli.common import ascii_option, emit, language_of, language_option, tell, wrote
+from nnstep.cli.common import PATH, ascii_option, emit, language_of, language_option, tell, wrote
 from nnstep.core.text import Language, say
 
 
@@ -29,7 +29,7 @@ def list_scenarios(lang: Language | None, ascii: bool) -> None:
 
 @click.command()
 @click.argument("name")
-@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.argument("file", required=False, type=PATH)
 @language_option
 def new(name: str, file: Path | None, lang: Language | None) -> None:
     """Copy a bundled scenario, with its comments, to edit.

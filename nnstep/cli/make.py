@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nnstep.cli.common import language_of, language_option, set_option, tell
+from nnstep.cli.common import PATH, language_of, language_option, set_option, tell
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Language, counted, join, say
 from nnstep.writers.formats import FORMATS
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from nnstep.homework.roster import Student
 
 MOST_VARIANTS = 2000
-_PATH = click.Path(path_type=Path)
 
 
 @click.command()
@@ -26,7 +25,7 @@ _PATH = click.Path(path_type=Path)
 @click.option(
     "--students",
     "--class",
-    type=_PATH,
+    type=PATH,
     metavar="FILE",
     help="A class list (CSV, xlsx, or text with a name a line): one variant a student.",
 )
@@ -38,7 +37,7 @@ _PATH = click.Path(path_type=Path)
     help="The class list's column of names. Repeatable. Default: those headed like id and name.",
 )
 @click.option("--seed", type=int, default=0, metavar="S", help="The same seed gives the same files. Default: 0.")
-@click.option("--out", type=_PATH, default="homework", metavar="DIR", help="The folder. Default: homework.")
+@click.option("--out", type=PATH, default="homework", metavar="DIR", help="The folder. Default: homework.")
 @click.option(
     "--format",
     "formats",

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nnstep.cli.common import ascii_option, emit, language_of, language_option, set_option, tell, wrote
+from nnstep.cli.common import (
+    PATH,
+    ascii_option,
+    emit,
+    export_option,
+    language_of,
+    language_option,
+    set_option,
+    tell,
+    wrote,
+)
 from nnstep.core.files import guard_inputs, write_whole
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import say
@@ -22,21 +32,13 @@ if TYPE_CHECKING:
 _SAVED = b"""# Trained weights. Run this file to go on training; any momentum starts again from 0.
 # To predict only, set `epochs: 0` and list the inputs under `predict`.
 """
-_FILE = click.Path(path_type=Path)
 
 
 @click.command()
 @click.argument("scenario")
 @click.option("--pause", is_flag=True, help="Step on key presses, a row at a time.")
 @click.option("--quiz", is_flag=True, help="Ask for each value before showing it.")
-@click.option(
-    "--export",
-    "exports",
-    multiple=True,
-    type=_FILE,
-    metavar="FILE",
-    help="Write the lesson; the suffix picks the format. Repeatable.",
-)
+@export_option("Write the lesson; the suffix picks the format.")
 @click.option(
     "--format",
     "output",
@@ -57,7 +59,7 @@ _FILE = click.Path(path_type=Path)
     help="All the working, one row a step, or the outcome alone.",
 )
 @click.option("--worksheet", is_flag=True, help="Leave the working and the values blank, for students to fill in.")
-@click.option("--save", type=_FILE, metavar="FILE", help="Write the trained weights as a scenario.")
+@click.option("--save", type=PATH, metavar="FILE", help="Write the trained weights as a scenario.")
 @set_option
 @language_option
 @ascii_option

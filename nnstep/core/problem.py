@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import TypeAlias
 
-from nnstep.core.text import Language, Phrase, join, plain, say
+from nnstep.core.text import Language, Phrase, Text, join, plain, say
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 """The way to a value in a YAML file: ("layers", 0, "weights")."""
@@ -85,6 +85,10 @@ def suggestion(word: str, known: Iterable[str]) -> Phrase:
         return say("Did you mean `{match}`?", "是不是想写 `{match}`？", match=match)
     shown = choices if len(choices) <= 24 else [*choices[:24], "…"]
     return say("Choose from: {choices}.", "可选的有：{choices}。", choices=join(shown))
+
+
+def given_twice(name: str) -> Text:
+    return say("{key} is given twice.", "{key} 出现了两次。", key=quoted(name))
 
 
 def quoted(value: object) -> str:

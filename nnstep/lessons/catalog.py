@@ -14,6 +14,7 @@ from nnstep.core.text import Phrase, say
 from nnstep.engines.networks.rules import RULES
 from nnstep.page.work import Work
 from nnstep.scenario.document import Document, fold, lookalike, lookalike_fault, parse_document, read_document
+from nnstep.scenario.tables import SUFFIXES
 
 Source: TypeAlias = str | Path | Mapping[str, Any] | Document
 
@@ -24,7 +25,6 @@ _PACKAGE = Path(__file__).parents[1]
 BUNDLED = _PACKAGE / "scenarios" if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent / "scenarios"
 """Inside the package when it is installed, and beside it in a checkout."""
 
-_TABLES = (".csv", ".tsv", ".txt", ".dat", ".arff", ".xlsx", ".xlsm", ".xls", ".ods")
 _DATA_KEYS = ("layout", "id", "item", "encoding", "sheet", "header")
 
 
@@ -51,7 +51,7 @@ def open_document(source: Source, settings: Iterable[str] = ()) -> Document:
     if isinstance(source, Mapping):
         return Document(as_typed(source)).with_keys(changes)
     path = Path(source)
-    if path.suffix.lower() in _TABLES:
+    if path.suffix.lower() in SUFFIXES:
         changes = {f"data.{key}" if fold(key) in _DATA_KEYS else key: value for key, value in changes.items()}
         return Document({"algorithm": "apriori", "data": {"file": str(path)}}, str(path)).with_keys(changes)
     exists = path.exists() and not path.is_dir()

@@ -16,7 +16,7 @@ import yaml
 
 from nnstep.core.files import read_bytes
 from nnstep.core.numbers import keyboard
-from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse
+from nnstep.core.problem import Fault, KeyPath, Problem, given_twice, quoted, refuse
 from nnstep.core.text import Language, say
 
 MEGABYTES = 20
@@ -183,7 +183,7 @@ class _Builder:
                 cause = say("A list or a mapping stands where a key should.", "键的位置上是列表或映射。")
                 raise Problem(Fault(cause, say("Put the key in quotes.", "请给键加上引号。"), line=line))
             if key.value in lines:
-                cause = say("{key} is given twice.", "{key} 出现了两次。", key=quoted(key.value))
+                cause = given_twice(key.value)
                 remedy = say("Remove one, or rename it.", "请删去一个，或改用别的名字。")
                 self.faults.append(Fault(cause, remedy, line=line, other_line=lines[key.value]))
             lines[key.value] = line

@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, TypeVar, Union, get_args, get_origin
 
-from nnstep.core.problem import Fault, Problem, nearest, quoted, refuse, suggestion
+from nnstep.core.problem import Fault, Problem, given_twice, nearest, quoted, refuse, suggestion
 from nnstep.core.text import Phrase, plain, say
 from nnstep.scenario import fields as f
 from nnstep.scenario.document import fold, lookalike, lookalike_fault
@@ -83,7 +83,7 @@ def read_keys(model: type[G], data: Any, checks: Sequence[Callable[[G], Iterable
             faults.append(_unknown(model, typed, data))
             unreadable |= {nearest(typed.split("：")[0], model.keys) or ""} - set(map(fold, data))
         elif name in values:
-            cause = say("{key} is given twice.", "{key} 出现了两次。", key=quoted(typed))
+            cause = given_twice(typed)
             faults.append(Fault(cause, say("Remove one.", "请删去一个。"), (typed,)))
         else:
             try:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from nnstep.core.problem import Fault, KeyPath, Problem, quoted
+from nnstep.core.problem import Fault, KeyPath, Problem, given_twice, quoted
 from nnstep.core.text import say
 from nnstep.scenario.apriori.lines import LABEL, numbered, split_line, unsplit
 from nnstep.scenario.document import lookalike_fault
@@ -56,7 +56,7 @@ def baskets(value: Any) -> list[Typed]:
     for key, (name, content) in zip(keys, found, strict=True):
         name = key if isinstance(key, str) else name or f"T{key + 1}"
         if name in seen:
-            cause = say("{key} is given twice.", "{key} 出现了两次。", key=quoted(name))
+            cause = given_twice(name)
             raise Problem(Fault(cause, say("Rename one.", "请给其中一个改名。"), (key,), seen[name]))
         seen[name] = (key,)
         typed.append(Typed(name, content, ("baskets", key)))
