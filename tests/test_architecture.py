@@ -8,6 +8,8 @@ import pytest
 
 from tests.support import ROOT
 
+pytestmark = pytest.mark.quick
+
 FLOW = ["core", "terms", "engines", "scenario", "page", "lessons", "writers", "tutor", "homework", "presenter", "cli"]
 SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in (ROOT / "nnstep").rglob("*.py")}
 

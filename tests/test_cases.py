@@ -7,13 +7,15 @@ import pytest
 
 from tests.support import CASES, command
 
+pytestmark = pytest.mark.quick
+
 
 def agree(found, expected):
     if isinstance(expected, dict):
         return all(agree(found[key], value) for key, value in expected.items())
     if isinstance(expected, list):
         return len(found) == len(expected) and all(map(agree, found, expected))
-    return found == (expected if isinstance(expected, str) else pytest.approx(expected, abs=1e-9))
+    return found == (expected if isinstance(expected, str | None) else pytest.approx(expected, abs=1e-9))
 
 
 def as_sets(entries):

@@ -14,6 +14,8 @@ from nnstep.cli import nnstep
 from nnstep.lessons.catalog import ALGORITHMS, bundled
 from tests.support import CASES, command, trace
 
+pytestmark = pytest.mark.quick
+
 NNSTEP = [sys.executable, "-m", "nnstep"]
 
 

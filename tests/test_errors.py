@@ -6,6 +6,8 @@ import pytest
 
 from tests.support import command
 
+pytestmark = pytest.mark.quick
+
 GOOD = """algorithm: perceptron
 learning_rate: 0.1
 weights: [1, -1]

@@ -10,6 +10,8 @@ import pytest
 
 import nnstep
 
+pytestmark = pytest.mark.quick
+
 
 def test_steps_and_result():
     lesson = nnstep.run("perceptron")

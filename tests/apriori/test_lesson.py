@@ -16,6 +16,8 @@ from nnstep.writers.trace import entry
 from tests.apriori import brute
 from tests.apriori.brute import itemsets, lesson, rules, words, work
 
+pytestmark = pytest.mark.quick
+
 ROOT = Path(__file__).parents[2]
 bundled = partial(brute.bundled, folder=ROOT / "scenarios")
 

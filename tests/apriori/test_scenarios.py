@@ -6,6 +6,8 @@ import pytest
 
 from tests.apriori.brute import itemsets, lesson, named, refusal, rules, work
 
+pytestmark = pytest.mark.quick
+
 FIVE = "baskets: [[a, b], [a, b], [a], [c], []]\n"
 
 

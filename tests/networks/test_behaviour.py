@@ -10,6 +10,8 @@ from nnstep.engines.training.run import Run
 from nnstep.lessons.catalog import open_work
 from tests.support import CASES, command, trace, values
 
+pytestmark = pytest.mark.quick
+
 AND = [{"x": [a, b], "d": a & b} for a in (0, 1) for b in (0, 1)]
 
 

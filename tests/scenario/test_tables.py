@@ -4,6 +4,8 @@ import pytest
 from nnstep.core.problem import Problem
 from nnstep.scenario.tables import read_table
 
+pytestmark = pytest.mark.quick
+
 ROWS = [["商品", "数量"], ["全脂牛奶", "2"], ["面包卷", "1"]]
 
 

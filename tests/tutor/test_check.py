@@ -10,6 +10,8 @@ from tests.support import command
 from tests.tutor.classroom import write_class
 from tests.tutor.pupils import Backprop
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.fixture(autouse=True)
 def scratch(tmp_path, monkeypatch):

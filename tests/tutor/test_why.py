@@ -8,6 +8,8 @@ from nnstep.page.blocks import Table
 from nnstep.tutor.why import explain
 from tests.support import command, trace, values
 
+pytestmark = pytest.mark.quick
+
 
 def why(*arguments):
     outcome = command("why", *arguments, "--format", "json", "--lang", "en")

@@ -1,0 +1,20 @@
+algorithm: perceptron
+title: {en: The perceptron's primal form, zh: 感知机的原始形式}
+about:
+  en: >-
+    Seven changes lead to the boundary x1 + x2 − 3 = 0.
+  zh: 经过七次调整，得到分离超平面 x1 + x2 − 3 = 0。
+source: {en: after Li Hang, zh: 改编自李航《统计学习方法》}
+
+notation: li-hang
+activation: sign
+at_zero: 0                  # A sample on the boundary counts as wrong, whichever its class.
+signal: target              # w ← w + η·y·x for a sample that is wrong.
+order: restart              # After each change, look again from the first sample.
+learning_rate: 1
+weights: [0, 0]
+bias: 0
+samples:
+  - {x: [3, 3], d: 1}
+  - {x: [4, 3], d: 1}
+  - {x: [1, 1], d: -1}
