@@ -157,7 +157,8 @@ class Tracer:
     def _carried(self, slot: str, layer: int, values: Matrix) -> Grid:
         network = self.model.network
         fixed = slot in PARAMETERS and (network.signal is None or slot not in network.layers[layer - 1].learned)
-        given = fixed or self.done == self.model.first_step
+        # A memory moves on with each sample of a forward pass, though no step is done.
+        given = fixed or (self.done == self.model.first_step and (slot, layer) != network.kind.memory)
 
         def leaf(row: int, column: int, value: Number) -> Term:
             if self._is_gap(slot, layer, row, column):
