@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +20,8 @@ class Trial(Arrays):
     """The first steps of a run, with every named value kept."""
 
     def __init__(self, model: Model, steps: int) -> None:
+        # Ties and saturation are judged by nets that hold their thresholds.
+        model = replace(model, network=replace(model.network, threshold_outside=False))
         super().__init__(model)
         self.noted: dict[Slot, list[Floats]] = defaultdict(list)
         self.updates: list[tuple[State, Batch]] = []

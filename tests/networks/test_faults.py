@@ -63,3 +63,50 @@ def test_a_saved_recurrent_network_answers_as_it_did():
     result = trace("saved.yaml", "epochs=0")["result"]
     assert result["accuracy"] == 1
     np.testing.assert_allclose(result["outputs"], trained["outputs"])
+
+
+ZHOU = {
+    "algorithm": "backprop",
+    "notation": "zhou-zhihua",
+    "learning_rate": 0.1,
+    "layers": [
+        {"weights": [[0.1, 0.2], [0.3, 0.4]], "threshold": [0.1, 0.2]},
+        {"weights": [[0.5, 0.6]], "threshold": [0.3]},
+    ],
+    "samples": [{"x": [0.697, 0.46], "d": [1]}],
+}
+
+
+def test_zhou_zhihua_keeps_the_threshold_outside_the_net():
+    alphas = [0.1 * 0.697 + 0.2 * 0.46, 0.3 * 0.697 + 0.4 * 0.46]
+    b1, b2 = (1 / (1 + math.exp(gamma - alpha)) for alpha, gamma in zip(alphas, (0.1, 0.2), strict=True))
+    y = 1 / (1 + math.exp(0.3 - (beta := 0.5 * b1 + 0.6 * b2)))
+    book = {"α1": alphas[0], "b1": b1, "α2": alphas[1], "b2": b2, "β1": beta, "ŷ1": y, "g1": y * (1 - y) * (1 - y)}
+    assert verdicts(written(ZHOU), {name: f"{value:.4f}" for name, value in book.items()}) == ["right"] * 7
+    inside = trace(ZHOU, "notation={preset: zhou-zhihua, threshold_outside: false}")
+    assert values(inside)["α1@1"]["value"] == pytest.approx(alphas[0] - 0.1)
+    assert inside["result"] == trace(ZHOU)["result"]
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "relu"])
+@pytest.mark.parametrize("slip", ["threshold-added", "bias-left-out", "updated-weights", "weight-left-out"])
+def test_a_slip_gives_the_same_weights_wherever_the_threshold_stands(slip, activation):
+    outside, inside = (
+        trace(ZHOU | {"slip": slip, "activation": activation, "notation": notation})["result"]["layers"]
+        for notation in ("zhou-zhihua", "standard")
+    )
+    assert outside == inside
+
+
+def test_a_tie_is_where_the_net_equals_a_threshold_outside_it():
+    scenario = {"algorithm": "forward", "notation": "zhou-zhihua", "activation": "step"}
+    scenario |= {"layers": [{"weights": [1], "threshold": 2}], "samples": [{"x": 0}, {"x": 2}]}
+    first, second = said("run", written(scenario)).split("Step 2")
+    assert "step gives 1 when β − θ > 0" in first and "is exactly 0" not in first
+    assert "β1 − θ1 is exactly 0" in second
+
+
+def test_a_saturated_loss_counts_a_threshold_outside_the_net():
+    scenario = {"algorithm": "forward", "notation": "zhou-zhihua", "loss": "cross-entropy"}
+    scenario |= {"layers": [{"weights": [1], "threshold": 50}], "samples": [{"x": 10, "d": 1}]}
+    assert values(trace(scenario))["E@1"]["value"] == pytest.approx(40)

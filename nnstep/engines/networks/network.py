@@ -20,6 +20,7 @@ from nnstep.terms.grid import Matrix, added, row_sums, stack
 class Fired(NamedTuple):
     units: Sums | Products | Mixture
     net: Matrix
+    """What the activation was applied to."""
     out: Matrix
 
 
@@ -45,6 +46,8 @@ class Network:
     through_time: bool = False
     prepare: Callable[[Matrix], Matrix] | None = None
     """Scales the inputs, or passes them through an activation."""
+    threshold_outside: bool = False
+    """Whether o = f(net − θ), so that the net is the weighted sum alone."""
 
     def forward(self, state: State, x: Matrix, memory: Matrix | None, note: Note) -> tuple[list[Fired], Matrix]:
         """Each layer's nets and outputs, and what the network remembers of this pass."""
@@ -52,11 +55,20 @@ class Network:
         fired = []
         for layer in self.layers:
             units = layer.fire(state, stack([outputs[source] for source in layer.sources]), note)
-            net = note("net", layer.number, with_offset(layer, state, units.net))
+            net = units.net if self.stands_outside(layer) else with_offset(layer, state, units.net)
+            net = self.activated(layer, state, note("net", layer.number, net))
             out = note("output", layer.number, layer.activation.output(net))
             outputs.append(out)
             fired.append(Fired(units, net, out))
         return fired, outputs[slot[1]] if (slot := self.kind.memory) else None
+
+    def stands_outside(self, layer: Layer) -> bool:
+        """Whether this layer has a threshold that is no part of its net."""
+        return self.threshold_outside and layer.offset == "threshold"
+
+    def activated(self, layer: Layer, state: State, net: Matrix) -> Matrix:
+        """What the activation is applied to: the net, less a threshold that stands outside it."""
+        return with_offset(layer, state, net) if self.stands_outside(layer) else net
 
     def sweep(self, state: State, batch: Batch, hook: Hook) -> tuple[list[Moment], State]:
         """The batch run forward, and the state with the memory that this leaves."""

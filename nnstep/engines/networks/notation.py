@@ -18,7 +18,7 @@ def _symbols(text: str) -> dict[str, str]:
 STANDARD = _symbols(
     "input=x target=d net=net output=o signal=δ weight=w bias=b threshold=θ rate=η momentum=α loss=E "
     "context=c tap=z function=h distortion=κ activation= history= "
-    "numbering=through index_order=from-to bias_unit="
+    "numbering=through index_order=from-to bias_unit= threshold_outside="
 )
 """A symbol such as `net_y` has a fixed subscript. `hidden_…` roles fall back on the output layer's."""
 
@@ -37,7 +37,8 @@ PRESETS = {
     "zhou-zhihua": (
         "target=y net=β output=ŷ signal=g bias=a hidden_net=α "
         "hidden_output=b hidden_signal=e hidden_weight=v "
-        "hidden_threshold=γ hidden_bias=a_h direct_weight=u lateral_weight=s momentum=μ numbering=kind",
+        "hidden_threshold=γ hidden_bias=a_h direct_weight=u lateral_weight=s momentum=μ numbering=kind "
+        "threshold_outside=yes",
         "net=net signal=r bias=b",
     ),
     "engelbrecht": (f"{_BY_KIND} {_SUFFIXED} target=t bias_unit=yes", "net=net signal=r weight=v"),

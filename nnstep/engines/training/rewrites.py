@@ -31,6 +31,8 @@ from nnstep.terms.term import (
 
 Rewriting: TypeAlias = Callable[[Site], Term | None]
 CHANGES, SIGNALS = "change, offset change", "signal, hidden"
+READ_OFFSETS = f"net, output, loss, {SIGNALS}"
+"""A threshold that stands outside the net is read wherever the net is."""
 
 
 def _has(part: Term, role: str) -> TypeGuard[Quantity]:
@@ -45,13 +47,19 @@ def _is_offset(part: Term) -> bool:
     return _has(part, "weight") and not part.at[2]
 
 
+def _is_link(part: Term) -> TypeGuard[Quantity]:
+    """Whether this is the weight of a connection."""
+    return _has(part, "weight") and not _is_offset(part)
+
+
 def threshold_as_bias(site: Site) -> Term | None:
     return site.swap("offset change", lambda part: ONE if part is MINUS_ONE else None)
 
 
 def threshold_added(site: Site) -> Term | None:
     added = site.swap(
-        "net", lambda part: total(part.operands) if _applies(part, MINUS) and _is_offset(part.operands[1]) else None
+        READ_OFFSETS,
+        lambda part: total(part.operands) if _applies(part, MINUS) and _is_offset(part.operands[1]) else None,
     )
     return added or threshold_as_bias(site)
 
@@ -62,7 +70,7 @@ def bias_subtracted(site: Site) -> Term | None:
 
 
 def bias_left_out(site: Site) -> Term | None:
-    return site.swap("net", lambda part: ZERO if _is_offset(part) else None)
+    return site.swap(READ_OFFSETS, lambda part: ZERO if _is_offset(part) else None)
 
 
 def bias_not_trained(site: Site) -> Term | None:
@@ -164,7 +172,7 @@ def updated_weights(site: Site) -> Term | None:
     tracer, network = site.tracer, site.tracer.model.network
 
     def updated(part: Term) -> Term | None:
-        if not _has(part, "weight") or any(network.layers[part.at[0] - 1].products):
+        if not _is_link(part) or any(network.layers[part.at[0] - 1].products):
             return None
         layer, row, column = part.at[0], part.at[1] - 1, part.at[2] - 1
         if (known := tracer.cell("weight", layer, row, column)) is not None:
@@ -183,7 +191,7 @@ def updated_weights(site: Site) -> Term | None:
 
 
 def weight_left_out(site: Site) -> Term | None:
-    return site.swap("hidden", lambda part: ONE if _has(part, "weight") else None)
+    return site.swap("hidden", lambda part: ONE if _is_link(part) else None)
 
 
 def one_path(site: Site) -> Term | None:

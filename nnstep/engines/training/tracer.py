@@ -87,10 +87,11 @@ class Tracer:
 
     def note_losses(self) -> None:
         """Add each sample's loss, which an update has no need of."""
-        last = len(self.model.network.layers)
-        for time, out in self.noted["output", last].items():
+        network, last = self.model.network, self.model.network.layers[-1]
+        for time, out in self.noted["output", last.number].items():
+            net = network.activated(last, self.state, self.noted["net", last.number][time])
             d = self.batch.d[:, time : time + out.shape[1]]
-            self.model.network.error(self.noted["net", last][time], out, d, self.hook(time))
+            network.error(net, out, d, self.hook(time))
 
     def cell(self, slot: str, layer: int, row: int, column: int = 0) -> Quantity | None:
         """A value, if there is one. `column` is a parameter's column, or else the sample's place in the batch."""

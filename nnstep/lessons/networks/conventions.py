@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from nnstep.core.maths import Maths, chain
 from nnstep.core.text import Phrase, counted, join, say
 from nnstep.engines.networks.activations import Activation
 from nnstep.engines.networks.kinds import Elman, TimeDelay
+from nnstep.engines.networks.units import Layer
 from nnstep.lessons.networks.course import Course, numbered
 from nnstep.page.blocks import Column, Row, Table
 from nnstep.terms.grid import LONG_SUM
@@ -104,8 +106,14 @@ def activation_names(course: Course) -> list[str]:
     return list(_functions(course))
 
 
+def _activated(course: Course, layer: Layer) -> Maths:
+    """What a layer's activation is applied to, in symbols."""
+    net = course.whole_name("net", layer.number)
+    return chain(net, "−", course.whole_name("offset", layer.number)) if course.network.stands_outside(layer) else net
+
+
 def _activations(course: Course) -> Iterator[Convention]:
-    functions, net = _functions(course), course.whole_name("net", course.last)
+    functions, net = _functions(course), _activated(course, course.layers[-1])
     used: Phrase = join(functions)
     if len({layer.activation.name for layer in course.layers}) > 1:
         each = (
@@ -148,6 +156,13 @@ def _connections(course: Course) -> Iterator[Convention]:
             names.read(last.number, 0),
         )
         yield ("notation", say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b))
+    if outside := [_activated(course, layer) for layer in course.layers if course.network.stands_outside(layer)]:
+        text = say(
+            "The net is the weighted sum alone, and the activation is applied to {rest}.",
+            "净输入只是加权和，不含阈值；激活函数作用于 {rest}。",
+            rest=join(dict.fromkeys(outside)),
+        )
+        yield "notation", text
     kinds = {layer.offset: layer for layer in course.layers if layer.offset}
     if not kinds:
         yield "bias", say("There is no bias or threshold.", "没有偏置，也没有阈值。")

@@ -8,6 +8,8 @@ from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
 from nnstep.engines.training.tracer import Tracer
 from nnstep.lessons.networks.course import Course, Replay
 from nnstep.page.blocks import Note
+from nnstep.terms.grid import constant
+from nnstep.terms.spell import formula
 
 
 def on_rule(course: Course, replay: Replay, place: int) -> Iterator[Note]:
@@ -31,20 +33,21 @@ def ties(course: Course, tracer: Tracer, place: int) -> Iterator[Phrase]:
     for layer in course.layers:
         if any(layer.activation.of_unit(unit).threshold for unit in range(layer.size)):
             nets, outputs = (tracer.column(slot, layer.number, place) for slot in ("net", "output"))
-            for unit, (net, out) in enumerate(zip(nets, outputs, strict=True)):
+            activated = course.network.activated(layer, tracer.state, constant([[net] for net in nets]))
+            for unit, (net, out) in enumerate(zip(activated.cells(), outputs, strict=True)):
                 if not layer.activation.of_unit(unit).threshold or abs(float(net.value)) > float(zone or 0):
                     continue
                 if zone is not None:
                     yield say(
                         "{net} is in the dead zone, so the output is 0.",
                         "{net} 落在死区内，所以输出 0。",
-                        net=net.symbol,
+                        net=formula(net, out.step),
                     )
                 else:
                     yield say(
                         "{net} is exactly 0, so at_zero decides: the output is {o}.",
                         "{net} 恰好为 0，按 at_zero 的约定输出 {o}。",
-                        net=net.symbol,
+                        net=formula(net, out.step),
                         o=course.shown([out]),
                     )
 

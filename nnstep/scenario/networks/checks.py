@@ -41,6 +41,7 @@ def read_setup(algorithm: str, document: Document, split_seed: int | None = None
         _order,
         _sequences,
         _dual,
+        _notation,
         _symbols,
     )
     read_keys(keys_of(algorithm), document.data, [partial(run, check) for check in checks])
@@ -51,7 +52,9 @@ def _ignored(key: str, needs: Phrase, other: KeyPath = ()) -> Fault:
     cause = say(
         "`{key}` would be ignored: it needs {needs}.", "`{key}` 不会起作用：它需要 {needs}。", key=key, needs=needs
     )
-    return Fault(cause, say("Remove it, or add what it needs.", "请删去它，或补上它所需要的设置。"), (key,), other)
+    return Fault(
+        cause, say("Remove it, or add what it needs.", "请删去它，或补上它所需要的设置。"), tuple(key.split(".")), other
+    )
 
 
 def _clash(key: str, other: str, why: Phrase) -> Fault:
@@ -271,6 +274,11 @@ def _dual(setup: Setup) -> Iterator[Fault]:
             setup.dataset.key[0],
             say("its limit is {n} samples", "它最多只能处理 {n} 个样本", n=MOST_DUAL_SAMPLES),
         )
+
+
+def _notation(setup: Setup) -> Iterator[Fault]:
+    if setup.rule and setup.keys.notation.get("threshold_outside"):
+        yield _ignored("notation.threshold_outside", "`algorithm: backprop` / `forward`", ("algorithm",))
 
 
 def _symbols(setup: Setup) -> Iterator[Fault]:

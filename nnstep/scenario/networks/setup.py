@@ -209,7 +209,13 @@ class Setup:
         momentum = given(self.symbols, "momentum", share) if (share := self.get("momentum")) else None
         parts = (self.kind, self.layers, self._loss(), self._signal(), self._rate(), momentum)
         if self.get("form") != "dual":
-            return Network(*parts, self.get("batch_mean", False), self.get("through_time", False), self._prepare())
+            return Network(
+                *parts,
+                batch_mean=self.get("batch_mean", False),
+                through_time=self.get("through_time", False),
+                prepare=self._prepare(),
+                threshold_outside=bool(self.symbols["threshold_outside"]) and not self.rule,
+            )
         samples, name = self.dataset.samples, self.names.of
         side = "s" if self.symbols["target"] == "y" and (samples.d == 0).any() else "y"
 

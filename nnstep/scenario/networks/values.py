@@ -100,7 +100,7 @@ _SETTINGS: dict[str, Callable[[Any], str]] = {
     "numbering": f.choice("through", "kind", "layer"),
     "index_order": f.choice("from-to", "to-from"),
     "first_index": f.choice("0", "1"),
-    "bias_unit": lambda value: "yes" * f.flag(value),
+    **dict.fromkeys(("bias_unit", "threshold_outside"), lambda value: "yes" if f.flag(value) else ""),
 }
 
 
