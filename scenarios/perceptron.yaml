@@ -19,5 +19,6 @@ samples:                    # x is the inputs, and d the target: 0 or 1.
   - {x: [1, -0.5, -2, -1.5], d: 0}
   - {x: [0, 1, -1, 1.5], d: 1}
 
-# The lecture's own symbols. W(k) is the weights after k changes.
-notation: {activation: sgn, threshold: T, history: W}
+# The lecture's own symbols. W(k) is the weights after step k. Books that count only the changes
+# have `history_counts: changes`.
+notation: {activation: sgn, threshold: T, history: W, history_counts: steps}

@@ -64,7 +64,7 @@ class Index:
         if isinstance(self.work, AprioriWork):
             return [_measure(self.work, name, step)]
         if step is None:
-            return self._after_changes(name) or self._anywhere(name)
+            return self._in_history(name) or self._anywhere(name)
         if isinstance(step, int) and step and (last := self.work.reach(step)) < step:
             cause = say("There is no step {n}.", "没有第 {n} 步。", n=step)
             raise PastTheEnd(Fault(cause, say("This run ends at step {n}.", "这次运行到第 {n} 步结束。", n=last)))
@@ -175,19 +175,22 @@ class Index:
         remedy = say("Add the step, as in `{id}`.", "请加上步号，如 `{id}`。", id=f"{name}@{first[0].step}")
         raise Problem(Fault(cause, remedy))
 
-    def _after_changes(self, name: str) -> list[Quantity]:
-        """W(2): the weights after two changes, in a scenario whose notation has such a history."""
+    def _in_history(self, name: str) -> list[Quantity]:
+        """W(2): the weights after two changes or two steps, in a scenario whose notation has such a history."""
         work, match = self.work, re.fullmatch(r"(.+)\(([0-9]{1,9})\)", canonical(name))
         if not (match and isinstance(work, NetworkWork) and work.course.names.one_layer):
             return []
         course, wanted = work.course, int(match[2])
         if match[1].lower() != canonical(course.names.symbols["history"]).lower():
             return []
-        last = work.reach(END)
-        if wanted > (updates := course.run.last.updates):
+        last, run = work.reach(END), course.run
+        if wanted > (last if course.counts_steps else run.last.updates):
             cause = say("There is no {name}.", "没有 {name}。", name=quoted(name))
-            raise Problem(Fault(cause, say("Changes in this run: {n}.", "这次运行共调整 {n} 次。", n=updates)))
-        step = bisect_left(range(last), wanted, key=lambda done: course.run.before(done + 1).updates)
+            raise Problem(Fault(cause, say("The last is {w}.", "最后一个是 {w}。", w=course.weights_name(run.last))))
+        if course.counts_steps:  # Within a batch, the weights are still those that the last update left.
+            step = last if wanted == last else run.before(wanted + 1).step
+        else:
+            step = bisect_left(range(last), wanted, key=lambda done: run.before(done + 1).updates)
         return self._match(plain(course.whole_name("weight", 1)), step)
 
     def _unknown(self, name: str, step: Step | None) -> Fault:

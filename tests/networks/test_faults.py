@@ -110,3 +110,28 @@ def test_a_saturated_loss_counts_a_threshold_outside_the_net():
     scenario = {"algorithm": "forward", "notation": "zhou-zhihua", "loss": "cross-entropy"}
     scenario |= {"layers": [{"weights": [1], "threshold": 50}], "samples": [{"x": 10, "d": 1}]}
     assert values(trace(scenario))["E@1"]["value"] == pytest.approx(40)
+
+
+W0, W2, W4 = "1, -1, 0, 0.5", "0.9, -0.95, 0.2, 0.65", "0.9, -0.85, 0.1, 0.8"
+
+
+def test_the_lecture_counts_steps():
+    answers = {f"W({k})": weights for k, weights in enumerate([W0, W0, W2, W2, W4, W4])}
+    assert verdicts("perceptron", answers) == ["right"] * 6
+    lesson = said("run", "perceptron")
+    assert "W(1) = W(0)" in lesson and "Now W(2) = (0.9, −0.95" in lesson and "Final weights: W(5) =" in lesson
+
+
+@pytest.mark.parametrize("setting", ["notation.history_counts=changes", "notation.history_counts="])
+def test_other_books_count_changes(setting):
+    assert verdicts("perceptron", {"W(0)": W0, "W(1)": W2, "W(2)": W4}, "--set", setting) == ["right"] * 3
+
+
+def test_the_weights_within_a_batch_are_those_of_the_last_update():
+    scenario = {"algorithm": "lms", "learning_rate": 1, "batch": 2, "epochs": 2}
+    scenario |= {
+        "notation": {"history": "W", "history_counts": "steps"},
+        "samples": [{"x": 1, "d": 1}, {"x": 2, "d": 1}],
+    }
+    # Δw = 1×1 + 1×2, and then (1 − 3)×1 + (1 − 6)×2.
+    assert [find(open_work(scenario), f"W({k})").value for k in range(5)] == [0, 0, 3, 3, -9]

@@ -114,7 +114,7 @@ def test_final_weights_alone_can_show_another_convention():
     ],
 )
 def test_vectors(answer):
-    assert verdicts("perceptron", {"w@2": answer, "W(1)": answer, "W@3": answer, "w@4": answer}) == [
+    assert verdicts("perceptron", {"w@2": answer, "W(2)": answer, "W@3": answer, "w@4": answer}) == [
         *["right"] * 3,
         "wrong",
     ]
@@ -130,7 +130,7 @@ def test_a_given_value_can_be_proof_read():
         ("nett@1", "3", "Did you mean `net@1`"),
         ("net", "3", "as in `net@1`"),
         ("net@9", "3", "ends at step 5"),
-        ("W(3)", "3", "Changes in this run: 2"),
+        ("W(6)", "3", "The last is W(5)"),
         ("w@2", "(1, 2)", "Write (w1, w2, w3, w4)"),
         ("net@1", "three", "not a number"),
         ("net@1", "1/0", "not a number"),

@@ -62,7 +62,7 @@ def test_what_cannot_be_read_is_asked_again_and_costs_nothing(quiz):
 
 def test_only_the_chosen_steps_are_asked(quiz):
     out = quiz("perceptron", ["0", "0", "0", "9"], "--steps", "3")
-    assert "W(1) = (0.9, −0.95, 0.2, 0.65)" in out and "Step 2" not in out and "3 of 3" in out
+    assert "W(2) = (0.9, −0.95, 0.2, 0.65)" in out and "Step 2" not in out and "3 of 3" in out
 
 
 def test_apriori_asks_for_the_sets_of_a_level(quiz):

@@ -17,7 +17,7 @@ def _symbols(text: str) -> dict[str, str]:
 
 STANDARD = _symbols(
     "input=x target=d net=net output=o signal=δ weight=w bias=b threshold=θ rate=η momentum=α loss=E "
-    "context=c tap=z function=h distortion=κ activation= history= "
+    "context=c tap=z function=h distortion=κ activation= history= history_counts=changes "
     "numbering=through index_order=from-to bias_unit= threshold_outside="
 )
 """A symbol such as `net_y` has a fixed subscript. `hidden_…` roles fall back on the output layer's."""

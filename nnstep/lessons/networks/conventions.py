@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nnstep.core.maths import Maths, chain
+from nnstep.core.maths import Maths, Symbol, chain
 from nnstep.core.text import Phrase, counted, join, say
 from nnstep.engines.networks.activations import Activation
 from nnstep.engines.networks.kinds import Elman, TimeDelay
@@ -156,6 +156,10 @@ def _connections(course: Course) -> Iterator[Convention]:
             names.read(last.number, 0),
         )
         yield ("notation", say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b))
+    elif history := names.symbols["history"]:
+        counts = say("k steps", "第 k 步") if course.counts_steps else say("k changes", "第 k 次调整")
+        w = Symbol(history, argument="k")
+        yield "notation", say("{w} is the weights after {counts}.", "{w} 表示{counts}之后的权值。", w=w, counts=counts)
     if outside := [_activated(course, layer) for layer in course.layers if course.network.stands_outside(layer)]:
         text = say(
             "The net is the weighted sum alone, and the activation is applied to {rest}.",

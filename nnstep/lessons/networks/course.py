@@ -180,14 +180,22 @@ class Course:
     def offset_vector(self, position: Position) -> Maths:
         return vector([self.parameter(position, "offset", 1, unit) for unit in range(self.layers[0].size)])
 
+    @property
+    def counts_steps(self) -> bool:
+        """Whether W(k) is the weights after k steps, and not after k changes."""
+        return self.names.symbols["history_counts"] == "steps"
+
+    def weights_name(self, position: Position) -> Symbol:
+        """A one-layer rule's w; or W(k), in a notation with a history."""
+        if history := self.names.symbols["history"]:
+            return Symbol(history, argument=str(position.step if self.counts_steps else position.updates))
+        return self.whole_name("weight", 1)
+
     def parameters(self, position: Position, separator: Phrase = GAP) -> Phrase:
         """The weights in one line."""
         if not self.names.one_layer:
             return self._named_parameters(position)
-        name, history = self.whole_name("weight", 1), self.names.symbols["history"]
-        if history:
-            name = Symbol(history, argument=str(position.updates))
-        parts = [equals(name, self.weight_vectors(position))]
+        parts = [equals(self.weights_name(position), self.weight_vectors(position))]
         if self.layers[0].offset:
             parts.append(equals(self.whole_name("offset", 1), self.offset_vector(position)))
         if (alpha := position.state.get(("alpha", 1))) is not None:

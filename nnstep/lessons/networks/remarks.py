@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
 from nnstep.engines.training.tracer import Tracer
-from nnstep.lessons.networks.course import Course, Replay
+from nnstep.lessons.networks.course import Course, Replay, equals
 from nnstep.page.blocks import Note
 from nnstep.terms.grid import constant
 from nnstep.terms.spell import formula
@@ -24,6 +24,9 @@ def on_rule(course: Course, replay: Replay, place: int) -> Iterator[Note]:
         sentences = [_on_signal(course, tracer, changed)]
     if changed and not waiting and course.names.symbols["history"]:
         sentences.append(say("Now {weights}.", "现在 {weights}。", weights=course.parameters(replay.after, CLAUSE)))
+    elif not waiting and course.counts_steps:
+        same = equals(course.weights_name(replay.after), course.weights_name(replay.before))
+        sentences.append(say("So {same}.", "即 {same}。", same=same))
     yield Note(join([*ties(course, tracer, place), *sentences], SPACE), reveals=True)
 
 

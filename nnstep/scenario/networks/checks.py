@@ -279,6 +279,10 @@ def _dual(setup: Setup) -> Iterator[Fault]:
 def _notation(setup: Setup) -> Iterator[Fault]:
     if setup.rule and setup.keys.notation.get("threshold_outside"):
         yield _ignored("notation.threshold_outside", "`algorithm: backprop` / `forward`", ("algorithm",))
+    if "history_counts" in setup.keys.notation and not (setup.rule and setup.symbols["history"]):
+        yield _ignored(
+            "notation.history_counts", say("a one-layer rule with a `history`", "带 `history` 的单层学习规则")
+        )
 
 
 def _symbols(setup: Setup) -> Iterator[Fault]:

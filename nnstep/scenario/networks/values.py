@@ -99,6 +99,7 @@ _SETTINGS: dict[str, Callable[[Any], str]] = {
     "preset": f.choice(*notation.PRESETS),
     "numbering": f.choice("through", "kind", "layer"),
     "index_order": f.choice("from-to", "to-from"),
+    "history_counts": f.choice("changes", "steps"),
     "first_index": f.choice("0", "1"),
     **dict.fromkeys(("bias_unit", "threshold_outside"), lambda value: "yes" if f.flag(value) else ""),
 }
