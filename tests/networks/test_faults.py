@@ -135,3 +135,18 @@ def test_the_weights_within_a_batch_are_those_of_the_last_update():
     }
     # Δw = 1×1 + 1×2, and then (1 − 3)×1 + (1 − 6)×2.
     assert [find(open_work(scenario), f"W({k})").value for k in range(5)] == [0, 0, 3, 3, -9]
+
+
+@pytest.mark.parametrize(
+    ("name", "sentences"),
+    [
+        ("elman", ["1-2-1, with 2 context units", "The hidden outputs are copied"]),
+        ("jordan", ["1-2-1, with 1 state unit", "The network's outputs are copied"]),
+        ("time-delay", ["1-2-1, with 2 delayed copies"]),
+        ("functional-link", ["2-2-1, with 3 functional units"]),
+        ("cascade", ["2-1-1-1"]),
+    ],
+)
+def test_a_shape_begins_with_the_inputs_and_the_context_names_its_source(name, sentences):
+    lesson = said("run", name)
+    assert all(sentence in lesson for sentence in sentences)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar
 
-from nnstep.core.text import Text, say
+from nnstep.core.text import Phrase, Text, counted, say
 from nnstep.engines.networks.hook import Note, Slot
 from nnstep.terms.expression import Expression, fold, variables_in
 from nnstep.terms.grid import Matrix, constant, each, rows_of, stack
@@ -36,6 +36,11 @@ class Kind:
     def columns(self) -> list[tuple[str, int]]:
         """What the first layer reads: for each column, its slot and its row there."""
         return [("input", row) for row in range(self.inputs)]
+
+    @property
+    def extras(self) -> Phrase:
+        """What it has besides its inputs and its layers, in words."""
+        return ""
 
     def read(self, x: Matrix, memory: Matrix | None, note: Note) -> Matrix:
         """The values in those columns. The memory is None at the start of a sequence."""
@@ -65,8 +70,8 @@ class ProductUnit(Kind):
 class Cascade(Kind):
     title = say("A cascade network", "级联网络")
     idea = say(
-        "Each layer reads the inputs and every earlier layer, so its error comes back along several paths.",
-        "每一层都接收输入和前面所有各层的输出，因此误差沿多条路径传回。",
+        "Each layer reads the inputs and every earlier layer, so an error can come back along several paths.",
+        "每一层都接收输入和前面所有各层的输出，因此误差可以沿多条路径传回。",
     )
 
     def sources(self, layer: int) -> tuple[int, ...]:
@@ -87,6 +92,10 @@ class FunctionalLink(Kind):
     @property
     def columns(self) -> list[tuple[str, int]]:
         return [("function", row) for row in range(len(self.functions))]
+
+    @property
+    def extras(self) -> Phrase:
+        return counted(len(self.functions), "functional unit", "functional units", "个函数单元")
 
     @property
     def depends(self) -> list[list[int]]:
@@ -128,6 +137,10 @@ class Elman(Kind):
     def columns(self) -> list[tuple[str, int]]:
         return [*super().columns, *(("context", row) for row in range(self.context))]
 
+    @property
+    def extras(self) -> Phrase:
+        return counted(self.context, "context unit", "context units", "个承接单元")
+
     @cached_property
     def _start(self) -> Matrix:
         return constant([[value] for value in self.start or [Fraction(0)] * self.context])
@@ -145,13 +158,17 @@ class Elman(Kind):
 class Jordan(Elman):
     title = say("A Jordan network", "Jordan 网络")
     idea = say(
-        "State units hold the network's previous outputs, and extend the input.",
-        "状态单元保存网络上一时刻的输出，并与输入一起送入第一层。",
+        "State units, which are its context, hold the network's previous outputs, and extend the input.",
+        "状态单元（即它的承接单元）保存网络上一时刻的输出，并与输入一起送入第一层。",
     )
 
     @property
     def memory(self) -> Slot:
         return ("output", len(self.sizes))
+
+    @property
+    def extras(self) -> Phrase:
+        return counted(self.context, "state unit", "state units", "个状态单元")
 
 
 @dataclass(frozen=True)
@@ -172,6 +189,10 @@ class TimeDelay(Kind):
     @property
     def columns(self) -> list[tuple[str, int]]:
         return [("tap", row) for row in range(self.inputs * (self.delays + 1))]
+
+    @property
+    def extras(self) -> Phrase:
+        return counted(self.inputs * self.delays, "delayed copy", "delayed copies", "个延迟副本")
 
     @cached_property
     def _shift(self) -> list[int]:

@@ -205,10 +205,13 @@ def _memory(course: Course) -> Iterator[Convention]:
             say("Each sequence starts with a context of {c}.", "每个序列开始时，承接单元的值为 {c}。", c=start),
         )
         g = 1 if gain is None else course.typed(gain)
-        yield (
-            "context_gain",
-            say("Outputs are copied to the context with weight {g}.", "输出以权值 {g} 复制到承接单元。", g=g),
+        text = say(
+            "The {outputs} are copied to the context with weight {g}.",
+            "{outputs}以权值 {g} 复制到承接单元。",
+            outputs=course.remembered,
+            g=g,
         )
+        yield "context_gain", text
     if isinstance(kind, TimeDelay):
         yield (
             "delays",

@@ -104,6 +104,15 @@ class Course:
     def everyone(self) -> Indices:
         return tuple(range(len(self.model.samples)))
 
+    @property
+    def remembered(self) -> Phrase:
+        """Whose outputs a recurrent network keeps, in words."""
+        if self.network.kind.memory == ("output", self.last):
+            return say("network's outputs", "网络的输出")
+        if self.last == 2:
+            return say("hidden outputs", "隐层的输出")
+        return say("first hidden layer's outputs", "第一个隐层的输出")
+
     def _replay(self, step: int) -> Replay:
         latest = self._latest
         if latest is None or not latest.before.step < step <= latest.tracer.last_step:
