@@ -39,6 +39,12 @@ def test_a_new_rule():
     assert (found["w1"], found["w2"]) == (1.5, -3)
 
 
+def test_a_new_rule_with_no_signal_for_targets_refuses_that_key():
+    scenario = {"algorithm": "correlation", "signal": "target", "learning_rate": 0.5, "samples": [{"x": 1, "d": 3}]}
+    refused = subprocess.run([sys.executable, "-c", RECIPES, json.dumps(scenario)], capture_output=True, check=False)
+    assert b"`signal` is not a key of `correlation`" in refused.stderr
+
+
 def test_a_new_kind_of_network():
     keys = {"algorithm": "backprop", "network": "skip", "activation": "linear", "learning_rate": 0.1}
     found = last_step(keys | {"layers": [{"weights": [2]}, {"weights": [1, 3]}], "samples": [{"x": 1, "d": 8}]})

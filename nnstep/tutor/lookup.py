@@ -118,7 +118,10 @@ class Index:
         return work.course.replay(1).tracer.last_step if isinstance(work, NetworkWork) else 1
 
     def _names_at(self, step: Step) -> dict[str, list[Quantity]]:
-        return {_canonical(value.name): [value] for value in self.at(step).values()}
+        """η is the learning rate in every notation."""
+        here = self.at(step).values()
+        rate = {"η": [value] for value in here if value.role == "rate"}
+        return rate | {_canonical(value.name): [value] for value in here}
 
     def _vectors_at(self, step: Step) -> dict[str, list[Quantity]]:
         """w for w1, w2 and so on, where those are of one matrix."""

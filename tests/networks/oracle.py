@@ -106,6 +106,7 @@ def train_network(scenario):
                 kept,
                 (totals[0] - totals[1]) / (2 * h) / (len(batch) if scenario.get("batch_mean") else 1),
             )
+            slope *= 1 - scenario["momentum"] if scenario.get("damped_momentum") else 1
             changes[index] = -scenario["learning_rate"] * slope + scenario.get("momentum", 0) * changes[index]
         for (row, i), change in zip(learned, changes, strict=True):
             row[i] += change

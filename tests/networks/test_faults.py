@@ -150,3 +150,29 @@ def test_the_weights_within_a_batch_are_those_of_the_last_update():
 def test_a_shape_begins_with_the_inputs_and_the_context_names_its_source(name, sentences):
     lesson = said("run", name)
     assert all(sentence in lesson for sentence in sentences)
+
+
+def test_hagans_momentum():
+    scenario = {"algorithm": "backprop", "notation": "hagan", "delta": "gradient", "loss": "squared", "epochs": 2}
+    scenario |= {"learning_rate": 0.1, "momentum": 0.8, "layers": [{"weights": [1], "activation": "linear"}]}
+    scenario |= {"samples": [{"x": 2, "d": 3}]}
+    w, change = 1, 0
+    for _ in range(2):
+        change = 0.8 * change - (1 - 0.8) * 0.1 * (-2 * (3 - w * 2)) * 2
+        w += change
+    assert trace(scenario, "damped_momentum=true")["result"]["layers"][0]["weights"] == [pytest.approx(w)]
+    # Undamped, the changes are 0.4 and 0.8×0.4 + 0.08.
+    assert trace(scenario)["result"]["layers"][0]["weights"] == [pytest.approx(1.8)]
+
+
+@pytest.mark.parametrize("epochs", [1, 30])
+def test_damped_momentum_agrees_with_finite_differences(epochs):
+    scenario = scenarios.network(2, "feedforward", "tanh", "squared")
+    scenario |= {"momentum": 0.7, "damped_momentum": True, "epochs": epochs}
+    np.testing.assert_allclose(nnstep.run(scenario).result["outputs"], oracle.train_network(scenario)[1], atol=1e-6)
+
+
+def test_han_and_kamber_call_the_rate_l():
+    lesson = said("run", "backprop")
+    assert "l·Err6·O4" in lesson and "η" not in lesson
+    assert verdicts("backprop", {"l": 0.9}) == verdicts("backprop", {"eta": 0.9}) == ["right"]

@@ -26,7 +26,7 @@ _BY_KIND = "numbering=kind index_order=to-from hidden_weight=v direct_weight=u l
 _SUFFIXED = "net=net_o hidden_net=net_y signal=δ_o hidden_signal=δ_y hidden_bias=b_y hidden_threshold=θ_y input=z tap=q"
 PRESETS = {
     "standard": ("", "signal=r"),
-    "han-kamber": ("net=I output=O signal=Err bias=θ threshold=τ target=T", ""),
+    "han-kamber": ("net=I output=O signal=Err bias=θ threshold=τ target=T rate=l", ""),
     "zurada": (f"{_BY_KIND} {_SUFFIXED} activation=sgn", "input=x net=net signal=r rate=c"),
     "hagan": (
         "input=p target=t net=n output=a signal=s rate=α momentum=γ loss=F numbering=layer index_order=to-from",

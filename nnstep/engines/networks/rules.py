@@ -23,7 +23,7 @@ class Rule:
     activation: str | None
     """The default, where books agree on one."""
     target_signal: Signal | None = None
-    """The signal under `signal: target`."""
+    """The signal under `signal: target`. A rule without one has no such key."""
     descends: bool = False
     """Whether it follows the gradient of a loss, and so takes `loss`, `batch` and `momentum`."""
     taught: bool = True

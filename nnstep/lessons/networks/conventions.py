@@ -55,6 +55,14 @@ _CHOICES: dict[tuple[str, object], tuple[str, str]] = {
     ),
     ("batch_mean", False): ("An update sums its samples' changes.", "一次更新中各样本的调整量相加。"),
     ("batch_mean", True): ("An update averages its samples' changes.", "一次更新中各样本的调整量取平均。"),
+    ("damped_momentum", False): (
+        "The rest of the change has no factor 1 − {momentum}.",
+        "调整量的其余部分不乘 1 − {momentum}。",
+    ),
+    ("damped_momentum", True): (
+        "The rest of the change is multiplied by 1 − {momentum}.",
+        "调整量的其余部分要乘以 1 − {momentum}。",
+    ),
     ("fixed", False): ("It is learned, like a weight.", "它像权值一样参与学习。"),
     ("fixed", True): ("It is not learned.", "它保持不变，不参与学习。"),
 }
@@ -94,7 +102,7 @@ def convention_table(entries: Sequence[tuple[str, Phrase, bool]]) -> Table:
 def _choice(course: Course, key: str, value: object = None) -> Convention:
     fields = {slot: course.whole_name(slot, course.last) for slot in ("signal", "net", "loss")}
     en, zh = _CHOICES[key, course.setup.get(key) if value is None else value]
-    return key, say(en, zh, rate=course.names.plain("rate"), **fields)
+    return key, say(en, zh, rate=course.names.plain("rate"), momentum=course.names.plain("momentum"), **fields)
 
 
 def _functions(course: Course) -> dict[str, Activation]:
@@ -236,6 +244,7 @@ def _learning(course: Course) -> Iterator[Convention]:
                 a=course.typed(get("momentum")),
             ),
         )
+        yield _choice(course, "damped_momentum")
     if isinstance(course.network.kind, Elman):
         yield _choice(course, "through_time")
 

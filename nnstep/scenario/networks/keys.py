@@ -82,6 +82,7 @@ class Descent(Measured, OpenEnded):
     batch: v.BatchSize = key(1, "Samples to an update: a number, or `all`.")
     batch_mean: Flag = key(False, "Average a batch's changes. By default they are summed.")
     momentum: Share = key(Fraction(0), "The share of the last change that is added to this one.")
+    damped_momentum: Flag = key(False, "Multiply the rest of each change by 1 − `momentum`, as Hagan does.")
 
 
 class RuleKeys(Training, LearnerKeys):
@@ -103,7 +104,11 @@ class PerceptronKeys(Targeted, RuleKeys):
     )
 
 
-class HebbKeys(Targeted, OpenEnded, RuleKeys):
+class PlainRuleKeys(OpenEnded, RuleKeys):
+    pass
+
+
+class TargetedRuleKeys(Targeted, PlainRuleKeys):
     pass
 
 
@@ -187,7 +192,9 @@ class EnsembleKeys(Ensemble, Keys):
 def keys_of(algorithm: str) -> type[LearnerKeys]:
     if (rule := RULES.get(algorithm)) is None:
         return BackpropKeys if algorithm == "backprop" else NetworkKeys
-    return PerceptronKeys if algorithm == "perceptron" else DescentRuleKeys if rule.descends else HebbKeys
+    if algorithm == "perceptron":
+        return PerceptronKeys
+    return DescentRuleKeys if rule.descends else TargetedRuleKeys if rule.target_signal else PlainRuleKeys
 
 
 def setting(keys: Group, name: str, otherwise: Any = None) -> Any:

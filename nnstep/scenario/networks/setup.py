@@ -192,6 +192,8 @@ class Setup:
 
     def _rate(self) -> Matrix:
         rate = given(self.symbols, "rate", self.get("learning_rate", Fraction(0)))
+        if self.get("damped_momentum"):
+            rate = (1 - given(self.symbols, "momentum", self.get("momentum"))) * rate
         if self.rule and self.get("loss") == "squared":
             return 2 * rate
         return -rate if self.get("delta") == "gradient" else rate
