@@ -120,8 +120,9 @@ class Index:
     def _names_at(self, step: Step) -> dict[str, list[Quantity]]:
         """η is the learning rate in every notation."""
         here = self.at(step).values()
-        rate = {"η": [value] for value in here if value.role == "rate"}
-        return rate | {_canonical(value.name): [value] for value in here}
+        return {"η": [value for value in here if value.role == "rate"]} | {
+            _canonical(value.name): [value] for value in here
+        }
 
     def _vectors_at(self, step: Step) -> dict[str, list[Quantity]]:
         """w for w1, w2 and so on, where those are of one matrix."""

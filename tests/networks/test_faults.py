@@ -2,19 +2,17 @@
 
 import json
 import math
-import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 import yaml
 
 import nnstep
-from nnstep.core.problem import Problem
 from nnstep.lessons.catalog import open_work
 from nnstep.tutor.lookup import find
-from nnstep.tutor.what_if import what_if
 from tests.networks import oracle, scenarios
-from tests.support import ROOT, command, trace, values
+from tests.support import command, trace, values
 
 pytestmark = pytest.mark.quick
 
@@ -25,8 +23,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def written(data, name="scenario.yaml"):
-    with open(name, "w", encoding="utf-8") as file:
-        file.write(data if isinstance(data, str) else yaml.safe_dump(data))
+    Path(name).write_text(data if isinstance(data, str) else yaml.safe_dump(data), "utf-8")
     return name
 
 

@@ -46,7 +46,7 @@ def sketch(course: Course) -> Graph:
             Edge((0, i), (1, j)) for j, row in enumerate(kind.depends[: shown[0]]) for i in range(count) if row[i]
         ]
     name = say("One layer", "单层网络") if course.names.one_layer else kind.title
-    title = [name, join((kind.inputs, *kind.sizes), "-")]
+    title: list[Phrase] = [name, join((kind.inputs, *kind.sizes), "-")]
     if kind.extras:
         title.append(say("with {extras}", "另有 {extras}", extras=kind.extras))
     return Graph("network", join(title, CLAUSE), ranks, edges)
