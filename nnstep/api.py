@@ -12,7 +12,7 @@ from typing import Any, overload
 import numpy as np
 
 from nnstep.core.problem import Problem
-from nnstep.core.text import Language
+from nnstep.core.text import Language, plain
 from nnstep.lessons.catalog import as_typed, open_document, open_work
 from nnstep.page import lesson as page
 from nnstep.page.work import END
@@ -77,6 +77,8 @@ class Lesson:
     def __init__(self, lesson: page.Lesson) -> None:
         self._lesson = lesson
         self.steps: Sequence[Step] = _Steps(lesson)
+        self.notices = [plain(notice, lesson.language) for notice in lesson.work.notices]
+        """What to know before trusting the numbers: a slip made on purpose, a line left out of a file."""
 
     @cached_property
     def result(self) -> dict[str, Any]:
@@ -92,7 +94,8 @@ class Lesson:
         return formats.render(self._lesson, "text").decode()
 
     def __repr__(self) -> str:
-        return f"<nnstep.Lesson: {self._lesson.work.algorithm}, {len(self.steps):,} steps>"
+        summary = f"{self._lesson.work.algorithm}, {len(self.steps):,} steps"
+        return f"<nnstep.Lesson: {'. '.join([summary, *self.notices])}>"
 
     def _repr_html_(self) -> str:
         from nnstep.writers.html import fragment

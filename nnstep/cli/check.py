@@ -111,7 +111,7 @@ def _blank(work: Work, path: Path, language: Language) -> int:
 
 
 def _mark(work: Work, names: Sequence[str], language: Language, options: dict[str, Any]) -> int:
-    from nnstep.tutor.classes import Examiner, problems
+    from nnstep.tutor.classes import Examiner, notices, problems
     from nnstep.tutor.marker import Marker
     from nnstep.tutor.students import answer_files, is_sheet, read_students
     from nnstep.writers.terminal import progress, show
@@ -119,13 +119,13 @@ def _mark(work: Work, names: Sequence[str], language: Language, options: dict[st
     paths = answer_files(names)
     alone = len(paths) == 1 and not is_sheet(paths[0]) and not os.path.isdir(names[0])  # noqa: PTH112
     examiner = Examiner(Marker(work, options["places"]), options["settings"], options["places"])
-    with progress(work, language):
+    with progress(examiner.marker.work, language):
         students = list(read_students(paths, examiner.marker.knows, options["sheet"]))
         in_full = alone or options["feedback"]
         results = list(map(examiner.mark, students)) if in_full else examiner.mark_in_brief(students)
     if others := dict.fromkeys(name for result in results for name in result.student.passed_over):
         tell(say("Columns not marked: {names}.", "以下各列未作批改：{names}。", names=join(others)), language)
-    if work.interrupted:
+    if examiner.marker.work.interrupted:
         raise KeyboardInterrupt
     if alone:
         refuse(results[0].marked.faults)
@@ -144,6 +144,8 @@ def _mark(work: Work, names: Sequence[str], language: Language, options: dict[st
     if options["output"] == "terminal":
         show(report.handout(), ascii=options["ascii"])
     else:
+        for notice in notices(results):
+            tell(notice, language)
         emit(report.content(options["output"]))
     if faults := problems(results):
         sys.stdout.flush()
@@ -163,14 +165,16 @@ class _Report:
         return class_report(self.title, self.results, self.language)
 
     def content(self, name: str) -> bytes:
-        from nnstep.tutor.classes import marks_sheet
+        from nnstep.tutor.classes import marks_sheet, notices
         from nnstep.tutor.records import class_record, student_record
         from nnstep.writers.markdown import markdown
-        from nnstep.writers.spreadsheet import csv_bytes
+        from nnstep.writers.spreadsheet import csv_bytes, with_notices
         from nnstep.writers.trace import as_json
 
         if name == "csv":
-            return csv_bytes(marks_sheet(self.results, self.language))
+            return csv_bytes(
+                with_notices(marks_sheet(self.results, self.language), notices(self.results), self.language)
+            )
         if name == "markdown":
             return markdown(self.handout()).encode()
         if self.alone:

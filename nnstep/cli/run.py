@@ -21,7 +21,7 @@ from nnstep.cli.common import (
 )
 from nnstep.core.files import guard_inputs, write_whole
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import say
+from nnstep.core.text import plain, say
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import END
 from nnstep.writers.formats import FORMATS, export, format_of, render
@@ -94,6 +94,9 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
         lesson = Lesson(work, language, options["steps"], options["detail"], options["worksheet"])
         if exports or save:
             work.reach(END)
+    if output not in ("terminal", "text") or (options["pause"] and at_terminal):
+        for notice in lesson.work.notices:
+            tell(notice, language)
     if exports or save:
         _write(lesson, exports, save)
     if options["quiz"]:
@@ -139,7 +142,8 @@ def _write(lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
         )
         raise Problem(Fault(cause, say("Use --export for its result.", "要保存结果，请用 --export。"), file="--save"))
     if save and trained and not (work.interrupted and save.exists()):
-        write_whole(save, _SAVED + dump(trained))
+        notices = "".join(f"# {plain(notice, language)}\n" for notice in work.notices)
+        write_whole(save, _SAVED + notices.encode() + dump(trained))
         wrote(save, language)
     if work.interrupted:
         tell(say("Interrupted: no earlier file was replaced.", "运行被中断，原有的文件都没有改动。"), language)

@@ -46,6 +46,7 @@ def why(scenario: str, words: tuple[str, ...], depth: int, output: str, **option
     """
     from nnstep.lessons.catalog import open_work
     from nnstep.page.blocks import Handout
+    from nnstep.page.lesson import notice_sections
     from nnstep.tutor.why import explain
     from nnstep.writers.terminal import progress, show
 
@@ -55,7 +56,8 @@ def why(scenario: str, words: tuple[str, ...], depth: int, output: str, **option
         explanation = explain(work, " ".join(words), depth)
     deeper = say("--depth {n} goes further back.", "用 --depth {n} 可以继续往前追溯。", n=depth + 2)
     title = say("Why: {subject}", "来历：{subject}", subject=explanation.subject)
-    handout = Handout(title, language, explanation.sections(deeper if depth < DEEPEST else ""))
+    sections = explanation.sections(deeper if depth < DEEPEST else "")
+    handout = Handout(title, language, [*notice_sections(work.notices), *sections])
     if output == "json":
         from nnstep.writers.trace import as_json
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, TypeAlias
 
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted
-from nnstep.core.text import Language, counted, say
+from nnstep.core.text import Language, Phrase, counted, say
 from nnstep.page.blocks import Block, Handout, Note, Row, Section, Table
 from nnstep.page.work import END, Work
 from nnstep.terms.term import Quantity, Step
@@ -94,6 +94,7 @@ class Lesson:
 
     def _sections(self) -> Iterator[Section]:
         whole = self.steps is not None
+        yield from notice_sections(self.work.notices)
         if self.detail != "result":
             yield from self.work.opening()
         done = 0
@@ -121,6 +122,11 @@ class Lesson:
                 run = []
         if run:
             yield run
+
+
+def notice_sections(notices: Sequence[Phrase]) -> list[Section]:
+    """What goes above everything else on a page: a section of these notices, if there are any."""
+    return [Section("", [Note(notice, "wrong") for notice in notices])] if notices else []
 
 
 def _left_out(first: int, last: int) -> Section:

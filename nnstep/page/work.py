@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nnstep.core.text import Language, Phrase
+from nnstep.core.text import Language, Phrase, say
 from nnstep.page.blocks import Block, Section
 from nnstep.scenario.document import Document
 from nnstep.terms.term import Quantity, Step
@@ -25,6 +25,15 @@ class Sheet:
     rows: Iterable[Sequence[str | int | float]]
 
 
+def slip_notice(name: str, what: Phrase) -> Phrase:
+    return say(
+        "This run makes a mistake on purpose (slip: {name}). {what}",
+        "本次计算故意犯了一个错误（slip: {name}）。{what}",
+        name=name,
+        what=what,
+    )
+
+
 class Work(ABC):
     """A scenario being worked through. Steps count from 1, and are computed only when they are asked for."""
 
@@ -36,6 +45,8 @@ class Work(ABC):
     document: Document
     inputs: Sequence[Path]
     """The files that it was read from."""
+    notices: Sequence[Phrase] = ()
+    """What a reader must know to trust the numbers, such as a slip or a line left out. Every output has them."""
     watch: Callable[[int, int], None] | None = None
     """Called now and then in a long computation, with how much is done and the most there can be."""
     short_run: int = 24
@@ -85,6 +96,10 @@ class Work(ABC):
     def interrupted(self) -> bool:
         """Whether Ctrl-C ended the run, so that its result is only the result so far."""
         return False
+
+    def without_slip(self) -> Work:
+        """The same scenario with no mistake made on purpose; itself, if it makes none."""
+        return self
 
     def trained(self, path: Path) -> dict[str, Any] | None:
         """The scenario with its trained weights, to be saved at this path; None if it has no weights."""

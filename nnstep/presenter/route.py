@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from nnstep.core.text import say
 from nnstep.page.blocks import Section
-from nnstep.page.lesson import Lesson, read_steps
+from nnstep.page.lesson import Lesson, notice_sections, read_steps
 from nnstep.page.work import END, Work
 
 TABLE_STEPS = 12
@@ -36,7 +36,7 @@ class Route:
 
     @cached_property
     def opening(self) -> list[Section]:
-        return self.work.opening()
+        return [*notice_sections(self.work.notices), *self.work.opening()]
 
     @cached_property
     def closing(self) -> list[Section]:

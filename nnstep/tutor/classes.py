@@ -78,6 +78,11 @@ def commonest(results: Sequence[Result]) -> list[tuple[Mistake, int]]:
     return [(by_name[name], count) for name, count in Counter(m.name for m in made).most_common()]
 
 
+def notices(results: Sequence[Result]) -> list[Phrase]:
+    """The notices of all the students' keys, each once."""
+    return list({plain(notice): notice for result in results for notice in result.marked.notices}.values())
+
+
 def problems(results: Sequence[Result]) -> list[Fault]:
     """What could not be read. A fault that many rows share, as under a wrong heading, is given once."""
     faults = [fault for result in results for fault in result.marked.faults]

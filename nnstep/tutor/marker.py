@@ -30,6 +30,10 @@ from nnstep.tutor.marks import VERDICTS, Mark, Marked
 from nnstep.tutor.networks import NetworkExercise
 
 LONG_VECTOR = 12
+_SLIP_LEFT_OUT = say(
+    "The scenario's `slip` is left out: answers are marked against the true working.",
+    "批改时不采用场景中的 `slip`，一律以正确的计算为准。",
+)
 
 
 class Marker:
@@ -37,7 +41,8 @@ class Marker:
 
     def __init__(self, work: Work, places: int | None = None) -> None:
         """Answers are judged at no fewer decimals than `places`: by default the scenario's `round`, or 3."""
-        self.work = work
+        given, work = work, work.without_slip()
+        self.work, self.notices = work, [*work.notices] if work is given else [_SLIP_LEFT_OUT, *work.notices]
         self.exercise: Exercise = (
             NetworkExercise(work, places)
             if isinstance(work, NetworkWork)
@@ -83,7 +88,7 @@ class Marker:
         marks = {typed: self._mark(typed, entries, diagnosis) for typed, entries in numbers.items()}
         if isinstance(self.exercise, AprioriExercise):
             marks |= {mark.id: mark for mark in mark_lists(self.exercise, listings, attempt)}
-        return Marked([marks[typed] for typed in answers if typed in marks], faults, unanswered)
+        return Marked([marks[typed] for typed in answers if typed in marks], faults, unanswered, self.notices)
 
     def knows(self, typed: str) -> bool:
         """Whether this id names anything in the key."""

@@ -92,6 +92,8 @@ class Marked:
     faults: Sequence[Fault] = ()
     """The answers that could not be read. The key of each is the id as typed."""
     unanswered: int = 0
+    notices: Sequence[Phrase] = ()
+    """What to know about the key that they were marked against."""
 
     def count(self, verdict: Verdict) -> int:
         return sum(mark.verdict == verdict for mark in self.marks)

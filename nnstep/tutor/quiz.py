@@ -12,7 +12,7 @@ from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem, refuse
 from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
-from nnstep.page.lesson import Lesson, blanked
+from nnstep.page.lesson import Lesson, blanked, notice_sections
 from nnstep.tutor.marker import Marker
 from nnstep.tutor.marks import Mark, Mistake
 from nnstep.tutor.questions import Question, questions
@@ -49,13 +49,14 @@ class Quiz:
 
     def __post_init__(self) -> None:
         self._marker = Marker(self.lesson.work)
+        self.lesson = replace(self.lesson, work=self._marker.work)
         self._answers: dict[str, str] = {}
         self._wrong: set[str] = set()
 
     def run(self) -> None:
         lesson, work = self.lesson, self.lesson.work
         with suppress(EOFError, KeyboardInterrupt):
-            for section in work.opening():
+            for section in (*notice_sections(self._marker.notices), *work.opening()):
                 self.show(blanked(section))
             self.show(Section(say("Quiz", "自测"), [Note(_HOW), *[Note(_LISTS)] * (work.algorithm == "apriori")]))
             for step in lesson.shown():

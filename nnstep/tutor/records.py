@@ -19,6 +19,7 @@ def student_record(marked: Marked, language: Language) -> dict[str, Any]:
         "unanswered": marked.unanswered,
         "score": marked.score,
         "out_of": marked.out_of,
+        "notices": [plain(notice, language) for notice in marked.notices],
     }
 
 

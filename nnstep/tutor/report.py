@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from nnstep.core.text import CLAUSE, SPACE, Language, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Column, Handout, Kind, Note, Row, Section, Table
 from nnstep.page.figures import Tone
+from nnstep.page.lesson import notice_sections
 from nnstep.page.working import FORMULA, NAME, VALUE, WORKING
-from nnstep.tutor.classes import HEADINGS, Result, commonest
+from nnstep.tutor.classes import HEADINGS, Result, commonest, notices
 from nnstep.tutor.marks import VERDICTS, WORDS, Mark, Marked, Verdict
 
 EXPLAINED = 20
@@ -56,7 +57,7 @@ def _both_lists(mark: Mark) -> Table:
 
 
 def feedback(title: Phrase, marked: Marked, language: Language) -> Handout:
-    return Handout(title, language, _feedback(marked))
+    return Handout(title, language, [*notice_sections(marked.notices), *_feedback(marked)])
 
 
 def _feedback(marked: Marked) -> Iterator[Section]:
@@ -127,7 +128,7 @@ def class_report(title: Phrase, results: Sequence[Result], language: Language) -
             "--feedback FOLDER writes each student's in full.", "用 --feedback 指定文件夹，可为每名学生写出完整的反馈。"
         )
         sections.append(Section(say("Feedback", "反馈"), [*notes, Note(hint, "muted")]))
-    return Handout(title, language, sections)
+    return Handout(title, language, [*notice_sections(notices(results)), *sections])
 
 
 def _marks(results: Sequence[Result]) -> Table:

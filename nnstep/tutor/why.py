@@ -115,6 +115,7 @@ class Explanation:
         return {
             "format": FORMAT,
             "subject": plain(self.subject, language),
+            "notices": [plain(notice, language) for notice in self.work.notices],
             **({} if self.kept is None else {"kept": self.kept}),
             "reasons": [plain(block.text, language) for block in self.blocks if isinstance(block, Note)],
             "values": list(map(described, trees)),

@@ -5,13 +5,13 @@ from __future__ import annotations
 import csv
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from io import StringIO
-from itertools import chain
+from itertools import chain, repeat
 
 from nnstep.core.maths import Numeral
-from nnstep.core.text import plain, say, visible
+from nnstep.core.text import SPACE, Language, Phrase, join, plain, say, visible
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import Sheet
 from nnstep.terms.spell import Spelling
@@ -34,7 +34,16 @@ def files(lesson: Lesson) -> Iterator[tuple[str, bytes]]:
     sheets = {} if lesson.worksheet else lesson.work.sheets(lesson.language)
     values = Sheet([plain(name, lesson.language) for name in HEADER], _values(lesson))
     for name, sheet in (sheets or {"values": values}).items():
-        yield name, csv_bytes(sheet)
+        yield name, csv_bytes(with_notices(sheet, lesson.work.notices, lesson.language))
+
+
+def with_notices(sheet: Sheet, notices: Sequence[Phrase], language: Language) -> Sheet:
+    """Any notices go in the first row of a last column, so that the table stays one table."""
+    if not notices:
+        return sheet
+    cells = chain([plain(join(notices, SPACE), language)], repeat(""))
+    rows = ([*row, cell] for row, cell in zip(sheet.rows, cells, strict=False))
+    return Sheet([*sheet.header, plain(say("notice", "注意"), language)], rows)
 
 
 def csv_bytes(sheet: Sheet) -> bytes:

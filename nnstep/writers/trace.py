@@ -28,6 +28,7 @@ def write(lesson: Lesson) -> bytes:
         "format": FORMAT,
         "algorithm": work.algorithm,
         "title": plain(work.title, lesson.language),
+        "notices": [plain(notice, lesson.language) for notice in work.notices],
         "steps": [
             {"step": step, **({} if lesson.worksheet else work.record(step)), **listed(step, "values")}
             for step in lesson.shown()

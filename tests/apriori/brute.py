@@ -7,6 +7,7 @@ from nnstep.core.problem import Problem
 from nnstep.core.text import plain
 from nnstep.lessons.apriori import start
 from nnstep.page.blocks import Equation, Note, Table
+from nnstep.page.lesson import notice_sections
 from nnstep.scenario.document import parse_document, read_document
 
 
@@ -59,7 +60,8 @@ def words(blocks, language="en"):
 
 def lesson(done, language="en"):
     steps = [done.step(number) for number in range(1, done.reach(1000) + 1)]
-    return "\n".join(words(part.blocks, language) for part in [*done.opening(), *steps, *done.closing()])
+    parts = [*notice_sections(done.notices), *done.opening(), *steps, *done.closing()]
+    return "\n".join(words(part.blocks, language) for part in parts)
 
 
 class Brute:

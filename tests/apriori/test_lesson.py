@@ -138,7 +138,7 @@ def test_what_cannot_be_explained(asked, answer):
 def test_slips(name, slip, look, right, slipped):
     done = bundled(name, slip=slip)
     assert (look(bundled(name)), look(done)) == (right, slipped)
-    assert slip in words(done.opening()[1].blocks[:1])
+    assert slip in plain(done.notices[0])
 
 
 def test_a_worksheet_has_room_for_every_rule():

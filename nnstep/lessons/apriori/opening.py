@@ -9,7 +9,6 @@ import numpy as np
 from nnstep.core import numbers
 from nnstep.core.maths import Numeral, chain
 from nnstep.core.text import CLAUSE, Phrase, counted, join, say
-from nnstep.engines.apriori.slips import SLIPS
 from nnstep.lessons.apriori import words
 from nnstep.lessons.apriori.figures import hierarchy_graph
 from nnstep.lessons.apriori.run import FEW_BASKETS, Run
@@ -51,23 +50,11 @@ _FILTERS = {
 
 
 def opening(run: Run) -> list[Section]:
-    keys, blocks = run.keys, list[Block]()
-    if keys.slip:
-        slip = SLIPS[keys.slip]
-        warning = say(
-            "This lesson makes a mistake on purpose (slip: {name}). {mistake} {remedy}",
-            "本课故意犯了一个错误（slip: {name}）。{mistake}{remedy}",
-            name=keys.slip,
-            mistake=slip.mistake,
-            remedy=slip.remedy,
-        )
-        blocks.append(Note(warning, "wrong"))
-    blocks.append(Note(_METHOD))
     columns = [Column(say("Convention", "约定"), "label"), Column(say("In force", "取值")), Column(say("Key", "键"))]
     conventions = Table(columns, list(_conventions(run)))
     return [
-        *preface(keys),
-        Section(say("Apriori", "Apriori 算法"), blocks),
+        *preface(run.keys),
+        Section(say("Apriori", "Apriori 算法"), [Note(_METHOD)]),
         Section(say("Given", "已知条件"), [*_hierarchy(run), *_baskets(run), conventions], _size(run)),
     ]
 
@@ -106,7 +93,6 @@ def _baskets(run: Run) -> Iterator[Block]:
     yield Table(columns, rows)
     if more := total - len(rows):
         yield Note(say("… and {n} more.", "……另有 {n} 个事务。", n=f"{more:,}"), "muted")
-    yield from (Note(warning, "wrong") for warning in scenario.source.warnings)
 
 
 def _hierarchy(run: Run) -> Iterator[Block]:
@@ -210,6 +196,8 @@ def _conventions(run: Run) -> Iterator[Row]:
     names = list(range(len(run.scenario.names)))
     order = _few(run, names) if len(names) <= MOST_ITEMS or isinstance(keys.item_order, tuple) else ""
     named = [_ORDERS[keys.item_order]] if isinstance(keys.item_order, str) else []
+    if keys.item_order == "name" and not keys.names.keys().isdisjoint(run.scenario.names):
+        named = [say("by the names as typed, before translation", "按翻译前的原名")]
     yield row(say("Item order", "项的顺序"), join(filter(None, [*named, order]), say(": ", "：")), "item_order")
     if run.scenario.hierarchy:
         yield row(say("Levels", "层次"), _LEVELS[keys.levels], "levels")

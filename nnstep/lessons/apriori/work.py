@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from nnstep.core.text import Language, Phrase, say
+from nnstep.core.text import SPACE, Language, Phrase, join, say
 from nnstep.engines.apriori.rules import Rule
+from nnstep.engines.apriori.slips import SLIPS
 from nnstep.lessons.apriori import opening, results
 from nnstep.lessons.apriori.ancestors import expectation
 from nnstep.lessons.apriori.closing import closing
@@ -17,7 +18,7 @@ from nnstep.lessons.apriori.levels import commonest, level_section, level_totals
 from nnstep.lessons.apriori.rules import rule_totals, rule_values, rules_section, tried
 from nnstep.lessons.apriori.run import ROLES, Run
 from nnstep.page.blocks import Block, Section
-from nnstep.page.work import Sheet, Work
+from nnstep.page.work import Sheet, Work, slip_notice
 from nnstep.scenario.apriori.scenario import read_scenario
 from nnstep.scenario.document import Document
 from nnstep.terms.term import Quantity, Step
@@ -36,6 +37,9 @@ class AprioriWork(Work):
         self.keys = self.scenario.keys
         self.title = self.keys.title or say("Frequent itemsets and association rules", "频繁项集与关联规则")
         self.digits, self.language, self.inputs = self.keys.digits, document.language, self.scenario.inputs
+        self.notices = list(self.scenario.source.warnings)
+        if slip := SLIPS.get(self.keys.slip):
+            self.notices.insert(0, slip_notice(self.keys.slip, join((slip.mistake, slip.remedy), SPACE)))
 
     @cached_property
     def run(self) -> Run:
@@ -83,6 +87,9 @@ class AprioriWork(Work):
 
     def sheets(self, language: Language) -> dict[str, Sheet]:
         return results.sheets(self.run, language)
+
+    def without_slip(self) -> AprioriWork:
+        return AprioriWork(self.document.with_keys({"slip": None})) if self.keys.slip else self
 
     def itemset(self, items: str | Iterable[str]) -> tuple[str, ...]:
         """The items' names as typed in the scenario, in its order."""

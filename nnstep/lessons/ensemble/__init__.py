@@ -50,6 +50,7 @@ class EnsembleWork(Work):
         self.title = self.keys.title or say("An ensemble of networks", "神经网络集成")
         self._unnumbered = [self._member(index, 0) for index in range(len(self.setups))]
         self.inputs, self._members = self._unnumbered[0].inputs, self._unnumbered[:1]
+        self.notices = self._unnumbered[0].notices
 
     def _member(self, index: int, first_step: int) -> NetworkWork:
         setup = self.setups[index]

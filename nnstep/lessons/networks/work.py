@@ -19,7 +19,8 @@ from nnstep.lessons.networks.given import settings
 from nnstep.lessons.networks.steps import step_section
 from nnstep.lessons.networks.summary import summary
 from nnstep.page.blocks import Block, Section
-from nnstep.page.work import END, Work
+from nnstep.page.work import END, Work, slip_notice
+from nnstep.scenario.networks.checks import read_setup
 from nnstep.scenario.networks.setup import Setup
 from nnstep.scenario.networks.slips import with_slip
 from nnstep.terms.names import canonical, split_id
@@ -57,6 +58,7 @@ class NetworkWork(Work):
         self.document, self.algorithm, self.digits = setup.document, setup.algorithm, setup.keys.digits
         self.title, self.language = setup.keys.title or opening.title(course), setup.document.language
         self.inputs = [path for path in (setup.document.path, setup.dataset.path) if path]
+        self.notices = [slip_notice(setup.keys.slip, course.slip)] if course.slip else []
         self._check()
 
     @_reported
@@ -125,6 +127,11 @@ class NetworkWork(Work):
     def result(self) -> dict[str, Any]:
         self.reach(END)
         return result.result(self.course)
+
+    def without_slip(self) -> NetworkWork:
+        if not self.course.slip:
+            return self
+        return NetworkWork(read_setup(self.algorithm, self.document.with_keys({"slip": None})))
 
     def trained(self, path: Path) -> dict[str, Any] | None:
         self.reach(END)

@@ -60,7 +60,7 @@ class AprioriExercise(Exercise):
     def routes(self, quantity: Quantity) -> Sequence[Term] | None:
         """Confidence and lift may be worked from supports as well as from counts."""
         run = self.work.run
-        if quantity.role not in ("confidence", "lift") or run.total.value > FEW_BASKETS or run.keys.slip:
+        if quantity.role not in ("confidence", "lift") or run.total.value > FEW_BASKETS:
             return None
         rule = Rule(*run.sides[quantity])
         both, left, right = map(run.support, (rule.items, *rule))
@@ -75,11 +75,7 @@ class AprioriExercise(Exercise):
     def methods(self) -> list[tuple[Mistake, Run]]:
         """Each slip, with the run as it counts and measures."""
         run = self.work.run
-        return [
-            (Mistake(name, slip.mistake, slip.remedy), run.by_method(slip.method))
-            for name, slip in SLIPS.items()
-            if not run.keys.slip
-        ]
+        return [(Mistake(name, slip.mistake, slip.remedy), run.by_method(slip.method)) for name, slip in SLIPS.items()]
 
     @cached_property
     def _slipped(self) -> list[tuple[Mistake, Graph]]:
