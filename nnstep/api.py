@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -88,7 +89,8 @@ class Lesson:
 
     def export(self, path: str | os.PathLike[str]) -> list[Path]:
         """Write the lesson in the format that the suffix names, and return the files written."""
-        return formats.export(self._lesson, Path(path))
+        language = self._lesson.language
+        return formats.export(self._lesson, Path(path), lambda kept: warnings.warn(plain(kept, language), stacklevel=4))
 
     def __str__(self) -> str:
         return formats.render(self._lesson, "text").decode()

@@ -19,8 +19,9 @@ def data():
 
 
 @pytest.fixture(autouse=True)
-def plain_environment(monkeypatch):
+def plain_environment(monkeypatch, tmp_path_factory):
     """Tests expect English and 80 plain columns, whatever the developer's own settings."""
     monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setenv("NNSTEP_RECORDS", str(tmp_path_factory.getbasetemp() / "records"))
     for name in ("COLUMNS", "FORCE_COLOR", "NNSTEP_ASCII"):
         monkeypatch.delenv(name, raising=False)

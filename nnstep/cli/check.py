@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,7 +21,7 @@ from nnstep.cli.common import (
     tell,
     wrote,
 )
-from nnstep.core.files import guard_inputs, write_whole
+from nnstep.core.files import guard_inputs, kept_apart, safe_name, write_keeping, write_whole
 from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
 from nnstep.core.text import Language, Phrase, join, say
 
@@ -138,7 +137,10 @@ def _mark(work: Work, names: Sequence[str], language: Language, options: dict[st
     for path in files:
         guard_inputs(path, [*examiner.inputs, *paths])
     for path, content in files.items():
-        write_whole(path, content)
+        if path in options["exports"]:
+            write_whole(path, content)
+        elif kept := write_keeping(path, content, keep_edits=True):
+            tell(kept, language)
     for path in (*options["exports"], *filter(None, [options["feedback"]])):
         wrote(path, language)
     if options["output"] == "terminal":
@@ -186,13 +188,8 @@ class _Report:
         from nnstep.tutor.report import feedback
         from nnstep.writers.markdown import markdown
 
-        files, taken = ({}, {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))})
-        for result in self.results:
-            stem = name = re.sub(r"\W+", "-", result.student.name).strip("-")[:60] or "student"
-            copy = 1
-            while name.casefold() in taken:
-                name = f"{stem}-{(copy := copy + 1)}"
-            taken.add(name.casefold())
+        files, names = {}, kept_apart(safe_name(result.student.name) for result in self.results)
+        for name, result in zip(names, self.results, strict=True):
             title = join((result.student.name, result.title or self.title), " · ")
             files[folder / f"{name}.md"] = markdown(feedback(title, result.marked, self.language)).encode()
         return files

@@ -19,7 +19,7 @@ from nnstep.cli.common import (
     tell,
     wrote,
 )
-from nnstep.core.files import guard_inputs, write_whole
+from nnstep.core.files import guard_inputs, write_keeping
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import plain, say
 from nnstep.page.lesson import Lesson
@@ -143,11 +143,12 @@ def _write(lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
         raise Problem(Fault(cause, say("Use --export for its result.", "要保存结果，请用 --export。"), file="--save"))
     if save and trained and not (work.interrupted and save.exists()):
         notices = "".join(f"# {plain(notice, language)}\n" for notice in work.notices)
-        write_whole(save, _SAVED + notices.encode() + dump(trained))
+        if kept := write_keeping(save, _SAVED + notices.encode() + dump(trained)):
+            tell(kept, language)
         wrote(save, language)
     if work.interrupted:
         tell(say("Interrupted: no earlier file was replaced.", "运行被中断，原有的文件都没有改动。"), language)
         return
     for path in exports:
-        for written in export(lesson, path):
+        for written in export(lesson, path, lambda kept: tell(kept, language)):
             wrote(written, language)

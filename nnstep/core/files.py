@@ -1,14 +1,23 @@
-"""Files: read within a limit, and written whole or not at all."""
+"""Files: read within a limit, written whole or not at all, and never at the cost of what a user wrote."""
 
 from __future__ import annotations
 
 import os
+import re
 import shutil
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from hashlib import sha256
+from itertools import count
 from pathlib import Path
 
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
+
+LONGEST_NAME = 80
+"""In bytes."""
+_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
 def read_bytes(path: Path, megabytes: int) -> bytes:
@@ -51,6 +60,79 @@ def write_whole(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise unwritable(path, error) from None
+
+
+class Record:
+    """Checksums of the files that nnstep wrote. Any other content is a user's, and must not be lost."""
+
+    def __init__(self, path: Path) -> None:
+        self._checksums: set[bytes] = set()
+        with suppress(OSError):
+            self._checksums = set(path.read_bytes().split())
+
+    def lists(self, name: str, content: bytes) -> bool:
+        return _checksum(name, content) in self._checksums
+
+    @staticmethod
+    def of(files: Mapping[str, bytes]) -> bytes:
+        """The content of a record that lists these files."""
+        return b"".join(_checksum(name, content) + b"\n" for name, content in files.items())
+
+
+def _checksum(name: str, content: bytes) -> bytes:
+    return sha256(name.encode(errors="replace") + b"\0" + content).hexdigest().encode()
+
+
+def back_up(path: Path, name: str, content: bytes, record: Record) -> Path | None:
+    """If writing this content would lose what a user wrote, copy the file to NAME.bak and return the copy."""
+    if not path.is_file() or (earlier := path.read_bytes()) in (b"", content) or record.lists(name, earlier):
+        return None
+    spare = (path.with_name(f"{path.name}.bak{number or ''}") for number in count())
+    return Path(shutil.copy2(path, next(copy for copy in spare if not os.path.lexists(copy))))
+
+
+def write_keeping(path: Path, content: bytes, *, keep_edits: bool = False) -> Phrase:
+    """Write a file that the user did not name as an export. Return the words for what was kept of theirs, if any.
+
+    With `keep_edits`, a file that they edited stays as it is for as long as nnstep has nothing new to put there.
+    """
+    record = Record(record_path := _record_path(path))
+    try:
+        if keep_edits and record.lists(path.name, content) and path.is_file() and path.stat().st_size:
+            return ""
+        copy = back_up(path, path.name, content, record)
+    except OSError as error:
+        raise unwritable(path, error) from None
+    write_whole(path, content)
+    with suppress(Problem):  # With no record, the next run only makes a copy that it need not have made.
+        write_whole(record_path, Record.of({path.name: content}))
+    kept = say("Kept the earlier {path} as {copy}", "原有的 {path} 已另存为 {copy}", path=str(path), copy=str(copy))
+    return kept if copy else ""
+
+
+def _record_path(path: Path) -> Path:
+    """Where a single file's record is: with the user's caches, so that their own folders stay clean."""
+    caches = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+    folder = os.environ.get("NNSTEP_RECORDS") or Path(caches, "nnstep")
+    return Path(folder, sha256(os.fsencode(os.path.realpath(path))).hexdigest())
+
+
+def safe_name(name: str) -> str:
+    """A person's name as a file name that every system accepts: its letters, combining marks and digits."""
+    letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in unicodedata.normalize("NFC", name))
+    safe = "-".join("".join(letters).split()).encode()[:LONGEST_NAME].decode(errors="ignore")
+    return f"{safe}_" if _DEVICES.fullmatch(safe) else safe or "student"
+
+
+def kept_apart(names: Iterable[str], pattern: str = "{}-{}") -> list[str]:
+    """The names, with a number added to each that a system which ignores letter case would take for an earlier one."""
+    taken: dict[str, str] = {}
+    for base in names:
+        name, number = base, 1
+        while (key := unicodedata.normalize("NFKC", name).upper().casefold()) in taken:
+            name = pattern.format(base, number := number + 1)
+        taken[key] = name
+    return list(taken.values())
 
 
 def unwritable(path: Path, error: OSError) -> Problem:

@@ -4,22 +4,16 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
-from hashlib import sha256
-from itertools import count
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
-from nnstep.core.files import guard_inputs, unwritable
+from nnstep.core.files import Record, back_up, guard_inputs, unwritable
 from nnstep.core.problem import Fault, Problem, refuse
 from nnstep.core.text import say
 
 RECORD = ".nnstep-make"
-"""A checksum of each file made, by which --force knows what it may remove of an earlier set."""
-
-
-def _checksum(name: str, content: bytes) -> str:
-    return sha256(name.encode(errors="replace") + b"\0" + content).hexdigest()
+"""It stays with its set, so that --force knows what it may remove wherever the set has been moved to."""
 
 
 def check_room(out: Path, names: Collection[str], inputs: Sequence[Path], *, force: bool) -> None:
@@ -53,71 +47,51 @@ def _check_spelling(names: Collection[str]) -> None:
 
 
 def write_folder(out: Path, files: Mapping[str, bytes], inputs: Sequence[Path]) -> list[Path]:
-    """Write the files, and remove the rest of an earlier set. Return what is kept of it, being edited."""
-    record = "".join(f"{_checksum(name, content)}\n" for name, content in files.items()).encode()
-    home = next(folder for folder in (out, *out.resolve().parents) if os.path.isdir(folder))  # noqa: PTH112
-    draft = home / f".nnstep-{os.urandom(6).hex()}"
+    """Write the files in place of an earlier set. Return the files kept from that, being edited or added."""
+    record, kept = Record(out / RECORD), []
+    draft = out / f".nnstep-{os.urandom(6).hex()}"
+    new = draft / "new"
     try:
-        made = set((out / RECORD).read_bytes().split()) if (out / RECORD).is_file() else set()
-        (untouched, edited), copies = _earlier(out, files, made, inputs), _rescued(out, files, made)
-        files = {**files, **copies}
-        for name, content in {**files, RECORD: record}.items():
-            (draft / "new" / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / "new" / name).write_bytes(content)
-        if home == out:
-            _swap(out, draft, [*files, RECORD], untouched)
-        else:
-            out.parent.mkdir(parents=True, exist_ok=True)
-            (draft / "new").rename(out)
+        for path in _users_files(out, files, record, inputs):
+            name = path.relative_to(out).as_posix()
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(path, new / name, follow_symlinks=name in files)
+            if name not in files:
+                kept.append(path)
+        for name, content in {**files, RECORD: Record.of(files)}.items():
+            if copy := back_up(new / name, name, content, record):
+                kept.insert(0, out / copy.relative_to(new))
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            (new / name).write_bytes(content)
+        _swap(out, new, draft.with_name(f"{draft.name}-old"))
     except OSError as error:
         raise unwritable(out, error) from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-    return [*(out / name for name in copies), *edited]
+    return kept
 
 
-def _rescued(out: Path, files: Mapping[str, bytes], made: Collection[bytes]) -> dict[str, bytes]:
-    """A copy, under a new name, of each file that is to be replaced and that someone has written in."""
-    copies = {}
-    for name in (name for name in files if (out / name).is_file()):
-        content = (out / name).read_bytes()
-        if content != files[name] and _checksum(name, content).encode() not in made:
-            spare = (f"{name}.bak{number or ''}" for number in count())
-            copies[next(copy for copy in spare if not os.path.lexists(out / copy))] = content
-    return copies
+def _users_files(out: Path, names: Collection[str], record: Record, inputs: Sequence[Path]) -> Iterator[Path]:
+    """Whatever the user wrote, or is making this set from, in the files and folders that the set will take up."""
+    for part in dict.fromkeys(Path(name).parts[0] for name in names):
+        for path in (out / part, *out.glob(f"{part}.bak*"), *(out / part).rglob("*")):
+            if path.is_file():
+                is_ours = record.lists(path.relative_to(out).as_posix(), path.read_bytes())
+                if not is_ours or any(map(path.samefile, inputs)):
+                    yield path
+            elif path.is_symlink() and path.parent != out:
+                yield path
 
 
-def _earlier(
-    out: Path, files: Collection[str], made: Collection[bytes], inputs: Sequence[Path]
-) -> tuple[list[str], list[Path]]:
-    """Of the files beside an earlier set's that this one does not replace: those as made, and the others."""
-    if not made:
-        return [], []
-    untouched, edited = [], []
-    for path in sorted(filter(Path.is_file, [*out.glob("students/*/*"), *out.glob("keys/*/*")])):
-        if (name := path.relative_to(out).as_posix()) in files:
-            continue
-        if _checksum(name, path.read_bytes()).encode() in made and not any(map(path.samefile, inputs)):
-            untouched.append(name)
-        else:
-            edited.append(path)
-    return untouched, edited
-
-
-def _swap(out: Path, draft: Path, new: Sequence[str], stale: Sequence[str]) -> None:
-    """Move the old files aside and the new ones in. If any move fails, all are undone."""
-    moves = [(out / name, draft / "old" / name) for name in (*new, *stale) if os.path.lexists(out / name)]
-    done = []
-    try:
-        for source, target in [*moves, *((draft / "new" / name, out / name) for name in new)]:
-            target.parent.mkdir(parents=True, exist_ok=True)
+def _swap(out: Path, new: Path, old: Path) -> None:
+    """Move the old set aside and the new one in. The old one is deleted only then, and otherwise comes back."""
+    parts = [path.name for path in new.iterdir()]
+    aside = [(out / part, old / part) for part in parts if os.path.lexists(out / part)]
+    with ExitStack() as undo:
+        old.mkdir()
+        undo.callback(old.rmdir)
+        for source, target in [*aside, *((new / part, out / part) for part in parts)]:
             source.rename(target)
-            done.append((source, target))
-    except BaseException:
-        for source, target in reversed(done):
-            target.rename(source)
-        raise
-    finally:
-        for folder in {(out / name).parent for name in (*new, *stale)} - {out}:
-            with suppress(OSError):  # Only an empty folder goes.
-                folder.rmdir()
+            undo.callback(target.rename, source)
+        undo.pop_all()
+    shutil.rmtree(old, ignore_errors=True)

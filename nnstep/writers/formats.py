@@ -5,14 +5,14 @@ A format that makes several files has instead a function that yields each one's 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from nnstep.core.files import guard_inputs, write_whole
+from nnstep.core.files import guard_inputs, write_keeping, write_whole
 from nnstep.core.problem import Fault, Problem, quoted, suggestion
-from nnstep.core.text import say
+from nnstep.core.text import Phrase, say
 from nnstep.page.lesson import Lesson
 
 
@@ -55,14 +55,20 @@ def render(lesson: Lesson, name: str) -> bytes:
     return next(_files(lesson, name))[1]
 
 
-def export(lesson: Lesson, path: Path) -> list[Path]:
-    """Write the lesson in the format that the suffix names, and return the files written."""
+def export(lesson: Lesson, path: Path, tell: Callable[[Phrase], None] = lambda _: None) -> list[Path]:
+    """Write the lesson in the format that the suffix names, and return the files written.
+
+    Only `path` is simply replaced. `tell` hears of each user's file beside it that had to be kept under another name.
+    """
     guard_inputs(path, lesson.work.inputs)
     files = contents(lesson, path)
     for target in files:
         guard_inputs(target, lesson.work.inputs)
     for target, content in files.items():
-        write_whole(target, content)
+        if target == path:
+            write_whole(path, content)
+        elif kept := write_keeping(target, content):
+            tell(kept)
     return list(files)
 
 
