@@ -11,7 +11,8 @@ from nnstep.homework import networks
 from nnstep.homework.search import Dice, Fit, Miss, Recipe, Terms, idle_key
 from nnstep.lessons.ensemble import EnsembleWork
 from nnstep.lessons.networks import start
-from nnstep.scenario.document import fold
+from nnstep.scenario.document import Document, fold
+from nnstep.scenario.networks.ensemble import without_idle_keys
 
 Candidate = list[networks.Candidate]
 _PARAMETERS = ("layers", "weights", "bias", "threshold")
@@ -21,7 +22,10 @@ class Ensembles(Recipe[Candidate]):
     def __init__(self, work: EnsembleWork, terms: Terms) -> None:
         self.work, vary = work, work.setups[0].keys.vary
         refuse(idle_key(key) for key in ("inputs", "targets") if vary and vary.gives(key))
-        alone = (setup.document.with_keys({"algorithm": setup.algorithm}) for setup in work.setups)
+        alone = (
+            without_idle_keys(replace(setup.document, changed=frozenset()).with_keys({"algorithm": setup.algorithm}))
+            for setup in work.setups
+        )
         self.members = [networks.Networks(start(document), terms, member=True) for document in alone]
         self.conditions, self.negotiable = self.members[0].conditions, vary is None
         self.original = tuple(member.original for member in self.members)
@@ -50,7 +54,9 @@ class Ensembles(Recipe[Candidate]):
             drawn = member.scenario(own)
             changed = ["layers", *["learning_rate"] * member.changes_rate]
             members.append(_unweighted(typed) | {key: drawn[key] for key in changed})
-        return _unweighted(self.work.document.data) | {"members": members}
+        data = _unweighted(self.work.document.data) | {"members": members}
+        spared: dict[str, Any] = without_idle_keys(Document(data)).data
+        return spared
 
     def eased(self, terms: Terms, condition: str) -> Terms | None:
         return self.members[0].eased(terms, condition)

@@ -13,12 +13,13 @@ from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Text, join, plain, say
 from nnstep.engines.networks.hook import PARAMETERS, Slot
 from nnstep.lessons.apriori.work import AprioriWork
-from nnstep.lessons.catalog import open_work
+from nnstep.lessons.catalog import open_document, open_work
 from nnstep.lessons.networks.course import Course
 from nnstep.lessons.networks.work import NetworkWork
 from nnstep.page.work import Work
 from nnstep.scenario.document import fold
 from nnstep.scenario.fields import vector
+from nnstep.scenario.networks.ensemble import without_idle_keys
 from nnstep.terms.names import canonical, split_id
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.restate import D, X, givens, restated
@@ -59,7 +60,9 @@ def what_if(work: Work, setting: str, step: int = 1) -> Work:
         cause = say("There is no given value {name}.", "没有 {name} 这个已知值。", name=quoted(name))
         raise Problem(Fault(cause, _examples(work)))
     rival = {_RIVALS[fold(key)]: None} if fold(key) in _RIVALS else {}
-    return open_work(work.document.with_keys(rival), [f"{key}={value}"])
+    document = open_document(replace(work.document, changed=frozenset()).with_keys(rival), [f"{key}={value}"])
+    keeps_its_keys = isinstance(work, AprioriWork) or document.algorithm != work.algorithm
+    return open_work(document if keeps_its_keys else without_idle_keys(document))
 
 
 def _key(work: Work, name: str) -> str:

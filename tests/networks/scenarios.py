@@ -41,6 +41,8 @@ def network(seed, kind=None, activation=None, loss=None):
         scenario |= sometimes(rng, context_gain=0.5, context_start=numbers(context))
         scenario["through_time"] = "batch" not in scenario and rng.random() < 0.7
         width += context
+    if "batch" not in scenario and not scenario.get("through_time"):
+        scenario.pop("batch_mean", None)
     scenario["layers"] = []
     for index, size in enumerate(sizes):
         layer = {"weights": [numbers(width) for _ in range(size)], "activation": activation}

@@ -9,8 +9,10 @@ import pytest
 import yaml
 
 import nnstep
+from nnstep.core.problem import Problem
 from nnstep.lessons.catalog import open_work
 from nnstep.tutor.lookup import find
+from nnstep.tutor.what_if import what_if
 from tests.networks import oracle, scenarios
 from tests.support import command, trace, values
 
@@ -173,3 +175,69 @@ def test_han_and_kamber_call_the_rate_l():
     lesson = said("run", "backprop")
     assert "l·Err6·O4" in lesson and "η" not in lesson
     assert verdicts("backprop", {"l": 0.9}) == verdicts("backprop", {"eta": 0.9}) == ["right"]
+
+
+LAYERS = [{"weights": [[0.5, -0.3]], "bias": [0.1], "activation": "tanh", "rows": "units"}]
+GIVEN = {"algorithm": "backprop", "learning_rate": 0.5, "layers": LAYERS, "samples": [{"x": [1, 2], "d": 1}]}
+DRAWN = GIVEN | {"layers": [2, 2, 1], "seed": 7, "bias": 0}
+TEAM = GIVEN | {"algorithm": "ensemble", "members": [{}, {"learning_rate": 0.1}]}
+IDLE = {"bias": 1, "threshold": 1, "activation": "relu", "rows": "inputs", "batch_mean": True, "seed": 3}
+IDLE |= {"damped_momentum": True, "names": {"x3": {"en": "width"}}}
+
+
+@pytest.mark.parametrize("key", IDLE)
+@pytest.mark.parametrize("scenario", [GIVEN, TEAM])
+def test_a_key_with_nothing_to_do_is_refused(scenario, key):
+    with pytest.raises(Problem) as refused:
+        open_work(scenario | {key: IDLE[key]})
+    assert [fault.key[0] for fault in refused.value.faults] == [key]
+
+
+@pytest.mark.parametrize(
+    ("members", "key"), [([{}, {"seed": 1}], "members[2].seed"), ([{"learning_rate": 1}] * 2, "learning_rate")]
+)
+def test_an_ensemble_refuses_what_no_member_uses(members, key):
+    assert f"{key}: `" in said("run", written(TEAM | {"members": members}))
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        DRAWN | {"names": {"x2": {"en": "width"}}},
+        GIVEN | {"seed": 3, "shuffle": True, "batch": "all", "batch_mean": True},
+        GIVEN | {"layers": [*LAYERS, {"weights": [1]}], "bias": 1, "activation": "relu"},
+        TEAM | {"seed": 3, "bagging": True, "members": [{}, {"seed": 9}]},
+        TEAM | {"bias": 0, "seed": 3, "members": [{}, {"layers": [2, 1]}]},
+    ],
+)
+def test_a_key_that_something_uses_is_accepted(scenario):
+    open_work(scenario)
+
+
+@pytest.mark.parametrize("mark", ["# Trained weights. Run this file to go on training.\n", "title: Week 5 · Li Lei\n"])
+def test_idle_keys_in_a_file_of_the_first_release_are_named_and_change_nothing(mark):
+    kept = {key: IDLE[key] for key in ("seed", "activation", "rows", "batch_mean", "names")}
+    path = written(mark + yaml.safe_dump(GIVEN | kept))
+    assert trace(path)["result"] == trace(GIVEN)["result"]
+    assert "`seed` would be ignored" in said("run", path, "--save", "again.yaml")
+    assert kept.keys().isdisjoint(yaml.safe_load(Path("again.yaml").read_text("utf-8")))
+    assert command("run", path, "--set", "seed=4").status == 2
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [DRAWN, DRAWN | {"algorithm": "ensemble", "members": [{}, {"seed": 1}], "vary": {"learning_rate": [0.1, 0.5]}}],
+)
+def test_variants_have_no_idle_keys(scenario):
+    assert command("make", written(scenario), "--count", 1, "--format", "text", "--out", "set").status == 0
+    open_work(yaml.safe_load(next(Path("set").rglob("scenario.yaml")).read_text("utf-8")))
+
+
+def test_a_saved_network_and_a_what_if_have_no_idle_keys():
+    assert command("run", written(DRAWN), "--save", "saved.yaml").status == 0
+    open_work(yaml.safe_load(Path("saved.yaml").read_text("utf-8")))
+    assert find(what_if(open_work(DRAWN), "w13=0.25"), "w13@0").value == 0.25
+    shuffled = open_work(GIVEN | {"shuffle": True}, ["seed=3"])
+    assert what_if(shuffled, "shuffle=false").result() == open_work(GIVEN).result()
+    with pytest.raises(Problem, match="`seed` would be ignored"):
+        what_if(open_work(GIVEN), "seed=3")

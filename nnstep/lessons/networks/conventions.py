@@ -191,7 +191,7 @@ def _connections(course: Course) -> Iterator[Convention]:
         yield offset if course.setup.specs[layer.number - 1].offset else "weights", text
         if course.network.signal is not None:
             yield _choice(course, "fixed", "offset" not in layer.learned)
-    if not names.one_layer and not course.setup.get("weights") and not all(spec.weights for spec in course.setup.specs):
+    if course.setup.draws_weights:
         yield (
             "seed",
             say(

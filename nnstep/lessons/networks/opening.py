@@ -15,6 +15,7 @@ from nnstep.lessons.networks.course import Course
 from nnstep.lessons.networks.given import network_blocks, sample_blocks
 from nnstep.lessons.preface import preface
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
+from nnstep.scenario.networks.idle import idle_keys
 from nnstep.terms.spell import formula
 from nnstep.terms.term import TIMES, Operation, Quantity, Term, rewrite
 
@@ -56,7 +57,7 @@ def opening(course: Course) -> list[Section]:
         *preface(course.keys),
         Section(RULE, list(rule_blocks(course))),
         Section(GIVEN, [*network_blocks(course), *sample_blocks(course)]),
-        Section(CONVENTIONS, [conventions(course)]),
+        Section(CONVENTIONS, [conventions(course), *(Note(fault.cause, "muted") for fault in idle_keys(course.setup))]),
     ]
 
 

@@ -12,6 +12,7 @@ from nnstep.core.numbers import Number, decimals, fixed
 from nnstep.lessons.networks.course import Course
 from nnstep.lessons.networks.scores import classes_of
 from nnstep.scenario.document import fold
+from nnstep.scenario.networks.idle import idle_keys, without
 
 
 def result(course: Course) -> dict[str, Any]:
@@ -60,9 +61,11 @@ def _layers(course: Course, spell: Callable[[Number], Any]) -> list[dict[str, An
 
 def trained(course: Course, path: Path) -> dict[str, Any]:
     """The scenario with the trained weights in place of the first ones, for a file at this path."""
-    data = {fold(key): value for key, value in course.setup.document.data.items()}
+    data = {fold(key): value for key, value in without(course.setup.document.data, idle_keys(course.setup)).items()}
     for key in ("weights", "bias", "threshold", "pin", "slip", "form", "about", "vary"):
         data.pop(key, None)
+    if not course.setup.draws_samples:
+        data.pop("seed", None)
     if (source := course.setup.dataset.path) is not None:
         same_drive = source.resolve().anchor == path.resolve().anchor
         file = Path(os.path.relpath(source.resolve(), path.resolve().parent)) if same_drive else source.resolve()

@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 
 from nnstep.core.numbers import typed
-from nnstep.core.problem import MOST_FAULTS, Fault, KeyPath, Problem
+from nnstep.core.problem import MOST_FAULTS, Fault, Problem
 from nnstep.core.text import Phrase, plain, say
 from nnstep.engines.networks.activations import SIGMOIDS, THRESHOLDS
 from nnstep.engines.networks.kinds import KINDS, Elman
 from nnstep.scenario.document import Document
 from nnstep.scenario.group import read_keys
+from nnstep.scenario.networks.idle import idle_keys, ignored, refuse_idle
 from nnstep.scenario.networks.keys import LearnerKeys, keys_of
 from nnstep.scenario.networks.setup import Setup
 from nnstep.scenario.networks.values import MOST_STEPS
@@ -22,8 +23,15 @@ MOST_DUAL_SAMPLES = 500
 _REMOVE = say("Remove one of the two.", "请删去其中一个。")
 
 
-def read_setup(algorithm: str, document: Document, split_seed: int | None = None) -> Setup:
+def read_setup(algorithm: str, document: Document) -> Setup:
     """The scenario, checked throughout."""
+    setup = read_leniently(algorithm, document)
+    refuse_idle(document, idle_keys(setup))
+    return setup
+
+
+def read_leniently(algorithm: str, document: Document, split_seed: int | None = None) -> Setup:
+    """The scenario, checked for all but idle keys."""
     setups: list[Setup] = []
 
     def run(check: Callable[[Setup], Iterable[Fault]], keys: LearnerKeys) -> Iterable[Fault]:
@@ -48,15 +56,6 @@ def read_setup(algorithm: str, document: Document, split_seed: int | None = None
     return setups[0]
 
 
-def _ignored(key: str, needs: Phrase, other: KeyPath = ()) -> Fault:
-    cause = say(
-        "`{key}` would be ignored: it needs {needs}.", "`{key}` 不会起作用：它需要 {needs}。", key=key, needs=needs
-    )
-    return Fault(
-        cause, say("Remove it, or add what it needs.", "请删去它，或补上它所需要的设置。"), tuple(key.split(".")), other
-    )
-
-
 def _clash(key: str, other: str, why: Phrase) -> Fault:
     cause = say("`{a}` does not go with `{b}`: {why}.", "`{a}` 不能与 `{b}` 同用：{why}。", a=key, b=other, why=why)
     return Fault(cause, _REMOVE, (key,), (other,))
@@ -70,7 +69,7 @@ def _kind_keys(setup: Setup) -> Iterator[Fault]:
     chosen = setup.get("network", "feedforward")
     for key, owner in {key: name for name, kind in reversed(KINDS.items()) for key in kind.keys}.items():
         if setup.keys.gives(key) and key not in KINDS[chosen].keys:
-            yield _ignored(key, " / ".join(f"`network: {n}`" for n in KINDS if key in KINDS[n].keys), ("network",))
+            yield ignored(key, " / ".join(f"`network: {n}`" for n in KINDS if key in KINDS[n].keys), ("network",))
         elif key in ("functions", "delays") and key in KINDS[chosen].keys and not setup.get(key):
             cause = say("This kind of network needs `{key}`.", "这种网络需要 `{key}`。", key=key)
             yield Fault(
@@ -135,7 +134,7 @@ def _activations(setup: Setup) -> Iterator[Fault]:
             )
             yield Fault(cause, remedy, key, ("algorithm",))
     if keys.steepness and _used(setup).isdisjoint(SIGMOIDS):
-        yield _ignored("steepness", "`sigmoid` / `bipolar-sigmoid`", ("activation",))
+        yield ignored("steepness", "`sigmoid` / `bipolar-sigmoid`", ("activation",))
 
 
 def _used(setup: Setup) -> set[str]:
@@ -146,7 +145,7 @@ def _thresholds(setup: Setup) -> Iterator[Fault]:
     keys, lows = setup.keys, [THRESHOLDS[name] for name in _used(setup) & THRESHOLDS.keys()]
     present = [key for key in ("at_zero", "dead_zone") if keys.gives(key)]
     if not lows:
-        yield from (_ignored(key, "`step` / `sign`", ("activation",)) for key in present)
+        yield from (ignored(key, "`step` / `sign`", ("activation",)) for key in present)
     elif len(present) == 2:
         yield _clash("at_zero", "dead_zone", say("the output in the dead zone is 0", "死区内的输出总是 0"))
     elif keys.at_zero is not None and not max(lows) <= keys.at_zero <= 1:
@@ -203,7 +202,7 @@ def _unreachable(setup: Setup, name: str, sample: int, target: float) -> Fault:
 def _loss(setup: Setup) -> Iterator[Fault]:
     d = setup.dataset.samples.d
     if setup.keys.gives("loss") and not len(d):
-        yield _ignored("loss", say("targets", "期望输出"), setup.dataset.key)
+        yield ignored("loss", say("targets", "期望输出"), setup.dataset.key)
     if setup.get("loss") != "cross-entropy":
         return
     names, key = set(setup.specs[-1].activation_names), setup.specs[-1].lookup("activation")[1]
@@ -226,12 +225,10 @@ def _loss(setup: Setup) -> Iterator[Fault]:
 def _fixed(setup: Setup) -> Iterator[Fault]:
     if setup.kind.columns:
         present = {layer.offset for layer in setup.layers} | {"distortion" for s in setup.specs if s.own.distortion}
-        yield from (_ignored("fixed", f"`{name}`") for name in setup.get("fixed", ()) if name not in present)
+        yield from (ignored("fixed", f"`{name}`") for name in setup.get("fixed", ()) if name not in present)
 
 
 def _order(setup: Setup) -> Iterator[Fault]:
-    if setup.rule and setup.keys.gives("seed") and not (setup.get("shuffle") or setup.plan.held_out):
-        yield _ignored("seed", "`shuffle` / `data.test`")
     order, count = setup.get("order", "cycle"), len(setup.dataset.samples)
     if isinstance(order, tuple):
         if max(order) > count:
@@ -244,7 +241,7 @@ def _order(setup: Setup) -> Iterator[Fault]:
                 say("each picks the samples", "两者都要决定样本的取法"),
             )
     elif order != "cycle" and setup.algorithm != "perceptron":
-        yield _ignored("order", "`algorithm: perceptron`", ("algorithm",))
+        yield ignored("order", "`algorithm: perceptron`", ("algorithm",))
     if setup.keys.gives("epochs") and setup.plan.epochs * len(setup.plan.order) > MOST_STEPS:
         cause = say(
             "The run would be over the limit of {n} steps.", "运行步数将超过 {n} 步的上限。", n=f"{MOST_STEPS:,}"
@@ -254,7 +251,7 @@ def _order(setup: Setup) -> Iterator[Fault]:
 
 def _sequences(setup: Setup) -> Iterator[Fault]:
     if setup.get("sequences") and not setup.kind.memory:
-        yield _ignored("sequences", "`network: elman` / `jordan` / `time-delay`", ("network",))
+        yield ignored("sequences", "`network: elman` / `jordan` / `time-delay`", ("network",))
     if setup.get("shuffle") and setup.kind.memory and not setup.get("sequences"):
         yield _clash("shuffle", "network", say("the samples are one sequence", "这些样本是一个有先后次序的序列"))
     if setup.get("through_time") and setup.keys.gives("batch") and (setup.get("batch") or setup.get("sequences")):
@@ -278,9 +275,9 @@ def _dual(setup: Setup) -> Iterator[Fault]:
 
 def _notation(setup: Setup) -> Iterator[Fault]:
     if setup.rule and setup.keys.notation.get("threshold_outside"):
-        yield _ignored("notation.threshold_outside", "`algorithm: backprop` / `forward`", ("algorithm",))
+        yield ignored("notation.threshold_outside", "`algorithm: backprop` / `forward`", ("algorithm",))
     if "history_counts" in setup.keys.notation and not (setup.rule and setup.symbols["history"]):
-        yield _ignored(
+        yield ignored(
             "notation.history_counts", say("a one-layer rule with a `history`", "带 `history` 的单层学习规则")
         )
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from nnstep.core.problem import Fault, Problem, refuse
+from nnstep.core.problem import Fault, KeyPath, Problem, refuse
 from nnstep.core.text import plain, say
 from nnstep.scenario.document import Document, fold
 from nnstep.scenario.fields import each, whole
 from nnstep.scenario.group import read_keys
 from nnstep.scenario.keys import Keys
-from nnstep.scenario.networks.checks import read_setup
+from nnstep.scenario.networks.checks import read_leniently
+from nnstep.scenario.networks.idle import idle_among, idle_keys, refuse_idle, was_set, without
 from nnstep.scenario.networks.keys import BackpropKeys, Ensemble, EnsembleKeys, NetworkKeys
 from nnstep.scenario.networks.setup import Setup
 
@@ -20,6 +21,33 @@ _SHARED_ONLY = ("samples", "sequences", "data", "predict", *Keys.keys)
 
 
 def read_ensemble(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
+    """The ensemble's own keys, and each member's scenario."""
+    keys, setups = _read(document)
+    refuse_idle(document, _idle(document, keys, setups))
+    return keys, setups
+
+
+def without_idle_keys(document: Document) -> Document:
+    """An ensemble's or a network's scenario, less each key that a change to another has left idle."""
+    with document.blamed():
+        if document.algorithm == "ensemble":
+            idle = _idle(document, *_read(document))
+        else:
+            idle = list(idle_keys(read_leniently(document.algorithm, document)))
+    return replace(document, data=without(document.data, (fault for fault in idle if not was_set(document, fault))))
+
+
+def _idle(document: Document, keys: Ensemble, setups: list[Setup]) -> list[Fault]:
+    shared = [key for key in map(fold, document.data) if key in BackpropKeys.keys]
+    faults = list(idle_among(keys.members, shared, setups))
+    # Bagging draws from each member's seed, and the held-out rows are drawn from the shared one.
+    seeded = set[KeyPath](("members", index, "seed") for index in range(len(setups)) if keys.bagging)
+    if setups[0].plan.held_out or (keys.bagging and any("seed" not in map(fold, own) for own in keys.members)):
+        seeded.add(("seed",))
+    return [fault for fault in faults if fault.key not in seeded]
+
+
+def _read(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
     """A member with no key of training only runs forward. Its seed is `seed` plus its place."""
     shared = {fold(key): value for key, value in document.data.items() if fold(key) in BackpropKeys.keys}
     own = {key: value for key, value in document.data.items() if fold(key) not in shared.keys() - Keys.keys.keys()}
@@ -31,7 +59,7 @@ def read_ensemble(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
         data = shared | {"seed": str(seed + index)} | member
         trained = any(key not in NetworkKeys.keys and key in BackpropKeys.keys for key in data)
         try:
-            setups.append(read_setup("backprop" if trained else "forward", replace(document, data=data), seed))
+            setups.append(read_leniently("backprop" if trained else "forward", replace(document, data=data), seed))
         except Problem as problem:
             faults += [
                 replace(f, key=("members", index, *f.key)) if f.key[:1] and f.key[0] in member else f

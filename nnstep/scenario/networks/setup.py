@@ -159,6 +159,16 @@ class Setup:
         seed = self.keys.seed if self.split_seed is None else self.split_seed
         return split(self.dataset, self.keys.data, seed, in_time=bool(self.kind.memory))
 
+    @property
+    def draws_weights(self) -> bool:
+        """Whether the seed decides some starting weights."""
+        return not (self.rule or self.get("weights") or all(spec.weights for spec in self.specs))
+
+    @property
+    def draws_samples(self) -> bool:
+        """Whether the seed decides the samples' order, or which are held out. A sequence holds out its end."""
+        return bool(self.get("shuffle") or (self.plan.held_out and not self.kind.memory))
+
     @cached_property
     def plan(self) -> Plan:
         (training, held_out), order = self._split, self.get("order", "cycle")
