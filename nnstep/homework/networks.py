@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from nnstep.core.numbers import typed
-from nnstep.core.problem import Problem
+from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
 from nnstep.engines.networks.activations import SIGMOIDS
 from nnstep.engines.networks.hook import State
@@ -106,6 +106,12 @@ class Networks(Recipe[Candidate]):
             raise search.too_large(say("samples", "个样本"), MOST_SAMPLES)
         if work.reach(MOST_STEPS + 1 if model.plan.verifies else END) > MOST_STEPS and model.plan.verifies:
             raise search.too_large(say("steps", "步"), MOST_STEPS)
+        if not model.plan.epochs:
+            cause = say("With 0 epochs there is no step to set as homework.", "轮数为 0 时没有任何步骤，无法出题。")
+            raise Problem(Fault(cause, say("Set `epochs` to 1 or more.", "请把 `epochs` 设为 1 或更大。"), ("epochs",)))
+        if not work.reach(1):
+            cause = say("The values overflow before one step is done.", "第一步还没算完，数值就溢出了。")
+            raise Problem(Fault(cause, say("Start from smaller numbers.", "请改用小一些的数。")))
 
     def _measure_original(self) -> None:
         """What the original allows itself, its variants are allowed too."""

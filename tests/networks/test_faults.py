@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -241,3 +242,46 @@ def test_a_saved_network_and_a_what_if_have_no_idle_keys():
     assert what_if(shuffled, "shuffle=false").result() == open_work(GIVEN).result()
     with pytest.raises(Problem, match="`seed` would be ignored"):
         what_if(open_work(GIVEN), "seed=3")
+
+
+HUGE = {"algorithm": "forward", "network": "functional-link", "functions": ["9**9**9**9"]}
+HUGE |= {"layers": [{"weights": [1]}], "samples": [{"x": 1, "d": 1}, {"x": 2, "d": 0}]}
+HUGE_MEMBER = HUGE | {"algorithm": "ensemble", "members": [{}, {"functions": ["x1"]}]}
+
+
+@pytest.mark.parametrize("detail", ["full", "table"])
+@pytest.mark.parametrize("scenario", [HUGE, HUGE_MEMBER, HUGE_MEMBER | {"combine": "vote", "predict": [[1]]}])
+def test_an_overflow_is_named_and_scores_nothing(scenario, detail):
+    lesson = said("run", written(scenario), "--detail", detail)
+    assert "overflow" in lesson and not re.search(r"\b(nan|inf|tie)\b|%", lesson)
+    result = trace(scenario)["result"]
+    assert (result["stopped"], result["outputs"], "accuracy" in result) == ("diverged", [[None], [None]], False)
+
+
+@pytest.mark.parametrize("epochs", [1, 500])
+def test_a_prediction_that_overflows_is_refused(epochs):
+    scenario = HUGE | {"algorithm": "backprop", "learning_rate": 0.1, "epochs": epochs, "functions": ["exp(x1)"]}
+    assert "too large to hold" in said("run", written(scenario | {"predict": [[1000]]}), "--detail", "result")
+
+
+@pytest.mark.parametrize("epochs", [13, 100])
+def test_weights_that_have_run_away_are_not_saved(epochs):
+    # Each step multiplies w − 1 by −10: it passes 10^12 at step 13, and 10^15 at step 16.
+    scenario = {"algorithm": "lms", "learning_rate": 11, "epochs": epochs, "samples": [{"x": 1, "d": 1}]}
+    assert "overflow" in said("run", written(scenario), "--save", "saved.yaml")
+    assert not Path("saved.yaml").exists()
+
+
+@pytest.mark.parametrize("name", ["backprop", "perceptron", "bagging"])
+def test_no_homework_is_made_of_no_epochs(name):
+    assert "With 0 epochs there is no step" in said("make", name, "--count", 1, "--set", "epochs=0")
+
+
+def test_no_homework_is_made_of_an_overflow():
+    assert "overflow before one step" in said("make", written(HUGE), "--count", 1)
+
+
+def test_an_epochs_loss_that_overflows_is_named():
+    scenario = {"algorithm": "backprop", "network": "product-unit", "learning_rate": 0.5, "epochs": 30}
+    scenario |= {"layers": [{"weights": [1, 1]}, {"weights": [1]}], "samples": [{"x": [10, 20], "d": 1000}]}
+    assert "1 overflow" in said("run", written(scenario), "--detail", "table")

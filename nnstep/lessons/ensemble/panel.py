@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from nnstep.core.maths import Numeral, Symbol
+from nnstep.core.maths import Maths, Numeral, Symbol
 from nnstep.core.numbers import exact, percent, rounded
 from nnstep.core.text import Phrase, join, say
 from nnstep.engines.networks.ensemble import mean, weighted_mean
@@ -45,7 +45,10 @@ class Panel:
         """`done` is the members' last step."""
         self.keys, self.courses, self.first, self.done = keys, courses, courses[0], done
         self.samples, self.plan = self.first.model.samples, self.first.setup.plan
-        self.last_step, self.votes = done + len(self.samples), keys.combine == "vote"
+        self.overflowing = [member_name(k) for k, course in enumerate(courses) if course.overflows]
+        """The members that have no outputs. With any, the ensemble has no answer."""
+        self.last_step = done if self.overflowing else done + len(self.samples)
+        self.votes = keys.combine == "vote"
         self.outputs = np.array([course.outputs for course in courses])
         """By member, sample and unit."""
         self.classes = classes_voted_for(self.first)
@@ -89,10 +92,7 @@ class Panel:
             )
 
         answers = [
-            [
-                Quantity(named("y", k, j), exact(o) if np.isfinite(o) else o, "member", step, (k + 1, j + 1))
-                for j, o in enumerate(row)
-            ]
+            [Quantity(named("y", k, j), exact(o), "member", step, (k + 1, j + 1)) for j, o in enumerate(row)]
             for k, row in enumerate(outputs.tolist())
         ]
         if self.votes:
@@ -126,7 +126,7 @@ class Panel:
     def _predictions(self) -> Floats:
         """By member, prediction and unit."""
         rows = [course.predictions for course in self.courses]
-        return np.array([row[: min(map(len, rows))] for row in rows])
+        return np.array([row[: 0 if self.overflowing else min(map(len, rows))] for row in rows])
 
     def final_values(self) -> list[Quantity]:
         places = range(self._predictions.shape[1])
@@ -207,10 +207,18 @@ class Panel:
             scores["accuracy"] = float(self.classes.accuracy(self.classes.of(outputs), tuple(rows)))
         return scores
 
-    def _score(self, kind: str, value: float) -> Numeral:
+    def _score(self, kind: str, value: float) -> Maths:
         return Numeral(percent(value)) if kind == "accuracy" else self.first.numeral(value)
 
     def closing(self, *, whole: bool) -> Iterator[Block]:
+        if self.overflowing:
+            text = say(
+                "The ensemble has no answer, because the values overflow in: {members}.",
+                "{members} 的数值溢出，因此集成无法给出结果。",
+                members=join(self.overflowing),
+            )
+            yield Note(text, "wrong", True)
+            return
         if len(self.samples) <= MOST_SAMPLES or whole:
             yield self.answers(range(len(self.samples)))
         joint, rows = self.joint(self.outputs), self.plan.held_out or self.plan.training
@@ -236,6 +244,8 @@ class Panel:
             yield from self._answer(self._predictions[:, k], "final", f"p{k + 1}")
 
     def result(self) -> dict[str, Any]:
+        if self.overflowing:
+            return {"outputs": np.full(self.outputs.shape[1:], np.nan).tolist()}
         joint = self.joint(self.outputs)
         data: dict[str, Any] = {"outputs": joint.tolist()}
         if self.votes:

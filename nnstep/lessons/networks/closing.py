@@ -46,7 +46,7 @@ def closing(course: Course, *, whole: bool) -> list[Section]:
 def final_pass(course: Course) -> Tracer | None:
     """The samples run through the final weights, where they are few enough to work by hand."""
     samples = course.model.samples
-    if len(samples) > MOST_SAMPLES or course.network.signal is None or not np.isfinite(course.outputs).all():
+    if len(samples) > MOST_SAMPLES or course.network.signal is None or course.overflows:
         return None
     labels = [str(index + 1) if len(samples) > 1 else "" for index in course.everyone]
     return course.run.trace_forward(course.run.last, samples, course.everyone, labels)
@@ -88,6 +88,13 @@ def _result(course: Course, whole: bool) -> Iterator[Block]:
         yield from _boundary_equation(course)
     if learns and (not course.names.one_layer or max(course.layers[0].size, course.layers[0].width) > 10):
         yield from weight_tables(course, run.last, whole=whole)
+    if course.overflows:
+        text = say(
+            "With these weights a value overflows, so there are no outputs to show.",
+            "用这组权值计算时数值溢出，因此无法给出输出。",
+        )
+        yield Note(text, "wrong", True)
+        return
     if course.model.reports_loss:
         yield from _loss(course)
     classes = classes_of(course)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from nnstep.core import numbers
-from nnstep.core.maths import Maths, Numeral, Sign, Symbol, chain, listed
+from nnstep.core.maths import Maths, Numeral, Sign, Symbol, Word, chain, listed
 from nnstep.core.text import Phrase, join, say
 from nnstep.engines.training.model import Indices, Model
 from nnstep.engines.training.position import Position
@@ -131,13 +131,21 @@ class Course:
         """Each sample's outputs with the final weights, as a row."""
         return self.run.assess(self.run.last, self.everyone)[1]
 
+    @property
+    def overflows(self) -> bool:
+        """Whether some value is too large to hold when the samples are run through the final weights."""
+        return not np.isfinite(self.outputs).all()
+
     @cached_property
     def predicted(self) -> Tracer | None:
         """The scenario's `predict` inputs, run through the final weights."""
         if (inputs := self.keys.predict) is None or self.run.last.stopped == "diverged":
             return None
         indices = tuple(range(len(inputs)))
-        return self.run.trace_forward(self.run.last, inputs, indices, [f"p{index + 1}" for index in indices])
+        tracer = self.run.trace_forward(self.run.last, inputs, indices, [f"p{index + 1}" for index in indices])
+        if not all(grid.numbers is None or np.isfinite(grid.numbers).all() for *_, grid in tracer.order):
+            raise OverflowError
+        return tracer
 
     @property
     def predictions(self) -> Floats:
@@ -146,7 +154,12 @@ class Course:
         rows = [[o.value for o in tracer.column("output", self.last, place)] for place in places if tracer]
         return np.array(rows, float).reshape(len(places), self.layers[-1].size)
 
-    def numeral(self, value: numbers.Number, role: str = "weight") -> Numeral:
+    def numeral(self, value: numbers.Number, role: str = "weight") -> Maths:
+        """A value that was worked out, or a word for one that is too large to hold."""
+        overflowed = isinstance(value, float) and not np.isfinite(value)
+        return Word(say("overflow", "溢出")) if overflowed else self._finite(value, role)
+
+    def _finite(self, value: numbers.Number, role: str) -> Numeral:
         return Numeral(numbers.shown(value, max(self.digits, self.model.places.get(role, 0))))
 
     def typed(self, value: numbers.Number) -> Numeral:
@@ -178,7 +191,7 @@ class Course:
         value = position.state[slot, layer].item(row, column)
         if position.step == self.model.first_step:
             return self.typed(self.model.start[slot, layer][row, column])
-        return self.numeral(value)
+        return self._finite(value, "weight")
 
     def weight_vectors(self, position: Position) -> Maths:
         """A one-layer rule's weights: a vector, or one for each unit."""

@@ -9,9 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from nnstep.core.numbers import Number, decimals, fixed
+from nnstep.core.problem import Fault, Problem
+from nnstep.core.text import say
+from nnstep.engines.networks.hook import PARAMETERS
 from nnstep.lessons.networks.course import Course
 from nnstep.lessons.networks.scores import classes_of
 from nnstep.scenario.document import fold
+from nnstep.scenario.fields import LARGEST
 from nnstep.scenario.networks.idle import idle_keys, without
 
 
@@ -26,7 +30,7 @@ def result(course: Course) -> dict[str, Any]:
         data["loss"] = float(course.run.assess(end, plan.training)[0])
     if labels := course.setup.dataset.labels:
         data["labels"] = list(labels)
-    if classes := classes_of(course):
+    if not course.overflows and (classes := classes_of(course)):
         answers = classes.of(course.outputs)
         data["accuracy"] = float(classes.accuracy(answers, plan.training))
         if plan.held_out:
@@ -61,6 +65,7 @@ def _layers(course: Course, spell: Callable[[Number], Any]) -> list[dict[str, An
 
 def trained(course: Course, path: Path) -> dict[str, Any]:
     """The scenario with the trained weights in place of the first ones, for a file at this path."""
+    _refuse_unusable(course)
     data = {fold(key): value for key, value in without(course.setup.document.data, idle_keys(course.setup)).items()}
     for key in ("weights", "bias", "threshold", "pin", "slip", "form", "about", "vary"):
         data.pop(key, None)
@@ -76,6 +81,25 @@ def trained(course: Course, path: Path) -> dict[str, Any]:
     typed = [{}] * len(layers) if course.setup.sizes_listed else data["layers"]
     kept = [{fold(key): value for key, value in layer.items() if fold(key) != "units"} for layer in typed]
     return data | {"layers": [old | new for old, new in zip(kept, layers, strict=True)]}
+
+
+def _refuse_unusable(course: Course) -> None:
+    """A run that overflowed leaves weights of no use, and a scenario cannot hold numbers past the limit."""
+    end = course.run.last
+    weights = (matrix for (slot, _), matrix in end.state.items() if slot in PARAMETERS)
+    if end.stopped == "diverged":
+        cause = say(
+            "The run diverged: its values overflow, so nothing is saved.", "运行已发散（数值溢出），因此没有保存权值。"
+        )
+    elif any((abs(matrix) > LARGEST).any() for matrix in weights):
+        cause = say(
+            "A weight has overflowed the limit of 10^12 on a scenario's numbers, so nothing is saved.",
+            "权值超出了场景中数值的上限 10^12，因此没有保存。",
+        )
+    else:
+        return
+    remedy = say("Use a smaller learning rate, or smaller inputs.", "请减小学习率或输入。")
+    raise Problem(Fault(cause, remedy, file="--save"), language=course.setup.document.language)
 
 
 def _in_full(value: Number) -> str:

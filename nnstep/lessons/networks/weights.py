@@ -126,7 +126,7 @@ def _general(change: Quantity) -> Maths:
 def _shares(course: Course, tracer: Tracer, all_changes: Sequence[Quantity]) -> Iterator[Table]:
     """A change is linear in the signals, so one step's share is what is left with the others' set to 0."""
 
-    def share(change: Quantity, step: int) -> Numeral:
+    def share(change: Quantity, step: int) -> Maths:
         def value(operand: Quantity) -> Number:
             other = operand.role == "signal" and getattr(operand.symbol, "argument", "") != str(step)
             return Fraction(0) if other or operand.role == "previous" else operand.value
