@@ -9,15 +9,15 @@ from dataclasses import replace
 from nnstep.core.maths import Chain, Maths, Sign, Word, chain
 from nnstep.core.text import Phrase, Text, plain, say
 from nnstep.page.blocks import Block, Equation, Note, Row, Section, Table
-from nnstep.writers.terminal.tables import ANSWERS
+from nnstep.writers.cells import ANSWERS
 
 _COMPARED = (*ANSWERS, "number")
 
 
-def marked(section: Section, original: Section) -> Section:
-    rows = dict(_keyed(original))
-    keys = (key for key, _ in _keyed(section))
-    results = {name: value for block in original.blocks for name, value in _result(block)}
+def mark_changes(section: Section, original: Section) -> Section:
+    rows = dict(_keyed_rows(original))
+    keys = (key for key, _ in _keyed_rows(section))
+    results = {name: value for block in original.blocks for name, value in _equation_ends(block)}
     conclusions = _conclusions(section), _conclusions(original)
     earlier = dict(zip(*conclusions, strict=True)) if len(conclusions[0]) == len(conclusions[1]) else {}
 
@@ -26,7 +26,7 @@ def marked(section: Section, original: Section) -> Section:
             return replace(block, rows=[_marked_row(block, row, rows.get(next(keys))) for row in block.rows])
         if isinstance(block, Note) and block in earlier and _differ(block.text, earlier[block].text):
             return replace(block, text=_was(block.text, earlier[block].text), tone="changed")
-        for name, value in _result(block):
+        for name, value in _equation_ends(block):
             if isinstance(block, Equation) and _differ(value, results.get(name, value)):
                 return replace(block, maths=chain(block.maths, Word(_was("", results[name]))))
         return block
@@ -40,7 +40,7 @@ def _conclusions(section: Section) -> list[Note]:
     return notes if section.step is None else []
 
 
-def _keyed(section: Section) -> Iterator[tuple[Hashable, Row]]:
+def _keyed_rows(section: Section) -> Iterator[tuple[Hashable, Row]]:
     """Each row, with a key that finds its counterpart in another run."""
     seen: Counter[Hashable] = Counter()
     for table in (block for block in section.blocks if isinstance(block, Table)):
@@ -52,7 +52,7 @@ def _keyed(section: Section) -> Iterator[tuple[Hashable, Row]]:
             yield (key, seen[key]), row
 
 
-def _result(block: Block) -> Iterator[tuple[str, Maths]]:
+def _equation_ends(block: Block) -> Iterator[tuple[str, Maths]]:
     """The two ends of an equation `name = … = value`, if the block is one."""
     if isinstance(block, Equation) and isinstance(block.maths, Chain):
         parts = block.maths.parts

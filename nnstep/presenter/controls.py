@@ -1,4 +1,4 @@
-"""Keys in, lines out. It needs no terminal, so tests can press its keys."""
+"""What each key press does, and the lines to show after it. It needs no terminal, so tests can press its keys."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Section
 from nnstep.page.work import END, Work
 from nnstep.presenter.keys import ACTIONS, BY_KEY, help_section
+from nnstep.presenter.position import Position
 from nnstep.presenter.route import Place
 from nnstep.presenter.screen import Screen, Window, framed, rule, title_line
-from nnstep.presenter.talk import Talk
 from nnstep.writers.terminal.lines import Line, length, paragraph
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.sections import draw_section
@@ -24,13 +24,15 @@ Why: TypeAlias = Callable[[Work, str], list[Section]]
 WhatIf: TypeAlias = Callable[[Work, str, int], Work]
 """Takes the setting as typed, and the step on screen."""
 
-LONGEST_ENTRY = 200
-_HINTS_KEPT = ("help", "restore", "forward", "picture", "quit", "back", "why", "what_if", "finish", "jump")
-"""The hints at the foot, from the last that a narrow screen drops to the first."""
+LONGEST_TYPED = 200
+_HINTS = ("help", "restore", "forward", "picture", "quit", "back", "why", "what_if", "finish", "jump")
+"""The actions with a hint at the foot, most needed first. A narrow screen drops hints from the end."""
 
 
 @dataclass
 class Overlay:
+    """A page that covers the lesson: the help, or the answer to `why`."""
+
     title: Phrase
     sections: Sequence[Section]
     window: Window = field(default_factory=Window)
@@ -39,19 +41,21 @@ class Overlay:
 
 
 @dataclass
-class Entry:
+class TextBox:
+    """A question at the foot of the screen, and what has been typed in answer."""
+
     question: Phrase
     accept: Callable[[str], None]
     text: str = ""
 
 
 class Controls:
-    def __init__(self, talk: Talk, pen: Pen, why: Why | None = None, what_if: WhatIf | None = None) -> None:
-        self.talk, self.pen, self._why, self._what_if = talk, pen, why, what_if
-        self._screen = Screen(talk, pen)
+    def __init__(self, position: Position, pen: Pen, why: Why | None = None, what_if: WhatIf | None = None) -> None:
+        self.position, self.pen, self._why, self._what_if = position, pen, why, what_if
+        self._screen = Screen(position, pen)
         self._overlay: Overlay | None = None
         self._message: Phrase = ""
-        self.entry: Entry | None = None
+        self.text_box: TextBox | None = None
         self.done = False
 
     def press(self, key: str) -> None:
@@ -59,10 +63,10 @@ class Controls:
         action = BY_KEY.get((keyboard(key) or " ").lower(), "")
         self._message = ""
         try:
-            if action == "quit" and (len(key) > 1 or not (self.entry or self._overlay)):
+            if action == "quit" and (len(key) > 1 or not (self.text_box or self._overlay)):
                 self.done = True
-            elif self.entry:
-                self._type(self.entry, key)
+            elif self.text_box:
+                self._type(self.text_box, key)
             elif self._overlay:
                 self._browse(self._overlay.window, action)
             elif action not in self._hidden():
@@ -71,48 +75,54 @@ class Controls:
             self._message = join([part for f in problem.faults[:1] for part in (f.cause, f.remedy)], " ")
 
     def _act(self, action: str, key: str) -> None:
-        talk, window = self.talk, self._screen.window
-        scrolls = {"forward": (window.page, 0), "back": (-window.page, window.home), "down": (1, 0), "up": (-1, 0)}
+        position, window = self.position, self._screen.window
+        scrolls = {
+            "forward": (window.page, 0),
+            "back": (-window.page, window.newest_top),
+            "down": (1, 0),
+            "up": (-1, 0),
+        }
         if action in scrolls and window.scroll(*scrolls[action]):
             return
-        before = talk.place, talk.index
+        before = position.place, position.index
         match action:
             case "forward" | "down":
-                talk.forward()
+                position.forward()
             case "back" | "up":
-                talk.back()
+                position.back()
             case "finish":
-                talk.finish()
+                position.finish()
             case "previous":
-                talk.previous()
+                position.previous()
             case "top":
-                talk.go(talk.route.top())
+                position.go(position.route.top())
             case "result":
-                talk.go(Place("closing", 0))
+                position.go(Place("closing", 0))
             case "jump":
                 digit = keyboard(key) if key.isdigit() else ""
-                self.entry = Entry(say("Go to step: ", "跳到第几步："), self._jump, digit)
+                self.text_box = TextBox(say("Go to step: ", "跳到第几步："), self._jump, digit)
             case "what_if":
                 question = say("What if (KEY=VALUE): ", "假如（键=值）：")
-                self.entry = Entry(question, self._suppose)
+                self.text_box = TextBox(question, self._suppose)
             case "restore":
-                talk.restore()
+                position.restore()
             case "why":
                 self._explain()
             case "picture":
                 self._screen.wants_picture = not self._screen.has_picture
             case "help":
-                hidden = ["why"] * (not self._why) + ["what_if", "restore"] * (not self._what_if)
+                offered = {"why": self._why, "what_if": self._what_if, "restore": self._what_if}
+                hidden = [name for name, callback in offered.items() if not callback]
                 self._overlay = Overlay(say("Keys", "按键"), [help_section(hidden)])
-        if before != (talk.place, talk.index) or action == "top":
+        if before != (position.place, position.index) or action == "top":
             window.scrolled = END if action in ("back", "up") else None
 
     def _hidden(self) -> list[str]:
         offered = {
             "why": self._why,
             "what_if": self._what_if,
-            "restore": self.talk.settings,
-            "picture": self.talk.section.live,
+            "restore": self.position.settings,
+            "picture": self.position.section.live,
         }
         return [action for action, present in offered.items() if not present]
 
@@ -121,17 +131,17 @@ class Controls:
         if not window.scroll(moves.get(action, 0)) and action not in ("down", "up", "top", "result"):
             self._overlay = None
 
-    def _type(self, entry: Entry, key: str) -> None:
+    def _type(self, text_box: TextBox, key: str) -> None:
         if key in ("c-m", "c-j"):
-            self.entry = None
-            if entry.text.strip():
-                entry.accept(entry.text.strip())
-        elif key == "c-h" and entry.text:
-            entry.text = entry.text[:-1]
+            self.text_box = None
+            if text_box.text.strip():
+                text_box.accept(text_box.text.strip())
+        elif key == "c-h" and text_box.text:
+            text_box.text = text_box.text[:-1]
         elif key in ("escape", "c-h", "pageup", "pagedown"):
-            self.entry = None
+            self.text_box = None
         elif len(key) == 1 and key.isprintable():
-            entry.text = (entry.text + key)[:LONGEST_ENTRY]
+            text_box.text = (text_box.text + key)[:LONGEST_TYPED]
 
     def _jump(self, text: str) -> None:
         text = keyboard(text).lower()
@@ -139,28 +149,28 @@ class Controls:
             self._message = say("Type a step's number, or last.", "请输入步号，或 last。")
             return
         wanted = END if text == "last" else int(text)
-        self.talk.go(self.talk.route.step(wanted))
+        self.position.go(self.position.route.step(wanted))
         self._screen.window.scrolled = None
         self._say_if_short(wanted)
 
     def _say_if_short(self, wanted: int) -> None:
-        if (last := self.talk.route.last) is not None and last < wanted < END:
+        if (last := self.position.route.last) is not None and last < wanted < END:
             self._message = say("This run ends at step {n}.", "这次运行到第 {n} 步结束。", n=last)
 
     def _suppose(self, setting: str) -> None:
         assert self._what_if
-        earlier, (part, number) = self.talk.route.work, self.talk.place
+        earlier, (part, number) = self.position.route.work, self.position.place
         work = self._what_if(earlier, setting, number if part == "step" else 1)
         work.watch = earlier.watch
-        self.talk.suppose(work, setting)
+        self.position.suppose(work, setting)
         if part == "step":
             self._say_if_short(number)
 
     def _explain(self) -> None:
         assert self._why
-        if target := self.talk.target():
+        if target := self.position.target():
             title = say("Why: {target}", "来历：{target}", target=target)
-            self._overlay = Overlay(title, self._why(self.talk.route.work, target))
+            self._overlay = Overlay(title, self._why(self.position.route.work, target))
         else:
             self._message = say("There is no value here to explain.", "这里没有可以解释的值。")
 
@@ -178,16 +188,16 @@ class Controls:
 
     def _foot(self, width: int) -> list[Line]:
         pen = self.pen
-        if self.entry:
-            typed = pen.text(self.entry.text)
-            line: Line = [("changed", " " + pen.text(self.entry.question))]
+        if self.text_box:
+            typed = pen.text(self.text_box.text)
+            line: Line = [("changed", " " + pen.text(self.text_box.question))]
             while typed and length([*line, ("plain", typed)]) >= width:
                 typed = typed[1:]
             return [[*line, ("plain", typed)]]
         if self._message:
             return paragraph(pen.prose(self._message), width, "wrong")
-        hints = {name: pen.text(ACTIONS[name].hint) for name in _HINTS_KEPT if name not in self._hidden()}
-        if self.talk.ended:
+        hints = {name: pen.text(ACTIONS[name].hint) for name in _HINTS if name not in self._hidden()}
+        if self.position.ended:
             hints["forward"] = pen.text(say("The end", "已结束"))
         while True:
             line = [("muted", " " + "  ".join(hints[name] for name in ACTIONS if name in hints))]

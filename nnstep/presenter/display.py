@@ -33,12 +33,12 @@ class Display:
         keys.add(Keys.Any)(self._press)
         keys.add(Keys.BracketedPaste)(self._paste)
         text = FormattedTextControl(self._fragments, focusable=True)
-        window = Window(text, always_hide_cursor=Condition(lambda: controls.entry is None))
+        window = Window(text, always_hide_cursor=Condition(lambda: controls.text_box is None))
         self._app: Application[None] = Application(Layout(window), key_bindings=keys, full_screen=True)
         self._app.ttimeoutlen = ESCAPE_WAIT
 
     def run(self) -> None:
-        self._controls.talk.route.work.watch = self._watch
+        self._controls.position.route.work.watch = self._watch
         BAR.wipe()
         self._app.run(set_exception_handler=False)
 
@@ -58,7 +58,7 @@ class Display:
             self._app.exit()
 
     def _paste(self, event: KeyPressEvent) -> None:
-        if self._controls.entry:
+        if self._controls.text_box:
             for character in filter(str.isprintable, event.data):
                 self._controls.press(character)
 
@@ -86,4 +86,6 @@ class Display:
         fragments: StyleAndTextTuples = []
         for line in self._lines:
             fragments += [("", "\n"), *((STYLES[style], text) for style, text in line)]
-        return [*fragments[1:], *[("[SetCursorPosition]", "")] * bool(self._controls.entry)]
+        if self._controls.text_box:
+            fragments.append(("[SetCursorPosition]", ""))
+        return fragments[1:]

@@ -12,8 +12,8 @@ from nnstep.page.blocks import Column, Note, Row, Section, Table
 @dataclass(frozen=True)
 class Action:
     keys: tuple[str, ...]
-    """As prompt_toolkit names them. A Pinyin input method swallows letters, so none is alone."""
-    named: Phrase
+    """As prompt_toolkit names them. A Pinyin input method swallows letters, so each action has another key too."""
+    key_names: Phrase
     meaning: Phrase
     hint: Phrase = ""
 
@@ -76,6 +76,6 @@ BY_KEY = {key: name for name, action in ACTIONS.items() for key in action.keys}
 
 
 def help_section(hidden: Collection[str]) -> Section:
-    rows = [Row((action.named, action.meaning)) for name, action in ACTIONS.items() if name not in hidden]
+    rows = [Row((action.key_names, action.meaning)) for name, action in ACTIONS.items() if name not in hidden]
     note = say("A clicker works too. Esc never quits.", "也可以使用翻页笔。按 Esc 不会退出。")
     return Section("", [Table((Column("", "label"), Column("")), rows), Note(note, "muted")])

@@ -13,8 +13,8 @@ from nnstep.page.work import END, Work
 
 TABLE_STEPS = 12
 """Steps to a page under `--detail table`."""
-GLANCE = 0.1
-"""Seconds spent on finding out whether the run is a short one, whose length can then be shown."""
+LOOK_AHEAD = 0.1
+"""Seconds spent on finding out whether the run is a short one."""
 
 
 class Place(NamedTuple):
@@ -25,13 +25,13 @@ class Place(NamedTuple):
 
 class Route:
     def __init__(self, lesson: Lesson, work: Work) -> None:
-        """The lesson's choice of steps and detail, made of its own work or of a what-if."""
+        """The lesson chooses the steps and the detail. The work is the lesson's own, or a what-if's."""
         self.lesson, self.work = lesson, work
         self.last: int | None = None
         """The run's last step, once it is known."""
         self._stride = TABLE_STEPS if lesson.detail == "table" else 1
         self._ranges = read_steps(lesson.steps or "none")
-        self._stepless = lesson.detail == "result" or (lesson.steps is not None and not self._ranges)
+        self._result_only = lesson.detail == "result" or (lesson.steps is not None and not self._ranges)
         self.section = lru_cache(maxsize=8)(self._section)
 
     @cached_property
@@ -44,18 +44,20 @@ class Route:
         return self.work.closing(whole=self.lesson.steps == "all")
 
     def reach(self, step: int) -> int:
+        """Run as far as this step. Returns it, or the last step if the run ends sooner."""
         reached = self.work.reach(step)
         if reached < step:
             self.last = reached
         return reached
 
-    def glance(self) -> None:
-        step, until = 1, monotonic() + GLANCE
+    def look_ahead(self) -> None:
+        """Run for a moment, so that a short run can be shown as "Step 1 of 6"."""
+        step, until = 1, monotonic() + LOOK_AHEAD
         while step <= self.work.short_run + 1 and monotonic() < until and self.reach(step) == step:
             step += 1
 
     def start(self) -> Place:
-        if self._stepless:
+        if self._result_only:
             return Place("closing", 0)
         if self._ranges:
             return self.step(self._ranges[0][0])
@@ -90,7 +92,7 @@ class Route:
         part, number = place
         if part != "step" and number:
             return Place(part, number - 1)
-        if part == "opening" or (part == "closing" and self._stepless):
+        if part == "opening" or (part == "closing" and self._result_only):
             return None
         wanted = number - 1 if part == "step" else self.reach(END)
         if part == "step" and self._is_chosen(number) and not self._is_chosen(wanted):
@@ -104,7 +106,7 @@ class Route:
         return any(first <= step <= last or (first == END and step == self.last) for first, last in self._ranges)
 
     def nearest(self, place: Place) -> Place:
-        """The place, or what stands for it, when it comes from another run."""
+        """The place in this run that is closest to a place in another, which may be longer."""
         if place.part == "step":
             return self.step(place.number)
         sections = self.opening if place.part == "opening" else self.closing

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from nnstep.core.text import Phrase, say
 from nnstep.page.figures import Figure, Plot
-from nnstep.presenter.sheet import Sheet
-from nnstep.presenter.talk import Talk
+from nnstep.presenter.position import Position
+from nnstep.presenter.reveals import SectionLines
 from nnstep.writers.terminal.lines import Line, length, padded, wrap
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.plots import draw_plot
@@ -22,21 +22,24 @@ OVERLAP = 4
 
 
 class Window:
-    """A view of lines that may be too many for it. Unless it is scrolled, it shows what is newest."""
+    """A view of lines that may be too many for it. Unless it is scrolled, it shows what is newest.
+
+    `top` is the first line in view. It is `newest_top` until the user scrolls, and never past `last_top`.
+    """
 
     def __init__(self) -> None:
         self.scrolled: int | None = None
-        self.top = self.home = self.most = self.height = 0
+        self.top = self.newest_top = self.last_top = self.height = 0
 
     def view(self, lines: list[Line], height: int, newest: int = 0) -> list[Line]:
-        self.height, self.most = height, max(0, len(lines) - height)
-        self.home = min(self.most, max(0, newest - min(OVERLAP, height // 3)))
-        self.top = self.home if self.scrolled is None else min(self.scrolled, self.most)
+        self.height, self.last_top = height, max(0, len(lines) - height)
+        self.newest_top = min(self.last_top, max(0, newest - min(OVERLAP, height // 3)))
+        self.top = self.newest_top if self.scrolled is None else min(self.scrolled, self.last_top)
         return lines[self.top : self.top + height]
 
     def scroll(self, lines: int, least: int = 0) -> bool:
         """Move the view, no higher than `least`, and say whether it moved."""
-        top = min(self.most, max(self.top + lines, min(least, self.top)))
+        top = min(self.last_top, max(self.top + lines, min(least, self.top)))
         moved, self.top = top != self.top, top
         if moved:
             self.scrolled = top
@@ -48,13 +51,13 @@ class Window:
 
 
 class Screen:
-    def __init__(self, talk: Talk, pen: Pen) -> None:
-        self._talk, self._pen = talk, pen
-        self._sheet: Sheet | None = None
+    def __init__(self, position: Position, pen: Pen) -> None:
+        self._position, self._pen = position, pen
+        self._lines: SectionLines | None = None
         self._drawn: tuple[Figure, tuple[int, int], list[Line]] | None = None
         self.window = Window()
         self.wants_picture: bool | None = None
-        """None: if there is room."""
+        """None until the user chooses: the picture is then shown if there is room."""
         self.has_picture = False
 
     def draw(self, width: int, height: int, foot: list[Line]) -> list[Line]:
@@ -64,16 +67,16 @@ class Screen:
         return framed(head + body, self.window, foot, self._pen, width, height)
 
     def _head(self, width: int, height: int) -> list[Line]:
-        talk, pen, most = self._talk, self._pen, max(1, height // 6)
-        lines = [title_line(talk.route.work.title, self._position(), pen, width)]
-        if talk.settings:
-            supposed = say("What if {settings}", "假如 {settings}", settings=", ".join(talk.settings))
+        position, pen, most = self._position, self._pen, max(1, height // 6)
+        lines = [title_line(position.route.work.title, self._place_name(), pen, width)]
+        if position.settings:
+            supposed = say("What if {settings}", "假如 {settings}", settings=", ".join(position.settings))
             lines += [[("changed", f" {text}")] for text in wrap(pen.text(supposed), width - 1)[:most]]
-        given, status = pen.text(talk.route.work.given()), pen.text(talk.section.status)
+        given, status = pen.text(position.route.work.given()), pen.text(position.section.status)
         together = f"{given}   {status}"
         for facts in [together] if cell_len(together) < width - 1 else [given, status]:
             lines += self._cut(draw_facts(facts, width - 1), most, width)
-        heading = self._cut(draw_heading(talk.section, pen, width - 1), most + 1, width)
+        heading = self._cut(draw_heading(position.section, pen, width - 1), most + 1, width)
         return [*lines, rule(pen, width), *([("plain", " "), *line] for line in heading), []]
 
     def _cut(self, lines: list[Line], most: int, width: int) -> list[Line]:
@@ -83,9 +86,9 @@ class Screen:
         last = "".join(text for _, text in lines[most - 1])
         return [*lines[: most - 1], [("plain", wrap(last, width - 1 - len(more), maths=True)[0] + more)]]
 
-    def _position(self) -> Phrase:
-        talk = self._talk
-        (part, number), last = talk.place, talk.route.last
+    def _place_name(self) -> Phrase:
+        position = self._position
+        (part, number), last = position.place, position.route.last
         if part == "opening":
             return say("Start", "开始")
         if part == "closing":
@@ -97,7 +100,7 @@ class Screen:
     def _body(self, width: int, height: int) -> list[Line]:
         roomy = width >= ROOMY_WIDTH or height >= ROOMY_HEIGHT
         wanted = roomy if self.wants_picture is None else self.wants_picture
-        figure = self._talk.picture() if wanted else None
+        figure = self._position.picture() if wanted else None
         self.has_picture = figure is not None
         if figure is None:
             return self._step(width, height)
@@ -117,23 +120,27 @@ class Screen:
     def _fitted(self, figure: Figure, width: int, height: int) -> list[Line]:
         if not isinstance(figure, Plot):
             return draw_block(figure, self._pen, width)[: max(0, height)]
-        trimmings = len(draw_plot(figure, self._pen, width, 3)) - 3
-        rows = min(15, (height - trimmings - 1) | 1)  # An odd number puts a tick at the very middle.
+        surround = len(draw_plot(figure, self._pen, width, 3)) - 3
+        rows = min(15, (height - surround - 1) | 1)  # An odd number puts a tick at the very middle.
         return draw_plot(figure, self._pen, width, rows) if rows >= 3 else []
 
     def _step(self, width: int, height: int) -> list[Line]:
-        talk = self._talk
-        if self._sheet is None or self._sheet.section is not talk.section or self._sheet.width != width:
-            self._sheet = Sheet(talk.section, self._pen, width)
-        earlier = [beat for beat in talk.beats[max(0, talk.index - 2) : talk.index] if beat[:2] != talk.beat[:2]]
-        newest = self._sheet.end(earlier[-1]) if earlier else 0
-        lines = self.window.view(self._sheet.shown(talk.beat), height, newest)
-        head = self._sheet.head(self.window.top) if height >= 3 * OVERLAP else []
+        position = self._position
+        if self._lines is None or self._lines.section is not position.section or self._lines.width != width:
+            self._lines = SectionLines(position.section, self._pen, width)
+        earlier = [
+            reveal
+            for reveal in position.reveals[max(0, position.index - 2) : position.index]
+            if reveal[:2] != position.reveal[:2]
+        ]
+        newest = self._lines.end(earlier[-1]) if earlier else 0
+        lines = self.window.view(self._lines.shown(position.reveal), height, newest)
+        head = self._lines.head(self.window.top) if height >= 3 * OVERLAP else []
         return head + lines[len(head) :]
 
 
-def title_line(title: Phrase, position: Phrase, pen: Pen, width: int) -> Line:
-    right, more = pen.text(position), pen.text("…")
+def title_line(title: Phrase, place: Phrase, pen: Pen, width: int) -> Line:
+    right, more = pen.text(place), pen.text("…")
     room = width - cell_len(right) - 4
     left = pen.text(title)
     if cell_len(left) > room:
@@ -149,8 +156,11 @@ def rule(pen: Pen, width: int, note: str = "") -> Line:
 
 def framed(lines: list[Line], window: Window, foot: list[Line], pen: Pen, width: int, height: int) -> list[Line]:
     """The lines, and at the bottom a rule that says what is out of view, and the foot."""
-    notes = [say("↑ more above", "↑ 上面还有")] * (window.top > 0)
-    notes += [say("↓ more below", "↓ 下面还有")] * (window.top < window.most)
+    notes = []
+    if window.top > 0:
+        notes.append(say("↑ more above", "↑ 上面还有"))
+    if window.top < window.last_top:
+        notes.append(say("↓ more below", "↓ 下面还有"))
     texts = [pen.text(note)[: None if width >= 36 else 1] for note in notes]
     room = max(0, height - len(foot) - 1)
     return [*(lines + [[]] * room)[:room], rule(pen, width, "  ".join(texts)), *foot]

@@ -1,7 +1,7 @@
 """A presenter with no terminal: press keys and read the screen."""
 
 from nnstep.presenter.controls import Controls
-from nnstep.presenter.talk import Talk
+from nnstep.presenter.position import Position
 from nnstep.writers.terminal.lines import unstyled
 from nnstep.writers.terminal.pen import Pen
 
@@ -10,7 +10,7 @@ ENTER, TAB = "c-m", "c-i"
 
 class Seat:
     def __init__(self, lesson, size=(80, 24), **callbacks):
-        self.controls = Controls(Talk(lesson), Pen(lesson.language), **callbacks)
+        self.controls = Controls(Position(lesson), Pen(lesson.language), **callbacks)
         self.size = size
         self.press()
 

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from nnstep.page.lesson import Lesson
 from nnstep.presenter.controls import Controls
 from nnstep.presenter.keys import ACTIONS, BY_KEY
-from nnstep.presenter.talk import Talk
+from nnstep.presenter.position import Position
 from nnstep.writers.terminal.lines import unstyled
 from nnstep.writers.terminal.pen import Pen
 from tests.presenter.adding import Adding, what_if, why
@@ -172,7 +172,7 @@ def test_keys_with_no_callback_are_hidden():
     st.sampled_from(["full", "table", "result"]),
 )
 def test_any_keys_at_any_size_fill_the_screen_exactly(keys, width, height, pen, detail):
-    controls = Controls(Talk(Lesson(Adding(30), detail=detail)), pen, why, what_if)
+    controls = Controls(Position(Lesson(Adding(30), detail=detail)), pen, why, what_if)
     for key in keys:
         controls.press(key)
         lines = unstyled(controls.draw(width, height)).splitlines()

@@ -20,7 +20,7 @@ def test_one_button_shows_every_number_of_the_printed_lesson(name, language, wid
     screens = ["", user.screen]
     while screens[-1] != screens[-2]:
         screens.append(user.press("pagedown"))
-    assert user.controls.talk.ended
+    assert user.controls.position.ended
     assert set(DECIMAL.findall(write(lesson).decode())) <= set(DECIMAL.findall("".join(screens)))
 
 

@@ -7,19 +7,19 @@
   const HELD = "td:is(.value, .verdict):not(:empty)";
   const PRINTED_EMS = 48;
   let place = 0; // The section on screen,
-  let beats = []; // what each press in it reveals,
+  let reveals = []; // what each press in it reveals,
   let shown = 0; // and how many presses have been made.
   let typed = "";
 
   // A row comes first, then its values. Whatever gives an answer away has a press to itself.
-  function beatsOf(section) {
+  function revealsOf(section) {
     const found = [];
     const waiting = [];
     for (const block of section.querySelectorAll(":scope > :not(header, template)")) {
       const worked = block.querySelector(HELD);
-      const reveals = block.matches(".reveals");
-      if (found.length || reveals) waiting.push(block);
-      if (reveals && !worked) found.push(waiting.splice(0));
+      const givesAway = block.matches(".reveals");
+      if (found.length || givesAway) waiting.push(block);
+      if (givesAway && !worked) found.push(waiting.splice(0));
       for (const row of worked ? block.querySelectorAll("tbody tr") : []) {
         found.push([...waiting.splice(0), row]);
         const held = [...row.querySelectorAll(HELD)];
@@ -35,18 +35,18 @@
     if (!section.classList.contains("current")) {
       sections[place].classList.remove("current");
       section.classList.add("current");
-      [place, beats] = [index, beatsOf(section)];
+      [place, reveals] = [index, revealsOf(section)];
       byId("status").replaceChildren(section.querySelector("template")?.content.cloneNode(true) ?? "");
     }
-    shown = Math.min(presses, beats.length);
-    beats.forEach((beat, i) => beat.forEach((element) => element.classList.toggle("later", i >= shown)));
-    const latest = beats[shown - 1]?.at(-1);
+    shown = Math.min(presses, reveals.length);
+    reveals.forEach((reveal, i) => reveal.forEach((element) => element.classList.toggle("later", i >= shown)));
+    const latest = reveals[shown - 1]?.at(-1);
     document.querySelector(".latest")?.classList.remove("latest");
     latest?.closest("tr")?.classList.add("latest");
     byId("jump").selectedIndex = place;
     byId("position").value = `${place + 1} / ${sections.length}`;
     byId("back").disabled = !place && !shown;
-    byId("next").disabled = place === sections.length - 1 && shown === beats.length;
+    byId("next").disabled = place === sections.length - 1 && shown === reveals.length;
     if (!stepping()) return;
     if (latest) latest.scrollIntoView({ block: "nearest" });
     else scrollTo(0, 0);
@@ -61,9 +61,9 @@
     return scrollY > before;
   }
 
-  const next = () => (shown < beats.length ? show(place, shown + 1) : scrolledOn() || show(place + 1, 0));
+  const next = () => (shown < reveals.length ? show(place, shown + 1) : scrolledOn() || show(place + 1, 0));
   const back = () => (shown ? show(place, shown - 1) : show(place - 1, Infinity));
-  const finish = () => (shown < beats.length ? show(place, Infinity) : show(place + 1, 0));
+  const finish = () => (shown < reveals.length ? show(place, Infinity) : show(place + 1, 0));
   const previous = () => show(shown ? place : place - 1, 0);
   const help = () => byId("help").toggleAttribute("hidden");
 

@@ -13,8 +13,6 @@ from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.stacked import Entry, draw_stacked, relation
 from nnstep.writers.terminal.width import cell_len
 
-__all__ = ["ANSWERS", "Grid"]
-
 _FLUSH_RIGHT = ("number", "value")
 _MATHS = ("formula", "working", "value")
 _NARROWEST = {"working": 22, "formula": 16, "text": 14, "verdict": 14, "label": 18, "value": 18, "number": 18}

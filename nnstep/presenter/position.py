@@ -9,37 +9,38 @@ from nnstep.page.blocks import Table
 from nnstep.page.figures import Figure, Plot
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import Work
-from nnstep.presenter.beats import Beat, beats, is_worked
-from nnstep.presenter.changes import marked
+from nnstep.presenter.changes import mark_changes
+from nnstep.presenter.reveals import Reveal, has_answers, reveals
 from nnstep.presenter.route import Place, Route
 
 
-class Talk:
-    """A move that raises a Problem leaves the talk where it was."""
+class Position:
+    """The section on screen, and how much of it is revealed. A move that raises a Problem changes neither."""
 
     def __init__(self, lesson: Lesson) -> None:
         self.original = self.route = Route(lesson, lesson.work)
         self.settings: list[str] = []
         """The what-ifs in force, as they were typed."""
-        self.route.glance()
+        self.route.look_ahead()
         self.go(self.route.start())
 
     def go(self, place: Place, *, finished: bool = False, route: Route | None = None) -> None:
+        """Move to the start of a section; or, if `finished`, to its end."""
         route = route or self.route
         section = route.section(place)
         if route is not self.original and self.original.nearest(place) == place:
-            section = marked(section, self.original.section(place))
+            section = mark_changes(section, self.original.section(place))
         self.route, self.place, self.section = route, place, section
-        self.beats = beats(section)
-        self.index = len(self.beats) - 1 if finished else 0
+        self.reveals = reveals(section)
+        self.index = len(self.reveals) - 1 if finished else 0
 
     @property
-    def beat(self) -> Beat:
-        return self.beats[self.index]
+    def reveal(self) -> Reveal:
+        return self.reveals[self.index]
 
     @property
     def finished(self) -> bool:
-        return self.index == len(self.beats) - 1
+        return self.index == len(self.reveals) - 1
 
     @property
     def ended(self) -> bool:
@@ -60,7 +61,7 @@ class Talk:
     def finish(self) -> None:
         """Show the rest of this section; or, if it is all shown, the whole of the next."""
         if not self.finished:
-            self.index = len(self.beats) - 1
+            self.index = len(self.reveals) - 1
         elif place := self.route.after(self.place):
             self.go(place, finished=True)
 
@@ -69,36 +70,37 @@ class Talk:
             self.go(place, finished=True)
 
     def suppose(self, work: Work, setting: str) -> None:
-        """Replay to the same row in another run."""
+        """Switch to the run that a what-if gave, and stay at the same row."""
         route = Route(self.original.lesson, work)
-        route.glance()
+        route.look_ahead()
         self._switch(route)
         self.settings.append(setting)
 
     def restore(self) -> None:
+        """Drop every what-if, and stay at the same row."""
         self._switch(self.original)
         self.settings.clear()
 
     def _switch(self, route: Route) -> None:
-        beat, finished = self.beat, self.finished
+        reveal, finished = self.reveal, self.finished
         self.go(route.nearest(self.place), finished=finished, route=route)
         if not finished:
-            self.index = max(0, bisect_right(self.beats, beat) - 1)
+            self.index = max(0, bisect_right(self.reveals, reveal) - 1)
 
     def target(self) -> str:
         """What `why` should explain: the latest row on screen that names something."""
-        for b, block in reversed(list(enumerate(self.section.blocks[: self.beat.block + 1]))):
+        for b, block in reversed(list(enumerate(self.section.blocks[: self.reveal.block + 1]))):
             if isinstance(block, Table):
-                partly = b == self.beat.block and is_worked(block)
-                for row in reversed(block.rows[: self.beat.row + 1] if partly else block.rows):
+                partly = b == self.reveal.block and has_answers(block)
+                for row in reversed(block.rows[: self.reveal.row + 1] if partly else block.rows):
                     if row.about or row.values:
                         return row.about or row.values[-1].id
         return ""
 
     def picture(self) -> Figure | None:
-        """The live figure. It moves when the step's last answer is out, and so gives nothing away."""
+        """The figure beside the step. Until the last answer is revealed, it shows the state before the step."""
         live, (part, number) = self.section.live, self.place
-        if live is None or part != "step" or all(beat.answered for beat in self.beats[self.index :]):
+        if live is None or part != "step" or all(reveal.answered for reveal in self.reveals[self.index :]):
             return live
         if number > 1:
             return self.route.section(Place("step", number - 1)).live
