@@ -13,7 +13,7 @@ from nnstep.core.problem import Problem
 from nnstep.page.figures import Graph, Node, Plot, Series
 from nnstep.writers import fonts
 from nnstep.writers.drawing import png, svg
-from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.styles import LOOKS
 from tests.drawing.figures import boundary, hierarchy, network
 from tests.programs import need
 

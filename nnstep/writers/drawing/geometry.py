@@ -12,7 +12,7 @@ Segment: TypeAlias = tuple[complex, complex]
 
 @dataclass(frozen=True)
 class Box:
-    """A rectangle with round corners, about its centre (x, y). A circle is one with nothing but corners."""
+    """A rectangle with round corners, about its centre (x, y). With a radius of half its side, it is a circle."""
 
     x: float
     y: float

@@ -1,4 +1,4 @@
-"""Networks, hierarchies and lattices."""
+"""Graphs drawn by matplotlib, where `layout` has placed them."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from matplotlib.patches import FancyBboxPatch
 from nnstep.core.text import Language
 from nnstep.page.figures import Graph, Node
 from nnstep.writers.drawing.geometry import Box
-from nnstep.writers.drawing.layout import SMALL_TEXT, Point, Route, lettering, place
-from nnstep.writers.drawing.tones import LOOKS
+from nnstep.writers.drawing.layout import SMALL_TEXT, Point, Route, node_texts, place
 from nnstep.writers.fonts import fonts_for
 from nnstep.writers.runs import lettered
+from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.ruler import sans
 
 EDGE = "#77828f"
@@ -73,7 +73,7 @@ def _node(axes: Axes, node: Node, box: Box, language: Language) -> None:
         outline.set_boxstyle("circle", pad=0)
     outline.set(facecolor=look.fill, edgecolor=look.ink, linestyle=look.line, linewidth=look.weight, zorder=2)
     axes.add_patch(outline)
-    for phrase, size, drop in lettering(node):
+    for phrase, size, drop in node_texts(node):
         text = lettered(phrase, language)
         text = fonts_for(text).printable(text)  # An escape is wider than the character that was measured.
         size = min(size, (box.width - 4) / max(sans(text), 1))

@@ -13,7 +13,7 @@ SHARES = (0.12, 0.88, 0.25, 0.75, 0.0, 1.0, 0.06, 0.94, 0.19, 0.81, 0.33, 0.67, 
 """How far along an edge a label may sit, best first. Edges between two ranks cross most in the middle."""
 
 
-def settle(
+def place_labels(
     lines: Sequence[Sequence[complex]], widths: Sequence[float], height: float
 ) -> tuple[dict[int, Segment], int]:
     """The stretch of its line that each label covers, and how many labels found no clear place."""
@@ -35,10 +35,10 @@ def _options(number: int, lines: Sequence[Sequence[complex]], width: float, heig
     """Each place for a label, with the number of other lines that it would hide."""
     line = lines[number]
     others = [segment for n, other in enumerate(lines) if n != number for segment in pairwise(other)]
-    play = length(line) - width - 2 * ARROW
+    slack = length(line) - width - 2 * ARROW
     options = []
     for share in SHARES:
-        start = ARROW + share * play
+        start = ARROW + share * slack
         spot = along(line, start), along(line, start + width)
         bent = abs(along(line, start + width / 2) - sum(spot) / 2) > 1
         options.append((2 * bent + sum(near(spot, other, height / 2) for other in others), spot))

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 from nnstep.core.text import Language, Phrase
 from nnstep.page.figures import Edge, Graph, Node
-from nnstep.writers.drawing import labels
 from nnstep.writers.drawing.geometry import Box, Segment, rounded
-from nnstep.writers.drawing.ranks import Slot, slots, spread
+from nnstep.writers.drawing.labels import place_labels
+from nnstep.writers.ranks import Slot, align, node_slots, path, runs_forward
 from nnstep.writers.runs import lettered
 from nnstep.writers.typeset.ruler import sans
 
@@ -29,6 +30,8 @@ FRAME = 7.0
 """The clear space at the two ends of an edge's label, together."""
 LOOP = 13.0
 """The distance between edges that run back."""
+LANE = 17.0
+"""The room that an edge takes in a rank that it skips."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def place(graph: Graph, language: Language = "en") -> Layout:
     return layout
 
 
-def lettering(node: Node) -> list[tuple[Phrase, float, float]]:
+def node_texts(node: Node) -> list[tuple[Phrase, float, float]]:
     """A node's lines of text, each with its size and how far its baseline lies below the centre."""
     if node.detail:
         return [(node.label, NODE_TEXT, -2.5), (node.detail, SMALL_TEXT, 11)]
@@ -82,7 +85,7 @@ def _uncrowded(graph: Graph, language: Language) -> Layout:
     sizes = _sizes(graph, language)
     for stretch in (1, 1.2, 1.45, 1.75, 2.1, 2.6, 3.2, 4, 5):
         boxes, lines = _arrange(graph, sizes, widths, stretch)
-        spots, crowded = labels.settle(lines, widths, SMALL_TEXT + 3)
+        spots, crowded = place_labels(lines, widths, SMALL_TEXT + 3)
         if not crowded:
             break
     return _framed(graph, boxes, lines, spots)
@@ -117,7 +120,7 @@ def _arrange(
 
     breadths = {slot: box.width if down else box.height for slot, box in sizes.items()}
     lengths = {slot: box.height if down else box.width for slot, box in sizes.items()}
-    across = spread(graph, breadths, (26 if any(widths) else 9) * stretch)
+    across = _spread(graph, breadths, (26 if any(widths) else 9) * stretch)
     depths = [max((lengths[r, p] for p in range(len(row))), default=0) for r, row in enumerate(graph.ranks)]
     gaps = [gap * stretch for gap in _gaps(graph, across, widths)]
     fronts = list(accumulate(map(sum, zip(depths, gaps, strict=True)), initial=0.0))
@@ -125,11 +128,11 @@ def _arrange(
     centres = {slot: point(middles[slot[0]], across[slot]) for slot in sizes}
     boxes = {slot: replace(box, x=centres[slot].real, y=centres[slot].imag) for slot, box in sizes.items()}
     outside = max((place + breadths.get(slot, 0) / 2 for slot, place in across.items()), default=0)
-    back = [n for n, edge in enumerate(graph.edges) if edge.end[0] <= edge.start[0]]
+    back = [n for n, edge in enumerate(graph.edges) if not runs_forward(edge)]
     back.sort(key=lambda n: -across[graph.edges[n].end])
 
     def line(number: int) -> list[complex]:
-        start, *lanes, end = slots(graph, number)
+        start, *lanes, end = path(graph.edges[number], number)
         if number in back:  # Round the outside, and in from behind.
             out = LOOP * (back.index(number) + 1)
             after, before = fronts[start[0]] + depths[start[0]] + out / 2, fronts[end[0]] - out - 6
@@ -152,13 +155,46 @@ def _arrange(
     return boxes, [line(number) for number in range(len(graph.edges))]
 
 
+def _spread(graph: Graph, breadths: Mapping[Slot, float], gap: float) -> dict[Slot, float]:
+    """How far across its rank each slot lies. Circles keep their order, centred; boxes follow their parents."""
+    circles = any(node.shape == "circle" for rank in graph.ranks for node in rank)
+    ranks = node_slots(graph)
+    across: dict[Slot, float] = {}
+
+    def centre(rank: Sequence[Slot]) -> list[float]:
+        """Pack the rank about the middle, and return its slots' distances from the first."""
+        room = [breadths[slot] + gap if slot in breadths else LANE for slot in rank]
+        offsets = list(accumulate(((a + b) / 2 for a, b in pairwise(room)), initial=0.0))[: len(rank)]
+        across.update((slot, offset - offsets[-1] / 2) for slot, offset in zip(rank, offsets, strict=True))
+        return offsets
+
+    for rank in ranks:
+        centre(rank)
+    paths = [path(edge, number) for number, edge in enumerate(graph.edges) if runs_forward(edge)]
+    for start, *lanes, end in paths:
+        for count, lane in enumerate(lanes, 1):
+            share = count / (len(lanes) + 1)
+            across[lane] = (1 - share) * across[start] + share * across[end] - 1e-6
+            ranks[lane[0]].append(lane)
+    links = [link for slots in paths for link in pairwise(slots)]
+    parents = defaultdict(list)
+    for parent, child in links:
+        parents[child].append(parent)
+    packed = []
+    for rank in ranks:
+        rank.sort(key=lambda slot: across[slot] if circles else min(across[p] for p in parents[slot] or [slot]))
+        packed.append(centre(rank))
+    if circles or not ranks:
+        return across
+    return align(ranks, links, packed, across, first=max(range(len(ranks)), key=lambda r: sum(packed[r][-1:])))
+
+
 def _gaps(graph: Graph, across: Mapping[Slot, float], widths: Sequence[float]) -> list[float]:
     """The room after each rank: enough for its edges' labels, and for its steepest edge to be followed."""
     gaps = [34.0] * len(graph.ranks)
-    for number, width in enumerate(widths):
-        way = slots(graph, number)
-        if (rank := way[0][0]) < way[-1][0]:
-            rise = abs(across[way[0]] - across[way[1]])
+    for number, (edge, width) in enumerate(zip(graph.edges, widths, strict=True)):
+        if runs_forward(edge):
+            rank, rise = edge.start[0], abs(across[edge.start] - across[path(edge, number)[1]])
             gaps[rank] = max(gaps[rank], max(1.6 * width + 32, 85) + 0.3 * rise if width else 34 + 0.12 * rise)
     return gaps
 
@@ -166,7 +202,7 @@ def _gaps(graph: Graph, across: Mapping[Slot, float], widths: Sequence[float]) -
 def _framed(
     graph: Graph, boxes: Mapping[Slot, Box], lines: Sequence[Sequence[complex]], spots: Mapping[int, Segment]
 ) -> Layout:
-    """Everything moved so that it starts at the margin."""
+    """The finished layout, moved so that its top left corner is at the margin."""
     corners = [box.centre + s * complex(box.width, box.height) / 2 for box in boxes.values() for s in (-1, 1)]
     everything = corners + [point for line in lines for point in line] or [0j]
     xs, ys = [point.real for point in everything], [point.imag for point in everything]

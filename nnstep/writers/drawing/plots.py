@@ -1,4 +1,4 @@
-"""Loss curves and decision boundaries."""
+"""Curves and scattered points, drawn by matplotlib."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 from nnstep.core.maths import Numeral
 from nnstep.core.text import Language
 from nnstep.page.figures import Plot, Series, Tone
-from nnstep.writers.drawing.tones import LARGEST, LOOKS
 from nnstep.writers.runs import lettered
+from nnstep.writers.styles import LARGEST, LOOKS, patterned
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 """Okabe and Ito's, which colour-blind readers can tell apart."""
@@ -26,10 +26,10 @@ LEGEND_ROWS = 16
 def draw_plot(axes: Axes, plot: Plot, language: Language) -> tuple[float, float]:
     """Draw the plot, and return the size of its frame in inches."""
     handles, names = [], []
-    styles = _Styles()
-    for series in _gathered(plot):
-        xs, ys = ([_drawable(point[axis]) for point in series.points] for axis in (0, 1))
-        (handle,) = axes.plot(xs, ys, **styles(series))
+    colours = cycle(COLOURS)
+    for series, pattern in patterned(_joined(plot)):
+        xs, ys = ([_or_gap(point[axis]) for point in series.points] for axis in (0, 1))
+        (handle,) = axes.plot(xs, ys, **_style(series, pattern, colours))
         if series.label:
             handles.append(handle)
             names.append(lettered(series.label, language))
@@ -41,11 +41,12 @@ def draw_plot(axes: Axes, plot: Plot, language: Language) -> tuple[float, float]
     return (3.9, 3.4) if plot.bounds else (4.8, 2.8)
 
 
-def _drawable(value: float) -> float:
+def _or_gap(value: float) -> float:
+    """matplotlib leaves a gap at a nan."""
     return float(value) if abs(value) < LARGEST else math.nan
 
 
-def _gathered(plot: Plot) -> Iterator[Series]:
+def _joined(plot: Plot) -> Iterator[Series]:
     """The series, with the unlabelled lines of each tone as one: they are the pieces of a curve."""
     pieces: dict[Tone, list[tuple[float, float]]] = {}
     for series in plot.series:
@@ -56,32 +57,19 @@ def _gathered(plot: Plot) -> Iterator[Series]:
     yield from (Series("", points[:-1], "line", tone) for tone, points in pieces.items())
 
 
-class _Styles:
-    """Gives each series a look of its own: a marker or a dash, as well as a colour."""
-
-    def __init__(self) -> None:
-        self.colours = cycle(COLOURS)
-        self.markers = cycle(MARKERS)
-        self.dashes = cycle(DASHES)
-        self.solid = True
-
-    def __call__(self, series: Series) -> dict[str, Any]:
-        ink = LOOKS[series.tone].ink
-        if series.style == "points" and not series.label:
-            return {"linestyle": "", "marker": ".", "markersize": 3, "color": ink}
-        colour = next(self.colours) if series.tone == "plain" else ink
-        if series.style == "points":
-            size = 7.5 if len(series.points) < 40 else 4
-            return {"linestyle": "", "marker": next(self.markers), "ms": size, "color": colour, "zorder": 3}
-        muted = series.tone == "muted"
-        style: dict[str, Any] = {"color": colour, "linewidth": 1 if muted else 1.9}
-        if len(series.points) == 1:
-            style["marker"] = "o"
-        if series.label and (muted or not self.solid):
-            style["dashes"] = next(self.dashes)
-        elif series.label:
-            self.solid = False
-        return style
+def _style(series: Series, pattern: int | None, colours: Iterator[str]) -> dict[str, Any]:
+    ink = LOOKS[series.tone].ink
+    if series.style == "points" and pattern is None:
+        return {"linestyle": "", "marker": ".", "markersize": 3, "color": ink}
+    style: dict[str, Any] = {"color": next(colours) if series.tone == "plain" else ink}
+    if series.style == "points" and pattern is not None:
+        size = 7.5 if len(series.points) < 40 else 4
+        return style | {"linestyle": "", "marker": MARKERS[pattern % len(MARKERS)], "ms": size, "zorder": 3}
+    if len(series.points) == 1:
+        style["marker"] = "o"
+    if pattern is not None:
+        style["dashes"] = DASHES[pattern % len(DASHES)]
+    return style | {"linewidth": 1 if series.tone == "muted" else 1.9}
 
 
 def _axes(axes: Axes, plot: Plot, language: Language) -> None:

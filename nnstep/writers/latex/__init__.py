@@ -12,9 +12,9 @@ from nnstep.page.blocks import Block, Equation, Note, Table
 from nnstep.page.figures import Graph, Tone
 from nnstep.page.lesson import Lesson
 from nnstep.writers.cells import is_flush_right, tone_of
-from nnstep.writers.drawing.tones import LOOKS
 from nnstep.writers.latex.spelling import inline, runs
 from nnstep.writers.latex.tikz import axes, diagram
+from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.columns import Fitted, fit_to_a4
 from nnstep.writers.typeset.shapes import CHINESE
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from itertools import cycle
 
 from nnstep.core.text import Language
 from nnstep.page.figures import Graph, Plot, Series
-from nnstep.writers.drawing.layout import PAGE, SMALL_TEXT, Point, lettering, place
-from nnstep.writers.drawing.tones import LARGEST, LOOKS
+from nnstep.writers.drawing.layout import PAGE, SMALL_TEXT, Point, node_texts, place
 from nnstep.writers.latex.spelling import inline
+from nnstep.writers.styles import LOOKS, drawable, patterned
 
 MOST_POINTS = 2000
 """A longer series is thinned, or TeX would run out of memory."""
@@ -33,7 +32,7 @@ def diagram(graph: Graph, language: Language) -> str:
 
     lines = [rf"\begin{{tikzpicture}}[x=1pt, y=-1pt, >={{Stealth[length=5pt]}}, inner sep=1pt, {_TAG}]"]
     for route in layout.routes:
-        style = "->, black!55" + ", dashed" * route.edge.dashed
+        style = "->, black!55, dashed" if route.edge.dashed else "->, black!55"
         lines.append(rf"\draw[{style}] {' -- '.join(map(at, route.points))};")
     for route in layout.routes:
         if route.label:
@@ -46,7 +45,7 @@ def diagram(graph: Graph, language: Language) -> str:
         style = f"{node.tone}ink, fill={node.tone}ink!7, {look.line.replace('dashdot', 'dashdotted')}"
         style += f", line width={0.7 * look.weight:.1f}pt, rounded corners={scale * box.radius:.1f}pt"
         lines.append(rf"\draw[{style}] {corners[0]} rectangle {corners[1]};")
-        for phrase, points, drop in lettering(node):
+        for phrase, points, drop in node_texts(node):
             where, text = at((box.x, box.y + drop)), inline(phrase, language)
             lines.append(rf"\node[{node.tone}ink, anchor=base, {size(points)}] at {where} {{{text}}};")
     return "\n".join([*lines, r"\end{tikzpicture}"])
@@ -65,31 +64,24 @@ def axes(plot: Plot, language: Language) -> str:
     if plot.log_y:
         options.append("ymode=log")
     lines = [r"\begin{tikzpicture}\begin{axis}[", ",\n".join(options) + "]"]
-    for series, style in zip(plot.series, _styles(plot.series), strict=True):
-        if points := " ".join(f"({x:.6g},{y:.6g})" for x, y in _drawable(series, plot.log_y)):
-            label = inline(series.label, language)
-            legend = label and rf" \addlegendentry{{{label}}}"
-            lines.append(rf"\addplot[{style}{', forget plot' * (not label)}] coordinates {{{points}}};{legend}")
+    colours = cycle(_COLOURS)
+    for series, pattern in patterned(plot.series):
+        colour = next(colours) if series.tone == "plain" and series.label else f"{series.tone}ink"
+        points = drawable(series, plot.log_y)
+        thinned = points[: -1 : 1 + len(points) // MOST_POINTS] + points[-1:]
+        if coordinates := " ".join(f"({x:.6g},{y:.6g})" for x, y in thinned):
+            style, label = ", ".join([colour, *_style(series, pattern)]), inline(series.label, language)
+            if label:
+                lines.append(rf"\addplot[{style}] coordinates {{{coordinates}}}; \addlegendentry{{{label}}}")
+            else:
+                lines.append(rf"\addplot[{style}, forget plot] coordinates {{{coordinates}}};")
     return "\n".join([*lines, r"\end{axis}\end{tikzpicture}"])
 
 
-def _drawable(series: Series, log_y: bool) -> list[tuple[float, float]]:
-    floor = 0 if log_y else -LARGEST
-    points = [(float(x), float(y)) for x, y in series.points if abs(x) < LARGEST and floor < y < LARGEST]
-    return points[: -1 : 1 + len(points) // MOST_POINTS] + points[-1:]
-
-
-def _styles(all_series: Sequence[Series]) -> Iterator[str]:
-    """Each labelled series differs in its marker or its dash, as well as in colour."""
-    colours, markers, dashes = cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES)
-    solid = False
-    for series in all_series:
-        colour = next(colours) if series.tone == "plain" and series.label else f"{series.tone}ink"
-        if series.style == "points":
-            yield f"{colour}, only marks, " + (f"mark={next(markers)}" if series.label else "mark size=0.6pt")
-        elif series.tone == "muted":
-            yield f"{colour}, {next(dashes)}" if series.label else colour
-        else:
-            dash = next(dashes) if solid and series.label else "solid"
-            yield f"{colour}, thick, {dash}" + ", mark=*" * (len(series.points) == 1)
-            solid = solid or bool(series.label)
+def _style(series: Series, pattern: int | None) -> list[str]:
+    if series.style == "points":
+        return ["only marks", "mark size=0.6pt" if pattern is None else f"mark={_MARKERS[pattern % len(_MARKERS)]}"]
+    dash = "solid" if pattern is None else _DASHES[pattern % len(_DASHES)]
+    if series.tone == "muted":
+        return [] if pattern is None else [dash]
+    return ["thick", dash, "mark=*"] if len(series.points) == 1 else ["thick", dash]

@@ -10,8 +10,8 @@ import numpy as np
 
 from nnstep.core.text import Language, Phrase, plain
 from nnstep.page.figures import Graph, Plot, Tone
-from nnstep.writers.drawing.tones import LOOKS
 from nnstep.writers.runs import lettered
+from nnstep.writers.styles import LOOKS
 
 MOST_EDGES, MOST_CHARACTERS = 500, 50_000
 """Mermaid refuses to draw more."""

@@ -13,10 +13,10 @@ from nnstep.page.figures import Tone
 from nnstep.page.lesson import Lesson
 from nnstep.writers import drawing
 from nnstep.writers.cells import is_flush_right, tone_of
-from nnstep.writers.drawing.tones import LOOKS
 from nnstep.writers.fonts import fonts_for
 from nnstep.writers.limits import gathered
 from nnstep.writers.pdf.spelling import content, string
+from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.columns import Fitted, fit_to_a4
 
 MOST_ROWS = 5_000

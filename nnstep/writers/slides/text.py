@@ -12,9 +12,9 @@ from pptx.util import Pt
 
 from nnstep.core.text import Language, Phrase
 from nnstep.page.figures import Tone
-from nnstep.writers.drawing.tones import LOOKS
 from nnstep.writers.office import LOCALES
 from nnstep.writers.runs import Run, runs
+from nnstep.writers.styles import LOOKS
 
 LEADING = 1.3
 """The height of a line, in ems. It is fixed, so that it does not depend on a computer's fonts."""

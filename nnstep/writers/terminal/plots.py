@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from nnstep.core.text import say
 from nnstep.page.figures import Plot, Series
+from nnstep.writers.styles import drawable, patterned
 from nnstep.writers.terminal.canvas import Canvas, Cell, Point, along
 from nnstep.writers.terminal.lines import Line, flow, paragraph
 from nnstep.writers.terminal.pen import Pen
@@ -63,17 +64,16 @@ def _draw_lines(canvas: Canvas, lines: list[_Placed], frame: _Frame, pen: Pen) -
     legend: list[Line] = []
     tags: list[tuple[Cell, str, str]] = []
     lettered = sum(series.label != "" for series, _ in lines) > 2
-    letters, solid = cycle("abcdefghijklmn"), False
-    for series, points in lines:
+    letters = cycle("abcdefghijklmn")
+    for (series, pattern), (_, points) in zip(patterned(series for series, _ in lines), lines, strict=True):
         style: str = "accent" if series.tone == "plain" else series.tone
         label = pen.text(series.label)
-        dashed = series.tone == "muted" or (solid and bool(label))
+        dashed = series.tone == "muted" or pattern is not None
         pairs = pairwise(points * 2 if len(points) == 1 else points)
         segments = [inside for start, end in pairs if (inside := _clipped(start, end, frame))]
         for start, end in segments:
             canvas.line(start, end, style, dashed=dashed)
         if label:
-            solid = solid or not dashed
             mark = (("---", "- -") if pen.ascii else ("⠒⠒⠒", "⠂⠐ "))[dashed]
             if lettered:
                 mark = next(letters)
@@ -103,9 +103,7 @@ def _draw_points(canvas: Canvas, scatters: list[_Placed], frame: _Frame, pen: Pe
 
 
 def _points(series: Series, log: bool) -> list[Point]:
-    """The points that can be drawn."""
-    finite = [(float(x), float(y)) for x, y in series.points if abs(x) < _HUGE and abs(y) < _HUGE]
-    return [(x, math.log10(y)) for x, y in finite if y > 0] if log else finite
+    return [(x, math.log10(y) if log else y) for x, y in drawable(series, log, _HUGE)]
 
 
 def _bounds(plot: Plot, points: list[Point]) -> tuple[float, float, float, float]:
@@ -118,6 +116,7 @@ def _bounds(plot: Plot, points: list[Point]) -> tuple[float, float, float, float
 
 
 def _apart(low: float, high: float) -> tuple[float, float]:
+    """The two ends of an axis, moved apart if they are equal."""
     margin = 0 if high > low else abs(low) / 2 or 1
     return low - margin, high + margin
 

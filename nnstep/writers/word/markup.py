@@ -10,8 +10,8 @@ from nnstep.core.text import Phrase, spans
 from nnstep.page.blocks import Row, Table
 from nnstep.page.figures import Tone
 from nnstep.writers.cells import equated, is_flush_right, is_headed, tone_of
-from nnstep.writers.drawing.tones import LOOKS
 from nnstep.writers.runs import lettered
+from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.breaks import Line, unwrapped, wrap
 from nnstep.writers.typeset.columns import PADDING, Fitted, fit, needs_of
 from nnstep.writers.typeset.ruler import Ruler

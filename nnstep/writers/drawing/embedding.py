@@ -1,4 +1,4 @@
-"""matplotlib's SVG, rid of all that would reach beyond it in a page: its style sheet and its stock ids."""
+"""matplotlib's SVG made safe to put in a page: no style sheet, and no id that another figure also has."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from nnstep.core.text import Language, Phrase, plain
 LINK = "{http://www.w3.org/1999/xlink}href"
 
 
-def tidy(document: bytes, title: Phrase, language: Language) -> str:
+def embeddable(document: bytes, title: Phrase, language: Language) -> str:
     root = fromstring(document)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]

@@ -1,0 +1,55 @@
+"""How tones and series are told apart: never by colour alone, so that a photocopy loses nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Literal
+
+from nnstep.page.figures import Series, Tone
+
+LARGEST = 1e150
+"""A diverging run is drawn up to here. Beyond it, the arithmetic of the axes would overflow."""
+
+
+@dataclass(frozen=True)
+class Look:
+    ink: str
+    fill: str
+    line: Literal["solid", "dashed", "dotted", "dashdot"]
+    weight: float
+    """Of the outline, in points."""
+
+
+LOOKS: dict[Tone, Look] = {
+    "plain": Look("#1f2933", "#f4f6f9", "solid", 0.9),
+    "changed": Look("#0b5cad", "#e3effb", "dashdot", 1.7),
+    "right": Look("#146c36", "#e2f4e7", "solid", 2.0),
+    "wrong": Look("#b3261e", "#fdecea", "dashed", 1.1),
+    "muted": Look("#6b7280", "#ffffff", "dotted", 0.9),
+}
+
+
+def patterned(all_series: Iterable[Series]) -> Iterator[tuple[Series, int | None]]:
+    """Each series with the number of its marker, or of its dash. Each format has its own lists of those.
+
+    None means a plain dot or a solid line. That is for a series with no label, and for the first line not muted.
+    """
+    markers, dashes, solid_taken = count(), count(), False
+    for series in all_series:
+        if not series.label:
+            yield series, None
+        elif series.style == "points":
+            yield series, next(markers)
+        elif series.tone == "muted" or solid_taken:
+            yield series, next(dashes)
+        else:
+            solid_taken = True
+            yield series, None
+
+
+def drawable(series: Series, log_y: bool, largest: float = LARGEST) -> list[tuple[float, float]]:
+    """The points that the axes can hold: none that is huge or undefined, and on a log scale none at 0 or below."""
+    floor = 0 if log_y else -largest
+    return [(float(x), float(y)) for x, y in series.points if abs(x) < largest and floor < y < largest]
