@@ -16,7 +16,7 @@ from nnstep.presenter.keys import ACTIONS, BY_KEY, help_section
 from nnstep.presenter.position import Position
 from nnstep.presenter.route import Place
 from nnstep.presenter.screen import Screen, Window, framed, rule, title_line
-from nnstep.writers.terminal.lines import Line, length, paragraph
+from nnstep.writers.terminal.lines import Line, length, paragraph, separated
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.sections import draw_section
 
@@ -179,8 +179,7 @@ class Controls:
         if overlay is None:
             return self._screen.draw(width, height, self._foot(width)[-max(1, height // 4) :])
         if width not in overlay.drawn:
-            parts = [draw_section(section, pen, width) for section in overlay.sections]
-            overlay.drawn[width] = [line for part in parts for line in ([], *part)][1:]
+            overlay.drawn[width] = separated(draw_section(section, pen, width) for section in overlay.sections)
         head = [title_line(overlay.title, "", pen, width), rule(pen, width)]
         body = overlay.window.view(overlay.drawn[width], max(1, height - 4))
         foot = paragraph(pen.text(say("Esc close  Space go on", "Esc 关闭  空格 继续")), width, "muted")[:1]

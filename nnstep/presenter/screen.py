@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from itertools import zip_longest
 
+from rich.cells import cell_len
+
 from nnstep.core.text import Phrase, say
 from nnstep.page.figures import Figure, Plot
 from nnstep.presenter.position import Position
@@ -12,7 +14,6 @@ from nnstep.writers.terminal.lines import Line, length, padded, wrap
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.plots import draw_plot
 from nnstep.writers.terminal.sections import draw_block, draw_facts, draw_heading
-from nnstep.writers.terminal.width import cell_len
 
 ROOMY_WIDTH, ROOMY_HEIGHT = 116, 32
 """With this much room the picture is shown unasked."""

@@ -9,8 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from nnstep.core.text import Language, plain
 from nnstep.page.blocks import Handout
+from nnstep.writers.shapes import CHINESE
 from nnstep.writers.typeset.ruler import Ruler, sans
-from nnstep.writers.typeset.shapes import CHINESE
 
 LOCALES: dict[Language, str] = {"en": "en-GB", "zh": "zh-CN"}
 ACCENT = "1F3A5F"

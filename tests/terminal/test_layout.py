@@ -3,6 +3,7 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rich.cells import cell_len
 from wcwidth import wcswidth
 
 from nnstep.core.maths import Array, Numeral, Symbol, Word, chain, listed
@@ -13,7 +14,6 @@ from nnstep.terms.names import canonical
 from nnstep.writers.terminal.lines import unstyled, wrap
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.sections import draw_block
-from nnstep.writers.terminal.width import cell_len
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e−?\d+)?")
 NET = Table(

@@ -6,8 +6,8 @@ from html import escape
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
 from nnstep.core.text import CLOSERS, OPENERS, Language, Phrase, is_negation, plain, spans, visible
+from nnstep.writers.shapes import is_tall, is_word
 from nnstep.writers.typeset.breaks import pieces
-from nnstep.writers.typeset.shapes import is_tall, is_word
 
 
 def inline(phrase: Phrase, language: Language) -> str:

@@ -14,9 +14,9 @@ from nnstep.page.lesson import Lesson
 from nnstep.writers.cells import is_flush_right, tone_of
 from nnstep.writers.latex.spelling import inline, runs
 from nnstep.writers.latex.tikz import axes, diagram
+from nnstep.writers.shapes import CHINESE
 from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.columns import Fitted, fit_to_a4
-from nnstep.writers.typeset.shapes import CHINESE
 
 MOST_LINES = 12
 """A page cannot break inside a row, so a taller cell goes on in the next row."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nnstep.core.text import Language, Phrase, spans
+from nnstep.writers.shapes import is_tall
 from nnstep.writers.typeset.breaks import pieces, slices
 from nnstep.writers.typeset.ruler import Ruler, serif
-from nnstep.writers.typeset.shapes import is_tall
 from nnstep.writers.typeset.tex import tex, tex_text
 
 BREAK = r"\allowbreak{}"

@@ -13,9 +13,6 @@ from nnstep.page.lesson import Lesson
 from nnstep.writers.cells import equated, is_flush_right, writing_room
 from nnstep.writers.markdown.inline import display, inline, paragraph
 from nnstep.writers.markdown.mermaid import flowchart, xychart
-from nnstep.writers.terminal.lines import unstyled
-from nnstep.writers.terminal.pen import Pen
-from nnstep.writers.terminal.plots import draw_plot
 
 PLOT_COLUMNS, PLOT_ROWS = 72, 17
 
@@ -69,6 +66,11 @@ def _figure(figure: Figure, language: Language) -> str:
 
 
 def _text_plot(plot: Plot, language: Language) -> str:
+    """The plot as the terminal draws it. Few lessons need this, so it is loaded only here."""
+    from nnstep.writers.terminal.lines import unstyled
+    from nnstep.writers.terminal.pen import Pen
+    from nnstep.writers.terminal.plots import draw_plot
+
     # A browser's Braille dots are wider than its letters, and would shift a line against the points.
     pen = Pen(language, ascii=True)
     return unstyled(draw_plot(replace(plot, title=""), pen, PLOT_COLUMNS, PLOT_ROWS)).rstrip()

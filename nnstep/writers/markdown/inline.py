@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from nnstep.core.maths import Array, Maths, Numeral, Power, Ratio, Symbol, Word
 from nnstep.core.text import Language, Phrase, plain, spans
+from nnstep.writers.shapes import has_matrix, walk
 from nnstep.writers.typeset.breaks import pieces
-from nnstep.writers.typeset.shapes import walk
 from nnstep.writers.typeset.tex import tex
 
 LINE = 26
@@ -50,7 +50,7 @@ def paragraph(phrase: Phrase, language: Language) -> str:
 def display(maths: Maths, language: Language) -> str:
     """Maths as a paragraph of its own. A long line is set as running maths, which can wrap."""
     source = _tex(maths, language)
-    whole = len(pieces(maths, language, 2 * LINE)) == 1 or any(isinstance(p, Array) for p in walk(maths))
+    whole = len(pieces(maths, language, 2 * LINE)) == 1 or has_matrix(maths)
     if not (source and whole):
         return paragraph(maths, language)
     return "$$\n" + re.sub(r"^([+-]) ", r"\1", source) + "\n$$"

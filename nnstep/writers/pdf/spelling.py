@@ -6,8 +6,8 @@ import re
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
 from nnstep.core.text import Language, Phrase, plain, spans, visible
+from nnstep.writers.shapes import has_matrix, is_tall, is_word
 from nnstep.writers.typeset.breaks import pieces, slices
-from nnstep.writers.typeset.shapes import is_tall, is_word, walk
 
 _TOUCH = "/**/"
 """Keeps two tokens apart without a space, which typst would print beside a word."""
@@ -33,7 +33,7 @@ def _boxed(maths: Maths, language: Language) -> str:
     if isinstance(maths, Numeral) and not maths.digits.strip("-.0123456789"):  # Far cheaper as text.
         return f"#{string(plain(maths))}"
     source = _spell(maths, language)
-    if any(isinstance(part, Array) for part in walk(maths)):
+    if has_matrix(maths):
         return f"#tall(fit($display({source})$))"
     return f"#tall($display({source})$)" if is_tall(maths) else f"#box(${source}$)"
 

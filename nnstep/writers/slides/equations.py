@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import Any
 
 from pptx.enum.dml import MSO_THEME_COLOR
@@ -14,7 +14,8 @@ from pptx.enum.text import MSO_ANCHOR
 from pptx.oxml.ns import qn
 from pptx.util import Pt
 
-from nnstep.core.maths import Array, Chain, Maths, Word, chain
+from nnstep.core.maths import Array, Maths, chain
+from nnstep.writers.shapes import around_matrices
 from nnstep.writers.slides.deck import LEFT, ROOM_WIDTH, add_text, fill_to_edges, frame
 from nnstep.writers.slides.pieces import Piece
 from nnstep.writers.slides.text import LEADING, paragraph, tabbed
@@ -30,7 +31,7 @@ SPACE = 0.3
 
 def equation_pieces(maths: Maths, ruler: Ruler, room: float) -> Iterator[Piece]:
     """The equation on one line if it can be read so; or else on several."""
-    parts = _parts(maths)
+    parts = around_matrices(chain(maths).parts)
     width = sum(_width(part, ruler) for part in parts)
     fitting = [size for size in SIZES if size * width <= ROOM_WIDTH and size * _height(parts) <= room]
     if fitting and (len(parts) > 1 or fitting[0] >= WRAPPED_SIZE):
@@ -41,18 +42,8 @@ def equation_pieces(maths: Maths, ruler: Ruler, room: float) -> Iterator[Piece]:
     measure = replace(ruler, stacked=len(parts) > 1 and _height(parts) * size <= room)
     for line in wrap(maths, measure, 0.92 * ROOM_WIDTH / size):
         whole = chain(*(span for span in line if not isinstance(span, str)))
-        parts = _parts(whole) if measure.stacked else [whole]
+        parts = around_matrices(whole.parts) if measure.stacked else [whole]
         yield Piece(size * _height(parts), partial(_draw, parts, ruler, size))
-
-
-def _parts(maths: Maths) -> list[Maths]:
-    """The matrices, and the stretches of text between them."""
-    parts: list[Maths] = []
-    for is_matrix, group in groupby(chain(maths).parts, lambda part: isinstance(part, Array)):
-        stretch = tuple(group)
-        # After a matrix, an empty operand keeps a minus from being set as a negation.
-        parts += stretch if is_matrix else [Chain((Word(""),) * bool(parts) + stretch)]
-    return parts
 
 
 def _columns(matrix: Array, ruler: Ruler) -> list[float]:

@@ -13,13 +13,14 @@ from nnstep.core.text import Language, Phrase
 from nnstep.page.blocks import Row, Table
 from nnstep.writers.cells import equated, is_flush_right, is_headed, tone_of
 from nnstep.writers.office import RULE, SHADE
+from nnstep.writers.shapes import has_maths
 from nnstep.writers.slides.deck import LEFT, ROOM_WIDTH, frame
 from nnstep.writers.slides.pieces import Piece
 from nnstep.writers.slides.text import LEADING, paragraph, parsed, solid
 from nnstep.writers.typeset.breaks import unwrapped, wrap
 from nnstep.writers.typeset.columns import PADDING, Fitted, fit, needs_of
 from nnstep.writers.typeset.ruler import BOLD, Ruler
-from nnstep.writers.typeset.shapes import has_maths
+from nnstep.writers.wrapping import fill
 
 SIZES = (20, 18, 16, 14)
 LONG_SIZE = 16
@@ -96,17 +97,9 @@ def _bands(fitted: Fitted, ruler: Ruler, size: float, room: float) -> tuple[list
 
 def _pages(bands: list[Band], room: float) -> list[list[Band]]:
     """The rows on as few slides as hold them, and evenly, so that the last slide has no lone row."""
-
-    def filled(limit: float) -> list[list[Band]]:
-        pages: list[list[Band]] = [[]]
-        for band in bands:
-            if pages[-1] and _height([*pages[-1], band]) > limit:
-                pages.append([])
-            pages[-1].append(band)
-        return pages
-
-    fewest = len(filled(room))
-    return next(pages for share in range(10, 21) if len(pages := filled(room * share / 20)) == fewest)
+    fewest = len(fill(bands, lambda band: band.height, room))
+    tries = (fill(bands, lambda band: band.height, room * share / 20) for share in range(10, 21))
+    return next(pages for pages in tries if len(pages) == fewest)
 
 
 def _draw(fitted: Fitted, bands: list[Band], language: Language, size: float, slide: Any, top: float) -> None:

@@ -11,7 +11,6 @@ from time import monotonic
 from nnstep.core.text import Language, say
 from nnstep.page.work import Work
 from nnstep.writers.terminal.pen import Pen, pen_for
-from nnstep.writers.terminal.width import cell_len, cropped
 
 PATIENCE = 0.5
 """Seconds of computing after which a bar appears."""
@@ -19,12 +18,15 @@ REFRESH = 0.1
 
 
 def bar_text(done: int, most: int, pen: Pen, width: int) -> str:
+    """The bar, at least one cell short of the width, so that the cursor stays on its line."""
+    from rich.cells import cell_len, set_cell_size
+
     label, figures = pen.text(say("Working", "计算中")), f"{done:,}/{most:,}"
     room = max(0, min(30, width - cell_len(label + figures) - 4))
     filled = room * min(done, most) // max(most, 1)
     full, empty = "#." if pen.ascii else "█░"
     text = f" {label} {full * filled}{empty * (room - filled)} {figures}"
-    return cropped(text, width - 1).rstrip()
+    return set_cell_size(text, width - 1).rstrip()
 
 
 class Bar:
@@ -46,6 +48,8 @@ class Bar:
         self._due = monotonic() + PATIENCE
 
     def _put(self, text: str) -> None:
+        from rich.cells import cell_len
+
         blank, self._cells = self._cells - cell_len(text), cell_len(text)
         sys.stderr.write(f"\r{text}{' ' * blank}\r")
         sys.stderr.flush()

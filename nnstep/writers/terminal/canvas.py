@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TypeAlias
 
+from rich.cells import cell_len
+
 from nnstep.writers.terminal.lines import Line
-from nnstep.writers.terminal.width import cell_len
 
 Point: TypeAlias = tuple[float, float]
 """A column and a row. Whole numbers are the middles of cells."""

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import groupby
 
-from nnstep.core.maths import Array, Chain, Fenced, Maths, Power, Word, chain
+from rich.cells import cell_len
+
+from nnstep.core.maths import Array, Chain, Fenced, Maths, Power, Word
+from nnstep.writers.shapes import around_matrices, has_matrix
 from nnstep.writers.terminal.lines import Line, flow, wrap
 from nnstep.writers.terminal.pen import Pen
-from nnstep.writers.terminal.width import cell_len
+from nnstep.writers.wrapping import fill
 
 INDENT = 3
 
@@ -18,11 +20,7 @@ def draw_equation(maths: Maths, pen: Pen, width: int) -> list[Line]:
     if not any(isinstance(part, Array) for part in parts):
         return flow([[("plain", pen.text(maths))]], width, indent=INDENT)
     room = width - INDENT
-    bands: list[list[list[str]]] = [[]]
-    for box in _boxes(parts, pen, room):
-        if bands[-1] and sum(cell_len(each[0]) + 1 for each in bands[-1]) + cell_len(box[0]) > room:
-            bands.append([])
-        bands[-1].append(box)
+    bands = fill(_boxes(parts, pen, room), lambda box: cell_len(box[0]) + 1, room + 1)
     return [[("plain", " " * INDENT + line)] for band in bands for line in _beside(band)]
 
 
@@ -31,51 +29,35 @@ def _opened(maths: Maths) -> Iterator[Maths]:
     if isinstance(maths, Chain):
         for part in maths.parts:
             yield from _opened(part)
-    elif isinstance(maths, Fenced) and _holds_matrix(maths.body):
+    elif isinstance(maths, Fenced) and has_matrix(maths.body):
         yield from (Word(maths.marks[0]), *_opened(maths.body), Word(maths.marks[1]))
-    elif isinstance(maths, Power) and _holds_matrix(maths.base):
+    elif isinstance(maths, Power) and has_matrix(maths.base):
         yield from (*_opened(maths.base), Power(Word(""), maths.exponent))
     else:
         yield maths
 
 
-def _holds_matrix(maths: Maths) -> bool:
-    return any(isinstance(part, Array) for part in _opened(maths))
-
-
 def _boxes(parts: list[Maths], pen: Pen, room: int) -> Iterator[list[str]]:
     """Rectangles of text. A short sign is one with the matrix after it, so that no line ends in a sign."""
     sign: list[list[str]] = []
-    for number, (are_matrices, run) in enumerate(groupby(parts, lambda part: isinstance(part, Array))):
-        if not are_matrices:
-            matrix_before = [Word("")] * bool(number)  # So that a minus after one is a subtraction.
-            words = pen.text(chain(*matrix_before, *run)).strip()
-            texts = [[text] for text in wrap(words, room, maths=True)]
+    for part in around_matrices(parts):
+        if isinstance(part, Array):
+            for piece in _matrix(part, pen, room - 3):
+                yield _beside([*sign, piece])
+                sign = []
+        else:
+            texts = [[text] for text in wrap(pen.text(part).strip(), room, maths=True)]
             if cell_len(texts[-1][0]) <= 2:
                 sign = [texts.pop()]
             yield from texts
-            continue
-        for matrix in run:
-            assert isinstance(matrix, Array)
-            for piece in _matrix(matrix, pen, room - 3):
-                yield _beside([*sign, piece])
-                sign = []
     yield from sign
 
 
 def _matrix(matrix: Array, pen: Pen, room: int) -> Iterator[list[str]]:
     """The matrix; in several pieces, each going on from the last, if it is too wide."""
     more = pen.text("…")
-    pieces: list[list[list[str]]] = [[]]
-    used = 0
-    for column in zip(*matrix.rows, strict=True):
-        cells = [pen.text(cell) for cell in column]
-        width = max(map(cell_len, cells))
-        if used and used + width + 2 + 2 * len(more) > room:
-            pieces.append([])
-            used = 0
-        pieces[-1].append([" " * (width - cell_len(cell)) + cell for cell in cells])
-        used += width + 2
+    columns = [_flush_right([pen.text(cell) for cell in column]) for column in zip(*matrix.rows, strict=True)]
+    pieces = fill(columns, lambda column: cell_len(column[0]) + 2, room - 2 * len(more))
     height = len(matrix.rows)
     if pen.ascii or height == 1:
         left, right = "[" * height, "]" * height
@@ -86,6 +68,11 @@ def _matrix(matrix: Array, pen: Pen, room: int) -> Iterator[list[str]]:
             f"{left[i] if piece is pieces[0] else more} {'  '.join(row)} {right[i] if piece is pieces[-1] else more}"
             for i, row in enumerate(zip(*piece, strict=True))
         ]
+
+
+def _flush_right(cells: list[str]) -> list[str]:
+    width = max(map(cell_len, cells))
+    return [" " * (width - cell_len(cell)) + cell for cell in cells]
 
 
 def _beside(boxes: list[list[str]]) -> list[str]:

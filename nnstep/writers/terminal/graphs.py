@@ -8,12 +8,13 @@ from itertools import accumulate, pairwise
 from math import floor
 from typing import Literal, TypeAlias
 
+from rich.cells import cell_len
+
 from nnstep.page.figures import Edge, Graph
 from nnstep.writers.ranks import Slot, align, is_lane, node_slots, path, runs_forward
 from nnstep.writers.terminal.canvas import Canvas, Cell
 from nnstep.writers.terminal.lines import Line, flow, length, paragraph
 from nnstep.writers.terminal.pen import Pen
-from nnstep.writers.terminal.width import cell_len
 
 TALLEST_FRAMED = 20
 MOST_NODES = 200
@@ -40,8 +41,7 @@ class _Look:
 
 
 def draw_graph(graph: Graph, pen: Pen, width: int) -> list[Line]:
-    title = pen.text(graph.title)
-    heading = paragraph(title, width, "strong") if title else []
+    heading = paragraph(pen.text(graph.title), width, "strong")
     if graph.name == "lattice" and len(graph.edges) > FEW_CROSSING:
         return heading + _ranked(graph, pen, width)
     looks = [_Look(False, True), _Look(False, False), _Look(False, False, "none")]

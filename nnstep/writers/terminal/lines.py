@@ -1,13 +1,20 @@
-"""Styled lines, and where text may be broken to make them."""
+"""Styled lines, and text wrapped to make them.
+
+Maths is wrapped as spelled text, which a table has already made to measure its columns. Cutting its tree, as
+`typeset` does, would spell each term again.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import accumulate
 from typing import TypeAlias
 
-from nnstep.writers.terminal.width import cell_len
+from rich.cells import cell_len
+
+from nnstep.writers.wrapping import TERM_SIGNS, TIE, fill, words
 
 Line: TypeAlias = list[tuple[str, str]]
 """Runs of text, each after the name of its style."""
@@ -26,13 +33,7 @@ STYLES = {
 NARROWEST = 20
 """The least width that anything is laid out for."""
 
-TIE = "\u00a0"
-"""A space at which a line breaks only if it must."""
-
-_HAN = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-_CLOSING, _OPENING = r"，。、；：？！）》」』】”’…%,.;:?!)\]}", r"（《「『【“‘(\[{"
-_WORDS = re.compile(rf"(?<= )(?=[^ ])|(?:(?<=[{_HAN}])|(?=[{_HAN}]))(?<![{_OPENING}{TIE}])(?![{_CLOSING} {TIE}])")
-_TERMS = re.compile(rf"(?<=[ {TIE}])(?=(?:[-+−=≈~<>≤≥≠⇒∪]|[<>!]=|=>)[ {TIE}])|(?<=[,;][ {TIE}])|(?<=[，、；])")
+_TERMS = re.compile(rf"(?<=[ {TIE}])(?=(?:[-~{TERM_SIGNS}]|[<>!]=|=>)[ {TIE}])|(?<=[,;][ {TIE}])|(?<=[，、；])")
 _ITEMS = re.compile(r"(?<=\}, )")
 _FACTORS = re.compile(r"(?=[×·*])|(?<=\))(?=/)|(?=/\()")
 _MARKS = re.compile(rf"(?<={TIE})|(?<=[^\d.])(?=[(\[{{])|(?<=[/=])(?!\d)|(?<=\))(?!\))")
@@ -56,18 +57,18 @@ def _outside_brackets(pattern: re.Pattern[str], text: str) -> Iterator[str]:
 def _words_and_sets(text: str) -> Iterator[str]:
     """Words, with a short itemset as one: Chinese may break anywhere, but not inside an item's name."""
     sets, start = [found.span() for found in _SHORT_SET.finditer(text)], 0
-    for cut in (found.start() for found in _WORDS.finditer(text)):
+    for cut in accumulate(map(len, words(text))):
         if not any(opening < cut < closing for opening, closing in sets):
             yield text[start:cut]
             start = cut
-    yield text[start:]
 
 
 _LAST_RESORTS = (_MARKS.split, _CHARACTERS.split, list)
-_PROSE: tuple[_Splitter, ...] = (_words_and_sets, _WORDS.split, _TERMS.split, _FACTORS.split, *_LAST_RESORTS)
+_PROSE: tuple[_Splitter, ...] = (_words_and_sets, words, _TERMS.split, _FACTORS.split, *_LAST_RESORTS)
 _MATHS: tuple[_Splitter, ...] = (
     *(partial(_outside_brackets, pattern) for pattern in (_TERMS, _FACTORS)),
-    *(pattern.split for pattern in (_ITEMS, _TERMS, _FACTORS, _WORDS)),
+    *(pattern.split for pattern in (_ITEMS, _TERMS, _FACTORS)),
+    words,
     *_LAST_RESORTS,
 )
 """Ways to break text, each tried only on a piece that the ways before it left too long for a line."""
@@ -78,14 +79,9 @@ def wrap(text: str, width: int, *, maths: bool = False) -> list[str]:
     if cell_len(text) <= width:
         return [text.replace(TIE, " ")]
     text = _SHORT_SET.sub(lambda found: found[0].replace(" ", TIE), text)
-    lines, used = [""], 0
-    for piece in _pieces(text, width, _MATHS if maths else _PROSE):
-        if used and used + cell_len(piece.rstrip()) > width:
-            lines.append("")
-            used = 0
-        lines[-1] += piece
-        used += cell_len(piece)
-    return [line.replace(TIE, " ").rstrip() for line in lines]
+    pieces = _pieces(text, width, _MATHS if maths else _PROSE)
+    lines = fill(pieces, cell_len, width, overhang=lambda piece: len(piece) - len(piece.rstrip()))
+    return ["".join(line).replace(TIE, " ").rstrip() for line in lines]
 
 
 def _pieces(text: str, width: int, breaks: tuple[_Splitter, ...]) -> Iterator[str]:
@@ -97,7 +93,13 @@ def _pieces(text: str, width: int, breaks: tuple[_Splitter, ...]) -> Iterator[st
 
 
 def paragraph(text: str, width: int, style: str = "plain", *, indent: int = 1) -> list[Line]:
-    return [[(style, " " * indent + line)] for line in wrap(text, width - indent)]
+    """The text wrapped in one style. Empty text has no lines."""
+    return [[(style, " " * indent + line)] for line in wrap(text, width - indent)] if text else []
+
+
+def separated(parts: Iterable[list[Line]]) -> list[Line]:
+    """The parts one under another, with a blank line between each two."""
+    return [line for part in parts if part for line in ([], *part)][1:]
 
 
 def flow(
@@ -105,16 +107,16 @@ def flow(
 ) -> list[Line]:
     """The items side by side, on as many lines as they need. An item's last run may be broken."""
     lines: list[Line] = []
-    whole = False
+    extendable = False
     for item in items:
-        if whole and length(lines[-1]) + gap + length(item) <= width:
+        if extendable and length(lines[-1]) + gap + length(item) <= width:
             lines[-1] += [("plain", " " * gap), *((style, text.replace(TIE, " ")) for style, text in item)]
             continue
         lead: Line = [("plain", " " * (indent + hang if lines else indent)), *item[:-1]]
         style, text = item[-1]
         margin = max(length(lead), indent + hang)
         parts = wrap(text, width - margin, maths=maths)
-        whole = len(parts) == 1
+        extendable = len(parts) == 1
         for part in parts:
             lines.append([*lead, (style, part)])
             lead = [("plain", " " * margin)]

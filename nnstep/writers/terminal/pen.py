@@ -10,7 +10,7 @@ from typing import TextIO
 
 from nnstep.core.text import Language, Phrase, plain, spans
 from nnstep.terms.names import GREEK
-from nnstep.writers.terminal.lines import TIE
+from nnstep.writers.wrapping import TIE
 
 _SHORT_MATHS = 30
 _SPELLED = {
@@ -31,6 +31,8 @@ _PRODUCT = re.compile("(?<=[α-ω])(?=[A-Za-zα-ω])")
 
 @dataclass(frozen=True)
 class Pen:
+    """Spells phrases in one language: in Unicode, or with ASCII names for the symbols."""
+
     language: Language
     ascii: bool = False
     encoding: str = "utf-8"

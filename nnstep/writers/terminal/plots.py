@@ -55,8 +55,7 @@ def draw_plot(plot: Plot, pen: Pen, width: int, height: int = HEIGHT) -> list[Li
         y_label = pen.text(say("{label} (log scale)", "{label}（对数刻度）", label=plot.y_label))
     axes = [f"{arrow} {label}" for arrow, label in (("↑", y_label), ("→", x_label)) if label]
     key: list[Line] = [[("muted", pen.text(label))] for label in axes]
-    heading = paragraph(title, width, "strong") if title else []
-    return heading + canvas.lines() + flow(key + legend, width, hang=0, gap=3)
+    return paragraph(title, width, "strong") + canvas.lines() + flow(key + legend, width, hang=0, gap=3)
 
 
 def _draw_lines(canvas: Canvas, lines: list[_Placed], frame: _Frame, pen: Pen) -> list[Line]:

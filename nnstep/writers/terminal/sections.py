@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rich.cells import cell_len
+
 from nnstep.page.blocks import Block, Equation, Handout, Note, Section, Table
 from nnstep.page.figures import Graph
 from nnstep.writers.terminal.equations import draw_equation
 from nnstep.writers.terminal.graphs import draw_graph
-from nnstep.writers.terminal.lines import Line, flow, paragraph
+from nnstep.writers.terminal.lines import Line, flow, paragraph, separated
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.plots import draw_plot
 from nnstep.writers.terminal.tables import Grid
-from nnstep.writers.terminal.width import cell_len
 
 LONGEST_PROSE = 100
-_NOTE_STYLES = {"changed": "accent"}
 
 
 def draw_handout(handout: Handout, pen: Pen, width: int) -> Iterator[list[Line]]:
@@ -33,15 +33,14 @@ def draw_handout(handout: Handout, pen: Pen, width: int) -> Iterator[list[Line]]
 
 def draw_section(section: Section, pen: Pen, width: int) -> list[Line]:
     parts = [draw_heading(section, pen, width), *(draw_block(block, pen, width) for block in section.blocks)]
-    return [line for part in parts if part for line in ([], *part)][1:]
+    return separated(parts)
 
 
 def draw_heading(section: Section, pen: Pen, width: int) -> list[Line]:
     heading, aside = pen.text(section.heading), pen.text(section.aside)
     if heading and aside and cell_len(heading + aside) + 6 <= width:
         return [[("changed", heading), ("plain", " " * 6 + aside)]]
-    lines = paragraph(heading, width, "changed", indent=0) if heading else []
-    return lines + draw_facts(aside, width)
+    return paragraph(heading, width, "changed", indent=0) + draw_facts(aside, width)
 
 
 def draw_facts(text: str, width: int) -> list[Line]:
@@ -53,9 +52,8 @@ def draw_block(block: Block, pen: Pen, width: int) -> list[Line]:
     if isinstance(block, Table):
         return Grid(block, pen, width).lines()
     if isinstance(block, Note):
-        text = pen.prose(block.text)
-        style = _NOTE_STYLES.get(block.tone, block.tone)
-        return paragraph(text, min(width, LONGEST_PROSE), style) if text else []
+        style = "accent" if block.tone == "changed" else block.tone
+        return paragraph(pen.prose(block.text), min(width, LONGEST_PROSE), style)
     if isinstance(block, Equation):
         return draw_equation(block.maths, pen, width)
     return draw_graph(block, pen, width) if isinstance(block, Graph) else draw_plot(block, pen, width)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from nnstep.writers.terminal.lines import Line, flow
-from nnstep.writers.terminal.width import cell_len
 
 _STEPS = ("formula", "working")
 _ROOM_AFTER_HEADING = 22

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from itertools import zip_longest
 
+from rich.cells import cell_len
+
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Table
 from nnstep.writers.cells import ANSWERS, follows_working
 from nnstep.writers.terminal.lines import Line, paragraph, wrap
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.stacked import Entry, draw_stacked, relation
-from nnstep.writers.terminal.width import cell_len
 
 _FLUSH_RIGHT = ("number", "value")
 _MATHS = ("formula", "working", "value")
@@ -65,8 +66,7 @@ class Grid:
         return gaps, widths
 
     def head(self) -> list[Line]:
-        title = self._pen.text(self._table.title)
-        lines = paragraph(title, self._width, "strong") if title else []
+        lines = paragraph(self._pen.text(self._table.title), self._width, "strong")
         if self._widths and any(self._headings):
             rule = sum(self._widths) + sum(self._gaps) - 1
             lines += self._across(self._headings, ["plain"] * len(self._widths))

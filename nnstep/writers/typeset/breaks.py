@@ -14,24 +14,23 @@ from typing import TypeAlias
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Power, Ratio, Sign, Symbol, Word, between, chain
 from nnstep.core.text import CLOSERS, OPENERS, Joined, Language, Phrase, grouped, is_negation, plain, spans
+from nnstep.writers.shapes import CHINESE, NOTHING
 from nnstep.writers.typeset.ruler import Ruler
-from nnstep.writers.typeset.shapes import CHINESE
+from nnstep.writers.wrapping import TERM_SIGNS, fill, words
 
-Line: TypeAlias = list[str | Maths]
+Spans: TypeAlias = list[str | Maths]
+"""Words and maths, side by side."""
 
-NOTHING = Word("")
-"""Stands before a piece's leading + or after its closing comma, so that the sign keeps its spacing."""
 PIECE = 9
-"""Ems of short terms that make one piece."""
+"""Short terms are gathered into one piece up to this width, in ems."""
 WIDEST_TERM = 12
 """Ems past which a product, or what stands in brackets, is made into several pieces."""
 WIDEST = 16
 """The same for a fraction, a power or a name."""
 
-_TERMS = frozenset("=≈≠<>≤≥⇒→←⊂⊆∈+−∪∩∧")
+_TERMS = frozenset(TERM_SIGNS)
 _FACTORS = _TERMS | set("×·/")
 _COMMAS = (Sign(","), Sign(";"))
-_WORD = re.compile(rf"[（“]?[{CHINESE}][，。、；：）”？！]*\s*|[^\s{CHINESE}]+\s*|\s+")
 
 
 def pieces(maths: Maths, language: Language, room: float = PIECE) -> list[Maths]:
@@ -40,36 +39,41 @@ def pieces(maths: Maths, language: Language, room: float = PIECE) -> list[Maths]
     if ruler.width(maths) <= room:
         return [maths]
     terms = _Cutter(ruler, max(room, WIDEST_TERM), WIDEST, inf).terms(maths)
-    first, *rest = (chain(*line).parts for line in _filled(list(terms), ruler, room))
-    lines = [first, *((NOTHING,) * _is_one_of(line[0], _FACTORS) + line for line in rest)]
-    return [Chain(line + (NOTHING,) * (line[-1] in _COMMAS)) for line in lines]
+    found: list[Maths] = []
+    for line in fill(terms, ruler.width, room):
+        piece = chain(*line)
+        if found and _is_one_of(piece.parts[0], _FACTORS):
+            piece = chain(NOTHING, piece)
+        found.append(chain(piece, NOTHING) if piece.parts[-1] in _COMMAS else piece)
+    return found
 
 
-def wrap(phrase: Phrase, ruler: Ruler, room: float) -> list[Line]:
+def wrap(phrase: Phrase, ruler: Ruler, room: float) -> list[Spans]:
     """The phrase in lines of at most `room` ems."""
     if ruler.width(phrase) <= room:
         return [list(spans(phrase, ruler.language))]
-    return _filled(unbroken(phrase, ruler, room), ruler, room)
+    return _lines(unbroken(phrase, ruler, room), ruler, room)
 
 
-def unbroken(phrase: Phrase, ruler: Ruler, room: float) -> Line:
+def unbroken(phrase: Phrase, ruler: Ruler, room: float) -> Spans:
     """The words and terms that `wrap` keeps whole, given so much room."""
-    whole: Line = []
+    whole: Spans = []
     for span in spans(phrase, ruler.language):
         if isinstance(span, str):
-            whole += words(span)
+            whole += short_words(span)
         else:
             whole += [span] if ruler.width(span) <= room else _Cutter(ruler, room, room, room).terms(span)
     return whole
 
 
-def unwrapped(lines: list[Line]) -> Phrase:
+def unwrapped(lines: list[Spans]) -> Phrase:
+    """The lines as one phrase again."""
     return Joined(tuple(span for line in lines for span in line))
 
 
-def words(text: str) -> list[str]:
-    """Words with their spaces, and Chinese characters with their punctuation."""
-    return [word for part in slices(text) for word in _WORD.findall(part)]
+def short_words(text: str) -> list[str]:
+    """The words, with any that is too long for a line in slices."""
+    return [word for part in slices(text) for word in words(part)]
 
 
 def slices(text: str) -> list[str]:
@@ -78,22 +82,22 @@ def slices(text: str) -> list[str]:
     return marked.split("\n")
 
 
-def _filled(items: Line, ruler: Ruler, room: float) -> list[Line]:
+def _lines(items: Spans, ruler: Ruler, room: float) -> list[Spans]:
     """As many items to a line as fit. Neighbouring terms become one chain."""
-    lines: list[Line] = [[]]
-    used = 0.0
-    for item in items:
+
+    def width(item: str | Maths) -> float:
         # In a line of text, a term's leading sign gains a space once it follows another term.
-        width = ruler.width(item) + 0.3 * (not ruler.stacked and not isinstance(item, str))
-        if lines[-1] and used + width > room:
-            lines.append([])
-            used = 0
-        line = lines[-1]
-        if line and not isinstance(line[-1], str) and not isinstance(item, str):
-            line[-1] = chain(line[-1], item)
-        else:
-            line.append(item)
-        used += width
+        return ruler.width(item) + (0 if ruler.stacked or isinstance(item, str) else 0.3)
+
+    lines: list[Spans] = []
+    for row in fill(items, width, room):
+        line: Spans = []
+        for item in row:
+            if line and not isinstance(line[-1], str) and not isinstance(item, str):
+                line[-1] = chain(line[-1], item)
+            else:
+                line.append(item)
+        lines.append(line)
     return lines
 
 
@@ -136,7 +140,7 @@ class _Cutter:
                 return Sign("("), body, Power(Sign(")"), exponent)
             case Power(Symbol() | Word() | Fenced() as base, Chain() as exponent):
                 return base, Word("^"), Fenced(exponent)
-            case Word() | Symbol() if len(cut := words(plain(maths, self.ruler.language))) > 1:
+            case Word() | Symbol() if len(cut := short_words(plain(maths, self.ruler.language))) > 1:
                 return tuple(map(Word, cut))
         return None
 

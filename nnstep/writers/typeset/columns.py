@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nnstep.core.text import Language, Phrase, spans
 from nnstep.page.blocks import Column, Row, Table
 from nnstep.writers.cells import equated, is_blank, is_flush_right, writing_room
-from nnstep.writers.typeset.breaks import PIECE, WIDEST, Line, pieces, unbroken, words
+from nnstep.writers.typeset.breaks import PIECE, WIDEST, Spans, pieces, short_words, unbroken
 from nnstep.writers.typeset.ruler import BOLD, Ruler
 
 A4 = 48.0
@@ -48,9 +48,11 @@ class Fitted:
 def fit_to_a4(table: Table, language: Language) -> list[Fitted]:
     """The table for a typesetter that fills its own lines."""
 
-    def cut(phrase: Phrase) -> Line:
+    def cut(phrase: Phrase) -> Spans:
         parts = spans(phrase, language)
-        return [bit for part in parts for bit in (words(part) if isinstance(part, str) else pieces(part, language))]
+        return [
+            bit for part in parts for bit in (short_words(part) if isinstance(part, str) else pieces(part, language))
+        ]
 
     table = equated(table)
     return fit(table, _needs(table, Ruler(language), cut), A4)
@@ -74,7 +76,7 @@ def fit(table: Table, needs: Sequence[Need], room: float) -> list[Fitted]:
     return parts
 
 
-def _needs(table: Table, ruler: Ruler, cut: Callable[[Phrase], Line]) -> list[Need]:
+def _needs(table: Table, ruler: Ruler, cut: Callable[[Phrase], Spans]) -> list[Need]:
     def need(phrase: Phrase, weight: float = 1) -> Need:
         most = weight * ruler.width(phrase) + 0.2
         if most <= NARROW:

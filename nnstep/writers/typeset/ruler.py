@@ -10,7 +10,7 @@ from unicodedata import east_asian_width
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word
 from nnstep.core.text import CLOSERS, OPENERS, Language, Phrase, plain, spans, visible
 from nnstep.writers.runs import SCRIPTS, runs
-from nnstep.writers.typeset.shapes import is_tall
+from nnstep.writers.shapes import is_tall
 
 SCRIPT = 0.75
 """The size of a subscript or a superscript."""

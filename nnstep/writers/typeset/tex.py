@@ -10,7 +10,7 @@ import unicodedata
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
 from nnstep.core.text import Language, plain, visible
-from nnstep.writers.typeset.shapes import CHINESE, is_tall, is_word
+from nnstep.writers.shapes import CHINESE, is_tall, is_word
 
 _NAMES = """
     α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda μ mu ν nu ξ xi

@@ -11,11 +11,11 @@ from nnstep.page.blocks import Row, Table
 from nnstep.page.figures import Tone
 from nnstep.writers.cells import equated, is_flush_right, is_headed, tone_of
 from nnstep.writers.runs import lettered
+from nnstep.writers.shapes import has_maths
 from nnstep.writers.styles import LOOKS
-from nnstep.writers.typeset.breaks import Line, unwrapped, wrap
+from nnstep.writers.typeset.breaks import Spans, unwrapped, wrap
 from nnstep.writers.typeset.columns import PADDING, Fitted, fit, needs_of
 from nnstep.writers.typeset.ruler import Ruler
-from nnstep.writers.typeset.shapes import has_maths
 from nnstep.writers.word.omml import omml
 from nnstep.writers.word.styles import TEXT_SIZE, TEXT_WIDTH
 
@@ -32,7 +32,7 @@ class Markup:
     ruler: Ruler
 
     def paragraph(self, phrase: Phrase, style: str, tone: Tone = "plain") -> str:
-        pieces: list[Line] = []
+        pieces: list[Spans] = []
         for span in spans(phrase, self.ruler.language):
             pieces += wrap(span, self.ruler, ROOM) if has_maths(span) else [[span]]
         return _paragraph(self._inline(unwrapped(pieces), tone), style)
@@ -87,7 +87,7 @@ class Markup:
             shape += f'<w:tcMar><w:left w:w="{int((PADDING / 2 + extra) * EM)}" w:type="dxa"/></w:tcMar>'
         return f'<w:tc><w:tcPr>{shape}<w:vAlign w:val="center"/></w:tcPr>{content}</w:tc>'
 
-    def _display(self, line: Line, side: str, tone: Tone) -> str:
+    def _display(self, line: Spans, side: str, tone: Tone) -> str:
         content = "".join(omml(m, self.ruler.language, _colour(tone)) for m in line if not isinstance(m, str))
         return f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>{content}</m:oMathPara>'
 
