@@ -9,7 +9,7 @@ from nnstep.writers.cells import ANSWERS
 from nnstep.writers.terminal.lines import Line
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.sections import draw_block
-from nnstep.writers.terminal.tables import Grid
+from nnstep.writers.terminal.tables import TableLines
 
 
 class Reveal(NamedTuple):
@@ -53,7 +53,7 @@ class SectionLines:
         self._pointer = ">" if pen.ascii else "►"
         self._lines: list[Line] = []
         self._spans: dict[tuple[int, int], range] = {(-1, 0): range(0)}
-        self._tables: dict[int, Grid] = {}
+        self._tables: dict[int, TableLines] = {}
         self._heads: list[tuple[range, list[Line]]] = []
         for b, block in enumerate(section.blocks):
             if self._lines and self._lines[-1]:
@@ -61,16 +61,16 @@ class SectionLines:
             if not isinstance(block, Table):
                 self._add((b, 0), draw_block(block, pen, width - 1))
                 continue
-            grid = Grid(block, pen, width - 1)
+            table = TableLines(block, pen, width - 1)
             start = len(self._lines)
             if has_answers(block):
-                self._tables[b] = grid
-                self._add((b, 0), grid.head())
+                self._tables[b] = table
+                self._add((b, 0), table.head())
                 for r in range(len(block.rows)):
-                    self._add((b, r), grid.row(r))
+                    self._add((b, r), table.row(r))
             else:
-                self._add((b, 0), grid.lines())
-            self._heads.append((range(start + 1, len(self._lines)), _indented(grid.head()[-3:])))
+                self._add((b, 0), table.lines())
+            self._heads.append((range(start + 1, len(self._lines)), _indented(table.head()[-3:])))
 
     def _add(self, key: tuple[int, int], lines: list[Line]) -> None:
         self._spans[key] = range(len(self._lines), len(self._lines) + len(lines))

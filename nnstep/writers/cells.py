@@ -29,7 +29,7 @@ def follows_working(columns: Sequence[Column], index: int) -> bool:
     return index > 0 and columns[index - 1].kind == "working" and column.kind == "value" and column.heading == ""
 
 
-def equated(table: Table) -> Table:
+def with_equals_signs(table: Table) -> Table:
     """The table with = before each number that follows its working. An inexact one brings its own ≈."""
     signed = [follows_working(table.columns, index) for index in range(len(table.columns))]
 
@@ -40,7 +40,7 @@ def equated(table: Table) -> Table:
     return replace(table, rows=[replace(row, cells=cells(row)) for row in table.rows]) if any(signed) else table
 
 
-def is_headed(table: Table) -> bool:
+def has_headings(table: Table) -> bool:
     return any(plain(column.heading) for column in table.columns)
 
 
@@ -51,13 +51,14 @@ def is_blank(table: Table) -> bool:
 
 
 def writing_room(table: Table) -> list[int]:
-    """The ems that handwriting wants in each column. Working has the most; with none, the answers do."""
+    """The ems to leave for handwriting in each column. The working gets most; or, if there is none, the answers."""
     if not is_blank(table):
         return [0] * len(table.columns)
     asked = [_is_asked(column) for column in table.columns]
     working = [column.kind == "working" for column in table.columns]
     roomy = working if any(working) else asked
-    return [max(6, 30 // sum(roomy)) if wide else 6 * ask for wide, ask in zip(roomy, asked, strict=True)]
+    rooms = [6 if is_asked else 0 for is_asked in asked]
+    return [max(room, 30 // sum(roomy)) if wide else room for room, wide in zip(rooms, roomy, strict=True)]
 
 
 def _is_asked(column: Column) -> bool:

@@ -11,16 +11,16 @@ from nnstep.page.blocks import Handout, Section, Table
 from nnstep.page.lesson import Lesson, blanked
 
 FEW_STEPS = 24
-"""No forecast is made from so few steps. They may differ widely, as Apriori's do, and are soon counted."""
+"""No forecast is made from so few steps. They may differ widely in size, and counting them all is quick."""
 
 
-def gathered(lesson: Lesson, most_rows: int) -> Handout:
-    """The handout with all its sections built. A long run is refused by forecast, before they are."""
-    _check(_forecast(lesson, most_rows), most_rows)
+def whole_handout(lesson: Lesson, most_rows: int) -> Handout:
+    """The handout with all its sections built. If a forecast says that it is too long, none is built."""
+    _refuse_if_over(_forecast(lesson, most_rows), most_rows)
     handout, sections, rows = lesson.handout(), [], 0
     for section in handout.sections:
         rows += _rows(section)
-        _check(rows, most_rows)
+        _refuse_if_over(rows, most_rows)
         sections.append(section)
     return replace(handout, sections=sections)
 
@@ -38,7 +38,7 @@ def _rows(section: Section) -> int:
     return sum(len(block.rows) if isinstance(block, Table) else 1 for block in section.blocks)
 
 
-def _check(rows: int, most_rows: int) -> None:
+def _refuse_if_over(rows: int, most_rows: int) -> None:
     if rows > most_rows:
         cause = say(
             "This lesson has more than {n} rows, which is the limit for this format.",

@@ -21,7 +21,7 @@ _MEETINGS = re.compile(f"[{CHINESE}](?=[ -~])|[ -~](?=[{CHINESE}])")
 
 
 def ruler_for(language: Language, scale: float, *, stacked: bool) -> Ruler:
-    """For a typeface this much narrower than DejaVu Sans. Office adds space where Chinese meets Latin."""
+    """A ruler for a typeface `scale` times as wide as DejaVu Sans. Office adds space where Chinese meets Latin."""
     return Ruler(language, lambda text: sans(text, scale) + 0.25 * len(_MEETINGS.findall(text)), stacked)
 
 

@@ -13,7 +13,9 @@ from nnstep.core.text import Language, Phrase, grouped, is_negation, plain, span
 _TIGHT = {"/": "/", ";": "; "}
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
+    """A stretch of text in one style."""
+
     text: str
     level: int = 0
     """1 for a superscript, −1 for a subscript."""
@@ -21,44 +23,44 @@ class Run(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def runs(phrase: Phrase, language: Language) -> tuple[Run, ...]:
-    joined: list[Run] = []
+def runs(phrase: Phrase, language: Language) -> tuple[TextRun, ...]:
+    joined: list[TextRun] = []
     for span in spans(phrase, language):
-        for run in [Run(span)] if isinstance(span, str) else _runs(span, language):
+        for run in [TextRun(span)] if isinstance(span, str) else _runs(span, language):
             if joined and (joined[-1].level, joined[-1].italic) == (run.level, run.italic):
-                joined[-1] = Run(joined[-1].text + run.text, run.level, run.italic)
+                joined[-1] = TextRun(joined[-1].text + run.text, run.level, run.italic)
             elif run.text:
                 joined.append(run)
     return tuple(joined)
 
 
-def _runs(maths: Maths, language: Language) -> Iterator[Run]:
+def _runs(maths: Maths, language: Language) -> Iterator[TextRun]:
     match maths:
         case Symbol(base, _, above, argument):
-            yield Run(visible(base), italic=is_variable(base))
-            yield from (Run(visible(text), level) for text, level in ((above, 1), (maths.below, -1)) if text)
-            yield Run(argument and f"({visible(argument)})")
+            yield TextRun(visible(base), italic=is_variable(base))
+            yield from (TextRun(visible(text), level) for text, level in ((above, 1), (maths.below, -1)) if text)
+            yield TextRun(argument and f"({visible(argument)})")
         case Numeral() if (spelled := scientific(maths)) is not maths:
             yield from _runs(spelled, language)
         case Chain(parts):
             for index, part in enumerate(parts):
                 if is_negation(parts, index):
-                    yield Run("−")
+                    yield TextRun("−")
                 elif isinstance(part, Sign):
                     text = _TIGHT.get(part.mark) or plain(part)
-                    yield Run(text if index else text.lstrip())
+                    yield TextRun(text if index else text.lstrip())
                 else:
                     yield from _runs(part, language)
         case Fenced(body, marks):
-            yield from (Run(marks[0]), *_runs(body, language), Run(marks[1]))
+            yield from (TextRun(marks[0]), *_runs(body, language), TextRun(marks[1]))
         case Ratio(top, bottom):
-            yield from (*_runs(grouped(top), language), Run("/"), *_runs(grouped(bottom), language))
+            yield from (*_runs(grouped(top), language), TextRun("/"), *_runs(grouped(bottom), language))
         case Power(base, exponent):
             yield from _runs(base, language)
             # Text has one level of script, so a subscript within an exponent is a Unicode one.
-            yield from (Run(_scripted(run), 1, run.italic) for run in _runs(exponent, language))
+            yield from (TextRun(_scripted(run), 1, run.italic) for run in _runs(exponent, language))
         case _:
-            yield Run(plain(maths, language))
+            yield TextRun(plain(maths, language))
 
 
 def is_variable(base: str) -> bool:
@@ -73,7 +75,8 @@ SCRIPTS = {
 }
 
 
-def _scripted(run: Run) -> str:
+def _scripted(run: TextRun) -> str:
+    """The run in Unicode's raised or lowered characters; or, if it lacks one of them, after ^ or _."""
     if not run.level:
         return run.text
     if set(run.text) <= SCRIPTS[run.level].keys():
@@ -81,6 +84,6 @@ def _scripted(run: Run) -> str:
     return ("^" if run.level > 0 else "_") + (run.text if run.text.isalnum() else f"({run.text})")
 
 
-def lettered(phrase: Phrase, language: Language) -> str:
+def unicode_text(phrase: Phrase, language: Language) -> str:
     """The phrase as one string, with Unicode's own subscripts and superscripts: w₁₄."""
     return "".join(map(_scripted, runs(phrase, language)))

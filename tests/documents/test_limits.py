@@ -4,7 +4,7 @@ from nnstep.core.problem import Problem
 from nnstep.lessons.catalog import open_work
 from nnstep.page.blocks import Table
 from nnstep.page.lesson import Lesson
-from nnstep.writers.limits import gathered
+from nnstep.writers.limits import whole_handout
 
 
 def training(epochs, **keys):
@@ -20,7 +20,7 @@ def test_a_long_run_is_refused_before_its_steps_are_built(monkeypatch, detail, m
     monkeypatch.setattr(work, "step", lambda number, **how: built.append(number) or step(number, **how))
     monkeypatch.setattr(work, "summary", built.extend)
     with pytest.raises(Problem, match="--steps"):
-        gathered(Lesson(work, steps="all", detail=detail), most_rows)
+        whole_handout(Lesson(work, steps="all", detail=detail), most_rows)
     assert len(built) <= 3
 
 
@@ -29,6 +29,6 @@ def test_a_run_of_unequal_steps_is_taken_right_up_to_the_limit(worksheet):
     lesson = Lesson(training(8, batch=4), steps="4-32", worksheet=worksheet)
     blocks = [block for section in lesson.handout().sections for block in section.blocks]
     rows = sum(len(block.rows) if isinstance(block, Table) else 1 for block in blocks)
-    assert sum(len(section.blocks) for section in gathered(lesson, rows).sections) == len(blocks)
+    assert sum(len(section.blocks) for section in whole_handout(lesson, rows).sections) == len(blocks)
     with pytest.raises(Problem):
-        gathered(lesson, rows - 1)
+        whole_handout(lesson, rows - 1)

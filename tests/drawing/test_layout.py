@@ -11,7 +11,7 @@ from matplotlib.transforms import Affine2D
 
 from nnstep.page.figures import Graph
 from nnstep.writers.drawing.layout import NODE_TEXT, PAGE, SMALL_TEXT, place
-from nnstep.writers.runs import lettered
+from nnstep.writers.runs import unicode_text
 from tests.drawing.figures import hierarchy, lattice, network
 
 NETWORKS = {
@@ -26,7 +26,7 @@ GRAPHS = NETWORKS | {"hierarchy": hierarchy(), "lattice": lattice("bread", "jam"
 def measured(phrase, size):
     """The width that matplotlib gives the text."""
     font = FontProperties(family="DejaVu Sans", size=size)
-    return text_to_path.get_text_width_height_descent(lettered(phrase, "en"), font, False)[0]
+    return text_to_path.get_text_width_height_descent(unicode_text(phrase, "en"), font, False)[0]
 
 
 def rectangle(x, y, width, height, angle=0):

@@ -17,7 +17,7 @@ from nnstep.page.figures import Figure, Graph
 from nnstep.writers.drawing.graphs import draw_graph
 from nnstep.writers.drawing.plots import draw_plot
 from nnstep.writers.fonts import fonts_for
-from nnstep.writers.runs import lettered
+from nnstep.writers.runs import unicode_text
 
 DOTS_PER_INCH = 220
 LONGEST_SIDE = 5000
@@ -34,7 +34,7 @@ def draw(figure: Figure, language: Language, kind: Literal["svg", "png"], *, tit
         else:
             canvas.set_size_inches(draw_plot(axes, figure, language))
         if titled:
-            axes.set_title(lettered(figure.title, language), pad=10)
+            axes.set_title(unicode_text(figure.title, language), pad=10)
         _set_fonts(canvas.findobj(Text))
         dpi = min(DOTS_PER_INCH, LONGEST_SIDE / max(canvas.get_size_inches()))
         picture = BytesIO()

@@ -13,7 +13,7 @@ from nnstep.page.figures import Graph, Node
 from nnstep.writers.drawing.geometry import Box
 from nnstep.writers.drawing.layout import SMALL_TEXT, Point, Route, node_texts, place
 from nnstep.writers.fonts import fonts_for
-from nnstep.writers.runs import lettered
+from nnstep.writers.runs import unicode_text
 from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.ruler import sans
 
@@ -43,7 +43,7 @@ def _edges(axes: Axes, routes: Sequence[Route], language: Language) -> None:
         if route.label:
             axes.text(
                 *route.label,
-                f" {lettered(route.edge.label, language)} ",
+                f" {unicode_text(route.edge.label, language)} ",
                 size=SMALL_TEXT,
                 color=LOOKS["plain"].ink,
                 ha="center",
@@ -74,7 +74,7 @@ def _node(axes: Axes, node: Node, box: Box, language: Language) -> None:
     outline.set(facecolor=look.fill, edgecolor=look.ink, linestyle=look.line, linewidth=look.weight, zorder=2)
     axes.add_patch(outline)
     for phrase, size, drop in node_texts(node):
-        text = lettered(phrase, language)
+        text = unicode_text(phrase, language)
         text = fonts_for(text).printable(text)  # An escape is wider than the character that was measured.
         size = min(size, (box.width - 4) / max(sans(text), 1))
         axes.text(box.x, box.y + drop, text, size=size, color=look.ink, ha="center")

@@ -32,7 +32,7 @@ def place_labels(
 
 
 def _options(number: int, lines: Sequence[Sequence[complex]], width: float, height: float) -> list[tuple[int, Segment]]:
-    """Each place for a label, with the number of other lines that it would hide."""
+    """Each place for a label, with the number of other lines that it would hide. A bend counts as two."""
     line = lines[number]
     others = [segment for n, other in enumerate(lines) if n != number for segment in pairwise(other)]
     slack = length(line) - width - 2 * ARROW
@@ -41,5 +41,6 @@ def _options(number: int, lines: Sequence[Sequence[complex]], width: float, heig
         start = ARROW + share * slack
         spot = along(line, start), along(line, start + width)
         bent = abs(along(line, start + width / 2) - sum(spot) / 2) > 1
-        options.append((2 * bent + sum(near(spot, other, height / 2) for other in others), spot))
+        hidden = sum(near(spot, other, height / 2) for other in others)
+        options.append((hidden + 2 if bent else hidden, spot))
     return options

@@ -14,7 +14,7 @@ from nnstep.page.figures import Edge, Graph, Node
 from nnstep.writers.drawing.geometry import Box, Segment, rounded
 from nnstep.writers.drawing.labels import place_labels
 from nnstep.writers.ranks import Slot, align, node_slots, path, runs_forward
-from nnstep.writers.runs import lettered
+from nnstep.writers.runs import unicode_text
 from nnstep.writers.typeset.ruler import sans
 
 Point: TypeAlias = tuple[float, float]
@@ -74,7 +74,7 @@ def _shrinkage(layout: Layout) -> float:
 
 
 def _width(phrase: Phrase, size: float, language: Language) -> float:
-    return size * sans(lettered(phrase, language))
+    return size * sans(unicode_text(phrase, language))
 
 
 def _uncrowded(graph: Graph, language: Language) -> Layout:

@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 from nnstep.core.maths import Numeral
 from nnstep.core.text import Language
 from nnstep.page.figures import Plot, Series, Tone
-from nnstep.writers.runs import lettered
+from nnstep.writers.runs import unicode_text
 from nnstep.writers.styles import LARGEST, LOOKS, patterned
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -32,7 +32,7 @@ def draw_plot(axes: Axes, plot: Plot, language: Language) -> tuple[float, float]
         (handle,) = axes.plot(xs, ys, **_style(series, pattern, colours))
         if series.label:
             handles.append(handle)
-            names.append(lettered(series.label, language))
+            names.append(unicode_text(series.label, language))
     _axes(axes, plot, language)
     if handles:
         columns = math.ceil(len(handles) / LEGEND_ROWS)
@@ -73,7 +73,7 @@ def _style(series: Series, pattern: int | None, colours: Iterator[str]) -> dict[
 
 
 def _axes(axes: Axes, plot: Plot, language: Language) -> None:
-    axes.set(xlabel=lettered(plot.x_label, language), ylabel=lettered(plot.y_label, language))
+    axes.set(xlabel=unicode_text(plot.x_label, language), ylabel=unicode_text(plot.y_label, language))
     axes.grid(color="#e5e7eb", linewidth=0.6)
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
@@ -96,4 +96,4 @@ def _axes(axes: Axes, plot: Plot, language: Language) -> None:
 def _tick(value: float, _: int) -> str:
     mantissa, _e, exponent = f"{value + 0:.8g}".partition("e")
     digits = f"{mantissa}e{int(exponent)}" if exponent else mantissa
-    return lettered(Numeral(digits), "en").replace("1×10", "10", mantissa == "1")
+    return unicode_text(Numeral(digits), "en").removeprefix("1×")

@@ -9,7 +9,7 @@ from html import escape
 from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Section, Table
 from nnstep.page.figures import Figure
-from nnstep.writers.cells import equated, is_blank, is_flush_right, is_headed
+from nnstep.writers.cells import has_headings, is_blank, is_flush_right, with_equals_signs
 from nnstep.writers.html.mathml import inline
 
 _NO_FIGURES = say(
@@ -18,7 +18,7 @@ _NO_FIGURES = say(
 
 
 def _classes(column: Column) -> str:
-    return column.kind + " flush" * is_flush_right(column)
+    return f"{column.kind} flush" if is_flush_right(column) else column.kind
 
 
 @dataclass(frozen=True)
@@ -49,21 +49,21 @@ class Body:
             return self.element("p", block.text, block.tone)
         if isinstance(block, Equation):
             return self.element("div", block.maths, "equation")
-        return self._table(equated(block)) if isinstance(block, Table) else self._figure(block)
+        return self._table(with_equals_signs(block)) if isinstance(block, Table) else self._figure(block)
 
     def _table(self, table: Table) -> str:
         workings = sum(column.kind == "working" for column in table.columns)
-        worked = workings > 0
-        kinds = " ".join(["worked"] * worked + ["full"] * (workings == 1) + ["blank"] * is_blank(table))
+        classes = {"worked": workings > 0, "full": workings == 1, "blank": is_blank(table)}
+        kinds = " ".join(name for name, applies in classes.items() if applies)
         head = "".join(
             f'<th scope="col" class="{_classes(column)}">{inline(column.heading, self.language)}</th>'
             for column in table.columns
         )
         # A phone sets a row of working as a list, in which each cell names its column.
-        names = [f' data-name="{self._attribute(column.heading)}"' * worked for column in table.columns]
+        names = [f' data-name="{self._attribute(column.heading)}"' if workings else "" for column in table.columns]
         openings = [f'<td class="{_classes(c)}"{name}>' for c, name in zip(table.columns, names, strict=True)]
         lines = [f'<div class="table">{self.element("h3", table.title)}<table class="{kinds}">']
-        lines.append(f"<thead><tr>{head}</tr></thead>" * is_headed(table) + "<tbody>")
+        lines.append(f"<thead><tr>{head}</tr></thead><tbody>" if has_headings(table) else "<tbody>")
         for row in table.rows:
             pairs = zip(openings, row.cells, strict=True)
             cells = "".join(f"{opening}{inline(cell, self.language)}</td>" for opening, cell in pairs)

@@ -26,7 +26,7 @@ def _math(maths: Maths, language: Language) -> str:
 
 
 def _spell(maths: Maths, language: Language) -> str:
-    """One element."""
+    """The maths as a single element, so that it can be a script or one side of a fraction."""
 
     def spell(part: Maths) -> str:
         return _spell(part, language)
@@ -38,7 +38,7 @@ def _spell(maths: Maths, language: Language) -> str:
             return _sign(mark)
         case Symbol(base, _, above, argument):
             scripts = [_name(script, 3) for script in (maths.below, above) if script]
-            tag = "m" + "sub" * bool(maths.below) + "sup" * bool(above)
+            tag = "msubsup" if len(scripts) == 2 else "msup" if above else "msub"
             name = f"<{tag}>{_name(base, 2)}{''.join(scripts)}</{tag}>" if scripts else _name(base, 2)
             return _row(name, _sign("("), _name(argument, 3), _sign(")")) if argument else name
         case Word(text):

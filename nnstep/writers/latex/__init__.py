@@ -12,11 +12,11 @@ from nnstep.page.blocks import Block, Equation, Note, Table
 from nnstep.page.figures import Graph, Tone
 from nnstep.page.lesson import Lesson
 from nnstep.writers.cells import is_flush_right, tone_of
-from nnstep.writers.latex.spelling import inline, runs
 from nnstep.writers.latex.tikz import axes, diagram
 from nnstep.writers.shapes import CHINESE
 from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.columns import Fitted, fit_to_a4
+from nnstep.writers.typeset.tex import latex, latex_pieces
 
 MOST_LINES = 12
 """A page cannot break inside a row, so a taller cell goes on in the next row."""
@@ -29,9 +29,9 @@ _CHINESE = r"""\usepackage[scheme=plain]{ctex}
 def write(lesson: Lesson) -> bytes:
     handout = lesson.handout()
     language = handout.language
-    parts = [rf"{{\LARGE\bfseries\boldmath {inline(handout.title, language)}\par}}"]
+    parts = [rf"{{\LARGE\bfseries\boldmath {latex(handout.title, language)}\par}}"]
     for section in handout.sections:
-        heading, aside = inline(section.heading, language), inline(section.aside, language)
+        heading, aside = latex(section.heading, language), latex(section.aside, language)
         if heading or aside:
             parts.append(rf"\lessonsection{{{heading}}}{{{aside}}}")
         for block in section.blocks:
@@ -55,11 +55,11 @@ def _preamble(body: str) -> str:
 
 def _block(block: Block, language: Language) -> Iterator[str]:
     if isinstance(block, Note):
-        yield _toned(inline(block.text, language), block.tone)
+        yield _toned(latex(block.text, language), block.tone)
     elif isinstance(block, Equation):
-        yield rf"{{\centering {inline(block.maths, language)}\par}}"
+        yield rf"{{\centering {latex(block.maths, language)}\par}}"
     else:
-        if title := inline(block.title, language):
+        if title := latex(block.title, language):
             yield rf"\blocktitle{{{title}}}"
         if isinstance(block, Table):
             yield from ("\n".join(_table(part, language)) for part in fit_to_a4(block, language))
@@ -75,11 +75,11 @@ def _toned(source: str, tone: Tone) -> str:
 def _table(part: Fitted, language: Language) -> Iterator[str]:
     table = part.table
     rooms = [part.room(index) for index in range(len(table.columns))]
-    shape = "".join(
-        r"@{\qquad}" * bool(part.gutter(index)) + f"{'R' if is_flush_right(column) else 'L'}{{{10 * room:.1f}pt}}"
-        for index, (column, room) in enumerate(zip(table.columns, rooms, strict=True))
-    )
-    headings = [inline(column.heading, language) for column in table.columns]
+    shape = ""
+    for index, column in enumerate(table.columns):
+        shape += r"@{\qquad}" if part.gutter(index) else ""
+        shape += f"{'R' if is_flush_right(column) else 'L'}{{{10 * rooms[index]:.1f}pt}}"
+    headings = [latex(column.heading, language) for column in table.columns]
     yield rf"\begin{{longtable}}{{{shape}}}"
     yield r"\toprule"
     if any(headings):
@@ -89,18 +89,19 @@ def _table(part: Fitted, language: Language) -> Iterator[str]:
         tones = [tone_of(row, column) for column in table.columns]
         cells = [_portions(cell, room, language) for cell, room in zip(row.cells, rooms, strict=True)]
         if part.blank:
-            yield r"\hline" * bool(number) + r"\writingroom{}%"
+            yield r"\hline\writingroom{}%" if number else r"\writingroom{}%"
         lines = list(zip_longest(*cells, fillvalue=""))
         # A page does not break so as to leave the first row, or the last, by itself.
         held = len(lines) == 1 and number in (0, len(table.rows) - 2) and len(table.rows) > 1
         for line in lines:
-            yield " & ".join(map(_toned, line, tones)) + r" \\" + "*" * held
-    yield r"\bottomrule" * (not any(headings)) + r"\end{longtable}"
+            yield " & ".join(map(_toned, line, tones)) + (r" \\*" if held else r" \\")
+    yield r"\end{longtable}" if any(headings) else r"\bottomrule\end{longtable}"
 
 
 def _portions(cell: Phrase, room: float, language: Language) -> list[str]:
+    """The cell's LaTeX, in parts of about MOST_LINES lines."""
     portions, filled = [""], 0.0
-    for source, width in runs(cell, language):
+    for source, width in latex_pieces(cell, language):
         if filled > MOST_LINES * room:
             portions, filled = [*portions, ""], 0.0
         portions[-1] += source

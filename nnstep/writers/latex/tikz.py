@@ -7,8 +7,8 @@ from itertools import cycle
 from nnstep.core.text import Language
 from nnstep.page.figures import Graph, Plot, Series
 from nnstep.writers.drawing.layout import PAGE, SMALL_TEXT, Point, node_texts, place
-from nnstep.writers.latex.spelling import inline
 from nnstep.writers.styles import LOOKS, drawable, patterned
+from nnstep.writers.typeset.tex import latex
 
 MOST_POINTS = 2000
 """A longer series is thinned, or TeX would run out of memory."""
@@ -37,7 +37,7 @@ def diagram(graph: Graph, language: Language) -> str:
     for route in layout.routes:
         if route.label:
             style = f"tag, rotate={route.angle}, {size(SMALL_TEXT)}"
-            lines.append(rf"\node[{style}] at {at(route.label)} {{{inline(route.edge.label, language)}}};")
+            lines.append(rf"\node[{style}] at {at(route.label)} {{{latex(route.edge.label, language)}}};")
     for (rank, index), box in layout.boxes.items():
         node = graph.ranks[rank][index]
         look = LOOKS[node.tone]
@@ -46,7 +46,7 @@ def diagram(graph: Graph, language: Language) -> str:
         style += f", line width={0.7 * look.weight:.1f}pt, rounded corners={scale * box.radius:.1f}pt"
         lines.append(rf"\draw[{style}] {corners[0]} rectangle {corners[1]};")
         for phrase, points, drop in node_texts(node):
-            where, text = at((box.x, box.y + drop)), inline(phrase, language)
+            where, text = at((box.x, box.y + drop)), latex(phrase, language)
             lines.append(rf"\node[{node.tone}ink, anchor=base, {size(points)}] at {where} {{{text}}};")
     return "\n".join([*lines, r"\end{tikzpicture}"])
 
@@ -55,7 +55,7 @@ def axes(plot: Plot, language: Language) -> str:
     options = [
         "width=9cm, height=8cm" if plot.bounds else "width=12cm, height=7cm",
         "axis lines*=left, grid=major, grid style={black!10}, scaled ticks=false",
-        f"xlabel={{{inline(plot.x_label, language)}}}, ylabel={{{inline(plot.y_label, language)}}}",
+        f"xlabel={{{latex(plot.x_label, language)}}}, ylabel={{{latex(plot.y_label, language)}}}",
         r"legend pos=outer north east, legend cell align=left, legend style={draw=none, font=\small}",
         "tick label style={/pgf/number format/precision=4}",
     ]
@@ -70,7 +70,7 @@ def axes(plot: Plot, language: Language) -> str:
         points = drawable(series, plot.log_y)
         thinned = points[: -1 : 1 + len(points) // MOST_POINTS] + points[-1:]
         if coordinates := " ".join(f"({x:.6g},{y:.6g})" for x, y in thinned):
-            style, label = ", ".join([colour, *_style(series, pattern)]), inline(series.label, language)
+            style, label = ", ".join([colour, *_style(series, pattern)]), latex(series.label, language)
             if label:
                 lines.append(rf"\addplot[{style}] coordinates {{{coordinates}}}; \addlegendentry{{{label}}}")
             else:

@@ -10,7 +10,7 @@ from nnstep.core.text import Language, join
 from nnstep.page.blocks import Block, Equation, Handout, Note, Table
 from nnstep.page.figures import Figure, Graph, Plot
 from nnstep.page.lesson import Lesson
-from nnstep.writers.cells import equated, is_flush_right, writing_room
+from nnstep.writers.cells import is_flush_right, with_equals_signs, writing_room
 from nnstep.writers.markdown.inline import display, inline, paragraph
 from nnstep.writers.markdown.mermaid import flowchart, xychart
 
@@ -42,7 +42,7 @@ def _block(block: Block, language: Language) -> Iterator[str]:
         yield display(block.maths, language)
     else:
         yield _heading(3, inline(block.title, language))
-        yield _table(equated(block), language) if isinstance(block, Table) else _figure(block, language)
+        yield _table(with_equals_signs(block), language) if isinstance(block, Table) else _figure(block, language)
 
 
 def _table(table: Table, language: Language) -> str:

@@ -62,7 +62,7 @@ def _maths(maths: Maths, language: Language) -> str:
 
 
 def _dollars(maths: Maths, language: Language) -> str:
-    """The maths between dollars; or nothing, if it is better or safer as text, like an itemset."""
+    """The maths between dollars; or nothing, if it is better or safer as text, like a set of words."""
     parts = list(walk(maths))
     numerals = sum(isinstance(part, Numeral) for part in parts)
     shaped = any(isinstance(part, Symbol | Ratio | Power | Array) for part in parts)

@@ -10,7 +10,7 @@ import numpy as np
 
 from nnstep.core.text import Language, Phrase, plain
 from nnstep.page.figures import Graph, Plot, Tone
-from nnstep.writers.runs import lettered
+from nnstep.writers.runs import unicode_text
 from nnstep.writers.styles import LOOKS
 
 MOST_EDGES, MOST_CHARACTERS = 500, 50_000
@@ -80,4 +80,4 @@ def _name(rank: int, place: int) -> str:
 def _label(phrase: Phrase, language: Language) -> str:
     """Text with each mark that Mermaid, its Markdown or HTML could read written as a character code."""
     marks = r"[!-'*+:;<>@\[-`|~ﬂ¶]|^-|(?<=\d)[.)](?= |$)"
-    return re.sub(marks, lambda found: f"#{ord(found[0])};", lettered(phrase, language).strip())
+    return re.sub(marks, lambda found: f"#{ord(found[0])};", unicode_text(phrase, language).strip())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
 import typst
@@ -14,7 +14,7 @@ from nnstep.page.lesson import Lesson
 from nnstep.writers import drawing
 from nnstep.writers.cells import is_flush_right, tone_of
 from nnstep.writers.fonts import fonts_for
-from nnstep.writers.limits import gathered
+from nnstep.writers.limits import whole_handout
 from nnstep.writers.pdf.spelling import content, string
 from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.columns import Fitted, fit_to_a4
@@ -24,13 +24,13 @@ MOST_ROWS = 5_000
 
 
 def write(lesson: Lesson) -> bytes:
-    handout = gathered(lesson, MOST_ROWS)
+    handout = whole_handout(lesson, MOST_ROWS)
     language = handout.language
     title = f"{string(plain(handout.title, language))}, {content(handout.title, language)}"
     body = "\n\n".join(_sections(handout))
     found = fonts_for(title + body)
-    families = "".join(f"{string(font.family)}, " for font in reversed(found.fonts))
-    source = f'#show: lesson.with({title}, "{language}", ({families}))\n\n{body}\n'
+    families = _array(string(font.family) for font in reversed(found.fonts))
+    source = f'#show: lesson.with({title}, "{language}", {families})\n\n{body}\n'
     # Characters beyond ASCII stand only in string literals, where an escape needs its backslash doubled.
     source = source.translate({code: string(found.printable(chr(code)))[1:-1] for code in found.lacking})
     style = (files(__name__) / "style.typ").read_text(encoding="utf-8")
@@ -54,12 +54,16 @@ def _block(block: Block, language: Language) -> Iterator[str]:
         yield f"#par({_toned(block.text, block.tone, language)})"
     elif isinstance(block, Equation):
         yield f"#equation({content(block.maths, language)})"
-    elif isinstance(block, Table):
-        yield f"#caption({content(block.title, language)})"
-        yield from (_table(part, language) for part in fit_to_a4(block, language))
     else:
         yield f"#caption({content(block.title, language)})"
-        yield f"#picture({string(drawing.svg(block, language))})"
+        if isinstance(block, Table):
+            yield from (_table(part, language) for part in fit_to_a4(block, language))
+        else:
+            yield f"#picture({string(drawing.svg(block, language))})"
+
+
+def _array(items: Iterable[str]) -> str:
+    return "(" + "".join(f"{item}, " for item in items) + ")"
 
 
 def _toned(phrase: Phrase, tone: Tone, language: Language) -> str:
@@ -69,10 +73,10 @@ def _toned(phrase: Phrase, tone: Tone, language: Language) -> str:
 
 def _table(part: Fitted, language: Language) -> str:
     table = part.table
-    widths = "".join(f"{width:.2f}em, " for width in part.widths)
-    gutters = "".join(f"{part.gutter(index)}em, " for index in range(len(table.columns)))
-    sides = "".join("right, " if is_flush_right(column) else "left, " for column in table.columns)
-    headings = "".join(f"{content(column.heading, language)}, " for column in table.columns)
+    widths = _array(f"{width:.2f}em" for width in part.widths)
+    gutters = _array(f"{part.gutter(index)}em" for index in range(len(table.columns)))
+    sides = _array("right" if is_flush_right(column) else "left" for column in table.columns)
+    headings = _array(content(column.heading, language) for column in table.columns)
     cells = ",\n".join(
         _toned(cell, tone_of(row, column), language)
         for row in table.rows
@@ -80,4 +84,4 @@ def _table(part: Fitted, language: Language) -> str:
     )
     short = len(table.rows) <= 8 and sum(len(plain(c, language)) for r in table.rows for c in r.cells) < 800
     flags = f"{part.blank}, {short}".lower()
-    return f"#sheet(({widths}), ({gutters}), ({sides}), {flags}, ({headings}),\n{cells})"
+    return f"#sheet({widths}, {gutters}, {sides}, {flags}, {headings},\n{cells})"

@@ -46,7 +46,7 @@ def _spell(maths: Maths, language: Language) -> str:
         case Numeral(digits):
             if "e" in digits:
                 return spell(scientific(maths))
-            return "negative " * digits.startswith("-") + _marks(plain(maths).removeprefix("−"))
+            return ("negative " if digits.startswith("-") else "") + _marks(plain(maths).removeprefix("−"))
         case Sign(mark):
             return _SIGNS.get(mark) or _marks(mark)
         case Symbol(base, _, above, argument):

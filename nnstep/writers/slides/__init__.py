@@ -4,26 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import Any
 
 from nnstep.core.text import say
 from nnstep.page.blocks import Block, Equation, Note, Section, Table
 from nnstep.page.lesson import Lesson
-from nnstep.writers.limits import gathered
+from nnstep.writers.limits import whole_handout
 from nnstep.writers.office import ruler_for, saved
 from nnstep.writers.slides.deck import COVER, ROOM_HEIGHT, SUBTITLE, TITLED, TOP, new_deck, new_slide
 from nnstep.writers.slides.equations import equation_pieces
-from nnstep.writers.slides.pieces import GAP, Piece, picture, prose, stacked
+from nnstep.writers.slides.pieces import GAP, Piece, draw_down, picture, prose, stacked
 from nnstep.writers.slides.tables import table_pieces
 from nnstep.writers.typeset.ruler import Ruler
 
 MOST_ROWS = 5_000
 BRIEF = 75
-"""The height of an aside that is repeated on each slide of its section."""
+"""An aside up to this height is repeated on each slide of its section."""
 
 
 def write(lesson: Lesson) -> bytes:
-    handout = gathered(lesson, MOST_ROWS)
+    handout = whole_handout(lesson, MOST_ROWS)
     ruler = ruler_for(handout.language, 0.9, stacked=False)
     deck = new_deck()
     cover = new_slide(deck, COVER, handout.title, ruler)
@@ -31,19 +30,13 @@ def write(lesson: Lesson) -> bytes:
         pages = _pages(section, ruler)
         is_preface = index == 0 and not section.heading and all(isinstance(b, Note) for b in section.blocks)
         if is_preface and sum(map(_height, pages)) <= TOP + ROOM_HEIGHT - SUBTITLE:
-            _draw(pages[0], cover, SUBTITLE)
+            draw_down(pages[0], GAP, cover, SUBTITLE)
             continue
         for number, page in enumerate(pages, 1):
             heading = section.heading or handout.title
             counted = say("{title} ({n}/{of})", "{title}（{n}/{of}）", title=heading, n=number, of=len(pages))
-            _draw(page, new_slide(deck, TITLED, counted if len(pages) > 1 else heading, ruler), TOP)
+            draw_down(page, GAP, new_slide(deck, TITLED, counted if len(pages) > 1 else heading, ruler), TOP)
     return saved(deck, handout)
-
-
-def _draw(pieces: Sequence[Piece], slide: Any, top: float) -> None:
-    for piece in pieces:
-        piece.draw(slide, top)
-        top += piece.height + GAP
 
 
 def _pages(section: Section, ruler: Ruler) -> list[list[Piece]]:

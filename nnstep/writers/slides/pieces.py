@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
@@ -29,7 +29,7 @@ class Piece:
     draw: Callable[[Any, float], None]
     """Puts it on a slide, so far from the top."""
     main: bool = False
-    """A table or a figure, of which a slide has one."""
+    """Whether it is a table or a figure. A slide has at most one of those."""
 
 
 def prose(phrase: Phrase, ruler: Ruler, room: float, tone: Tone = "plain", *, bold: bool = False) -> Iterator[Piece]:
@@ -47,15 +47,16 @@ def prose(phrase: Phrase, ruler: Ruler, room: float, tone: Tone = "plain", *, bo
         yield Piece(height, partial(draw, phrase if part == lines else unwrapped(part), height))
 
 
+def draw_down(pieces: Sequence[Piece], gap: float, slide: Any, top: float) -> None:
+    for piece in pieces:
+        piece.draw(slide, top)
+        top += piece.height + gap
+
+
 def stacked(pieces: list[Piece]) -> Piece:
     """Pieces that stay on one slide."""
-
-    def draw(slide: Any, top: float) -> None:
-        for piece in pieces:
-            piece.draw(slide, top)
-            top += piece.height + GAP / 2
-
-    return Piece(sum(piece.height + GAP / 2 for piece in pieces) - GAP / 2, draw, main=True)
+    height = sum(piece.height + GAP / 2 for piece in pieces) - GAP / 2
+    return Piece(height, partial(draw_down, pieces, GAP / 2), main=True)
 
 
 def picture(figure: Figure, language: Language, room: float) -> Piece:

@@ -13,7 +13,7 @@ from pptx.util import Pt
 from nnstep.core.text import Language, Phrase
 from nnstep.page.figures import Tone
 from nnstep.writers.office import LOCALES
-from nnstep.writers.runs import Run, runs
+from nnstep.writers.runs import TextRun, runs
 from nnstep.writers.styles import LOOKS
 
 LEADING = 1.3
@@ -32,7 +32,7 @@ def paragraph(
     bold: bool = False,
 ) -> str:
     """The lines, with PowerPoint's own subscripts and superscripts. The side is l, ctr or r."""
-    look = _look(language, size) + ' b="1"' * bold
+    look = _look(language, size) + (' b="1"' if bold else "")
     ink = "" if tone == "plain" else solid(LOOKS[tone].ink[1:].upper())
     texts = ("".join(_run(run, look, ink) for run in runs(line, language)) for line in lines)
     # An empty cell would take the height of the default size.
@@ -43,7 +43,7 @@ def paragraph(
 def tabbed(cells: Sequence[Phrase], stops: Sequence[float], language: Language, size: float) -> str:
     """One line, with each cell flush right against its stop, which is in ems."""
     look = _look(language, size)
-    content = "".join(_run(run, look, "") for cell in cells for run in (Run("\t"), *runs(cell, language)))
+    content = "".join(_run(run, look, "") for cell in cells for run in (TextRun("\t"), *runs(cell, language)))
     tabs = "".join(f'<a:tab pos="{Pt(size * stop)}" algn="r"/>' for stop in stops)
     return _paragraph(content, size, "l", f"<a:tabLst>{tabs}</a:tabLst>")
 
@@ -65,7 +65,7 @@ def _look(language: Language, size: float) -> str:
     return f'lang="{LOCALES[language]}" sz="{round(100 * size)}"'
 
 
-def _run(run: Run, look: str, ink: str) -> str:
+def _run(run: TextRun, look: str, ink: str) -> str:
     slant, face = (' i="1"', '<a:latin typeface="Times New Roman"/>') if run.italic else ("", "")
     properties = f"<a:rPr {look}{_LEVELS[run.level]}{slant}>{ink}{face}</a:rPr>"
     return f"<a:r>{properties}<a:t>{escape(run.text)}</a:t></a:r>"

@@ -18,7 +18,7 @@ _BRAILLE = 0x2800
 _DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 _LEFT, _RIGHT, _UP, _DOWN = 1, 2, 4, 8
 _JOINTS = " ───│╯╰┴│╮╭┬│┤├┼"
-"""By the sum of the sides that a wire leaves a cell on."""
+"""The character for a cell, at the sum of the sides by which wires leave it."""
 _ASCII = str.maketrans("─│╯╰┴╮╭┬┤├┼┌┐└┘►╌╎", "-|''+..++++++++>.:")
 
 
@@ -41,7 +41,8 @@ class Canvas:
         (left, top), (right, bottom) = sorted((start, end))
         for x in range(left, right + 1):
             for y in range(top, bottom + 1):
-                sides = _LEFT * (x > left) | _RIGHT * (x < right) | _UP * (y > top) | _DOWN * (y < bottom)
+                leaves = {_LEFT: x > left, _RIGHT: x < right, _UP: y > top, _DOWN: y < bottom}
+                sides = sum(side for side, used in leaves.items() if used)
                 self._sides[x, y] = self._sides.get((x, y), 0) | sides
                 joint = _JOINTS[self._sides[x, y]]
                 self.write(x, y, {"─": "╌", "│": "╎"}.get(joint, joint) if dashed else joint, "muted")

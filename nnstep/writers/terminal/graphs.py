@@ -59,6 +59,7 @@ class _Sketch:
     def __init__(self, graph: Graph, pen: Pen, look: _Look) -> None:
         self._graph, self._pen, self._look = graph, pen, look
         self._arrows = graph.direction == "right"
+        self._rows_above = 1 if look.framed else 0
         self._canvas = Canvas(ascii=pen.ascii)
         self._ranks, self._gaps = _route(graph)
         self._texts = {slot: self._text(slot) for rank in self._ranks for slot in rank}
@@ -171,7 +172,7 @@ class _Sketch:
                 canvas.wire(at(leave, a), at(trunk, a))
                 canvas.wire(at(trunk, b), at(arrive, b))
             else:
-                tip = last - (self._arrows and not is_lane(end))
+                tip = last - 1 if self._arrows and not is_lane(end) else last
                 canvas.line(at(leave, a), at(first, a))
                 canvas.line(at(first, a), at(tip, b), dashed=dashed)
                 canvas.line(at(tip, b), at(arrive, b))
@@ -199,7 +200,7 @@ class _Sketch:
                 self._canvas.write(middle - size // 2, span[0] + row, text, tone)
             else:
                 x = (span[0] + span[1] + 1 - size) // 2 if self._arrows else span[0]
-                self._canvas.write(x, middle + row - self._look.framed, text, tone)
+                self._canvas.write(x, middle + row - self._rows_above, text, tone)
 
     def _draw_back_edges(self, spans: list[tuple[int, int]], bottom: int) -> None:
         """Edges that run back share a dashed wire, from under their rank round to the nodes they feed."""
@@ -208,7 +209,7 @@ class _Sketch:
             x, y = sum(spans[source[0]]) // 2, self._middles[source] + len(self._texts[source])
             side, row = spans[target[0]][0] - 3, self._middles[target]
             tip = self._extent(target, spans[target[0]])[0] - 1
-            corners = [(x, y - self._look.framed), (x, bottom + 1), (side, bottom + 1), (side, row), (tip, row)]
+            corners = [(x, y - self._rows_above), (x, bottom + 1), (side, bottom + 1), (side, row), (tip, row)]
             for start, end in pairwise(corners):
                 self._canvas.wire(start, end, dashed=True)
             self._canvas.write(tip, row, "►", "muted")

@@ -55,7 +55,7 @@ def _outside_brackets(pattern: re.Pattern[str], text: str) -> Iterator[str]:
 
 
 def _words_and_sets(text: str) -> Iterator[str]:
-    """Words, with a short itemset as one: Chinese may break anywhere, but not inside an item's name."""
+    """Words, with a short set as one: Chinese may break anywhere, but not inside a member's name."""
     sets, start = [found.span() for found in _SHORT_SET.finditer(text)], 0
     for cut in accumulate(map(len, words(text))):
         if not any(opening < cut < closing for opening, closing in sets):

@@ -51,8 +51,8 @@ class Pen:
     def _spell(self, text: str) -> str:
         if not self.ascii or text.isascii():
             return text
-        text = _RAISED.sub(lambda m: "^" + unicodedata.normalize("NFKC", m[0]) + "_" * len(m[1]), text)
-        text = _LOWERED.sub(lambda m: "_" * (m[1] is not None) + unicodedata.normalize("NFKC", m[0]), text)
+        text = _RAISED.sub(lambda m: "^" + unicodedata.normalize("NFKC", m[0]) + ("_" if m[1] else ""), text)
+        text = _LOWERED.sub(lambda m: ("" if m[1] is None else "_") + unicodedata.normalize("NFKC", m[0]), text)
         text = _PRODUCT.sub(" ", _CHANGE.sub("Δ_", text.replace(" · ", " | ")))
         return "".join([_character(character, self.encoding) for character in text])
 

@@ -13,7 +13,7 @@ from nnstep.writers.terminal.graphs import draw_graph
 from nnstep.writers.terminal.lines import Line, flow, paragraph, separated
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.plots import draw_plot
-from nnstep.writers.terminal.tables import Grid
+from nnstep.writers.terminal.tables import TableLines
 
 LONGEST_PROSE = 100
 
@@ -50,7 +50,7 @@ def draw_facts(text: str, width: int) -> list[Line]:
 
 def draw_block(block: Block, pen: Pen, width: int) -> list[Line]:
     if isinstance(block, Table):
-        return Grid(block, pen, width).lines()
+        return TableLines(block, pen, width).lines()
     if isinstance(block, Note):
         style = "accent" if block.tone == "changed" else block.tone
         return paragraph(pen.prose(block.text), min(width, LONGEST_PROSE), style)

@@ -1,28 +1,30 @@
-"""Tables: in columns where they fit, and else stacked."""
+"""Tables: in columns where they fit, and else stacked, each row as `net = w·x = working = value`."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Table
 from nnstep.writers.cells import ANSWERS, follows_working
-from nnstep.writers.terminal.lines import Line, paragraph, wrap
+from nnstep.writers.terminal.lines import Line, flow, paragraph, wrap
 from nnstep.writers.terminal.pen import Pen
-from nnstep.writers.terminal.stacked import Entry, draw_stacked, relation
 
 _FLUSH_RIGHT = ("number", "value")
 _MATHS = ("formula", "working", "value")
 _NARROWEST = {"working": 22, "formula": 16, "text": 14, "verdict": 14, "label": 18, "value": 18, "number": 18}
 """How far a column may be squeezed before its table is stacked."""
 _UNBROKEN = re.compile(r"[-−(]*[A-Za-z\d.,/_%-]+\)*", re.ASCII)
+_ROOM_AFTER_HEADING = 22
 _COLON = say(": ", "：")
 
 
-class Grid:
+class TableLines:
     """A table laid out for one width. Its rows can be drawn one by one, and always line up."""
 
     def __init__(self, table: Table, pen: Pen, width: int) -> None:
@@ -36,7 +38,7 @@ class Grid:
         self._kinds: list[str] = [table.columns[i].kind for i in used]
         self._headings = [headings[i] for i in used]
         self._cells = [[row[i] for i in used] for row in texts]
-        self._results = [place for place, i in enumerate(used) if place and follows_working(table.columns, i)]
+        self._after_working = [place for place, i in enumerate(used) if place and follows_working(table.columns, i)]
         self._gaps, self._widths = self._fit()
 
     def _text(self, cell: Phrase, kind: str) -> str:
@@ -45,12 +47,12 @@ class Grid:
     def _fit(self) -> tuple[list[int], list[int]]:
         """The gap before each column, and the columns' widths; none if they cannot stand side by side."""
         columns = [{row[i] for row in self._cells} for i in range(len(self._kinds))]
-        for i in self._results:
-            columns[i] = {relation(text)[1] for text in columns[i]}
+        for i in self._after_working:
+            columns[i] = {_split_sign(text)[1] for text in columns[i]}
         bodies = [max(map(cell_len, column), default=0) for column in columns]
         widths = [max(body, cell_len(heading)) for body, heading in zip(bodies, self._headings, strict=True)]
         for gap in (3, 2):
-            gaps = [3 if i in self._results else gap if i else 1 for i in range(len(widths))]
+            gaps = [3 if i in self._after_working else gap if i else 1 for i in range(len(widths))]
             room = self._width - sum(gaps)
             if sum(widths) <= room:
                 return gaps, widths
@@ -85,8 +87,8 @@ class Grid:
         styles: list[str] = [tone if kind in ANSWERS else "plain" for kind in self._kinds]
         if self._widths:
             return self._across(cells, styles)
-        entries = list(map(Entry, self._kinds, self._headings, cells, styles))
-        return draw_stacked(entries, self._pen.text(_COLON), self._width)
+        fields = list(map(_Field, self._kinds, self._headings, cells, styles))
+        return _stacked(fields, self._pen.text(_COLON), self._width)
 
     def lines(self) -> list[Line]:
         return self.head() + [line for index in range(len(self._cells)) for line in self.row(index)]
@@ -95,7 +97,7 @@ class Grid:
         columns: list[list[str]] = []
         for i, (cell, kind, width) in enumerate(zip(cells, self._kinds, self._widths, strict=True)):
             gap = " " * self._gaps[i]
-            sign, text = relation(cell) if i in self._results else ("", cell)
+            sign, text = _split_sign(cell) if i in self._after_working else ("", cell)
             parts = wrap(text, width, maths=kind in _MATHS or text[:1] in "({")
             parts = [_aligned(part, width, kind) for part in parts]
             leads = [" " + sign if sign and text and cells[i - 1] else gap, *[gap] * (len(parts) - 1)]
@@ -118,3 +120,74 @@ def _aligned(text: str, width: int, kind: str) -> str:
 def _longest_word(text: str) -> int:
     """The widest run that should not be broken: a number, a word, or three Chinese characters."""
     return max(map(len, _UNBROKEN.findall(text)), default=min(cell_len(text), 6))
+
+
+class _Field(NamedTuple):
+    """A cell of a stacked row, with its column's kind and heading."""
+
+    kind: str
+    heading: str
+    text: str
+    style: str
+
+
+def _split_sign(text: str) -> tuple[str, str]:
+    """The sign that leads to a value, which is = unless the value brings its own; and the rest."""
+    return (text[:2], text[2:].lstrip()) if text[:2] in ("= ", "≈ ", "~ ") else ("= ", text)
+
+
+def _stacked(fields: Sequence[_Field], colon: str, width: int) -> list[Line]:
+    """Cells that equal each other make an equation. The others are facts, `Count: 7`, set side by side."""
+    lines: list[Line] = []
+    facts: list[Line] = []
+    for run in _equal_groups(fields):
+        if not (filled := [field for field in run if field.text]):
+            continue
+        first, *rest = filled
+        names_row = first is fields[0] and first.kind == "label" and not first.text.isdigit()
+        heading = run[-1].heading if first is run[0] and first.kind == "formula" else first.heading
+        items = _fact(first, heading + colon if heading and not names_row else "", width)
+        if not rest and first.kind not in ("formula", "working"):
+            facts += items
+            continue
+        lines += _facts(facts, lines, width)
+        facts = []
+        for field in rest:
+            sign, text = _split_sign(field.text)
+            items.append([("plain", sign), (field.style, text)])
+        lines += flow(items, width, indent=3 if lines else 1)
+    return lines + _facts(facts, lines, width)
+
+
+def _equal_groups(fields: Sequence[_Field]) -> Iterator[list[_Field]]:
+    """The cells in groups that equal each other. An empty cell still separates those on either side of it."""
+    run: list[_Field] = []
+    for field in fields:
+        if run and not _equals_last(run, field):
+            yield run
+            run = []
+        run.append(field)
+    if run:
+        yield run
+
+
+def _equals_last(run: list[_Field], field: _Field) -> bool:
+    last = run[-1]
+    if last.kind == "label":
+        return field.kind == "formula"
+    if last.kind == "formula":
+        return field.kind in ("working", "value")
+    # A value under its own heading may count the things that its working lists, and so not equal it.
+    derived = not field.heading or any(earlier.kind == "formula" for earlier in run)
+    return last.kind == "working" and field.kind == "value" and derived
+
+
+def _fact(field: _Field, heading: str, width: int) -> list[Line]:
+    text: Line = [(field.style, field.text)]
+    if cell_len(heading) + min(cell_len(field.text), _ROOM_AFTER_HEADING) + 3 > width and heading:
+        return [[("muted", heading.rstrip())], text]
+    return [[("muted", heading), *text]]
+
+
+def _facts(facts: list[Line], above: list[Line], width: int) -> list[Line]:
+    return flow(facts, width, indent=3 if above else 1, hang=0 if above else 2, gap=2, maths=False)

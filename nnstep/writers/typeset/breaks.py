@@ -103,7 +103,7 @@ def _lines(items: Spans, ruler: Ruler, room: float) -> list[Spans]:
 
 @dataclass(frozen=True)
 class _Cutter:
-    """Takes maths apart. The three widths are those past which each kind of thing is no longer kept whole."""
+    """Cuts maths into terms. A product, a fraction or a matrix is taken apart only if it passes its width below."""
 
     ruler: Ruler
     widest_term: float

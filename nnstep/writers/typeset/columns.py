@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nnstep.core.text import Language, Phrase, spans
 from nnstep.page.blocks import Column, Row, Table
-from nnstep.writers.cells import equated, is_blank, is_flush_right, writing_room
+from nnstep.writers.cells import is_blank, is_flush_right, with_equals_signs, writing_room
 from nnstep.writers.typeset.breaks import PIECE, WIDEST, Spans, pieces, short_words, unbroken
 from nnstep.writers.typeset.ruler import BOLD, Ruler
 
@@ -19,7 +19,7 @@ PADDING = 1.0
 NARROW = 8.0
 """No column is squeezed below this, unless its contents are narrower."""
 LEAST_BLANK, MOST_BLANK = 4.0, 18.0
-"""For a column to be filled in by hand. It is wider only where no other column would wrap for it."""
+"""The least and the most that a column to be filled in by hand asks for."""
 
 
 class Need(NamedTuple):
@@ -31,6 +31,8 @@ class Need(NamedTuple):
 
 @dataclass(frozen=True)
 class Fitted:
+    """A table, or those of its columns that fit side by side, with their widths."""
+
     table: Table
     widths: Sequence[float]
     """With the padding and the gutter."""
@@ -54,7 +56,7 @@ def fit_to_a4(table: Table, language: Language) -> list[Fitted]:
             bit for part in parts for bit in (short_words(part) if isinstance(part, str) else pieces(part, language))
         ]
 
-    table = equated(table)
+    table = with_equals_signs(table)
     return fit(table, _needs(table, Ruler(language), cut), A4)
 
 
@@ -87,13 +89,14 @@ def _needs(table: Table, ruler: Ruler, cut: Callable[[Phrase], Spans]) -> list[N
     needs = []
     for index, (column, writing) in enumerate(zip(table.columns, writing_room(table), strict=True)):
         cells = [need(column.heading, BOLD), *(need(row.cells[index]) for row in table.rows)]
-        cells += [Need(LEAST_BLANK, min(writing, MOST_BLANK))] * bool(writing)
+        if writing:
+            cells.append(Need(LEAST_BLANK, min(writing, MOST_BLANK)))
         needs.append(Need(*map(max, zip(*cells, strict=True))))
     return needs
 
 
 def _gutter(columns: Sequence[Column], index: int) -> float:
-    """The space before a column that is set flush left after numbers, which it would else seem to go on."""
+    """Extra space before a flush-left column that follows numbers, so that the two do not run together."""
     after_numbers = index > 0 and columns[index - 1].kind in ("number", "value")
     return 1.0 if after_numbers and not is_flush_right(columns[index]) else 0.0
 
@@ -103,6 +106,7 @@ def _margins(columns: Sequence[Column]) -> list[float]:
 
 
 def _groups(columns: Sequence[Column], needs: Sequence[Need], room: float) -> Iterator[list[int]]:
+    """The columns in groups that each fit the room. Every group begins with the first column."""
     group = [0]
     for index in range(1, len(needs)):
         wider = [*group, index]
@@ -119,7 +123,7 @@ def _shares(needs: Sequence[Need], working: Sequence[bool], room: float) -> list
 
     def at(level: float) -> list[float]:
         pairs = zip(needs, working, strict=True)
-        return [max(least, min(most, level * (1 + wide))) for (least, most), wide in pairs]
+        return [max(least, min(most, 2 * level if wide else level)) for (least, most), wide in pairs]
 
     low, high = 0.0, room
     while high - low > 0.01:
@@ -129,5 +133,5 @@ def _shares(needs: Sequence[Need], working: Sequence[bool], room: float) -> list
     spare = room - sum(widths)
     # A step's tables line up across the page. With several workings, each stays beside its value.
     if sum(working) == 1:
-        return [width + spare * wide for width, wide in zip(widths, working, strict=True)]
+        return [width + spare if wide else width for width, wide in zip(widths, working, strict=True)]
     return [width + min(1, spare / len(widths)) for width in widths]

@@ -66,7 +66,7 @@ class Ruler:
         letters, width = self.letters, self._maths
         match maths:
             case Numeral(digits):
-                return letters(digits.replace("-", "−")) + 2 * ("e" in digits)
+                return letters(digits.replace("-", "−")) + (2 if "e" in digits else 0)
             case Sign(mark):
                 return _SIGNS.get(mark, 1.35)
             case Symbol(base, _, above, argument):

@@ -7,10 +7,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
-from nnstep.core.text import Language, plain, visible
+from nnstep.core.text import Language, Phrase, plain, spans, visible
 from nnstep.writers.shapes import CHINESE, is_tall, is_word
+from nnstep.writers.typeset.breaks import pieces, slices
+from nnstep.writers.typeset.ruler import Ruler, serif
 
 _NAMES = """
     α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda μ mu ν nu ξ xi
@@ -28,6 +31,26 @@ _ESCAPES = {mark: "\\" + mark for mark in "#$%&_{}"} | {mark: f"{{{mark}}}" for 
 _ESCAPES |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
 _ESCAPES |= {"✗": r"\ensuremath{\times}"}
 _UNUSUAL = re.compile(rf"[#$%&_{{}}\[\]*\\^~]|[^ -~À-ÖØ-öø-ž–—‘’“”…°§£¥€{CHINESE}]")
+
+
+def latex(phrase: Phrase, language: Language) -> str:
+    return "".join(source for source, _ in latex_pieces(phrase, language))
+
+
+def latex_pieces(phrase: Phrase, language: Language) -> Iterator[tuple[str, float]]:
+    """The phrase's LaTeX bit by bit, each with its width in ems. A line may break between two bits of one span."""
+    for span in spans(phrase, language):
+        if isinstance(span, str):
+            bits = [(tex_text(part), serif(part)) for part in slices(span)]
+        else:
+            bits = [(_dollars(piece, language), Ruler(language).width(piece)) for piece in pieces(span, language)]
+        yield bits[0]
+        yield from ((r"\allowbreak{}" + source, width) for source, width in bits[1:])
+
+
+def _dollars(maths: Maths, language: Language) -> str:
+    source = f"${tex(maths, language) or '{}'}$"
+    return rf"\tall{{{source}}}" if is_tall(maths) else source
 
 
 def tex_text(text: str) -> str:

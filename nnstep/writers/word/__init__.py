@@ -12,7 +12,7 @@ from nnstep.page.blocks import Equation, Note, Table
 from nnstep.page.figures import Figure
 from nnstep.page.lesson import Lesson
 from nnstep.writers import drawing
-from nnstep.writers.limits import gathered
+from nnstep.writers.limits import whole_handout
 from nnstep.writers.office import ruler_for, saved
 from nnstep.writers.word.markup import Markup
 from nnstep.writers.word.styles import TEXT_WIDTH, new_document, parsed
@@ -22,7 +22,7 @@ TALLEST_FIGURE = Pt(520)
 
 
 def write(lesson: Lesson) -> bytes:
-    handout = gathered(lesson, MOST_ROWS)
+    handout = whole_handout(lesson, MOST_ROWS)
     document = new_document()
     markup = Markup(ruler_for(handout.language, 0.88, stacked=True))
     end = document.element.body.sectPr

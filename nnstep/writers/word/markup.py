@@ -9,22 +9,22 @@ from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Sign, Word
 from nnstep.core.text import Phrase, spans
 from nnstep.page.blocks import Row, Table
 from nnstep.page.figures import Tone
-from nnstep.writers.cells import equated, is_flush_right, is_headed, tone_of
-from nnstep.writers.runs import lettered
+from nnstep.writers.cells import has_headings, is_flush_right, tone_of, with_equals_signs
+from nnstep.writers.runs import unicode_text
 from nnstep.writers.shapes import has_maths
 from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.breaks import Spans, unwrapped, wrap
 from nnstep.writers.typeset.columns import PADDING, Fitted, fit, needs_of
 from nnstep.writers.typeset.ruler import Ruler
 from nnstep.writers.word.omml import omml
-from nnstep.writers.word.styles import TEXT_SIZE, TEXT_WIDTH
+from nnstep.writers.word.styles import KEEP, TEXT_SIZE, TEXT_WIDTH
 
 EM = 20 * TEXT_SIZE
-"""In twentieths of a point, as Word measures."""
+"""The size of the text in twentieths of a point, as Word measures."""
 ROOM = TEXT_WIDTH / TEXT_SIZE
 WRITING_HEIGHT = 560
 KEPT_WHOLE = 11
-"""A table of up to this many rows, or a row of this many lines, is not parted by the end of a page."""
+"""A table of up to this many rows, or a row of this many lines, is kept on one page."""
 
 
 @dataclass(frozen=True)
@@ -44,16 +44,16 @@ class Markup:
 
     def table(self, table: Table) -> str:
         title = self.paragraph(table.title, "TableTitle") if table.title else ""
-        table = equated(table)
+        table = with_equals_signs(table)
         parts = fit(table, needs_of(table, self.ruler), ROOM)
         return title + "".join(self._grid(part) + _paragraph("", "AfterTable") for part in parts)
 
     def _grid(self, fitted: Fitted) -> str:
         table = fitted.table
-        headed = is_headed(table)
+        headed = has_headings(table)
         header = Row([column.heading for column in table.columns])
-        rows = [self._row(fitted, header, "<w:tblHeader/>", keep=True)] * headed
-        height = f'<w:trHeight w:val="{WRITING_HEIGHT}"/>' * fitted.blank
+        rows = [self._row(fitted, header, "<w:tblHeader/>", keep=True)] if headed else []
+        height = f'<w:trHeight w:val="{WRITING_HEIGHT}"/>' if fitted.blank else ""
         for number, row in enumerate(table.rows, 1):
             keep = number < len(table.rows) and (len(table.rows) <= KEPT_WHOLE or number == 1)
             rows.append(self._row(fitted, row, height, keep=keep))
@@ -70,17 +70,17 @@ class Markup:
         # Word cuts off a row that may not be split and is taller than a page.
         short = all(self.ruler.width(cell) < KEPT_WHOLE * fitted.room(i) for i, cell in enumerate(row.cells))
         cells = (self._cell(fitted, row, index, keep=keep and short) for index in range(len(row.cells)))
-        return f"<w:tr><w:trPr>{'<w:cantSplit/>' * short}{properties}</w:trPr>{''.join(cells)}</w:tr>"
+        return f"<w:tr><w:trPr>{'<w:cantSplit/>' if short else ''}{properties}</w:trPr>{''.join(cells)}</w:tr>"
 
     def _cell(self, fitted: Fitted, row: Row, index: int, *, keep: bool) -> str:
         phrase, column = row.cells[index], fitted.table.columns[index]
         side, tone = "right" if is_flush_right(column) else "left", tone_of(row, column)
         wrapped = wrap(phrase, self.ruler, fitted.room(index)) if has_maths(phrase) else []
-        if isinstance(phrase, Maths) and (column.kind in ("formula", "working") or not _is_wording(phrase)):
+        if isinstance(phrase, Maths) and (column.kind in ("formula", "working") or not _reads_as_text(phrase)):
             lines = [self._display(line, side, tone) for line in wrapped]
         else:
             lines = [self._inline(unwrapped([line]), tone) for line in wrapped] or [self._inline(phrase, tone)]
-        properties = "<w:keepNext/>" * keep + f'<w:jc w:val="{side}"/>'
+        properties = (KEEP if keep else "") + f'<w:jc w:val="{side}"/>'
         content = "".join(_paragraph(line, "TableText", properties) for line in lines)
         shape = f'<w:tcW w:w="{int(fitted.widths[index] * EM)}" w:type="dxa"/>'
         if extra := fitted.gutter(index):
@@ -95,19 +95,19 @@ class Markup:
         language, colour = self.ruler.language, _colour(tone)
         return "".join(
             omml(span, language, colour)
-            if not isinstance(span, str) and not _is_wording(span)
-            else _run(span if isinstance(span, str) else lettered(span, language), colour)
+            if not isinstance(span, str) and not _reads_as_text(span)
+            else _run(span if isinstance(span, str) else unicode_text(span, language), colour)
             for span in spans(phrase, language)
         )
 
 
-def _is_wording(span: str | Maths) -> bool:
-    """Whether it is mere numbers or items, which read and wrap better as text than as an equation."""
+def _reads_as_text(span: str | Maths) -> bool:
+    """Whether it is only numbers or words, which read and wrap better as text than as an equation."""
     match span:
         case Chain(parts):
-            return all(map(_is_wording, parts))
+            return all(map(_reads_as_text, parts))
         case Fenced(body, _):
-            return _is_wording(body)
+            return _reads_as_text(body)
         case Sign(mark):
             return mark in ",≈⇒…()[]{}"
         case Numeral(digits):

@@ -27,7 +27,8 @@ def omml(maths: Maths, language: Language, look: str = "") -> str:
         # LibreOffice puts normal text between straight quotes, escapes none within it, and garbles braces.
         pieces = filter(None, re.split("([{}])", visible(text).replace('"', "″")))
         return "".join(
-            run(piece) if piece in ("{", "}") else run(piece + " " * piece.endswith("\\"), NORMAL) for piece in pieces
+            run(piece) if piece in ("{", "}") else run(f"{piece} " if piece.endswith("\\") else piece, NORMAL)
+            for piece in pieces
         )
 
     def name(text: str) -> str:

@@ -73,13 +73,13 @@ def _paragraph_styles() -> str:
         "Footer": (CENTRED, _size(9)),
     }
     return "".join(
-        f'<w:style w:type="paragraph" w:styleId="{name.replace(" ", "")}"><w:name w:val="{_filed(name)}"/>'
+        f'<w:style w:type="paragraph" w:styleId="{name.replace(" ", "")}"><w:name w:val="{_stored_name(name)}"/>'
         f'<w:basedOn w:val="Normal"/><w:qFormat/><w:pPr>{layout}</w:pPr><w:rPr>{look}</w:rPr></w:style>'
         for name, (layout, look) in styles.items()
     )
 
 
-def _filed(name: str) -> str:
+def _stored_name(name: str) -> str:
     """The name by which Word knows a style as one of its own."""
     return name.lower() if name in ("Heading 1", "Caption", "Footer") else name
 
