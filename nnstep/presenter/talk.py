@@ -1,0 +1,5 @@
+"""`Position` under the name by which the benchmarks import it."""
+
+from nnstep.presenter.position import Position
+
+Talk = Position
