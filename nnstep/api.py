@@ -16,7 +16,7 @@ from nnstep.core.problem import Problem
 from nnstep.core.text import Language, plain
 from nnstep.lessons.catalog import as_typed, open_document, open_work
 from nnstep.page import lesson as page
-from nnstep.page.work import END
+from nnstep.page.work import END, Work
 from nnstep.scenario.fields import choice
 from nnstep.writers import formats
 from nnstep.writers.trace import entry
@@ -53,11 +53,11 @@ class Step:
 class _Steps(Sequence[Step]):
     """Every step of the run, each worked out when it is asked for."""
 
-    def __init__(self, lesson: page.Lesson) -> None:
-        self._lesson = lesson
+    def __init__(self, work: Work, language: Language) -> None:
+        self._work, self._language = work, language
 
     def __len__(self) -> int:
-        return self._lesson.work.reach(END)
+        return self._work.reach(END)
 
     @overload
     def __getitem__(self, index: int) -> Step: ...
@@ -66,8 +66,8 @@ class _Steps(Sequence[Step]):
     def __getitem__(self, index: int | slice) -> Step | list[Step]:
         if isinstance(index, slice):
             return [self[place] for place in range(len(self))[index]]
-        work, number = self._lesson.work, range(1, len(self) + 1)[index]
-        values = {q.name: Value(**entry(q, work.digits, self._lesson.language)) for q in work.values(number)}
+        work, number = self._work, range(1, len(self) + 1)[index]
+        values = {q.name: Value(**entry(q, work.digits, self._language)) for q in work.values(number)}
         record = work.record(number)
         return Step(number, values, record.get("epoch"), record.get("sample"))
 
@@ -75,16 +75,16 @@ class _Steps(Sequence[Step]):
 class Lesson:
     """A scenario worked through. It prints as text, and displays itself in a notebook."""
 
-    def __init__(self, lesson: page.Lesson) -> None:
-        self._lesson = lesson
-        self.steps: Sequence[Step] = _Steps(lesson)
-        self.notices = [plain(notice, lesson.language) for notice in lesson.work.notices]
+    def __init__(self, work: Work, lesson: page.Lesson) -> None:
+        self._work, self._lesson = work, lesson
+        self.steps: Sequence[Step] = _Steps(work, lesson.language)
+        self.notices = [plain(notice, lesson.language) for notice in work.notices]
         """What to know before trusting the numbers: a slip made on purpose, a line left out of a file."""
 
     @cached_property
     def result(self) -> dict[str, Any]:
         """The JSON trace's `result`, with weights and outputs as numpy arrays."""
-        result: dict[str, Any] = _with_arrays(self._lesson.work.result())
+        result: dict[str, Any] = _with_arrays(self._work.result())
         return result
 
     def export(self, path: str | os.PathLike[str]) -> list[Path]:
@@ -96,7 +96,7 @@ class Lesson:
         return formats.render(self._lesson, "text").decode()
 
     def __repr__(self) -> str:
-        summary = f"{self._lesson.work.algorithm}, {len(self.steps):,} steps"
+        summary = f"{self._work.algorithm}, {len(self.steps):,} steps"
         return f"<nnstep.Lesson: {'. '.join([summary, *self.notices])}>"
 
     def _repr_html_(self) -> str:
@@ -127,7 +127,7 @@ def run(
     )
     work.reach(END)
     return Lesson(
-        page.Lesson(work, lang or work.language or "en", None if steps is None else str(steps), detail, worksheet)
+        work, page.Lesson(work, lang or work.language or "en", None if steps is None else str(steps), detail, worksheet)
     )
 
 

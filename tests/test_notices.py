@@ -21,7 +21,7 @@ def words(text):
 @pytest.mark.parametrize("output", ["terminal", "markdown", "latex", "json", "csv"])
 def test_a_slip_is_stated_once_in_every_lesson(name, slip, _, detail, output):
     _, out, err = command("run", name, "--set", f"slip={slip}", "--detail", detail, "--format", output, "--lang=en")
-    assert words(out).count("on purpose (slip") == 1
+    assert words(out).count("mistake on purpose") == 1
     assert ("mistake on purpose" in err) == (output != "terminal")
 
 

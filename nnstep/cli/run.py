@@ -23,7 +23,7 @@ from nnstep.core.files import guard_inputs, write_keeping
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import plain, say
 from nnstep.page.lesson import Lesson
-from nnstep.page.work import END
+from nnstep.page.work import END, Work
 from nnstep.writers.formats import FORMATS, export, format_of, render
 
 if TYPE_CHECKING:
@@ -92,19 +92,20 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
         _refuse_beside_quiz(options)
     with progress(work, language, ascii=options["ascii"]):
         lesson = Lesson(work, language, options["steps"], options["detail"], options["worksheet"])
-        if exports or save:
+        if save or (exports and not lesson.worksheet):
             work.reach(END)
-    if output not in ("terminal", "text") or (options["pause"] and at_terminal):
+    presenting = output == "terminal" and options["pause"] and at_terminal and not lesson.worksheet
+    if output not in ("terminal", "text") or presenting:
         for notice in lesson.work.notices:
             tell(notice, language)
     if exports or save:
-        _write(lesson, exports, save)
+        _write(work, lesson, exports, save)
     if options["quiz"]:
         from nnstep.presenter.prompt import quiz
 
         quiz(lesson, ascii=options["ascii"])
         return 0
-    if output == "terminal" and options["pause"] and at_terminal:
+    if presenting:
         from nnstep.presenter import present
         from nnstep.tutor.what_if import what_if
         from nnstep.tutor.why import why
@@ -130,11 +131,11 @@ def _refuse_beside_quiz(options: dict[str, Any]) -> None:
         raise Problem(Fault(cause, say("Remove one of the two.", "请去掉其中一个。")))
 
 
-def _write(lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
+def _write(work: Work, lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
     """The files. An interrupted run replaces none, though its weights may go to a new one."""
     from nnstep.scenario.dump import dump
 
-    work, language = lesson.work, lesson.language
+    language = lesson.language
     trained = work.trained(save) if save else None
     if save and trained is None:
         cause = say(

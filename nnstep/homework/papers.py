@@ -12,14 +12,12 @@ from nnstep.core.text import Language, join, plain
 from nnstep.homework.roster import Student
 from nnstep.lessons.apriori.work import AprioriWork
 from nnstep.lessons.catalog import open_work
-from nnstep.page.blocks import Section
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import Sheet, Work
 from nnstep.scenario.document import fold
 from nnstep.scenario.dump import dump
 from nnstep.terms.spell import shown
-from nnstep.terms.term import Step
-from nnstep.tutor.blank import MOST_STEPS, asked, blank_sheet, sheet_ids
+from nnstep.tutor.blank import MOST_STEPS, asked, blank_sheet
 from nnstep.tutor.questions import right_lists
 from nnstep.tutor.variants import reference
 from nnstep.writers.formats import FORMATS, contents
@@ -64,16 +62,6 @@ class Paper(NamedTuple):
     answers: dict[str, str]
 
 
-@dataclass(frozen=True)
-class _Composed(Lesson):
-    """A lesson whose sections are built once, for the worksheet and the key in every format."""
-
-    sections: Sequence[Section] = ()
-
-    def _sections(self) -> Iterator[Section]:
-        return iter(self.sections)
-
-
 def papers(
     original: Work, scenarios: Sequence[dict[str, Any]], students: Sequence[Student], order: Order
 ) -> list[Paper]:
@@ -96,30 +84,24 @@ def _paper(original: Work, data: dict[str, Any], student: Student, order: Order)
     data = head | {"language": order.language} | {k: v for k, v in data.items() if fold(k) not in (*head, "language")}
     work = open_work(replace(original.document, data=data))
     steps = f"1-{MOST_STEPS}" if work.short_run < work.reach(MOST_STEPS + 1) <= MOST_STEPS else None
-    choices = work, order.language, steps
-    key = _Composed(*choices, sections=list(Lesson(*choices).handout().sections))
-    ids, answers = _questions(work, order.language)
     scenario = dump(data)
-    sheet = blank_sheet(work, order.language, ids, reference(_scenario(student), scenario))
+    key, worksheet = Lesson(work, order.language, steps), Lesson(work, order.language, worksheet=True)
+    sheet = blank_sheet(worksheet.work, order.language, reference(_scenario(student), scenario))
     files = {_scenario(student): scenario, _blank(student): sheet}
-    for name, worksheet in order.documents(student):
-        written = contents(replace(key, worksheet=worksheet), Path(name))
+    for name, is_worksheet in order.documents(student):
+        written = contents(worksheet if is_worksheet else key, Path(name))
         files |= {path.as_posix(): content for path, content in written.items()}
-    return Paper(student, files, [name for names in ids.values() for name in names], answers)
+    ids = [work.answer_id(value, order.language) for value in asked(worksheet.work)]
+    return Paper(student, files, ids, _answers(work, order.language))
 
 
-def _questions(work: Work, language: Language) -> tuple[dict[Step, list[str]], dict[str, str]]:
-    """The ids on the student's sheet, by step; and every answer, by id."""
-    values = asked(work)
+def _answers(work: Work, language: Language) -> dict[str, str]:
+    """Every answer, by id."""
+    answers = {work.answer_id(value, language): shown(value, work.digits) for value in asked(work)}
     if not isinstance(work, AprioriWork):
-        return sheet_ids(work, values), {value.id: shown(value, work.digits) for value in values}
-    names = {value: plain(value.symbol, language) if work.keys.names else value.name for value in values}
-    lists = {step: right_lists(work, step) for step in range(1, work.run.last + 1)}
-    # To ask for the count of a pair, or the confidence of a rule, would tell which sets are frequent.
-    ids: dict[Step, list[str]] = {step: list(answers) for step, answers in lists.items()}
-    ids[1] = [*(name for value, name in names.items() if value.step == 1), *ids[1]]
-    answers = {name: plain(answer, language) for step in lists.values() for name, answer in step.items()}
-    return ids, answers | {name: shown(value, work.digits) for value, name in names.items()}
+        return answers
+    lists = (right_lists(work, step) for step in range(1, work.run.last + 1))
+    return {name: plain(answer, language) for step in lists for name, answer in step.items()} | answers
 
 
 def tables(papers: Sequence[Paper]) -> dict[str, bytes]:

@@ -79,8 +79,6 @@ class Section:
     """The state as the step begins, such as the weights, which a presenter keeps on screen."""
     live: Figure | None = None
     """A picture of the state after the step. A presenter shows it; a printed lesson does not."""
-    questions: Sequence[Block] = ()
-    """What only a worksheet has, such as room for an update that turns out not to be needed."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ ENDS = {"full": 3, "table": 20}
 """How many steps are shown at each end of a long run."""
 SHORT_TABLE = 100
 """A table, or a worksheet, of up to this many steps is shown whole."""
+MOST_ROOM = 10_000
+"""The most steps to which `--steps` can lengthen a worksheet."""
 MOST_VALUES = 3000
 TABLE_ROWS = 200
 """A longer table of steps is cut into several, so that the first is on screen at once."""
@@ -50,13 +52,23 @@ class Lesson:
     """As `--steps` takes them. None: all of a short run, the two ends of a long one."""
     detail: Detail = "full"
     worksheet: bool = False
+    """If so, `work` becomes the work's worksheet, and no writer can reach an answer."""
 
     def __post_init__(self) -> None:
-        for first, _ in read_steps(self.steps or "none"):
+        ranges = read_steps(self.steps or "none")
+        if self.worksheet:
+            named = max((step for ends in ranges for step in ends if step < END), default=0)
+            object.__setattr__(self, "work", self.work.worksheet(min(named, MOST_ROOM)))
+        for first, _ in ranges:
             if first < END and (last := self.work.reach(first)) < first:
                 cause = say("There is no step {n}.", "没有第 {n} 步。", n=first)
                 remedy = say("This run ends at step {n}.", "这次运行到第 {n} 步结束。", n=last)
                 raise Problem(Fault(cause, remedy, file="--steps"))
+
+    @property
+    def notices(self) -> list[Phrase]:
+        """What a format with no room for notes must still say."""
+        return [*self.work.notices, *filter(None, [self.work.open_list])]
 
     def shown(self) -> Iterator[int]:
         """The numbers of the steps to show. The first come before the run is finished."""
@@ -97,11 +109,13 @@ class Lesson:
         yield from notice_sections(self.work.notices)
         if self.detail != "result":
             yield from self.work.opening()
+            if self.work.open_list:
+                yield Section("", [Note(self.work.open_list)])
         done = 0
         for steps in self._runs():
             if steps[0] > done + 1 and self.steps is None:
                 yield _left_out(done + 1, steps[0] - 1)
-            if self.detail == "table":
+            if self._is_a_row(steps[0]):
                 heading = say("Steps {a}–{b}", "第 {a}–{b} 步", a=steps[0], b=steps[-1])
                 yield Section(heading, self.work.summary(steps))
             else:
@@ -109,15 +123,18 @@ class Lesson:
             done = steps[-1]
         yield from self.work.closing(whole=self.steps == "all")
 
+    def _is_a_row(self, step: int) -> bool:
+        return self.detail == "table" or (self.steps is None and self.work.is_spare(step))
+
     def _runs(self) -> Iterator[list[int]]:
         """The steps shown, in the groups that make one section each."""
         run: list[int] = []
         for step in self.shown():
-            if run and step != run[-1] + 1:
+            if run and (step != run[-1] + 1 or not self._is_a_row(step)):
                 yield run
                 run = []
             run.append(step)
-            if self.detail == "full" or len(run) == TABLE_ROWS:
+            if not self._is_a_row(step) or len(run) == TABLE_ROWS:
                 yield run
                 run = []
         if run:
@@ -141,12 +158,17 @@ def _left_out(first: int, last: int) -> Section:
 
 def blanked(section: Section) -> Section:
     """The section as a worksheet has it: working and values empty, and nothing that gives them away."""
-    kept = (block for block in (*section.blocks, *section.questions) if not block.reveals)
+    kept = (block for block in section.blocks if not block.reveals)
     blocks: list[Block] = [_blank_table(block) if isinstance(block, Table) else block for block in kept]
-    return replace(section, blocks=blocks, status="", live=None, questions=())
+    return replace(section, blocks=blocks, status="", live=None)
 
 
 def _blank_table(table: Table) -> Table:
-    hidden = [column.reveals or column.kind in ("working", "value", "verdict") for column in table.columns]
-    rows = [Row(["" if hide else cell for hide, cell in zip(hidden, row.cells, strict=True)]) for row in table.rows]
-    return replace(table, rows=rows)
+    hidden = {i for i, c in enumerate(table.columns) if c.reveals or c.kind in ("working", "value", "verdict")}
+    values = [i for i, column in enumerate(table.columns) if column.kind == "value"]
+
+    def blank(row: Row) -> Row:
+        pinned = {i for i, value in zip(values, row.values, strict=False) if value.pinned}
+        return Row(["" if i in hidden - pinned else cell for i, cell in enumerate(row.cells)])
+
+    return replace(table, rows=list(map(blank, table.rows)))

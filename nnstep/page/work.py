@@ -47,6 +47,8 @@ class Work(ABC):
     """The files that it was read from."""
     notices: Sequence[Phrase] = ()
     """What a reader must know to trust the numbers, such as a slip or a line left out. Every output has them."""
+    open_list: Phrase = ""
+    """On a worksheet whose number of steps the answers decide, the words that tell the student how far to go."""
     watch: Callable[[int, int], None] | None = None
     """Called now and then in a long computation, with how much is done and the most there can be."""
     short_run: int = 24
@@ -100,6 +102,21 @@ class Work(ABC):
     def without_slip(self) -> Work:
         """The same scenario with no mistake made on purpose; itself, if it makes none."""
         return self
+
+    def worksheet(self, steps: int = 0) -> Work:
+        """What a worksheet is blanked from, with room for at least so many steps if the run can have them.
+
+        The run itself will do if the given values fix its steps and formulas. Any other needs a `Worksheet`.
+        """
+        return self.without_slip()
+
+    def is_spare(self, step: int) -> bool:
+        """Whether this is a worksheet's step that may not be needed, and so has only a row of a table."""
+        return False
+
+    def answer_id(self, value: Quantity, language: Language) -> str:
+        """The value's name on an answer sheet."""
+        return value.id
 
     def trained(self, path: Path) -> dict[str, Any] | None:
         """The scenario with its trained weights, to be saved at this path; None if it has no weights."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 
 from nnstep.core.text import Language, Phrase, plain, say
-from nnstep.lessons.apriori.work import AprioriWork
 from nnstep.page.work import END, Work
-from nnstep.terms.term import Quantity, Step
+from nnstep.terms.spell import shown
+from nnstep.terms.term import Quantity
 from nnstep.tutor.lookup import is_prediction
 
 MOST_STEPS, MOST_VALUES = 60, 2000
@@ -26,6 +26,10 @@ _SETS = say(
 QUOTING = say(
     'Put quotes round an item that holds a comma or a bracket: [["age=[20,30)", B], [B, C]].',
     '含有逗号或括号的项请加上英文引号，如 [["age=[20,30)", B], [B, C]]。',
+)
+_MORE = say(
+    "You may add lines for any count or measure, such as count(A,B) or confidence(A => B).",
+    "还可以另起一行，写出任何计数或度量，如 count(A,B)、confidence(A => B)。",
 )
 _KEEP = say("Leave the next line as it is: it says which exercise this is.", "下一行标明本题对应的场景，请勿改动。")
 
@@ -47,34 +51,22 @@ def _is_learned(value: Quantity) -> bool:
     return isinstance(value.definition, Quantity) and not value.definition.given
 
 
-def blank_sheet(
-    work: Work, language: Language, ids: Mapping[Step, list[str]] | None = None, scenario: str = ""
-) -> bytes:
-    """YAML with an empty answer for each id. `scenario` is the reference to a handed-out variant."""
-    notes = [work.title, _HOW, *[_SETS, QUOTING] * isinstance(work, AprioriWork)]
-    lines = [f"# {plain(note, language)}" for note in notes]
+def blank_sheet(work: Work, language: Language, scenario: str = "") -> bytes:
+    """YAML with an empty answer for each value of the worksheet. `scenario` refers to a handed-out variant."""
+    sheet = work.worksheet()
+    notes = [sheet.title, *sheet.notices, _HOW, sheet.open_list]
+    if work.algorithm == "apriori":
+        notes += [_SETS, QUOTING, _MORE]
+    lines = [f"# {plain(note, language)}" for note in notes if note]
     if scenario:
         lines += [f"# {plain(_KEEP, language)}", f"scenario: {json.dumps(scenario, ensure_ascii=False)}"]
-    for step, names in (ids or sheet_ids(work, asked(work))).items():
+    for step, values in groupby(asked(sheet), lambda value: value.step):
         heading: Phrase = say("Result", "结果") if step == "final" else say("Step {n}", "第 {n} 步", n=step)
-        lines += ["", f"# {plain(heading, language)}", *(f"{_key(name)}: " for name in names)]
+        lines += ["", f"# {plain(heading, language)}"]
+        for value in values:
+            name = _key(sheet.answer_id(value, language))
+            lines.append(f"# {name}: {shown(value, work.digits)}" if value.pinned else f"{name}: ")
     return "\n".join([*lines, ""]).encode()
-
-
-def sheet_ids(work: Work, values: Iterable[Quantity]) -> dict[Step, list[str]]:
-    steps: dict[Step, list[str]] = {}
-    for value in values:
-        steps.setdefault(value.step, []).append(value.name if isinstance(work, AprioriWork) else value.id)
-    if isinstance(work, AprioriWork):
-        return {step: list(_with_sets(work, step, steps.get(step, []))) for step in range(1, work.run.last + 1)}
-    return steps
-
-
-def _with_sets(work: AprioriWork, step: int, names: list[str]) -> Iterator[str]:
-    is_level = step <= len(work.run.levels)
-    yield from [f"C{step}"] * (is_level and step > 1)
-    yield from names
-    yield f"L{step}" if is_level else "rules"
 
 
 def _key(name: str) -> str:

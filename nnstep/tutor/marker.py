@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from nnstep.core import numbers as numerals
@@ -17,7 +17,7 @@ from nnstep.lessons.networks.work import NetworkWork
 from nnstep.page.work import END, Work
 from nnstep.terms.names import split_id
 from nnstep.terms.spell import shown
-from nnstep.terms.term import Quantity
+from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.apriori.exercise import AprioriExercise
 from nnstep.tutor.apriori.lists import Listing, mark_lists, read_listing
 from nnstep.tutor.apriori.reading import topic_of
@@ -78,17 +78,29 @@ class Marker:
                 faults += _about(typed, problem)
                 unanswered += self.knows(typed)
         attempt = Attempt(self.exercise, [entry for entries in numbers.values() for entry in entries])
+        spare = False
         for typed, no_step in past.items():
             if typed in numbers and not (
                 attempt.wrong.keys() - _ids(numbers, past) and any(attempt.paths(numbers[typed][0]))
             ):
-                faults += _about(typed, no_step)
+                if numbers.keys() - past.keys() and self._is_on_the_worksheet(numbers[typed][0].quantity.step):
+                    spare = True
+                else:
+                    faults += _about(typed, no_step)
                 del numbers[typed]
         diagnosis = Diagnosis(attempt)
         marks = {typed: self._mark(typed, entries, diagnosis) for typed, entries in numbers.items()}
         if isinstance(self.exercise, AprioriExercise):
             marks |= {mark.id: mark for mark in mark_lists(self.exercise, listings, attempt)}
-        return Marked([marks[typed] for typed in answers if typed in marks], faults, unanswered, self.notices)
+        notices = [*self.notices, _past_the_end(self.work.reach(END))] if spare else self.notices
+        return Marked([marks[typed] for typed in answers if typed in marks], faults, unanswered, notices)
+
+    def _is_on_the_worksheet(self, step: Step) -> bool:
+        return isinstance(step, int) and step <= self._worksheet_steps
+
+    @cached_property
+    def _worksheet_steps(self) -> int:
+        return self.work.worksheet().reach(END)
 
     def knows(self, typed: str) -> bool:
         """Whether this id names anything in the key."""
@@ -151,6 +163,14 @@ class Marker:
             doubted=sum(not m.agrees for m in matches),
             workings=partial(diagnosis.lines, first, matches),
         )
+
+
+def _past_the_end(last: int) -> Phrase:
+    return say(
+        "The run ends at step {n}. Answers in the spare steps after it are not counted.",
+        "计算到第 {n} 步就已结束，写在此后各步中的答案不计分。",
+        n=last,
+    )
 
 
 def _about(typed: str, problem: Problem) -> list[Fault]:

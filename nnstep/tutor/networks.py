@@ -63,8 +63,6 @@ class NetworkExercise(Exercise):
     @cached_property
     def _names(self) -> list[str]:
         """The slips worth trying. Few apply to any one rule."""
-        if self.setup.keys.slip:
-            return []
         return applicable(self.scene, self.model) if self.setup.rule and self.horizon else list(SLIPS)
 
     def strays(self, step: Step) -> bool:

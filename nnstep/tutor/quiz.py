@@ -56,7 +56,7 @@ class Quiz:
     def run(self) -> None:
         lesson, work = self.lesson, self.lesson.work
         with suppress(EOFError, KeyboardInterrupt):
-            for section in (*notice_sections(self._marker.notices), *work.opening()):
+            for section in (*notice_sections(self._marker.notices), *work.worksheet().opening()):
                 self.show(blanked(section))
             self.show(Section(say("Quiz", "自测"), [Note(_HOW), *[Note(_LISTS)] * (work.algorithm == "apriori")]))
             for step in lesson.shown():

@@ -34,7 +34,7 @@ def files(lesson: Lesson) -> Iterator[tuple[str, bytes]]:
     sheets = {} if lesson.worksheet else lesson.work.sheets(lesson.language)
     values = Sheet([plain(name, lesson.language) for name in HEADER], _values(lesson))
     for name, sheet in (sheets or {"values": values}).items():
-        yield name, csv_bytes(with_notices(sheet, lesson.work.notices, lesson.language))
+        yield name, csv_bytes(with_notices(sheet, lesson.notices, lesson.language))
 
 
 def with_notices(sheet: Sheet, notices: Sequence[Phrase], language: Language) -> Sheet:
@@ -66,8 +66,9 @@ def _values(lesson: Lesson) -> Iterator[list[str | int | float]]:
     for step in steps:
         for quantity in lesson.values(step)[0]:
             line = Spelling(quantity, lesson.work.digits)
-            answer = ("", "") if lesson.worksheet else (_working(line, lesson), _number(line))
-            yield [step, quantity.id, quantity.role, plain(line.formula, lesson.language), *answer]
+            working = "" if lesson.worksheet else _working(line, lesson)
+            value = "" if lesson.worksheet and not quantity.pinned else _number(line)
+            yield [step, quantity.id, quantity.role, plain(line.formula, lesson.language), working, value]
 
 
 def _working(line: Spelling, lesson: Lesson) -> str:

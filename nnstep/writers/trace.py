@@ -21,14 +21,14 @@ def write(lesson: Lesson) -> bytes:
         quantities, whole = lesson.values(step)
         entries = [entry(quantity, work.digits, lesson.language) for quantity in quantities]
         if lesson.worksheet:
-            entries = [{name: each[name] for name in ("id", "role", "at", "formula")} for each in entries]
+            entries = list(map(_blank, entries))
         return {key: entries} if whole else {key: entries, "truncated": True}
 
     trace = {
         "format": FORMAT,
         "algorithm": work.algorithm,
         "title": plain(work.title, lesson.language),
-        "notices": [plain(notice, lesson.language) for notice in work.notices],
+        "notices": [plain(notice, lesson.language) for notice in lesson.notices],
         "steps": [
             {"step": step, **({} if lesson.worksheet else work.record(step)), **listed(step, "values")}
             for step in lesson.shown()
@@ -37,6 +37,11 @@ def write(lesson: Lesson) -> bytes:
         "result": {} if lesson.worksheet else work.result(),
     }
     return as_json(trace)
+
+
+def _blank(entry: dict[str, Any]) -> dict[str, Any]:
+    given = ("value", "shown", "pinned") if entry.get("pinned") else ()
+    return {name: entry[name] for name in ("id", "role", "at", "formula", *given)}
 
 
 def as_json(data: Any) -> bytes:

@@ -142,8 +142,8 @@ def test_slips(name, slip, look, right, slipped):
 
 
 def test_a_worksheet_has_room_for_every_rule():
-    room = next(block for block in blanked(bundled("apriori").step(5)).blocks if isinstance(block, Table))
-    assert "Support | Confidence | Lift | Kept?" in " | ".join(plain(c.heading) for c in room.columns)
+    room = next(block for block in blanked(bundled("apriori").worksheet().step(5)).blocks if isinstance(block, Table))
+    assert "Support | Confidence | Lift | Verdict" in " | ".join(plain(c.heading) for c in room.columns)
     assert len(room.rows) > 14  # Four pairs give two rules each, and one triple gives six.
     assert not any(cell for row in room.rows for cell in row.cells[1:])
 
@@ -163,7 +163,7 @@ def test_counts_in_the_trace_are_integers():
 
 
 def test_a_worksheet_gives_nothing_away():
-    done = bundled("apriori")
+    done = bundled("apriori").worksheet()
     sections = [*map(done.step, range(2, done.reach(99) + 1)), *done.closing()]
     text = "\n".join(words(blanked(section).blocks) for section in sections)
     assert "Frequent L2 | \n" in text

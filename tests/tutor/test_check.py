@@ -63,7 +63,7 @@ def test_a_blank_sheet_is_filled_in_and_never_overwritten(tmp_path):
     assert command("check", "milk", "--blank", "mine.yaml").status == 0
     assert "is empty" in command("check", "milk", "mine.yaml").err
     sheet = tmp_path / "mine.yaml"
-    filled = sheet.read_text("utf-8").replace("confidence(面包,果酱 => 牛奶): ", "confidence(面包,果酱 => 牛奶): 3/4")
+    filled = sheet.read_text("utf-8").replace("support(milk): ", "support(milk): 5/8")
     sheet.write_text(filled, "utf-8")
     assert checked("milk", "mine.yaml")[1]["right"] == 1
     assert command("check", "milk", "--blank", "mine.yaml").status == 2

@@ -16,9 +16,9 @@ from nnstep.lessons.apriori.words import frequent_of
 from nnstep.page.blocks import Block, Column, Note, Row, Table
 
 
-def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
-    before = frequent_of(level.size - 1)
-    if level.size == 2:
+def how_to_join(run: Run, size: int) -> Note:
+    before = frequent_of(size - 1)
+    if size == 2:
         alike = say(" on the same level", "同一层") if run.task.same_level else ""
         how = say(
             "Join: pair every two items of {before}{alike}.",
@@ -32,7 +32,21 @@ def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
             "连接：把 {before} 中只有最后一项不同的项集两两合并。",
             before=before,
         )
-    yield Note(how)
+    return Note(how)
+
+
+def how_to_prune(size: int) -> Phrase:
+    if size == 2:
+        return say("Prune: drop each item paired with its own ancestor.", "剪枝：删去项与自己祖先的组合。")
+    return say(
+        "Prune: drop each that has a subset which is not in {before}.",
+        "剪枝：删去有子集不在 {before} 中的项集。",
+        before=frequent_of(size - 1),
+    )
+
+
+def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
+    yield how_to_join(run, level.size)
     if not level.previous.frequent.all():
         yield Note(
             say("The sets kept for a deeper item take part too.", "为更深层的项而保留的项集也参加连接。"), reveals=True
@@ -43,18 +57,11 @@ def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
             say("There are no such two, so nothing is joined.", "找不到这样的两个，连接不出任何项集。"), reveals=True
         )
         return
-    yield Note(
-        say(
-            "Prune: drop each that has a subset which is not in {before}.",
-            "剪枝：删去有子集不在 {before} 中的项集。",
-            before=before,
-        )
-        if level.size > 2 and run.task.method.prunes
-        else say("Prune: drop each item paired with its own ancestor.", "剪枝：删去项与自己祖先的组合。")
-        if len(dropped)
-        else say("Nothing is pruned.", "没有项集被剪枝。"),
-        reveals=level.size == 2,
-    )
+    if level.size > 2 and run.task.method.prunes:
+        yield Note(how_to_prune(level.size))
+    else:
+        nothing = say("Nothing is pruned.", "没有项集被剪枝。")
+        yield Note(how_to_prune(2) if len(dropped) else nothing, reveals=level.size == 2)
     rows = dropped if level.size == 2 else np.arange(len(level))
     shown = rows[: run.room(len(rows), whole)]
     if len(shown) < len(rows) and not whole:  # Its first few rows would tell nothing.

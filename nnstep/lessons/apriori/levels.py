@@ -14,30 +14,23 @@ from nnstep.lessons.apriori.ancestors import only_in_general
 from nnstep.lessons.apriori.joining import join_blocks, skipped_blocks
 from nnstep.lessons.apriori.run import MOST_NAMED, Run
 from nnstep.lessons.apriori.words import candidates_of, frequent_of
-from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
+from nnstep.page.blocks import Block, Column, Kind, Note, Row, Section, Table
 from nnstep.page.figures import Tone
 from nnstep.terms.spell import Spelling
 
-_LISTS = [Column("", "label"), Column(say("Itemsets", "项集"), "verdict")]
+LISTS = [Column("", "label"), Column(say("Itemsets", "项集"), "verdict")]
+COUNTING = say("Count the baskets that hold each candidate", "计数：找出包含各候选项集的事务")
+
+
+def heading(size: int) -> Phrase:
+    return say("Step {k} · {k}-itemsets", "第 {k} 步 · {k} 项集", k=size)
 
 
 def level_section(run: Run, size: int, whole: bool) -> Section:
     level = run.levels[size - 1]
-    heading = say("Step {k} · {k}-itemsets", "第 {k} 步 · {k} 项集", k=size)
     joining = join_blocks(run, level, whole) if size > 1 else ()
     blocks = [*joining, *skipped_blocks(run, level, whole), *_count(run, level, whole), *_survivors(run, level)]
-    if size == 1:
-        return Section(heading, blocks, step=size)
-    return Section(heading, blocks, step=size, status=status(run, size - 1), questions=_questions(run, level))
-
-
-def _questions(run: Run, level: Level) -> list[Block]:
-    """A worksheet's order: the candidates, their counts, and the frequent sets."""
-    headings = [words.ITEMSET.heading, say("Baskets", "事务"), words.COUNT, words.HEADINGS["support"]]
-    columns = [*(Column(heading, "working") for heading in headings), words.VERDICT]
-    title = say("Count each candidate of {c}", "对 {c} 中的各候选项集计数", c=candidates_of(level.size))
-    candidates, frequent = (Table(_LISTS, [row]) for row in _lists(run, level))
-    return [candidates, words.blank_table(columns, run.room(int(level.counted.sum())), title), frequent]
+    return Section(heading(size), blocks, step=size, status=status(run, size - 1) if size > 1 else "")
 
 
 def status(run: Run, size: int) -> Phrase:
@@ -66,7 +59,7 @@ def _count(run: Run, level: Level, whole: bool) -> Iterator[Block]:
     rows = commonest(level, run.room(counted, whole))
     if not counted:
         return
-    title = say("Count the baskets that hold each candidate", "计数：找出包含各候选项集的事务")
+    title = COUNTING
     if len(rows) < counted:
         title = say("The candidates with the highest counts", "计数最高的候选项集")
     yield count_table(run, level.itemsets(rows), level.fates[rows].tolist(), title, reveals=level.size > 1)
@@ -113,24 +106,18 @@ def _verdict(run: Run, itemset: Itemset, fate: int) -> tuple[Phrase, Tone]:
     return say("never counted", "未参加计数"), "muted"
 
 
-def _lists(run: Run, level: Level) -> list[Row]:
-    size = level.size
-    return [
-        Row(
-            [
-                say("Candidates {c}", "候选项集 {c}", c=candidates_of(size)),
-                listing(run, level, Fate.FREQUENT, Fate.CARRIED, Fate.RARE),
-            ]
-        ),
-        Row(
-            [say("Frequent {l}", "频繁项集 {l}", l=frequent_of(size)), listing(run, level, Fate.FREQUENT)], tone="right"
-        ),
-    ]
+def list_names(size: int) -> tuple[Phrase, Phrase]:
+    candidates = say("Candidates {c}", "候选项集 {c}", c=candidates_of(size))
+    return candidates, say("Frequent {l}", "频繁项集 {l}", l=frequent_of(size))
 
 
 def _survivors(run: Run, level: Level) -> Iterator[Block]:
-    size, rows = level.size, _lists(run, level)
-    yield Table(_LISTS, rows, reveals=True) if size > 1 else Table(_LISTS, rows[1:])
+    size, (candidates, frequent) = level.size, list_names(level.size)
+    rows = [
+        Row([candidates, listing(run, level, Fate.FREQUENT, Fate.CARRIED, Fate.RARE)]),
+        Row([frequent, listing(run, level, Fate.FREQUENT)], tone="right"),
+    ]
+    yield Table(LISTS, rows, reveals=True) if size > 1 else Table(LISTS, rows[1:])
     if len(level.rows(Fate.CARRIED)):
         note = say(
             "Kept to join: {sets}. Not frequent, but with a deeper item added the threshold is lower.",
@@ -146,13 +133,16 @@ def _survivors(run: Run, level: Level) -> Iterator[Block]:
         yield Note(say("The search ends at max_size, {n}.", "已达到 max_size（{n}），搜索结束。", n=size))
 
 
+def total_columns(kind: Kind) -> list[Column]:
+    headings = [say("Joined", "连接"), say("Dropped", "剪去"), say("Counted", "计数"), say("Frequent", "频繁")]
+    return [Column(say("Size", "项数"), "label"), *(Column(heading, kind) for heading in headings)]
+
+
 def level_totals(run: Run, sizes: Sequence[int]) -> Table:
     """One row a level."""
-    headings = [say("Joined", "连接"), say("Dropped", "剪去"), say("Counted", "计数"), say("Frequent", "频繁")]
-    columns = [Column(say("Size", "项数"), "label"), *(Column(heading, "number") for heading in headings)]
     rows = []
     for level in (run.levels[size - 1] for size in sizes):
         counted = int(level.counted.sum())
         totals = (len(level), len(level) - counted, counted, int(level.kept.frequent.sum()))
         rows.append(Row([level.size, *(f"{number:,}" for number in totals)]))
-    return Table(columns, rows, reveals=True)
+    return Table(total_columns("number"), rows, reveals=True)

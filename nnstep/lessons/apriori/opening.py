@@ -49,9 +49,10 @@ _FILTERS = {
 }
 
 
-def opening(run: Run) -> list[Section]:
+def opening(run: Run, *, by_count: bool = False) -> list[Section]:
+    """`by_count` leaves it to the student to put the commonest items first."""
     columns = [Column(say("Convention", "约定"), "label"), Column(say("In force", "取值")), Column(say("Key", "键"))]
-    conventions = Table(columns, list(_conventions(run)))
+    conventions = Table(columns, list(_conventions(run, by_count)))
     return [
         *preface(run.keys),
         Section(say("Apriori", "Apriori 算法"), [Note(_METHOD)]),
@@ -150,7 +151,7 @@ def threshold(run: Run, depth: int) -> Phrase:
     )
 
 
-def _conventions(run: Run) -> Iterator[Row]:
+def _conventions(run: Run, by_count: bool) -> Iterator[Row]:
     keys, source = run.keys, run.scenario.source
 
     def row(label: Phrase, value: Phrase, key: str, *, chosen: bool = False) -> Row:
@@ -198,6 +199,11 @@ def _conventions(run: Run) -> Iterator[Row]:
     named = [_ORDERS[keys.item_order]] if isinstance(keys.item_order, str) else []
     if keys.item_order == "name" and not keys.names.keys().isdisjoint(run.scenario.names):
         named = [say("by the names as typed, before translation", "按翻译前的原名")]
+    if by_count:
+        named, order = (
+            [say("commonest first; at a tie, as in step 1", "按计数从高到低；计数相同时按第 1 步表中的顺序")],
+            "",
+        )
     yield row(say("Item order", "项的顺序"), join(filter(None, [*named, order]), say(": ", "：")), "item_order")
     if run.scenario.hierarchy:
         yield row(say("Levels", "层次"), _LEVELS[keys.levels], "levels")

@@ -66,21 +66,10 @@ def definition(run: Run, name: str) -> Equation:
 
 def rules_section(run: Run, whole: bool) -> Section:
     heading = say("Step {k} · rules", "第 {k} 步 · 关联规则", k=run.last)
-    return Section(heading, list(_blocks(run, whole)), step=run.last, questions=_questions(run))
+    return Section(heading, list(_blocks(run, whole)), step=run.last)
 
 
-def _questions(run: Run) -> list[Block]:
-    measures = [Column(words.HEADINGS[name], "working") for name in (*BASIC, *run.keys.further)]
-    columns = [
-        Column(say("Rule X ⇒ Y", "规则 X ⇒ Y"), "working"),
-        *measures,
-        Column(say("Kept?", "是否保留"), "verdict"),
-    ]
-    title = say("Work out each rule", "逐条计算候选规则")
-    return [words.blank_table(columns, run.room(offered(run)), title), rule_totals(run)]
-
-
-def _blocks(run: Run, whole: bool) -> Iterator[Block]:
+def how_to_derive(run: Run) -> Iterator[Block]:
     yield Note(
         say(
             "Split each frequent itemset in every way into a left side X and a right side Y. "
@@ -90,6 +79,10 @@ def _blocks(run: Run, whole: bool) -> Iterator[Block]:
         )
     )
     yield from (definition(run, name) for name in BASIC)
+
+
+def _blocks(run: Run, whole: bool) -> Iterator[Block]:
+    yield from how_to_derive(run)
     number, kept = offered(run), len(run.rules or ())
     if not number:
         yield Note(
@@ -112,7 +105,7 @@ def _blocks(run: Run, whole: bool) -> Iterator[Block]:
         yield _further_table(run, name, strong)
     yield from expectations_blocks(run, strong)
     yield from _misleading(run, strong)
-    yield replace(rule_totals(run), reveals=True)  # A worksheet has it after the room for the rules.
+    yield replace(rule_totals(run), reveals=True)
 
 
 def measure_name(name: str) -> Phrase:

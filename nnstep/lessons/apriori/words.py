@@ -8,7 +8,7 @@ from fractions import Fraction
 from nnstep.core import numbers
 from nnstep.core.maths import Maths, Numeral, Symbol, chain
 from nnstep.core.text import Phrase, Text, counted, join, say
-from nnstep.page.blocks import Column, Note, Row, Table
+from nnstep.page.blocks import Column, Note
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity
 
@@ -16,7 +16,6 @@ ITEMSET = Column(say("Itemset", "项集"), "label")
 RULE = Column(say("Rule", "规则"), "label")
 VERDICT = Column(say("Verdict", "结论"), "verdict")
 COUNT = say("Count", "计数")
-MOST_BLANKS = 60
 NONE = say("none", "无")
 HEADINGS = {
     "support": say("Support", "支持度"),
@@ -74,13 +73,6 @@ def figure(quantity: Quantity, digits: int) -> Maths:
 def some(parts: Sequence[Phrase], total: int, separator: Phrase = ", ") -> Phrase:
     """These parts, and a mark if they are only the first of more."""
     return join([*parts, *["…"] * (total > len(parts))], separator) if total else NONE
-
-
-def blank_table(columns: Sequence[Column], needed: int, title: Phrase) -> Table:
-    """Room on a worksheet. It has rows to spare, so that their number tells nothing."""
-    rows = 5 * (min(needed, MOST_BLANKS) // 5 + 1)
-    spare = say("{title} (some rows may stay empty)", "{title}（不一定填满）", title=title)
-    return Table([Column("", "number"), *columns], [Row([n + 1, *[""] * len(columns)]) for n in range(rows)], spare)
 
 
 def left_out(shown: int, total: int, option: str = "") -> list[Note]:

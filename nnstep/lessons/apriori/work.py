@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from nnstep.core.text import SPACE, Language, Phrase, join, say
+from nnstep.core.text import SPACE, Language, Phrase, join, plain, say
 from nnstep.engines.apriori.rules import Rule
 from nnstep.engines.apriori.slips import SLIPS
 from nnstep.lessons.apriori import opening, results
@@ -17,6 +17,7 @@ from nnstep.lessons.apriori.explain import explain_itemset, explain_rule
 from nnstep.lessons.apriori.levels import commonest, level_section, level_totals
 from nnstep.lessons.apriori.rules import rule_totals, rule_values, rules_section, tried
 from nnstep.lessons.apriori.run import ROLES, Run
+from nnstep.lessons.apriori.worksheet import AprioriWorksheet
 from nnstep.page.blocks import Block, Section
 from nnstep.page.work import Sheet, Work, slip_notice
 from nnstep.scenario.apriori.scenario import read_scenario
@@ -90,6 +91,15 @@ class AprioriWork(Work):
 
     def without_slip(self) -> AprioriWork:
         return AprioriWork(self.document.with_keys({"slip": None})) if self.keys.slip else self
+
+    def worksheet(self, steps: int = 0) -> Work:
+        if self.keys.item_order != "count":
+            return AprioriWorksheet(self.without_slip(), steps, by_count=False)
+        by_name = AprioriWork(self.document.with_keys({"slip": None, "item_order": "name"}))
+        return AprioriWorksheet(by_name, steps, by_count=True)
+
+    def answer_id(self, value: Quantity, language: Language) -> str:
+        return plain(value.symbol, language) if self.keys.names else value.name
 
     def itemset(self, items: str | Iterable[str]) -> tuple[str, ...]:
         """The items' names as typed in the scenario, in its order."""

@@ -16,6 +16,7 @@ from nnstep.lessons.networks.conventions import convention_table, conventions
 from nnstep.lessons.networks.course import numbered
 from nnstep.lessons.networks.stopping import why_stopped
 from nnstep.lessons.networks.work import NetworkWork
+from nnstep.lessons.networks.worksheet import NetworkWorksheet
 from nnstep.lessons.preface import preface
 from nnstep.page.blocks import Block, Note, Section
 from nnstep.page.work import END, Work
@@ -52,7 +53,7 @@ class EnsembleWork(Work):
         self.inputs, self._members = self._unnumbered[0].inputs, self._unnumbered[:1]
         self.notices = self._unnumbered[0].notices
 
-    def _member(self, index: int, first_step: int) -> NetworkWork:
+    def _member(self, index: int, first_step: int) -> NetworkWork | NetworkWorksheet:
         setup = self.setups[index]
         plan = setup.plan
         if self.keys.bagging:
@@ -175,6 +176,9 @@ class EnsembleWork(Work):
         index = self._owner(step)
         return self._panel.values(step) if index is None else self._members[index].values(step)
 
+    def worksheet(self, steps: int = 0) -> Work:
+        return EnsembleWorksheet(self.document)
+
     def record(self, number: int) -> dict[str, Any]:
         if (index := self._owner(number)) is None:
             return {"sample": self._panel.sample_of(number) + 1}
@@ -190,3 +194,21 @@ class EnsembleWork(Work):
         stops = [member["stopped"] for member in members]
         stopped = next(reason for reason in ("interrupted", "diverged", "epochs", "loss") if reason in stops)
         return {"members": members, "stopped": stopped, **panel.result()}
+
+
+class EnsembleWorksheet(EnsembleWork):
+    """The same steps, with each member's worksheet in place of its run."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        if any(member.open_list for member in self._unnumbered):
+            self.open_list = say(
+                "Train each member until it stops, and number the steps that follow on from there.",
+                "每个成员都训练到停止为止，其后各步从那里起连续编号。",
+            )
+
+    def _member(self, index: int, first_step: int) -> NetworkWorksheet:
+        return super()._member(index, first_step).worksheet()
+
+    def is_spare(self, step: int) -> bool:
+        return (index := self._owner(step)) is not None and self._members[index].is_spare(step)

@@ -142,7 +142,7 @@ class Panel:
 
     def _answer(self, outputs: Floats, step: Step, label: str = "") -> Iterator[Block]:
         answers, joint = self._worked(outputs, step, label)
-        columns = [Column("", "label"), Column(say("Output", "输出"), "number")]
+        columns = [Column("", "label"), Column(say("Output", "输出"), "number", reveals=True)]
         rows = [
             [member_name(k), equals(vector([y.symbol for y in row]), self.first.shown(row))]
             for k, row in enumerate(answers)

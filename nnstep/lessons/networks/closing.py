@@ -19,27 +19,24 @@ from nnstep.lessons.networks.scores import classes_of, score_blocks
 from nnstep.lessons.networks.steps import forward_values
 from nnstep.lessons.networks.stopping import why_stopped
 from nnstep.lessons.networks.summary import epoch_table
-from nnstep.lessons.networks.verification import matrix_product, verification_blanks
+from nnstep.lessons.networks.verification import matrix_product
 from nnstep.lessons.networks.weights import weight_tables
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
-from nnstep.page.working import NAME, working_table
+from nnstep.page.working import working_table
 from nnstep.terms.term import Quantity
 
 MOST_SAMPLES, MOST_EPOCHS, MOST_TERMS, MOST_PREDICTIONS = 16, 12, 8, 8
+RESULT, PREDICTIONS = say("Result", "结果"), say("Predictions", "预测")
+VERIFICATION, AGAIN = say("Verification", "检验"), say("With the new weights", "用新权值再算一遍")
 
 
 def closing(course: Course, *, whole: bool) -> list[Section]:
-    status = course.parameters(course.run.last)
-    sections = [Section(say("Result", "结果"), list(_result(course, whole)), status=status, questions=_asked(course))]
-    if check := list(matrix_product(course, course.run.last) if course.model.plan.verifies else _pass_again(course)):
-        heading = (
-            say("Verification", "检验")
-            if course.model.plan.verifies
-            else say("With the new weights", "用新权值再算一遍")
-        )
-        sections.insert(0, Section(heading, check, status=status, questions=verification_blanks(course)))
+    status, verifies = course.parameters(course.run.last), course.model.plan.verifies
+    sections = [Section(RESULT, list(_result(course, whole)), status=status)]
+    if check := list(matrix_product(course, course.run.last) if verifies else pass_again(course)):
+        sections.insert(0, Section(VERIFICATION if verifies else AGAIN, check, status=status))
     if course.predicted:
-        sections.append(Section(say("Predictions", "预测"), list(_predictions(course, whole)), status=status))
+        sections.append(Section(PREDICTIONS, list(predictions(course, whole)), status=status))
     return sections
 
 
@@ -63,18 +60,11 @@ def final_values(course: Course) -> Iterator[Quantity]:
     return itertools.chain(weights, (v for v in worked if v.role != "loss" or course.model.reports_loss))
 
 
-def _pass_again(course: Course) -> Iterator[Block]:
+def pass_again(course: Course) -> Iterator[Block]:
     """After a single update on a single sample, the working that shows what it gained."""
     single = course.run.last.step - course.model.first_step == 1 == len(course.model.samples)
     if single and course.model.reports_loss and (tracer := final_pass(course)):
         yield working_table(forward_values(course, tracer, 0), course.digits)
-
-
-def _asked(course: Course) -> list[Block]:
-    """For a worksheet, a place for a one-layer rule's final weights."""
-    slots = [slot for slot in ("weight", "offset") if course.names.one_layer and slot in course.layers[0].learned]
-    rows = [Row((course.whole_name(slot, 1), "")) for slot in slots]
-    return [Table((NAME, Column(say("Final value", "最终的值"), "working")), rows)] if rows else []
 
 
 def _result(course: Course, whole: bool) -> Iterator[Block]:
@@ -98,12 +88,7 @@ def _result(course: Course, whole: bool) -> Iterator[Block]:
     if course.model.reports_loss:
         yield from _loss(course)
     classes = classes_of(course)
-    if (
-        len(course.model.samples) <= MOST_SAMPLES
-        and not plan.verifies
-        and (len(course.model.samples) > 1 or not learns)
-    ):
-        yield _outputs(course)
+    yield from outputs_table(course)
     if classes and (course.keys.data or len(course.model.samples) > MOST_SAMPLES):
         yield from score_blocks(classes, classes.of(course.outputs), plan)
     yield from _unreachable(course)
@@ -141,7 +126,11 @@ def _loss(course: Course) -> Iterator[Note]:
         yield Note(slight if few else steep, "plain" if few else "wrong", reveals=True)
 
 
-def _outputs(course: Course) -> Table:
+def outputs_table(course: Course) -> Iterator[Table]:
+    """Each sample's outputs, unless they are too many or the lesson has worked them out already."""
+    count = len(course.model.samples)
+    if count > MOST_SAMPLES or course.model.plan.verifies or (count == 1 and course.network.signal is not None):
+        return
     given = course.sample_parts()
     columns = [
         Column(say("Sample", "样本"), "label"),
@@ -158,7 +147,7 @@ def _outputs(course: Course) -> Table:
         )
         for k, outputs in enumerate(course.outputs.tolist())
     ]
-    return Table(columns, rows, say("Outputs with the final weights", "最终权值下的输出"))
+    yield Table(columns, rows, say("Outputs with the final weights", "最终权值下的输出"))
 
 
 def _unreachable(course: Course) -> Iterator[Note]:
@@ -203,12 +192,14 @@ def _boundary_equation(course: Course) -> Iterator[Block]:
         yield Equation(equals(course.whole_name("net", 1), chain(*parts)), reveals=True)
 
 
-def _predictions(course: Course, whole: bool) -> Iterator[Block]:
+def predictions(course: Course, whole: bool) -> Iterator[Block]:
     tracer, classes = course.predicted, classes_of(course) if course.setup.dataset.labels else None
-    assert tracer is not None
+    inputs = course.keys.predict
+    assert tracer is not None and inputs is not None
     count = len(tracer.indices) if whole else min(len(tracer.indices), MOST_PREDICTIONS)
     for place in range(count):
-        x = equals(course.whole_name("given", 0), course.shown(tracer.column("given", 0, place)))
+        typed = [course.typed(inputs.exact(value)) for value in inputs.x[:, place].tolist()]
+        x = equals(course.whole_name("given", 0), vector(typed))
         yield working_table(
             forward_values(course, tracer, place), course.digits, say("p{n}: {x}", "p{n}：{x}", n=place + 1, x=x)
         )

@@ -62,11 +62,6 @@ def opening(course: Course) -> list[Section]:
 
 
 def rule_blocks(course: Course) -> Iterator[Block]:
-    if course.slip:
-        warning = say(
-            "This run makes a mistake on purpose. {what}", "本次计算故意犯了一个错误。{what}", what=course.slip
-        )
-        yield Note(warning, "wrong")
     ideas = [course.setup.rule.idea if course.setup.rule else course.network.kind.idea]
     ideas += [_BACKPROP] * (course.setup.algorithm == "backprop") + [_DUAL] * isinstance(course.network, DualPerceptron)
     if not _is_plain(course) and max(course.network.kind.sizes) > 1:

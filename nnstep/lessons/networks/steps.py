@@ -9,7 +9,7 @@ from nnstep.engines.networks.dual import DualPerceptron
 from nnstep.engines.networks.kinds import Elman
 from nnstep.engines.training.tracer import Tracer
 from nnstep.lessons.networks import remarks
-from nnstep.lessons.networks.course import GAP, Course, Later, Replay, left_out
+from nnstep.lessons.networks.course import GAP, Course, Replay, left_out
 from nnstep.lessons.networks.plots import live_boundary
 from nnstep.lessons.networks.verification import after_epoch
 from nnstep.lessons.networks.weights import update_blocks
@@ -26,19 +26,27 @@ _AIDS = ("rho", "phi", "psi")
 def step_section(course: Course, number: int, *, whole: bool) -> Section:
     replay = course.replay(number)
     tracer, place = replay.tracer, number - replay.before.step - 1
-    sample = tracer.indices[place]
+    blocks = list(worked_blocks(course, tracer, place, whole, updates=_moves(course, replay, place)))
+    blocks += (remarks.on_rule if course.names.one_layer else remarks.on_network)(course, replay, place)
+    if course.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
+        blocks += after_epoch(course, replay.after)
+    heading, aside = step_heading(course, replay, number)
+    live = live_boundary(course, replay.after if number == tracer.last_step else replay.before)
+    return Section(heading, blocks, aside, number, course.parameters(replay.before), live)
+
+
+def step_heading(course: Course, replay: Replay, number: int) -> tuple[Phrase, Phrase]:
+    """A step's heading, and the sample that stands beside it."""
+    sample = replay.tracer.indices[number - replay.before.step - 1]
     heading = [say("Step {n}", "第 {n} 步", n=number), say("sample {n}", "样本 {n}", n=sample + 1)]
     if replay.before.epoch > 1:
         heading.insert(1, say("epoch {n}", "第 {n} 轮", n=replay.before.epoch))
-    aside = course.sample_line(sample)
-    blocks = list((_rule_step if course.names.one_layer else _network_step)(course, replay, place, whole))
-    if course.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
-        blocks += after_epoch(course, replay.after)
-    live = live_boundary(course, replay.after if number == tracer.last_step else replay.before)
-    idle = course.names.one_layer and not _moves(replay, place)
-    questions = Later(lambda: _rule_update(course, tracer, whole)) if idle and number == tracer.last_step else ()
-    status = course.parameters(replay.before)
-    return Section(join(heading, " · "), blocks, join(aside, GAP), number, status, live, questions)
+    return join(heading, " · "), join(course.sample_line(sample), GAP)
+
+
+def worked_blocks(course: Course, tracer: Tracer, place: int, whole: bool, *, updates: bool) -> Iterator[Block]:
+    """The working for the sample at this place in the batch, and then, if `updates`, the new weights."""
+    return (_rule_step if course.names.one_layer else _network_step)(course, tracer, place, whole, updates)
 
 
 def _most(size: int, whole: bool) -> int:
@@ -92,22 +100,23 @@ def _hidden_units(course: Course, whole: bool) -> Iterator[Block]:
         yield left_out(counted(hidden, "unit", "units", "个单元"))
 
 
-def _rule_step(course: Course, replay: Replay, place: int, whole: bool) -> Iterator[Block]:
-    tracer = replay.tracer
+def _rule_step(course: Course, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
     values = forward_values(course, tracer, place, whole=whole)
     signals = tracer.column("signal", 1, place, _most(course.layers[0].size, whole))
     yield working_table([*values, *signals], course.digits)
     yield from _hidden_units(course, whole)
-    if _moves(replay, place):
+    if updates:
         yield from _rule_update(course, tracer, whole)
-    yield from remarks.on_rule(course, replay, place)
 
 
-def _moves(replay: Replay, place: int) -> bool:
+def _moves(course: Course, replay: Replay, place: int) -> bool:
     """Whether this step has an update worth showing."""
     tracer = replay.tracer
-    moved = replay.after.updates > replay.before.updates or any(r.value for r in tracer.column("signal", 1, place))
-    return place == len(tracer.indices) - 1 and (moved or len(tracer.indices) > 1)
+    if place < len(tracer.indices) - 1:
+        return False
+    if len(tracer.indices) > 1 or not course.names.one_layer:
+        return True
+    return replay.after.updates > replay.before.updates or any(r.value for r in tracer.column("signal", 1, place))
 
 
 def _rule_update(course: Course, tracer: Tracer, whole: bool) -> Iterator[Block]:
@@ -118,8 +127,8 @@ def _rule_update(course: Course, tracer: Tracer, whole: bool) -> Iterator[Block]
     yield from update_blocks(course, tracer, "", whole=whole)
 
 
-def _network_step(course: Course, replay: Replay, place: int, whole: bool) -> Iterator[Block]:
-    tracer, network = replay.tracer, course.network
+def _network_step(course: Course, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
+    network = course.network
     forward = forward_values(course, tracer, place, whole=whole)
     yield working_table(forward, course.digits, say("Forward: net inputs and outputs", "正向传播：净输入与输出"))
     yield from _hidden_units(course, whole)
@@ -132,8 +141,7 @@ def _network_step(course: Course, replay: Replay, place: int, whole: bool) -> It
             after=course.shown(after),
         )
         yield Note(text, reveals=True)
-    ends = place == len(tracer.indices) - 1
-    if network.signal is not None and (ends or not network.through_time):
+    if network.signal is not None and (updates or not network.through_time):
         places = range(place, -1, -1) if network.through_time else [place]
         signals = [
             signal
@@ -145,14 +153,13 @@ def _network_step(course: Course, replay: Replay, place: int, whole: bool) -> It
         yield working_table([*signals, *_twists(course, tracer, places, forward)], course.digits, title)
         if not whole and len(places) > MOST_TIMES:
             yield left_out(counted(len(places) - MOST_TIMES, "earlier time step", "earlier time steps", "个更早的时刻"))
-        if ends:
+        if updates:
             yield from update_blocks(
                 course,
                 tracer,
                 say("New weights: each is the old one plus its change", "更新权值：原值加上调整量"),
                 whole=whole,
             )
-    yield from remarks.on_network(course, replay, place)
 
 
 def _twists(course: Course, tracer: Tracer, places: range | list[int], forward: list[Quantity]) -> list[Quantity]:

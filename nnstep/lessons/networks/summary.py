@@ -8,18 +8,32 @@ from nnstep.core.text import Phrase, say
 from nnstep.engines.training.position import Position
 from nnstep.lessons.networks.course import Course
 from nnstep.lessons.networks.verification import wrong_samples
-from nnstep.page.blocks import Block, Column, Row, Table
+from nnstep.page.blocks import Block, Column, Kind, Row, Table
 
 _EPOCH = Column(say("Epoch", "轮"), "label")
 
 
+def _worked(course: Course) -> list[tuple[str, int]]:
+    """The values of a step that its row shows, each as a slot and a layer."""
+    if course.names.one_layer:
+        return [("net", 1), ("output", 1), ("signal", 1)]
+    return [("output", course.last), ("loss", course.last)] if course.model.reports_loss else [("output", course.last)]
+
+
+def worked_columns(course: Course, weights: Kind = "verdict") -> list[Column]:
+    """A column for each of those values, and for a one-layer rule's new weights, which are of this kind."""
+    columns = [Column(course.whole_name(*slot), "verdict") for slot in _worked(course)]
+    if course.names.one_layer:
+        columns.append(Column(say("new {w}", "新 {w}", w=course.whole_name("weight", 1)), weights))
+        if "offset" in course.layers[0].learned:
+            columns.append(Column(say("new {w}", "新 {w}", w=course.whole_name("offset", 1)), "verdict"))
+    return columns
+
+
 def summary(course: Course, steps: Sequence[int]) -> list[Block]:
-    last, one_layer = course.last, course.names.one_layer
-    given = [("given", 0)] + [("target", last)] * bool(len(course.model.samples.d))
-    worked = [("net", 1), ("output", 1), ("signal", 1)] if one_layer else [("output", last)]
-    worked += [("loss", last)] * (course.model.reports_loss and not one_layer)
+    one_layer, worked = course.names.one_layer, _worked(course)
+    given = [("given", 0)] + [("target", course.last)] * bool(len(course.model.samples.d))
     learns_offset = one_layer and "offset" in course.layers[0].learned
-    after = [course.whole_name(slot, 1) for slot in ["weight"] * one_layer + ["offset"] * learns_offset]
     rows, ends = [], []
     for step in steps:
         replay = course.replay(step)
@@ -36,8 +50,7 @@ def summary(course: Course, steps: Sequence[int]) -> list[Block]:
         Column(say("Step", "步"), "label"),
         _EPOCH,
         *(Column(course.whole_name(*slot), "number") for slot in given),
-        *(Column(course.whole_name(*slot), "verdict") for slot in worked),
-        *(Column(say("new {w}", "新 {w}", w=name), "verdict") for name in after),
+        *worked_columns(course),
     ]
     return [Table(columns, rows), *([epoch_table(course, ends)] if ends and course.network.signal else [])]
 

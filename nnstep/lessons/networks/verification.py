@@ -11,7 +11,7 @@ from nnstep.core.text import Phrase, counted, say
 from nnstep.engines.training.position import Position
 from nnstep.lessons.networks import remarks
 from nnstep.lessons.networks.course import Course, equals, numbered
-from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table
+from nnstep.page.blocks import Block, Equation, Note
 from nnstep.terms.spell import Spelling, shown
 
 MOST_SIDE = 8
@@ -41,13 +41,6 @@ def after_epoch(course: Course, position: Position) -> Iterator[Block]:
         wrong=still_wrong(wrong_samples(course, position)),
     )
     yield Note(text, reveals=True)
-
-
-def verification_blanks(course: Course) -> list[Block]:
-    """For a worksheet, a place for each sample's net and output with the final weights."""
-    worked = [Column(course.whole_name(slot, 1), "working") for slot in ("net", "output")]
-    rows = [Row((index + 1, "", "")) for index in course.model.plan.training]
-    return [Table([Column(say("Sample", "样本"), "label"), *worked], rows)] if course.model.plan.verifies else []
 
 
 def matrix_product(course: Course, position: Position) -> Iterator[Block]:

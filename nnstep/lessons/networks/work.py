@@ -18,6 +18,7 @@ from nnstep.lessons.networks.course import GAP, Course, equals
 from nnstep.lessons.networks.given import settings
 from nnstep.lessons.networks.steps import step_section
 from nnstep.lessons.networks.summary import summary
+from nnstep.lessons.networks.worksheet import NetworkWorksheet
 from nnstep.page.blocks import Block, Section
 from nnstep.page.work import END, Work, slip_notice
 from nnstep.scenario.networks.checks import read_setup
@@ -132,6 +133,10 @@ class NetworkWork(Work):
         if not self.course.slip:
             return self
         return NetworkWork(read_setup(self.algorithm, self.document.with_keys({"slip": None})))
+
+    def worksheet(self, steps: int = 0) -> NetworkWorksheet:
+        work = self.without_slip()
+        return NetworkWorksheet(work, work.course, steps)
 
     def trained(self, path: Path) -> dict[str, Any] | None:
         self.reach(END)

@@ -30,11 +30,14 @@ class AprioriExercise(Exercise):
     work: AprioriWork
 
     def asks(self, typed: str) -> bool:
-        """Any itemset has a count, but only a candidate's is asked for, and only a frequent one's rules."""
+        """Any itemset has a count, but only a candidate's is asked for, and only a frequent one's rules.
+
+        A level with no candidates is not asked for either, since a worksheet's spare level is left empty.
+        """
         run = self.work.run
         try:
             if topic := topic_of(self.work, typed):
-                return topic.size <= len(run.levels)
+                return not topic.size or any(level.counted.any() for level in run.levels[topic.size - 1 : topic.size])
             name, bracket, rest = keyboard(split_id(typed)[0]).partition("(")
             if not bracket or name.strip().lower() not in ROLES:
                 return False
