@@ -25,6 +25,10 @@ def test_a_slip_is_stated_once_in_every_lesson(name, slip, _, detail, output):
     assert ("mistake on purpose" in err) == (output != "terminal")
 
 
+def test_a_picture_states_a_slip():
+    assert "on purpose" in command("run", "backprop", "--set=slip=updated-weights", "--format=svg").out
+
+
 def test_a_notice_leaves_a_csv_file_one_table():
     header, *rows = csv.reader(command("run", "milk", "--set=slip=or-for-and", "--format=csv").out.splitlines())
     assert {len(row) for row in rows} == {len(header)}

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from nnstep.core.maths import Maths
@@ -24,6 +24,8 @@ class Column:
     kind: Kind = "text"
     reveals: bool = False
     """Whether it repeats earlier answers, so that a worksheet blanks it too."""
+    name: str = ""
+    """By which a row gives this column a tone of its own."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Row:
     """Colours the `value` and `verdict` cells. It is never the only mark: the cells say the same."""
     about: str = ""
     """What `why` should explain for this row, if that is not its last value: an itemset or a rule."""
+    tones: Mapping[str, Tone] = field(default_factory=dict)
+    """The tones that differ from the row's, by their column's name."""
 
 
 @dataclass(frozen=True)

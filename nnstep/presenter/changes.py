@@ -70,7 +70,7 @@ def _marked_row(table: Table, row: Row, original: Row | None) -> Row:
         for i in compared:
             if _differ(cells[i], original.cells[i]):
                 cells[i] = _was(cells[i], original.cells[i])
-    return row if cells == list(row.cells) else replace(row, cells=cells, tone="changed")
+    return row if cells == list(row.cells) else replace(row, cells=cells, tone="changed", tones={})
 
 
 def _differ(now: Phrase, was: Phrase) -> bool:

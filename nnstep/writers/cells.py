@@ -15,7 +15,7 @@ ANSWERS = ("value", "verdict")
 
 
 def tone_of(row: Row, column: Column) -> Tone:
-    return row.tone if column.kind in ANSWERS else "plain"
+    return row.tones.get(column.name, row.tone) if column.kind in ANSWERS else "plain"
 
 
 def is_flush_right(column: Column) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import say
+from nnstep.core.text import join, say
 from nnstep.page.figures import Figure
 from nnstep.page.lesson import Lesson
 from nnstep.writers import drawing
@@ -30,7 +31,9 @@ def _figures(lesson: Lesson) -> dict[str, Figure]:
         for block in section.blocks:
             if isinstance(block, Figure):
                 seen[block.name] += 1
-                figures[block.name if seen[block.name] == 1 else f"{block.name}-{seen[block.name]}"] = block
+                figures[block.name if seen[block.name] == 1 else f"{block.name}-{seen[block.name]}"] = replace(
+                    block, title=join([block.title, *lesson.work.notices], " · ")
+                )
     if not figures:
         cause = say("This lesson has no figure to draw.", "这份讲解中没有可以导出的图。")
         remedy = say("Export it as .pdf, .docx or .html instead.", "请改为导出 .pdf、.docx 或 .html。")

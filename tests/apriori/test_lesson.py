@@ -12,6 +12,7 @@ from nnstep.core.text import plain
 from nnstep.page.blocks import Table
 from nnstep.page.figures import Graph
 from nnstep.page.lesson import Lesson, blanked
+from nnstep.writers.cells import tone_of
 from nnstep.writers.trace import entry
 from tests.apriori import brute
 from tests.apriori.brute import itemsets, lesson, rules, words, work
@@ -168,3 +169,11 @@ def test_a_worksheet_gives_nothing_away():
     text = "\n".join(words(blanked(section).blocks) for section in sections)
     assert "Frequent L2 | \n" in text
     assert "{" not in text
+
+
+@pytest.mark.parametrize(("keys", "lift"), [({}, "plain"), ({"min_lift": "1"}, "right")])
+def test_lift_is_coloured_by_its_own_threshold(keys, lift):
+    table = next(block for block in bundled("milk", **keys).step(5).blocks if isinstance(block, Table))
+    row = next(row for row in table.rows if plain(row.cells[0]) == "bread ⇒ jam")  # 4/7 < 60%, and a lift of 8/7.
+    tones = [tone_of(row, column) for column in table.columns if column.kind in ("value", "verdict")]
+    assert tones == ["wrong", lift, "wrong"]

@@ -15,6 +15,7 @@ from nnstep.lessons.apriori.ancestors import expectations, expectations_blocks
 from nnstep.lessons.apriori.opening import rule_thresholds
 from nnstep.lessons.apriori.run import Run, symbol
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
+from nnstep.page.figures import Tone
 from nnstep.page.working import VALUE, WORKING
 from nnstep.terms.spell import Spelling, formula, shown, working
 from nnstep.terms.term import Quantity
@@ -125,9 +126,9 @@ def rule_table(run: Run, rules: Sequence[Rule], title: Phrase = "") -> Table:
         words.RULE,
         Column(words.HEADINGS["support"]),
         Column(say("Conf.", "置信度"), "working"),
-        Column("", "value"),
+        Column("", "value", name="confidence"),
         Column(words.HEADINGS["lift"], "working"),
-        Column("", "value"),
+        Column("", "value", name="lift"),
         words.VERDICT,
     ]
     rows = []
@@ -149,9 +150,19 @@ def rule_table(run: Run, rules: Sequence[Rule], title: Phrase = "") -> Table:
                 (confidence.quantity, lift.quantity),
                 "right" if kept else "wrong",
                 run.items.about(rule),
+                _tones(run, rule),
             )
         )
     return Table(columns, rows, title, reveals=True)
+
+
+def _tones(run: Run, rule: Rule) -> dict[str, Tone]:
+    """Confidence and lift are each coloured by their own threshold, and plain where they have none."""
+    minimums = {"confidence": run.task.min_confidence, "lift": run.task.min_lift}
+    return {
+        name: "plain" if least is None else "right" if passes else "wrong"
+        for (name, least), passes in zip(minimums.items(), run.passes(rule), strict=True)
+    }
 
 
 def shortfall(run: Run, rule: Rule) -> Phrase:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from io import BytesIO
 from pathlib import Path
+from textwrap import fill
 from typing import Any, Literal
 
 import matplotlib.figure
@@ -22,6 +23,8 @@ from nnstep.writers.runs import unicode_text
 DOTS_PER_INCH = 220
 LONGEST_SIDE = 5000
 """In pixels. A larger figure is drawn at a lower resolution."""
+TITLE_WIDTH = {"en": 80, "zh": 48}
+"""The characters in a line of a title."""
 SETTINGS: dict[str, Any] = {"text.parse_math": False, "svg.hashsalt": "nnstep", "font.size": 10}
 
 
@@ -34,7 +37,7 @@ def draw(figure: Figure, language: Language, kind: Literal["svg", "png"], *, tit
         else:
             canvas.set_size_inches(draw_plot(axes, figure, language))
         if titled:
-            axes.set_title(unicode_text(figure.title, language), pad=10)
+            axes.set_title(fill(unicode_text(figure.title, language), TITLE_WIDTH[language]), pad=10)
         _set_fonts(canvas.findobj(Text))
         dpi = min(DOTS_PER_INCH, LONGEST_SIDE / max(canvas.get_size_inches()))
         picture = BytesIO()
@@ -43,11 +46,12 @@ def draw(figure: Figure, language: Language, kind: Literal["svg", "png"], *, tit
 
 
 def _set_fonts(texts: list[Text]) -> None:
-    found = fonts_for("".join(text.get_text() for text in texts))
+    found = fonts_for("".join(text.get_text() for text in texts).replace("\n", ""))
     for font in found.fonts[1:]:
         _register(font.path)
     for text in texts:
-        text.set(text=found.printable(text.get_text()), fontfamily=[font.family for font in found.fonts])
+        lines = map(found.printable, text.get_text().split("\n"))
+        text.set(text="\n".join(lines), fontfamily=[font.family for font in found.fonts])
 
 
 @cache

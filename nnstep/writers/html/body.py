@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import escape
 
 from nnstep.core.text import Language, Phrase, plain, say
-from nnstep.page.blocks import Block, Column, Equation, Note, Section, Table
+from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.figures import Figure
 from nnstep.writers.cells import has_headings, is_blank, is_flush_right, with_equals_signs
 from nnstep.writers.html.mathml import inline
@@ -15,6 +15,10 @@ from nnstep.writers.html.mathml import inline
 _NO_FIGURES = say(
     'To see this figure, run: pip install "nnstep[figures]"', '要显示此图，请运行：pip install "nnstep[figures]"'
 )
+
+
+def _own_tone(row: Row, column: Column) -> str:
+    return f" {row.tones[column.name]}" if column.name in row.tones else ""
 
 
 def _classes(column: Column) -> str:
@@ -61,12 +65,13 @@ class Body:
         )
         # A phone sets a row of working as a list, in which each cell names its column.
         names = [f' data-name="{self._attribute(column.heading)}"' if workings else "" for column in table.columns]
-        openings = [f'<td class="{_classes(c)}"{name}>' for c, name in zip(table.columns, names, strict=True)]
         lines = [f'<div class="table">{self.element("h3", table.title)}<table class="{kinds}">']
         lines.append(f"<thead><tr>{head}</tr></thead><tbody>" if has_headings(table) else "<tbody>")
         for row in table.rows:
-            pairs = zip(openings, row.cells, strict=True)
-            cells = "".join(f"{opening}{inline(cell, self.language)}</td>" for opening, cell in pairs)
+            cells = "".join(
+                f'<td class="{_classes(column)}{_own_tone(row, column)}"{name}>{inline(cell, self.language)}</td>'
+                for column, name, cell in zip(table.columns, names, row.cells, strict=True)
+            )
             lines.append(f'<tr class="{row.tone}">{cells}</tr>')
         return "\n".join([*lines, "</tbody></table></div>"])
 

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Table
-from nnstep.writers.cells import ANSWERS, follows_working
+from nnstep.writers.cells import ANSWERS, follows_working, tone_of
 from nnstep.writers.terminal.lines import Line, flow, paragraph, wrap
 from nnstep.writers.terminal.pen import Pen
 
@@ -77,14 +77,14 @@ class TableLines:
 
     def row(self, index: int, *, held: bool = False) -> list[Line]:
         """A row's lines. A held row has ? for each answer, and no working that follows from one."""
-        cells, tone = self._cells[index], self._table.rows[index].tone
+        cells = self._cells[index]
+        styles: list[str] = [tone_of(self._table.rows[index], column) for column in self._table.columns]
         if held:
             first = next(i for i, kind in enumerate(self._kinds) if kind in ANSWERS and cells[i])
             masks = {"value": "?", "verdict": "?", "working": ""}
             later = zip(self._kinds[first:], cells[first:], strict=True)
             cells = [*cells[:first], *(cell and masks.get(kind, cell) for kind, cell in later)]
-            tone = "changed"
-        styles: list[str] = [tone if kind in ANSWERS else "plain" for kind in self._kinds]
+            styles = ["changed" if kind in ANSWERS else "plain" for kind in self._kinds]
         if self._widths:
             return self._across(cells, styles)
         fields = list(map(_Field, self._kinds, self._headings, cells, styles))

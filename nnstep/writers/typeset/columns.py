@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from nnstep.core.text import Language, Phrase, spans
-from nnstep.page.blocks import Column, Row, Table
+from nnstep.page.blocks import Column, Table
 from nnstep.writers.cells import is_blank, is_flush_right, with_equals_signs, writing_room
 from nnstep.writers.typeset.breaks import PIECE, WIDEST, Spans, pieces, short_words, unbroken
 from nnstep.writers.typeset.ruler import BOLD, Ruler
@@ -69,7 +69,7 @@ def fit(table: Table, needs: Sequence[Need], room: float) -> list[Fitted]:
     parts, blank = [], is_blank(table)
     for group in _groups(table.columns, needs, room) if table.rows else ():
         columns = [table.columns[index] for index in group]
-        rows = [Row([row.cells[index] for index in group], tone=row.tone) for row in table.rows]
+        rows = [replace(row, cells=[row.cells[index] for index in group], values=()) for row in table.rows]
         margins = _margins(columns)
         working = [column.kind == "working" for column in columns]
         shares = _shares([needs[index] for index in group], working, room - sum(margins))
