@@ -18,6 +18,8 @@ from nnstep.cli.common import (
     language_of,
     language_option,
     set_option,
+    table_keys,
+    table_options,
     tell,
     wrote,
 )
@@ -52,7 +54,7 @@ _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
 )
 @export_option("Write the marks table (.csv) or the report (.md, .json).")
 @click.option("--feedback", type=PATH, metavar="FOLDER", help="Write each student's feedback there, as Markdown.")
-@click.option("--sheet", default="", metavar="NAME", help="The sheet of a workbook. Default: the first.")
+@table_options
 @set_option
 @language_option
 @ascii_option
@@ -119,11 +121,11 @@ def _mark(work: Work, names: Sequence[str], language: Language, options: dict[st
     alone = len(paths) == 1 and not is_sheet(paths[0]) and not os.path.isdir(names[0])  # noqa: PTH112
     examiner = Examiner(Marker(work, options["places"]), options["settings"], options["places"])
     with progress(examiner.marker.work, language):
-        students = list(read_students(paths, examiner.marker.knows, options["sheet"]))
+        students = list(read_students(paths, examiner.marker.knows, table_keys(options)))
         in_full = alone or options["feedback"]
         results = list(map(examiner.mark, students)) if in_full else examiner.mark_in_brief(students)
-    if others := dict.fromkeys(name for result in results for name in result.student.passed_over):
-        tell(say("Columns not marked: {names}.", "以下各列未作批改：{names}。", names=join(others)), language)
+    for note in {id(note): note for student in students for note in student.notes}.values():
+        tell(note, language)
     if examiner.marker.work.interrupted:
         raise KeyboardInterrupt
     if alone:

@@ -6,7 +6,7 @@ import locale
 import os
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,23 @@ ascii_option = click.option(
 
 def export_option(what: str) -> Callable[[Any], Any]:
     return click.option("--export", "exports", multiple=True, type=PATH, metavar="FILE", help=f"{what} Repeatable.")
+
+
+TABLE_KEYS = {
+    "encoding": ("NAME", "The table's encoding, such as gbk, if it is misjudged."),
+    "sheet": ("NAME", "The sheet of a workbook. Default: the first."),
+    "header": ("N", "The number of the table's last row above the data; or true or false."),
+}
+
+
+def table_options(command: Any) -> Any:
+    for name, (metavar, words) in reversed(TABLE_KEYS.items()):
+        command = click.option(f"--{name}", default="", metavar=metavar, help=words)(command)
+    return command
+
+
+def table_keys(options: Mapping[str, Any]) -> dict[str, str]:
+    return {name: options[name] for name in TABLE_KEYS if options[name]}
 
 
 def language_of(*preferred: Language | None) -> Language:

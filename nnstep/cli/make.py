@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nnstep.cli.common import PATH, language_of, language_option, set_option, tell
+from nnstep.cli.common import PATH, language_of, language_option, set_option, table_keys, table_options, tell
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Language, counted, join, say
 from nnstep.writers.formats import FORMATS
@@ -34,7 +34,7 @@ MOST_VARIANTS = 2000
     "columns",
     multiple=True,
     metavar="NAME",
-    help="The class list's column of names. Repeatable. Default: those headed like id and name.",
+    help="The class list's column of names, by heading or number. Repeatable. Default: those headed like id and name.",
 )
 @click.option("--seed", type=int, default=0, metavar="S", help="The same seed gives the same files. Default: 0.")
 @click.option("--out", type=PATH, default="homework", metavar="DIR", help="The folder. Default: homework.")
@@ -48,6 +48,7 @@ MOST_VARIANTS = 2000
     help=f"Of worksheets and keys: {', '.join(FORMATS)}. Repeatable. Default: markdown.",
 )
 @click.option("--force", is_flag=True, help="Replace an earlier set in the folder.")
+@table_options
 @set_option
 @language_option
 def make(scenario: str, out: Path, force: bool, **options: Any) -> None:
@@ -69,7 +70,7 @@ def make(scenario: str, out: Path, force: bool, **options: Any) -> None:
 
     work = open_work(scenario, options["settings"])
     language = language_of(options["lang"], work.language)
-    students = _students(options["count"], options["students"], options["columns"])
+    students = _students(options, language)
     order = Order(language, list(dict.fromkeys(options["formats"])))
     inputs = [*work.inputs, *filter(None, [options["students"]])]
     check_room(out, order.names(students), inputs, force=force)
@@ -86,18 +87,21 @@ def make(scenario: str, out: Path, force: bool, **options: Any) -> None:
     _report(out, len(students), left, language)
 
 
-def _students(count: int | None, roster: Path | None, columns: Sequence[str]) -> list[Student]:
+def _students(options: dict[str, Any], language: Language) -> list[Student]:
     from nnstep.homework.roster import numbered, read_class
 
-    if roster is None and columns:
-        cause = say("There is no class list for it to choose from.", "没有可供它选择的学生名单。")
-        raise Problem(Fault(cause, say("Add --students FILE.", "请加上 --students 文件。"), file="--column"))
+    count, roster, columns = options["count"], options["students"], options["columns"]
+    if roster is None and (idle := "column" if columns else next(iter(table_keys(options)), "")):
+        cause = say("There is no class list for it to apply to.", "没有指定学生名单，这个选项不起作用。")
+        raise Problem(Fault(cause, say("Add --students FILE.", "请加上 --students 文件。"), file=f"--{idle}"))
     if roster is None:
         if count is None:
             remedy = say("Add --count N, or --students FILE.", "请加上 --count 份数，或 --students 名单文件。")
             raise Problem(Fault(say("How many variants are wanted?", "需要多少份题目？"), remedy))
         return numbered(count)
-    students = read_class(roster, columns)
+    students, notes = read_class(roster, columns, table_keys(options))
+    for note in notes:
+        tell(note, language)
     listed = counted(len(students), "student", "students", "名学生")
     if len(students) > MOST_VARIANTS:
         cause = say(

@@ -7,7 +7,7 @@ So a lesson or an error is built once, and a sentence cannot lack its translatio
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from string import Formatter
@@ -60,6 +60,11 @@ SPACE = say(" ", "")
 
 def join(parts: Iterable[Phrase], separator: Phrase = COMMA) -> Joined:
     return Joined(tuple(piece for part in parts for piece in (separator, part))[1:])
+
+
+def first_few(parts: Sequence[Phrase], most: int, separator: Phrase = COMMA) -> Joined:
+    """The parts, or so many of them and then an ellipsis."""
+    return join(parts if len(parts) <= most else [*parts[:most], "…"], separator)
 
 
 @cache

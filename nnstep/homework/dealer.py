@@ -106,5 +106,5 @@ class Dealer(Recipe[Candidate]):
         keys, cells = self.work.keys, dict[str, list[str]]()
         for column, cell in chain(*(record.items() for record in keys.records)):
             for value in cell_values(cell, keys.separator):
-                cells.setdefault(item_of(column, value, keys.bins.get(column), False) or "", []).append(value)
+                cells.setdefault(item_of(column, value, keys.bins.get(column)) or "", []).append(value)
         return cells

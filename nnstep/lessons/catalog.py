@@ -14,7 +14,7 @@ from nnstep.core.text import Phrase, say
 from nnstep.engines.networks.rules import RULES
 from nnstep.page.work import Work
 from nnstep.scenario.document import Document, fold, lookalike, lookalike_fault, parse_document, read_document
-from nnstep.scenario.tables import SUFFIXES
+from nnstep.scenario.tables.keys import SUFFIXES, Frame, TableKeys
 
 Source: TypeAlias = str | Path | Mapping[str, Any] | Document
 
@@ -25,7 +25,8 @@ _PACKAGE = Path(__file__).parents[1]
 BUNDLED = _PACKAGE / "scenarios" if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent / "scenarios"
 """Inside the package when it is installed, and beside it in a checkout."""
 
-_DATA_KEYS = ("layout", "id", "item", "encoding", "sheet", "header")
+_DATA_KEYS = {*TableKeys.keys, "layout", "id", "item", "quantity", "target", "inputs"} - {"ignore", "separator"}
+"""`--set` takes these with or without `data.` before them."""
 
 
 def bundled() -> dict[str, Path]:
@@ -47,16 +48,18 @@ def open_document(source: Source, settings: Iterable[str] = ()) -> Document:
     """The scenario, with each KEY=VALUE applied. A file of baskets is an Apriori scenario by itself."""
     changes = dict(map(_setting, settings))
     if isinstance(source, Document):
-        return source.with_keys(changes)
-    if isinstance(source, Mapping):
-        return Document(as_typed(source)).with_keys(changes)
-    path = Path(source)
-    if path.suffix.lower() in SUFFIXES:
+        document = source
+    elif isinstance(source, Mapping):
+        document = Document(as_typed(source))
+    elif (path := Path(source)).suffix.lower() in SUFFIXES:
+        document = Document({"algorithm": "apriori", "data": {"file": str(path)}}, str(path))
+    else:
+        document = read_document(path if path.exists() and not path.is_dir() else find_bundled(str(source)))
+    if not isinstance(document.data, dict):
+        return document
+    if "data" in map(fold, document.data):
         changes = {f"data.{key}" if fold(key) in _DATA_KEYS else key: value for key, value in changes.items()}
-        return Document({"algorithm": "apriori", "data": {"file": str(path)}}, str(path)).with_keys(changes)
-    exists = path.exists() and not path.is_dir()
-    document = read_document(path if exists else find_bundled(str(source)))
-    return document.with_keys(changes) if isinstance(document.data, dict) else document
+    return document.with_keys(changes)
 
 
 def open_work(source: Source, settings: Iterable[str] = ()) -> Work:
@@ -76,8 +79,8 @@ def _setting(text: str) -> tuple[str, Any]:
     return key.strip(), parse_document(value.encode(errors="replace"), f"--set {key}").data
 
 
-def as_typed(value: Any, depth: int = 0) -> Any:
-    """Python's values as the text of a YAML file. Arrays under `samples` stay whole, for speed."""
+def as_typed(value: Any, depth: int = 0, key: str = "") -> Any:
+    """Python's values as the text of a YAML file. Arrays under `samples` stay whole, and a DataFrame is a table."""
     if depth > 20:
         raise Problem(
             Fault(
@@ -86,7 +89,12 @@ def as_typed(value: Any, depth: int = 0) -> Any:
         )
     if isinstance(value, Mapping):
         arrays = depth == 1 and value.keys() <= {"x", "d"}
-        return {str(k): v if arrays and isinstance(v, np.ndarray) else as_typed(v, depth + 1) for k, v in value.items()}
+        return {
+            str(k): np.asarray(v) if arrays and hasattr(v, "shape") else as_typed(v, depth + 1, str(k))
+            for k, v in value.items()
+        }
+    if fold(key) in ("file", "baskets", "records", "hierarchy") and hasattr(value, "columns"):
+        return Frame.of(value)
     if isinstance(value, set | frozenset):
         return sorted(map(str, value))
     if isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "shape", None) != ():

@@ -6,7 +6,7 @@ Every scalar stays the text that was typed: `no` is not False, `010` is not 8, a
 from __future__ import annotations
 
 import codecs
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -87,6 +87,21 @@ class Document:
             faults = sorted(map(self.locate, problem.faults), key=lambda fault: (fault.file, fault.line))
             raise Problem(*faults, language=problem.language or self.language) from None
 
+    def was_set(self, key: KeyPath) -> bool:
+        """Whether this key came from `--set` or a what-if."""
+        changed = [[fold(str(part)) for part in each] for each in self.changed]
+        return any([fold(str(part)) for part in key[: len(each)]] == each for each in changed)
+
+    def refuse_idle(self, faults: Iterable[Fault]) -> None:
+        """Refuse keys that have nothing to do; but not in a saved network or a variant, which must always open."""
+        refuse(fault for fault in faults if self.was_set(fault.key) or not self._is_saved_or_variant())
+
+    def _is_saved_or_variant(self) -> bool:
+        """The one begins with this comment, and the other's title ends with its student's name."""
+        if self.path is None or not self.path.is_file():
+            return False
+        return b"# Trained weights." in self.path.read_bytes()[:80] or " · " in str(self.data.get("title"))
+
     def with_keys(self, changes: Mapping[str, Any]) -> Document:
         """A copy with keys set. `layers.1.bias` reaches inside, counting from 1; None removes a key."""
         data, changed = self.data, set(self.changed)
@@ -112,6 +127,8 @@ def _with_key(data: Any, path: list[str], value: Any, dotted: str) -> tuple[Any,
         index = int(head) - 1
         inner, rest = _with_key(data[index], path[1:], value, dotted)
         return [*data[:index], *([] if inner is None else [inner]), *data[index + 1 :]], (index, *rest)
+    if isinstance(data, str) and Path(data).suffix[1:].isalpha():  # A file's name is short for {file: name}.
+        data = {"file": data}
     if not isinstance(data, dict | None) or not head or len(path) >= DEEPEST:
         cause = say("The scenario has no place {key}.", "场景中没有 {key} 这个位置。", key=quoted(dotted))
         remedy = say("Name a key, or a part such as layers.1.bias.", "请写键名，或 layers.1.bias 这样的位置。")
@@ -182,7 +199,7 @@ class _Builder:
             if not isinstance(key, yaml.ScalarNode):
                 cause = say("A list or a mapping stands where a key should.", "键的位置上是列表或映射。")
                 raise Problem(Fault(cause, say("Put the key in quotes.", "请给键加上引号。"), line=line))
-            if key.value in lines:
+            if key.value in lines and (value.value or not getattr(node, "flow_style", False)):  # {a, b, a} is a set.
                 cause = given_twice(key.value)
                 remedy = say("Remove one, or rename it.", "请删去一个，或改用别的名字。")
                 self.faults.append(Fault(cause, remedy, line=line, other_line=lines[key.value]))

@@ -83,7 +83,7 @@ class _Parser:
 
     def atom(self) -> Expression:
         token = self.tokens.pop() if self.tokens else ""
-        if token in self.variables:
+        if token in self.variables and read_number(token) is None:  # A column may be headed 2.
             return self.variables.index(token)
         if (function := FUNCTIONS.get(token.lower())) is not None:
             self.expect("(")

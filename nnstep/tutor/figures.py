@@ -21,6 +21,7 @@ from nnstep.tutor.spans import half_unit
 _INFINITY = ("inf", "+inf", ".inf", "infinity", "∞", "+∞", "无穷大")
 _DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))")
 """1,234 is left out, since it may be a thousand and more."""
+_DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d+/\d+/\d{4})( [\d:]+)?|\d+-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d+|.*\d月\d+日")
 _SEPARATORS = re.compile("[,;、]")
 
 
@@ -43,6 +44,15 @@ class Figure:
 def read_figure(typed: str) -> Figure:
     """0.25, 25%, 1/4, or arithmetic such as 0.9*0.1311. Of 3/4 = 0.75, the last part is the answer."""
     text = re.split("[=≈]", keyboard(typed).rstrip("=≈ "))[-1].strip().replace("。", ".")
+    if _DATE.fullmatch(text):
+        cause = say(
+            "{text} is a date. A spreadsheet may have made it of a fraction.",
+            "{text} 是日期，可能是电子表格把分数转换成了日期。",
+            text=quoted(text),
+        )
+        raise Problem(
+            Fault(cause, say("Enter it again as a decimal, or as text.", "请改用小数，或以文本格式重新录入。"))
+        )
     if text.lower() in _INFINITY:
         return Figure(text, math.inf, None)
     if (digits := _plain(text)) is None or (value := read_number(digits)) is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from glob import glob
 from itertools import zip_longest
@@ -13,24 +13,23 @@ from typing import Any
 
 from nnstep.core.files import read_bytes
 from nnstep.core.numbers import keyboard
-from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
+from nnstep.core.problem import Fault, Problem, nearest, suggestion
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.lessons.catalog import BUNDLED
 from nnstep.scenario.document import Document, fold, lookalike, lookalike_fault, parse_document
-from nnstep.scenario.tables import WORKBOOKS, Table, read_table
+from nnstep.scenario.tables.files import read_table
+from nnstep.scenario.tables.headers import headed
+from nnstep.scenario.tables.keys import WORKBOOKS, command_keys
+from nnstep.scenario.tables.people import name_columns, names
+from nnstep.scenario.tables.table import Table
 from nnstep.tutor.blank import QUOTING
 from nnstep.tutor.variants import by_folder
 
 MEGABYTES, MOST_STUDENTS, MOST_ANSWERS = 2, 10_000, 10_000
 SHEETS = (".csv", ".tsv", *WORKBOOKS)
-_NAMES = "student student_id student_name name first_name last_name surname id username 学生 学号 姓名"
-_SCENARIOS = "scenario variant 场景"
-_OTHERS = "email class group section timestamp date comment notes 班级 邮箱 序号 提交时间 备注"
-NAMES, SCENARIOS, OTHERS = (words.split() for words in (_NAMES, _SCENARIOS, _OTHERS))
+SCENARIOS = ("scenario", "variant", "场景")
+_OTHERS = "email class group section timestamp date comment notes 班级 邮箱 序号 提交时间 备注".split()  # noqa: SIM905
 """The columns that hold no answer."""
-
-_TOTALS = ("total", "sum", "average", "mean", "合计", "总计", "平均", "平均分")
-"""How a last row begins that is no student's."""
 
 _HEADINGS = say(
     "Head the columns `student` and each id, and give each student a row. --sheet picks a workbook's sheet.",
@@ -54,15 +53,15 @@ class Student:
     """Their own variant, as the sheet names it."""
     faults: Sequence[Fault] = ()
     """Why none of the answers can be marked."""
-    passed_over: Sequence[str] = ()
-    """The sheet's columns that look like no id."""
+    notes: Sequence[Phrase] = ()
+    """What was left out of their sheet."""
 
 
-def answer_files(names: Sequence[str]) -> list[Path]:
+def answer_files(given: Sequence[str]) -> list[Path]:
     """Files, the YAML files under folders, patterns that no shell has expanded, and bundled answers."""
     bundled = {path.stem: path for path in sorted((BUNDLED / "answers").glob("*.yaml"))}
     paths: list[Path] = []
-    for name in names:
+    for name in given:
         path, stem = Path(name), name.lower().removesuffix(".yaml")
         if path.is_dir():
             found = sorted(file for file in path.rglob("*") if _may_hold_answers(file.relative_to(path)))
@@ -74,7 +73,7 @@ def answer_files(names: Sequence[str]) -> list[Path]:
             paths.append(path)
         elif stem in bundled:
             paths.append(bundled[stem])
-        elif len(names) == 1 and "lecture" in stem and nearest(stem, bundled):
+        elif len(given) == 1 and "lecture" in stem and nearest(stem, bundled):
             raise Problem(Fault(say("There is no such file.", "没有这个文件。"), suggestion(stem, bundled), file=name))
         else:
             paths += map(Path, sorted(glob(name)) or [name])  # noqa: PTH207
@@ -90,12 +89,12 @@ def is_sheet(path: Path) -> bool:
     return path.suffix.lower() in SHEETS
 
 
-def read_students(paths: Sequence[Path], knows: Callable[[str], bool], sheet: str = "") -> list[Student]:
+def read_students(paths: Sequence[Path], knows: Callable[[str], bool], options: Mapping[str, str]) -> list[Student]:
     """Everyone in these files. Among several, one that cannot be read is a student with faults."""
     students = list[Student]()
     for path, name in zip(paths, _names(paths), strict=True):
         try:
-            students += _rows(read_table(path, sheet=sheet), knows) if is_sheet(path) else [_file(path, name)]
+            students += _rows(read_table(command_keys(path, options)), knows) if is_sheet(path) else [_file(path, name)]
         except Problem as problem:
             if len(paths) == 1:
                 raise
@@ -106,11 +105,11 @@ def read_students(paths: Sequence[Path], knows: Callable[[str], bool], sheet: st
 def _names(paths: Sequence[Path]) -> list[str]:
     """Each file's own name; its folder's, where that is what tells it apart; or else its whole path."""
     stems = Counter(path.stem for path in paths)
-    names = [
+    own = [
         path.resolve().parent.name if path.stem == "answers" or stems[path.stem] > 1 else path.stem for path in paths
     ]
-    counts = Counter(names)
-    return [name if counts[name] == 1 else path.as_posix() for name, path in zip(names, paths, strict=True)]
+    counts = Counter(own)
+    return [name if counts[name] == 1 else path.as_posix() for name, path in zip(own, paths, strict=True)]
 
 
 def _file(path: Path, name: str) -> Student:
@@ -122,11 +121,15 @@ def _file(path: Path, name: str) -> Student:
         raise Problem(*faults) from None
     with document.blamed():
         answers = _mapping(document)
-    own = [value for key, value in answers.items() if fold(key) in NAMES and isinstance(value, str)]
+    own = [value for key, value in answers.items() if name_columns([key]) and isinstance(value, str)]
     scenario = next((str(value) for key, value in answers.items() if fold(key) in SCENARIOS and value), "")
-    answers = {key: value for key, value in answers.items() if fold(key) not in (*NAMES, *SCENARIOS, *OTHERS)}
+    answers = {key: value for key, value in answers.items() if _may_be_answer(key)}
     name = " ".join(filter(None, own)) or name
     return Student(name, path, answers, document.locate, scenario or by_folder(path))
+
+
+def _may_be_answer(heading: str) -> bool:
+    return bool(heading) and not name_columns([heading]) and fold(heading) not in (*SCENARIOS, *_OTHERS)
 
 
 def _mapping(document: Document) -> dict[str, Any]:
@@ -148,60 +151,53 @@ def _too_many(most: int, what: Phrase) -> Fault:
 
 
 def _rows(table: Table, knows: Callable[[str], bool]) -> Iterator[Student]:
-    table = table.headed([*NAMES, *SCENARIOS])
-    header, *rows = table.rows if table.path.suffix.lower() in WORKBOOKS else map(_rejoined, table.rows)
-    _check_shape(table, header)
-    named = [place for place, name in enumerate(header) if fold(name) in NAMES]
+    if table.separator == ",":
+        table.rows = list(map(_rejoined, table.rows))
+    table.keys.header = table.keys.header or True
+    header = headed(table).headings
+    _check_shape(table)
     variant = next((place for place, name in enumerate(header) if fold(name) in SCENARIOS), None)
+    named = name_columns(header)
     if not named and variant != 0 and "@" not in header[0] and not knows(header[0]):
         named = [0]
-    asked = {
-        place: name
-        for place, name in enumerate(header)
-        if name and place not in (*named, variant) and fold(name) not in OTHERS
-    }
+    asked = {place: name for place, name in enumerate(header) if place not in named and _may_be_answer(name)}
     others = [
         name for name in asked.values() if not (re.search(r"[\d@(（]", name) or knows(name) or knows(f"{name}@1"))
     ]
     asked = {place: name for place, name in asked.items() if name not in others}
     if not asked:
-        table.reject(0, say("No column is headed with an id.", "没有哪一列的表头是值的名称。"), _HEADINGS)
-    for row, line in zip(rows, table.lines[1:], strict=True):
-        if line == table.lines[-1] and len(rows) > 1 and row[0].casefold() in _TOTALS:
-            return
+        table.reject(None, say("No column is headed with an id.", "没有哪一列的表头是值的名称。"), _HEADINGS)
+    if others:
+        table.notes.append(say("Columns not marked: {names}.", "以下各列未作批改：{names}。", names=join(others)))
+    for row, line, student in zip(table.rows, table.lines, names(table, named), strict=True):
         cells = [cell for cell, _ in zip_longest(row, header, fillvalue="")]
-        if table.decimal_comma:
+        if table.separator in (";", "\t"):
             cells = [re.sub(r"^([-−+]?\d+),(\d+%?)$", r"\1.\2", cell) for cell in cells]
-        place = Fault("", "", file=str(table.path), line=line)
+        place = Fault("", "", file=table.name, line=line)
         cause = say("This row has more cells than there are headings.", "这一行的单元格比表头多。")
         remedy = say("Put an answer that holds commas in quotes.", "含有逗号的答案请加上引号。")
         yield Student(
-            " ".join(filter(None, (cells[column] for column in named))) or f"#{line}",
-            table.path,
+            student or f"#{line}",
+            Path(table.name),
             {name: cells[column] for column, name in asked.items()},
             lambda fault, place=place: replace(fault, file=place.file, line=place.line),  # type: ignore[misc]
             "" if variant is None else cells[variant],
             [replace(place, cause=cause, remedy=remedy)] * any(cells[len(header) :]),
-            others,
+            table.notes,
         )
 
 
-def _check_shape(table: Table, header: Sequence[str]) -> None:
-    if len(table.rows) < 2 or len(header) < 2:
+def _check_shape(table: Table) -> None:
+    if len(header := table.headings) < 2:
         cause = say("This sheet has no students' answers.", "这张表中没有学生的答案。")
-        table.reject(0, cause, _HEADINGS)
+        table.reject(None, cause, _HEADINGS)
     for count, most, what in (
-        (len(table.rows) - 1, MOST_STUDENTS, say("students", "名学生")),
+        (len(table.rows), MOST_STUDENTS, say("students", "名学生")),
         (len(header), MOST_ANSWERS, say("answers", "个答案")),
     ):
         if count > most:
-            raise Problem(replace(_too_many(most, what), file=str(table.path)))
-    if twice := next((name for name, count in Counter(header).items() if name and count > 1), None):
-        table.reject(
-            0,
-            say("Two columns are named {name}.", "有两列都叫 {name}。", name=quoted(twice)),
-            say("Remove one.", "请删去一列。"),
-        )
+            raise Problem(replace(_too_many(most, what), file=table.name))
+    table.columns(name for name, count in Counter(header).items() if name and count > 1)  # This refuses them.
 
 
 def _rejoined(cells: Sequence[str]) -> list[str]:

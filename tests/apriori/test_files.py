@@ -74,33 +74,29 @@ def test_records_with_bins_and_decimal_commas(saved):
         ("id,item\n1,tea\n1,jam", {}, ["line 1", "layout"]),
         ("A title\nwindy,play\nyes,maybe\nno,", {}, ["line 2", "layout"]),
         ("TID,Items\nT1,tea,jam\nT2,tea", {}, ["layout"]),
-        ("T1,tea,jam\nT2,tea\nT3,jam\nT4,tea,jam,bun", {}, ["`T1`", "id: 1", "id: none"]),
+        ("T1,tea,jam\nT2,tea\nT3,jam\nT4,tea,jam,bun", {}, ["`T1`", "id: 1", "ignore: none"]),
         ("T1,tea,jam\nT2,tea", {"layout": "baskets"}, ["id: 1"]),
         ("1,tea\n2,tea", {"layout": "baskets"}, ["id: 1"]),
         ("T1 a b\nT2 a", {}, ["separator: space"]),
         ("ACD\nBCE\nABCE\nBE", {}, ["separator: letters"]),
         ("tea,jam\ntea jam\ntea", {}, ["line 2", "`tea jam`"]),
         ("tea;jam\ntea jam\ntea", {}, ['for one, add `separator: ";"`']),
-        ("Shop\nT1: a, b\nT2: a", {}, ["line 1", "header: true"]),
         ("My shop\n" + "tea,jam\ntea\n" * 3, {}, ["`My shop`", "header: true", "header: false"]),
         ("My shop\nMay\n" + "tea,jam\ntea\n" * 3, {}, ["header: 2"]),
-        ("Item1,Item2\ntea,jam", {"layout": "baskets"}, ["header: true"]),
-        ("No,Goods\n1,tea\n2,jam", {"id": 1}, ["header: true"]),
         ("tea,jam\nTea\ntea", {}, ["`tea`, `Tea`", "lookalikes: merge"]),
         ("id,item\n(no),(text)\n1,tea\n1,jam\n2,tea\n3,tea", {"layout": "pairs"}, ["line 2", "`(no)`"]),
-        ("a,b\ntea,1\njam,1", {"layout": "pairs"}, ["Either column", "`id`"]),
+        ("a,b\ntea,1\njam,1", {"layout": "pairs"}, ["Which column", "`id`"]),
         ('age,buys\n20,"tv,pc"\n30,tv', {"layout": "records"}, ["line 2", "separator"]),
-        ('Items\n"tea,jam"\ntea', {}, ["header: true"]),
         ("windy,play\nyes,no\nno,yes", {}, ["layout"]),
         ("a b c\nb c", {}, ["line 1", "separator"]),
         ("day,id,item\n1,1,tea", {"layout": "pairs"}, ["day, id, item"]),
         ("id,item\n1,tea\n,jam", {"layout": "pairs"}, ["line 3"]),
         ('id,item\n1,"tea,jam"\n2,tea', {"layout": "pairs"}, ["line 2", "separator"]),
-        ("tea,jam\n1,0\n1,2", {"layout": "flags"}, ["line 3", "`2`", "`jam`"]),
+        ("tea,jam\n1,0\n1,-2", {"layout": "flags"}, ["line 3", "`-2`", "`jam`"]),
         ("a,a\n1,2", {"layout": "records"}, ["Two columns"]),
         ("a,b\n1,2\n1,2\n1,2,3", {"layout": "records"}, ["line 4", "more cells"]),
-        ("a,b", {"layout": "records"}, ["No basket"]),
-        ("a,b", {"layout": "baskets", "header": True}, ["No basket"]),
+        ("a,b", {"layout": "records", "header": True}, ["no rows"]),
+        ("a,b", {"layout": "baskets", "header": True}, ["no rows"]),
     ],
 )
 def test_refusals(saved, text, data, parts):
@@ -113,6 +109,10 @@ def test_refusals(saved, text, data, parts):
     [
         ("caviar\n" + "tea,jam\ntea\n" * 3, "", {"header": False}, 7, 3),
         ("T1,tea,jam\nT2,tea", "", {"id": "none"}, 2, 4),
+        ("Shop\nT1: a, b\nT2: a", "", {}, 2, 2),
+        ("Item1,Item2\ntea,jam", "", {"layout": "baskets"}, 1, 2),
+        ("No,Goods\n1,tea\n2,jam", "", {"id": 1}, 2, 2),
+        ('Items\n"tea,jam"\ntea', "", {}, 2, 2),
         ("I1,I2\nI3,I4,I2", "", {"layout": "baskets"}, 2, 4),
         ("caf\u00e9,tea\ncafe\u0301", "", {"layout": "baskets"}, 2, 2),
         ("AA,Aa\nAA", "lookalikes: keep", {}, 2, 2),
@@ -129,7 +129,7 @@ def test_what_only_looks_doubtful_is_kept(saved, text, keys, data, baskets, item
 
 def test_a_row_that_is_left_out_is_named(saved):
     done = work(scenario(saved("id,item\n1,tea\n1,jam\nTotal,2"), "min_count: 1", layout="pairs"))
-    assert "Line 4, `Total, 2`, is not read" in lesson(done)
+    assert "line 4, `Total, 2`, is not read" in lesson(done)
     assert done.result()["transactions"] == 1
 
 

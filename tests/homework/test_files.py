@@ -105,7 +105,7 @@ def test_a_file_in_the_way_is_named(tmp_path):
 )
 def test_class_lists(tmp_path, name, text, students):
     (tmp_path / name).write_text(text, "utf-8")
-    assert [student.name for student in read_class(tmp_path / name)] == students
+    assert [student.name for student in read_class(tmp_path / name, (), {})[0]] == students
 
 
 def test_any_name_gets_a_safe_folder_of_its_own(tmp_path):
@@ -120,7 +120,7 @@ def test_any_name_gets_a_safe_folder_of_its_own(tmp_path):
 
 
 def test_a_doubtful_class_list_is_asked_about(tmp_path):
-    (roster := tmp_path / "list.csv").write_text("who,team\nAda,red\nAlan,blue\n")
+    (roster := tmp_path / "list.csv").write_text("who,team,age\nAda,red,19\nAlan,blue,20\n")
     assert "--column" in refusal(tmp_path / "out", "backprop", "--students", roster)
     assert "--count" in refusal(tmp_path / "out", "backprop", "--students", roster, "--column=who", "--count=3")
     make(tmp_path / "out", "backprop", "--students", roster, "--column", "who")

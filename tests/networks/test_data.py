@@ -87,5 +87,5 @@ def test_iris_trains_to_96_percent(data, file, target):
 
 def test_two_spellings_of_a_class_are_refused(tmp_path):
     path = written(tmp_path, "a,kind\n1,cat\n2,dog\n3,Cat\n4,cat\n")
-    with pytest.raises(nnstep.Problem, match="line 4: `Cat` and `cat` look like one class"):
+    with pytest.raises(nnstep.Problem, match=r"line 4: These names differ only in letter case.*`cat`, `Cat`"):
         nnstep.run(scenario(path))

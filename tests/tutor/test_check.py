@@ -159,7 +159,7 @@ def test_what_else_a_sheet_holds_is_passed_over(write):
     status, out, err = command(
         "check", "perceptron", write("c.csv", 'name,tutor,net@2\nA,Li,"0,75"\nB,Li,3/4\nTotal,,1.5\n')
     )
-    assert (status, err) == (0, "Columns not marked: tutor.\n")
+    assert (status, err) == (0, "c.csv: line 4, `Total, 1.5`, is not read as data.\nColumns not marked: tutor.\n")
     assert "2 students" in out
 
 

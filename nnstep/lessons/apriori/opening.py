@@ -33,7 +33,7 @@ _ORDERS = {
 _LAYOUTS = {
     "baskets": say("one basket a row", "每行一个事务"),
     "pairs": say("a row for each item sold", "每行一件商品"),
-    "flags": say("a 0/1 column for each item", "每个项一列 0/1"),
+    "flags": say("a column for each item; above 0 is a purchase", "每个项一列，大于 0 即为购买"),
     "records": say("a record a row; each cell is the item column=value", "每行一条记录，每个单元格是“列名=值”"),
 }
 _LEVELS = {
@@ -91,6 +91,7 @@ def _baskets(run: Run) -> Iterator[Block]:
         own = scenario.own.basket(row)
         added = sorted(set(run.task.baskets.basket(row)) - set(own))
         rows.append(Row([run.items.basket(row), _few(run, own), _few(run, added)][: len(columns)]))
+    yield from (Note(read.account) for read in (scenario.source, scenario.hierarchy) if read and read.account)
     yield Table(columns, rows)
     if more := total - len(rows):
         yield Note(say("… and {n} more.", "……另有 {n} 个事务。", n=f"{more:,}"), "muted")
@@ -160,14 +161,7 @@ def _conventions(run: Run, by_count: bool) -> Iterator[Row]:
         )
 
     if keys.data:
-        yield row(
-            say("File", "文件"),
-            join([run.scenario.inputs[-1].name, _LAYOUTS[source.layout]], CLAUSE),
-            "layout",
-            chosen=bool(keys.data.layout),
-        )
-        if source.encoding:
-            yield row(say("Encoding", "编码"), source.encoding, "encoding", chosen=bool(keys.data.encoding))
+        yield row(say("Layout", "文件格式"), _LAYOUTS[source.layout], "layout", chosen=bool(keys.data.layout))
     if keys.ignore:
         yield row(say("Left out", "忽略"), words.some(keys.ignore[:MOST_ITEMS], len(keys.ignore)), "ignore")
     if keys.lookalikes:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from nnstep.core.maths import Array, Numeral, Symbol
-from nnstep.core.text import Phrase, counted, join, say
+from nnstep.core.text import SPACE, Phrase, counted, first_few, join, say
 from nnstep.engines.networks.dual import DualPerceptron
 from nnstep.engines.networks.kinds import FunctionalLink
 from nnstep.engines.training.tracer import Tracer
@@ -58,19 +58,23 @@ def sample_blocks(course: Course) -> Iterator[Block]:
 
 def _source(course: Course) -> Iterator[Block]:
     data, plan = course.setup.dataset, course.model.plan
-    if data.path:
-        file = say("{file} (read as {name})", "{file}（按 {name} 编码读取）", file=data.path.name, name=data.encoding)
-        yield Note(
-            say(
-                "{file} has {rows}: {a} to train on and {b} held out. Inputs: {columns}.",
-                "{file} 共 {rows}，其中训练集 {a} 行，测试集 {b} 行。输入：{columns}。",
-                file=file if data.encoding else data.path.name,
-                rows=counted(len(data.samples), "row", "rows", "行"),
-                a=len(plan.training),
-                b=len(plan.held_out),
-                columns=join([*map(course.keys.display, data.columns[:20]), *["…"] * (len(data.columns) > 20)]),
-            )
+    if data.account:
+        held = say(
+            "{a} are trained on and {b} held out.",
+            "其中训练集 {a} 行，测试集 {b} 行。",
+            a=len(plan.training),
+            b=len(plan.held_out),
         )
+        yield Note(join([data.account, held] if plan.held_out else [data.account], SPACE))
+        for column, values in data.categories:
+            yield Note(
+                say(
+                    "{column} becomes one 0/1 input for each of its values, in this order: {values}.",
+                    "{column} 的每个取值各对应一个 0/1 输入，依次为：{values}。",
+                    column=course.keys.display(column),
+                    values=first_few([*map(course.keys.display, values)], 20),
+                )
+            )
     elif named := [name for name in course.keys.names if re.fullmatch(r"x\d+", name)]:
         yield Note(join((join((name, course.keys.display(name)), say(": ", "：")) for name in named), GAP))
     if data.labels:

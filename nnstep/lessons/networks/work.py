@@ -60,6 +60,7 @@ class NetworkWork(Work):
         self.title, self.language = setup.keys.title or opening.title(course), setup.document.language
         self.inputs = [path for path in (setup.document.path, setup.dataset.path) if path]
         self.notices = [slip_notice(setup.keys.slip, course.slip)] if course.slip else []
+        self.notices += setup.dataset.notes
         self._check()
 
     @_reported

@@ -2,33 +2,31 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from nnstep.core.text import join, say
-from nnstep.scenario.apriori import doubts, inline
+from nnstep.core.text import Phrase, first_few, join, say
+from nnstep.scenario.apriori import inline
 from nnstep.scenario.document import fold
-from nnstep.scenario.fields import Name, Names, each, expected, reject
-from nnstep.scenario.group import Group, key, read_keys
-from nnstep.scenario.tables import SUFFIXES, Table, read_table
+from nnstep.scenario.fields import each, expected, reject
+from nnstep.scenario.group import key, read_keys
+from nnstep.scenario.tables.files import read_table
+from nnstep.scenario.tables.headers import DETAIL, ID, REMARK, headed, is_heading
+from nnstep.scenario.tables.keys import SUFFIXES, Columns, Frame, TableKeys
+from nnstep.scenario.tables.table import Table
 
 HIERARCHY_SCHEMA = {"type": "object"}
 DEEPEST = 20
 MOST_ANCESTORS = 100
-_NO_LEVEL = re.compile(r"(remark|note|comment|price)s?|description|id|备注|说明|价格|单价|编号|序号", re.IGNORECASE)
 
 
-class HierarchyFile(Group):
-    file: Name = key()
-    columns: Names = key([])
-    encoding: Name = key("")
-    sheet: Name = key("")
+class HierarchyFile(TableKeys):
+    columns: Columns = key([])
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,10 @@ class Hierarchy:
     ancestors: dict[str, list[str]]
     renamed: tuple[str, ...] = ()
     """Groups that took their column's name as well, since a lower column has the same name in it."""
+    account: Phrase = ""
+    """What was read from a file."""
+    notes: Sequence[Phrase] = ()
+    """What was left out of it."""
 
     @cached_property
     def height(self) -> int:
@@ -51,16 +53,17 @@ class Hierarchy:
             for child, parents in self.parents.items()
             for parent in parents
         )
-        return _linked(edges, self.renamed, ("hierarchy",))
+        return replace(_linked(edges, self.renamed, ("hierarchy",)), account=self.account, notes=self.notes)
 
 
 def read_hierarchy(value: Any) -> Hierarchy | HierarchyFile:
-    if isinstance(value, str) and value.lower().endswith(SUFFIXES):
+    if isinstance(value, Frame) or (isinstance(value, str) and value.lower().endswith(SUFFIXES)):
         value = {"file": value}
     if not isinstance(value, dict) or not value:
         expected(say("parents with their children", "父项及其子项"), value or "", "{milk: [skim, whole]}")
     folded = {fold(key): part for key, part in value.items()}
-    if isinstance(file := folded.get("file"), str) and ("columns" in folded or Path(file).suffix):
+    file = folded.get("file")
+    if isinstance(file, Frame) or (isinstance(file, str) and ("columns" in folded or Path(file).suffix)):
         return read_keys(HierarchyFile, value)
     return _linked(_edges(value))
 
@@ -84,45 +87,47 @@ def _children(value: Any) -> tuple[list[str], list[tuple[str, str]]]:
     return names, []
 
 
-def read_hierarchy_file(path: Path, keys: HierarchyFile, items: Collection[str]) -> Hierarchy:
-    """The baskets' `items` show which way round the columns are, and whether the first row is a header."""
-    table = doubts.trimmed(read_table(path, keys.encoding, keys.sheet))[0].headed(keys.columns)
-    header, *body = table.rows
-    places = [table.column(name) for name in keys.columns] or _upwards(table, items)
-    if not keys.columns and any(name in items for name in header):
-        header, body = [str(place + 1) for place in range(len(header))], table.rows
-    if len(set(places)) < max(len(places), 2) or not body:
+def read_hierarchy_file(keys: HierarchyFile, folder: Path, items: Collection[str]) -> Hierarchy:
+    """The baskets' `items` show which way round the columns are."""
+    table = headed(read_table(keys, folder, "hierarchy"))
+    table.refuse_long_rows()
+    places, body = table.columns(keys.columns) or _upwards(table, items), table.rows
+    if keys.missing == "drop":
+        table.require(places)
+    if len(set(places)) < max(len(places), 2):
         cause = say(
             "A hierarchy needs rows, and two or more different columns.",
             "概念层次至少需要两个不同的列，并且要有数据行。",
         )
-        table.reject(0, cause, say("Write `columns: [item, parent]`.", "请写成 `columns: [项, 父项]`。"))
+        table.reject(None, cause, say("Write `columns: [item, parent]`.", "请写成 `columns: [项, 父项]`。"))
     owners: dict[str, int] = {}
     for place in places:
         owners |= {name: place for row in body for name in row[place : place + 1] if name not in owners}
 
     def nodes(row: list[str]) -> Iterator[str]:
         for place in (place for place in places if any(row[place : place + 1])):
-            yield row[place] if owners[row[place]] == place else f"{row[place]} ({header[place]})"
+            yield row[place] if owners[row[place]] == place else f"{row[place]} ({table.title(place)})"
 
     lines = [list(nodes(row))[::-1] for row in body]
     renamed = dict.fromkeys(name for line in lines for name in line if name not in owners)
-    return _linked((edge for line in lines for edge in pairwise(line)), tuple(renamed), ("hierarchy",))
+    hierarchy = _linked((edge for line in lines for edge in pairwise(line)), tuple(renamed), ("hierarchy",))
+    account = table.account([(say("Levels, lowest first", "各层（从低到高）"), places)])
+    return replace(hierarchy, account=account, notes=table.notes)
 
 
 def _upwards(table: Table, items: Collection[str]) -> list[int]:
     """The columns from the item upwards, where the scenario does not name them."""
-    header = table.rows[0]
-    places = [place for place, name in enumerate(header) if name]
+    places = table.others([])
     held = [len({name for row in table.rows for name in row[p : p + 1] if name in items}) for p in places]
-    if any(_NO_LEVEL.fullmatch(header[place]) for place in places[1:]) or max(held) > max(held[0], held[-1]):
+    odd = any(is_heading(table.heading(p), ID, REMARK, DETAIL) for p, n in zip(places, held, strict=True) if not n)
+    if odd or max(held) > max(held[0], held[-1]):
         cause = say("Not every column may be a level.", "可能并非每一列都是一层。")
         remedy = say(
             "Name the levels as `columns: [item, parent]`, from: {names}.",
             "请用 `columns: [项, 父项]` 指定各层。可选的有：{names}。",
-            names=join(header[:24]),
+            names=first_few([*map(table.title, places)], 24),
         )
-        table.reject(0, cause, remedy)
+        table.reject(None, cause, remedy)
     return places[::-1] if held[-1] > held[0] else places
 
 

@@ -13,11 +13,11 @@ from nnstep.core.text import say
 from nnstep.scenario.apriori.lines import LABEL, numbered, split_line, unsplit
 from nnstep.scenario.document import lookalike_fault
 from nnstep.scenario.fields import TEXT_SCHEMA, each, expected, list_of, reject
+from nnstep.scenario.tables.table import MISSING
 
 _BASKET = {"anyOf": [TEXT_SCHEMA, list_of(TEXT_SCHEMA), {"type": ["object", "null"]}]}
 BASKETS_SCHEMA = {"anyOf": [list_of(_BASKET), {"type": "object", "additionalProperties": _BASKET}, {"type": "string"}]}
 RECORDS_SCHEMA = list_of({"type": "object"})
-NULLS = ("~", "null", "Null", "NULL")
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ def _basket(value: Any, *, may_be_labelled: bool) -> tuple[str, list[str] | str]
             raise Problem(lookalike_fault(("：", ": ")))
         if may_be_labelled and not name:
             name, value = label[1], value[label.end() :]
-    if value in NULLS or re.fullmatch(r"\{.*\}|\[.*,.*\]", value):
-        return name, "" if value in NULLS else value[1:-1]
+    if value in MISSING or re.fullmatch(r"\{.*\}|\[.*,.*\]", value):
+        return name, "" if value in MISSING else value[1:-1]
     if value.lstrip().startswith(("【", "［", "｛")) and value.rstrip().endswith(("】", "］", "｝")):
         raise Problem(lookalike_fault((value.lstrip()[0], "[")))
     return name, value

@@ -30,8 +30,9 @@ from nnstep.scenario.fields import (
     one_or_list,
     reading,
 )
-from nnstep.scenario.group import Group, key
+from nnstep.scenario.group import key
 from nnstep.scenario.keys import Keys
+from nnstep.scenario.tables.keys import Columns, TableKeys, separator
 from nnstep.scenario.vary import AprioriVary
 
 ORDERS = ("name", "appearance", "count")
@@ -106,32 +107,20 @@ def _edges(value: Any) -> tuple[Fraction, ...]:
 
 
 def _separator(value: Any) -> str:
-    if not isinstance(value, str) or not value or set(value) & set('\r\n"\0'):
-        fields.expected(say("a separator", "分隔符"), value, '";", space')
-    named = {"space": " ", "空格": " ", "tab": "\t", LETTERS: LETTERS}
-    return named.get(fold(value), value.strip() or value[0])
+    return LETTERS if isinstance(value, str) and fold(value) == LETTERS else separator(value)
 
 
-def _header(value: Any) -> int:
-    return fields.whole(1, 1000)(value) if str(value).isdecimal() else int(fields.flag(value))
+class BasketFile(TableKeys):
+    """Keys under `data`, for `apriori`."""
 
-
-class BasketFile(Group):
-    """Baskets from a file."""
-
-    file: Name = key(description="CSV, TSV, xlsx, xls, `.dat` or ARFF, relative to the scenario.")
     layout: Annotated[str, choosing(*LAYOUTS)] = key(
         "",
-        "`baskets`: one a line. `pairs`: a row for each item sold. `flags`: a 0/1 column an "
-        "item. `records`: each cell is the item `column=value`. Needed where the file leaves a doubt.",
+        "`baskets`: one a line. `pairs`: a row for each item sold. `flags`: a column an item, where any number "
+        "above 0 is a purchase. `records`: each cell is the item `column=value`. Needed where the file leaves a doubt.",
     )
-    id: Name = key("", "The column that names the basket. For `baskets` with no header, its number, or `none`.")
-    item: Name = key("", "For `pairs`: the column that names the item.")
-    header: Annotated[int, reading(_header, {"type": ["boolean", "integer"]})] = key(
-        False, "For `baskets`: the first row holds headings, and is no basket. A number skips so many rows."
-    )
-    encoding: Name = key("", "The file's encoding, such as `gbk`. Default: detected.")
-    sheet: Name = key("", "A workbook's sheet, by name or number. Default: the first.")
+    id: Columns = key([], "The column or columns that name the basket, or `none`.")
+    item: Columns = key([], "For `pairs`: the column that names the item.")
+    quantity: Columns = key([], "For `pairs`: a row with 0 or less in this column is no purchase. Or `none`.")
 
 
 class AprioriKeys(Keys):

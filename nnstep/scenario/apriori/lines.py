@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 from nnstep.core.problem import quoted
@@ -13,6 +13,7 @@ LETTERS = "letters"
 """The separator by which `ACD` is three items."""
 LABEL = re.compile(r"([^\W\d]+[ _#-]?\d+|\d+(?=:(?: |$)|：))\s*[:：]\s*")
 """A basket's id at the start of its line: `T1: a, b`."""
+_LOOSE_LABEL = re.compile(r"[^\W\d]*[_#-]?\d+(\s*=\s*|\s+)(?=\S)")
 _MARKS = re.compile(r"[\s;；|,]+")
 
 
@@ -24,8 +25,40 @@ def split_line(line: str, separator: str = "") -> list[str]:
     return [name for part in re.split(pattern, line) if (name := part.strip())]
 
 
+def labels(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The id that each row begins with, and its colon, where most have one: `T1: `, `T1 = ` or `01 `."""
+    for pattern in (LABEL, _LOOSE_LABEL):
+        if 2 * sum(bool(row and pattern.match(row[0])) for row in rows[:200]) > len(rows[:200]):
+            found = [match[0] if row and (match := pattern.match(row[0])) else "" for row in rows]
+            words = [re.split(r"[\s=]+", " ".join(row)) for row, label in zip(rows, found, strict=True) if label]
+            if pattern is LABEL or numbered(words):
+                return found
+    return []
+
+
+def unbracketed(rows: list[list[str]]) -> list[list[str]]:
+    """Rows that are all written as sets or lists, `{a, b}` or `['a', 'b']`, without those marks."""
+    lines = ("\0".join(filter(None, row)) for row in rows)
+    if not all(re.fullmatch(r"\{[^{}]*\}|\[[^][]*\]|\([^()]*\)|", line) for line in lines):
+        return rows
+    return (
+        [[cell.strip("{}[]() ").strip("'\"") for cell in row] for row in rows]
+        if any(any(row[1:]) for row in rows)
+        else rows
+    )
+
+
 def unsplit(baskets: Sequence[Sequence[str]], usual: str = ",") -> tuple[int, Phrase, Phrase] | None:
-    """The first basket whose one name may be several items, with the question and the remedy."""
+    """The first basket with a name that may not be one item, with the question and the remedy."""
+    names = dict.fromkeys(chain.from_iterable(baskets))
+    if cut := next((name for name in names if _is_cut(name, names)), None):
+        cause = say("{name} still holds a bracket or a separator.", "{name} 中仍有括号或分隔符。", name=quoted(cut))
+        remedy = say(
+            "Write every basket in the same way. If it is one item's name, add `separator: {usual}`.",
+            "请统一各事务的写法；若它确是一个项的名称，请加上 `separator: {usual}`。",
+            usual=_typed(usual),
+        )
+        return next(number for number, basket in enumerate(baskets) if cut in basket), cause, remedy
     sizes = [len(basket) - basket.count("") for basket in baskets]
     together = set(chain.from_iterable(basket for basket, size in zip(baskets, sizes, strict=True) if size > 1))
     alone = dict[str, int]()
@@ -48,9 +81,25 @@ def unsplit(baskets: Sequence[Sequence[str]], usual: str = ",") -> tuple[int, Ph
         "For several, {how}; for one, add `separator: {usual}`.",
         "若是几个项，{how}；若是一个，请加上 `separator: {usual}`。",
         how=how,
-        usual="tab" if usual == "\t" else f'"{usual}"',
+        usual=_typed(usual),
     )
     return alone[doubtful[0]], cause, remedy
+
+
+def _typed(separator: str) -> str:
+    return "tab" if separator == "\t" else f'"{separator}"'
+
+
+def _is_cut(name: str, names: Collection[str]) -> bool:
+    """Whether a name has a bracket with no partner, or is other items with a mark between them or a count after."""
+    if name.isalnum():
+        return False
+    if sum(map(name.count, "([{（【")) != sum(map(name.count, ")]}）】")):
+        return True
+    parts = [part.strip() for part in re.split(r"[,;；|\t]|[=*×]\s*\d+$", name)]
+    return (
+        len(parts) > 1 and all(part in names for part in parts if part) and any(part in names for part in parts if part)
+    )
 
 
 def _several(words: Sequence[str], known: set[str]) -> bool:

@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from nnstep.core.problem import Fault, Problem, nearest, quoted, refuse, suggestion
-from nnstep.core.text import counted, say
+from nnstep.core.text import Phrase, counted, first_few, say
 from nnstep.engines.apriori.baskets import Baskets
 from nnstep.engines.apriori.slips import SLIPS
 from nnstep.engines.apriori.task import TEXTBOOK, Task
-from nnstep.scenario.apriori import doubts
 from nnstep.scenario.apriori.files import read_file
 from nnstep.scenario.apriori.hierarchy import Hierarchy, HierarchyFile, read_hierarchy_file
 from nnstep.scenario.apriori.inline import split_baskets
 from nnstep.scenario.apriori.keys import CHECKS, AprioriKeys
 from nnstep.scenario.apriori.source import Source, from_records
-from nnstep.scenario.document import Document
+from nnstep.scenario.document import Document, fold
 from nnstep.scenario.group import read_keys
+from nnstep.scenario.tables.keys import Frame
+from nnstep.scenario.tables.table import MISSING, commonest, look_alike, lookalikes, read_as_missing
 
 MOST_ENTRIES = 30_000_000
 """Items in all baskets together, ancestors included."""
@@ -45,14 +46,18 @@ class Scenario:
 
 
 def read_scenario(document: Document) -> Scenario:
-    keys = read_keys(AprioriKeys, document.data, CHECKS)
+    keys = read_keys(AprioriKeys, _frame_as_data(document.data), CHECKS)
     inputs = [document.path] if document.path else []
     levels_file = keys.hierarchy if isinstance(keys.hierarchy, HierarchyFile) else None
-    inputs += [document.folder / given.file for given in (levels_file, keys.data) if given]
-    source = read_file(inputs[-1], keys.data, keys) if keys.data else _inline(keys)
+    inputs += [document.folder / t.file for t in (levels_file, keys.data) if t and isinstance(t.file, str)]
+    source = read_file(keys.data, document.folder, keys) if keys.data else _inline(keys)
     hierarchy = keys.hierarchy
     if levels_file:
-        hierarchy = read_hierarchy_file(document.folder / levels_file.file, levels_file, source.names)
+        hierarchy = read_hierarchy_file(levels_file, document.folder, source.names)
+        source.warnings += hierarchy.notes
+    if keys.names and not any(fold(str(key[0])) in (keys.source_key, "hierarchy") for key in document.changed):
+        known = [*source.names, *source.columns.values(), *(hierarchy.parents if hierarchy else ())]
+        document.refuse_idle(_unknown(name, known, "names", name) for name in keys.names.keys() - known)
     hierarchy = _one_spelling(keys, source, hierarchy)
     total, height = len(source.baskets), hierarchy.height if hierarchy else 1
 
@@ -80,14 +85,29 @@ def read_scenario(document: Document) -> Scenario:
     return Scenario(keys, task, names, own, source, hierarchy, focus, inputs)
 
 
+def _frame_as_data(data: dict[str, Any]) -> dict[str, Any]:
+    """A DataFrame under `baskets` or `records` is read as a file is."""
+    for key, value in data.items():
+        if fold(key) in ("baskets", "records") and isinstance(value, Frame):
+            layout = {"layout": "records"} if fold(key) == "records" else {} if value.headed else {"layout": "baskets"}
+            table = {"file": value, **layout, **data.get("data", {})}
+            return {name: part for name, part in data.items() if name != key} | {"data": table}
+    return data
+
+
 def _inline(keys: AprioriKeys) -> Source:
     if keys.baskets:
-        return Source(*split_baskets(keys.baskets, keys.separator))
+        source = Source(*split_baskets(keys.baskets, keys.separator))
+        if found := MISSING.intersection(source.names):
+            source.rename(dict.fromkeys(found, ""))
+            source.warnings.append(read_as_missing(found))
+        return source
     return from_records(
         (record.items() for record in keys.records),
         list(dict.fromkeys(chain.from_iterable(keys.records))),
         keys,
         lambda number, column, cause, remedy: Fault(cause, remedy, ("records", number, column), ("bins", column)),
+        missing=MISSING,
     )
 
 
@@ -97,13 +117,16 @@ def _one_spelling(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None
     groups = dict.fromkeys(chain.from_iterable(parents.values()))
     items = (name for name in (*source.names, *parents) if name not in groups and name not in keys.ignore)
     kept = (name for name in items if source.columns.get(name) not in keys.ignore)
-    alike = [] if keys.lookalikes == "keep" else doubts.lookalikes(kept) + doubts.lookalikes(groups)
+    alike = [] if keys.lookalikes == "keep" else lookalikes(kept) + lookalikes(groups)
     if not alike:
         return hierarchy
     if not keys.lookalikes:
-        raise Problem(doubts.lookalikes_fault(alike, keys.source_key))
-    counts = Counter(chain.from_iterable(source.baskets))
-    names = {name: max(group, key=counts.__getitem__) for group in alike for name in group}
+        remedy = say(
+            "If they are one item, set `lookalikes: merge`; if not, `lookalikes: keep`.",
+            "若是同一个项，请设置 `lookalikes: merge`；若不是，请设置 `lookalikes: keep`。",
+        )
+        raise Problem(Fault(look_alike(alike), remedy, (keys.source_key,)))
+    names = commonest(alike, chain.from_iterable(source.baskets))
     source.rename(names)
     return hierarchy and hierarchy.respelled(names)
 
@@ -138,7 +161,7 @@ def _numbered(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) ->
         names[:] = [names[i] for i in np.argsort(-counts, kind="stable")]
     elif isinstance(keys.item_order, tuple):
         first = [_meant(keys, name, found) for name in keys.item_order]
-        source.warnings += doubts.absent("item_order", [name for name in first if name not in found])
+        source.warnings += _absent("item_order", [name for name in first if name not in found])
         names[:] = dict.fromkeys([*(name for name in first if name in found and name not in dropped), *names])
     return names, baskets()
 
@@ -153,12 +176,22 @@ def _check_ignored(keys: AprioriKeys, source: Source, known: list[str]) -> None:
     absent = [name for name in keys.ignore if name not in present]
     others = [name for name in known if name not in keys.ignore]
     refuse(_unknown(name, others, "ignore") for name in absent[:20] if nearest(name, others))
-    source.warnings += doubts.absent("ignore", absent)
+    source.warnings += _absent("ignore", absent)
 
 
-def _unknown(name: str, known: Sequence[str], key: str) -> Fault:
+def _absent(key: str, names: Sequence[str]) -> Iterator[Phrase]:
+    if names:
+        yield say(
+            "`{key}` names what no basket holds: {names}.",
+            "`{key}` 中的 {names} 没有出现在任何事务中。",
+            key=key,
+            names=first_few([*map(quoted, names)], 5),
+        )
+
+
+def _unknown(name: str, known: Sequence[str], *key: str) -> Fault:
     cause = say("No basket holds {name}.", "没有事务包含 {name}。", name=quoted(name))
-    return Fault(cause, suggestion(name, known), (key,))
+    return Fault(cause, suggestion(name, known), key)
 
 
 def _links(links: dict[str, list[str]], numbers: dict[str, int]) -> list[list[int]]:

@@ -14,12 +14,8 @@ from itertools import chain
 from nnstep.core.numbers import keyboard, read_number, typed
 from nnstep.core.problem import MOST_FAULTS, Fault, quoted, refuse, suggestion
 from nnstep.core.text import Phrase, say
-from nnstep.scenario.apriori.inline import NULLS
 from nnstep.scenario.apriori.keys import AprioriKeys
 from nnstep.scenario.apriori.lines import split_line
-
-MISSING = frozenset((*NULLS, "?", "NaN", "nan", "N/A", "n/a", "#N/A"))
-"""A record's cell that has no value."""
 
 
 @dataclass
@@ -31,7 +27,8 @@ class Source:
     columns: dict[str, str] = field(default_factory=dict)
     """For records: the column that each item came from."""
     layout: str = ""
-    encoding: str = ""
+    account: Phrase = ""
+    """What was read from a file."""
     warnings: list[Phrase] = field(default_factory=list)
 
     @cached_property
@@ -50,10 +47,13 @@ def from_records(
     header: Sequence[str],
     keys: AprioriKeys,
     blame: Callable[[int, str, Phrase, Phrase], Fault],
-    *,
-    decimal_comma: bool = False,
+    figure: Callable[[str], str | None] = str,
+    missing: Collection[str] = (),
 ) -> Source:
-    """Each cell as the item `column=value`. `blame` places a fault at a record's number and column."""
+    """Each cell as the item `column=value`. `blame` places a fault at a record's number and column.
+
+    `figure` gives a number as Python writes it, or None where its decimal mark is in doubt.
+    """
     refuse(
         Fault(
             say("There is no column {name}.", "没有名为 {name} 的列。", name=quoted(name)),
@@ -69,15 +69,13 @@ def from_records(
     for number, record in enumerate(records):
         basket = []
         for column, cell in record:
-            if not cell:
-                continue
             for value in cell_values(cell, keys.separator):
-                if value in MISSING:
+                if not value or value in missing:
                     continue
                 if (column, value) not in known:
                     if value is cell and not keys.separator and re.search(r"\D[,，、;；]|、", value):
                         lists[column, value] = number
-                    known[column, value] = item_of(column, value, keys.bins.get(column), decimal_comma)
+                    known[column, value] = item_of(column, value, keys.bins.get(column), figure)
                 if item := known[column, value]:
                     basket.append(item)
                     columns[item] = column
@@ -88,7 +86,7 @@ def from_records(
         faults.append(blame(lists[pair], pair[0], *_maybe_list(pair[1])))
     refuse(faults)
     source = Source(baskets, columns=columns)
-    source.rename(_equal_numbers((pair for pair in known if pair[0] not in keys.bins), decimal_comma))
+    source.rename(_equal_numbers((pair for pair in known if pair[0] not in keys.bins), figure))
     return source
 
 
@@ -110,11 +108,11 @@ def _maybe_list(value: str) -> tuple[Phrase, Phrase]:
     )
 
 
-def _equal_numbers(cells: Iterable[tuple[str, str]], decimal_comma: bool) -> dict[str, str]:
+def _equal_numbers(cells: Iterable[tuple[str, str]], figure: Callable[[str], str | None]) -> dict[str, str]:
     """In one column, 20.0 is 20: each takes the shortest spelling. A code such as 020 is no number."""
     shortest, names = dict[tuple[str, str], str](), {}
     for column, value in sorted(cells, key=lambda cell: len(cell[1])):
-        text = keyboard(value).replace(",", ".") if decimal_comma else keyboard(value)
+        text = keyboard(figure(value) or value)
         if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", text):
             number = text.rstrip("0").rstrip(".") if "." in text else text
             if (first := shortest.setdefault((column, number), value)) != value:
@@ -126,10 +124,12 @@ def cell_values(cell: list[str] | str, separator: str) -> Sequence[str]:
     return cell if isinstance(cell, list) else split_line(cell, separator) if separator else (cell,)
 
 
-def item_of(column: str, value: str, edges: Sequence[Fraction] | None, decimal_comma: bool) -> str | None:
+def item_of(
+    column: str, value: str, edges: Sequence[Fraction] | None, figure: Callable[[str], str | None] = str
+) -> str | None:
     if edges is None:
         return f"{column}={value}"
-    number = read_number(value.replace(",", ".") if decimal_comma else value)
+    number = read_number(figure(value) or "")
     if number is None or not edges[0] <= number < edges[-1]:
         return None
     above = bisect_right(edges, number)
@@ -145,4 +145,7 @@ def _outside(column: str, value: str, edges: Sequence[Fraction]) -> tuple[Phrase
         low=typed(edges[0]),
         high=typed(edges[-1]),
     )
-    return cause, say("Correct the value, or add an edge to `bins`.", "请改正这个值，或在 `bins` 中增加边界。")
+    return cause, say(
+        "Correct the value, or add an edge to `bins`. If it is written as 1,200, set `decimal` under `data`.",
+        "请改正这个值，或在 `bins` 中增加边界；若它写作 1,200 这样，请在 `data` 下设置 `decimal`。",
+    )

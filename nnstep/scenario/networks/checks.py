@@ -14,7 +14,7 @@ from nnstep.engines.networks.activations import SIGMOIDS, THRESHOLDS
 from nnstep.engines.networks.kinds import KINDS, Elman
 from nnstep.scenario.document import Document
 from nnstep.scenario.group import read_keys
-from nnstep.scenario.networks.idle import idle_keys, ignored, refuse_idle
+from nnstep.scenario.networks.idle import idle_keys, ignored
 from nnstep.scenario.networks.keys import LearnerKeys, keys_of
 from nnstep.scenario.networks.setup import Setup
 from nnstep.scenario.networks.values import MOST_STEPS
@@ -26,7 +26,7 @@ _REMOVE = say("Remove one of the two.", "请删去其中一个。")
 def read_setup(algorithm: str, document: Document) -> Setup:
     """The scenario, checked throughout."""
     setup = read_leniently(algorithm, document)
-    refuse_idle(document, idle_keys(setup))
+    document.refuse_idle(idle_keys(setup))
     return setup
 
 

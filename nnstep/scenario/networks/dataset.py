@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
-from unicodedata import normalize
 
 import numpy as np
 
 from nnstep.core.maths import Symbol
-from nnstep.core.numbers import exact, read_number, rounded
-from nnstep.core.problem import MOST_FAULTS, Fault, Problem, quoted, refuse
-from nnstep.core.text import Phrase, counted, join, say
+from nnstep.core.numbers import exact, rounded
+from nnstep.core.problem import quoted
+from nnstep.core.text import Phrase, first_few, say
 from nnstep.engines.training.model import Indices, Samples, shuffled
 from nnstep.scenario.fields import LARGEST, reject
 from nnstep.scenario.networks.keys import DataKeys
@@ -21,10 +21,11 @@ from nnstep.terms.grid import Floats, Matrix, constant
 from nnstep.terms.term import Quantity
 
 if TYPE_CHECKING:
-    from nnstep.scenario.tables import Table
+    from nnstep.scenario.tables.table import Table
 
 MOST_CLASSES = 200
-_MISSING = {"", "?", "na", "n/a", "nan", "null", "#n/a"}
+FEW_VALUES = 20
+"""A column of text with up to this many values is coded without a question."""
 
 
 @dataclass(frozen=True)
@@ -37,21 +38,30 @@ class Dataset:
     labels: Sequence[str] = ()
     """The classes in sorted order. Until `coded` is called, `d` holds each sample's place among them."""
     path: Path | None = None
-    encoding: str = ""
+    account: Phrase = ""
+    """What was read from a file."""
+    notes: Sequence[Phrase] = ()
+    """What was left out of it."""
+    categories: Sequence[tuple[str, Sequence[str]]] = ()
+    """Each input column of text, and its values in the order of their 0/1 inputs."""
 
-    def coded(self, units: int, low: int) -> Dataset:
-        """With a class as targets: one unit low or 1 for two classes, or else one unit for each class."""
+    def coded(self, units: int, low: int, *, two_valued: bool = False) -> Dataset:
+        """With a class as targets: one unit low or 1 for two classes, or else one unit for each class.
+
+        A file's numbers are classes too, where there are several units, or where a `two_valued` one cannot give them.
+        """
         labels, d = self.labels, self.samples.d
-        if self.path and not labels and len(d) == 1 and units > 1:  # Classes written as numbers.
+        if self.account and not labels and len(d) == 1:
             values, places = np.unique(d, return_inverse=True)
-            labels, d = [f"{value:g}" for value in values], places.reshape(d.shape).astype(float)
+            if units > 1 or (two_valued and len(values) == 2 and values.tolist() != [low, 1]):
+                labels, d = [f"{value:.15g}" for value in values], places.reshape(d.shape).astype(float)
         if not labels:
             return self
         if units != len(labels) and (units, len(labels)) != (1, 2):
             cause = say(
                 "The target has {a} classes ({some}), and there are {b} output units.",
                 "目标列有 {a} 个类别（{some}），输出单元却有 {b} 个。",
-                some=join(map(quoted, labels[:12])),
+                some=first_few([*map(quoted, labels)], 12),
                 a=len(labels),
                 b=units,
             )
@@ -66,116 +76,112 @@ class Dataset:
 
 
 def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
-    from nnstep.scenario.tables import read_table
+    from nnstep.scenario.tables.files import read_table
+    from nnstep.scenario.tables.headers import headed
 
-    path = folder / keys.file
-    table = read_table(path, keys.encoding, keys.sheet)
-    if not table.declared and _is_data(table.rows[0]):
-        numbers = [str(column + 1) for column in range(len(table.rows[0]))]  # With no header, columns go by number.
-        table = replace(table, rows=[numbers, *table.rows], lines=[0, *table.lines])
-    table = table.headed([*keys.target, *keys.inputs])
-    targets = [table.column(name) for name in keys.target]
-    header = table.rows[0]
-    inputs = [table.column(name) for name in keys.inputs] or [
-        c for c, name in enumerate(header) if name and c not in targets
-    ]
+    table = headed(read_table(keys, folder, "data"))
+    table.refuse_long_rows()
+    targets = table.columns(keys.target)
+    inputs = _inputs(table, keys, targets)
+    table.require([*inputs, *targets])
+    x, names, categories = list[Floats](), list[str](), []
+    for place in inputs:
+        numbers = table.numbers(place)
+        if not _is_category(table, keys, place, numbers):
+            coding = (
+                say("If its values are categories", "若各值是类别"),
+                "categories",
+                _with(table, keys.categories, place),
+            )
+            x.append(_checked(table, place, numbers, table.ignoring([place]), coding))
+            names.append(table.title(place))
+            continue
+        values, codes = _classes(table, keys, place)
+        x += [(codes == code).astype(float) for code in range(len(values))]
+        names += [f"{table.title(place)}={value}" for value in values]
+        categories.append((table.title(place), values))
+    d, labels = [table.numbers(place) for place in targets], list[str]()
+    if len(d) == 1 and 2 * np.isnan(d[0]).sum() >= len(d[0]):
+        labels, d[0] = _classes(table, keys, targets[0])
+    else:
+        d = [_checked(table, place, numbers) for place, numbers in zip(targets, d, strict=True)]
+    samples = Samples(np.array(x), np.array(d).reshape(len(d), len(table.rows)))
+    account = table.account([(say("Inputs", "输入"), inputs), (say("Target", "期望输出"), targets)])
+    return Dataset(samples, ("data",), names, labels, table.path, account, table.notes, categories)
+
+
+def _with(table: Table, named: Sequence[str], place: int) -> str:
+    return table.naming([*table.columns(named), place])
+
+
+def _inputs(table: Table, keys: DataKeys, targets: Sequence[int]) -> list[int]:
+    """The columns under `inputs`; or else all others, but for any with no heading, such as pandas' row numbers."""
+    from nnstep.scenario.tables.headers import ID, NAME, REMARK, is_heading
+
+    ignored = table.columns(keys.ignore)
+    inputs = [place for place in table.columns(keys.inputs) if place not in ignored]
     if set(inputs) & set(targets):
         cause = say("The target is among the inputs.", "目标列也被列为了输入。")
         reject(cause, say("Remove it from `inputs`.", "请把它从 `inputs` 中去掉。"), "data", "inputs")
-    if len(table.rows) < 2 or not inputs:
-        cause = say("There are no rows of inputs apart from the target.", "除目标列之外，没有可用的输入数据。")
-        remedy = say("Give a header, then a row for each sample.", "请先写表头，再为每个样本写一行。")
-        raise Problem(Fault(cause, remedy, file=str(path)))
-    reader = _Reader(table, path)
-    labels = reader.labels(targets[0]) if len(targets) == 1 else []
-    x, d = reader.numbers(inputs), reader.numbers([] if labels else targets)
-    refuse(reader.faults)
-    if labels:
-        places = {label: place for place, label in enumerate(labels)}
-        d = np.array([[places[cell] for cell in reader.cells(targets[0])]], float)
-    return Dataset(Samples(x, d), ("data",), [header[column] for column in inputs], labels, path, table.encoding)
-
-
-def _is_data(row: list[str]) -> bool:
-    """Whether a first row is a sample. 0, 1, 2 … is the header that pandas gives unnamed columns."""
-    if len(row) > 2 and row == [str(column) for column in range(len(row))]:
-        return False
-    return len(row) > 1 and all(read_number(cell.replace(",", ".")) is not None for cell in row[:-1])
-
-
-class _Reader:
-    def __init__(self, table: Table, path: Path) -> None:
-        self.table, self.path, self.faults = table, path, list[Fault]()
-        width = len(table.rows[0])
-        for row, line in zip(table.rows, table.lines, strict=True):
-            if len(row) > width and any(row[width:]):
-                cause = say("This row has more cells than the header.", "这一行的单元格比表头多。")
-                remedy = say(
-                    "Look for a stray separator or a decimal comma.", "请检查是否多了分隔符，或用逗号作了小数点。"
-                )
-                raise Problem(Fault(cause, remedy, file=str(path), line=line))
-
-    def cells(self, column: int) -> list[str]:
-        return [row[column] if column < len(row) else "" for row in self.table.rows[1:]]
-
-    def labels(self, column: int) -> list[str]:
-        """The column's classes; none if it is mostly numbers."""
-        cells = self.cells(column)
-        if sum(self._number(cell) is None for cell in cells[:200]) * 2 < len(cells[:200]):
-            return []
-        self._blame(column, [row for row, cell in enumerate(cells) if cell in ("", "?")])
-        if len(labels := sorted(set(cells))) > MOST_CLASSES:
-            cause = say("The target has over {n} classes.", "目标列的类别超过了 {n} 个。", n=MOST_CLASSES)
-            reject(cause, say("Name the column that holds the class.", "请指定存放类别的那一列。"), "data", "target")
-        spellings: dict[str, str] = {}
-        for label in labels:
-            other = spellings.setdefault(normalize("NFKC", label).casefold().rstrip(".。"), label)
-            if other != label and len(label) > 2:
-                cause = say(
-                    "{a} and {b} look like one class.",
-                    "{a} 和 {b} 看起来是同一个类别。",
-                    a=quoted(other),
-                    b=quoted(label),
-                )
-                row = cells.index(min(other, label, key=cells.count)) + 1
-                self.table.reject(row, cause, say("Spell it in one way.", "请统一写法。"))
-        return labels
-
-    def numbers(self, columns: Sequence[int]) -> Floats:
-        return np.array([self._column(column) for column in columns]).reshape(len(columns), len(self.table.rows) - 1)
-
-    def _column(self, column: int) -> Floats:
-        cells = self.cells(column)
-        try:
-            values = np.array(cells, float)
-        except ValueError:
-            values = np.array([self._number(cell) for cell in cells], float)
-        self._blame(column, np.flatnonzero(~(abs(values) <= LARGEST)).tolist())
-        return values
-
-    def _number(self, cell: str) -> float | None:
-        number = read_number(cell.replace(",", ".") if self.table.decimal_comma else cell)
-        return None if number is None else float(number)
-
-    def _blame(self, column: int, rows: list[int]) -> None:
-        name, cells = quoted(self.table.rows[0][column]), self.cells(column) if rows else []
-        remedy: Phrase = say("Mend the cell, or remove the row.", "请改正这个单元格，或删去这一行。")
-        if len(rows) > MOST_FAULTS:
-            remedy = say(
-                "It is so in {rows}. To leave the column out, list the others under `inputs`.",
-                "共有 {rows}如此。若不用这一列，请在 `inputs` 中列出其余各列。",
-                rows=counted(len(rows), "row", "rows", "行"),
-            )
-        for row in rows[:1] if len(rows) > MOST_FAULTS else rows:
+    if not keys.inputs:
+        inputs = [place for place in table.others(targets) if table.heading(place) or place or not table.headings]
+        if not keys.ignore and (
+            ids := [place for place in inputs if is_heading(table.heading(place), ID, NAME, REMARK)]
+        ):
             cause = say(
-                "Column {name} holds {cell}, which is not a usable number.",
-                "{name} 列的 {cell} 不是可用的数。",
-                name=name,
-                cell=quoted(cells[row]),
+                "Column {name} is headed like an id or a remark.",
+                "{name} 列看起来是编号或备注。",
+                name=quoted(table.title(ids[0])),
             )
-            if cells[row].lower() in _MISSING:
-                cause = say("Column {name} has no value in this row.", "{name} 列在这一行没有值。", name=name)
-            self.faults.append(Fault(cause, remedy, file=str(self.path), line=self.table.lines[row + 1]))
+            table.ask(None, cause, table.ignoring(ids), (say("To learn from it", "若要把它作为输入"), "ignore", "none"))
+    if not inputs:
+        cause = say(
+            "Apart from the target, {row} has no column of inputs.",
+            "除目标列之外，{row} 中没有可作为输入的列。",
+            row=quoted(", ".join(table.rows[0])),
+        )
+        table.ask(0, cause, (say("If spaces part its columns", "若各列以空格分隔"), "separator", "space"))
+    return inputs
+
+
+def _is_category(table: Table, keys: DataKeys, place: int, numbers: Floats) -> bool:
+    """Whether an input holds a few words. Dates, codes and numbers with units hold digits, and are asked about."""
+    if place in table.columns(keys.categories) or (place in table.nominal and np.isnan(numbers).any()):
+        return True
+    values = set(table.cells(place)) if np.isnan(numbers).all() else set()
+    return 0 < len(values) <= FEW_VALUES and not all(re.match(r"\W*\d", value) for value in values)
+
+
+def _checked(table: Table, place: int, numbers: Floats, *choices: tuple[Phrase, str, object]) -> Floats:
+    if bad := np.flatnonzero(~(abs(numbers) <= LARGEST)).tolist():
+        table.reject_cells(place, bad, say("a usable number", "可用的数"), *choices)
+    return numbers
+
+
+def _classes(table: Table, keys: DataKeys, place: int) -> tuple[list[str], Floats]:
+    """A column's values in order of code point, and each row's place among them."""
+    from nnstep.scenario.tables.table import commonest, look_alike, lookalikes
+
+    cells = table.cells(place)
+    if len(set(cells)) > MOST_CLASSES:
+        cause = say(
+            "Column {name} has over {n} different values, too many for classes.",
+            "{name} 列的不同取值超过了 {n} 个，不能作为类别。",
+            name=quoted(table.title(place)),
+            n=MOST_CLASSES,
+        )
+        table.reject(None, cause, say("Use another column.", "请改用别的列。"))
+    spellings = {} if keys.lookalikes == "keep" else commonest(alike := lookalikes(cells), cells)
+    if spellings and not keys.lookalikes:
+        table.ask(
+            next(row for row, cell in enumerate(cells) if spellings.get(cell, cell) != cell),
+            look_alike(alike),
+            (say("If they are one", "若是同一个值"), "lookalikes", "merge"),
+            (say("If not", "若不是"), "lookalikes", "keep"),
+        )
+    values = sorted({spellings.get(cell, cell) for cell in cells})
+    codes = {value: code for code, value in enumerate(values)}
+    return values, np.array([codes[spellings.get(cell, cell)] for cell in cells], float)
 
 
 def split(dataset: Dataset, keys: DataKeys | None, seed: int, *, in_time: bool) -> tuple[Indices, Indices]:

@@ -13,7 +13,7 @@ from nnstep.scenario.fields import each, whole
 from nnstep.scenario.group import read_keys
 from nnstep.scenario.keys import Keys
 from nnstep.scenario.networks.checks import read_leniently
-from nnstep.scenario.networks.idle import idle_among, idle_keys, refuse_idle, was_set, without
+from nnstep.scenario.networks.idle import idle_among, idle_keys, without
 from nnstep.scenario.networks.keys import BackpropKeys, Ensemble, EnsembleKeys, NetworkKeys
 from nnstep.scenario.networks.setup import Setup
 
@@ -23,7 +23,7 @@ _SHARED_ONLY = ("samples", "sequences", "data", "predict", *Keys.keys)
 def read_ensemble(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
     """The ensemble's own keys, and each member's scenario."""
     keys, setups = _read(document)
-    refuse_idle(document, _idle(document, keys, setups))
+    document.refuse_idle(_idle(document, keys, setups))
     return keys, setups
 
 
@@ -34,7 +34,7 @@ def without_idle_keys(document: Document) -> Document:
             idle = _idle(document, *_read(document))
         else:
             idle = list(idle_keys(read_leniently(document.algorithm, document)))
-    return replace(document, data=without(document.data, (fault for fault in idle if not was_set(document, fault))))
+    return replace(document, data=without(document.data, (fault for fault in idle if not document.was_set(fault.key))))
 
 
 def _idle(document: Document, keys: Ensemble, setups: list[Setup]) -> list[Fault]:

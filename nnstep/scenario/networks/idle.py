@@ -1,16 +1,13 @@
-"""Keys that the rest of a scenario leaves with nothing to do.
-
-They are refused, except in a file that nnstep wrote: release 0.1.0 copied them there, and such files always open.
-"""
+"""Keys that the rest of a scenario leaves with nothing to do."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from nnstep.core.problem import Fault, KeyPath, quoted, refuse, suggestion
+from nnstep.core.problem import Fault, KeyPath, quoted, suggestion
 from nnstep.core.text import Phrase, say
-from nnstep.scenario.document import Document, fold
+from nnstep.scenario.document import fold
 from nnstep.scenario.networks.setup import Setup
 
 
@@ -41,7 +38,8 @@ def idle_keys(setup: Setup) -> Iterator[Fault]:
         drawn = say("`shuffle`, `data.test` or drawn weights", "`shuffle`、`data.test` 或随机生成的权值")
         yield ignored("seed", drawn)
     data = setup.dataset
-    known = [*data.columns, *data.labels] or [f"x{row + setup.first_index}" for row in range(setup.kind.inputs)]
+    words = [word for heading, values in data.categories for word in (heading, *values)]
+    known = [*data.columns, *data.labels, *words] or [f"x{row + setup.first_index}" for row in range(setup.kind.inputs)]
     for name in (name for name in keys.names if name not in known):
         cause = say("No input or class is called {name}.", "没有名为 {name} 的输入或类别。", name=quoted(name))
         yield Fault(cause, suggestion(name, known), ("names", name))
@@ -71,23 +69,6 @@ def _overridden(key: str, parts: str) -> Fault:
     )
     remedy = say("Remove it, or change it under `{parts}`.", "请删去它，或在 `{parts}` 中修改。", parts=parts)
     return Fault(cause, remedy, (key,), (parts,))
-
-
-def refuse_idle(document: Document, faults: Iterable[Fault]) -> None:
-    refuse(fault for fault in faults if was_set(document, fault) or not _written_by_nnstep(document))
-
-
-def was_set(document: Document, fault: Fault) -> bool:
-    """Whether the key came from `--set` or a what-if."""
-    changed = [[fold(str(part)) for part in key] for key in document.changed]
-    return any([fold(str(part)) for part in fault.key[: len(key)]] == key for key in changed)
-
-
-def _written_by_nnstep(document: Document) -> bool:
-    """A saved network begins with this comment, and a variant's title ends with its student's name."""
-    if document.path is None or not document.path.is_file():
-        return False
-    return b"# Trained weights." in document.path.read_bytes()[:80] or " · " in str(document.data.get("title"))
 
 
 def without(data: Any, faults: Iterable[Fault]) -> Any:

@@ -13,26 +13,28 @@ from nnstep.engines.networks.rules import RULES
 from nnstep.engines.training.model import Samples
 from nnstep.engines.training.slips import SLIPS
 from nnstep.scenario import fields as f
-from nnstep.scenario.fields import Flag, Name, Names, Positive, Real, Share, Vector, choosing, counting
+from nnstep.scenario.fields import Flag, Names, Positive, Real, Share, Vector, choosing, counting
 from nnstep.scenario.group import Group, key, reading_group
 from nnstep.scenario.keys import Keys
 from nnstep.scenario.networks import values as v
 from nnstep.scenario.networks.samples import PREDICT, SAMPLES, SEQUENCES
+from nnstep.scenario.tables.keys import Columns, TableKeys
 from nnstep.scenario.vary import NetworkVary
 
 MOST_LAYERS, MOST_UNITS, MOST_MEMBERS = 50, 5000, 100
 
 
-class DataKeys(Group):
-    """Keys under `data`."""
+class DataKeys(TableKeys):
+    """Keys under `data`, for one-layer rules and networks."""
 
-    file: Name = key(..., "A CSV, TSV, xlsx or ARFF file, relative to the scenario.")
-    target: Names = key([], "The column or columns to learn. Text is coded by sorted label.")
-    inputs: Names = key([], "The input columns. Default: all but the target.")
+    target: Columns = key([], "The column or columns to learn. Classes are coded in sorted order.")
+    inputs: Columns = key([], "The input columns. Default: all but the target.")
+    categories: Columns = key([], "Input columns to code as one 0/1 input a value, though they hold digits.")
+    lookalikes: Annotated[str, choosing("merge", "keep")] = key(
+        "", "For values such as `Cat` and `cat`: `merge` them, or `keep` them apart."
+    )
     scale: Annotated[str, choosing("none", "minmax", "standard")] = key("none", "Fitted on the training rows alone.")
     test: Share = key(Fraction(0), "The share of rows held out, drawn from `seed` within each class.")
-    encoding: Name = key("", "The file's encoding, if it is misjudged.")
-    sheet: Name = key("", "The sheet of a workbook. Default: the first.")
 
 
 class LearnerKeys(Keys):

@@ -78,7 +78,9 @@ class Setup:
     @cached_property
     def dataset(self) -> Dataset:
         last = self.specs[-1]
-        return self._uncoded.coded(last.size, activation(last.activation_names[0], self.keys, self.symbols).low)
+        output = activation(last.activation_names[0], self.keys, self.symbols)
+        two_valued = self.algorithm in ("perceptron", "forward") and bool(output.threshold) and not self.keys.dead_zone
+        return self._uncoded.coded(last.size, output.low, two_valued=two_valued)
 
     @cached_property
     def sizes_listed(self) -> bool:

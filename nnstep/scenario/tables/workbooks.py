@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from nnstep.core.problem import Fault, Problem, quoted, suggestion
 from nnstep.core.text import say
@@ -13,7 +14,7 @@ from nnstep.core.text import say
 UNPACKED_MEGABYTES = 500
 
 
-def workbook_rows(path: Path, content: bytes, sheet: str, most_cells: int) -> Iterable[tuple[int, Sequence[object]]]:
+def workbook_rows(path: Path, content: bytes, sheet: str, most_cells: int) -> Iterable[tuple[int, list[str]]]:
     """The numbered rows of the sheet with this name or number; by default, the first with any to be seen."""
     import zipfile
     import zlib
@@ -31,13 +32,35 @@ def workbook_rows(path: Path, content: bytes, sheet: str, most_cells: int) -> It
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         for name in [_named(path, sheet, book.sheet_names)] if sheet else visible:
-            if (found := book.get_sheet_by_name(name, load_merged_cells=False)).start:
-                return enumerate(found.to_python(), found.start[0] + 1)
+            merges = path.suffix.lower() != ".ods"  # The library cannot tell what is merged in ODS.
+            if (found := book.get_sheet_by_name(name, load_merged_cells=merges)).start:
+                rows = [list(map(cell_text, row)) for row in found.to_python()]
+                _unmerge(rows, found.merged_cell_ranges if merges else [], *found.start)
+                return enumerate(rows, found.start[0] + 1)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         cause = say("This file cannot be read as a workbook.", "无法把这个文件当作工作簿读取。")
         remedy = say("Save it again as xlsx or CSV, with no password.", "请重新另存为不带密码的 xlsx 或 CSV。")
         raise Problem(Fault(cause, remedy, file=str(path))) from None
     return []
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as its author wrote it: 3 for the float 3.0, and every digit of a long id."""
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) <= 2**53 else f"{value:.15g}"
+    return "" if value is None else str(value).strip()
+
+
+def _unmerge(rows: list[list[str]], ranges: Iterable[Any], first_row: int, first_column: int) -> None:
+    """Give each cell of a merged range its value. A title, which is alone in its row, stays one cell."""
+    for (top, left), (bottom, right) in ranges:
+        top, left = top - first_row, left - first_column
+        if 0 <= top < len(rows) and 0 <= left < len(rows[top]):
+            if bottom - first_row == top and len(rows[top]) - rows[top].count("") == 1:
+                continue
+            value = rows[top][left]
+            for row in rows[top : bottom - first_row + 1]:
+                row[left : right - first_column + 1] = [value] * len(row[left : right - first_column + 1])
 
 
 def _named(path: Path, sheet: str, names: list[str]) -> str:
