@@ -8,7 +8,7 @@ from benchmarks.timing import Result, nnstep, python, seconds
 from nnstep.lessons.catalog import open_work
 from nnstep.page.lesson import Lesson
 from nnstep.presenter.controls import Controls
-from nnstep.presenter.talk import Talk
+from nnstep.presenter.position import Position
 from nnstep.writers.terminal.pen import Pen
 from tests.tutor.classroom import write_class
 from tests.tutor.pupils import Apriori, Backprop, Perceptron
@@ -18,7 +18,7 @@ LECTURES = ("perceptron", "backprop", "milk")
 
 def slowest_press(name, steps):
     """The slowest of 100 presses on and 200 back, each with its redraw."""
-    controls = Controls(Talk(Lesson(open_work(name), steps=steps)), Pen("en"), None, None)
+    controls = Controls(Position(Lesson(open_work(name), steps=steps)), Pen("en"), None, None)
     controls.draw(120, 40)
     gc.collect()  # What earlier benchmarks left behind is no part of a key press.
 

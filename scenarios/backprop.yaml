@@ -10,7 +10,7 @@ about:
 source: {en: after Han and Kamber, zh: 改编自 Han 与 Kamber 的教材}
 
 learning_rate: 0.9
-notation: han-kamber      # I, O, Err, θ and l, with units numbered straight through.
+notation: {preset: han-kamber, rate: η}   # I, O, Err and θ, with units numbered straight through.
 
 # Round each value and go on with the rounded one. Remove this line for full precision.
 round: {net: 3, output: 3, signal: 4, weight: 3}

@@ -9,6 +9,7 @@ import yaml
 
 from nnstep.lessons.catalog import bundled, open_work
 from nnstep.page.lesson import Lesson
+from nnstep.terms.names import canonical
 from nnstep.terms.spell import Spelling
 from nnstep.tutor.blank import blank_sheet
 from nnstep.writers.formats import render
@@ -58,7 +59,7 @@ def test_all_students_get_the_same_questions(tmp_path, name, settings):
         texts = [path.read_text("utf-8") for path in tmp_path.glob(f"students/*/{file}")]
         assert len(texts) == 3 and len({re.sub(r"variant-\d+|#[0-9a-f]{8}", "", text) for text in texts}) == 1
     header = next(csv.reader((tmp_path / "class.csv").read_text("utf-8-sig").splitlines()))
-    assert header[2:] == list(yaml.safe_load(texts[0]))[1:]
+    assert [*map(canonical, header[2:])] == [*map(canonical, yaml.safe_load(texts[0]))][1:]
 
 
 def marked(tmp_path, name, answers, *settings):

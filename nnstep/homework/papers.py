@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from nnstep.core.parallel import each
 from nnstep.core.text import Language, join, plain
@@ -16,6 +18,7 @@ from nnstep.page.lesson import Lesson
 from nnstep.page.work import Sheet, Work
 from nnstep.scenario.document import fold
 from nnstep.scenario.dump import dump
+from nnstep.terms.names import GREEK, canonical
 from nnstep.terms.spell import shown
 from nnstep.tutor.blank import MOST_STEPS, asked, blank_sheet
 from nnstep.tutor.questions import right_lists
@@ -24,6 +27,7 @@ from nnstep.writers.formats import FORMATS, contents
 from nnstep.writers.spreadsheet import csv_bytes
 
 CLASS_SHEET, ALL_ANSWERS = "class.csv", "keys/answers.csv"
+_ASCII = str.maketrans({letter: word for word, letter in GREEK.items()} | {"Δ": "Delta_", "′": "'", "⇒": "=>"})
 _LANGUAGES: tuple[Language, ...] = ("en", "zh")
 
 
@@ -104,6 +108,12 @@ def _answers(work: Work, language: Language) -> dict[str, str]:
     return {name: plain(answer, language) for step in lists for name, answer in step.items()} | answers
 
 
+def _in_ascii(name: str) -> str:
+    """`Delta_w14` for Δw14, which a spreadsheet keeps in any encoding. A name with no such spelling stays."""
+    spelled = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda raised: f"^{normalize('NFKC', raised[0])}_", name).translate(_ASCII)
+    return spelled if canonical(spelled) == canonical(name) else name
+
+
 def tables(papers: Sequence[Paper]) -> dict[str, bytes]:
     """The class's sheet to fill in, and one like it with every answer."""
     asked_for = list(dict.fromkeys(name for paper in papers for name in paper.ids))
@@ -114,6 +124,6 @@ def tables(papers: Sequence[Paper]) -> dict[str, bytes]:
         for p in papers
     )
     return {
-        CLASS_SHEET: csv_bytes(Sheet(["student", "scenario", *asked_for], blank)),
-        ALL_ANSWERS: csv_bytes(Sheet(["student", "scenario", *ids], filled)),
+        CLASS_SHEET: csv_bytes(Sheet(["student", "scenario", *map(_in_ascii, asked_for)], blank)),
+        ALL_ANSWERS: csv_bytes(Sheet(["student", "scenario", *map(_in_ascii, ids)], filled)),
     }

@@ -41,6 +41,8 @@ class Graph:
     edges: Sequence[Edge]
     direction: Literal["right", "down"] = "right"
     reveals: bool = False
+    implied_edges: bool = False
+    """Whether the labels alone show which nodes are joined, so that a crowded drawing may leave the edges out."""
 
 
 @dataclass(frozen=True)

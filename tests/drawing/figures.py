@@ -33,7 +33,7 @@ def lattice(*items):
         if set(small) < set(large)
     ]
     ranks = [[Node(listed(map(Word, each), "{}"), "3") for each in row] for row in sets]
-    return Graph("lattice", "Lattice", ranks, edges, "down")
+    return Graph("lattice", "Lattice", ranks, edges, "down", implied_edges=True)
 
 
 def hierarchy():

@@ -125,3 +125,12 @@ def test_a_doubtful_class_list_is_asked_about(tmp_path):
     assert "--count" in refusal(tmp_path / "out", "backprop", "--students", roster, "--column=who", "--count=3")
     make(tmp_path / "out", "backprop", "--students", roster, "--column", "who")
     assert (tmp_path / "out/keys/Alan/key.md").is_file()
+
+
+@pytest.mark.parametrize("scenario", ["backprop", "hagan-backprop", "li-hang-dual", "product-unit", "apriori"])
+def test_a_sheet_has_ascii_headings_and_survives_gbk(tmp_path, scenario):
+    make(tmp_path, scenario, "--count", 1, "--lang", "en")
+    text = (key := tmp_path / "keys/answers.csv").read_text("utf-8-sig")
+    assert text.splitlines()[0].isascii() and (tmp_path / "class.csv").read_text("utf-8-sig").isascii()
+    key.write_text(text.replace("⇒", "=>"), "gbk")
+    assert command("check", scenario, key).status == 0

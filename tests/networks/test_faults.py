@@ -15,7 +15,7 @@ from nnstep.lessons.catalog import open_work
 from nnstep.tutor.lookup import find
 from nnstep.tutor.what_if import what_if
 from tests.networks import oracle, scenarios
-from tests.support import command, trace, values
+from tests.support import CASES, command, trace, values
 
 pytestmark = pytest.mark.quick
 
@@ -173,9 +173,10 @@ def test_damped_momentum_agrees_with_finite_differences(epochs):
 
 
 def test_han_and_kamber_call_the_rate_l():
-    lesson = said("run", "backprop")
+    lesson = said("run", "backprop", "--set", "notation=han-kamber")
     assert "l·Err6·O4" in lesson and "η" not in lesson
-    assert verdicts("backprop", {"l": 0.9}) == verdicts("backprop", {"eta": 0.9}) == ["right"]
+    book = CASES / "backprop.yaml"
+    assert verdicts(book, {"l": 0.9}) == verdicts(book, {"eta": 0.9}) == ["right"]
 
 
 LAYERS = [{"weights": [[0.5, -0.3]], "bias": [0.1], "activation": "tanh", "rows": "units"}]

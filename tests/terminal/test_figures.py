@@ -57,7 +57,7 @@ def test_edges_that_run_back_are_dashed_and_named():
 
 
 def test_a_graph_too_large_to_draw_lists_its_edges():
-    graph = replace(lattice(*"ABCDEF"), name="hierarchy")
+    graph = replace(lattice(*"ABCDEF"), implied_edges=False)
     assert " {A} (3) -> {A, B}, {A, C}, {A, D}, {A, E}, {A, F}\n" in drawn(graph)
 
 

@@ -58,7 +58,8 @@ def lattice(run: Run) -> Graph | None:
         of=say(" of {n} frequent items", "{n} 个频繁项的", n=len(items)) if len(items) < len(first) else "",
     )
     nodes = [[_node(run, itemset) for itemset in rank] for rank in ranks]
-    return Graph("lattice", title, nodes, edges, "down" if len(items) <= FEW else "right", reveals=True)
+    down = len(items) <= FEW
+    return Graph("lattice", title, nodes, edges, "down" if down else "right", reveals=True, implied_edges=True)
 
 
 def _node(run: Run, itemset: Itemset) -> Node:

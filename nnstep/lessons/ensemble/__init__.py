@@ -76,6 +76,8 @@ class EnsembleWork(Work):
     @cached_property
     def _panel(self) -> Panel:
         self._owner(END)
+        for member in self._members if self.setups[0].keys.predict else ():
+            member.result()  # A prediction that has no value is refused here, by name.
         return Panel(self.keys, [member.course for member in self._members], self._members[-1].reach(END))
 
     @property

@@ -135,10 +135,11 @@ def _network_step(course: Course, tracer: Tracer, place: int, whole: bool, updat
     if isinstance(network.kind, Elman):
         before, after = tracer.column("context", 0, place), tracer.column(*network.kind.memory, place)
         text = say(
-            "The context was {before}. The outputs {after} are kept, and the next sample's context is made from them.",
-            "承接单元原为 {before}；输出 {after} 被保存下来，用作下一个样本的承接值。",
+            "The context was {before}. The {outputs} {after} are kept, and the next context is made from them.",
+            "承接单元原为 {before}；{outputs} {after} 被保存下来，用作下一个样本的承接值。",
             before=course.shown(before),
             after=course.shown(after),
+            outputs=course.remembered,
         )
         yield Note(text, reveals=True)
     if network.signal is not None and (updates or not network.through_time):

@@ -23,7 +23,7 @@ MOST_LINES = 40
 FEW_LINES = 20
 """Ranks that run to the right are joined by up to this many straight lines, and past that by a shared wire."""
 FEW_CROSSING = 2
-"""A lattice's edges cross from three items up, and in a terminal none could be followed."""
+"""More implied edges than this would cross, and in a terminal none could be followed."""
 WIDEST_GAP, NARROWEST_GAP, DOWN_GAP = 18, 5, 3
 RETURN_MARGIN = 4
 
@@ -42,7 +42,7 @@ class _Look:
 
 def draw_graph(graph: Graph, pen: Pen, width: int) -> list[Line]:
     heading = paragraph(pen.text(graph.title), width, "strong")
-    if graph.name == "lattice" and len(graph.edges) > FEW_CROSSING:
+    if graph.implied_edges and len(graph.edges) > FEW_CROSSING:
         return heading + _ranked(graph, pen, width)
     looks = [_Look(False, True), _Look(False, False), _Look(False, False, "none")]
     if graph.direction == "down":
