@@ -16,11 +16,11 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.timing import Result, nnstep, peak_megabytes, seconds
-from nnstep.engines.apriori.levels import apriori
-from nnstep.scenario.apriori.scenario import read_scenario
-from nnstep.scenario.document import Document
-from nnstep.scenario.tables.files import read_table
-from nnstep.scenario.tables.keys import TableKeys
+from nnstep.reading.document import Document
+from nnstep.reading.tables.files import read_table
+from nnstep.reading.tables.keys import TableKeys
+from nnstep.subjects.itemsets.levels import apriori
+from nnstep.subjects.itemsets.reading.scenario import read_scenario
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 FILES = {
@@ -84,7 +84,7 @@ def compare(path: Path, support: str) -> Iterator[Result]:
     keys = {"algorithm": "apriori", "data": {"file": str(path)}, "min_support": support}
     task = read_scenario(Document(keys)).task
     itemsets = sum(len(level.kept) for level in apriori(task))
-    with patch("nnstep.scenario.apriori.files.read_table", return_value=read_table(TableKeys(file=str(path)))):
+    with patch("nnstep.subjects.itemsets.reading.files.read_table", return_value=read_table(TableKeys(file=str(path)))):
         mining = seconds(lambda: list(apriori(read_scenario(Document(keys)).task)))
     command = ("run", path, "--set", f"min_support={support}")
     whole, peak = seconds(nnstep(*command)), peak_megabytes(*command)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from benchmarks.timing import Result, nnstep, python, seconds
-from nnstep.lessons.catalog import open_work
+from nnstep.catalog import open_work
 from nnstep.page.lesson import Lesson
 from nnstep.presenter.controls import Controls
 from nnstep.presenter.position import Position

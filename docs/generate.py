@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.terminal_theme import DEFAULT_TERMINAL_THEME
 from rich.text import Text
 
+from nnstep.catalog import open_work
 from nnstep.cli import nnstep
-from nnstep.lessons.catalog import open_work
-from nnstep.scenario.schema import scenario_schema
+from nnstep.library import scenario_schema
 from nnstep.writers.terminal.lines import STYLES
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.sections import draw_section

@@ -12,12 +12,12 @@ from typing import Any, overload
 
 import numpy as np
 
+from nnstep.catalog import as_typed, open_document, open_work
 from nnstep.core.problem import Problem
 from nnstep.core.text import Language, plain
-from nnstep.lessons.catalog import as_typed, open_document, open_work
 from nnstep.page import lesson as page
 from nnstep.page.work import END, Work
-from nnstep.scenario.fields import choice
+from nnstep.reading.fields import choice
 from nnstep.writers import formats
 from nnstep.writers.trace import entry
 

@@ -6,8 +6,8 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from nnstep.catalog import open_work
 from nnstep.cli import execute
-from nnstep.lessons.catalog import open_work
 from nnstep.page.lesson import Lesson
 from nnstep.writers.formats import render
 

@@ -1,4 +1,4 @@
-"""Imports run one way, engines never print, and every sentence has both languages."""
+"""Imports run one way, subjects never print, and every sentence has both languages."""
 
 import ast
 import re
@@ -6,32 +6,46 @@ from string import Formatter
 
 import pytest
 
+from nnstep.catalog import subjects
 from tests.support import ROOT
 
 pytestmark = pytest.mark.quick
 
-FLOW = ["core", "terms", "engines", "scenario", "page", "lessons", "writers", "tutor", "homework", "presenter", "cli"]
+FLOW = ["core", "terms", "reading", "page", "catalog", "writers", "tutor", "homework", "library", "presenter", "cli"]
 SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in (ROOT / "nnstep").rglob("*.py")}
+MODULES = {".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path for path in SOURCES}
 
 
-def imports(folder):
-    for path, tree in SOURCES.items():
-        if path.is_relative_to(ROOT / "nnstep" / folder):
-            for node in ast.walk(tree):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    names = [node.module] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
-                    yield from ((path.name, name.split(".")) for name in names)
+def imports(module):
+    """What a module imports, also inside functions and for types alone."""
+    for node in ast.walk(SOURCES[MODULES[module]]):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            inner = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in MODULES else node.module for name in inner)
+
+
+def within(folder):
+    return [module for module in MODULES if f"{module}.".startswith(f"nnstep.{folder}.")]
 
 
 @pytest.mark.parametrize("folder", FLOW)
-def test_a_folder_imports_only_those_before_it(folder):
-    allowed = set(FLOW[: FLOW.index(folder) + 1]) - ({"engines", "lessons"} if folder == "writers" else set())
-    assert [(file, name) for file, name in imports(folder) if name[0] == "nnstep" and name[1] not in allowed] == []
+def test_shared_code_imports_only_what_is_before_it_and_no_subject(folder):
+    allowed = {name for earlier in FLOW[: FLOW.index(folder) + 1] for name in within(earlier)}
+    assert [(m, name) for m in within(folder) for name in imports(m) if name in MODULES.keys() - allowed] == []
 
 
-@pytest.mark.parametrize("folder", FLOW[: FLOW.index("writers")])
-def test_nothing_before_the_writers_can_print(folder):
-    assert [file for file, name in imports(folder) if name[0] in ("rich", "click", "prompt_toolkit")] == []
+@pytest.mark.parametrize("package", subjects())
+def test_a_subject_imports_no_other(package):
+    others = set(within("subjects")) - set(own := within(package.removeprefix("nnstep.")))
+    assert [(module, name) for module in own for name in imports(module) if name in others] == []
+
+
+@pytest.mark.parametrize("folder", [*FLOW[: FLOW.index("writers")], "subjects"])
+def test_only_the_writers_and_what_follows_can_print(folder):
+    printing = ("rich", "click", "prompt_toolkit")
+    assert [module for module in within(folder) for name in imports(module) if name.startswith(printing)] == []
 
 
 def test_both_languages_use_the_fields_that_they_are_given():

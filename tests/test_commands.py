@@ -10,8 +10,8 @@ import jsonschema
 import pytest
 import yaml
 
+from nnstep.catalog import algorithms, bundled
 from nnstep.cli import nnstep
-from nnstep.lessons.catalog import ALGORITHMS, bundled
 from tests.support import CASES, command, trace
 
 pytestmark = pytest.mark.quick
@@ -30,7 +30,7 @@ def test_version():
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_list_has_every_bundled_scenario(lang):
-    assert set(command("list", "--lang", lang).out.split()) >= bundled().keys() >= ALGORITHMS.keys()
+    assert set(command("list", "--lang", lang).out.split()) >= bundled().keys() >= algorithms().keys()
 
 
 @pytest.mark.parametrize("name", bundled())

@@ -11,11 +11,13 @@ pytestmark = pytest.mark.quick
 RECIPES = """
 import json, sys
 from nnstep.core.text import say
-from nnstep.engines.networks.kinds import KINDS, Kind
-from nnstep.engines.networks.rules import RULES, Rule
+from nnstep.subjects.networks import SUBJECT
+from nnstep.subjects.networks.kinds import KINDS, Kind
+from nnstep.subjects.networks.rules import RULES, Rule
 
 title = say("The correlation rule", "相关学习规则")
 RULES["correlation"] = Rule(title, say("…", "…"), lambda f, net, out, d: d, "linear")
+SUBJECT.algorithms["correlation"] = SUBJECT.algorithms["hebb"]  # As it would be, had RULES been edited.
 
 class Skip(Kind):
     def sources(self, layer):

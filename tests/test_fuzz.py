@@ -9,16 +9,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nnstep.catalog import algorithms, bundled, open_work, work_class
 from nnstep.core.problem import Problem
-from nnstep.lessons.catalog import bundled, open_work
 from nnstep.page.lesson import Lesson
-from nnstep.scenario.document import Document, parse_document, read_document
-from nnstep.scenario.schema import key_models
+from nnstep.reading.document import Document, parse_document, read_document
 from nnstep.terms import expression
 from nnstep.terms.term import apply
 from nnstep.writers.formats import render
 
-KEYS = sorted({key for model in key_models().values() for key in model.keys} | {"units", "unit", "x", "d"})
+KEYS = sorted(
+    {key for name in algorithms() for key in work_class(name).schema(name)["properties"]} | {"units", "unit", "x", "d"}
+)
 VOCABULARY = """0 1 -1 2 3 0.5 1e12 -1e12 1e-99 1/3 50% all true ~ x1 relu softmax sign step linear tanh product elman
 jordan cascade time-delay product-unit functional-link dual target repeat restart cross-entropy gradient inputs hagan
 engelbrecht same vote weighted bias threshold forward backprop lms hebb ensemble net@1 {} [/x]"""

@@ -8,12 +8,12 @@ from random import Random
 
 import pytest
 
+from nnstep.catalog import open_work
 from nnstep.core.maths import Numeral
-from nnstep.lessons.catalog import open_work
-from nnstep.lessons.networks import opening
-from nnstep.lessons.networks.course import Course
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import END
+from nnstep.subjects.networks.lesson import opening
+from nnstep.subjects.networks.lesson.course import Course
 from nnstep.tutor.blank import blank_sheet
 from nnstep.writers.formats import FORMATS, render
 from tests.programs import need
@@ -78,8 +78,8 @@ def givens_hidden(monkeypatch):
     for name in ("given", "typed"):
         monkeypatch.setattr(Course, name, lambda *_: Numeral("1"))
     monkeypatch.setattr(opening, "sample_blocks", lambda _: [])
-    monkeypatch.setattr("nnstep.lessons.apriori.opening._baskets", lambda _: [])
-    monkeypatch.setattr("nnstep.lessons.apriori.opening.threshold", lambda *_: "")
+    monkeypatch.setattr("nnstep.subjects.itemsets.lesson.opening._baskets", lambda _: [])
+    monkeypatch.setattr("nnstep.subjects.itemsets.lesson.opening.threshold", lambda *_: "")
 
 
 @pytest.mark.usefixtures("givens_hidden")

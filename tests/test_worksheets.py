@@ -7,7 +7,7 @@ import re
 import pytest
 import yaml
 
-from nnstep.lessons.catalog import bundled, open_work
+from nnstep.catalog import bundled, open_work
 from nnstep.page.lesson import Lesson
 from nnstep.terms.names import canonical
 from nnstep.terms.spell import Spelling

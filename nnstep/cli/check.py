@@ -71,7 +71,7 @@ def check(scenario: str, answers: Sequence[str], blank: Path | None, **options: 
       nnstep check perceptron perceptron-lecture
       nnstep check homework.yaml class.xlsx --export marks.csv --feedback feedback
     """
-    from nnstep.lessons.catalog import open_work
+    from nnstep.catalog import open_work
 
     if bool(answers) == bool(blank):
         cause = say("Give either answers or --blank.", "答案文件和 --blank 必须给出一个，且只能给出一个。")
@@ -113,13 +113,13 @@ def _blank(work: Work, path: Path, language: Language) -> int:
 
 def _mark(work: Work, names: Sequence[str], language: Language, options: dict[str, Any]) -> int:
     from nnstep.tutor.classes import Examiner, notices, problems
-    from nnstep.tutor.marker import Marker
+    from nnstep.tutor.marker import marker_of
     from nnstep.tutor.students import answer_files, is_sheet, read_students
     from nnstep.writers.terminal import progress, show
 
     paths = answer_files(names)
     alone = len(paths) == 1 and not is_sheet(paths[0]) and not os.path.isdir(names[0])  # noqa: PTH112
-    examiner = Examiner(Marker(work, options["places"]), options["settings"], options["places"])
+    examiner = Examiner(marker_of(work, options["places"]), options["settings"], options["places"])
     with progress(examiner.marker.work, language):
         students = list(read_students(paths, examiner.marker.knows, table_keys(options)))
         in_full = alone or options["feedback"]

@@ -21,7 +21,7 @@ def list_scenarios(lang: Language | None, ascii: bool) -> None:
     Example:
       nnstep list --lang zh
     """
-    from nnstep.lessons.library import listing
+    from nnstep.library import listing
     from nnstep.writers.terminal import show
 
     show(listing(language_of(lang)), ascii=ascii)
@@ -40,7 +40,7 @@ def new(name: str, file: Path | None, lang: Language | None) -> None:
     Example:
       nnstep new backprop homework.yaml
     """
-    from nnstep.lessons.library import copy_bundled
+    from nnstep.library import copy_bundled
 
     language, written = language_of(lang), copy_bundled(name, file)
     for path in written:
@@ -56,6 +56,6 @@ def schema() -> None:
     Example:
       nnstep schema > nnstep.schema.json
     """
-    from nnstep.scenario.schema import scenario_schema
+    from nnstep.library import scenario_schema
 
     emit(json.dumps(scenario_schema(), indent=1, ensure_ascii=False).encode() + b"\n")

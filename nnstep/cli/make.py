@@ -62,10 +62,10 @@ def make(scenario: str, out: Path, force: bool, **options: Any) -> None:
       nnstep make backprop --count 60 --seed 1 --out week3
       nnstep make milk.yaml --students class.xlsx --format docx --lang zh --out week4
     """
+    from nnstep.catalog import open_work
     from nnstep.homework.folder import check_room, write_folder
     from nnstep.homework.papers import Order, papers, tables
     from nnstep.homework.variants import variants
-    from nnstep.lessons.catalog import open_work
     from nnstep.writers.terminal import progress
 
     work = open_work(scenario, options["settings"])

@@ -75,7 +75,7 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
       nnstep run milk.yaml --lang zh --export milk.md
       nnstep run perceptron --set learning_rate=1 --detail table
     """
-    from nnstep.lessons.catalog import open_work
+    from nnstep.catalog import open_work
     from nnstep.writers.terminal import progress, show
 
     work = open_work(scenario, options["settings"])
@@ -133,7 +133,7 @@ def _refuse_beside_quiz(options: dict[str, Any]) -> None:
 
 def _write(work: Work, lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
     """The files. An interrupted run replaces none, though its weights may go to a new one."""
-    from nnstep.scenario.dump import dump
+    from nnstep.reading.dump import dump
 
     language = lesson.language
     trained = work.trained(save) if save else None

@@ -44,7 +44,7 @@ def why(scenario: str, words: tuple[str, ...], depth: int, output: str, **option
       nnstep why milk "{coffee, milk}"
       nnstep why milk "milk => bread"
     """
-    from nnstep.lessons.catalog import open_work
+    from nnstep.catalog import open_work
     from nnstep.page.blocks import Handout
     from nnstep.page.lesson import notice_sections
     from nnstep.tutor.why import explain

@@ -9,19 +9,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from nnstep.catalog import open_work
 from nnstep.core.parallel import each
 from nnstep.core.text import Language, join, plain
 from nnstep.homework.roster import Student
-from nnstep.lessons.apriori.work import AprioriWork
-from nnstep.lessons.catalog import open_work
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import Sheet, Work
-from nnstep.scenario.document import fold
-from nnstep.scenario.dump import dump
+from nnstep.reading.document import fold
+from nnstep.reading.dump import dump
 from nnstep.terms.names import GREEK, canonical
-from nnstep.terms.spell import shown
-from nnstep.tutor.blank import MOST_STEPS, asked, blank_sheet
-from nnstep.tutor.questions import right_lists
+from nnstep.tutor.blank import blank_sheet
+from nnstep.tutor.questions import MOST_STEPS, questions_of
 from nnstep.tutor.variants import reference
 from nnstep.writers.formats import FORMATS, contents
 from nnstep.writers.spreadsheet import csv_bytes
@@ -95,17 +93,8 @@ def _paper(original: Work, data: dict[str, Any], student: Student, order: Order)
     for name, is_worksheet in order.documents(student):
         written = contents(worksheet if is_worksheet else key, Path(name))
         files |= {path.as_posix(): content for path, content in written.items()}
-    ids = [work.answer_id(value, order.language) for value in asked(worksheet.work)]
-    return Paper(student, files, ids, _answers(work, order.language))
-
-
-def _answers(work: Work, language: Language) -> dict[str, str]:
-    """Every answer, by id."""
-    answers = {work.answer_id(value, language): shown(value, work.digits) for value in asked(work)}
-    if not isinstance(work, AprioriWork):
-        return answers
-    lists = (right_lists(work, step) for step in range(1, work.run.last + 1))
-    return {name: plain(answer, language) for step in lists for name, answer in step.items()} | answers
+    ids = [work.answer_id(value, order.language) for value in questions_of(worksheet.work).on_sheet()]
+    return Paper(student, files, ids, questions_of(work).answers(order.language))
 
 
 def _in_ascii(name: str) -> str:

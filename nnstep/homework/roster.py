@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from nnstep.core.files import kept_apart, safe_name
 from nnstep.core.text import Phrase, first_few, say
-from nnstep.scenario.tables.files import read_table
-from nnstep.scenario.tables.headers import headed
-from nnstep.scenario.tables.keys import command_keys
-from nnstep.scenario.tables.people import name_columns, names
-from nnstep.scenario.tables.table import Table
+from nnstep.reading.tables.files import read_table
+from nnstep.reading.tables.headers import headed
+from nnstep.reading.tables.keys import command_keys
+from nnstep.reading.tables.people import name_columns, names
+from nnstep.reading.tables.table import Table
 
 
 class Student(NamedTuple):

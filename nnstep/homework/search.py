@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 from nnstep.core.parallel import each
 from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
 from nnstep.core.text import Phrase, say
+from nnstep.page.work import Work
 
 C = TypeVar("C")
 T = TypeVar("T")
@@ -81,6 +82,9 @@ class Recipe(ABC, Generic[C]):
     """The original's answers, which no variant may have."""
     negotiable: bool
     """Whether a condition that cannot be met may be dropped with a note. With `vary`, it may not."""
+
+    @abstractmethod
+    def __init__(self, work: Work, terms: Terms) -> None: ...
 
     @abstractmethod
     def draw(self, dice: Dice) -> C: ...

@@ -5,14 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from nnstep.catalog import open_work, own
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
 from nnstep.homework.search import ESSENTIAL, Recipe, Terms, Unmet, refusal, search
-from nnstep.lessons.apriori.work import AprioriWork
-from nnstep.lessons.catalog import open_work
-from nnstep.lessons.networks.work import NetworkWork
 from nnstep.page.work import Work
-from nnstep.scenario.document import fold
+from nnstep.reading.document import fold
 
 _ABOUT_THE_ORIGINAL = ("about", "source", "pin", "slip")
 
@@ -30,7 +28,7 @@ def variants(work: Work, count: int, seed: int) -> Variants:
         work = open_work(work.document.with_keys(dict.fromkeys(_ABOUT_THE_ORIGINAL)))
         terms, notes = Terms(), list[Phrase]()
         while True:
-            recipe = _recipe(work, terms)
+            recipe = own(work.algorithm, Recipe)(work, terms)  # type: ignore[type-abstract]
             try:
                 found = search(recipe, count, seed, watch)
             except Unmet as unmet:
@@ -44,22 +42,6 @@ def variants(work: Work, count: int, seed: int) -> Variants:
             else:
                 scenarios = [{key: v for key, v in data.items() if fold(key) != "vary"} for data in found]
                 return Variants(scenarios, [*filter(None, [terms.rate_note]), *notes])
-
-
-def _recipe(work: Work, terms: Terms) -> Recipe[Any]:
-    if isinstance(work, AprioriWork):
-        from nnstep.homework.apriori import Apriori
-
-        return Apriori(work, terms)
-    if isinstance(work, NetworkWork):
-        from nnstep.homework.networks import Networks
-
-        return Networks(work, terms)
-    from nnstep.homework.ensembles import Ensembles
-    from nnstep.lessons.ensemble import EnsembleWork
-
-    assert isinstance(work, EnsembleWork)
-    return Ensembles(work, terms)
 
 
 def _refuse_files(work: Work) -> None:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from nnstep.core.text import Language, Phrase, say
 from nnstep.page.blocks import Block, Section
-from nnstep.scenario.document import Document
+from nnstep.reading.document import Document
+from nnstep.reading.group import Group
 from nnstep.terms.term import Quantity, Step
 
 END = 10**18
@@ -45,6 +46,8 @@ class Work(ABC):
     document: Document
     inputs: Sequence[Path]
     """The files that it was read from."""
+    roles: ClassVar[Mapping[str, Phrase]] = {}
+    """Each role that its values have, with the words for it."""
     notices: Sequence[Phrase] = ()
     """What a reader must know to trust the numbers, such as a slip or a line left out. Every output has them."""
     open_list: Phrase = ""
@@ -53,6 +56,18 @@ class Work(ABC):
     """Called now and then in a long computation, with how much is done and the most there can be."""
     short_run: int = 24
     """A run of up to this many steps is shown whole by default."""
+
+    Keys: ClassVar[type[Group]]
+    """The keys of its scenarios."""
+
+    @classmethod
+    def start(cls, document: Document) -> Work:
+        """Read and check a scenario."""
+        return cls(document)  # type: ignore[call-arg]
+
+    @classmethod
+    def schema(cls, algorithm: str) -> dict[str, Any]:
+        return cls.Keys.schema()
 
     @abstractmethod
     def reach(self, step: int) -> int:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from nnstep.catalog import bundled, open_work
 from nnstep.core.parallel import each
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Language, Phrase, plain, say
-from nnstep.lessons.catalog import bundled, open_work
 from nnstep.page.work import Sheet
-from nnstep.tutor.marker import Marker
+from nnstep.tutor.marker import Marker, marker_of
 from nnstep.tutor.marks import VERDICTS, WORDS, Marked, Mistake
 from nnstep.tutor.students import Student
 from nnstep.tutor.variants import place_of, referred_to
@@ -68,7 +68,7 @@ class Examiner:
             path /= "scenario.yaml"
         work = open_work(path if path.exists() or name not in bundled() else bundled()[name], self._settings)
         self.inputs += work.inputs
-        return Marker(work, self._places)
+        return marker_of(work, self._places)
 
 
 def commonest(results: Sequence[Result]) -> list[tuple[Mistake, int]]:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from nnstep.core import numbers
 from nnstep.core.maths import Numeral, chain
 from nnstep.core.text import Phrase, say
-from nnstep.terms.functions import Threshold
 from nnstep.terms.spell import Spelling, formula, shown, working
-from nnstep.terms.term import Operation, Quantity, Step, Term, evaluate, quantities
-from nnstep.tutor.attempt import FINEST, Attempt, Entry
+from nnstep.terms.term import Quantity, Term, evaluate
+from nnstep.tutor.attempt import Attempt
+from nnstep.tutor.entries import FINEST, Entry
 from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.lookup import SEARCHED
 from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Line, Mistake
@@ -75,12 +75,13 @@ class Diagnosis:
                 if mistake.name not in found and (match := self._match(mistake, graph, entries)):
                     found[mistake.name] = match
         step = entries[0].quantity.step
-        for mistake, graph in self.exercise.reruns(step, settled=bool(found) or self._is_anchored(step)):
+        settled = bool(found) or self.exercise.shows_path(self.attempt.entries, step)
+        for mistake, graph in self.exercise.reruns(step, settled=settled):
             match = self._match(mistake, graph, entries)
             if match and match.agrees:  # Another path is taken throughout, or not at all.
                 found.setdefault(mistake.name, match)
         matches = sorted(found.values(), key=lambda match: not match.agrees)
-        if not matches or not (net := _thresholded(entries[0].quantity)):
+        if not matches or not (net := self.exercise.thresholded(entries[0].quantity)):
             return matches
         # Half of all wrong nets give a threshold's other output, so that alone is little evidence of which.
         own = [*self.attempt.paths(entries[0])][-1][0].span(net).centre
@@ -88,11 +89,6 @@ class Diagnosis:
         if any(match.agrees for match in direct):
             return direct
         return [match for match in matches if match.agrees or match in direct]
-
-    def _is_anchored(self, step: Step) -> bool:
-        """Whether the student wrote the weights at every step before, which leaves no doubt of their path."""
-        steps = {entry.quantity.step for entry in self.attempt.entries if entry.quantity.role == "weight"}
-        return isinstance(step, int) and step <= len(steps) + 1 and steps.issuperset(range(1, step))
 
     def _match(self, mistake: Mistake, graph: Graph, entries: Sequence[Entry]) -> Match | None:
         if (reworking := self._reworkings.get(graph)) is None:
@@ -157,7 +153,7 @@ class Diagnosis:
         first = entries[0]
         if first.trivial:
             yield TRIVIAL
-        elif misread := _in_other_units(first):
+        elif misread := self.exercise.remark(first):
             yield misread
         elif all(map(_is_too_short, entries)):
             yield say(
@@ -184,29 +180,6 @@ class Diagnosis:
             if all(other and entry.meets([point(float(other.value))]) for entry, other in pairs):
                 return step
         return None
-
-
-def _thresholded(quantity: Quantity) -> Quantity | None:
-    """The net behind a threshold's output, or behind the signal of one."""
-    term = quantity.definition
-    if quantity.role == "signal" and term is not None:
-        term = next((leaf.definition for leaf in quantities(term) if leaf.role == "output"), None)
-    return next(quantities(term)) if isinstance(term, Operation) and isinstance(term.operator, Threshold) else None
-
-
-def _in_other_units(entry: Entry) -> Phrase:
-    """What to say of a share that is given as a count, or as a percentage with no sign."""
-    quantity = entry.quantity
-    if quantity.role not in ("support", "confidence") or quantity.definition is None:
-        return ""
-    if quantity.role == "support" and entry.value == next(quantities(quantity.definition)).value:
-        return say(
-            "That is the count. Support is the count divided by the number of baskets.",
-            "这是支持度计数。支持度是计数除以事务总数。",
-        )
-    if point(100 * float(quantity.value)).meets(entry.value, half_unit(entry.figure.decimals or 0)):
-        return say("That is the percentage. Write it with a % sign.", "这是百分数，请加上 % 号。")
-    return ""
 
 
 def _is_too_short(entry: Entry) -> bool:

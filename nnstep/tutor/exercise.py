@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 
+from nnstep.core.text import Phrase
 from nnstep.page.work import END, Work
 from nnstep.terms.functions import Threshold
-from nnstep.terms.term import Operation, Quantity, Step, Term
+from nnstep.terms.term import Operation, Quantity, Step, Term, quantities
+from nnstep.tutor.entries import Entry
 from nnstep.tutor.graph import Graph, Reworking
-from nnstep.tutor.lookup import Index
+from nnstep.tutor.lookup import index_of
 from nnstep.tutor.marks import Mistake, Order
-from nnstep.tutor.spans import NOISE
+from nnstep.tutor.trivial import Triviality
 
 PLACES = 3
 BY_HAND, EXACTLY_BY_HAND = 24, 200
@@ -26,7 +28,7 @@ class Exercise:
     horizon = BY_HAND
 
     def __init__(self, work: Work, places: int | None) -> None:
-        self.work, self.index, self._places = work, Index(work), places
+        self.work, self.index, self._places = work, index_of(work), places
         self._orders: dict[Step, dict[str, int]] = {}
 
     @cached_property
@@ -57,8 +59,8 @@ class Exercise:
 
     @cached_property
     def has_thresholds(self) -> bool:
-        """Whether outputs are decisions, after which a signal of 0 and unchanged weights are everyday."""
-        terms = (value.definition for value in self.index.at(1).values() if value.role == "output")
+        """Whether the first step has a threshold, whose output is a decision."""
+        terms = (value.definition for value in self.index.at(1).values())
         return any(isinstance(term, Operation) and isinstance(term.operator, Threshold) for term in terms)
 
     def order(self, quantity: Quantity) -> Order:
@@ -84,12 +86,24 @@ class Exercise:
         return False
 
     def goes_alike(self, reworking: Reworking, step: int) -> bool:
-        """Whether these values change the weights at this step just when the key's do."""
-        weights = [value for value in self.index.at(step).values() if value.role == "weight" and value.definition]
-        before = [self.index.at(step - 1).get(f"{value.name}@{step - 1}", value) for value in weights]
-        pairs = list(zip(weights, before, strict=True))
-        changed = any(abs(reworking.span(new).centre - reworking.span(old).centre) > NOISE for new, old in pairs)
-        return changed == any(new.value != old.value for new, old in pairs)
+        """Whether these values lead on from this step as the key's do."""
+        return True
+
+    def shows_path(self, entries: Sequence[Entry], step: Step) -> bool:
+        """Whether these answers leave no doubt about the way by which the student came to this step."""
+        return False
+
+    def triviality(self, entries: Sequence[Entry], wrong: Mapping[str, Entry]) -> Triviality:
+        return Triviality(entries, wrong, decisions=self.has_thresholds)
+
+    def thresholded(self, quantity: Quantity) -> Quantity | None:
+        """The input of the threshold that decides this value, if one does."""
+        term = quantity.definition
+        return next(quantities(term)) if isinstance(term, Operation) and isinstance(term.operator, Threshold) else None
+
+    def remark(self, entry: Entry) -> Phrase:
+        """What the subject can say of a wrong number that no slip explains."""
+        return ""
 
     def own_run(self, answers: Mapping[tuple[str, Step], Fraction]) -> Graph | None:
         """The run that these values lead to, where values decide which sample comes next."""

@@ -2,38 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
+from nnstep.catalog import own
 from nnstep.core import numbers as numerals
 from nnstep.core.maths import Maths, Numeral, Sign, listed
 from nnstep.core.problem import Fault, Problem, refuse
-from nnstep.core.text import Phrase, join, say
-from nnstep.lessons.apriori.work import AprioriWork
-from nnstep.lessons.networks.work import NetworkWork
+from nnstep.core.text import Phrase, first_few, plain, say
 from nnstep.page.work import END, Work
 from nnstep.terms.names import split_id
 from nnstep.terms.spell import shown
 from nnstep.terms.term import Quantity, Step
-from nnstep.tutor.apriori.exercise import AprioriExercise
-from nnstep.tutor.apriori.lists import Listing, mark_lists, read_listing
-from nnstep.tutor.apriori.reading import topic_of
-from nnstep.tutor.attempt import Attempt, Entry
+from nnstep.tutor.attempt import Attempt
 from nnstep.tutor.diagnosis import Diagnosis
+from nnstep.tutor.entries import Entry
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.figures import read_figures
 from nnstep.tutor.lookup import PastTheEnd
 from nnstep.tutor.marks import VERDICTS, Mark, Marked
-from nnstep.tutor.networks import NetworkExercise
 
 LONG_VECTOR = 12
 _SLIP_LEFT_OUT = say(
     "The scenario's `slip` is left out: answers are marked against the true working.",
     "批改时不采用场景中的 `slip`，一律以正确的计算为准。",
 )
+
+
+def marker_of(work: Work, places: int | None = None) -> Marker:
+    return own(work.algorithm, Marker)(work, places)
 
 
 class Marker:
@@ -43,13 +43,7 @@ class Marker:
         """Answers are judged at no fewer decimals than `places`: by default the scenario's `round`, or 3."""
         given, work = work, work.without_slip()
         self.work, self.notices = work, [*work.notices] if work is given else [_SLIP_LEFT_OUT, *work.notices]
-        self.exercise: Exercise = (
-            NetworkExercise(work, places)
-            if isinstance(work, NetworkWork)
-            else AprioriExercise(work, places)
-            if isinstance(work, AprioriWork)
-            else Exercise(work, places)
-        )
+        self.exercise = own(work.algorithm, Exercise)(work, places)
         self._resolved: dict[str, list[Quantity]] = {}
         self._known: dict[str, bool] = {}
 
@@ -61,15 +55,15 @@ class Marker:
 
     def mark_readable(self, answers: Mapping[str, Any]) -> Marked:
         """The same, but an answer that cannot be read is set aside and the others are marked."""
-        numbers, listings = dict[str, list[Entry]](), list[Listing]()
+        numbers, listings = dict[str, list[Entry]](), list[Any]()
         faults, past, unanswered = list[Fault](), dict[str, Problem](), 0
         for typed, answer in answers.items():
             if answer in (None, "", "~"):
                 unanswered += self.knows(typed)
                 continue
             try:
-                if isinstance(self.work, AprioriWork) and (topic := topic_of(self.work, typed)):
-                    listings.append(read_listing(self.work, typed, topic, answer))
+                if listing := self.read_list(typed, answer):
+                    listings.append(listing)
                 else:
                     numbers[typed] = self._entries(typed, answer, past)
             except Problem as problem:
@@ -90,10 +84,16 @@ class Marker:
                 del numbers[typed]
         diagnosis = Diagnosis(attempt)
         marks = {typed: self._mark(typed, entries, diagnosis) for typed, entries in numbers.items()}
-        if isinstance(self.exercise, AprioriExercise):
-            marks |= {mark.id: mark for mark in mark_lists(self.exercise, listings, attempt)}
+        marks |= {mark.id: mark for mark in self.mark_lists(listings, attempt)}
         notices = [*self.notices, _past_the_end(self.work.reach(END))] if spare else self.notices
         return Marked([marks[typed] for typed in answers if typed in marks], faults, unanswered, notices)
+
+    def read_list(self, typed: str, answer: Any) -> Any:
+        """The answer as it is read, if this id names a list of things and no number; else None."""
+        return None
+
+    def mark_lists(self, listings: Sequence[Any], attempt: Attempt) -> Iterable[Mark]:
+        return ()
 
     def _is_on_the_worksheet(self, step: Step) -> bool:
         return isinstance(step, int) and step <= self._worksheet_steps
@@ -150,9 +150,7 @@ class Marker:
         matches = diagnosis.matches(worst)
         notes: list[Phrase] = [] if matches else list(diagnosis.remarks(worst, entries))
         if len(entries) > 1:
-            names = join(
-                [*(entry.quantity.symbol for entry in worst[:LONG_VECTOR]), *["…"] * (len(worst) > LONG_VECTOR)]
-            )
+            names = first_few([entry.quantity.symbol for entry in worst], LONG_VECTOR)
             notes.insert(0, say("The wrong parts: {names}.", "错误的分量：{names}。", names=names))
         mistakes = [match.mistake for match in matches]
         return replace(
@@ -199,7 +197,7 @@ def _written(entries: Sequence[Entry], digits: int) -> Phrase:
     texts = [_as_written(entry, digits) for entry in entries]
     if len(texts) == 1:
         return texts[0]
-    return "(" + ", ".join([*texts[:LONG_VECTOR], *["…"] * (len(texts) > LONG_VECTOR)]) + ")"
+    return plain(say("({parts})", "({parts})", parts=first_few(texts, LONG_VECTOR, ", ")))
 
 
 def _vector(parts: list[Maths]) -> Maths:

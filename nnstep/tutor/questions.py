@@ -1,43 +1,23 @@
-"""What a quiz asks: each value that the lesson works out, and Apriori's lists."""
+"""What a quiz and an answer sheet ask."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import ClassVar
 
-from nnstep.core.maths import Symbol, chain
-from nnstep.core.text import Phrase, join, say
-from nnstep.engines.apriori.itemsets import Fate
-from nnstep.lessons.apriori.opening import rule_thresholds, threshold
-from nnstep.lessons.apriori.words import candidates_of, frequent_of
-from nnstep.lessons.apriori.work import AprioriWork
+from nnstep.catalog import own
+from nnstep.core.maths import chain
+from nnstep.core.text import Language, Phrase, join, say
 from nnstep.page.blocks import Section, Table
 from nnstep.page.work import Work
 from nnstep.page.working import value_cell
-from nnstep.terms.spell import Spelling
+from nnstep.terms.spell import Spelling, shown
 from nnstep.terms.term import Quantity
-from nnstep.tutor.apriori.reading import named
 
-LONGEST_LIST = 45
-"""No one is asked to type more itemsets or rules than this."""
-
-TOPICS: dict[str, Phrase] = {
-    "net": say("Net inputs", "净输入"),
-    "output": say("Outputs", "输出"),
-    "loss": say("The loss", "误差"),
-    "signal": say("Learning and error signals", "学习信号与误差信号"),
-    "change": say("Weight changes", "权值调整量"),
-    "weight": say("New weights", "新权值"),
-    "candidates": say("The join and the prune", "连接与剪枝"),
-    "count": say("Counts", "计数"),
-    "support": say("Support", "支持度"),
-    "frequent": say("Choosing the frequent itemsets", "筛选频繁项集"),
-    "confidence": say("Confidence", "置信度"),
-    "lift": say("Lift", "提升度"),
-    "rules": say("Choosing the rules", "筛选规则"),
-}
-OTHER = say("Other values", "其他的值")
+MOST_STEPS, MOST_VALUES = 60, 2000
+"""A sheet covers no more steps than this, and starts no step once it has so many values."""
+_OTHER = say("Other values", "其他的值")
 
 
 @dataclass(frozen=True)
@@ -49,70 +29,46 @@ class Question:
     solution: Phrase
 
 
-def questions(work: Work, section: Section) -> list[Question]:
-    """In the order in which the lesson shows them."""
-    rows = (row for block in section.blocks if isinstance(block, Table) for row in block.rows)
-    values = {value.id: value for row in rows for value in row.values if value.definition is not None}
-    numbers = [_number(value, work.digits) for value in values.values() if not value.pinned]
-    if not (isinstance(work, AprioriWork) and section.step):
-        return numbers
-    lists = list(_lists(work, section.step))
-    return [*(q for q in lists if q.id[0] == "C"), *numbers, *(q for q in lists if q.id[0] != "C")]
+def questions_of(work: Work) -> Questions:
+    return own(work.algorithm, Questions)(work)
 
 
-def _number(value: Quantity, digits: int) -> Question:
-    line = Spelling(value, digits)
-    hints: list[Phrase] = [chain(value.symbol, "=", part) for part in (line.formula, line.working)]
-    solution = join((hints[1], value_cell(line)), " " if line.approximate else " = ")
-    if value.role == "count":
-        hints = [say("Count the baskets that hold all of its items.", "数一数同时包含其中所有项的事务。"), hints[0]]
-        solution = join((hints[1], line.value), " = ")
-    dated = value.step == "final" and isinstance(value.symbol, Symbol) and not value.symbol.argument
-    prompt = say("{name} (new)", "{name}（新）", name=value.symbol) if dated or value.role == "weight" else value.symbol
-    return Question(value.id, prompt, TOPICS.get(value.role, OTHER), hints, solution)
+class Questions:
+    """Asks for each value that the lesson works out."""
 
+    how_to_type: ClassVar[Sequence[Phrase]] = ()
+    how_to_write: ClassVar[Sequence[Phrase]] = ()
+    """What a quiz says, and what a sheet says, about answers that are no numbers."""
+    asks_whole_steps = True
+    """Whether a quiz asks all of a large step that `--steps` names."""
 
-def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:
-    """A step's lists by id, as a student would write them."""
-    return {name: _listed(work, name, members) for name, members in _members(work, step).items()}
+    def __init__(self, work: Work) -> None:
+        self.work = work
 
+    def in_quiz(self, section: Section) -> list[Question]:
+        """In the order in which the lesson shows them."""
+        rows = (row for block in section.blocks if isinstance(block, Table) for row in block.rows)
+        values = {value.id: value for row in rows for value in row.values if value.definition is not None}
+        return [self.question(value) for value in values.values() if not value.pinned]
 
-def _listed(work: AprioriWork, name: str, members: Sequence[Any]) -> Phrase:
-    if not members:
-        return say("none", "无")
-    return join((named(work.run.items, member) for member in members), "; " if name == "rules" else ", ")
+    def question(self, value: Quantity) -> Question:
+        line = Spelling(value, self.work.digits)
+        hints: list[Phrase] = [chain(value.symbol, "=", part) for part in (line.formula, line.working)]
+        solution = join((hints[1], value_cell(line)), " " if line.approximate else " = ")
+        return Question(value.id, value.symbol, self.work.roles.get(value.role, _OTHER), hints, solution)
 
+    def on_sheet(self) -> list[Quantity]:
+        """The values of the steps and, if the sheet holds them all, those of the result."""
+        values: list[Quantity] = []
+        step = 1
+        while step <= MOST_STEPS and len(values) < MOST_VALUES and self.work.reach(step) == step:
+            values += self.work.values(step)
+            step += 1
+        return values if self.work.reach(step) == step else values + self.at_the_end()
 
-def _members(work: AprioriWork, step: int) -> dict[str, Sequence[Any]]:
-    run = work.run
-    if step > len(run.levels):
-        return {"rules": run.best(len(run.ranking))}
-    level = run.levels[step - 1]
-    candidates = level.itemsets(level.rows(Fate.FREQUENT, Fate.CARRIED, Fate.RARE)) if step > 1 else None
-    return ({} if candidates is None else {f"C{step}": candidates}) | {f"L{step}": run.frequent(step)}
+    def at_the_end(self) -> list[Quantity]:
+        return self.work.values("final")
 
-
-def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
-    run = work.run
-    for name, members in _members(work, step).items():
-        if len(members) > LONGEST_LIST:
-            continue
-        prompt: Phrase
-        if name == "rules":
-            prompt, topic = say("Rules kept", "强规则"), "rules"
-            tests = join(rule_thresholds(run), say(" and ", " 且"))
-            hint = say("Keep each rule with {tests}.", "保留满足{tests} 的规则。", tests=tests)
-        elif name[0] == "L":
-            prompt, topic = say("Frequent {l}", "频繁项集 {l}", l=frequent_of(step)), "frequent"
-            least = join((threshold(run, depth) for depth in range(len(run.task.least))), "; ")
-            hint = say("Keep each candidate whose count is {n}.", "保留计数达标的候选项集：{n}。", n=least)
-        else:
-            prompt, topic = say("Candidates {c}", "候选项集 {c}", c=candidates_of(step)), "candidates"
-            hint = say(
-                "Join sets of {l} that differ in their last item alone; drop any with a subset not in {l}.",
-                "把 {l} 中只有最后一项不同的项集两两连接，再剪去有子集不在 {l} 中的。",
-                l=frequent_of(step - 1),
-            )
-        number = say("There are {n}.", "共有 {n} 个。", n=len(members))
-        solution = join((prompt, _listed(work, name, members)), say(": ", "："))
-        yield Question(name, prompt, TOPICS[topic], [hint, number], solution)
+    def answers(self, language: Language) -> dict[str, str]:
+        """Every answer as a student would write it, by its id on a sheet."""
+        return {self.work.answer_id(value, language): shown(value, self.work.digits) for value in self.on_sheet()}

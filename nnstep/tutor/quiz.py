@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem, refuse
-from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
+from nnstep.core.text import CLAUSE, SPACE, Phrase, first_few, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.lesson import Lesson, blanked, notice_sections
-from nnstep.tutor.marker import Marker
+from nnstep.tutor.marker import marker_of
 from nnstep.tutor.marks import Mark, Mistake
-from nnstep.tutor.questions import Question, questions
+from nnstep.tutor.questions import Question, questions_of
 from nnstep.tutor.report import explanation
 
 REMEMBERED = 60
@@ -26,10 +25,6 @@ _HOW = say(
     "Type a number, a fraction such as 1/4, or arithmetic such as 0.9*(1-0.2). "
     "Type ? for a hint, Enter alone to be shown the answer, and q to stop.",
     "请输入数、分数（如 1/4）或算式（如 0.9*(1-0.2)）。输入 ? 查看提示，直接回车显示答案，输入 q 结束。",
-)
-_LISTS = say(
-    "Write itemsets as {{A, B}}, {{A, C}}; rules as A => B; A, B => C; and an empty list as none.",
-    "项集写成 {{A, B}}, {{A, C}}，规则写成 A => B; A, B => C，没有则写“无”。",
 )
 
 
@@ -48,8 +43,9 @@ class Quiz:
     outcomes: list[Outcome] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._marker = Marker(self.lesson.work)
+        self._marker = marker_of(self.lesson.work)
         self.lesson = replace(self.lesson, work=self._marker.work)
+        self._questions = questions_of(self.lesson.work)
         self._answers: dict[str, str] = {}
         self._wrong: set[str] = set()
 
@@ -58,11 +54,11 @@ class Quiz:
         with suppress(EOFError, KeyboardInterrupt):
             for section in (*notice_sections(self._marker.notices), *work.worksheet().opening()):
                 self.show(blanked(section))
-            self.show(Section(say("Quiz", "自测"), [Note(_HOW), *[Note(_LISTS)] * (work.algorithm == "apriori")]))
+            self.show(Section(say("Quiz", "自测"), [Note(_HOW), *map(Note, self._questions.how_to_type)]))
             for step in lesson.shown():
-                self._work_through(work.step(step, whole=lesson.steps is not None and work.algorithm != "apriori"))
+                self._work_through(work.step(step, whole=lesson.steps is not None and self._questions.asks_whole_steps))
             for section in work.closing() if lesson.steps in (None, "all") else ():
-                if work.algorithm != "apriori" and questions(work, section):
+                if self._questions.in_quiz(section):
                     self._work_through(section)
                 else:
                     self.show(section)
@@ -70,7 +66,7 @@ class Quiz:
 
     def _work_through(self, section: Section) -> None:
         self.show(Section(section.heading, [Note(section.status)] if section.status else [], section.aside))
-        for question in questions(self.lesson.work, section):
+        for question in self._questions.in_quiz(section):
             self.outcomes.append(self._put(question))
         if remarks := [block for block in section.blocks if isinstance(block, Note) and block.reveals]:
             self._say(*remarks)
@@ -160,7 +156,7 @@ class Quiz:
             yield Note(text, "right")
             return
         ranked = sorted(missed.items(), key=lambda pair: -len(pair[1]))
-        rows = [Row((topic, len(ids), join([*islice(ids, 3), *["…"] * (len(ids) > 3)]))) for topic, ids in ranked]
+        rows = [Row((topic, len(ids), first_few(ids, 3))) for topic, ids in ranked]
         columns = (Column("", "label"), Column(say("Times", "次数"), "number"), Column(say("Where", "位置")))
         yield Table(columns, rows, say("To practise", "需要加强"))
         for mistake in {m.name: m for outcome in self.outcomes for m in outcome.mistakes}.values():

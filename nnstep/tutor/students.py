@@ -11,18 +11,17 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from nnstep.catalog import BUNDLED
 from nnstep.core.files import read_bytes
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, nearest, suggestion
 from nnstep.core.text import SPACE, Phrase, join, say
-from nnstep.lessons.catalog import BUNDLED
-from nnstep.scenario.document import Document, fold, lookalike, lookalike_fault, parse_document
-from nnstep.scenario.tables.files import read_table
-from nnstep.scenario.tables.headers import headed
-from nnstep.scenario.tables.keys import WORKBOOKS, command_keys
-from nnstep.scenario.tables.people import name_columns, names
-from nnstep.scenario.tables.table import Table
-from nnstep.tutor.blank import QUOTING
+from nnstep.reading.document import Document, fold, lookalike, lookalike_fault, parse_document
+from nnstep.reading.tables.files import read_table
+from nnstep.reading.tables.headers import headed
+from nnstep.reading.tables.keys import WORKBOOKS, command_keys
+from nnstep.reading.tables.people import name_columns, names
+from nnstep.reading.tables.table import Table
 from nnstep.tutor.variants import by_folder
 
 MEGABYTES, MOST_STUDENTS, MOST_ANSWERS = 2, 10_000, 10_000
@@ -37,8 +36,10 @@ _HEADINGS = say(
 )
 _FORMS = say(
     "Write one answer a line, as `net@1: 0.75`, `w@2: (0.9, -0.95)`, `L2: [[A, C], [B, C]]` "
-    'or `L2: "{{A, C}}, {{B, C}}"`.',
-    '每行写一个答案，如 `net@1: 0.75`、`w@2: (0.9, -0.95)`、`L2: [[A, C], [B, C]]` 或 `L2: "{{A, C}}, {{B, C}}"`。',
+    'or `L2: "{{A, C}}, {{B, C}}"`. '
+    'Put quotes round a name that holds a comma or a bracket: [["age=[20,30)", B], [B, C]].',
+    '每行写一个答案，如 `net@1: 0.75`、`w@2: (0.9, -0.95)`、`L2: [[A, C], [B, C]]` 或 `L2: "{{A, C}}, {{B, C}}"`。'
+    '含有逗号或括号的名称请加上英文引号，如 [["age=[20,30)", B], [B, C]]。',
 )
 
 
@@ -117,7 +118,7 @@ def _file(path: Path, name: str) -> Student:
     try:
         document = parse_document(content, str(path))
     except Problem as problem:
-        faults = (replace(f, remedy=join((f.remedy, _FORMS, QUOTING), SPACE)) for f in problem.faults)
+        faults = (replace(f, remedy=join((f.remedy, _FORMS), SPACE)) for f in problem.faults)
         raise Problem(*faults) from None
     with document.blamed():
         answers = _mapping(document)

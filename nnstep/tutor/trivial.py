@@ -4,32 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from nnstep.terms.term import TIMES, Operation, Quantity, Term, quantities
-from nnstep.tutor.exercise import Exercise
+from nnstep.tutor.entries import Entry
 from nnstep.tutor.graph import Node, Reworking
 from nnstep.tutor.spans import NOISE, half_unit
-
-if TYPE_CHECKING:
-    from nnstep.tutor.attempt import Entry
 
 WIPED_OUT = 0.1
 """A value or a change under this share of the key's was wiped out, not just nudged past the last place."""
 
 
 class Triviality:
-    def __init__(self, exercise: Exercise, entries: Sequence[Entry], wrong: Mapping[str, Entry]) -> None:
-        """`wrong` grows as the entries are judged."""
-        self.exercise, self.entries, self.wrong = exercise, entries, wrong
+    def __init__(self, entries: Sequence[Entry], wrong: Mapping[str, Entry], *, decisions: bool) -> None:
+        """`wrong` grows as the entries are judged. Where outputs are `decisions`, a 0 is an everyday answer."""
+        self.entries, self.wrong, self._decisions = entries, wrong, decisions
         self._empty: dict[str, bool] = {}
 
     def holds(self, entry: Entry, reworking: Reworking, quantity: Quantity) -> bool:
-        if quantity.step in self._steps_of_zeros:
-            return True
-        if (quantity.role == "weight" or not entry.value) and self._never_learns and self._is_no_slip:
-            return True
-        return self._is_wiped_out(entry, reworking, quantity)
+        return quantity.step in self._steps_of_zeros or self._is_wiped_out(entry, reworking, quantity)
 
     @cached_property
     def _steps_of_zeros(self) -> set[object]:
@@ -39,42 +31,24 @@ class Triviality:
             steps.setdefault(entry.quantity.step, []).append(entry.value)
         return {step for step, values in steps.items() if len(values) > 1 and not any(values)}
 
-    @cached_property
-    def _never_learns(self) -> bool:
-        """Whether the sheet has signals, changes or weights, and none of them moves a weight."""
-        updates = [entry for entry in self.entries if entry.quantity.role in ("signal", "change", "weight")]
-        start = self.exercise.index.at(0) if updates else {}
-        firsts = (start.get(f"{entry.quantity.name}@0") for entry in updates)
-        return bool(updates) and all(
-            entry.value == (float(first.value) if first else 0) for entry, first in zip(updates, firsts, strict=True)
-        )
-
-    @property
-    def _is_no_slip(self) -> bool:
-        """One wrong answer may be a slip that made a sample look right. Several, or a 0, are more."""
-        return len(self.wrong) > 1 or any(
-            not entry.value and entry.quantity.role != "output" for entry in self.wrong.values()
-        )
-
     def _is_wiped_out(self, entry: Entry, reworking: Reworking, quantity: Quantity) -> bool:
-        """Whether a wrong value has made this one 0, or a weight with nothing to add."""
+        """Whether a wrong value has made this one 0, or left nothing to add to it."""
         if (node := reworking.graph.node(quantity)) is None:
             return False
         if isinstance(route := node.routes[0], Quantity):
             if route.id in reworking.written:
                 return route.id in self.wrong and self.wrong[route.id].trivial
             return reworking.follows(route.step) and self._is_wiped_out(entry, reworking, route)
-        if not self.exercise.has_thresholds and self._rounds_away(entry, reworking, node):
+        if not self._decisions and self._rounds_away(entry, reworking, node):
             return True
-        if quantity.role == "weight":
-            return any(self._is_emptied(reworking, leaf) for leaf in node.operands if leaf.role == "change")
-        return self._vanishes(reworking, quantity)
+        return self._has_nothing_left(reworking, node)
+
+    def _has_nothing_left(self, reworking: Reworking, node: Node) -> bool:
+        return self._vanishes(reworking, node.quantity)
 
     def _rounds_away(self, entry: Entry, reworking: Reworking, node: Node) -> bool:
-        """Whether the value, or a weight's change, is 0 at the judged decimals and far below the key's."""
+        """Whether the value, or its change, is 0 at the judged decimals and far below the key's."""
         quantity = node.quantity
-        if quantity.role == "net":  # A sum may come to 0 by honest work.
-            return False
         old = next((leaf for leaf in node.operands if leaf.name == quantity.name), None)
         own_base, key_base = (reworking.span(old).centre, float(old.value)) if old else (0.0, 0.0)
         own, key = reworking.reach(quantity)[0].centre - own_base, float(quantity.value) - key_base

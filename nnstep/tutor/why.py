@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from nnstep.catalog import own
 from nnstep.core.maths import Numeral, between, chain
-from nnstep.core.problem import Problem
 from nnstep.core.text import Language, Phrase, join, plain, say
-from nnstep.engines.apriori.rules import Rule
-from nnstep.lessons.apriori.work import AprioriWork
 from nnstep.page.blocks import Block, Note, Row, Section, Table
 from nnstep.page.work import Work
 from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, working_row
 from nnstep.terms.spell import shown
 from nnstep.terms.term import Quantity, quantities
-from nnstep.tutor.apriori.reading import topic_of
-from nnstep.tutor.lookup import UNNAMED, Index
+from nnstep.tutor.lookup import UNNAMED, Index, index_of
 from nnstep.writers.trace import FORMAT, entry
 
 DEPTH = 3
@@ -62,12 +58,13 @@ def grow(index: Index, roots: Sequence[Quantity], depth: int) -> list[Node]:
 
 @dataclass(frozen=True)
 class Explanation:
-    work: Work
+    by: Explainer
     subject: Phrase
     trees: Sequence[Node] = ()
     blocks: Sequence[Block] = ()
-    """Why an itemset or a rule is in or out, or how a list of them is found."""
+    """An explanation in words and tables, of what is no single value."""
     kept: bool | None = None
+    """Whether the thing explained is in the result."""
 
     def sections(self, deeper: Phrase = "") -> list[Section]:
         """`deeper` says how to see more, and is printed if there is more."""
@@ -85,8 +82,8 @@ class Explanation:
         return [Section("", [*blocks, *self.blocks])]
 
     def _rows(self, node: Node, lead: str, stem: str) -> Iterator[Row]:
-        value, digits = node.quantity, self.work.digits
-        label = join((lead, self._name(value)), "")
+        value, digits = node.quantity, self.by.work.digits
+        label = join((lead, self.by.name(value)), "")
         if node.repeated or value.definition is None:
             note = say("see its own row", "另见它所在的行") if node.repeated else _GIVEN
             yield Row((label, "", note, Numeral(shown(value, digits))), tone="muted")
@@ -101,13 +98,10 @@ class Explanation:
             last = source is worked[-1]
             yield from self._rows(source, stem + ("└ " if last else "├ "), stem + ("· " if last else "│ "))
 
-    def _name(self, value: Quantity) -> Phrase:
-        return value.symbol if isinstance(self.work, AprioriWork) else value.id
-
     def data(self, language: Language) -> dict[str, Any]:
         def described(node: Node) -> dict[str, Any]:
             marks = {"given": node.quantity.definition is None, "repeated": node.repeated, "cut": node.cut}
-            facts = entry(node.quantity, self.work.digits, language) | {k: v for k, v in marks.items() if v}
+            facts = entry(node.quantity, self.by.work.digits, language) | {k: v for k, v in marks.items() if v}
             return facts | {"from": list(map(described, node.sources))}
 
         rows = (row for block in self.blocks if isinstance(block, Table) for row in block.rows)
@@ -115,7 +109,7 @@ class Explanation:
         return {
             "format": FORMAT,
             "subject": plain(self.subject, language),
-            "notices": [plain(notice, language) for notice in self.work.notices],
+            "notices": [plain(notice, language) for notice in self.by.work.notices],
             **({} if self.kept is None else {"kept": self.kept}),
             "reasons": [plain(block.text, language) for block in self.blocks if isinstance(block, Note)],
             "values": list(map(described, trees)),
@@ -128,32 +122,23 @@ def _walk(node: Node) -> Iterator[Node]:
         yield from _walk(source)
 
 
+class Explainer:
+    """Explains a value or a vector by its id. A subject may have other things to explain."""
+
+    def __init__(self, work: Work) -> None:
+        self.work = work
+
+    def explain(self, typed: str, depth: int) -> Explanation:
+        index = index_of(self.work)
+        first, *others = values = index.resolve(typed)
+        return Explanation(self, typed if others else self.name(first), grow(index, values, depth))
+
+    def name(self, value: Quantity) -> Phrase:
+        return value.id
+
+
 def explain(work: Work, typed: str, depth: int = DEPTH) -> Explanation:
-    """A value or a vector by its id; for Apriori also an itemset, a rule, or a list such as L2."""
-    if isinstance(work, AprioriWork):
-        try:
-            return _membership(work, typed)
-        except Problem:
-            if topic := topic_of(work, typed):
-                step = work.run.last if topic.kind == "rules" else min(topic.size, len(work.run.levels))
-                section = work.step(step) if step else work.closing()[0]
-                return Explanation(work, typed, blocks=section.blocks)
-            if not re.match(r"\s*\w+ ?[(（]", typed):
-                raise
-    index = Index(work)
-    first, *others = values = index.resolve(typed)
-    subject = typed if others else first.symbol if isinstance(work, AprioriWork) else first.id
-    return Explanation(work, subject, grow(index, values, depth))
-
-
-def _membership(work: AprioriWork, typed: str) -> Explanation:
-    run = work.run
-    subject = run.items.subject(typed)
-    if not isinstance(subject, Rule):
-        return Explanation(work, run.items.set(subject), (), work.explain(typed), run.is_frequent(subject))
-    offered = run.task.wants_rules and len(subject.right) <= (run.task.max_consequent or len(subject.right))
-    kept = offered and run.is_frequent(subject.items) and all(run.passes(subject))
-    return Explanation(work, run.items.rule(subject), (), work.explain(typed), kept)
+    return own(work.algorithm, Explainer)(work).explain(typed, depth)
 
 
 def why(work: Work, typed: str) -> list[Section]:

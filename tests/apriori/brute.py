@@ -5,20 +5,20 @@ from itertools import combinations, product
 
 from nnstep.core.problem import Problem
 from nnstep.core.text import plain
-from nnstep.lessons.apriori import start
 from nnstep.page.blocks import Equation, Note, Table
 from nnstep.page.lesson import notice_sections
-from nnstep.scenario.document import parse_document, read_document
+from nnstep.reading.document import parse_document, read_document
+from nnstep.subjects.itemsets.lesson.work import AprioriWork
 
 
 def work(text):
     document = parse_document(f"algorithm: apriori\n{text}".encode(), "test.yaml")
     with document.blamed():
-        return start(document)
+        return AprioriWork(document)
 
 
 def bundled(name, folder, **changes):
-    return start(read_document(folder / f"{name}.yaml").with_keys(changes))
+    return AprioriWork(read_document(folder / f"{name}.yaml").with_keys(changes))
 
 
 def refusal(text):

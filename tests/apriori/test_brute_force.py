@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 
-from nnstep.engines.apriori.slips import SLIPS
+from nnstep.subjects.itemsets.slips import SLIPS
 from nnstep.terms.spell import Spelling
 from tests.apriori.brute import Brute, itemsets, lesson, rules, words, work
 

@@ -2,9 +2,9 @@
 
 from types import SimpleNamespace
 
+from nnstep.catalog import open_work
 from nnstep.core.maths import Array, Fenced, Numeral, Power, Ratio, Symbol, Word, between, chain, listed
 from nnstep.core.text import say
-from nnstep.lessons.catalog import open_work
 from nnstep.page.blocks import Column, Equation, Handout, Note, Row, Section, Table
 from nnstep.page.figures import Edge, Graph, Node, Plot, Series
 from nnstep.page.lesson import Lesson

@@ -1,7 +1,7 @@
 import pytest
 
+from nnstep.catalog import open_work
 from nnstep.core.problem import Problem
-from nnstep.lessons.catalog import open_work
 from nnstep.page.blocks import Table
 from nnstep.page.lesson import Lesson
 from nnstep.writers.limits import whole_handout

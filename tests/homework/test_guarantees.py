@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import pytest
 
+from nnstep.catalog import bundled, open_work
 from nnstep.homework.variants import variants
-from nnstep.lessons.catalog import bundled, open_work
 from tests.homework import by_hand
 from tests.homework.making import make, refusal, scenarios
 from tests.support import CASES

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import nnstep
-from nnstep.engines.training import backends, run
+from nnstep.subjects.networks.training import backends, run
 from nnstep.terms import tape
 from tests.networks import oracle, scenarios
 

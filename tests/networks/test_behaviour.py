@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import nnstep
-from nnstep.engines.training.run import Run
-from nnstep.lessons.catalog import open_work
+from nnstep.catalog import open_work
+from nnstep.subjects.networks.training.run import Run
 from tests.support import CASES, command, trace, values
 
 pytestmark = pytest.mark.quick

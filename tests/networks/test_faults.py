@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 import nnstep
+from nnstep.catalog import open_work
 from nnstep.core.problem import Problem
-from nnstep.lessons.catalog import open_work
 from nnstep.tutor.lookup import find
 from nnstep.tutor.what_if import what_if
 from tests.networks import oracle, scenarios

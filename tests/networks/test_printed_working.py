@@ -9,8 +9,8 @@ from random import Random
 import pytest
 
 import nnstep
+from nnstep.catalog import open_work
 from nnstep.core.text import plain
-from nnstep.lessons.catalog import open_work
 from nnstep.terms.spell import Spelling
 from tests.networks import scenarios
 from tests.support import trace

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from nnstep.lessons.catalog import open_work
+from nnstep.catalog import open_work
 from nnstep.page.lesson import Lesson
 from nnstep.writers.terminal import write
 from tests.presenter.seat import ENTER, TAB, Seat

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from wcwidth import wcswidth
 
+from nnstep.catalog import open_work
 from nnstep.core.text import plain
-from nnstep.lessons.catalog import open_work
 from nnstep.page.blocks import Equation, Note, Table
 from nnstep.page.lesson import Lesson
 from nnstep.writers.terminal import show, write

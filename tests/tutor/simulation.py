@@ -6,8 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from random import Random
 
-from nnstep.lessons.catalog import open_work
-from nnstep.tutor.marker import Marker
+from nnstep.catalog import open_work
+from nnstep.tutor.marker import marker_of
 from tests.tutor.pupils import Apriori, Backprop, Paper, Perceptron
 
 CLASS = 9
@@ -89,7 +89,7 @@ def simulate(students, seed):
     for number in range(-(-students // CLASS)):
         kind = list(tallies)[number % 3]
         exercise = kind(random)
-        marker = Marker(open_work(exercise.scenario))
+        marker = marker_of(open_work(exercise.scenario))
         for habit in ["rounds", "slip", "random"] * (CLASS // 3):
             sit(random, exercise, marker, habit, tallies[kind])
     return {kind.__name__: tally for kind, tally in tallies.items()}

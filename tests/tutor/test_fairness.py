@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
+from nnstep.catalog import open_work
 from nnstep.core.problem import Problem
 from nnstep.core.text import plain
-from nnstep.lessons.catalog import open_work
-from nnstep.tutor.blank import asked
-from nnstep.tutor.marker import Marker
+from nnstep.tutor.marker import marker_of
+from nnstep.tutor.questions import questions_of
 from tests.tutor.pupils import Backprop, Paper, Perceptron
 from tests.tutor.test_itemsets import SHOP, marks
 from tests.tutor.test_marker import verdicts
@@ -35,7 +35,9 @@ def test_a_sheet_of_zeros_carries_nothing(kind):
     random = Random(0)
     for _ in range(8):
         work = open_work(kind(random).scenario)
-        assert "carried" not in {m.verdict for m in Marker(work).mark({v.id: "0" for v in asked(work)})}
+        assert "carried" not in {
+            m.verdict for m in marker_of(work).mark({v.id: "0" for v in questions_of(work).on_sheet()})
+        }
 
 
 def test_a_slip_that_makes_a_perceptrons_sample_look_right_costs_one_mark():
@@ -104,7 +106,7 @@ def test_what_a_wrong_value_gives_exactly_is_carried_however_near_the_key():
     [("L2", ["AC", "BC", "BE", "CF"], "CF"), ("L1", "A, B, F", "F"), ("rules", ["A => F"], "F")],
 )
 def test_an_unknown_item_costs_its_own_answer_only(typed, answer, stray):
-    wrong, other = Marker(open_work(SHOP)).mark({typed: answer, "count(A)": "2"})
+    wrong, other = marker_of(open_work(SHOP)).mark({typed: answer, "count(A)": "2"})
     assert (wrong.verdict, other.verdict) == ("wrong", "right")
     assert f"No basket holds `{stray}`" in plain(wrong.notes[0])
     assert (repr(other.given), repr(other.expected)) == ("2", "2")
@@ -122,5 +124,5 @@ def test_the_results_own_names():
 
 @pytest.mark.parametrize(("answer", "words"), [("3", "That is the count"), ("75", "% sign")])
 def test_a_support_in_other_units_is_pointed_out(answer, words):
-    (wrong,) = Marker(open_work(SHOP)).mark({"support(B)": answer})
+    (wrong,) = marker_of(open_work(SHOP)).mark({"support(B)": answer})
     assert wrong.verdict == "wrong" and words in plain(wrong.notes[0])

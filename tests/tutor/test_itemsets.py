@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
+from nnstep.catalog import open_work
 from nnstep.core.text import plain
-from nnstep.lessons.catalog import open_work
-from nnstep.tutor.apriori.joins import is_join, unions
-from nnstep.tutor.marker import Marker
+from nnstep.subjects.itemsets.tutor.joins import is_join, unions
+from nnstep.tutor.marker import marker_of
 
 SHOP = {
     "algorithm": "apriori",
@@ -20,7 +20,7 @@ SHOP = {
 
 
 def marks(answers, *settings, scenario=SHOP):
-    found = Marker(open_work(scenario, settings)).mark(answers)
+    found = marker_of(open_work(scenario, settings)).mark(answers)
     return [" ".join([mark.verdict, *(mistake.name for mistake in mark.mistakes)]) for mark in found]
 
 
@@ -52,7 +52,7 @@ def test_lists_of_one_set_and_of_none():
 def test_rules():
     rules = ["A => C", "B -> E", "E ⇒ B", "B, C => E", {"if": ["C", "E"], "then": ["B"]}]
     assert marks({"rules": rules}) == marks({"规则": "A=>C; B=>E; E=>B; BC=>E; {C,E}=>B"}) == ["right"]
-    (short,) = Marker(open_work(SHOP)).mark({"rules": [*rules[1:], "C => A"]})
+    (short,) = marker_of(open_work(SHOP)).mark({"rules": [*rules[1:], "C => A"]})
     assert [plain(note) for note in short.notes[:2]] == [
         "A ⇒ C is missing: confidence 2/2 = 1 ≥ 1.",
         "C ⇒ A does not belong: confidence 2/3 = 0.6667 < 1.",

@@ -3,20 +3,21 @@
 import pytest
 import yaml
 
+from nnstep.catalog import bundled, open_work
 from nnstep.core.problem import Problem
 from nnstep.core.text import plain
-from nnstep.lessons.catalog import bundled, open_work
 from nnstep.terms.spell import shown
-from nnstep.tutor.blank import asked, blank_sheet
+from nnstep.tutor.blank import blank_sheet
 from nnstep.tutor.lookup import find
-from nnstep.tutor.marker import Marker
+from nnstep.tutor.marker import marker_of
+from nnstep.tutor.questions import questions_of
 from tests.support import CASES
 
 FULL = CASES / "backprop-full-precision.yaml"
 
 
 def verdicts(scenario, answers, places=None):
-    return [mark.verdict for mark in Marker(open_work(scenario), places).mark(answers)]
+    return [mark.verdict for mark in marker_of(open_work(scenario), places).mark(answers)]
 
 
 def linear(weight, x=1):
@@ -84,7 +85,7 @@ def test_a_step_that_a_wrong_value_makes_trivial_earns_nothing(start):
 
 
 def test_an_unexplained_answer_is_given_no_name():
-    (mark,) = Marker(open_work("backprop")).mark({"Err6": "0.777"})
+    (mark,) = marker_of(open_work("backprop")).mark({"Err6": "0.777"})
     assert not mark.mistakes
     assert "No slip" in plain(mark.notes[0])
     assert plain(mark.lines[0].working) == "0.474×(1 − 0.474)×(1 − 0.474)"
@@ -93,13 +94,13 @@ def test_an_unexplained_answer_is_given_no_name():
 def test_a_perceptron_is_followed_along_the_students_own_path():
     """With o = 1 at net = 0, sample 2 is tried a third time, and the run has a sixth step."""
     answers = {"o@3": "1", "w@3": "(0.8, -0.9, 0.4, 0.8)", "net@4": "-0.75", "net@5": "-0.1", "net@6": "0.325"}
-    marks = Marker(open_work("perceptron")).mark(answers | {"w@final": "(0.8, -0.8, 0.3, 0.95)"})
+    marks = marker_of(open_work("perceptron")).mark(answers | {"w@final": "(0.8, -0.8, 0.3, 0.95)"})
     assert [mark.verdict for mark in marks] == ["wrong", *["carried"] * 5]
     assert [mistake.name for mistake in marks[0].mistakes] == ["at-zero"]
 
 
 def test_final_weights_alone_can_show_another_convention():
-    (mark,) = Marker(open_work("perceptron")).mark({"w@final": "(0.8, -0.8, 0.3, 0.95)"})
+    (mark,) = marker_of(open_work("perceptron")).mark({"w@final": "(0.8, -0.8, 0.3, 0.95)"})
     assert "at-zero" in [mistake.name for mistake in mark.mistakes]
 
 
@@ -148,7 +149,7 @@ def test_what_cannot_be_read(typed, answer, message):
 @pytest.mark.parametrize("scenario", ["backprop", "perceptron", "softmax", "product-unit", "milk"])
 def test_wild_numbers_are_simply_marked(scenario, answer):
     work = open_work(scenario)
-    marks = Marker(work).mark({value.id: answer for value in asked(work)[:40]})
+    marks = marker_of(work).mark({value.id: answer for value in questions_of(work).on_sheet()[:40]})
     assert any(mark.verdict == "wrong" for mark in marks)
     assert all(plain(cell) is not None for mark in marks for line in mark.lines for cell in line)
 
@@ -156,7 +157,7 @@ def test_wild_numbers_are_simply_marked(scenario, answer):
 def test_a_long_run_is_judged_closely_far_from_its_start():
     work = open_work(CASES / "negnevitsky-xor.yaml", ["epochs=5000"])
     net, final = find(work, "net5@4000").value, find(work, "w13@final").value
-    marker = Marker(work)
+    marker = marker_of(work)
     assert [m.verdict for m in marker.mark({"net5@4000": f"{net:.4f}", "w13@final": f"{final:.3f}"})] == ["right"] * 2
     assert [
         m.verdict for m in marker.mark({"net5@4000": f"{net + 0.02:.4f}", "w13@final": f"{final + 0.003:.3f}"})
@@ -181,8 +182,8 @@ def test_a_name_with_a_comma():
 @pytest.mark.parametrize("name", bundled())
 def test_each_bundled_lesson_passes_its_own_sheet(name):
     work = open_work(name)
-    marker, sheet = Marker(work), yaml.safe_load(blank_sheet(work, "zh"))
+    marker, sheet = marker_of(work), yaml.safe_load(blank_sheet(work, "zh"))
     assert set(sheet.values()) == {None}
     assert all(map(marker.knows, list(sheet)[: 3 if work.worksheet().open_list else None]))
-    marks = marker.mark({value.id: shown(value, 4) for value in asked(work)[:120]})
+    marks = marker.mark({value.id: shown(value, 4) for value in questions_of(work).on_sheet()[:120]})
     assert {mark.verdict for mark in marks} == {"right"}

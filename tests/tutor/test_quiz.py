@@ -3,12 +3,13 @@ import re
 
 import pytest
 
+from nnstep.catalog import bundled, open_work
 from nnstep.core.text import plain
-from nnstep.lessons.catalog import bundled, open_work
 from nnstep.page.lesson import Lesson
+from nnstep.subjects.itemsets.tutor.questions import right_lists
 from nnstep.terms.spell import shown
 from nnstep.tutor.lookup import find
-from nnstep.tutor.questions import questions, right_lists
+from nnstep.tutor.questions import questions_of
 from nnstep.tutor.quiz import Quiz
 from tests.support import command
 
@@ -93,7 +94,7 @@ def test_the_lessons_own_answers_get_full_marks(quiz, name):
     lists = right_lists(work, 1) if work.algorithm == "apriori" else {}
     answers = [
         plain(lists[q.id]) if q.id in lists else shown(find(work, q.id), work.digits)
-        for q in questions(work, work.step(1))
+        for q in questions_of(work).in_quiz(work.step(1))
     ]
     assert answers
     assert f"Score {len(answers)} of {len(answers)}:" in quiz(name, answers, "--steps", "1")

@@ -2,10 +2,10 @@
 
 import pytest
 
-from nnstep.engines.apriori.slips import SLIPS as APRIORI_SLIPS
-from nnstep.engines.training.slips import SLIPS
-from nnstep.lessons.catalog import open_work
-from nnstep.tutor.marker import Marker
+from nnstep.catalog import open_work
+from nnstep.subjects.itemsets.slips import SLIPS as APRIORI_SLIPS
+from nnstep.subjects.networks.training.slips import SLIPS
+from nnstep.tutor.marker import marker_of
 from tests.support import CASES, ROOT, command, trace, values
 
 XOR = CASES / "negnevitsky-xor.yaml"
@@ -28,7 +28,7 @@ TABLE = {
 
 
 def mark(scenario, answers, *settings):
-    return {mark.id: mark for mark in Marker(open_work(scenario, settings)).mark(answers)}
+    return {mark.id: mark for mark in marker_of(open_work(scenario, settings)).mark(answers)}
 
 
 def names(mark):
@@ -46,7 +46,7 @@ def test_the_key_makes_each_slip(slip):
 def test_check_names_each_slip_from_any_one_value(slip):
     for name, slipped in zip(IDS, TABLE[slip], strict=True):
         if slipped:
-            (only,) = Marker(open_work(XOR), places=6).mark({name: slipped})
+            (only,) = marker_of(open_work(XOR), places=6).mark({name: slipped})
             assert (only.verdict, slip in names(only)) == ("wrong", True), name
 
 
@@ -119,7 +119,7 @@ def test_a_lesson_with_a_slip_is_caught(slip):
         if open_work(path).reach(3) == 3
         else values(trace(path, *settings, f"slip={slip}"))
     )
-    marked = Marker(open_work(path, settings)).mark_readable({name: f"{v['value']:.6f}" for name, v in made.items()})
+    marked = marker_of(open_work(path, settings)).mark_readable({name: f"{v['value']:.6f}" for name, v in made.items()})
     assert slip in names(marked.wrong[0])
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from nnstep.catalog import open_work
 from nnstep.core.problem import Problem
-from nnstep.lessons.catalog import open_work
 from nnstep.tutor.what_if import what_if
 
 

@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from nnstep.lessons.catalog import bundled, open_work
+from nnstep.catalog import bundled, open_work
 from nnstep.page.blocks import Table
 from nnstep.tutor.why import explain
 from tests.support import command, trace, values

@@ -1,0 +1,159 @@
+"""The subjects, found by listing their folder; and the way from what a user names to a piece of work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
+from nnstep.core.text import Phrase, say
+from nnstep.page.work import Work
+from nnstep.reading.document import Document, fold, lookalike, lookalike_fault, parse_document, read_document
+from nnstep.reading.tables.keys import SUFFIXES, Frame
+
+Source: TypeAlias = str | Path | Mapping[str, Any] | Document
+
+T = TypeVar("T")
+
+_PACKAGE = Path(__file__).parent
+BUNDLED = _PACKAGE / "scenarios" if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent / "scenarios"
+"""Inside the package when it is installed, and beside it in a checkout."""
+
+
+class Subject(NamedTuple):
+    """What a folder under `subjects` declares as SUBJECT. Nothing else in it is loaded until it is needed."""
+
+    algorithms: Mapping[str, Mapping[str, str]]
+    """For each, where its classes are in the folder: its `Work`, and any that stands in for a shared class."""
+    topics: Sequence[Phrase]
+    """The headings under which `nnstep list` shows its scenarios."""
+    topic_of: Callable[[Document], int] = lambda document: 0
+    place: int = 100
+    """Subjects are listed by this, and then by name."""
+    runs_files: str = ""
+    """The algorithm that works a data file which is named in place of a scenario."""
+
+
+@cache
+def subjects() -> dict[str, Subject]:
+    """By the name of each one's package."""
+    names = (f"nnstep.subjects.{folder.name}" for folder in iter_modules([str(_PACKAGE / "subjects")]))
+    return dict(sorted(((name, import_module(name).SUBJECT) for name in names), key=lambda pair: pair[1].place))
+
+
+def algorithms() -> dict[str, str]:
+    """Each algorithm's name, with that of its subject's package."""
+    return {algorithm: package for package, subject in subjects().items() for algorithm in subject.algorithms}
+
+
+def own(algorithm: str, shared: type[T], default: type[T] | None = None) -> type[T]:
+    """The class that an algorithm has in place of a shared one. If it has none, the default or the shared class."""
+    package = algorithms()[algorithm]
+    module, _, name = subjects()[package].algorithms[algorithm].get(shared.__name__, "").rpartition(".")
+    found: type[T] = getattr(import_module(f"{package}.{module}"), name) if name else default or shared
+    return found
+
+
+def work_class(algorithm: str) -> type[Work]:
+    return own(algorithm, Work)  # type: ignore[type-abstract]
+
+
+def bundled() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
+
+
+def find_bundled(name: str) -> Path:
+    known, stem = bundled(), name.lower().removesuffix(".yaml").removesuffix(".yml")
+    if stem not in known:
+        cause = say(
+            "There is no such file, and no bundled scenario of this name.", "没有这个文件，也没有同名的内置场景。"
+        )
+        remedy: Phrase = say("`nnstep list` shows the bundled ones.", "`nnstep list` 可以列出内置场景。")
+        raise Problem(Fault(cause, suggestion(stem, known) if nearest(stem, known) else remedy, file=name))
+    return known[stem]
+
+
+def open_document(source: Source, settings: Iterable[str] = ()) -> Document:
+    """The scenario, with each KEY=VALUE applied. A data file is a scenario by itself."""
+    changes = dict(map(_setting, settings))
+    if isinstance(source, Document):
+        document = source
+    elif isinstance(source, Mapping):
+        document = Document(as_typed(source))
+    elif (path := Path(source)).suffix.lower() in SUFFIXES:
+        algorithm = next(subject.runs_files for subject in subjects().values() if subject.runs_files)
+        document = Document({"algorithm": algorithm, "data": {"file": str(path)}}, str(path))
+    else:
+        document = read_document(path if path.exists() and not path.is_dir() else find_bundled(str(source)))
+    if not isinstance(document.data, dict):
+        return document
+    if changes and "data" in map(fold, document.data) and document.algorithm in algorithms():
+        keys = work_class(document.algorithm).schema(document.algorithm)["properties"]
+        inner = keys.get("data", {}).get("properties", {}).keys() - keys.keys()  # These need no `data.` before them.
+        changes = {f"data.{key}" if fold(key) in inner else key: value for key, value in changes.items()}
+    return document.with_keys(changes)
+
+
+def open_work(source: Source, settings: Iterable[str] = ()) -> Work:
+    document = open_document(source, settings)
+    with document.blamed():
+        if document.algorithm not in algorithms():
+            raise Problem(_no_algorithm(document))
+        return work_class(document.algorithm).start(document)
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    key, equals, value = text.replace("＝", "=").partition("=")
+    if not equals:
+        cause = say("{text} has no `=`.", "{text} 中没有 `=`。", text=quoted(text))
+        raise Problem(Fault(cause, say("Write, say, learning_rate=1.", "例如写成 learning_rate=1。"), file="--set"))
+    return key.strip(), parse_document(value.encode(errors="replace"), f"--set {key}").data
+
+
+def as_typed(value: Any, depth: int = 0, key: str = "") -> Any:
+    """Python's values as the text of a YAML file. Arrays under `samples` stay whole, and a DataFrame is a table."""
+    if depth > 20:
+        raise Problem(
+            Fault(
+                say("This value contains itself.", "这个值包含了它自身。"), say("Remove the loop.", "请去掉循环引用。")
+            )
+        )
+    if isinstance(value, Mapping):
+        arrays = depth == 1 and value.keys() <= {"x", "d"}
+        return {
+            str(k): np.asarray(v) if arrays and hasattr(v, "shape") else as_typed(v, depth + 1, str(k))
+            for k, v in value.items()
+        }
+    if fold(key) in ("file", "baskets", "records", "hierarchy") and hasattr(value, "columns"):
+        return Frame.of(value)
+    if isinstance(value, set | frozenset):
+        return sorted(map(str, value))
+    if isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "shape", None) != ():
+        return [as_typed(part, depth + 1) for part in (value.to_numpy() if hasattr(value, "to_numpy") else value)]
+    return "~" if value is None else str(value)
+
+
+def _no_algorithm(document: Document) -> Fault:
+    data = document.data
+    if document.algorithm:
+        cause = say("There is no algorithm {name}.", "没有 {name} 这种算法。", name=quoted(document.algorithm))
+        return Fault(cause, suggestion(document.algorithm, algorithms()), ("algorithm",))
+    if found := lookalike(" ".join(data) if isinstance(data, dict) else str(data)[:10_000]):
+        return lookalike_fault(found)
+    if isinstance(data, dict) and (typo := nearest("algorithm", data)) and fold(typo) != "algorithm":
+        return Fault(
+            say("{key} is not a key.", "没有 {key} 这个键。", key=quoted(typo)),
+            suggestion(typo, ["algorithm"]),
+            (typo,),
+        )
+    remedy = say(
+        "Begin with a line such as `algorithm: perceptron`. `nnstep new perceptron` writes an example.",
+        "请以 `algorithm: perceptron` 这样的一行开头；`nnstep new perceptron` 可以生成示例。",
+    )
+    return Fault(say("The scenario names no algorithm.", "场景中没有指明算法。"), remedy)

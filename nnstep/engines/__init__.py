@@ -1,1 +1,0 @@
-"""The algorithms themselves. Nothing here prints or reads a file."""

@@ -1,1 +1,0 @@
-"""Each algorithm's work, told as sections of tables, notes and figures."""

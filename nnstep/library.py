@@ -1,0 +1,63 @@
+"""What there is to run: the bundled scenarios, listed by topic and copied to edit; and the schema of their keys."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from nnstep.catalog import algorithms, bundled, find_bundled, subjects, work_class
+from nnstep.core.files import write_whole
+from nnstep.core.problem import Fault, refuse
+from nnstep.core.text import Language, say
+from nnstep.page.blocks import Column, Handout, Note, Row, Section, Table
+from nnstep.reading.document import read_document
+from nnstep.reading.fields import words
+
+
+def listing(language: Language) -> Handout:
+    documents = {name: read_document(path) for name, path in bundled().items()}
+    names = sorted(documents, key=lambda name: name != documents[name].algorithm)
+    sections = []
+    for subject in subjects().values():
+        topics = {n: subject.topic_of(documents[n]) for n in names if documents[n].algorithm in subject.algorithms}
+        for place, topic in enumerate(subject.topics):
+            if rows := [Row((n, words(documents[n].data.get("title", n)))) for n in topics if topics[n] == place]:
+                sections.append(Section(topic, [Table((Column("", "label"), Column("")), rows)]))
+    hint = say(
+        "Run one with `nnstep run NAME`, or copy it with `nnstep new NAME`.",
+        "用 `nnstep run 名称` 运行，用 `nnstep new 名称` 复制一份来修改。",
+    )
+    return Handout(say("Bundled scenarios", "内置场景"), language, [*sections, Section("", [Note(hint, "muted")])])
+
+
+def copy_bundled(name: str, target: Path | None) -> list[Path]:
+    """Copy a scenario, and the data file that it reads. Return what was written."""
+    source = find_bundled(name)
+    target = target / source.name if target and target.is_dir() else target or Path(source.name)
+    copies = {target: source.read_bytes()}
+    if file := read_document(source).data.get("data", {}).get("file"):
+        content, beside = (source.parent / file).read_bytes(), target.parent / file
+        if not (beside.is_file() and beside.read_bytes() == content):
+            copies[beside] = content
+    cause, remedy = (
+        say("This file exists already.", "这个文件已经存在。"),
+        say("Name another file or folder.", "请换一个文件名或文件夹。"),
+    )
+    refuse(Fault(cause, remedy, file=str(path)) for path in copies if os.path.lexists(path))
+    for path, content in copies.items():
+        write_whole(path, content)
+    return list(copies)
+
+
+def scenario_schema() -> dict[str, Any]:
+    """The scenario's JSON Schema, built from the same keys that are checked."""
+    schemas = {name: work_class(name).schema(name) for name in algorithms()}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "nnstep scenario",
+        "type": "object",
+        "required": ["algorithm"],
+        "properties": {"algorithm": {"enum": list(schemas)}},
+        "allOf": [{"if": {"properties": {"algorithm": {"const": name}}}, "then": s} for name, s in schemas.items()],
+    }

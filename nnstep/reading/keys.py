@@ -1,0 +1,33 @@
+"""The keys of every scenario."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from nnstep.core.text import Phrase, bilingual
+from nnstep.reading.fields import Name, Words, choosing, counting
+from nnstep.reading.group import Group, key
+
+
+class Keys(Group):
+    """Keys of every scenario."""
+
+    format: Annotated[int, counting(1, 1)] = key(1, "The version of this file format.")
+    algorithm: Name = key(description="What to work through.")
+    title: Words = key("", "The lesson's title: text, or `{en: …, zh: …}`.")
+    about: Words = key("", "What the example shows, printed at the top.")
+    source: Words = key("", "Where the example comes from.")
+    language: Annotated[str, choosing("en", "zh")] = key(
+        "", "The lesson's language. `--lang` overrides it; without either, the locale decides."
+    )
+    names: dict[str, dict[Annotated[str, choosing("en", "zh")], Name]] = key(
+        {}, "What to display for an item or input in each language: `{牛奶: {en: milk}}`."
+    )
+    digits: Annotated[int, counting(0, 12)] = key(4, "Decimals shown. Never changes a result.")
+    slip: Name = key("", "A mistake to make on purpose, by the name that `check` gives it.")
+    vary: Any = key(None, "The ranges from which `make` draws its variants.")
+
+    def display(self, name: str) -> Phrase:
+        """An item's or input's name in the reader's language."""
+        names = self.names.get(name)
+        return bilingual(names.get("en", name), names.get("zh", name)) if names else name

@@ -1,0 +1,142 @@
+"""A file as rows of text: delimited text, a workbook, ARFF or a DataFrame."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NoReturn
+
+from nnstep.core.files import read_bytes
+from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.text import Phrase, say
+from nnstep.reading.tables.arff import arff_rows
+from nnstep.reading.tables.headers import SAMPLE, shape, trim
+from nnstep.reading.tables.keys import WORKBOOKS, Frame, TableKeys
+from nnstep.reading.tables.table import Table
+from nnstep.reading.tables.workbooks import workbook_rows
+
+MEGABYTES = 100
+MOST_CELLS = 20_000_000
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+DELIMITERS = "\t;,|"
+"""A tie goes to the first, since a file with semicolons may have decimal commas too."""
+
+
+def read_table(keys: TableKeys, folder: Path = Path(), under: str = "", separator: str = "") -> Table:
+    """The rows of the file that the keys name, less its comments and totals. `headed` finds its headings."""
+    if isinstance(frame := keys.file, Frame):
+        table = Table("DataFrame", keys, under, separator=",", declared=frame.headed)
+        keys.header = frame.headed
+        _fill(table, _text_rows(table, frame.text), keep_empty=True)
+        if frame.headed:
+            table.headings, table.headings_line = table.rows.pop(0), table.lines.pop(0)
+        return table
+    path = folder / frame
+    table, content = Table(str(path), keys, under, path), read_bytes(path, MEGABYTES)
+    if path.suffix.lower() in WORKBOOKS:
+        _fill(table, workbook_rows(path, content, keys.sheet, MOST_CELLS))
+    elif keys.sheet:
+        _reject(
+            table,
+            say("Only a workbook has sheets.", "只有工作簿才有工作表。"),
+            say("Remove `sheet`.", "请删去 `sheet`。"),
+        )
+    elif path.suffix.lower() == ".arff":
+        _fill(table, arff_rows(table, _decoded(table, content)), keep_empty=True)
+        return table
+    else:
+        text = _decoded(table, content)
+        if hint := re.match(r'"?sep=(.)"?(?=\n)', text):  # Excel's own way to name the delimiter.
+            text, separator = text[hint.end() :], separator or hint[1]
+        table.separator = keys.separator or separator or _separator(text, path.suffix.lower())
+        _fill(table, _text_rows(table, text))
+        if table.separator == "\t":
+            _close_up(table)
+    trim(table)
+    return table
+
+
+def _reject(table: Table, cause: Phrase, remedy: Phrase, line: int = 0) -> NoReturn:
+    raise Problem(Fault(cause, remedy, file=table.name, line=line)) from None
+
+
+def _fill(table: Table, numbered: Iterable[tuple[int, list[str]]], *, keep_empty: bool = False) -> None:
+    cells, keep_empty = 0, keep_empty or table.keys.empty_rows == "keep"
+    for line, row in numbered:
+        if any(row) or (row and keep_empty):
+            table.rows.append(row)
+            table.lines.append(line)
+            if (cells := cells + len(row)) > MOST_CELLS:
+                cause = say("The table has over {n} cells.", "表格超过了 {n} 个单元格。", n=f"{MOST_CELLS:,}")
+                _reject(table, cause, say("Use a part of it.", "请只取其中一部分。"), line)
+        elif len(row) > 1:
+            table.empty_lines.append(line)
+    if not table.rows:
+        _reject(table, say("This file has no rows.", "这个文件中没有数据。"), say("Add some.", "请填入数据。"))
+
+
+def _encoding(content: bytes) -> str:
+    """UTF-8 if the bytes are that, and else the likeliest. A table is no prose, so no reading is too messy."""
+    from charset_normalizer import from_bytes
+
+    likeliest_first = [match.encoding for match in from_bytes(content, cp_isolation=ENCODINGS, threshold=10)]
+    return min(likeliest_first, key=lambda name: name != "utf_8", default="utf_8")
+
+
+def _decoded(table: Table, content: bytes) -> str:
+    """The text, with plain line ends."""
+    encoding = table.keys.encoding or ("utf_8" if content.isascii() else _encoding(content))
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
+    except (LookupError, ValueError):
+        text = "\0"
+    if "\0" in text:
+        cause = say(
+            "This file is not text in {name}. Save it as CSV in UTF-8.",
+            "这不是 {name} 编码的文本。请另存为 UTF-8 编码的 CSV。",
+            name=quoted(encoding.replace("_", "-")),
+        )
+        table.ask(None, cause, (say("Or, to name its encoding", "若要指明编码"), "encoding", "gbk"))
+    if not content.isascii() and not re.match("utf.?8", encoding, re.IGNORECASE):
+        table.encoding = encoding.replace("_", "-")
+    return unicodedata.normalize("NFC", text)  # macOS may write é as e and an accent.
+
+
+def _separator(text: str, suffix: str) -> str:
+    """The mark that most lines have. Spaces count between numbers alone, since a name may hold one."""
+    unquoted = re.sub(r'"[^"]*"', "x", text[:1_000_000])
+    lines = list(islice(filter(None, map(str.strip, unquoted.split("\n"))), SAMPLE))
+    votes = {mark: sum(mark in line for line in lines) for mark in DELIMITERS}
+    numbers = [[shape(word) == "#" for word in re.sub(r" *[,;|](?!\d)", "x", line).split()] for line in lines]
+    votes[" "] = sum(2 * sum(words) > len(words) > 1 for words in numbers)
+    if len({*map(len, numbers)}) == 1 and all(map(all, numbers[1:])) and votes[" "] and not votes[";"]:
+        return " "  # Numbers in columns, lined up with spaces and tabs alike.
+    return max(votes, key=votes.__getitem__) if any(votes.values()) else " " if suffix == ".dat" else ","
+
+
+def _text_rows(table: Table, text: str) -> Iterator[tuple[int, list[str]]]:
+    if table.separator == " " and '"' not in text:
+        yield from enumerate(map(str.split, text.split("\n")), 1)
+        return
+    reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=table.separator, skipinitialspace=True)
+    line, last = 1, text.count("\n") + 2
+    try:
+        for row in reader:
+            if reader.line_num == last and line < last:  # A quoted cell has swallowed the rest of the file.
+                raise csv.Error
+            yield line, list(map(str.strip, row))
+            line = reader.line_num + 1
+    except csv.Error:
+        cause = say("A quotation mark is not closed, or a cell is too long.", "引号没有闭合，或单元格过长。")
+        _reject(table, cause, say('Close it, or write "" for the mark itself.', '请补上引号；引号本身写成 ""。'), line)
+
+
+def _close_up(table: Table) -> None:
+    """Where rows differ in length and yet all hold as many values, tabs were doubled to line the columns up."""
+    if len({*map(len, table.rows)}) > 1 and len({len(row) - row.count("") for row in table.rows}) == 1:
+        table.rows = [[*filter(None, row)] for row in table.rows]

@@ -1,1 +1,0 @@
-"""From files to checked scenarios: YAML, keys, data tables."""

@@ -1,0 +1,1 @@
+"""One folder a subject. `nnstep.catalog` finds them by listing this one."""

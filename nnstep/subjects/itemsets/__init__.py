@@ -1,0 +1,17 @@
+"""Frequent itemsets and association rules."""
+
+from nnstep.catalog import Subject
+from nnstep.core.text import say
+
+_APRIORI = {
+    "Work": "lesson.work.AprioriWork",
+    "Index": "tutor.lookup.AprioriIndex",
+    "Explainer": "tutor.lookup.AprioriExplainer",
+    "WhatIf": "tutor.lookup.AprioriWhatIf",
+    "Exercise": "tutor.exercise.AprioriExercise",
+    "Marker": "tutor.lists.AprioriMarker",
+    "Questions": "tutor.questions.AprioriQuestions",
+    "Recipe": "homework.recipe.Apriori",
+}
+
+SUBJECT = Subject({"apriori": _APRIORI}, [say("Association rules", "关联规则")], runs_files="apriori")

@@ -1,0 +1,1 @@
+"""Variants of an Apriori exercise."""

@@ -1,0 +1,138 @@
+"""The result: the frequent itemsets, the rules, and what goes with the item in focus."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nnstep.core.text import Phrase, counted, join, say
+from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
+from nnstep.subjects.itemsets.lesson import words
+from nnstep.subjects.itemsets.lesson.figures import lattice
+from nnstep.subjects.itemsets.lesson.levels import level_totals
+from nnstep.subjects.itemsets.lesson.results import LABELS, companions, itemset_marks, kinds
+from nnstep.subjects.itemsets.lesson.rules import BASIC, measure_name
+from nnstep.subjects.itemsets.lesson.run import WHOLE, Run
+from nnstep.subjects.itemsets.rules import Rule
+
+
+def closing(run: Run, whole: bool) -> list[Section]:
+    blocks = [*filter(None, [lattice(run)]), *_itemsets(run, whole), *_rules(run, whole), *_focus(run, whole)]
+    return [Section(say("Result", "结果"), blocks)]
+
+
+def _itemsets(run: Run, whole: bool) -> Iterator[Block]:
+    sizes = [int(level.kept.frequent.sum()) for level in run.levels]
+    if not (total := sum(sizes)):
+        note = say(
+            "Nothing is frequent: the highest count is {n}. Lower `{key}`.",
+            "没有频繁项集：最高的计数只有 {n}。请调低 `{key}`。",
+            n=int(run.levels[0].counts.max()),
+            key=run.keys.support_key,
+        )
+        yield Note(note, "wrong", reveals=True)
+        return
+    title = counted(total, "frequent itemset", "frequent itemsets", "个频繁项集")
+    most, rows, marks = run.room(total, whole), [], {}
+    if most < total:
+        yield level_totals(run, range(1, len(sizes) + 1))
+        title = say("{all}; the commonest of each size", "{all}，下面是每种长度中计数最高的", all=title)
+    for level in run.levels:
+        sets, marks = level.kept, itemset_marks(run, level.size)
+        items, counts = sets.items[sets.frequent], sets.counts[sets.frequent]
+        share = max(most // sum(map(bool, sizes)), 1)
+        for row in range(len(items)) if most == total else np.argsort(-counts, kind="stable")[:share].tolist():
+            itemset = tuple(items[row].tolist())
+            cells = [
+                run.items.set(itemset),
+                *(words.figure(v, run.keys.digits) for v in (run.count(itemset), run.support(itemset))),
+            ]
+            kind = [join(LABELS[name] for name, mark in marks.items() if mark[row])] if marks else []
+            rows.append(Row([*cells, *kind], about=run.items.about(itemset)))
+    columns = [words.ITEMSET, Column(words.COUNT, "number"), Column(words.HEADINGS["support"], "number")]
+    yield Table([*columns, *[Column(say("Kind", "类型"))] * bool(marks)], rows, title, reveals=True)
+    yield from words.left_out(len(rows), total, "" if whole else "--steps all")
+    meanings = {
+        "closed": say(
+            "Closed, with no frequent superset of the same count: {n}.",
+            "闭频繁项集（没有计数相同的频繁超集）：{n} 个。",
+            n=_marked(run, "closed"),
+        ),
+        "maximal": say(
+            "Maximal, with no frequent superset: {n}.",
+            "极大频繁项集（没有频繁的超集）：{n} 个。",
+            n=_marked(run, "maximal"),
+        ),
+    }
+    yield from (Note(meanings[name], reveals=True) for name in marks)
+    if run.task.max_size and len(run.levels[-1].kept):
+        note = say(
+            "Sets of over {n} items were not examined (max_size).",
+            "没有考察多于 {n} 项的项集（max_size）。",
+            n=run.task.max_size,
+        )
+        yield Note(note, "muted")
+
+
+def _marked(run: Run, name: str) -> str:
+    return f"{sum(sum(itemset_marks(run, level.size).get(name, ())) for level in run.levels):,}"
+
+
+def _figures(run: Run, rule: Rule, names: tuple[str, ...]) -> list[Phrase]:
+    return [words.figure(run.measure(name, rule), run.keys.digits) for name in names]
+
+
+def _rules(run: Run, whole: bool) -> Iterator[Block]:
+    if run.rules is None:
+        yield Note(
+            say("For rules as well, give `min_confidence`.", "若还要生成关联规则，请给出 `min_confidence`。"),
+            "muted",
+            reveals=True,
+        )
+        return
+    if not (total := len(run.rules)):
+        yield Note(say("No rule is kept.", "没有强规则。"), reveals=True)
+        return
+    rules = run.best(min(run.keys.top, WHOLE) if run.keys.top else run.room(total, whole))
+    names = (*BASIC, *run.keys.further)
+    rows = []
+    for rule in rules:
+        labels = [LABELS[label] for label in kinds(run, rule.items).values()]
+        kind = [join(labels)] if labels else []
+        rows.append(Row([run.items.rule(rule), *_figures(run, rule, names), *kind], about=run.items.about(rule)))
+    columns = [words.RULE, *(Column(words.HEADINGS[name], "number") for name in names), Column(say("Kind", "类型"))]
+    title = say(
+        "{rules}, by {name}", "{rules}，按{name}排序", rules=words.rules(total), name=measure_name(run.keys.sort_by)
+    )
+    yield Table(columns[: len(rows[0].cells)], rows, title, reveals=True)
+    yield from words.left_out(
+        len(rules), total, "" if len(rules) >= WHOLE else f"--set top={min(total, 5 * len(rules))}"
+    )
+
+
+def _focus(run: Run, whole: bool) -> Iterator[Block]:
+    if (focus := run.scenario.focus) is None:
+        return
+    name, found = run.items.name(focus), companions(run, focus)
+    if not found:
+        yield Note(
+            say("Nothing is frequent together with {item}.", "没有哪个项与 {item} 一起构成频繁项集。", item=name),
+            reveals=True,
+        )
+        return
+    rows = []
+    for rank, (items, _, _) in enumerate(found[: run.room(len(found), whole)], 1):
+        rule = Rule((focus,), items)
+        count = words.figure(run.count(rule.items), run.keys.digits)
+        rows.append(
+            Row([rank, run.items.listed(items), count, *_figures(run, rule, BASIC[1:])], about=run.items.about(rule))
+        )
+    numbers = [say("Together", "同时出现"), words.HEADINGS["confidence"], words.HEADINGS["lift"]]
+    columns = [
+        Column("", "number"),
+        Column(say("Companion", "搭配"), "label"),
+        *(Column(heading, "number") for heading in numbers),
+    ]
+    yield Table(columns, rows, say("What goes with {item}?", "{item} 可以搭配什么？", item=name), reveals=True)
+    yield from words.left_out(len(rows), len(found), "" if whole else "--steps all")

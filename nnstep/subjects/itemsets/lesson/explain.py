@@ -1,0 +1,123 @@
+"""Why an itemset or a rule is in the result, or is not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nnstep.core.text import Phrase, join, say
+from nnstep.page.blocks import Block, Note
+from nnstep.page.working import working_table
+from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.itemsets import Fate, locate
+from nnstep.subjects.itemsets.lesson.ancestors import expectations_blocks
+from nnstep.subjects.itemsets.lesson.joining import kinship, obstacle, parents_of, why_skipped
+from nnstep.subjects.itemsets.lesson.levels import count_table
+from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
+from nnstep.subjects.itemsets.lesson.rules import BASIC, shortfall
+from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.rules import Rule
+
+
+def explain_itemset(run: Run, itemset: Itemset) -> Iterator[Block]:
+    chain = [itemset]
+    while blamed := _blamed(run, chain[-1]):
+        chain.append(blamed)
+    fates = [run.fate(each) for each in chain]
+    for each, fate in zip(chain, fates, strict=True):
+        yield Note(
+            _story(run, each, fate), "right" if fate == Fate.FREQUENT else "wrong" if each == itemset else "plain"
+        )
+    yield count_table(run, chain, fates)
+
+
+def _barred(run: Run, itemset: Itemset) -> Phrase:
+    """A convention that keeps the set out, whatever its count."""
+    if run.task.same_level and len({run.task.depths[item] for item in itemset}) > 1:
+        return kinship(run, itemset) or say(
+            "its items are on different levels (levels: same)", "它的项不在同一层（levels: same）"
+        )
+    if len(itemset) > (run.task.max_size or len(itemset)):
+        return say("it has more items than max_size, {n}", "它的项数超过了 max_size（{n}）", n=run.task.max_size or 0)
+    return kinship(run, itemset)
+
+
+def _blamed(run: Run, itemset: Itemset) -> Itemset:
+    """The subset for want of which this set was never counted."""
+    if run.fate(itemset) not in (Fate.PRUNED, Fate.UNJOINED) or _barred(run, itemset):
+        return ()
+    subsets = (itemset[:place] + itemset[place + 1 :] for place in reversed(range(len(itemset))))
+    return next(subset for subset in subsets if locate(run.levels, subset) is None)
+
+
+def _story(run: Run, itemset: Itemset, fate: int) -> Phrase:
+    fields: dict[str, Phrase] = {"set": run.items.set(itemset), "step": len(itemset)}
+    if fate <= Fate.RARE:
+        fields |= {"count": int(run.count(itemset).value), "needs": threshold(run, run.task.depth(itemset))}
+        fields["verdict"] = {
+            Fate.FREQUENT: say("is frequent", "是频繁项集"),
+            Fate.CARRIED: say("is not frequent, though it is kept to join", "不是频繁项集，只留作连接"),
+        }.get(fate, say("is not frequent", "不是频繁项集"))
+        return say(
+            "{set} {verdict}: step {step} counts {count}. Minimum support: {needs}.",
+            "{set} {verdict}：第 {step} 步得到的计数是 {count}。最小支持度：{needs}。",
+            **fields,
+        )
+    if barred := _barred(run, itemset):
+        return say("{set} is never counted: {why}.", "{set} 不参加计数：{why}。", why=barred, **fields)
+    if fate == Fate.SKIPPED:
+        return say(
+            "{set} is skipped at step {step}: {why}.",
+            "{set} 在第 {step} 步被跳过：{why}。",
+            why=why_skipped(run, itemset),
+            **fields,
+        )
+    fields["pair"] = join(map(run.items.set, parents_of(itemset)), say(" and ", " 和 "))
+    if fate == Fate.PRUNED:
+        return say(
+            "{set} is joined from {pair} at step {step}, and pruned: {why}.",
+            "{set} 在第 {step} 步由 {pair} 连接得到，随后被剪枝：{why}。",
+            why=obstacle(run, itemset),
+            **fields,
+        )
+    return say(
+        "{set} is never a candidate: the join needs {pair}, and {missing} is not frequent.",
+        "{set} 从未成为候选项集：连接需要 {pair}，而 {missing} 不频繁。",
+        missing=run.items.set(_blamed(run, itemset)),
+        **fields,
+    )
+
+
+def explain_rule(run: Run, rule: Rule) -> Iterator[Block]:
+    frequent, why = run.is_frequent(rule.items), _objection(run, rule)
+    if why:
+        yield Note(
+            say("{rule} is not kept: {why}.", "{rule} 不是强规则：{why}。", rule=run.items.rule(rule), why=why), "wrong"
+        )
+    else:
+        note = say(
+            "{rule} is kept: {set} is frequent, and {tests}.",
+            "{rule} 是强规则：{set} 是频繁项集，且{tests}。",
+            rule=run.items.rule(rule),
+            set=run.items.set(rule.items),
+            tests=join(rule_thresholds(run), say(", and ", "，")),
+        )
+        yield Note(note, "right")
+    if not frequent:
+        yield from explain_itemset(run, rule.items)
+    counts = run.counts(rule)
+    names = (*BASIC, *run.keys.further) if counts.left.value and counts.right.value else BASIC[:1]
+    yield working_table([*counts[:3], *(run.measure(name, rule) for name in names)], run.keys.digits)
+    yield from expectations_blocks(run, [] if why else [rule])
+
+
+def _objection(run: Run, rule: Rule) -> Phrase:
+    if not run.is_frequent(rule.items):
+        return say("{set} is not among the frequent itemsets", "{set} 不在频繁项集之中", set=run.items.set(rule.items))
+    if not run.task.wants_rules:
+        return say(
+            "the scenario gives no `min_confidence`, so it derives no rules",
+            "场景没有给出 `min_confidence`，不生成规则",
+        )
+    if len(rule.right) > (run.task.max_consequent or len(rule.right)):
+        return say("its right side has more items than max_consequent", "后件的项数超过了 max_consequent")
+    return shortfall(run, rule)

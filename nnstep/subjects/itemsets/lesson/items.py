@@ -1,0 +1,136 @@
+"""Items, itemsets and rules by name: as they are displayed, and as a student types them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import cast
+
+from nnstep.core.maths import Maths, Word, between, chain
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
+from nnstep.core.text import Phrase, Text, join, say
+from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.reading.scenario import Scenario
+from nnstep.subjects.itemsets.rules import Rule
+
+_GAPS = frozenset(" \t\n,、;{}[]()'\"∧^&+∪")
+_ARROW = re.compile("=+>|-+>|[⇒→⟹⟶]|＝＞")
+LONGEST_TEXT = 5000
+
+
+class Items:
+    def __init__(self, scenario: Scenario) -> None:
+        self.names, self.keys, self._ids = scenario.names, scenario.keys, scenario.source.ids
+        self._spelled = lru_cache(1024)(self._spell)
+
+    def name(self, item: int) -> Phrase:
+        return self.keys.display(self.names[item])
+
+    def listed(self, items: Iterable[int]) -> Phrase:
+        return join(map(self.name, items), ", ")
+
+    def set(self, itemset: Iterable[int]) -> Phrase:
+        return join(("{", self.listed(itemset), "}"), "")
+
+    def rule(self, rule: Rule) -> Phrase:
+        return join(map(self.listed, rule), " ⇒ ")
+
+    def maths(self, *sides: Itemset) -> Maths:
+        """An itemset, or a rule's two sides, to stand in a formula."""
+        words = (between(",", (Word(cast(str | Text, self.name(item))) for item in side)) for side in sides)
+        return chain(between("⇒", words))
+
+    def typed(self, itemset: Iterable[int]) -> list[str]:
+        return [self.names[item] for item in itemset]
+
+    def about(self, subject: Itemset | Rule) -> str:
+        """The itemset or rule in the names as typed, which `subject` reads back."""
+        if isinstance(subject, Rule):
+            return " => ".join(", ".join(self.typed(side)) for side in subject)
+        return "{" + ", ".join(self.typed(subject)) + "}"
+
+    def basket(self, row: int) -> str:
+        return self._ids[row] if self._ids else f"T{row + 1}"
+
+    def subject(self, text: str) -> Itemset | Rule:
+        """The itemset or the rule that this text names."""
+        if whole := self._spelled(text):
+            return whole
+        arrows = list(_ARROW.finditer(text[:LONGEST_TEXT]))[:10]
+        for arrow in arrows:
+            if self._spelled(left := text[: arrow.start()]) and self._spelled(right := text[arrow.end() :]):
+                return self.sides(left, right)
+        raise Problem(
+            self._unknown(_ARROW.sub(",", text)) if not arrows or self._strange(_ARROW.sub(",", text)) else _no_rule()
+        )
+
+    def sides(self, left: str | Iterable[str], right: str | Iterable[str]) -> Rule:
+        rule = Rule(self.read(left), self.read(right))
+        if len(set(rule.items)) < len(rule.items):
+            raise Problem(_no_rule())
+        return rule
+
+    def read(self, given: str | Iterable[str]) -> Itemset:
+        """The itemset in `{A, C}`, `A C` or `AC`, or in a list of such; displayed names will do."""
+        found: list[int] = []
+        for text in [given] if isinstance(given, str) else list(given) or [""]:
+            if not (items := self._spelled(text)):
+                raise Problem(self._unknown(text))
+            found += items
+        return tuple(sorted(dict.fromkeys(found)))
+
+    def _strange(self, text: str) -> str:
+        """The first word that names no item."""
+        words = (word.strip(" {}[]()") for word in re.split("[,，、]", text[:LONGEST_TEXT]))
+        return next((word for word in words if word and not self._spelled(word)), "")
+
+    def _unknown(self, text: str) -> Fault:
+        word = self._strange(text) or text
+        cause = say("No basket holds {name}.", "没有事务包含 {name}。", name=quoted(word))
+        displayed = [name for names in self.keys.names.values() for name in names.values()]
+        return Fault(cause, suggestion(word, displayed if nearest(word, displayed) else self.names))
+
+    def _spell(self, text: str) -> Itemset:
+        if len(text) > LONGEST_TEXT:
+            return ()
+        return _tokens(text, self._exact) or _tokens(_folded(text), self._loose)
+
+    @cached_property
+    def _exact(self) -> dict[str, int]:
+        return {name: item for item, name in enumerate(self.names)}
+
+    @cached_property
+    def _loose(self) -> dict[str, int]:
+        shown = [
+            (other, self._exact[name])
+            for name, names in self.keys.names.items()
+            if name in self._exact
+            for other in names.values()
+        ]
+        return {_folded(name): item for name, item in (*shown, *self._exact.items())}
+
+
+def _folded(text: str) -> str:
+    return re.sub(r"\s*([,=])\s*", r"\1", keyboard(text).casefold())
+
+
+def _no_rule() -> Fault:
+    cause = say("A rule needs two sides, with no item on both.", "规则要有前件和后件，且两者不能有相同的项。")
+    return Fault(cause, say("Write, say, A,B => C.", "例如可写成 A,B => C。"))
+
+
+def _tokens(text: str, known: dict[str, int]) -> Itemset:
+    """The names that make up the whole text, longest first; or nothing. Names may hold commas and spaces."""
+    lengths: Sequence[int] = sorted({len(name) for name in known if name}, reverse=True)
+    rest: dict[int, Itemset] = {len(text): ()}
+    for start in reversed(range(len(text))):
+        for end in (start + length for length in lengths):
+            if end in rest and text[start:end] in known:
+                rest[start] = (known[text[start:end]], *rest[end])
+                break
+        else:
+            if text[start] in _GAPS and start + 1 in rest:
+                rest[start] = rest[start + 1]
+    return tuple(sorted(set(rest.get(0, ()))))

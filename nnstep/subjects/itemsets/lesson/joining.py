@@ -1,0 +1,142 @@
+"""How a level's candidates come about: the join, the prune and the filter, each with its reasons."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from nnstep.core.text import Phrase, join, say
+from nnstep.page.blocks import Block, Column, Note, Row, Table
+from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.itemsets import Fate, Level, locate
+from nnstep.subjects.itemsets.lesson import words
+from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.words import frequent_of
+
+
+def how_to_join(run: Run, size: int) -> Note:
+    before = frequent_of(size - 1)
+    if size == 2:
+        alike = say(" on the same level", "同一层") if run.task.same_level else ""
+        how = say(
+            "Join: pair every two items of {before}{alike}.",
+            "连接：把 {before} 中{alike}的项两两组合。",
+            before=before,
+            alike=alike,
+        )
+    else:
+        how = say(
+            "Join: put together every two sets of {before} that differ in their last item alone.",
+            "连接：把 {before} 中只有最后一项不同的项集两两合并。",
+            before=before,
+        )
+    return Note(how)
+
+
+def how_to_prune(size: int) -> Phrase:
+    if size == 2:
+        return say("Prune: drop each item paired with its own ancestor.", "剪枝：删去项与自己祖先的组合。")
+    return say(
+        "Prune: drop each that has a subset which is not in {before}.",
+        "剪枝：删去有子集不在 {before} 中的项集。",
+        before=frequent_of(size - 1),
+    )
+
+
+def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
+    yield how_to_join(run, level.size)
+    if not level.previous.frequent.all():
+        yield Note(
+            say("The sets kept for a deeper item take part too.", "为更深层的项而保留的项集也参加连接。"), reveals=True
+        )
+    dropped = level.rows(Fate.PRUNED, Fate.RELATED)
+    if not len(level):
+        yield Note(
+            say("There are no such two, so nothing is joined.", "找不到这样的两个，连接不出任何项集。"), reveals=True
+        )
+        return
+    if level.size > 2 and run.task.method.prunes:
+        yield Note(how_to_prune(level.size))
+    else:
+        nothing = say("Nothing is pruned.", "没有项集被剪枝。")
+        yield Note(how_to_prune(2) if len(dropped) else nothing, reveals=level.size == 2)
+    rows = dropped if level.size == 2 else np.arange(len(level))
+    shown = rows[: run.room(len(rows), whole)]
+    if len(shown) < len(rows) and not whole:  # Its first few rows would tell nothing.
+        shown = rows[:0]
+    if len(shown):
+        columns = [Column(say("Joined from", "连接自"), "label"), Column(say("Gives", "得到"), "label"), words.VERDICT]
+        yield Table(
+            columns,
+            [_joined(run, level, row, s) for row, s in zip(shown, level.itemsets(shown), strict=True)],
+            reveals=True,
+        )
+    if len(shown) < len(rows):
+        note = say(
+            "The join gives {sets}, and the prune drops {n}.",
+            "连接得到 {sets}，剪枝删去其中 {n} 个。",
+            sets=words.sets(len(level)),
+            n=f"{len(dropped):,}",
+        )
+        yield Note(note, reveals=True)
+
+
+def parents_of(itemset: Itemset) -> tuple[Itemset, Itemset]:
+    """The two sets whose join gives this one."""
+    return itemset[:-1], itemset[:-2] + itemset[-1:]
+
+
+def _joined(run: Run, level: Level, row: int, itemset: Itemset) -> Row:
+    out = level.fates[row] in (Fate.PRUNED, Fate.RELATED)
+    verdict = say("pruned: {why}", "剪去：{why}", why=obstacle(run, itemset)) if out else say("stays", "保留")
+    cells = [join(map(run.items.set, parents_of(itemset)), " + "), run.items.set(itemset), verdict]
+    return Row(cells, tone="wrong" if out else "right", about=run.items.about(itemset))
+
+
+def kinship(run: Run, itemset: Itemset) -> Phrase:
+    """Which item of the set is an ancestor of which other; nothing, if none is."""
+    for item in itemset if run.task.ancestors else ():
+        for above in set(run.task.ancestors[item]).intersection(itemset):
+            return say(
+                "{above} is an ancestor of {item}",
+                "{above} 是 {item} 的祖先",
+                above=run.items.name(above),
+                item=run.items.name(item),
+            )
+    return ""
+
+
+def obstacle(run: Run, itemset: Itemset) -> Phrase:
+    """Why a joined set is pruned."""
+    if kin := kinship(run, itemset):
+        return kin
+    missing = [s for s in combinations(itemset, len(itemset) - 1) if locate(run.levels, s) is None]
+    return say(
+        "{sets} {verb} not in {before}",
+        "{sets} 不在 {before} 中",
+        sets=join(map(run.items.set, missing)),
+        verb="is" if len(missing) == 1 else "are",
+        before=frequent_of(len(itemset) - 1),
+    )
+
+
+def why_skipped(run: Run, itemset: Itemset) -> Phrase:
+    parents = run.items.set(sorted({parent for item in itemset for parent in run.task.parents[item]}))
+    if all(len(run.task.parents[item]) == 1 for item in itemset):
+        return say("its parent {parents} is not frequent", "上一层的 {parents} 不频繁", parents=parents)
+    return say(
+        "no choice of parents from {parents} makes a frequent set",
+        "从 {parents} 中无论怎样选取父项都不频繁",
+        parents=parents,
+    )
+
+
+def skipped_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
+    rows = level.rows(Fate.SKIPPED)
+    shown = level.itemsets(rows[: run.room(len(rows), whole)])
+    if shown:
+        cells = [Row([run.items.set(s), why_skipped(run, s)], tone="muted", about=run.items.about(s)) for s in shown]
+        title = say("The filter skips {sets}", "过滤跳过了 {sets}", sets=words.sets(len(rows)))
+        yield Table([words.ITEMSET, Column(say("Why", "原因"), "verdict")], cells, title, reveals=True)

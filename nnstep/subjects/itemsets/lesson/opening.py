@@ -1,0 +1,211 @@
+"""The start of the lesson: the method, the baskets, and the conventions in force."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nnstep.core import numbers
+from nnstep.core.maths import Numeral, chain
+from nnstep.core.text import CLAUSE, Phrase, counted, join, say
+from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
+from nnstep.page.preface import preface
+from nnstep.subjects.itemsets.lesson import words
+from nnstep.subjects.itemsets.lesson.figures import hierarchy_graph
+from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, Run
+
+MOST_ITEMS = 20
+"""Shown of one basket, or of the items' order."""
+
+_METHOD = say(
+    "An itemset is frequent if enough baskets hold all its items. Every subset of a frequent set is "
+    "frequent too, so Apriori grows the sets one item at a time: join the frequent sets, prune each "
+    "candidate that has a subset which is not frequent, and count the rest.",
+    "若同时包含某个项集所有项的事务足够多，它就是频繁项集。频繁项集的子集也必定频繁，"
+    "所以 Apriori 逐轮把项集加长一项：连接上一轮的频繁项集，剪去含有非频繁子集的候选项集，再对其余的计数。",
+)
+_ORDERS = {
+    "name": say("by name", "按名称"),
+    "appearance": say("by first appearance", "按出现的先后"),
+    "count": say("commonest first", "按计数从高到低"),
+}
+_LAYOUTS = {
+    "baskets": say("one basket a row", "每行一个事务"),
+    "pairs": say("a row for each item sold", "每行一件商品"),
+    "flags": say("a column for each item; above 0 is a purchase", "每个项一列，大于 0 即为购买"),
+    "records": say("a record a row; each cell is the item column=value", "每行一条记录，每个单元格是“列名=值”"),
+}
+_LEVELS = {
+    "cross": say(
+        "any mix; a set must reach the threshold of its deepest item", "可以跨层组合；项集须达到其中最深一项的阈值"
+    ),
+    "same": say("each level by itself", "各层分别挖掘"),
+}
+_FILTERS = {
+    "none": say("every item is examined", "考察所有的项"),
+    "parent": say("an item is examined only if a parent is frequent", "父项频繁时才考察该项"),
+    "parent-itemset": say("a set is examined only if its parents' set is frequent", "父项集频繁时才考察该项集"),
+}
+
+
+def opening(run: Run, *, by_count: bool = False) -> list[Section]:
+    """`by_count` leaves it to the student to put the commonest items first."""
+    columns = [Column(say("Convention", "约定"), "label"), Column(say("In force", "取值")), Column(say("Key", "键"))]
+    conventions = Table(columns, list(_conventions(run, by_count)))
+    return [
+        *preface(run.keys),
+        Section(say("Apriori", "Apriori 算法"), [Note(_METHOD)]),
+        Section(say("Given", "已知条件"), [*_hierarchy(run), *_baskets(run), conventions], _size(run)),
+    ]
+
+
+def given(run: Run) -> Phrase:
+    least = join(run.task.least.tolist() if len(run.keys.minimums) > 1 else [int(run.task.least[0])], ", ")
+    parts: list[Phrase] = [_size(run), say("count ≥ {n}", "计数 ≥ {n}", n=least)]
+    return join([*parts, *rule_thresholds(run)], CLAUSE)
+
+
+def rule_thresholds(run: Run) -> Iterator[Phrase]:
+    if (confidence := run.task.min_confidence) is not None:
+        yield say("confidence ≥ {share}", "置信度 ≥ {share}", share=words.percent(confidence))
+    if (lift := run.task.min_lift) is not None:
+        yield say("lift ≥ {lift}", "提升度 ≥ {lift}", lift=numbers.typed(lift))
+
+
+def _size(run: Run) -> Phrase:
+    baskets = counted(run.task.baskets.total, "basket", "baskets", "个事务")
+    return join([baskets, counted(len(run.scenario.names), "item", "items", "个项")], CLAUSE)
+
+
+def _few(run: Run, items: list[int]) -> Phrase:
+    return words.some([run.items.name(item) for item in items[:MOST_ITEMS]], len(items))
+
+
+def _baskets(run: Run) -> Iterator[Block]:
+    scenario, total = run.scenario, run.task.baskets.total
+    columns = [Column(say("Basket", "事务"), "label"), Column(say("Items", "项"))]
+    columns += [Column(say("Ancestors added", "加入的祖先"))] if scenario.hierarchy else []
+    rows = []
+    for row in range(total if total <= FEW_BASKETS else 5):
+        own = scenario.own.basket(row)
+        added = sorted(set(run.task.baskets.basket(row)) - set(own))
+        rows.append(Row([run.items.basket(row), _few(run, own), _few(run, added)][: len(columns)]))
+    yield from (Note(read.account) for read in (scenario.source, scenario.hierarchy) if read and read.account)
+    yield Table(columns, rows)
+    if more := total - len(rows):
+        yield Note(say("… and {n} more.", "……另有 {n} 个事务。", n=f"{more:,}"), "muted")
+
+
+def _hierarchy(run: Run) -> Iterator[Block]:
+    if not (hierarchy := run.scenario.hierarchy):
+        return
+    if graph := hierarchy_graph(run, hierarchy):
+        yield graph
+    else:
+        sizes = np.bincount(run.task.depths, minlength=hierarchy.height)
+        rows = [
+            Row([depth + 1, int(size), _few(run, np.flatnonzero(run.task.depths == depth).tolist())])
+            for depth, size in enumerate(sizes)
+        ]
+        columns = [Column(say("Level", "层"), "label"), Column(say("Items", "项数"), "number"), Column("")]
+        yield Table(columns, rows, say("Concept hierarchy", "概念层次"))
+    yield Note(
+        say(
+            "A basket also holds the ancestors of its items, each once. So an item is never paired with "
+            "its own ancestor: the pair has the item's count, and item ⇒ ancestor is always true.",
+            "每个事务同时包含其中各项的祖先，每个祖先只算一次。因此一个项不与它自己的祖先组合："
+            "这种组合的计数就是该项的计数，“项 ⇒ 祖先”也必然成立。",
+        )
+    )
+    if outside := [item for item, name in enumerate(run.scenario.names) if name not in hierarchy.depths]:
+        yield Note(
+            say(
+                "Outside the hierarchy, and so on level 1: {items}.",
+                "不在概念层次中、算作第 1 层的项：{items}。",
+                items=_few(run, outside),
+            )
+        )
+    if hierarchy.renamed:
+        note = say(
+            "A name that stands in two columns is two nodes. The higher has its column added, as in {name}.",
+            "同一名称出现在两列中时是两个结点，较高的一个附上列名，如 {name}。",
+            name=hierarchy.renamed[0],
+        )
+        yield Note(note, "muted")
+
+
+def threshold(run: Run, depth: int) -> Phrase:
+    """The minimum support of a level, as a share and as a count."""
+    minimum = run.keys.minimums[min(depth, len(run.keys.minimums) - 1)]
+    least, total = int(run.task.least[depth]), run.task.baskets.total
+    if not minimum.is_share or minimum.of(total) == least:
+        return say("at least {count}", "至少 {count}", count=words.out_of(least, total))
+    product = chain(
+        Numeral(words.percent(minimum.value)), "×", Numeral(str(total)), "=", Numeral(numbers.typed(minimum.of(total)))
+    )
+    return say(
+        "{product}, so at least {count}",
+        "{product}，所以至少 {count}",
+        product=product,
+        count=words.out_of(least, total),
+    )
+
+
+def _conventions(run: Run, by_count: bool) -> Iterator[Row]:
+    keys, source = run.keys, run.scenario.source
+
+    def row(label: Phrase, value: Phrase, key: str, *, chosen: bool = False) -> Row:
+        return Row(
+            [label, value, key if chosen or keys.gives(key) else say("{key} (default)", "{key}（默认）", key=key)]
+        )
+
+    if keys.data:
+        yield row(say("Layout", "文件格式"), _LAYOUTS[source.layout], "layout", chosen=bool(keys.data.layout))
+    if keys.ignore:
+        yield row(say("Left out", "忽略"), words.some(keys.ignore[:MOST_ITEMS], len(keys.ignore)), "ignore")
+    if keys.lookalikes:
+        merged = keys.lookalikes == "merge"
+        value = say("one item", "算作同一个项") if merged else say("different items", "算作不同的项")
+        yield row(say("Names that look alike", "相像的名称"), value, "lookalikes")
+    for column, edges in keys.bins.items():
+        value = say(
+            "{edges}; a bin holds its lower edge", "{edges}；左闭右开", edges=join(map(numbers.typed, edges), ", ")
+        )
+        yield row(say("Bins of {column}", "{column} 的区间", column=column), value, "bins")
+    for depth in range(len(keys.minimums)):
+        label = (
+            say("Support, level {n}", "第 {n} 层支持度", n=depth + 1)
+            if len(keys.minimums) > 1
+            else words.HEADINGS["support"]
+        )
+        yield row(label, threshold(run, depth), keys.support_key)
+    if keys.min_confidence is not None:
+        yield row(
+            words.HEADINGS["confidence"],
+            say("at least {n}", "至少 {n}", n=words.percent(keys.min_confidence)),
+            "min_confidence",
+        )
+    if keys.min_lift is not None:
+        yield row(words.HEADINGS["lift"], say("at least {n}", "至少 {n}", n=numbers.typed(keys.min_lift)), "min_lift")
+    names = list(range(len(run.scenario.names)))
+    order = _few(run, names) if len(names) <= MOST_ITEMS or isinstance(keys.item_order, tuple) else ""
+    named = [_ORDERS[keys.item_order]] if isinstance(keys.item_order, str) else []
+    if keys.item_order == "name" and not keys.names.keys().isdisjoint(run.scenario.names):
+        named = [say("by the names as typed, before translation", "按翻译前的原名")]
+    if by_count:
+        named, order = (
+            [say("commonest first; at a tie, as in step 1", "按计数从高到低；计数相同时按第 1 步表中的顺序")],
+            "",
+        )
+    yield row(say("Item order", "项的顺序"), join(filter(None, [*named, order]), say(": ", "：")), "item_order")
+    if run.scenario.hierarchy:
+        yield row(say("Levels", "层次"), _LEVELS[keys.levels], "levels")
+        if run.task.same_level:
+            yield row(say("Filter", "过滤"), _FILTERS[keys.filter], "filter")
+    if keys.max_size:
+        yield row(say("Largest set", "项集最多"), counted(keys.max_size, "item", "items", "项"), "max_size")
+    if run.task.wants_rules:
+        most = counted(keys.max_consequent, "item", "items", "项") if keys.max_consequent else ""
+        value = say("at most {n}", "至多 {n}", n=most) if most else say("any number of items", "项数不限")
+        yield row(say("Right side", "规则后件"), value, "max_consequent")

@@ -1,0 +1,211 @@
+"""The last step: every rule that the frequent itemsets offer, worked out and judged."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from nnstep.core import numbers
+from nnstep.core.maths import Maths, Symbol, chain
+from nnstep.core.text import CLAUSE, Phrase, join, say
+from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
+from nnstep.page.figures import Tone
+from nnstep.page.working import VALUE, WORKING
+from nnstep.subjects.itemsets.lesson import words
+from nnstep.subjects.itemsets.lesson.ancestors import expectations, expectations_blocks
+from nnstep.subjects.itemsets.lesson.opening import rule_thresholds
+from nnstep.subjects.itemsets.lesson.run import Run, symbol
+from nnstep.subjects.itemsets.measures import Counts
+from nnstep.subjects.itemsets.rules import Rule, on_offer, splits
+from nnstep.terms.spell import Spelling, formula, shown, working
+from nnstep.terms.term import Quantity
+
+BASIC = ("support", "confidence", "lift")
+_MEANINGS = {
+    "leverage": say("Leverage: the support beyond what chance would give", "杠杆率：支持度比两边独立时高出多少"),
+    "conviction": say(
+        "Conviction: 1 by chance, and ∞ for a rule that never fails", "确信度：两边独立时为 1，规则从不出错时为 ∞"
+    ),
+    "kulczynski": say(
+        "Kulczynski: the mean of the confidences in the two directions", "Kulczynski：正反两个方向置信度的算术平均"
+    ),
+    "cosine": say(
+        "Cosine: the geometric mean of the confidences in the two directions", "余弦：正反两个方向置信度的几何平均"
+    ),
+}
+
+
+def offered(run: Run) -> int:
+    return on_offer(run.task, run.levels)
+
+
+def tried(run: Run, most: int) -> list[Rule]:
+    """Every rule on offer; or, if they are too many, the best of those kept."""
+    if offered(run) > most:
+        return run.best(most)
+    itemsets = (itemset for level in run.levels[1:] for itemset in run.frequent(level.size))
+    return [rule for itemset in itemsets for rule in splits(itemset, run.task.max_consequent)]
+
+
+def rule_values(run: Run, rules: Sequence[Rule]) -> list[Quantity]:
+    kept = [rule for rule in rules if all(run.passes(rule))]
+    return [
+        *(run.measure(name, rule) for rule in rules for name in BASIC),
+        *(run.measure(name, rule) for name in run.keys.further for rule in kept),
+        *(each.expected for each in expectations(run, kept)),
+    ]
+
+
+def definition(run: Run, name: str) -> Equation:
+    """A measure's formula for a rule X ⇒ Y, read off the calculation itself."""
+    x, y = Symbol("X"), Symbol("Y")
+    subjects: tuple[Maths, ...] = (chain(x, "∪", y), x, y)
+    both, left, right = (Quantity(symbol("count", s), run.total.value, "count") for s in subjects)
+    term = run.task.method.measure(name, Counts(both, left, right, run.total))
+    return Equation(chain(symbol(name, chain(x, "⇒", y)), "=", formula(term)))
+
+
+def rules_section(run: Run, whole: bool) -> Section:
+    heading = say("Step {k} · rules", "第 {k} 步 · 关联规则", k=run.last)
+    return Section(heading, list(_blocks(run, whole)), step=run.last)
+
+
+def how_to_derive(run: Run) -> Iterator[Block]:
+    yield Note(
+        say(
+            "Split each frequent itemset in every way into a left side X and a right side Y. "
+            "The rule X ⇒ Y is kept if {tests}.",
+            "把每个频繁项集以各种方式拆成前件 X 和后件 Y。满足{tests} 的规则 X ⇒ Y 予以保留。",
+            tests=join(rule_thresholds(run), say(" and ", " 且")),
+        )
+    )
+    yield from (definition(run, name) for name in BASIC)
+
+
+def _blocks(run: Run, whole: bool) -> Iterator[Block]:
+    yield from how_to_derive(run)
+    number, kept = offered(run), len(run.rules or ())
+    if not number:
+        yield Note(
+            say(
+                "No frequent itemset has two items, so there is no rule.", "没有含两个以上项的频繁项集，所以没有规则。"
+            ),
+            reveals=True,
+        )
+        return
+    rules = tried(run, run.room(number, whole))
+    if rules:
+        best = say("The kept rules with the highest {name}", "{name}最高的强规则", name=measure_name(run.keys.sort_by))
+        yield rule_table(run, rules, best if len(rules) < number else "")
+    if len(rules) < number:
+        yield from words.left_out(len(rules), kept, "" if whole else f"--steps {run.last}")
+    strong = [rule for rule in rules if all(run.passes(rule))]
+    for name in run.keys.further if strong else ():
+        yield Note(_MEANINGS[name])
+        yield definition(run, name)
+        yield _further_table(run, name, strong)
+    yield from expectations_blocks(run, strong)
+    yield from _misleading(run, strong)
+    yield replace(rule_totals(run), reveals=True)
+
+
+def measure_name(name: str) -> Phrase:
+    return say(name, words.HEADINGS[name].zh)
+
+
+def rule_totals(run: Run) -> Table:
+    rows = [
+        Row([say("Rules on offer", "候选规则"), f"{offered(run):,}"]),
+        Row([say("Rules kept", "保留的强规则"), f"{len(run.rules or ()):,}"], tone="right"),
+    ]
+    return Table([Column("", "label"), Column(say("Number", "条数"), "verdict")], rows)
+
+
+def rule_table(run: Run, rules: Sequence[Rule], title: Phrase = "") -> Table:
+    columns = [
+        words.RULE,
+        Column(words.HEADINGS["support"]),
+        Column(say("Conf.", "置信度"), "working"),
+        Column("", "value", name="confidence"),
+        Column(words.HEADINGS["lift"], "working"),
+        Column("", "value", name="lift"),
+        words.VERDICT,
+    ]
+    rows = []
+    for rule in rules:
+        support, confidence, lift = (Spelling(run.measure(name, rule), run.keys.digits) for name in BASIC)
+        kept = all(run.passes(rule))
+        cells = [
+            run.items.rule(rule),
+            words.equation(support),
+            confidence.working,
+            confidence.value,
+            lift.working,
+            lift.value,
+        ]
+        verdict = say("kept", "保留") if kept else say("rejected", "淘汰")
+        rows.append(
+            Row(
+                [*cells, verdict],
+                (confidence.quantity, lift.quantity),
+                "right" if kept else "wrong",
+                run.items.about(rule),
+                _tones(run, rule),
+            )
+        )
+    return Table(columns, rows, title, reveals=True)
+
+
+def _tones(run: Run, rule: Rule) -> dict[str, Tone]:
+    """Confidence and lift are each coloured by their own threshold, and plain where they have none."""
+    minimums = {"confidence": run.task.min_confidence, "lift": run.task.min_lift}
+    return {
+        name: "plain" if least is None else "right" if passes else "wrong"
+        for (name, least), passes in zip(minimums.items(), run.passes(rule), strict=True)
+    }
+
+
+def shortfall(run: Run, rule: Rule) -> Phrase:
+    """The thresholds that a rule misses; nothing, if it is kept."""
+    minimums = {"confidence": run.task.min_confidence, "lift": run.task.min_lift}
+    missed = [
+        say(
+            "its {name}, {value}, does not reach {least}",
+            "{name}为 {value}，未达到 {least}",
+            name=measure_name(name),
+            value=words.figure(run.measure(name, rule), run.keys.digits),
+            least=numbers.typed(least),
+        )
+        for (name, least), passes in zip(minimums.items(), run.passes(rule), strict=True)
+        if least is not None and not passes
+    ]
+    return join(missed, CLAUSE) if missed else ""
+
+
+def _further_table(run: Run, name: str, rules: Sequence[Rule]) -> Table:
+    rows, digits = [], run.keys.digits
+    for rule in rules:
+        line = Spelling(run.measure(name, rule), digits)
+        # Spelled from the term, since an infinite value is defined by no arithmetic.
+        steps = working(run.task.method.measure(name, run.counts(rule)), lambda count: shown(count, digits))
+        rows.append(Row([run.items.rule(rule), steps, line.value], (line.quantity,)))
+    return Table([words.RULE, WORKING, VALUE], rows, reveals=True)
+
+
+def _misleading(run: Run, kept: Sequence[Rule]) -> Iterator[Note]:
+    """The most confident of the rules whose left side makes their right side less likely."""
+    low = [rule for rule in kept if run.measure("lift", rule).value < 1] if not run.keys.slip else []
+    if low and run.task.min_confidence:
+        rule = max(low, key=lambda rule: run.measure("confidence", rule).value)
+        note = say(
+            "Confidence can mislead. {rule} has confidence {confidence}, but {right} is in {support} of all "
+            "baskets anyway. Its lift is below 1: {left} makes it less likely.",
+            "置信度可能误导人。{rule} 的置信度为 {confidence}，但 {right} 本来就出现在 {support} 的事务中。"
+            "提升度小于 1，说明有了 {left}，它反而更少出现。",
+            rule=run.items.rule(rule),
+            confidence=numbers.percent(run.measure("confidence", rule).value),
+            support=numbers.percent(run.support(rule.right).value),
+            left=run.items.set(rule.left),
+            right=run.items.set(rule.right),
+        )
+        yield Note(note, "changed", reveals=True)

@@ -1,0 +1,198 @@
+"""A mined scenario, and its counts and measures as quantities, built when they are asked for."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from nnstep.core.maths import Fenced, Maths, Symbol, Word, chain
+from nnstep.core.problem import Fault, Problem
+from nnstep.core.text import say
+from nnstep.subjects.itemsets.baskets import Ints, Itemset
+from nnstep.subjects.itemsets.itemsets import Fate, locate
+from nnstep.subjects.itemsets.lesson.items import Items
+from nnstep.subjects.itemsets.levels import apriori
+from nnstep.subjects.itemsets.measures import Counts
+from nnstep.subjects.itemsets.reading.scenario import Scenario
+from nnstep.subjects.itemsets.rules import Rule, derive
+from nnstep.subjects.itemsets.task import Method, TooMany
+from nnstep.terms.term import Constant, Quantity, Term, total
+
+MOST_NAMED = 20
+"""A count of up to so many baskets names each of them."""
+FEW_BASKETS = 30
+BY_HAND = 200
+"""With few baskets, a table of up to so many rows is shown whole."""
+GLIMPSE = 10
+"""The rows shown of any other long table."""
+WHOLE = 2000
+"""The most rows shown of a table that is asked for whole."""
+
+_WORDS = {
+    "count": say("count", "计数"),
+    "support": say("support", "支持度"),
+    "confidence": say("confidence", "置信度"),
+    "lift": say("lift", "提升度"),
+    "leverage": say("leverage", "杠杆率"),
+    "conviction": say("conviction", "确信度"),
+    "kulczynski": say("Kulczynski", "Kulczynski"),
+    "cosine": say("cosine", "余弦"),
+    "expected": say("expected", "期望支持度"),
+}
+ROLES = {word: role for role, text in _WORDS.items() for word in (role, text.zh)} | {
+    "sup": "support",
+    "supp": "support",
+    "conf": "confidence",
+    "kulc": "kulczynski",
+    "σ": "count",
+    "支持度计数": "count",
+}
+"""The role that each name of a measure stands for."""
+
+
+def symbol(role: str, subject: Maths) -> Maths:
+    return chain(Word(_WORDS[role]), Fenced(subject))
+
+
+class Run:
+    def __init__(self, scenario: Scenario, watch: Callable[[int, int], None] | None) -> None:
+        self.scenario, self.task, self.keys = scenario, scenario.task, scenario.keys
+        self.items = Items(scenario)
+        self.total = Quantity(Symbol("N"), Fraction(self.task.baskets.total), "total", given=True)
+        self._made: dict[tuple[str, tuple[Itemset, ...]], Quantity] = {}
+        self.sides: dict[Quantity, tuple[Itemset, ...]] = {}
+        """The itemset, or the rule's two sides, that each value is about."""
+        self._columns: dict[int, Ints] = {}
+        try:
+            self.levels = list(apriori(self.task, watch))
+            self.rules = derive(self.task, self.levels) if self.task.wants_rules else None
+        except TooMany as excess:
+            raise Problem(self._too_many(excess)) from None
+        self.last = len(self.levels) + self.task.wants_rules
+
+    def _too_many(self, excess: TooMany) -> Fault:
+        nouns = {
+            "candidates": say("candidates", "个候选项集"),
+            "itemsets": say("frequent itemsets", "个频繁项集"),
+            "rules": say("rules", "条规则"),
+        }
+        cause = say(
+            "This would give {n} {what} or more by size {size}, which is past the limit.",
+            "到 {size} 项集时就会有至少 {n} {what}，超过了上限。",
+            n=f"{excess.number:,}",
+            what=nouns[excess.what],
+            size=excess.size,
+        )
+        key = "min_confidence" if excess.what == "rules" else self.keys.support_key
+        other = (
+            "max_consequent: 1"
+            if excess.what == "rules" and self.task.max_consequent != 1
+            else f"max_size: {max(excess.size - 1, 1)}"
+        )
+        remedy = say("Raise `{key}`, or set `{other}`.", "请调高 `{key}`，或设置 `{other}`。", key=key, other=other)
+        return Fault(cause, remedy, (key,))
+
+    def by_method(self, method: Method) -> Run:
+        """The same levels, with counts, measures and thresholds as another method has them."""
+        other = copy.copy(self)
+        other.task, other._made = replace(self.task, method=method), {}
+        return other
+
+    def room(self, rows: int, whole: bool = False) -> int:
+        """How many of so many rows to show."""
+        if whole:
+            return min(rows, WHOLE)
+        return rows if rows <= (BY_HAND if self.task.baskets.total <= FEW_BASKETS else 2 * GLIMPSE) else GLIMPSE
+
+    def holders(self, itemset: Itemset) -> Ints:
+        """The baskets that count for an itemset."""
+        baskets = self.task.baskets
+        if self.task.method.adds_children and len(itemset) == 1:
+            return np.repeat(baskets.rows, baskets.copies * (baskets.items == itemset[0]))
+        for item in itemset:
+            if item not in self._columns:
+                column = np.zeros(baskets.total, bool)
+                column[baskets.rows[baskets.items == item]] = True
+                self._columns[item] = np.packbits(column)
+        shared = self.task.method.combine.reduce([self._columns[item] for item in itemset])
+        return np.flatnonzero(np.unpackbits(shared))
+
+    def fate(self, itemset: Itemset) -> int:
+        first = locate(self.levels, itemset[:-1])
+        if first is None or len(itemset) > len(self.levels):
+            return Fate.UNJOINED
+        level = self.levels[len(itemset) - 1]
+        rows = np.flatnonzero((level.first == first) & (level.last == itemset[-1]))
+        return int(level.fates[rows[0]]) if len(rows) else Fate.UNJOINED
+
+    def is_frequent(self, itemset: Itemset) -> bool:
+        row = locate(self.levels, itemset)
+        return row is not None and bool(self.levels[len(itemset) - 1].kept.frequent[row])
+
+    def frequent(self, size: int) -> list[Itemset]:
+        sets = self.levels[size - 1].kept
+        return list(map(tuple, sets.items[sets.frequent].tolist()))
+
+    def least(self, itemset: Itemset) -> int:
+        return int(self.task.least[self.task.depth(itemset)])
+
+    def count(self, itemset: Itemset) -> Quantity:
+        def one_a_basket() -> Term:
+            if not 0 < len(rows := self.holders(itemset)) <= MOST_NAMED:
+                return Constant(Fraction(len(rows)))
+            names = map(self.items.basket, rows.tolist())
+            return total(Quantity(Word(name), Fraction(1), "basket", given=True) for name in names)
+
+        return self.quantity("count", (itemset,), one_a_basket)
+
+    def support(self, itemset: Itemset) -> Quantity:
+        counts = Counts(self.count(itemset), None, None, self.total)
+        return self.quantity("support", (itemset,), lambda: self.task.method.measure("support", counts))
+
+    def counts(self, rule: Rule) -> Counts:
+        return Counts(self.count(rule.items), self.count(rule.left), self.count(rule.right), self.total)
+
+    def measure(self, name: str, rule: Rule) -> Quantity:
+        def worked() -> Term:
+            term: Term = self.task.method.measure(name, self.counts(rule))
+            try:
+                return term if math.isfinite(term.value) else Constant(term.value)
+            except ZeroDivisionError:
+                if name == "conviction" and self.count(rule.left).value:  # The rule is never wrong.
+                    return Constant(math.inf)
+                cause = say("No basket holds one side of this rule.", "这条规则有一侧没有出现在任何事务中。")
+                remedy = say(
+                    "Its {name} is undefined; ask for a count.", "它的{name}没有定义；可以查看计数。", name=_WORDS[name]
+                )
+                raise Problem(Fault(cause, remedy)) from None
+
+        return self.quantity(name, rule, worked)
+
+    def quantity(self, role: str, sides: tuple[Itemset, ...], define: Callable[[], Term]) -> Quantity:
+        """The value of this role for an itemset or a rule. Its id has the names as typed."""
+        if (role, sides) not in self._made:
+            term = define()
+            step = len(sides[0]) if len(sides) == 1 else len(self.levels) + 1
+            made = Quantity(symbol(role, self.items.maths(*sides)), term.value, role, step, definition=term)
+            made.name = f"{role}({' => '.join(','.join(self.items.typed(side)) for side in sides)})"
+            self._made[role, sides], self.sides[made] = made, sides
+        return self._made[role, sides]
+
+    def passes(self, rule: Rule) -> tuple[bool, bool]:
+        """Whether the rule reaches the minimum confidence, and the minimum lift."""
+        counts = Counts(*(int(count.value) for count in self.counts(rule)))
+        return bool(self.task.confident(counts)), bool(self.task.lifted(counts))
+
+    @cached_property
+    def ranking(self) -> Ints:
+        return self.rules.ranked(self.keys.sort_by) if self.rules else np.zeros(0, int)
+
+    def best(self, most: int) -> list[Rule]:
+        """The first of the kept rules, in the order of `sort_by`."""
+        return self.rules.listed(self.ranking[:most]) if self.rules else []

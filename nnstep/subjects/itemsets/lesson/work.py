@@ -1,0 +1,146 @@
+"""An Apriori scenario as a piece of work: a step for each level, and one for the rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from nnstep.core.text import SPACE, Language, Phrase, join, plain, say
+from nnstep.page.blocks import Block, Section
+from nnstep.page.work import Sheet, Work, slip_notice
+from nnstep.reading.document import Document
+from nnstep.subjects.itemsets.lesson import opening, results
+from nnstep.subjects.itemsets.lesson.ancestors import expectation
+from nnstep.subjects.itemsets.lesson.closing import closing
+from nnstep.subjects.itemsets.lesson.explain import explain_itemset, explain_rule
+from nnstep.subjects.itemsets.lesson.levels import commonest, level_section, level_totals
+from nnstep.subjects.itemsets.lesson.rules import rule_totals, rule_values, rules_section, tried
+from nnstep.subjects.itemsets.lesson.run import ROLES, Run
+from nnstep.subjects.itemsets.lesson.worksheet import AprioriWorksheet
+from nnstep.subjects.itemsets.reading.keys import AprioriKeys
+from nnstep.subjects.itemsets.reading.scenario import read_scenario
+from nnstep.subjects.itemsets.rules import Rule
+from nnstep.subjects.itemsets.slips import SLIPS
+from nnstep.terms.term import Quantity, Step
+
+MOST_VALUES = 256
+"""The itemsets or rules of one step that `values` covers. `find` reaches any other."""
+
+
+class AprioriWork(Work):
+    """Where a method takes items, they are names, or text such as `{A, C}` or `AC`."""
+
+    algorithm, Keys = "apriori", AprioriKeys
+    roles = {  # noqa: RUF012
+        "candidates": say("The join and the prune", "连接与剪枝"),
+        "count": say("Counts", "计数"),
+        "support": say("Support", "支持度"),
+        "frequent": say("Choosing the frequent itemsets", "筛选频繁项集"),
+        "confidence": say("Confidence", "置信度"),
+        "lift": say("Lift", "提升度"),
+        "rules": say("Choosing the rules", "筛选规则"),
+    }
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.scenario = document, read_scenario(document)
+        self.keys = self.scenario.keys
+        self.title = self.keys.title or say("Frequent itemsets and association rules", "频繁项集与关联规则")
+        self.digits, self.language, self.inputs = self.keys.digits, document.language, self.scenario.inputs
+        self.notices = list(self.scenario.source.warnings)
+        if slip := SLIPS.get(self.keys.slip):
+            self.notices.insert(0, slip_notice(self.keys.slip, join((slip.mistake, slip.remedy), SPACE)))
+
+    @cached_property
+    def run(self) -> Run:
+        """All the mining is done at once, so that a threshold which is too low is refused before any step."""
+        with self.document.blamed():
+            return Run(self.scenario, self.watch)
+
+    def reach(self, step: int) -> int:
+        return min(step, self.run.last)
+
+    def given(self) -> Phrase:
+        return opening.given(self.run)
+
+    def opening(self) -> list[Section]:
+        return opening.opening(self.run)
+
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        if number > len(self.run.levels):
+            return rules_section(self.run, whole)
+        return level_section(self.run, number, whole)
+
+    def summary(self, steps: Sequence[int]) -> list[Block]:
+        sizes = [step for step in steps if step <= len(self.run.levels)]
+        levels: list[Block] = [level_totals(self.run, sizes)] if sizes else []
+        return levels + [rule_totals(self.run)] * (len(sizes) < len(steps))
+
+    def closing(self, *, whole: bool = False) -> list[Section]:
+        return closing(self.run, whole)
+
+    def values(self, step: Step) -> list[Quantity]:
+        run = self.run
+        if step == "final" or not 1 <= step <= run.last:
+            return []
+        if step > len(run.levels):
+            return rule_values(run, tried(run, MOST_VALUES))
+        level = run.levels[step - 1]
+        itemsets = level.itemsets(commonest(level, MOST_VALUES))
+        return [value for itemset in itemsets for value in (run.count(itemset), run.support(itemset))]
+
+    def record(self, number: int) -> dict[str, Any]:
+        return results.record(self.run, number)
+
+    def result(self) -> dict[str, Any]:
+        return results.result(self.run)
+
+    def sheets(self, language: Language) -> dict[str, Sheet]:
+        return results.sheets(self.run, language)
+
+    def without_slip(self) -> AprioriWork:
+        return AprioriWork(self.document.with_keys({"slip": None})) if self.keys.slip else self
+
+    def worksheet(self, steps: int = 0) -> Work:
+        if self.keys.item_order != "count":
+            return AprioriWorksheet(self.without_slip(), steps, by_count=False)
+        by_name = AprioriWork(self.document.with_keys({"slip": None, "item_order": "name"}))
+        return AprioriWorksheet(by_name, steps, by_count=True)
+
+    def answer_id(self, value: Quantity, language: Language) -> str:
+        return plain(value.symbol, language) if self.keys.names else value.name
+
+    def itemset(self, items: str | Iterable[str]) -> tuple[str, ...]:
+        """The items' names as typed in the scenario, in its order."""
+        return tuple(self.run.items.typed(self.run.items.read(items)))
+
+    def count(self, items: str | Iterable[str]) -> Quantity:
+        """The count of any itemset, whether or not it was ever a candidate."""
+        return self.run.count(self.run.items.read(items))
+
+    def support(self, items: str | Iterable[str]) -> Quantity:
+        return self.run.support(self.run.items.read(items))
+
+    def measure(self, name: str, left: str | Iterable[str], right: str | Iterable[str]) -> Quantity:
+        """One of `MEASURES` for any rule, kept or not."""
+        return self.run.measure(name, self.run.items.sides(left, right))
+
+    def find(self, name: str) -> Quantity | None:
+        """The value named `count(A,B)` or `confidence(A => B)`, with no @; None for any other name."""
+        match = re.fullmatch(r"(\w+) ?[(（{](.*)[)）}]", name.strip(), re.DOTALL)
+        if not match or not (role := ROLES.get(match[1].lower())):
+            return None
+        run, subject = self.run, self.run.items.subject(match[2])
+        if not isinstance(subject, Rule):
+            return run.count(subject) if role == "count" else run.support(subject) if role == "support" else None
+        if role == "expected":
+            return found.expected if (found := expectation(run, subject)) else None
+        return run.count(subject.items) if role == "count" else run.measure(role, subject)
+
+    def explain(self, text: str) -> list[Block]:
+        """Why an itemset, `{A, B}`, or a rule, `A => B`, is in the result or is not."""
+        subject = self.run.items.subject(text)
+        return list(
+            explain_rule(self.run, subject) if isinstance(subject, Rule) else explain_itemset(self.run, subject)
+        )

@@ -1,0 +1,108 @@
+"""Apriori's worksheet. Its room depends on the number of items alone, and never on which are frequent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import comb
+from typing import TYPE_CHECKING
+
+from nnstep.core.maths import Word
+from nnstep.core.text import Language, say
+from nnstep.page.blocks import Block, Column, Note, Section
+from nnstep.page.worksheet import Worksheet, blank_table, with_spare_rows
+from nnstep.subjects.itemsets.lesson import joining, levels, opening, rules, words
+from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, symbol
+from nnstep.terms.term import Quantity, Step
+
+if TYPE_CHECKING:
+    from nnstep.subjects.itemsets.lesson.work import AprioriWork
+
+LEVELS, RULE_ROWS, MOST_ITEMS = 4, 24, 256
+CANDIDATE_ROWS, FEW_ROWS = {2: 20, 3: 10}, 5
+"""The rows for the candidates of each size, and for those of any larger one."""
+_NUMBER = Column("", "number")
+
+
+class AprioriWorksheet(Worksheet):
+    def __init__(self, work: AprioriWork, steps: int, *, by_count: bool) -> None:
+        """With `by_count`, the items of `work` go by name, and the student is told to order them by count."""
+        super().__init__(work)
+        self.work, self.run, self.by_count = work, work.run, by_count
+        self.items = len(work.scenario.names)
+        wanted = max(LEVELS, steps - self.run.task.wants_rules)
+        self.levels = min(wanted, self.items, work.keys.max_size or wanted)
+        self.open_list = say(
+            "Go on until a level gives no candidates. Leave the levels that you do not need empty, or add more.",
+            "逐轮做下去，直到不再产生候选项集为止。用不到的轮次留空，不够时请自行添加。",
+        )
+
+    def reach(self, step: int) -> int:
+        return min(step, self.levels + self.run.task.wants_rules)
+
+    def opening(self) -> list[Section]:
+        return opening.opening(self.run, by_count=self.by_count)
+
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        if number > self.levels:
+            return Section(say("Last step · rules", "最后一步 · 关联规则"), list(self._rules()), step=number)
+        return Section(levels.heading(number), list(self._level(number, whole)), step=number)
+
+    def _level(self, size: int, whole: bool) -> Iterator[Block]:
+        baskets = [say("Baskets", "事务")] if self.run.task.baskets.total <= FEW_BASKETS else []
+        worked = [Column(heading, "working") for heading in baskets]
+        worked += [Column(words.COUNT, "value"), Column(words.HEADINGS["support"], "value"), words.VERDICT]
+        candidates, frequent = levels.list_names(size)
+        if size == 1:
+            items = [self.run.items.set([item]) for item in range(self.run.room(self.items, whole))]
+            title = levels.COUNTING if len(items) == self.items else with_spare_rows(levels.COUNTING)
+            yield blank_table([words.ITEMSET, *worked], items, title)
+        else:
+            yield joining.how_to_join(self.run, size)
+            if size > 2 or self.run.scenario.hierarchy:
+                yield Note(joining.how_to_prune(size))
+            yield blank_table(levels.LISTS, [candidates])
+            rows = range(1, min(comb(self.items, size), CANDIDATE_ROWS.get(size, FEW_ROWS)) + 1)
+            columns = [_NUMBER, Column(words.ITEMSET.heading, "working"), *worked]
+            yield blank_table(columns, rows, with_spare_rows(levels.COUNTING))
+        yield blank_table(levels.LISTS, [frequent])
+
+    def _rules(self) -> Iterator[Block]:
+        yield from rules.how_to_derive(self.run)
+        yield from (rules.definition(self.run, name) for name in self.run.keys.further)
+        headings = [
+            say("Rule X ⇒ Y", "规则 X ⇒ Y"),
+            *(words.HEADINGS[n] for n in (*rules.BASIC, *self.run.keys.further)),
+        ]
+        columns = [_NUMBER, *(Column(heading, "working") for heading in headings), words.VERDICT]
+        title = with_spare_rows(say("Work out each rule", "逐条计算候选规则"))
+        yield blank_table(columns, range(1, RULE_ROWS + 1), title)
+        yield rules.rule_totals(self.run)
+
+    def summary(self, steps: Sequence[int]) -> list[Block]:
+        sizes = [step for step in steps if step <= self.levels]
+        blocks: list[Block] = [blank_table(levels.total_columns("verdict"), sizes)] if sizes else []
+        return blocks if len(sizes) == len(steps) else [*blocks, rules.rule_totals(self.run)]
+
+    def closing(self, *, whole: bool = False) -> list[Section]:
+        return []
+
+    def values(self, step: Step) -> list[Quantity]:
+        """The items' counts, and each step's lists. The name of any other count would tell what is frequent."""
+        if step == "final":
+            return []
+        if step > self.levels:
+            return [Quantity(Word("rules"), 0, "rules", step)]
+        frequent = Quantity(words.frequent_of(step), 0, "frequent", step)
+        if step > 1:
+            return [Quantity(words.candidates_of(step), 0, "candidates", step), frequent]
+        items = range(min(self.items, MOST_ITEMS))
+        return [*(value for item in items for value in (self._count(item), self.run.support((item,)))), frequent]
+
+    def _count(self, item: int) -> Quantity:
+        """An item's count without its formula, which would name the baskets that hold it."""
+        count = Quantity(symbol("count", self.run.items.maths((item,))), 0, "count", 1)
+        count.name = self.run.count((item,)).name
+        return count
+
+    def answer_id(self, value: Quantity, language: Language) -> str:
+        return self.work.answer_id(value, language)

@@ -1,0 +1,122 @@
+"""Baskets and records as they are typed in a scenario."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from nnstep.core.problem import Fault, KeyPath, Problem, given_twice, quoted
+from nnstep.core.text import say
+from nnstep.reading.document import lookalike_fault
+from nnstep.reading.fields import TEXT_SCHEMA, each, expected, list_of, reject
+from nnstep.reading.tables.table import MISSING
+from nnstep.subjects.itemsets.reading.lines import LABEL, numbered, split_line, unsplit
+
+_BASKET = {"anyOf": [TEXT_SCHEMA, list_of(TEXT_SCHEMA), {"type": ["object", "null"]}]}
+BASKETS_SCHEMA = {"anyOf": [list_of(_BASKET), {"type": "object", "additionalProperties": _BASKET}, {"type": "string"}]}
+RECORDS_SCHEMA = list_of({"type": "object"})
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A basket: its items, or one line that is still to be split."""
+
+    id: str
+    content: list[str] | str
+    key: KeyPath
+
+
+def items(value: Any) -> list[str]:
+    """Names from a line, a list, or {a, b}. In a list, only a Chinese comma splits a name."""
+    if isinstance(value, str):
+        return split_line(value)
+    if isinstance(value, dict) and any(value.values()):
+        expected(say("a list of items", "项的列表"), value, "[milk, bread]")
+    return [name for names in each(_listed, enumerate(value)) for name in names]
+
+
+def _listed(value: Any) -> list[str]:
+    if not isinstance(value, str):
+        expected(say("an item's name", "项的名称"), value, 'milk, "[x]", "size: L"')
+    return split_line(value.replace("、", "，"), "，")
+
+
+def baskets(value: Any) -> list[Typed]:
+    if isinstance(value, str):
+        value = [line for line in value.splitlines() if line.strip()]
+    if not isinstance(value, list | dict) or not value:
+        expected(say("at least one basket", "至少一个事务"), "", "[[milk, bread], [bread]]")
+    keys: list[str | int] = list(value) if isinstance(value, dict) else list(range(len(value)))
+    read = partial(_basket, may_be_labelled=isinstance(value, list))
+    found = each(read, ((key, value[key]) for key in keys))  # type: ignore[index]
+    typed, seen = [], dict[str, KeyPath]()
+    for key, (name, content) in zip(keys, found, strict=True):
+        name = key if isinstance(key, str) else name or f"T{key + 1}"
+        if name in seen:
+            cause = given_twice(name)
+            raise Problem(Fault(cause, say("Rename one.", "请给其中一个改名。"), (key,), seen[name]))
+        seen[name] = (key,)
+        typed.append(Typed(name, content, ("baskets", key)))
+    return typed
+
+
+def _basket(value: Any, *, may_be_labelled: bool) -> tuple[str, list[str] | str]:
+    """The basket's id, if it is written as `- T1: a, b`, with or without quotes; and its content."""
+    name = ""
+    if isinstance(value, dict) and len(value) == 1 and [*value.values()] != [""]:
+        ((name, value),) = value.items()
+    if not isinstance(value, str):
+        return name, items(value)
+    value = value.strip()
+    if label := LABEL.match(value) or re.match(r"([^,，、:]+): (?!.*: )", value):
+        if "：" in label[0]:
+            raise Problem(lookalike_fault(("：", ": ")))
+        if may_be_labelled and not name:
+            name, value = label[1], value[label.end() :]
+    if value in MISSING or re.fullmatch(r"\{.*\}|\[.*,.*\]", value):
+        return name, "" if value in MISSING else value[1:-1]
+    if value.lstrip().startswith(("【", "［", "｛")) and value.rstrip().endswith(("】", "］", "｝")):
+        raise Problem(lookalike_fault((value.lstrip()[0], "[")))
+    return name, value
+
+
+def split_baskets(typed: Sequence[Typed], separator: str) -> tuple[list[list[str]], list[str]]:
+    """The baskets' items, and their ids. In `[T1, a, b]`, the first name is the id."""
+    split = [split_line(b.content, separator) if isinstance(b.content, str) else b.content for b in typed]
+    ids = [basket.id for basket in typed]
+    if (
+        all(isinstance(basket.key[1], int) for basket in typed)
+        and numbered(split)
+        and re.fullmatch(r"(?i)T(ID)?\d+", split[0][0])
+    ):
+        ids, split = [row[0] for row in split], [row[1:] for row in split]
+    # A list's one name is an item as it stands.
+    lines = [row if isinstance(b.content, str) or row[1:] else [] for b, row in zip(typed, split, strict=True)]
+    if not separator and (doubt := unsplit(lines)):
+        number, cause, remedy = doubt
+        raise Problem(Fault(cause, remedy, typed[number].key))
+    return split, ids
+
+
+def records(value: Any) -> list[dict[str, list[str] | str]]:
+    if not isinstance(value, list) or not value:
+        expected(say("a list of records", "记录的列表"), value or "", "[{age: 23, married: no}]")
+    return each(_record, enumerate(value))
+
+
+def _record(value: Any) -> dict[str, list[str] | str]:
+    if not isinstance(value, dict):
+        expected(say("a record", "一条记录"), value, "{age: 23, married: no}")
+    for column, cell in value.items():
+        if not cell and re.search("[:：]", column):
+            cause = say("{key} has no value.", "{key} 没有值。", key=quoted(column))
+            reject(
+                cause, say("Use an English colon and a space: `age: 23`.", "请用英文冒号加空格：`age: 23`。"), column
+            )
+        if isinstance(cell, str) and re.search("，.*[:：]", cell):
+            raise Problem(lookalike_fault(("，", ","), (column,)))
+    cells = each(lambda cell: cell.strip() if isinstance(cell, str) else items(cell), value.items())
+    return dict(zip(map(str.strip, value), cells, strict=True))

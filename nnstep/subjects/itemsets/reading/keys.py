@@ -1,0 +1,271 @@
+"""The keys of an Apriori scenario, and which of them go together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Annotated, Any
+
+from nnstep.core.numbers import keyboard, typed
+from nnstep.core.problem import Fault, quoted
+from nnstep.core.text import Phrase, say
+from nnstep.reading import fields
+from nnstep.reading.document import fold
+from nnstep.reading.fields import (
+    NUMBER_SCHEMA,
+    TEXT_SCHEMA,
+    Flag,
+    Name,
+    Positive,
+    Share,
+    choosing,
+    counting,
+    one_or_list,
+    reading,
+)
+from nnstep.reading.group import key
+from nnstep.reading.keys import Keys
+from nnstep.reading.tables.keys import Columns, TableKeys, separator
+from nnstep.reading.vary import Count, Size, Vary
+from nnstep.subjects.itemsets.measures import FURTHER, MEASURES
+from nnstep.subjects.itemsets.reading import inline
+from nnstep.subjects.itemsets.reading.hierarchy import HIERARCHY_SCHEMA, read_hierarchy
+from nnstep.subjects.itemsets.reading.lines import LETTERS, split_line
+from nnstep.subjects.itemsets.slips import SLIPS
+
+ORDERS = ("name", "appearance", "count")
+LAYOUTS = ("baskets", "pairs", "flags", "records")
+LARGEST_COUNT = 10**9
+
+
+@dataclass(frozen=True)
+class Minimum:
+    """A minimum support as it was given: a share of the baskets, or a count."""
+
+    value: Fraction
+    is_share: bool = False
+
+    def of(self, total: int) -> Fraction:
+        return self.value * total if self.is_share else self.value
+
+
+def _support(value: Any) -> Minimum:
+    percentage = isinstance(value, str) and keyboard(value).endswith("%")
+    number = fields.share(value) if percentage else fields.number(value)
+    if number == 1 and not percentage:
+        cause = say("1 may mean every basket, or one basket.", "1 可能指全部事务，也可能指 1 个事务。")
+        fields.reject(cause, say("Write `100%`, or `min_count: 1`.", "请写成 `100%`，或 `min_count: 1`。"))
+    if number <= 0:
+        cause = say("The minimum support must be above 0.", "最小支持度必须大于 0。")
+        remedy = say(
+            "Write, say, 40%; `min_count: 1` keeps all that occurs.",
+            "例如写成 40%；`min_count: 1` 保留所有出现过的项集。",
+        )
+        fields.reject(cause, remedy)
+    if number > 1 and number.denominator > 1:
+        what = say("a share or a whole count", "比例或整数计数")
+        fields.expected(what, value, f"{typed(number)}%" if number < 100 else "40%")
+    return Minimum(number, number <= 1)
+
+
+def _count(value: Any) -> Minimum:
+    return Minimum(Fraction(fields.whole(1, LARGEST_COUNT)(value)))
+
+
+def _several(read: Callable[[Any], Any], example: str) -> Callable[[Any], tuple[Any, ...]]:
+    def read_all(value: Any) -> tuple[Any, ...]:
+        if not (parts := fields.as_list(value)):
+            fields.expected(say("at least one value", "至少一个值"), "", example)
+        return (read(parts[0]),) if len(parts) == 1 else tuple(fields.each(read, enumerate(parts)))
+
+    return read_all
+
+
+def _by_level(read: Callable[[Any], Minimum]) -> Any:
+    def read_levels(value: Any) -> tuple[Minimum, ...]:
+        if isinstance(value, str) and "," in value and " " not in value.strip():  # 0,5 is not two levels.
+            fields.expected(say("a number or a list", "一个数或列表"), value, "0.5, 2.5%, [4, 3]")
+        return _several(read, "3")(value)
+
+    return reading(read_levels, one_or_list(NUMBER_SCHEMA))
+
+
+def _order(value: Any) -> str | tuple[str, ...]:
+    if isinstance(value, str) and len(split_line(value)) < 2:
+        return fields.choice(*ORDERS)(value)
+    return tuple(inline.items(value))
+
+
+def _edges(value: Any) -> tuple[Fraction, ...]:
+    edges = fields.vector(value)
+    if len(edges) < 2 or any(low >= high for low, high in pairwise(edges)):
+        cause = say("Bins need two or more edges, in rising order.", "分箱至少要有两个边界，且须从小到大排列。")
+        fields.reject(cause, say("Write, say, [20, 30, 40].", "例如可写成 [20, 30, 40]。"))
+    return edges
+
+
+def _separator(value: Any) -> str:
+    return LETTERS if isinstance(value, str) and fold(value) == LETTERS else separator(value)
+
+
+class BasketFile(TableKeys):
+    """Keys under `data`, for `apriori`."""
+
+    layout: Annotated[str, choosing(*LAYOUTS)] = key(
+        "",
+        "`baskets`: one a line. `pairs`: a row for each item sold. `flags`: a column an item, where any number "
+        "above 0 is a purchase. `records`: each cell is the item `column=value`. Needed where the file leaves a doubt.",
+    )
+    id: Columns = key([], "The column or columns that name the basket, or `none`.")
+    item: Columns = key([], "For `pairs`: the column that names the item.")
+    quantity: Columns = key([], "For `pairs`: a row with 0 or less in this column is no purchase. Or `none`.")
+
+
+class AprioriVary(Vary):
+    """Keys under `vary`, for `apriori`. Each count is a number, or `[least, most]`."""
+
+    baskets: Size = key(None, "How many baskets or records there are.")
+    size: Size = key(None, "How many items a basket holds.")
+    levels: Size = key(None, "How many items the largest frequent itemset has.")
+    itemsets: Count = key(None, "How many itemsets are frequent.")
+    rules: Count = key(None, "How many rules are kept.")
+
+
+class AprioriKeys(Keys):
+    """Keys of `apriori`."""
+
+    slip: Annotated[str, choosing(*SLIPS)] = key("", Keys.keys["slip"].description)
+    vary: AprioriVary | None = key(None, Keys.keys["vary"].description)
+    baskets: Annotated[Any, reading(inline.baskets, inline.BASKETS_SCHEMA)] = key(
+        None,
+        "A list of baskets, or a mapping from id to basket. A basket is a list, or a line such "
+        "as `milk, bread`. A repeated item counts once, and an empty basket counts towards the total.",
+    )
+    records: Annotated[Any, reading(inline.records, inline.RECORDS_SCHEMA)] = key(
+        None, "A list of mappings. A cell is the item `column=value`; a list gives one item a value."
+    )
+    data: BasketFile | None = key(None, "Baskets or records from a file.")
+    separator: Annotated[str, reading(_separator, {"type": "string"})] = key(
+        "",
+        "What stands between the items in a line or a cell, if not a comma: `space`, `tab`, `/`. "
+        "With `letters`, `ACD` is three items.",
+    )
+    lookalikes: Annotated[str, choosing("merge", "keep")] = key(
+        "", "For names such as `Tea` and `tea`: `merge` them into one item, or `keep` them apart."
+    )
+    bins: dict[str, Annotated[Any, reading(_edges, one_or_list(NUMBER_SCHEMA))]] = key(
+        {}, "Edges for a column of numbers: `{age: [20, 30, 40]}` gives [20,30) and [30,40)."
+    )
+    ignore: Annotated[Any, reading(inline.items, one_or_list(TEXT_SCHEMA))] = key(
+        [], "Items, or columns of records, to leave out. Their baskets still count."
+    )
+    item_order: Annotated[Any, reading(_order, one_or_list(TEXT_SCHEMA))] = key(
+        "name",
+        "The order within an itemset, which decides what the join gives: `name` (I2 before I10), "
+        "`appearance`, `count` (commonest first), or a list of the items that come first.",
+    )
+    min_support: Annotated[Any, _by_level(_support)] = key(
+        None, "A share (`37.5%`) or, from 2 up, a count. A list gives one a level, top first."
+    )
+    min_count: Annotated[Any, _by_level(_count)] = key(
+        None, "The minimum support as a count, in place of `min_support`. May be a list."
+    )
+    min_confidence: Share | None = key(None, "Derive the rules with at least this confidence.")
+    min_lift: Positive | None = key(None, "Derive the rules with at least this lift.")
+    max_size: Annotated[int, counting(1, 1000)] | None = key(None, "The largest itemset.")
+    max_consequent: Annotated[int, counting(1, 1000)] | None = key(
+        None, "The most items on a rule's right side. Default: any number."
+    )
+    focus: Name = key("", "An item whose companions are ranked at the end.")
+    hierarchy: Annotated[Any, reading(read_hierarchy, HIERARCHY_SCHEMA)] = key(
+        None,
+        "Parent to children: `{milk: [skim, whole]}`. Or `{file: …, columns: [item, parent, "
+        "grandparent]}`, with `encoding` and `sheet` if needed; a name in two columns is two nodes.",
+    )
+    levels: Annotated[str, choosing("cross", "same")] = key(
+        "cross",
+        "`cross`: any mix of the hierarchy's levels, held to the threshold of its deepest item. "
+        "`same`: each level by itself.",
+    )
+    filter: Annotated[str, choosing("none", "parent", "parent-itemset")] = key(
+        "none",
+        "With `levels: same`, examine an item only if a `parent` is frequent, or a set only if "
+        "its `parent-itemset` is.",
+    )
+    measures: Annotated[
+        Any, reading(_several(fields.choice(*FURTHER), "[leverage]"), one_or_list({"enum": list(FURTHER)}))
+    ] = key([], "More measures of each rule: `leverage`, `conviction`, `kulczynski`, `cosine`.")
+    sort_by: Annotated[str, choosing(*MEASURES)] = key(
+        "confidence", "The measure by which the rules are listed, highest first."
+    )
+    top: Annotated[int, counting(1, LARGEST_COUNT)] | None = key(
+        None, "How many rules the lesson lists. CSV and JSON always hold them all."
+    )
+    closed: Flag = key(False, "Mark the itemsets that have no frequent superset of equal count.")
+    maximal: Flag = key(False, "Mark the itemsets that have no frequent superset.")
+    lattice: Flag | None = key(
+        None, "Draw the lattice of up to 6 frequent items. By default, only a small one is drawn."
+    )
+
+    @property
+    def source_key(self) -> str:
+        return next(filter(self.gives, ("baskets", "records", "data")))
+
+    @property
+    def support_key(self) -> str:
+        return "min_count" if self.gives("min_count") else "min_support"
+
+    @property
+    def minimums(self) -> tuple[Minimum, ...]:
+        minimums: tuple[Minimum, ...] = getattr(self, self.support_key)
+        return minimums
+
+    @property
+    def further(self) -> list[str]:
+        """The measures wanted besides support, confidence and lift."""
+        return [name for name in dict.fromkeys((*self.measures, self.sort_by)) if name in FURTHER]
+
+
+def _one_of(keys: AprioriKeys, names: tuple[str, ...], remedy: Phrase) -> Iterator[Fault]:
+    given = [name for name in names if keys.gives(name)]
+    if not given:
+        yield Fault(say("{key} is missing.", "缺少 {key}。", key=quoted(names[0])), remedy)
+    for other in given[1:]:
+        cause = say("`{a}` and `{b}` are both given.", "`{a}` 和 `{b}` 不能同时给出。", a=given[0], b=other)
+        yield Fault(cause, say("Remove one.", "请删去一个。"), (other,), (given[0],))
+
+
+def _required(keys: AprioriKeys) -> Iterator[Fault]:
+    remedy = say(
+        "Give `baskets`, `records`, or a file under `data`.", "请给出 `baskets`、`records`，或用 `data` 指定文件。"
+    )
+    yield from _one_of(keys, ("baskets", "records", "data"), remedy)
+    remedy = say(
+        "Add, say, `min_support: 5%`, or run with --set min_support=5%.",
+        "例如加上 `min_support: 5%`，或运行时加 --set min_support=5%。",
+    )
+    yield from _one_of(keys, ("min_support", "min_count"), remedy)
+
+
+def needless(key: tuple[str, ...], needs: str, other: tuple[str, ...] = ()) -> Fault:
+    cause = say(
+        "`{key}` has no effect without {needs}.", "没有 {needs} 时，`{key}` 不起作用。", key=key[-1], needs=needs
+    )
+    return Fault(cause, say("Add that, or remove this key.", "请补上，或删去这个键。"), key, other)
+
+
+def _idle(keys: AprioriKeys) -> Iterator[Fault]:
+    if not (keys.gives("min_confidence") or keys.gives("min_lift")):
+        for name in filter(keys.gives, ("max_consequent", "measures", "sort_by", "top")):
+            yield needless((name,), "`min_confidence`")
+    if keys.gives("bins") and keys.gives("baskets"):
+        yield needless(("bins",), "`records`", ("baskets",))
+    if not keys.gives("hierarchy"):
+        yield from (needless((name,), "`hierarchy`") for name in ("levels", "filter") if keys.gives(name))
+    elif keys.filter != "none" and keys.levels != "same":
+        yield needless(("filter",), "`levels: same`", ("levels",))
+
+
+CHECKS = (_required, _idle)

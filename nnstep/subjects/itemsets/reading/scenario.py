@@ -1,0 +1,239 @@
+"""From a document to a task for the engine: items are put in order and numbered."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nnstep.core.problem import Fault, Problem, nearest, quoted, refuse, suggestion
+from nnstep.core.text import Phrase, counted, first_few, say
+from nnstep.reading.document import Document, fold
+from nnstep.reading.group import read_keys
+from nnstep.reading.tables.keys import Frame
+from nnstep.reading.tables.table import MISSING, commonest, look_alike, lookalikes, read_as_missing
+from nnstep.subjects.itemsets.baskets import Baskets
+from nnstep.subjects.itemsets.reading.files import read_file
+from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy, HierarchyFile, read_hierarchy_file
+from nnstep.subjects.itemsets.reading.inline import split_baskets
+from nnstep.subjects.itemsets.reading.keys import CHECKS, AprioriKeys
+from nnstep.subjects.itemsets.reading.source import Source, from_records
+from nnstep.subjects.itemsets.slips import SLIPS
+from nnstep.subjects.itemsets.task import TEXTBOOK, Task
+
+MOST_ENTRIES = 30_000_000
+"""Items in all baskets together, ancestors included."""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    keys: AprioriKeys
+    task: Task
+    names: Sequence[str]
+    """Of the items, in order."""
+    own: Baskets
+    """The baskets before ancestors are added."""
+    source: Source
+    """Where the baskets came from. It no longer holds them."""
+    hierarchy: Hierarchy | None
+    focus: int | None
+    inputs: Sequence[Path]
+
+
+def read_scenario(document: Document) -> Scenario:
+    keys = read_keys(AprioriKeys, _frame_as_data(document.data), CHECKS)
+    inputs = [document.path] if document.path else []
+    levels_file = keys.hierarchy if isinstance(keys.hierarchy, HierarchyFile) else None
+    inputs += [document.folder / t.file for t in (levels_file, keys.data) if t and isinstance(t.file, str)]
+    source = read_file(keys.data, document.folder, keys) if keys.data else _inline(keys)
+    hierarchy = keys.hierarchy
+    if levels_file:
+        hierarchy = read_hierarchy_file(levels_file, document.folder, source.names)
+        source.warnings += hierarchy.notes
+    if keys.names and not any(fold(str(key[0])) in (keys.source_key, "hierarchy") for key in document.changed):
+        known = [*source.names, *source.columns.values(), *(hierarchy.parents if hierarchy else ())]
+        document.refuse_idle(_unknown(name, known, "names", name) for name in keys.names.keys() - known)
+    hierarchy = _one_spelling(keys, source, hierarchy)
+    total, height = len(source.baskets), hierarchy.height if hierarchy else 1
+
+    names, own = _numbered(keys, source, hierarchy)
+    source.baskets = ()
+    refuse(_misfits(keys, names, total, height))
+    numbers = {name: number for number, name in enumerate(names)}
+    ancestors = _links(hierarchy.ancestors, numbers) if hierarchy else []
+    minimums = [minimum.of(total) for minimum in keys.minimums]
+    task = Task(
+        _extended(own, ancestors) if hierarchy else own,
+        minimums * height if len(minimums) == 1 else minimums,
+        np.array([hierarchy.depths.get(name, 0) if hierarchy else 0 for name in names], np.int8),
+        _links(hierarchy.parents, numbers) if hierarchy else [],
+        ancestors,
+        keys.levels == "same",
+        keys.filter,
+        keys.max_size,
+        keys.min_confidence,
+        keys.min_lift,
+        keys.max_consequent,
+        SLIPS[keys.slip].method if keys.slip else TEXTBOOK,
+    )
+    focus = numbers[_meant(keys, keys.focus, names)] if keys.focus else None
+    return Scenario(keys, task, names, own, source, hierarchy, focus, inputs)
+
+
+def _frame_as_data(data: dict[str, Any]) -> dict[str, Any]:
+    """A DataFrame under `baskets` or `records` is read as a file is."""
+    for key, value in data.items():
+        if fold(key) in ("baskets", "records") and isinstance(value, Frame):
+            layout = {"layout": "records"} if fold(key) == "records" else {} if value.headed else {"layout": "baskets"}
+            table = {"file": value, **layout, **data.get("data", {})}
+            return {name: part for name, part in data.items() if name != key} | {"data": table}
+    return data
+
+
+def _inline(keys: AprioriKeys) -> Source:
+    if keys.baskets:
+        source = Source(*split_baskets(keys.baskets, keys.separator))
+        if found := MISSING.intersection(source.names):
+            source.rename(dict.fromkeys(found, ""))
+            source.warnings.append(read_as_missing(found))
+        return source
+    return from_records(
+        (record.items() for record in keys.records),
+        list(dict.fromkeys(chain.from_iterable(keys.records))),
+        keys,
+        lambda number, column, cause, remedy: Fault(cause, remedy, ("records", number, column), ("bins", column)),
+        missing=MISSING,
+    )
+
+
+def _one_spelling(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) -> Hierarchy | None:
+    """Merge lookalikes into their commonest spelling, if asked. A group may look like one of its items."""
+    parents = hierarchy.parents if hierarchy else {}
+    groups = dict.fromkeys(chain.from_iterable(parents.values()))
+    items = (name for name in (*source.names, *parents) if name not in groups and name not in keys.ignore)
+    kept = (name for name in items if source.columns.get(name) not in keys.ignore)
+    alike = [] if keys.lookalikes == "keep" else lookalikes(kept) + lookalikes(groups)
+    if not alike:
+        return hierarchy
+    if not keys.lookalikes:
+        remedy = say(
+            "If they are one item, set `lookalikes: merge`; if not, `lookalikes: keep`.",
+            "若是同一个项，请设置 `lookalikes: merge`；若不是，请设置 `lookalikes: keep`。",
+        )
+        raise Problem(Fault(look_alike(alike), remedy, (keys.source_key,)))
+    names = commonest(alike, chain.from_iterable(source.baskets))
+    source.rename(names)
+    return hierarchy and hierarchy.respelled(names)
+
+
+def natural(name: str) -> tuple[list[str], str]:
+    """A key by which I2 comes before I10, and letter case comes last."""
+    parts = re.split("([0-9]+)", name.casefold())
+    parts[1::2] = [digits.zfill(30) for digits in parts[1::2]]
+    return parts, name
+
+
+def _numbered(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) -> tuple[list[str], Baskets]:
+    """The items in their order, ancestors included, and the baskets in those numbers."""
+    seen = source.names
+    dropped = {"", *keys.ignore, *(item for item, column in source.columns.items() if column in keys.ignore)}
+    above = hierarchy.ancestors if hierarchy else {}
+    found = dict.fromkeys(chain(seen, *(above[name] for name in seen if name in above and name not in dropped)))
+    _check_ignored(keys, source, [*found, *dict.fromkeys(source.columns.values())])
+    names = [name for name in found if name not in dropped]
+    lengths = np.fromiter(map(len, source.baskets), np.int64, len(source.baskets))
+    rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+
+    def baskets() -> Baskets:
+        numbers = dict.fromkeys(dropped, -1) | {name: number for number, name in enumerate(names)}
+        items = np.fromiter(map(numbers.__getitem__, chain.from_iterable(source.baskets)), np.int32, len(rows))
+        return Baskets.of(len(lengths), len(names), rows[items >= 0], items[items >= 0])
+
+    if keys.item_order != "appearance":
+        names.sort(key=natural)
+    if keys.item_order == "count":
+        counts = _extended(baskets(), _links(above, {name: i for i, name in enumerate(names)})).tally()
+        names[:] = [names[i] for i in np.argsort(-counts, kind="stable")]
+    elif isinstance(keys.item_order, tuple):
+        first = [_meant(keys, name, found) for name in keys.item_order]
+        source.warnings += _absent("item_order", [name for name in first if name not in found])
+        names[:] = dict.fromkeys([*(name for name in first if name in found and name not in dropped), *names])
+    return names, baskets()
+
+
+def _meant(keys: AprioriKeys, name: str, known: Sequence[str] | dict[str, None]) -> str:
+    """The item with this name, or the one that is displayed by it."""
+    return name if name in known else next((k for k, v in keys.names.items() if name in v.values()), name)
+
+
+def _check_ignored(keys: AprioriKeys, source: Source, known: list[str]) -> None:
+    present = set(known)
+    absent = [name for name in keys.ignore if name not in present]
+    others = [name for name in known if name not in keys.ignore]
+    refuse(_unknown(name, others, "ignore") for name in absent[:20] if nearest(name, others))
+    source.warnings += _absent("ignore", absent)
+
+
+def _absent(key: str, names: Sequence[str]) -> Iterator[Phrase]:
+    if names:
+        yield say(
+            "`{key}` names what no basket holds: {names}.",
+            "`{key}` 中的 {names} 没有出现在任何事务中。",
+            key=key,
+            names=first_few([*map(quoted, names)], 5),
+        )
+
+
+def _unknown(name: str, known: Sequence[str], *key: str) -> Fault:
+    cause = say("No basket holds {name}.", "没有事务包含 {name}。", name=quoted(name))
+    return Fault(cause, suggestion(name, known), key)
+
+
+def _links(links: dict[str, list[str]], numbers: dict[str, int]) -> list[list[int]]:
+    return [[numbers[other] for other in links.get(name, ()) if other in numbers] for name in numbers]
+
+
+def _extended(baskets: Baskets, ancestors: list[list[int]]) -> Baskets:
+    if baskets.tally() @ np.array([1 + len(above) for above in ancestors]) > MOST_ENTRIES:
+        cause = say(
+            "With their ancestors, the baskets hold over {n} items.",
+            "加入祖先后，各事务中的项合计超过 {n} 个。",
+            n=f"{MOST_ENTRIES:,}",
+        )
+        raise Problem(Fault(cause, say("Use fewer baskets or levels.", "请减少事务或层数。"), ("hierarchy",)))
+    return baskets.extended(ancestors)
+
+
+def _misfits(keys: AprioriKeys, names: Sequence[str], total: int, height: int) -> Iterator[Fault]:
+    """What the keys ask that these baskets cannot give."""
+    if not names:
+        cause = say("No basket holds any item.", "所有事务都是空的。")
+        yield Fault(cause, say("Add some items.", "请加入一些项。"), (keys.source_key,))
+        return
+    if keys.focus and _meant(keys, keys.focus, names) not in names:
+        yield _unknown(keys.focus, names, "focus")
+    if len(keys.minimums) not in (1, height):
+        cause = say(
+            "There are {n} thresholds, but the items have {levels}.",
+            "给出了 {n} 个阈值，但概念层次有 {levels}。",
+            n=len(keys.minimums),
+            levels=counted(height, "level", "levels", "层"),
+        )
+        remedy = say(
+            "Give one value, or one for each level of `hierarchy`.", "请只给一个值，或给 `hierarchy` 的每一层各一个。"
+        )
+        yield Fault(cause, remedy, (keys.support_key,), ("hierarchy",))
+    for count in (int(minimum.value) for minimum in keys.min_support or () if minimum.value > total):
+        cause = say(
+            "{count} is read as a count, but there are only {n}.",
+            "{count} 被当作计数，但一共只有 {n}。",
+            count=count,
+            n=counted(total, "basket", "baskets", "个事务"),
+        )
+        remedy = say("Did you mean `{count}%`?", "是不是想写 `{count}%`？", count=count)
+        yield Fault(cause, remedy if count <= 100 else say("Lower it.", "请调低。"), ("min_support",))

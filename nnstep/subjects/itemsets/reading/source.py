@@ -1,0 +1,151 @@
+"""Baskets of named items, wherever they came from; and records turned into such baskets."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain
+
+from nnstep.core.numbers import keyboard, read_number, typed
+from nnstep.core.problem import MOST_FAULTS, Fault, quoted, refuse, suggestion
+from nnstep.core.text import Phrase, say
+from nnstep.subjects.itemsets.reading.keys import AprioriKeys
+from nnstep.subjects.itemsets.reading.lines import split_line
+
+
+@dataclass
+class Source:
+    baskets: Sequence[Sequence[str]]
+    """An empty name is no item."""
+    ids: Sequence[str] = ()
+    """None: T1, T2 and so on."""
+    columns: dict[str, str] = field(default_factory=dict)
+    """For records: the column that each item came from."""
+    layout: str = ""
+    account: Phrase = ""
+    """What was read from a file."""
+    warnings: list[Phrase] = field(default_factory=list)
+
+    @cached_property
+    def names(self) -> dict[str, None]:
+        """Each name once, in order of appearance."""
+        return dict.fromkeys(chain.from_iterable(self.baskets))
+
+    def rename(self, names: dict[str, str]) -> None:
+        if names:
+            self.baskets = [[names.get(name, name) for name in basket] for basket in self.baskets]
+            vars(self).pop("names", None)
+
+
+def from_records(
+    records: Iterable[Iterable[tuple[str, list[str] | str]]],
+    header: Sequence[str],
+    keys: AprioriKeys,
+    blame: Callable[[int, str, Phrase, Phrase], Fault],
+    figure: Callable[[str], str | None] = str,
+    missing: Collection[str] = (),
+) -> Source:
+    """Each cell as the item `column=value`. `blame` places a fault at a record's number and column.
+
+    `figure` gives a number as Python writes it, or None where its decimal mark is in doubt.
+    """
+    refuse(
+        Fault(
+            say("There is no column {name}.", "没有名为 {name} 的列。", name=quoted(name)),
+            suggestion(name, header),
+            ("bins", name),
+        )
+        for name in keys.bins
+        if name not in header
+    )
+    baskets, columns, faults = [], {}, list[Fault]()
+    known: dict[tuple[str, str], str | None] = {}
+    lists: dict[tuple[str, str], int] = {}
+    for number, record in enumerate(records):
+        basket = []
+        for column, cell in record:
+            for value in cell_values(cell, keys.separator):
+                if not value or value in missing:
+                    continue
+                if (column, value) not in known:
+                    if value is cell and not keys.separator and re.search(r"\D[,，、;；]|、", value):
+                        lists[column, value] = number
+                    known[column, value] = item_of(column, value, keys.bins.get(column), figure)
+                if item := known[column, value]:
+                    basket.append(item)
+                    columns[item] = column
+                elif len(faults) <= MOST_FAULTS:
+                    faults.append(blame(number, column, *_outside(column, value, keys.bins[column])))
+        baskets.append(basket)
+    if pair := _listed([pair for pair in lists if pair[0] not in keys.ignore], known):
+        faults.append(blame(lists[pair], pair[0], *_maybe_list(pair[1])))
+    refuse(faults)
+    source = Source(baskets, columns=columns)
+    source.rename(_equal_numbers((pair for pair in known if pair[0] not in keys.bins), figure))
+    return source
+
+
+def _listed(cells: Sequence[tuple[str, str]], known: Collection[tuple[str, str]]) -> tuple[str, str] | None:
+    """The first of these cells that shares a part with another cell of its column, or is plainly a list."""
+    parts = [{(column, part.strip()) for part in re.split("[,，;；]", value)} for column, value in cells]
+    seen = Counter(chain(known, *parts))
+    shared = (
+        cell for cell, own in zip(cells, parts, strict=True) if "、" in cell[1] or any(seen[part] > 1 for part in own)
+    )
+    return next(shared, None)
+
+
+def _maybe_list(value: str) -> tuple[Phrase, Phrase]:
+    return say("Is {cell} one value, or several?", "{cell} 是一个值，还是几个值？", cell=quoted(value)), say(
+        'For several, add `separator: "{mark}"`; for one, `separator: tab`.',
+        '若是几个值，请加上 `separator: "{mark}"`；若是一个，请加上 `separator: tab`。',
+        mark=re.findall("[,，、;；]", value)[0],
+    )
+
+
+def _equal_numbers(cells: Iterable[tuple[str, str]], figure: Callable[[str], str | None]) -> dict[str, str]:
+    """In one column, 20.0 is 20: each takes the shortest spelling. A code such as 020 is no number."""
+    shortest, names = dict[tuple[str, str], str](), {}
+    for column, value in sorted(cells, key=lambda cell: len(cell[1])):
+        text = keyboard(figure(value) or value)
+        if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", text):
+            number = text.rstrip("0").rstrip(".") if "." in text else text
+            if (first := shortest.setdefault((column, number), value)) != value:
+                names[f"{column}={value}"] = f"{column}={first}"
+    return names
+
+
+def cell_values(cell: list[str] | str, separator: str) -> Sequence[str]:
+    return cell if isinstance(cell, list) else split_line(cell, separator) if separator else (cell,)
+
+
+def item_of(
+    column: str, value: str, edges: Sequence[Fraction] | None, figure: Callable[[str], str | None] = str
+) -> str | None:
+    if edges is None:
+        return f"{column}={value}"
+    number = read_number(figure(value) or "")
+    if number is None or not edges[0] <= number < edges[-1]:
+        return None
+    above = bisect_right(edges, number)
+    return f"{column}=[{typed(edges[above - 1])},{typed(edges[above])})"
+
+
+def _outside(column: str, value: str, edges: Sequence[Fraction]) -> tuple[Phrase, Phrase]:
+    cause = say(
+        "{value} is in no bin of {column}, whose bins run from {low} up to, but not including, {high}.",
+        "{value} 不在 {column} 的任何一个区间内：各区间从 {low} 起，到 {high} 止（不含）。",
+        value=quoted(value),
+        column=quoted(column),
+        low=typed(edges[0]),
+        high=typed(edges[-1]),
+    )
+    return cause, say(
+        "Correct the value, or add an edge to `bins`. If it is written as 1,200, set `decimal` under `data`.",
+        "请改正这个值，或在 `bins` 中增加边界；若它写作 1,200 这样，请在 `data` 下设置 `decimal`。",
+    )

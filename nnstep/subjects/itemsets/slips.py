@@ -1,0 +1,69 @@
+"""The mistakes that students make with Apriori, each as a change to the textbook's method."""
+
+from __future__ import annotations
+
+import math
+import operator
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnstep.core.text import Text, say
+from nnstep.subjects.itemsets.task import Method
+
+
+@dataclass(frozen=True)
+class Slip:
+    mistake: Text
+    remedy: Text
+    method: Method
+
+
+SLIPS = {
+    "strict-threshold": Slip(
+        say("A value exactly on its threshold was rejected.", "把恰好等于阈值的情况淘汰了。"),
+        say("A minimum means “at least”: compare with ≥, not >.", "“最小”指“不低于”：应当用 ≥ 比较，而不是 >。"),
+        Method(least=lambda minimum: math.floor(minimum) + 1, reaches=operator.gt),
+    ),
+    "count-rounded-down": Slip(
+        say("The minimum count was rounded down.", "把最小支持度计数向下取整了。"),
+        say(
+            "Round it up: a smaller count falls short of the minimum support.",
+            "应当向上取整：更小的计数达不到最小支持度。",
+        ),
+        Method(least=lambda minimum: max(math.floor(minimum), 1)),
+    ),
+    "or-for-and": Slip(
+        say("Baskets that hold any of the items were counted.", "把只含其中部分项的事务也计入了。"),
+        say("Count only the baskets that hold all of them.", "只有同时包含所有项的事务才能计入。"),
+        Method(combine=np.bitwise_or),
+    ),
+    "prune-skipped": Slip(
+        say("The prune was skipped.", "漏掉了剪枝。"),
+        say(
+            "After the join, drop each set that has a subset which is not frequent.",
+            "连接之后，凡有非频繁子集的候选项集都要删去。",
+        ),
+        Method(prunes=False),
+    ),
+    "confidence-over-right": Slip(
+        say("Confidence was divided by the count of the right side.", "置信度的分母用了后件的计数。"),
+        say("Divide by the count of the left side.", "分母应当是前件的计数。"),
+        Method(confidence=lambda n: (n.both, n.right)),
+    ),
+    "confidence-over-total": Slip(
+        say("Confidence was divided by the number of baskets.", "置信度的分母用了事务总数。"),
+        say("That gives the support. Divide by the count of the left side.", "那是支持度；分母应当是前件的计数。"),
+        Method(confidence=lambda n: (n.both, n.total)),
+    ),
+    "lift-without-total": Slip(
+        say("N was left out of the lift.", "提升度漏乘了事务总数 N。"),
+        say("Lift is a ratio of supports; with counts, multiply by N.", "提升度是支持度之比；用计数来算时要乘以 N。"),
+        Method(lift=lambda n: (n.both, n.left * n.right)),
+    ),
+    "children-added": Slip(
+        say("The children's counts were added up for their parent.", "把各子项的计数相加，当成了父项的计数。"),
+        say("A basket with two of the children counts once.", "同时含有两个子项的事务只能计一次。"),
+        Method(adds_children=True),
+    ),
+}

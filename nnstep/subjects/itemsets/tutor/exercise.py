@@ -1,0 +1,116 @@
+"""Apriori's counts and measures, by the textbook's method and by each slip's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, partial
+
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import Problem
+from nnstep.core.text import Phrase, say
+from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.itemsets import Fate
+from nnstep.subjects.itemsets.lesson.run import ROLES, Run
+from nnstep.subjects.itemsets.lesson.work import AprioriWork
+from nnstep.subjects.itemsets.rules import Rule
+from nnstep.subjects.itemsets.slips import SLIPS
+from nnstep.subjects.itemsets.tutor.reading import topic_of
+from nnstep.terms.names import split_id
+from nnstep.terms.term import Quantity, Term, quantities
+from nnstep.tutor.entries import Entry
+from nnstep.tutor.exercise import Exercise
+from nnstep.tutor.graph import Graph
+from nnstep.tutor.marks import Mistake, Order
+from nnstep.tutor.spans import half_unit, point
+
+FEW_BASKETS = 100
+"""Among more baskets, a support rounded to a few decimals is too coarse to go on from."""
+_RANKS = {"count": 0, "support": 1, "confidence": 2}
+"""The order within a step. Every other measure comes after these."""
+
+
+class AprioriExercise(Exercise):
+    work: AprioriWork
+
+    def asks(self, typed: str) -> bool:
+        """Any itemset has a count, but only a candidate's is asked for, and only a frequent one's rules.
+
+        A level with no candidates is not asked for either, since a worksheet's spare level is left empty.
+        """
+        run = self.work.run
+        try:
+            if topic := topic_of(self.work, typed):
+                return not topic.size or any(level.counted.any() for level in run.levels[topic.size - 1 : topic.size])
+            name, bracket, rest = keyboard(split_id(typed)[0]).partition("(")
+            if not bracket or name.strip().lower() not in ROLES:
+                return False
+            subject = run.items.subject(rest.removesuffix(")"))
+        except Problem:
+            return False
+        return (
+            self._fate(subject.items) == Fate.FREQUENT
+            if isinstance(subject, Rule)
+            else self._fate(subject) <= Fate.RARE
+        )
+
+    @cached_property
+    def _fate(self) -> Callable[[Itemset], int]:
+        return cache(self.work.run.fate)
+
+    def order(self, quantity: Quantity) -> Order:
+        assert isinstance(quantity.step, int)
+        run = self.work.run
+        of_itemset = len(run.sides[quantity]) == 1
+        return min(quantity.step, len(run.levels)) if of_itemset else run.last, _RANKS.get(quantity.role, 3)
+
+    def routes(self, quantity: Quantity) -> Sequence[Term] | None:
+        """Confidence and lift may be worked from supports as well as from counts."""
+        run = self.work.run
+        if quantity.role not in ("confidence", "lift") or run.total.value > FEW_BASKETS:
+            return None
+        rule = Rule(*run.sides[quantity])
+        both, left, right = map(run.support, (rule.items, *rule))
+        assert quantity.definition is not None
+        if quantity.role == "confidence":
+            return [quantity.definition, both / left]
+        share = Quantity(quantity.symbol, both.value / left.value, "share", definition=both / left)
+        confidence = run.measure("confidence", rule)
+        return [quantity.definition, both / (left * right), confidence / right, share / right]
+
+    def remark(self, entry: Entry) -> Phrase:
+        """What to say of a share that is given as a count, or as a percentage with no sign."""
+        quantity = entry.quantity
+        if quantity.role not in ("support", "confidence") or quantity.definition is None:
+            return ""
+        if quantity.role == "support" and entry.value == next(quantities(quantity.definition)).value:
+            return say(
+                "That is the count. Support is the count divided by the number of baskets.",
+                "这是支持度计数。支持度是计数除以事务总数。",
+            )
+        if point(100 * float(quantity.value)).meets(entry.value, half_unit(entry.figure.decimals or 0)):
+            return say("That is the percentage. Write it with a % sign.", "这是百分数，请加上 % 号。")
+        return ""
+
+    @cached_property
+    def methods(self) -> list[tuple[Mistake, Run]]:
+        """Each slip, with the run as it counts and measures."""
+        run = self.work.run
+        return [(Mistake(name, slip.mistake, slip.remedy), run.by_method(slip.method)) for name, slip in SLIPS.items()]
+
+    @cached_property
+    def _slipped(self) -> list[tuple[Mistake, Graph]]:
+        return [(mistake, Graph(self.index, partial(self._by, run), self.graph)) for mistake, run in self.methods]
+
+    def slips(self, graph: Graph) -> Iterator[tuple[Mistake, Graph]]:
+        return iter(self._slipped)
+
+    def _by(self, run: Run, quantity: Quantity) -> list[Term] | None:
+        """A value's definition under a slip. It reads the same counts, whose ids are unchanged."""
+        if quantity.role not in ("count", "confidence", "lift"):
+            return None
+        sides = self.work.run.sides[quantity]
+        try:
+            slipped = run.count(*sides) if quantity.role == "count" else run.measure(quantity.role, Rule(*sides))
+        except Problem:
+            return None
+        return None if slipped.definition is None else [slipped.definition]

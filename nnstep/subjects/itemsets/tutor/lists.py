@@ -1,0 +1,218 @@
+"""Marks for lists of itemsets and of rules."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from nnstep.core.maths import Numeral, chain
+from nnstep.core.numbers import typed as as_typed
+from nnstep.core.problem import Fault, Problem
+from nnstep.core.text import SPACE, Phrase, join, say
+from nnstep.subjects.itemsets.itemsets import Fate
+from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.words import HEADINGS, equation, figure, some
+from nnstep.subjects.itemsets.lesson.work import AprioriWork
+from nnstep.subjects.itemsets.rules import Rule
+from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
+from nnstep.subjects.itemsets.tutor.following import Following, Topic
+from nnstep.subjects.itemsets.tutor.joins import without
+from nnstep.subjects.itemsets.tutor.reading import Strays, named, read_itemsets, read_rules, topic_of
+from nnstep.terms.spell import Spelling
+from nnstep.tutor.attempt import Attempt
+from nnstep.tutor.marker import Marker
+from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Mark, Order
+
+SHOWN, EXPLAINED, LONGEST_KEY = 12, 6, 200_000
+_PLACES = {"joined": -3, "pruned": -2, "candidates": -1, "frequent": 10, "itemsets": 11, "rules": 12}
+"""Where each list comes in its step, among the numbers."""
+_FATES = {
+    "joined": range(Fate.UNJOINED),
+    "pruned": [Fate.PRUNED],
+    "candidates": [Fate.FREQUENT, Fate.CARRIED, Fate.RARE],
+    "frequent": [Fate.FREQUENT],
+}
+
+
+class Listing(NamedTuple):
+    id: str
+    topic: Topic
+    members: Set[Any]
+    strays: Strays
+
+
+class AprioriMarker(Marker):
+    work: AprioriWork
+    exercise: AprioriExercise
+
+    def read_list(self, typed: str, answer: Any) -> Listing | None:
+        return (topic := topic_of(self.work, typed)) and read_listing(self.work, typed, topic, answer)
+
+    def mark_lists(self, listings: Sequence[Listing], attempt: Attempt) -> Iterator[Mark]:
+        return mark_lists(self.exercise, listings, attempt)
+
+
+def read_listing(work: AprioriWork, typed: str, topic: Topic, answer: Any) -> Listing:
+    run, items = work.run, work.run.items
+    if (size := _size(run, topic)) > LONGEST_KEY:
+        cause = say(
+            "The right list has {n} entries: too many to mark.",
+            "正确的列表有 {n} 项，太多了，无法批改。",
+            n=f"{size:,}",
+        )
+        raise Problem(Fault(cause, say("Ask for single counts and rules.", "请改为核对单个项集的计数或单条规则。")))
+    strays: Strays = {}
+    if topic.kind == "rules":
+        return Listing(typed, topic, read_rules(items, answer, strays), strays)
+    return Listing(typed, topic, read_itemsets(items, answer, topic.size, strays), strays)
+
+
+def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: Attempt) -> Iterator[Mark]:
+    run = exercise.work.run
+    numbers = {
+        e.quantity.id: e.figure.value for e in attempt.entries if e.verdict != "right" and math.isfinite(e.value)
+    }
+    right, written = dict[Topic, Set[Any]](), dict[Topic, Set[Any]]()
+    astray, gutted = bool(numbers), False
+    for typed, topic, members, strays in sorted(listings, key=lambda listing: _order(run, listing.topic)):
+        key, earlier = _key(run, topic), {other: sets for other, sets in written.items() if other != topic}
+        data = (_data(run, members), _data(run, key), _listed(run, members), _listed(run, key))
+        mark = Mark(typed, "right", *data, _order(run, topic))
+        if members or not strays:
+            written[topic] = members
+        if strays:
+            astray = True
+            yield _with_strays(mark, strays)
+        elif members == key or (topic.kind in ("joined", "pruned") and Following(run, right, {}).gives(topic, members)):
+            right[topic] = members
+            yield mark
+        elif astray and Following(run, earlier, numbers).gives(topic, members):
+            if members or not (gutted or _is_miscounted(attempt, mark.order)):
+                yield replace(mark, verdict="carried")
+            else:
+                reasons = [*_differences(run, topic, members, key), TRIVIAL]
+                yield replace(mark, verdict="wrong", notes=reasons, trivial=True)
+        else:
+            mistakes = [
+                m for m, slipped in exercise.methods if Following(slipped, earlier, numbers).gives(topic, members)
+            ]
+            thinned = not members or len(key - members) > 1
+            astray, gutted = True, gutted or (thinned and not mistakes and topic.kind != "pruned")
+            notes = [*_differences(run, topic, members, key), *[UNEXPLAINED] * (not mistakes)]
+            yield replace(mark, verdict="wrong", mistakes=mistakes, notes=notes)
+
+
+def _is_miscounted(attempt: Attempt, order: Order) -> bool:
+    """Whether the numbers before a list hold more than one slip: a wrong 0, or several wrong counts."""
+    wrong = [entry for entry in attempt.wrong.values() if entry.order < order]
+    miscounts = sum(entry.quantity.role in ("count", "support") for entry in wrong)
+    return miscounts > 1 or not all(entry.value for entry in wrong)
+
+
+def _with_strays(mark: Mark, strays: Strays) -> Mark:
+    return replace(
+        mark,
+        verdict="wrong",
+        given=[*mark.given, *strays],
+        answer=join([*[mark.answer] * bool(mark.given), *strays], ", "),
+        notes=[join((fault.cause, fault.remedy), SPACE) for fault in strays.values()],
+        strays=list(strays.values()),
+    )
+
+
+def _order(run: Run, topic: Topic) -> Order:
+    step = min(topic.size or len(run.levels), len(run.levels)) if topic.kind != "rules" else run.last
+    return step, _PLACES[topic.kind] + 20 * max(topic.size - len(run.levels), 0)
+
+
+def _size(run: Run, topic: Topic) -> int:
+    if topic.kind == "rules":
+        return len(run.ranking)
+    levels = [level for level in run.levels if topic.size in (0, level.size)]
+    return sum(len(level.rows(*_FATES.get(topic.kind, [Fate.FREQUENT]))) for level in levels)
+
+
+def _key(run: Run, topic: Topic) -> Set[Any]:
+    if topic.kind == "rules":
+        return set(run.best(len(run.ranking)))
+    if topic.kind == "itemsets":
+        return {itemset for level in run.levels for itemset in run.frequent(level.size)}
+    levels = run.levels[topic.size - 1 : topic.size]
+    return {itemset for level in levels for itemset in level.itemsets(level.rows(*_FATES[topic.kind]))}
+
+
+def _sorted(members: Set[Any]) -> list[Any]:
+    return sorted(members, key=lambda member: (len(member), member))
+
+
+def _data(run: Run, members: Set[Any]) -> list[Any]:
+    typed = run.items.typed
+    return [
+        {"if": typed(member.left), "then": typed(member.right)} if isinstance(member, Rule) else typed(member)
+        for member in _sorted(members)
+    ]
+
+
+def _listed(run: Run, members: Set[Any]) -> Phrase:
+    separator = "; " if any(isinstance(member, Rule) for member in members) else ", "
+    return some([named(run.items, member) for member in _sorted(members)[:SHOWN]], len(members), separator)
+
+
+def _differences(run: Run, topic: Topic, members: Set[Any], key: Set[Any]) -> Iterator[Phrase]:
+    for template, differing in (
+        (say("{it} is missing: {why}.", "漏掉了 {it}：{why}。"), key - members),
+        (say("{it} does not belong: {why}.", "不应有 {it}：{why}。"), members - key),
+    ):
+        for member in _sorted(differing)[:EXPLAINED]:
+            yield say(template.en, template.zh, it=named(run.items, member), why=_reason(run, topic, member))
+        if (more := len(differing) - EXPLAINED) > 0:
+            yield say("… and {n} more.", "……另有 {n} 个。", n=more)
+
+
+def _reason(run: Run, topic: Topic, member: Any) -> Phrase:
+    if isinstance(member, Rule):
+        if not run.is_frequent(member.items):
+            return say("{set} is not frequent", "{set} 不是频繁项集", set=named(run.items, member.items))
+        return _rule_reason(run, member)
+    if topic.size not in (0, len(member)):
+        return say("its size is {n}", "它是 {n} 项集", n=len(member))
+    ancestors = run.task.ancestors
+    if ancestors and any(other in ancestors[item] for item in member for other in member):
+        return say("it holds an item beside its own ancestor", "它同时含有某一项及其祖先")
+    if run.fate(member) == Fate.SKIPPED:
+        return say("the filter passes it over", "它已被过滤条件排除")
+    if run.task.same_level and len({run.task.depths[item] for item in member}) > 1:
+        return say("its items are on different levels", "它的各项不在同一层")
+    if topic.kind in ("frequent", "itemsets") or len(member) == 1:
+        count, least = run.count(member), run.least(member)
+        sign = "≥" if count.value >= least else "<"
+        return say(
+            "its count is {n} {sign} {least}", "它的计数 {n} {sign} {least}", n=figure(count, 0), sign=sign, least=least
+        )
+    if topic.kind == "joined":
+        joins = run.fate(member) != Fate.UNJOINED
+        return say(
+            "in the lesson's item order it is {no}joined",
+            "按讲解中项的顺序，连接{zh}得到它",
+            no="" if joins else "not ",
+            zh="会" if joins else "不会",
+        )
+    rare = next((s for item in member if not run.is_frequent(s := without(member, item))), None)
+    if rare and run.fate(member) >= Fate.PRUNED:
+        return say("its subset {set} is not frequent", "它的子集 {set} 不是频繁项集", set=named(run.items, rare))
+    return say("none of its subsets rules it out", "它的子集都满足要求")
+
+
+def _rule_reason(run: Run, rule: Rule) -> Phrase:
+    if len(rule.right) > (run.task.max_consequent or len(rule.right)):
+        return say("its right side is longer than `max_consequent`", "它的后件超过了 `max_consequent`")
+    parts = []
+    least = {"confidence": run.task.min_confidence, "lift": run.task.min_lift}
+    for (name, minimum), passes in zip(least.items(), run.passes(rule), strict=True):
+        if minimum is not None:
+            line = equation(Spelling(run.measure(name, rule), run.keys.digits))
+            comparison = chain(line, "≥" if passes else "<", Numeral(as_typed(minimum)))
+            parts.append(say("{en} {it}", "{zh} {it}", en=name, zh=HEADINGS[name], it=comparison))
+    return join(parts)

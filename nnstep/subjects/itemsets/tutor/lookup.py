@@ -1,0 +1,103 @@
+"""What a typed name means under Apriori: for `check`, for `why`, and for what-if."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from nnstep.catalog import open_document
+from nnstep.core.problem import Fault, Problem, nearest, quoted
+from nnstep.core.text import Phrase, say
+from nnstep.reading.document import Document, fold
+from nnstep.subjects.itemsets.lesson.run import ROLES
+from nnstep.subjects.itemsets.lesson.work import AprioriWork
+from nnstep.subjects.itemsets.rules import Rule
+from nnstep.subjects.itemsets.tutor.reading import topic_of
+from nnstep.terms.names import split_id
+from nnstep.terms.term import Quantity, Step
+from nnstep.tutor.lookup import Index, meant
+from nnstep.tutor.what_if import WhatIf
+from nnstep.tutor.why import Explainer, Explanation
+
+_RIVALS = {"min_support": "min_count", "min_count": "min_support"}
+
+
+class AprioriIndex(Index):
+    """Any itemset or rule has its measures, whether or not a step works them out."""
+
+    work: AprioriWork
+
+    def resolve(self, typed: str) -> list[Quantity]:
+        return [_measure(self.work, *split_id(typed))]
+
+
+def _measure(work: AprioriWork, name: str, step: Step | None) -> Quantity:
+    if (value := work.find(name)) is None:
+        word, bracket, rest = name.partition("(")
+        remedy: Phrase = say(
+            "Write, say, count(A,B), support(A,B) or confidence(A => B).",
+            "例如可写成 count(A,B)、support(A,B) 或 confidence(A => B)。",
+        )
+        if bracket and word.lower() not in ROLES and (close := nearest(word, ROLES)):
+            remedy = meant(f"{close}({rest}")
+        raise Problem(Fault(say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(name)), remedy))
+    if step not in (None, "final", value.step):
+        cause = say(
+            "{name} is not worked out at step {n}.", "{name} 不是在第 {n} 步算出的。", name=quoted(name), n=step
+        )
+        raise Problem(Fault(cause, meant(value.id)))
+    return value
+
+
+class AprioriExplainer(Explainer):
+    """Also explains an itemset, a rule, or a list such as L2."""
+
+    work: AprioriWork
+
+    def explain(self, typed: str, depth: int) -> Explanation:
+        work = self.work
+        try:
+            return self._membership(typed)
+        except Problem:
+            if topic := topic_of(work, typed):
+                step = work.run.last if topic.kind == "rules" else min(topic.size, len(work.run.levels))
+                section = work.step(step) if step else work.closing()[0]
+                return Explanation(self, typed, blocks=section.blocks)
+            if not re.match(r"\s*\w+ ?[(（]", typed):
+                raise
+        return super().explain(typed, depth)
+
+    def name(self, value: Quantity) -> Phrase:
+        return value.symbol
+
+    def _membership(self, typed: str) -> Explanation:
+        work, run = self.work, self.work.run
+        subject = run.items.subject(typed)
+        if not isinstance(subject, Rule):
+            return Explanation(self, run.items.set(subject), (), work.explain(typed), run.is_frequent(subject))
+        offered = run.task.wants_rules and len(subject.right) <= (run.task.max_consequent or len(subject.right))
+        kept = offered and run.is_frequent(subject.items) and all(run.passes(subject))
+        return Explanation(self, run.items.rule(subject), (), work.explain(typed), kept)
+
+
+class AprioriWhatIf(WhatIf):
+    work: AprioriWork
+    words = {  # noqa: RUF012
+        "min_support": "support sup minsup 支持度 最小支持度",
+        "min_confidence": "confidence conf minconf 置信度 最小置信度",
+        "min_lift": "lift 提升度",
+    }
+
+    def key(self, name: str) -> str:
+        """A basket goes by its id."""
+        if self.work.keys.baskets and name in (ids := self.work.scenario.source.ids):
+            place = self.work.keys.baskets[ids.index(name)].key[1]
+            return f"baskets.{place + 1 if isinstance(place, int) else place}"
+        return super().key(name)
+
+    def by_key(self, key: str, value: str) -> Document:
+        rival = {_RIVALS[fold(key)]: None} if fold(key) in _RIVALS else {}
+        return open_document(replace(self.work.document, changed=frozenset()).with_keys(rival), [f"{key}={value}"])
+
+    def examples(self) -> list[str]:
+        return ["min_support=25%", "min_confidence=80%"]

@@ -1,0 +1,185 @@
+"""Lists of itemsets and of rules, as students name them and write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+from nnstep.core.maths import Fenced, Maths
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.text import say
+from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.lesson.items import Items
+from nnstep.subjects.itemsets.lesson.work import AprioriWork
+from nnstep.subjects.itemsets.rules import Rule
+from nnstep.subjects.itemsets.tutor.following import Topic
+from nnstep.terms.names import canonical, split_id
+
+Strays: TypeAlias = dict[str, Fault]
+"""A list's entries that name nothing in the scenario, each with the reason."""
+
+MOST_ENTRIES, MOST_STRAYS = 20_000, 6
+_KINDS = {
+    word: kind
+    for kind, words in {
+        "frequent": "l f frequent 频繁项集",
+        "candidates": "c candidates 候选项集",
+        "joined": "joined join 连接",
+        "pruned": "pruned 剪枝",
+        "itemsets": "itemsets",
+        "rules": "rules 规则 关联规则 强关联规则",
+    }.items()
+    for word in words.split()
+}
+_NOTHING = ("{}", "[]", "()", "∅", "ø", "φ", "none", "empty", "无", "空", "空集")
+_ARROW = re.compile("=+>|-+>|[⇒→⟹⟶]")
+_SETS = say("Write, say, [[A, C], [B, C]] or [AC, BC].", "例如可写成 [[A, C], [B, C]] 或 [AC, BC]。")
+_RULES = say(
+    'Put each rule in quotes, as in ["A => C", "A, B => C"], or write A => C; A, B => C.',
+    '请给每条规则加上英文引号，如 ["A => C", "A, B => C"]，或写成 A => C; A, B => C。',
+)
+
+
+def named(items: Items, member: Itemset | Rule) -> Maths:
+    """As maths, which no line break splits inside a name."""
+    return items.maths(*member) if isinstance(member, Rule) else Fenced(items.maths(member), "{}")
+
+
+def topic_of(work: AprioriWork, typed: str) -> Topic | None:
+    """What an id such as L2, C3, joined@3 or rules asks for; None if it is no list's."""
+    if "(" in typed:
+        return None
+    name, step = split_id(typed)
+    match = re.fullmatch(r"(\D+?)([1-9][0-9]?)?", canonical(name).lower())
+    if not match or not (kind := _KINDS.get(match[1])):
+        return None
+    size = int(match[2] or 0) or (step if isinstance(step, int) else 0)
+    if kind == "rules" and not work.run.task.wants_rules:
+        cause = say("This scenario derives no rules.", "这个场景不生成规则。")
+        raise Problem(Fault(cause, say("Give it a `min_confidence`.", "请在场景中加上 `min_confidence`。")))
+    if kind in ("rules", "itemsets") or (kind == "frequent" and not size):
+        return Topic("rules" if kind == "rules" else "itemsets")
+    if not 0 < size < 100:
+        cause = say("{id} names no size.", "{id} 没有指明是几项集。", id=quoted(typed))
+        raise Problem(Fault(cause, say("Write, say, C3 or joined@3.", "例如写成 C3 或 joined@3。")))
+    return Topic(kind, size)
+
+
+def read_itemsets(items: Items, answer: Any, size: int, strays: Strays) -> set[Itemset]:
+    """From [[A, C], [B, C]], [AC, BC], or text: `{A, C}, {B, C}`, `A, C; B, C` or `AC BC`."""
+    if _is_nothing(items, answer):
+        return set()
+    entries = _split_sets(items, answer, size) if isinstance(answer, str) else _rejoined(_entries(answer))
+    sets = [itemset for _, itemset in _each(items.read, entries, strays)]
+    if len(sets) == size > 1 and all(len(itemset) == 1 for itemset in sets):
+        return {tuple(sorted({item for (item,) in sets}))}  # [A, C] is one pair.
+    return {(item,) for itemset in sets for item in itemset} if size == 1 else set(sets)
+
+
+def _each(read: Callable[[Any], Any], entries: list[Any], strays: Strays) -> Iterator[tuple[Any, Any]]:
+    """Each entry with what it names. One that names nothing goes to the strays."""
+    for entry in _limited(entries):
+        try:
+            yield entry, read(entry)
+        except Problem as problem:
+            strays[_as_typed(entry)] = problem.faults[0]
+            if len(strays) == MOST_STRAYS:
+                return
+
+
+def _as_typed(entry: Any) -> str:
+    if isinstance(entry, dict):
+        return f"{_as_typed(entry['if'])} => {_as_typed(entry['then'])}"
+    return entry.strip() if isinstance(entry, str) else "{" + ", ".join(entry) + "}"
+
+
+def _entries(answer: Any) -> list[Any]:
+    """YAML reads {A, B} as a mapping with no values."""
+    entries = [list(entry) if isinstance(entry, dict) else entry for entry in answer]
+    if not all(isinstance(e, str) or all(isinstance(part, str) for part in e) for e in entries):
+        raise Problem(Fault(say("This is not a list of itemsets.", "这不是项集的列表。"), _SETS))
+    return entries
+
+
+def _rejoined(entries: list[Any]) -> list[Any]:
+    """YAML splits [(A, C), (B, C)] at every comma."""
+    split = all(isinstance(e, str) for e in entries) and any(e[:1] == "(" and ")" not in e for e in entries)
+    return re.findall(r"\(([^()]*)\)", ",".join(entries)) if split else entries
+
+
+def _split_sets(items: Items, text: str, size: int) -> list[str]:
+    if size == 1:
+        return [text]
+    for marks in (r"[{｛]([^{}｛｝]+)[}｝]", r"[\[【]([^\[\]【】=]+)[\]】]", r"[(（]([^()（）=]+)[)）]"):
+        if len(groups := re.findall(marks, text)) > 1:
+            _only_gaps(re.sub(marks, "", text))
+            return groups
+    if re.search("[;；\n|]", text):
+        return [part for part in re.split("[;；\n|]", text) if part.strip()]
+    parts = [part for part in re.split("[,，、]" if re.search("[,，、]", text) else " ", text) if part.strip()]
+    try:
+        return parts if not size or all(len(items.read(part)) > 1 for part in parts) else [text]
+    except Problem:
+        return [text]
+
+
+def _only_gaps(rest: str) -> None:
+    """Nothing but punctuation, and perhaps each set's count, may stand between bracketed sets."""
+    if word := re.search(r"[^\W\d]\w*", rest):
+        raise Problem(Fault(say("{word} is in no itemset.", "{word} 不在任何项集中。", word=quoted(word[0])), _SETS))
+
+
+def read_rules(items: Items, answer: Any, strays: Strays) -> set[Rule]:
+    """From a list of texts or of {if, then}; or from one text with semicolons between the rules."""
+    if _is_nothing(items, answer):
+        return set()
+
+    def read(entry: Any) -> Itemset | Rule:
+        return items.sides(entry["if"], entry["then"]) if isinstance(entry, dict) else items.subject(entry)
+
+    rules = set()
+    for entry, subject in _each(read, list(_rule_entries(answer)), strays):
+        if not isinstance(subject, Rule):
+            cause = say(
+                "{text} is not a rule: it has no arrow, or a comma has split a rule in two.",
+                "{text} 不是规则：它缺少箭头，或是一条规则被逗号拆成了两半。",
+                text=quoted(entry),
+            )
+            raise Problem(Fault(cause, _RULES))
+        rules.add(subject)
+    return rules
+
+
+def _rule_entries(answer: Any) -> Iterator[Any]:
+    for entry in [answer] if isinstance(answer, str) else answer:
+        if isinstance(entry, str):
+            for part in filter(str.strip, re.split("[;；\n]", entry)):
+                several = len(_ARROW.findall(keyboard(part))) > 1
+                yield from re.split(r"[,，、](?![^{}]*\})", part) if several else [part]
+        elif isinstance(entry, dict) and all(_is_side(entry.get(side)) for side in ("if", "then")):
+            yield entry
+        else:
+            raise Problem(Fault(say("This is not a list of rules.", "这不是规则的列表。"), _RULES))
+
+
+def _is_side(side: Any) -> bool:
+    return isinstance(side, str | list) and all(isinstance(part, str) for part in side)
+
+
+def _is_nothing(items: Items, answer: Any) -> bool:
+    if isinstance(answer, str):
+        return answer not in items.names and keyboard(answer).lower().replace(" ", "") in _NOTHING
+    return not answer or answer == [[]]
+
+
+def _limited(entries: list[Any]) -> list[Any]:
+    if len(entries) > MOST_ENTRIES:
+        cause = say(
+            "This list is over the limit of {n} entries.", "这个列表超过了 {n} 项的上限。", n=f"{MOST_ENTRIES:,}"
+        )
+        raise Problem(
+            Fault(cause, say("Compare it with `--export result.csv`.", "请改用 `--export result.csv` 的结果来对照。"))
+        )
+    return entries

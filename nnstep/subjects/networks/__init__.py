@@ -1,0 +1,41 @@
+"""One-layer learning rules, back-propagation, other kinds of network, and ensembles."""
+
+from nnstep.catalog import Subject
+from nnstep.core.text import say
+from nnstep.reading.document import Document
+from nnstep.subjects.networks.rules import RULES
+
+_NETWORK = {
+    "Work": "lesson.work.NetworkWork",
+    "Index": "tutor.lookup.NetworkIndex",
+    "Exercise": "tutor.exercise.NetworkExercise",
+    "Questions": "tutor.questions.NetworkQuestions",
+    "WhatIf": "tutor.what_if.NetworkWhatIf",
+    "Recipe": "homework.recipe.Networks",
+}
+_ENSEMBLE = _NETWORK | {
+    "Work": "ensembles.work.EnsembleWork",
+    "Index": "tutor.lookup.LearningIndex",
+    "Exercise": "tutor.exercise.LearningExercise",
+    "WhatIf": "tutor.what_if.LearningWhatIf",
+    "Recipe": "ensembles.recipe.Ensembles",
+}
+
+
+def _topic(document: Document) -> int:
+    if document.algorithm in RULES:
+        return 0 if document.algorithm == "perceptron" else 1
+    return 3 if "network" in document.data or document.algorithm == "ensemble" else 2
+
+
+SUBJECT = Subject(
+    algorithms=dict.fromkeys((*RULES, "backprop", "forward"), _NETWORK) | {"ensemble": _ENSEMBLE},
+    topics=[
+        say("The perceptron", "感知器"),
+        say("Other one-layer rules", "其他单层学习规则"),
+        say("Feed-forward networks and back-propagation", "前馈网络与反向传播"),
+        say("Other kinds of network, and ensembles", "其他类型的网络与集成"),
+    ],
+    topic_of=_topic,
+    place=1,
+)

@@ -1,0 +1,218 @@
+"""An ensemble's lesson: each member's own steps in turn, then one step for each sample's joint answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from nnstep.core.text import SPACE, Phrase, counted, join, say
+from nnstep.page.blocks import Block, Note, Section
+from nnstep.page.preface import preface
+from nnstep.page.work import END, Work
+from nnstep.reading.document import Document
+from nnstep.subjects.networks.ensembles.combine import bootstrap
+from nnstep.subjects.networks.ensembles.panel import Panel, classes_voted_for, member_name
+from nnstep.subjects.networks.ensembles.reading import read_ensemble
+from nnstep.subjects.networks.lesson import given, opening, result
+from nnstep.subjects.networks.lesson.conventions import convention_table, conventions
+from nnstep.subjects.networks.lesson.course import numbered
+from nnstep.subjects.networks.lesson.stopping import why_stopped
+from nnstep.subjects.networks.lesson.work import NetworkWork
+from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
+from nnstep.subjects.networks.reading.keys import BackpropKeys, EnsembleKeys
+from nnstep.terms.term import Quantity, Step
+
+MOST_MEMBERS = 5
+"""How many members' weights are shown."""
+_WAYS = {
+    "mean": say(
+        "The answer is the mean of the n members' outputs, Σ y/n.", "取 n 个成员输出的简单平均 Σ y/n 作为结果。"
+    ),
+    "weighted": say(
+        "The answer is a weighted mean of the members' outputs, Σ a·y/Σ a.",
+        "取各成员输出的加权平均 Σ a·y/Σ a 作为结果。",
+    ),
+    "vote": say("Each member votes for a class, and the most votes win.", "每个成员投一个类别，得票最多者胜出。"),
+}
+
+
+class EnsembleWork(Work):
+    algorithm, roles = "ensemble", NetworkWork.roles
+
+    def __init__(self, document: Document) -> None:
+        self.keys, self.setups = read_ensemble(document)
+        self.document, self.digits, self.language = document, self.keys.digits, document.language
+        self.title = self.keys.title or say("An ensemble of networks", "神经网络集成")
+        self._unnumbered = [self._member(index, 0) for index in range(len(self.setups))]
+        self.inputs, self._members = self._unnumbered[0].inputs, self._unnumbered[:1]
+        self.notices = self._unnumbered[0].notices
+
+    @classmethod
+    def schema(cls, algorithm: str) -> dict[str, Any]:
+        schema = EnsembleKeys.schema()
+        return schema | {"properties": BackpropKeys.schema()["properties"] | schema["properties"]}
+
+    def _member(self, index: int, first_step: int) -> NetworkWork | NetworkWorksheet:
+        setup = self.setups[index]
+        plan = setup.plan
+        if self.keys.bagging:
+            drawn = bootstrap(plan.training, setup.keys.seed)
+            plan = replace(plan, order=drawn, training=drawn)
+        return NetworkWork(setup, replace(setup.model, plan=plan, first_step=first_step))
+
+    def _owner(self, step: int) -> int | None:
+        """The member that this step belongs to. Each is numbered on from the one before, once that has ended."""
+        for index in range(len(self.setups)):
+            if index == len(self._members):
+                self._members.append(self._member(index, self._members[-1].reach(END)))
+                if self.interrupted:
+                    self._members[-1].course.run.interrupt()
+            self._members[index].watch = self.watch
+            if self._members[index].reach(step) == step:
+                return index
+        return None
+
+    @cached_property
+    def _panel(self) -> Panel:
+        self._owner(END)
+        for member in self._members if self.setups[0].keys.predict else ():
+            member.result()  # A prediction that has no value is refused here, by name.
+        return Panel(self.keys, [member.course for member in self._members], self._members[-1].reach(END))
+
+    @property
+    def interrupted(self) -> bool:
+        return any(member.interrupted for member in self._members)
+
+    def reach(self, step: int) -> int:
+        return step if self._owner(step) is not None else min(step, self._panel.last_step)
+
+    def given(self) -> Phrase:
+        return join((counted(len(self.setups), "member", "members", "个成员"), _WAYS[self.keys.combine]), "   ")
+
+    def opening(self) -> list[Section]:
+        courses = [member.course for member in self._unnumbered]
+        idea = say(
+            "Several networks answer together, so that their errors partly cancel.",
+            "多个网络共同作答，使各自的误差部分抵消。",
+        )
+        way = _WAYS[self.keys.combine]
+        own: list[tuple[str, Phrase, bool]] = [("combine", way, self.keys.gives("combine"))]
+        if weights := self.keys.member_weights:
+            listed = join(map(courses[0].typed, weights))
+            own.append(
+                (
+                    "member_weights",
+                    say("The members' weights a are {a}.", "各成员的权重 a 依次为 {a}。", a=listed),
+                    True,
+                )
+            )
+        if len((classes := classes_voted_for(courses[0])).truth) or self.keys.combine == "vote":
+            own.append(("", classes.rule, True))
+        table, rule = convention_table(own), list[Block]([Note(join((idea, way), SPACE))])
+        if self._alike:
+            table = replace(
+                table, rows=[*table.rows, *(row for row in conventions(courses[0]).rows if row.cells[1] != "seed")]
+            )
+            rule += opening.rule_blocks(courses[0])
+        return [
+            *preface(self.keys),
+            Section(opening.RULE, rule),
+            Section(opening.GIVEN, list(given.sample_blocks(courses[0]))),
+            Section(opening.CONVENTIONS, [table]),
+            *(Section(member_name(index), list(self._introduced(index))) for index in range(len(courses))),
+        ]
+
+    @cached_property
+    def _alike(self) -> bool:
+        """Whether one rule and one set of conventions hold for every member."""
+        shapes = {tuple((n.activation.name, n.offset, n.products) for n in setup.layers) for setup in self.setups}
+        return len(shapes) == 1 and all(member.keys() <= {"weights", "layers"} for member in self.keys.members)
+
+    def _introduced(self, index: int) -> Iterator[Block]:
+        course = self._unnumbered[index].course
+        if not self._alike:
+            yield from opening.rule_blocks(course)
+            yield conventions(course)
+        yield from given.network_blocks(course) if index < MOST_MEMBERS else ()
+        if not all(spec.weights for spec in course.setup.specs) or self.keys.bagging:
+            yield Note(say("Its seed is {n}.", "它的随机种子为 {n}。", n=course.keys.seed))
+        if self.keys.bagging:
+            drawn = course.model.plan.order
+            missed = sorted(set(course.setup.plan.training) - set(drawn))
+            text = say(
+                "Bagging draws samples {drawn} for it. Never drawn: {missed}.",
+                "有放回抽样得到的训练样本：{drawn}；未被抽到的样本：{missed}。",
+                drawn=numbered(drawn, 40),
+                missed=numbered(missed) if missed else say("none", "无"),
+            )
+            yield Note(text)
+
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        if (index := self._owner(number)) is None:
+            return self._panel.section(number)
+        section = self._members[index].step(number, whole=whole)
+        return replace(section, heading=join((member_name(index), section.heading), " · "))
+
+    def summary(self, steps: Sequence[int]) -> list[Block]:
+        blocks: list[Block] = []
+        for index, group in groupby(steps, self._owner):
+            if index is None:
+                blocks.append(self._panel.answers([self._panel.sample_of(step) for step in group]))
+            else:
+                blocks += [Note(member_name(index)), *self._members[index].summary(list(group))]
+        return blocks
+
+    def closing(self, *, whole: bool = False) -> list[Section]:
+        panel, trained = self._panel, [m.course for m in self._members if m.course.network.signal]
+        notes = [(course, why_stopped(course)) for course in trained]
+        stops = [
+            replace(note, text=join((member_name(panel.courses.index(course)), note.text), say(": ", "：")))
+            for course, note in notes
+        ]
+        return [Section(say("Result", "结果"), [*stops, *panel.closing(whole=whole)])]
+
+    def values(self, step: Step) -> list[Quantity]:
+        if step == "final":
+            return self._panel.final_values()
+        index = self._owner(step)
+        return self._panel.values(step) if index is None else self._members[index].values(step)
+
+    def worksheet(self, steps: int = 0) -> Work:
+        return EnsembleWorksheet(self.document)
+
+    def record(self, number: int) -> dict[str, Any]:
+        if (index := self._owner(number)) is None:
+            return {"sample": self._panel.sample_of(number) + 1}
+        return {"member": index + 1, **self._members[index].record(number)}
+
+    def result(self) -> dict[str, Any]:
+        panel = self._panel
+        members = [result.result(course) for course in panel.courses]
+        if self.keys.bagging:
+            members = [
+                m | {"drawn": [i + 1 for i in c.model.plan.order]} for m, c in zip(members, panel.courses, strict=True)
+            ]
+        stops = [member["stopped"] for member in members]
+        stopped = next(reason for reason in ("interrupted", "diverged", "epochs", "loss") if reason in stops)
+        return {"members": members, "stopped": stopped, **panel.result()}
+
+
+class EnsembleWorksheet(EnsembleWork):
+    """The same steps, with each member's worksheet in place of its run."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        if any(member.open_list for member in self._unnumbered):
+            self.open_list = say(
+                "Train each member until it stops, and number the steps that follow on from there.",
+                "每个成员都训练到停止为止，其后各步从那里起连续编号。",
+            )
+
+    def _member(self, index: int, first_step: int) -> NetworkWorksheet:
+        return super()._member(index, first_step).worksheet()
+
+    def is_spare(self, step: int) -> bool:
+        return (index := self._owner(step)) is not None and self._members[index].is_spare(step)

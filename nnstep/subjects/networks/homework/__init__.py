@@ -1,0 +1,1 @@
+"""Variants of a rule or a network."""

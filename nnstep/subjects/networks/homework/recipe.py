@@ -1,0 +1,269 @@
+"""Variants of a one-layer rule or a network: other numbers, and the same work."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from nnstep.core.numbers import typed
+from nnstep.core.problem import Fault, Problem
+from nnstep.core.text import Phrase, say
+from nnstep.homework import search
+from nnstep.homework.search import Dice, Fit, Miss, Recipe, Terms, outside, span
+from nnstep.page.work import END
+from nnstep.subjects.networks.activations import SIGMOIDS
+from nnstep.subjects.networks.homework.ranges import RATE, cells
+from nnstep.subjects.networks.homework.slips import VISIBLE, Gauge, unit
+from nnstep.subjects.networks.homework.trial import Trial
+from nnstep.subjects.networks.hook import State
+from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.work import NetworkWork
+from nnstep.subjects.networks.reading.keys import NetworkVary
+from nnstep.subjects.networks.training.slips import SLIPS
+from nnstep.subjects.networks.tutor.restate import D, X, givens, restated
+
+Candidate: TypeAlias = list[int]
+"""For each cell, the place of its value among those that it may take."""
+
+MOST_WEIGHTS, MOST_SAMPLES, MOST_STEPS = 300, 100, 500
+HORIZON = 24
+"""How many steps of a smooth learner are judged."""
+FLAT = 4.0
+"""Beyond this net, a sigmoid's slope is too small to be worked to three decimals."""
+NOISE = 1e-9
+_SATURATING = (*SIGMOIDS, "tanh", "softmax")
+_WIDEST = 2
+_PILOTS = 30
+"""A slip that changes nothing in so many candidates has nothing to act on, such as a bias fixed at 0."""
+_BOLD_RATE = Fraction(9, 10)
+WHOLE_RUN = 25
+"""How many tries a run to the very end counts for."""
+
+_CONDITIONS: dict[str, Phrase] = {
+    "samples": say("samples that differ, and are not all zeros", "各样本互不相同，且不全为 0"),
+    "defined": say("every value exists", "每个值都有定义"),
+    "updates": "",
+    "outcome": say("the run ends for the same reason as the original's", "停止的原因与原题相同"),
+    "steps": say("about as many steps as the original", "步数与原题相近"),
+    "ties": say("no net of exactly 0, or on the edge of the dead zone", "净输入不会恰好为 0，也不落在死区边界上"),
+    "size": say("numbers that stay small, and no saturated unit", "数值不会过大，也没有饱和的单元"),
+    "signals": say("no error signal that rounds to nothing", "误差信号不会小到四舍五入后消失"),
+    "progress": say("a loss that falls", "误差有所下降"),
+}
+_LAST: dict[str, Phrase] = {
+    "ending": say("training reaches its goal, as the original's does", "训练与原题一样能达到目标")
+}
+
+
+class Networks(Recipe[Candidate]):
+    def __init__(self, work: NetworkWork, terms: Terms, *, member: bool = False) -> None:
+        """An ensemble's member keeps its samples. So does a long run, whose point is what it learns."""
+        self._check_size(work)
+        course, self.vary = work.course, work.course.keys.vary or NetworkVary()
+        self.document, self.end, self.negotiable = work.document, course.run.last, course.keys.vary is None
+        self.dual, self.perceptron = course.setup.get("form") == "dual", course.model.plan.verifies
+        self.long = not self.perceptron and (self.end.step > HORIZON or bool(course.model.plan.until_loss))
+        self.cells = cells(course, self.vary, terms, same_samples=member or self.long)
+        self.same_inputs = all(len(cell.values) == 1 for cell in self.cells if cell.slot == X)
+        self.changes_rate = bool(terms.rate) or self.vary.gives("learning_rate")
+        self.free = [index for index, cell in enumerate(self.cells) if len(cell.values) > 1] or [0]
+        self._floats = [list(map(float, cell.values)) for cell in self.cells]
+        exact = givens(course)
+        self._givens = {Fraction: exact, float: {slot: matrix.astype(float) for slot, matrix in exact.items()}}
+        self._course = cache(lambda rate: NetworkWork.start(work.document.with_keys(_primal(rate))).course)
+        self._gauge, self.course = cache(Gauge), self._course(None)
+
+        if self.vary.updates and not self.perceptron:
+            raise Problem(search.idle_key("updates"))
+        self.updates = self.vary.updates or range(self.end.updates, self.end.updates + 1)
+        self.steps = min(self.end.step, HORIZON)
+        if self.perceptron:
+            longest = len(course.everyone) * (self.updates[-1] + 1) if self.vary.updates else self.end.step
+            self.steps = min(longest * 3 // 2 + 1, 4 * MOST_STEPS)
+        self._measure_original()
+
+        plain_backprop = course.setup.algorithm == "backprop" and course.setup.get("network") == "feedforward"
+        self.guaranteed = self.perceptron or (plain_backprop and not self.long and not member)
+        self.slips = self._possible_slips() if self.guaranteed else []
+        self.conditions = _CONDITIONS | {name: search.shows(name) for name in self.slips} | _LAST
+        self.conditions["updates"] = say("{n} updates", "权值调整 {n} 次", n=span(self.updates))
+        search.check_waived(self.vary.waive, self.conditions | SLIPS)
+        self.waived = {*terms.waived, *self.vary.waive, *["steps"] * bool(self.vary.updates)}
+
+    @staticmethod
+    def _check_size(work: NetworkWork) -> None:
+        model = work.course.model
+        if model.size > MOST_WEIGHTS:
+            raise search.too_large(say("weights", "个权值"), MOST_WEIGHTS)
+        if len(model.samples) > MOST_SAMPLES:
+            raise search.too_large(say("samples", "个样本"), MOST_SAMPLES)
+        if work.reach(MOST_STEPS + 1 if model.plan.verifies else END) > MOST_STEPS and model.plan.verifies:
+            raise search.too_large(say("steps", "步"), MOST_STEPS)
+        if not model.plan.epochs:
+            cause = say("With 0 epochs there is no step to set as homework.", "轮数为 0 时没有任何步骤，无法出题。")
+            raise Problem(Fault(cause, say("Set `epochs` to 1 or more.", "请把 `epochs` 设为 1 或更大。"), ("epochs",)))
+        if not work.reach(1):
+            cause = say("The values overflow before one step is done.", "第一步还没算完，数值就溢出了。")
+            raise Problem(Fault(cause, say("Start from smaller numbers.", "请改用小一些的数。")))
+
+    def _measure_original(self) -> None:
+        """What the original allows itself, its variants are allowed too."""
+        model = self.course.model
+        self.variety = _variety(model.samples.x)
+        self.largest, self.flat, self.falls = 20.0, FLAT, model.reports_loss and bool(model.network.signal)
+        trial = Trial(model, self.steps)
+        self.original = self._answers(trial)
+        if self.end.stopped != "diverged":
+            self.falls &= trial.gain > 0
+            self.largest, self.flat = max(self.largest, 3 * trial.largest), max(FLAT, self._steepest(trial))
+
+    def draw(self, dice: Dice) -> Candidate:
+        return [dice.below(len(cell.values)) for cell in self.cells]
+
+    def nudge(self, candidate: Candidate, failed: str, dice: Dice) -> Candidate:
+        changed = list(candidate)
+        for index in [dice.pick(self.free) for _ in range(1 + dice.below(1 + dice.below(len(self.free))))]:
+            count = len(self.cells[index].values)
+            near = min(max(candidate[index] + dice.pick((-1, 1)) * (1 + dice.below(count // 8)), 0), count - 1)
+            changed[index] = dice.pick((near, dice.below(count)))
+        return changed
+
+    def _possible_slips(self) -> list[str]:
+        dice, moved = Dice("pilot"), set[str]()
+        for _ in range(_PILOTS):
+            with suppress(ArithmeticError):
+                course, given = self._filled(self.draw(dice), float)
+                gaps = self._gauge(course).gaps(self._trial(course, given, min(self.steps, HORIZON)))
+                moved |= {name for name, gap in gaps.items() if gap > NOISE}
+        return [name for name in SLIPS if name in moved]
+
+    @staticmethod
+    def _trial(course: Course, given: State, steps: int) -> Trial:
+        samples = replace(course.model.samples, x=given.pop(X), d=given.pop(D))
+        return Trial(replace(course.model, start=given, samples=samples), steps)
+
+    def judge(self, candidate: Candidate) -> Miss | Fit:
+        course, given = self._filled(candidate, float)
+        lack = sum(max(old - new, 0) for old, new in zip(self.variety, _variety(given[X]), strict=True))
+        if lack and self._asks("samples"):
+            return Miss("samples", lack)
+        try:
+            trial = self._trial(course, given, self.steps)
+            for name, distance in self._distances(course, trial):
+                if distance > 0 and self._asks(name):
+                    return Miss(name, distance)
+        except ArithmeticError:
+            return Miss("defined")
+        if (self.long or (self.perceptron and course.model.places)) and not self._ends_well(candidate):
+            return Miss("ending", cost=WHOLE_RUN)
+        return Fit(self._answers(trial))
+
+    def _answers(self, trial: Trial) -> Hashable:
+        """The final weights. A truth table has few solutions, so there the way to them counts too."""
+        if not self.course.network.signal:  # Nothing is learned, so the nets are the answers.
+            return tuple(trial.sizes("net", 1).round(9).flat), trial.fingerprint(trial.run.first.state)
+        ends = (trial.run.first, trial.run.last) if self.same_inputs else (trial.run.last,)
+        return tuple(trial.fingerprint(end.state) for end in ends)
+
+    def _ends_well(self, candidate: Candidate) -> bool:
+        """The real run, where a trial cannot tell its end: it is long, or its path depends on rounding."""
+        try:
+            work = NetworkWork.start(replace(self.document, data=self.scenario(candidate)))
+            work.reach(self.steps if self.perceptron else END)
+        except Problem:
+            return False
+        end = work.course.run.last
+        if self.perceptron and self._asks("updates") and end.updates not in self.updates:
+            return not self._asks("ending")
+        if self.end.stopped in ("loss", "converged") and self._asks("ending"):
+            return end.stopped == self.end.stopped
+        return end.stopped != "diverged"
+
+    def _asks(self, condition: str) -> bool:
+        return condition not in self.waived
+
+    def _distances(self, course: Course, trial: Trial) -> Iterator[tuple[str, float]]:
+        """How far the run is from meeting each condition."""
+        end, layers = trial.run.last, trial.model.network.layers
+        if self.perceptron:
+            yield "updates", outside(end.updates, self.updates)
+            yield "outcome", end.stopped != self.end.stopped
+            yield "steps", abs(end.step - self.end.step) - self.end.step // 4
+        yield "outcome", end.stopped == "diverged"
+        gain = trial.gain
+        if predict := self.course.keys.predict:
+            trial.loss(end.state, predict)
+        yield "ties", sum(self._ties(trial, layer.number) for layer in layers)
+        yield "size", max(trial.largest - self.largest, self._steepest(trial) - self.flat)
+        if self.guaranteed and not self.perceptron:
+            smooth = [n.number for n in layers if "relu" not in n.activation.name]
+            first = [np.abs(trial.noted["signal", number][0]).min() for number in smooth]
+            yield "signals", VISIBLE * unit(course, "signal") - min(first, default=np.inf)
+        yield "progress", NOISE - gain if self.falls else 0
+        gaps = self._gauge(course).gaps(trial) if self.slips else {}
+        yield from ((name, VISIBLE - gaps.get(name, VISIBLE)) for name in self.slips)
+
+    def _ties(self, trial: Trial, number: int) -> int:
+        activation, nets = self.course.layers[number - 1].activation, trial.sizes("net", number)
+        near = unit(self.course, "net", 9) * (0.9 if self.course.model.exact else 3) + NOISE / 10
+        zone = float(activation.threshold.zone) if activation.threshold else 0
+        return int(((nets < near) | (abs(nets - zone) < near)).sum())
+
+    def _steepest(self, trial: Trial) -> float:
+        layers = [layer.number for layer in self.course.layers if layer.activation.name in _SATURATING]
+        steepness = float(self.course.keys.steepness or 1)
+        return max((steepness * trial.sizes("net", number).max() for number in layers), default=0.0)
+
+    def _filled(self, candidate: Candidate, kind: type) -> tuple[Course, State]:
+        """The course with the candidate's rate, and its other numbers as arrays of floats or of fractions."""
+        given, rate = {slot: matrix.copy() for slot, matrix in self._givens[kind].items()}, None
+        for cell, floats, place in zip(self.cells, self._floats, candidate, strict=True):
+            if cell.slot == RATE:
+                rate = cell.values[place]
+            else:
+                given[cell.slot][cell.at] = (floats if kind is float else cell.values)[place]
+        return self._course(rate), given
+
+    def scenario(self, candidate: Candidate) -> dict[str, Any]:
+        return restated(*self._filled(candidate, Fraction)) | ({"form": "dual"} if self.dual else {})
+
+    def eased(self, terms: Terms, condition: str) -> Terms | None:
+        """Small changes hide a slip, and large ones make the numbers run away: both are the rate's doing."""
+        rate = Fraction(terms.rate or self.course.setup.get("learning_rate", 0))
+        if rate and not self.vary.gives("learning_rate"):
+            if condition == "updated-weights" and rate < _BOLD_RATE and self.end.stopped != "diverged":
+                return _with_rate(terms, _BOLD_RATE, search.shows(condition))
+            if self.end.stopped == "diverged" and rate > Fraction(1, 100):
+                return _with_rate(terms, rate / 10, say("training does not diverge", "训练不会发散"))
+        if condition == "ties" and not terms.finer:
+            return replace(terms, finer=True)
+        if condition == "size" and -_WIDEST < terms.widened <= 0:
+            return replace(terms, widened=terms.widened - 1)
+        return replace(terms, widened=terms.widened + 1) if 0 <= terms.widened < _WIDEST else None
+
+
+def _with_rate(terms: Terms, rate: Fraction, why: Phrase) -> Terms:
+    note = say(
+        "The learning rate is {rate} in the variants, so that {why}.",
+        "各份题目的学习率改成了 {rate}，这样{why}。",
+        rate=typed(rate),
+        why=why,
+    )
+    return replace(terms, rate=typed(rate), rate_note=note)
+
+
+def _primal(rate: Fraction | None) -> dict[str, Any]:
+    """Changes to the original's keys. The dual form takes the same steps as the primal."""
+    return {"form": None} | ({"learning_rate": typed(rate)} if rate else {})
+
+
+def _variety(x: np.typing.NDArray[Any]) -> tuple[int, int]:
+    """How many samples differ, and how many have an input that is not 0."""
+    samples = x.T.tolist()
+    return len(set(map(tuple, samples))), sum(map(any, samples))

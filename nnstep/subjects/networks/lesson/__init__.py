@@ -1,0 +1,1 @@
+"""The lessons of one-layer rules and networks."""

@@ -1,0 +1,318 @@
+"""Every convention that decides a number, with the key that changes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from nnstep.core.maths import Maths, Symbol, chain
+from nnstep.core.text import Phrase, counted, join, say
+from nnstep.page.blocks import Column, Row, Table
+from nnstep.subjects.networks.activations import Activation
+from nnstep.subjects.networks.kinds import Elman, TimeDelay
+from nnstep.subjects.networks.lesson.course import Course, numbered
+from nnstep.subjects.networks.units import Layer
+from nnstep.terms.grid import LONG_SUM
+
+Convention = tuple[str, Phrase]
+
+_CHOICES: dict[tuple[str, object], tuple[str, str]] = {
+    ("order", "cycle"): ("The samples come in turn, in the order given.", "样本按给定的次序轮流输入。"),
+    ("order", "repeat"): (
+        "After a change, the same sample comes again until it is right.",
+        "调整权值后再次输入同一样本，直到输出正确。",
+    ),
+    ("order", "restart"): (
+        "After a change, a new epoch begins with the first sample.",
+        "每次调整权值后，都从第一个样本开始新的一轮。",
+    ),
+    ("loss", "half-squared"): ("The loss is half the squared error.", "误差取平方误差的一半。"),
+    ("loss", "squared"): (
+        "The loss is the squared error with no ½, which doubles each change.",
+        "误差取平方误差，不乘 ½，因此调整量加倍。",
+    ),
+    ("loss", "cross-entropy"): ("The loss is the cross-entropy.", "误差取交叉熵。"),
+    ("delta", "error"): (
+        "{signal} is −∂{loss}/∂{net}, so {rate}·{signal}·input is added.",
+        "{signal} 取 −∂{loss}/∂{net}，更新时加上 {rate}·{signal}·输入。",
+    ),
+    ("delta", "gradient"): (
+        "{signal} is ∂{loss}/∂{net}, so {rate}·{signal}·input is subtracted.",
+        "{signal} 取 ∂{loss}/∂{net}，更新时减去 {rate}·{signal}·输入。",
+    ),
+    ("signal", "default"): (
+        "{signal} is the rule's usual signal, and not the target.",
+        "{signal} 按这一规则通常的定义计算，而不直接取期望输出。",
+    ),
+    ("signal", "target"): ("{signal} is the target itself.", "{signal} 取期望输出本身。"),
+    ("signal", "wrong"): (
+        "{signal} is the target when the output is wrong, and else 0.",
+        "输出错误时 {signal} 取期望输出，否则取 0。",
+    ),
+    ("through_time", False): ("The context counts as one more input.", "承接单元的值当作普通输入，误差不沿时间回传。"),
+    ("through_time", True): (
+        "The error goes back through each whole sequence, which makes one update.",
+        "误差沿整个序列随时间反向传播，每个序列更新一次权值。",
+    ),
+    ("batch_mean", False): ("An update sums its samples' changes.", "一次更新中各样本的调整量相加。"),
+    ("batch_mean", True): ("An update averages its samples' changes.", "一次更新中各样本的调整量取平均。"),
+    ("damped_momentum", False): (
+        "The rest of the change has no factor 1 − {momentum}.",
+        "调整量的其余部分不乘 1 − {momentum}。",
+    ),
+    ("damped_momentum", True): (
+        "The rest of the change is multiplied by 1 − {momentum}.",
+        "调整量的其余部分要乘以 1 − {momentum}。",
+    ),
+    ("fixed", False): ("It is learned, like a weight.", "它像权值一样参与学习。"),
+    ("fixed", True): ("It is not learned.", "它保持不变，不参与学习。"),
+}
+_ROLES = {
+    "net": say("net inputs", "净输入"),
+    "output": say("outputs", "输出"),
+    "signal": say("signals", "学习（误差）信号"),
+    "weight": say("weights", "权值"),
+    "change": say("changes", "调整量"),
+    "loss": say("losses", "误差"),
+}
+
+
+def conventions(course: Course) -> Table:
+    def chosen(key: str) -> bool:
+        return course.keys.gives(key) or any(spec.path and spec.own.gives(key) for spec in course.setup.specs)
+
+    parts = [
+        _activations,
+        _connections,
+        _memory,
+        *[_learning, _schedule] * (course.network.signal is not None),
+        _arithmetic,
+    ]
+    return convention_table([(key, text, chosen(key)) for part in parts for key, text in part(course)])
+
+
+def convention_table(entries: Sequence[tuple[str, Phrase, bool]]) -> Table:
+    """Each entry is a key, what is in force, and whether the scenario chose it."""
+    rows = [
+        Row((text, key if chosen or not key else say("{key} (default)", "{key}（默认）", key=key)))
+        for key, text, chosen in entries
+    ]
+    return Table((Column(say("In force", "本例的约定")), Column(say("Key", "对应的键"), "label")), rows)
+
+
+def _choice(course: Course, key: str, value: object = None) -> Convention:
+    fields = {slot: course.whole_name(slot, course.last) for slot in ("signal", "net", "loss")}
+    en, zh = _CHOICES[key, course.setup.get(key) if value is None else value]
+    return key, say(en, zh, rate=course.names.plain("rate"), momentum=course.names.plain("momentum"), **fields)
+
+
+def _functions(course: Course) -> dict[str, Activation]:
+    units = (layer.activation.of_unit(unit) for layer in course.layers for unit in range(layer.size))
+    return {(f.threshold and f.threshold.printed) or f.name: f for f in units}
+
+
+def activation_names(course: Course) -> list[str]:
+    return list(_functions(course))
+
+
+def _activated(course: Course, layer: Layer) -> Maths:
+    """What a layer's activation is applied to, in symbols."""
+    net = course.whole_name("net", layer.number)
+    return chain(net, "−", course.whole_name("offset", layer.number)) if course.network.stands_outside(layer) else net
+
+
+def _activations(course: Course) -> Iterator[Convention]:
+    functions, net = _functions(course), _activated(course, course.layers[-1])
+    used: Phrase = join(functions)
+    if len({layer.activation.name for layer in course.layers}) > 1:
+        each = (
+            say("{f} in layer {n}", "第 {n} 层 {f}", f=layer.activation.name, n=layer.number) for layer in course.layers
+        )
+        used = join(each, say("; ", "；"))
+    yield "activation", say("The activation is {used}.", "激活函数：{used}。", used=used)
+    if "relu" in functions and course.network.signal is not None:
+        yield (
+            "",
+            say(
+                "The slope of relu is step({net}): 1 above 0, and 0 at or below it.",
+                "relu 的导数记作 step({net})：大于 0 时为 1，否则为 0。",
+                net=net,
+            ),
+        )
+    for name, limit in ((name, f.threshold) for name, f in functions.items() if f.threshold):
+        fields: dict[str, Phrase] = {"f": name, "net": net, "low": course.typed(limit.low)}
+        fields |= {"tie": course.typed(limit.tie), "zone": course.typed(limit.zone)}
+        text = say(
+            "{f} gives 1 when {net} > 0, {low} when {net} < 0, and {tie} at exactly 0.",
+            "{net} > 0 时 {f} 输出 1，{net} < 0 时输出 {low}，恰为 0 时输出 {tie}。",
+            **fields,
+        )
+        zoned = say(
+            "{f} gives 1 when {net} > {zone}, {low} when {net} < −{zone}, and 0 between.",
+            "{net} > {zone} 时 {f} 输出 1，{net} < −{zone} 时输出 {low}，其间输出 0。",
+            **fields,
+        )
+        yield ("at_zero", text) if course.keys.dead_zone is None else ("dead_zone", zoned)
+
+
+def _connections(course: Course) -> Iterator[Convention]:
+    names, last = course.names, course.layers[-1]
+    if not names.one_layer:
+        column = last.width - (course.layers[-2].size if course.last > 1 else last.width)
+        w, a, b = (
+            names.of("weight", last.number, 0, column),
+            names.read(last.number - 1, 0),
+            names.read(last.number, 0),
+        )
+        yield ("notation", say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b))
+    elif history := names.symbols["history"]:
+        counts = say("k steps", "第 k 步") if course.counts_steps else say("k changes", "第 k 次调整")
+        w = Symbol(history, argument="k")
+        yield "notation", say("{w} is the weights after {counts}.", "{w} 表示{counts}之后的权值。", w=w, counts=counts)
+    if outside := [_activated(course, layer) for layer in course.layers if course.network.stands_outside(layer)]:
+        text = say(
+            "The net is the weighted sum alone, and the activation is applied to {rest}.",
+            "净输入只是加权和，不含阈值；激活函数作用于 {rest}。",
+            rest=join(dict.fromkeys(outside)),
+        )
+        yield "notation", text
+    kinds = {layer.offset: layer for layer in course.layers if layer.offset}
+    if not kinds:
+        yield "bias", say("There is no bias or threshold.", "没有偏置，也没有阈值。")
+    for offset, layer in kinds.items():
+        b = course.whole_name("offset", layer.number)
+        text = say("The bias {b} is added to the sum.", "偏置 {b} 加在加权和上。", b=b)
+        if offset == "threshold" and names.symbols["bias_unit"]:
+            text = say(
+                "Each layer has a bias unit of −1, so its weight is subtracted.",
+                "每层都有一个取值为 −1 的偏置单元，因此其权值是减去的。",
+            )
+        elif offset == "threshold":
+            text = say("The threshold {b} is subtracted from the sum.", "阈值 {b} 从加权和中减去。", b=b)
+        yield offset if course.setup.specs[layer.number - 1].offset else "weights", text
+        if course.network.signal is not None:
+            yield _choice(course, "fixed", "offset" not in layer.learned)
+    if course.setup.draws_weights:
+        yield (
+            "seed",
+            say(
+                "Weights that are not given are drawn with seed {n}.",
+                "未给出的权值用随机种子 {n} 生成。",
+                n=course.keys.seed,
+            ),
+        )
+    if course.model.reports_loss and course.setup.get("loss"):
+        yield _choice(course, "loss")
+
+
+def _memory(course: Course) -> Iterator[Convention]:
+    kind, gain = course.network.kind, course.setup.get("context_gain")
+    if isinstance(kind, Elman):
+        start = join(map(course.typed, kind.start)) if kind.start else 0
+        yield (
+            "context_start",
+            say("Each sequence starts with a context of {c}.", "每个序列开始时，承接单元的值为 {c}。", c=start),
+        )
+        g = 1 if gain is None else course.typed(gain)
+        text = say(
+            "The {outputs} are copied to the context with weight {g}.",
+            "{outputs}以权值 {g} 复制到承接单元。",
+            outputs=course.remembered,
+            g=g,
+        )
+        yield "context_gain", text
+    if isinstance(kind, TimeDelay):
+        yield (
+            "delays",
+            say("Each sequence starts with zeros in the delay line.", "每个序列开始时，延迟线上的值都是 0。"),
+        )
+    if kind.memory and course.keys.predict:
+        yield ("predict", say("The inputs to predict from are a new sequence.", "用于预测的输入自成一个新的序列。"))
+
+
+def _learning(course: Course) -> Iterator[Convention]:
+    get = course.setup.get
+    if get("signal"):
+        yield _choice(course, "signal", "wrong" if get("signal") == "target" and course.model.plan.verifies else None)
+    if get("delta"):
+        yield _choice(course, "delta")
+    if get("momentum"):
+        yield (
+            "momentum",
+            say(
+                "Each change adds {a} of the one before.",
+                "每个调整量都加上上一次调整量的 {a} 倍。",
+                a=course.typed(get("momentum")),
+            ),
+        )
+        yield _choice(course, "damped_momentum")
+    if isinstance(course.network.kind, Elman):
+        yield _choice(course, "through_time")
+
+
+def _schedule(course: Course) -> Iterator[Convention]:
+    plan, order = course.model.plan, course.setup.get("order", "cycle")
+    if plan.shuffle_seed is not None:
+        yield (
+            "shuffle",
+            say(
+                "The order is shuffled each epoch, with seed {n}.",
+                "每一轮都打乱次序，随机种子为 {n}。",
+                n=plan.shuffle_seed,
+            ),
+        )
+    elif isinstance(order, tuple):
+        yield (
+            "order",
+            say("An epoch presents samples {list}.", "每一轮依次输入样本 {list}。", list=numbered(plan.order)),
+        )
+    elif order != "cycle" or (len(plan.order) > 1 and not course.network.kind.memory):
+        yield "order" if course.names.one_layer else "shuffle", _choice(course, "order", order)[1]
+    if course.setup.get("batch") is not None and not course.network.through_time and len(plan.order) > 1:
+        every = counted(plan.batch, "sample", "samples", "个样本") if plan.batch > 1 else say("sample", "1 个样本")
+        yield "batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every)
+    if plan.batch > 1 or course.network.through_time:
+        yield _choice(course, "batch_mean")
+    epochs = counted(plan.epochs, "epoch", "epochs", "轮")
+    verified = say(
+        "All samples are verified after each epoch, for at most {n}.", "每一轮结束后检验全部样本，最多 {n}。", n=epochs
+    )
+    yield "epochs", verified if plan.verifies else say("Training runs for {n}.", "共训练 {n}。", n=epochs)
+    if plan.until_loss is not None:
+        text = say(
+            "It stops early if the total loss after an epoch is at most {n}.",
+            "若某一轮结束后总误差不超过 {n}，则提前停止。",
+            n=course.typed(plan.until_loss),
+        )
+        yield "until_loss", text
+
+
+def _arithmetic(course: Course) -> Iterator[Convention]:
+    text = say(
+        "Every digit is carried, and {n} decimals are shown. ≈ marks a value that needs the hidden ones.",
+        "计算时保留全部数位，只显示 {n} 位小数；≈ 表示该值用到了未显示的数位。",
+        n=course.digits,
+    )
+    if places := course.model.places:
+        roles = join(
+            say("{role} to {n}", "{role}保留 {n} 位", role=_ROLES.get(role, role), n=n) for role, n in places.items()
+        )
+        text = say(
+            "As by hand, work goes on from rounded decimals: {roles}.",
+            "仿照手算，四舍五入后再往下算：{roles}。",
+            roles=roles,
+        )
+    yield "round", text
+    batch = len(course.run.batch(course.run.first))
+    if max(batch, *course.network.kind.sizes, *(layer.width for layer in course.layers)) > LONG_SUM:
+        yield (
+            "",
+            say(
+                "In a long sum, [ ] holds the total of the terms not written out.",
+                "很长的求和式只写出前几项，[ ] 中是其余各项之和。",
+            ),
+        )
+    if course.keys.pin:
+        yield (
+            "pin",
+            say("Work goes on from given values of {ids}.", "{ids} 改用指定的值往下算。", ids=join(course.keys.pin)),
+        )

@@ -1,0 +1,129 @@
+"""How a lesson begins: the rule, the given values and the conventions in force."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from nnstep.core.maths import Maths, Symbol, chain
+from nnstep.core.text import SPACE, Phrase, join, say
+from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
+from nnstep.page.preface import preface
+from nnstep.subjects.networks.dual import DualPerceptron
+from nnstep.subjects.networks.kinds import FunctionalLink, Kind
+from nnstep.subjects.networks.lesson.conventions import conventions
+from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.given import network_blocks, sample_blocks
+from nnstep.subjects.networks.network import Network
+from nnstep.subjects.networks.reading.idle import idle_keys
+from nnstep.terms.spell import formula
+from nnstep.terms.term import TIMES, Operation, Quantity, Term, rewrite
+
+RULE, GIVEN, CONVENTIONS = say("The rule", "算法"), say("Given", "已知条件"), say("Conventions", "约定")
+_BACKPROP = say(
+    "Signals go forward to the outputs. The error goes backward, through the weights as they were, "
+    "and each weight moves against its gradient.",
+    "信号正向传播到输出层，误差再沿修改前的权值反向传播，每个权值都朝负梯度方向调整。",
+)
+_DUAL = say(
+    "In the dual form w is the sum of the samples, each times its α and its side, +1 or −1. "
+    "Only inner products of samples are needed, and they stand in the Gram matrix G.",
+    "对偶形式把权值写成各样本的线性组合，系数是 α 乘以类别符号（+1 或 −1）。"
+    "训练时只用到样本之间的内积，即 Gram 矩阵 G。",
+)
+_LINES = {
+    "net": say("Net input", "净输入"),
+    "output": say("Output", "输出"),
+    "loss": say("Loss", "误差"),
+    "signal": say("Learning signal", "学习信号"),
+    "alpha": say("New α", "新的 α"),
+    "weight_change": say("Change of a weight", "权值调整量"),
+    "offset_change": say("Change of a bias or threshold", "偏置或阈值调整量"),
+    "weight": say("New weight", "新权值"),
+}
+
+
+def title(course: Course) -> Phrase:
+    if rule := course.setup.rule:
+        return rule.title
+    kind = course.network.kind.title
+    if course.network.signal is None:
+        return say("{kind}, run forward", "{kind}的前向计算", kind=kind)
+    return say("{kind}, trained by back-propagation", "{kind}的误差反向传播（BP）训练", kind=kind)
+
+
+def opening(course: Course) -> list[Section]:
+    return [
+        *preface(course.keys),
+        Section(RULE, list(rule_blocks(course))),
+        Section(GIVEN, [*network_blocks(course), *sample_blocks(course)]),
+        Section(CONVENTIONS, [conventions(course), *(Note(fault.cause, "muted") for fault in idle_keys(course.setup))]),
+    ]
+
+
+def rule_blocks(course: Course) -> Iterator[Block]:
+    ideas = [course.setup.rule.idea if course.setup.rule else course.network.kind.idea]
+    ideas += [_BACKPROP] * (course.setup.algorithm == "backprop") + [_DUAL] * isinstance(course.network, DualPerceptron)
+    if not _is_plain(course) and max(course.network.kind.sizes) > 1:
+        ideas.append(say("One unit of each kind shows the formulas.", "下列公式各以一个单元为例。"))
+    yield Note(join(ideas, SPACE))
+    yield Table((Column("", "text"), Column("", "formula")), list(_formulas(course)))
+
+
+def _is_plain(course: Course) -> bool:
+    """Whether one formula in the letters i, j and k is true of every unit in a layer."""
+    network = course.network
+    simple = type(network) is Network and type(network.kind) in (Kind, FunctionalLink)
+    coupled = any(any(layer.products) or layer.activation.name == "softmax" for layer in course.layers)
+    summed = course.model.plan.batch > 1 or course.setup.get("loss") == "cross-entropy"
+    return simple and not (coupled or summed or (course.names.symbols["bias_unit"] and not course.names.one_layer))
+
+
+def _formulas(course: Course) -> Iterator[Row]:
+    """The formulas as the engine has them, each with the layers that it is for where those differ."""
+    for slot, name in _LINES.items():
+        lines: dict[Maths, list[int]] = {}
+        for layer in course.layers[:: 1 if slot in ("net", "output") else -1]:
+            kinds = {(layer.products[j], layer.activation.of_unit(j).name): j for j in reversed(range(layer.size))}
+            for unit in sorted(kinds.values()):
+                if (value := course.example.cell(slot, layer.number, unit)) and value.definition:
+                    lines.setdefault(_general(course, value, "←" if slot in ("weight", "alpha") else "="), []).append(
+                        layer.number
+                    )
+        label: Phrase = say("Error signal", "误差信号") if slot == "signal" and not course.names.one_layer else name
+        for line, numbers in list(lines.items())[: 1 if slot == "weight" else None]:
+            layers = say("{label}, layer {n}", "{label}（第 {n} 层）", label=label, n=join(sorted(set(numbers))))
+            yield Row((layers if len(lines) > 1 and course.last > 1 and slot != "weight" else label, line))
+
+
+def _general(course: Course, value: Quantity, sign: str) -> Maths:
+    """A value's formula for any unit j, which reads from units i and feeds units k."""
+
+    def lettered(term: Term) -> Term | None:
+        if isinstance(term, Operation) and term.operator is TIMES and _comes_back(term, value):
+            product = rewrite(term.operands[0], lettered) * rewrite(term.operands[1], lettered)
+            return product + product  # Even with one unit k, the rule is a sum.
+        if not isinstance(term, Quantity) or not isinstance(term.symbol, Symbol) or not term.at:
+            return None
+        ahead = term.at[0] - value.at[0]
+        letters = ["k" if ahead > 0 else "i" if ahead else "j"]
+        if len(term.at) == 3 and term.at[2]:
+            letters = ["j", "k"] if ahead else ["i", "j"]
+            letters = letters[:: 1 if course.names.symbols["index_order"] == "from-to" else -1]
+        fixed = [index for index in term.symbol.indices if not index.isdigit()]
+        indices = () if course.names.one_layer or term.role == "loss" else letters
+        return replace(term, symbol=Symbol(term.symbol.base, (*fixed, *indices)))
+
+    assert value.definition is not None
+    if not _is_plain(course):
+        return chain(value.symbol, sign, formula(value.definition, value.step))
+    left, right = (formula(rewrite(term, lettered), value.step, general=True) for term in (value, value.definition))
+    return chain(left, sign, right)
+
+
+def _comes_back(product: Operation, value: Quantity) -> bool:
+    """Whether this is a later unit's signal times the weight that leads to it."""
+    return [getattr(operand, "role", "") for operand in product.operands] == [
+        "signal",
+        "weight",
+    ] and value.role == "signal"

@@ -1,0 +1,153 @@
+"""The sentence that says why a step did what it did."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
+from nnstep.page.blocks import Note
+from nnstep.subjects.networks.lesson.course import Course, Replay, equals
+from nnstep.subjects.networks.training.tracer import Tracer
+from nnstep.terms.grid import constant
+from nnstep.terms.spell import formula
+
+
+def on_rule(course: Course, replay: Replay, place: int) -> Iterator[Note]:
+    tracer, changed = replay.tracer, replay.after.updates > replay.before.updates
+    if waiting := _waiting(tracer, place):
+        sentences = [waiting]
+    elif course.model.plan.verifies:
+        sentences = list(_on_perceptron(course, replay, changed))
+    elif len(tracer.indices) > 1:
+        sentences = [_batch_done(tracer)]
+    else:
+        sentences = [_on_signal(course, tracer, changed)]
+    if changed and not waiting and course.names.symbols["history"]:
+        sentences.append(say("Now {weights}.", "现在 {weights}。", weights=course.parameters(replay.after, CLAUSE)))
+    elif not waiting and course.counts_steps:
+        same = equals(course.weights_name(replay.after), course.weights_name(replay.before))
+        sentences.append(say("So {same}.", "即 {same}。", same=same))
+    yield Note(join([*ties(course, tracer, place), *sentences], SPACE), reveals=True)
+
+
+def ties(course: Course, tracer: Tracer, place: int) -> Iterator[Phrase]:
+    """Where a net of exactly 0, or in the dead zone, leaves the output to a convention."""
+    zone = course.keys.dead_zone
+    for layer in course.layers:
+        if any(layer.activation.of_unit(unit).threshold for unit in range(layer.size)):
+            nets, outputs = (tracer.column(slot, layer.number, place) for slot in ("net", "output"))
+            activated = course.network.activated(layer, tracer.state, constant([[net] for net in nets]))
+            for unit, (net, out) in enumerate(zip(activated.cells(), outputs, strict=True)):
+                if not layer.activation.of_unit(unit).threshold or abs(float(net.value)) > float(zone or 0):
+                    continue
+                if zone is not None:
+                    yield say(
+                        "{net} is in the dead zone, so the output is 0.",
+                        "{net} 落在死区内，所以输出 0。",
+                        net=formula(net, out.step),
+                    )
+                else:
+                    yield say(
+                        "{net} is exactly 0, so at_zero decides: the output is {o}.",
+                        "{net} 恰好为 0，按 at_zero 的约定输出 {o}。",
+                        net=formula(net, out.step),
+                        o=course.shown([out]),
+                    )
+
+
+def _waiting(tracer: Tracer, place: int) -> Phrase:
+    if place == len(tracer.indices) - 1:
+        return ""
+    return say(
+        "The weights wait until step {n}, the last of this update.",
+        "权值暂不调整，到第 {n} 步再一并更新。",
+        n=tracer.last_step,
+    )
+
+
+def _batch_done(tracer: Tracer) -> Phrase:
+    return say(
+        "This one update gathers steps {a} to {b}.",
+        "这次更新汇总了第 {a} 至第 {b} 步。",
+        a=tracer.done + 1,
+        b=tracer.last_step,
+    )
+
+
+def _on_perceptron(course: Course, replay: Replay, changed: bool) -> Iterator[Phrase]:
+    tracer = replay.tracer
+    outputs, targets, signals = (tracer.column(slot, 1, 0) for slot in ("output", "target", "signal"))
+    if [o.value for o in outputs] == [d.value for d in targets] and not changed:
+        yield say("The output is right, so nothing changes.", "输出正确，权值不变。")
+        return
+    w, x = course.whole_name("weight", 1), course.whole_name("input", 0)
+    if not changed and not any(x.value for x in tracer.column("input", 0, 0)):
+        effect = say(
+            "but every input is 0 and no bias is learned, so no weights can mend it",
+            "但输入全为 0，又没有可学习的偏置，任何权值都无法纠正",
+        )
+    elif not changed:
+        effect = say("but the change comes to 0, so the weights stay", "但调整量为 0，权值不变")
+    elif len(signals) > 1:
+        effect = say("so the units that are wrong change their weights", "因此输出错误的单元调整各自的权值")
+    elif signals[0].value > 0:
+        effect = say("so {w} moves towards {x}", "因此 {w} 向 {x} 靠近", w=w, x=x)
+    else:
+        effect = say("so {w} moves away from {x}", "因此 {w} 向远离 {x} 的方向调整", w=w, x=x)
+    fields = {"o": course.shown(outputs), "d": course.shown(targets), "effect": effect}
+    yield say("The output is {o} and should be {d}, {effect}.", "实际输出为 {o}，期望输出为 {d}，{effect}。", **fields)
+    if changed and course.model.plan.on_change == "repeat":
+        yield say("Sample {n} is tried again.", "再次输入样本 {n}。", n=tracer.indices[0] + 1)
+
+
+def _on_signal(course: Course, tracer: Tracer, changed: bool) -> Phrase:
+    signals = tracer.column("signal", 1, 0)
+    fields = {
+        "r": course.whole_name("signal", 1),
+        "w": course.whole_name("weight", 1),
+        "x": course.whole_name("input", 0),
+    }
+    if not changed:
+        return say("Each change comes to 0, so the weights stay.", "调整量都为 0，权值不变。")
+    if course.network.momentum is not None:
+        return say(
+            "Each change adds a share of the one before it.", "每个调整量都加上了上一次调整量的一部分（动量项）。"
+        )
+    if len(signals) > 1:
+        return say(
+            "Each unit's weights move along {x}, by its own {r}.",
+            "各单元的权值按各自的 {r} 沿 {x} 的方向调整。",
+            **fields,
+        )
+    if signals[0].value > 0:
+        return say("{r} is positive, so {w} moves towards {x}.", "{r} 为正，因此 {w} 向 {x} 靠近。", **fields)
+    return say("{r} is negative, so {w} moves away from {x}.", "{r} 为负，因此 {w} 向远离 {x} 的方向调整。", **fields)
+
+
+def on_network(course: Course, replay: Replay, place: int) -> Iterator[Note]:
+    tracer, sentences = replay.tracer, list(ties(course, replay.tracer, place))
+    if course.network.signal is not None:
+        several = _batch_done(tracer) if len(tracer.indices) > 1 else ""
+        sentences.append(_waiting(tracer, place) or several or _on_error(course, tracer))
+    if sentences:
+        yield Note(join(sentences, SPACE), reveals=True)
+
+
+def _on_error(course: Course, tracer: Tracer) -> Phrase:
+    outputs, targets = (tracer.column(slot, course.last, 0) for slot in ("output", "target"))
+    fields = {"o": course.shown(outputs), "d": course.shown(targets)}
+    if [o.value for o in outputs] == [d.value for d in targets]:
+        return say(
+            "The output equals its target, so there is no error to send back.", "输出等于期望值，没有误差需要反传。"
+        )
+    if not any(signal.value for signal in tracer.column("signal", course.last, 0)):
+        return say(
+            "The output is {o} and should be {d}, but its error signal is 0, so it teaches nothing.",
+            "实际输出为 {o}，期望输出为 {d}，但误差信号为 0，网络学不到任何东西。",
+            **fields,
+        )
+    return say(
+        "The output is {o} and should be {d}. Each weight changes by its own part in that error.",
+        "实际输出为 {o}，期望输出为 {d}；每个权值按它对这一误差的影响大小来调整。",
+        **fields,
+    )

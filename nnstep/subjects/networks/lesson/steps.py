@@ -1,0 +1,176 @@
+"""One step: a sample goes forward, its error comes back, and the weights change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nnstep.core.text import Phrase, counted, join, say
+from nnstep.page.blocks import Block, Note, Section
+from nnstep.page.working import working_table
+from nnstep.subjects.networks.dual import DualPerceptron
+from nnstep.subjects.networks.kinds import Elman
+from nnstep.subjects.networks.lesson import remarks
+from nnstep.subjects.networks.lesson.course import GAP, Course, Replay, left_out
+from nnstep.subjects.networks.lesson.plots import live_boundary
+from nnstep.subjects.networks.lesson.verification import after_epoch
+from nnstep.subjects.networks.lesson.weights import update_blocks
+from nnstep.subjects.networks.training.tracer import Tracer
+from nnstep.terms.term import Quantity, quantities
+
+MOST_UNITS, FIRST_UNITS = 12, 6
+"""A layer with more units than the first shows only so many."""
+MOST_TIMES = 12
+_AIDS = ("rho", "phi", "psi")
+
+
+def step_section(course: Course, number: int, *, whole: bool) -> Section:
+    replay = course.replay(number)
+    tracer, place = replay.tracer, number - replay.before.step - 1
+    blocks = list(worked_blocks(course, tracer, place, whole, updates=_moves(course, replay, place)))
+    blocks += (remarks.on_rule if course.names.one_layer else remarks.on_network)(course, replay, place)
+    if course.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
+        blocks += after_epoch(course, replay.after)
+    heading, aside = step_heading(course, replay, number)
+    live = live_boundary(course, replay.after if number == tracer.last_step else replay.before)
+    return Section(heading, blocks, aside, number, course.parameters(replay.before), live)
+
+
+def step_heading(course: Course, replay: Replay, number: int) -> tuple[Phrase, Phrase]:
+    """A step's heading, and the sample that stands beside it."""
+    sample = replay.tracer.indices[number - replay.before.step - 1]
+    heading = [say("Step {n}", "第 {n} 步", n=number), say("sample {n}", "样本 {n}", n=sample + 1)]
+    if replay.before.epoch > 1:
+        heading.insert(1, say("epoch {n}", "第 {n} 轮", n=replay.before.epoch))
+    return join(heading, " · "), join(course.sample_line(sample), GAP)
+
+
+def worked_blocks(course: Course, tracer: Tracer, place: int, whole: bool, *, updates: bool) -> Iterator[Block]:
+    """The working for the sample at this place in the batch, and then, if `updates`, the new weights."""
+    return (_rule_step if course.names.one_layer else _network_step)(course, tracer, place, whole, updates)
+
+
+def _most(size: int, whole: bool) -> int:
+    return size if whole or size <= MOST_UNITS else FIRST_UNITS
+
+
+def forward_values(course: Course, tracer: Tracer, place: int, *, whole: bool = False) -> list[Quantity]:
+    """A sample's values on the way forward, a unit at a time."""
+    inputs = [
+        (slot, 0, _most(grids[min(grids)].shape[0], whole))
+        for (slot, layer), grids in tracer.noted.items()
+        if not layer
+    ]
+    values = [
+        value
+        for slot, _, most in inputs
+        if slot != "gram"
+        for value in tracer.column(slot, 0, place, most)
+        if value.definition
+    ]
+    values = sorted(dict.fromkeys(values), key=lambda value: value.role != "input")
+    for layer in course.layers:
+        units = range(_most(layer.size, whole))
+        nets, outputs = (tracer.column(slot, layer.number, place, len(units)) for slot in ("net", "output"))
+        together = layer.activation.name == "softmax"  # Each of its outputs needs every net.
+        values += (
+            [*nets, *outputs] if together else [value for pair in zip(nets, outputs, strict=True) for value in pair]
+        )
+    return with_aids([*values, *tracer.column("loss", course.last, place)])
+
+
+def with_aids(values: list[Quantity], shown: list[Quantity] | None = None) -> list[Quantity]:
+    """The values, each after any of a product unit's ρ, φ and ψ that it needs and that is not yet shown."""
+    result = dict.fromkeys(shown or ())
+
+    def add(value: Quantity) -> None:
+        for operand in quantities(value.definition) if value.definition else ():
+            if operand.role in _AIDS and operand not in result:
+                add(operand)
+        result[value] = None
+
+    for value in values:
+        add(value)
+    return list(result)[len(shown or ()) :]
+
+
+def _hidden_units(course: Course, whole: bool) -> Iterator[Block]:
+    sizes = [len(course.network.kind.columns)] * any(slot != "input" for slot, _ in course.network.kind.columns)
+    sizes += [course.network.kind.inputs] * course.names.prepared + [layer.size for layer in course.layers]
+    if hidden := sum(size - _most(size, whole) for size in sizes):
+        yield left_out(counted(hidden, "unit", "units", "个单元"))
+
+
+def _rule_step(course: Course, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
+    values = forward_values(course, tracer, place, whole=whole)
+    signals = tracer.column("signal", 1, place, _most(course.layers[0].size, whole))
+    yield working_table([*values, *signals], course.digits)
+    yield from _hidden_units(course, whole)
+    if updates:
+        yield from _rule_update(course, tracer, whole)
+
+
+def _moves(course: Course, replay: Replay, place: int) -> bool:
+    """Whether this step has an update worth showing."""
+    tracer = replay.tracer
+    if place < len(tracer.indices) - 1:
+        return False
+    if len(tracer.indices) > 1 or not course.names.one_layer:
+        return True
+    return replay.after.updates > replay.before.updates or any(r.value for r in tracer.column("signal", 1, place))
+
+
+def _rule_update(course: Course, tracer: Tracer, whole: bool) -> Iterator[Block]:
+    if isinstance(course.network, DualPerceptron):
+        cells = [tracer.cell("alpha", 1, unit, tracer.indices[0]) for unit in range(course.layers[0].size)]
+        cells += [tracer.cell("weight", 1, *cell) for cell in course.cells(1, "weight")]
+        yield working_table(filter(None, cells), course.digits)
+    yield from update_blocks(course, tracer, "", whole=whole)
+
+
+def _network_step(course: Course, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
+    network = course.network
+    forward = forward_values(course, tracer, place, whole=whole)
+    yield working_table(forward, course.digits, say("Forward: net inputs and outputs", "正向传播：净输入与输出"))
+    yield from _hidden_units(course, whole)
+    if isinstance(network.kind, Elman):
+        before, after = tracer.column("context", 0, place), tracer.column(*network.kind.memory, place)
+        text = say(
+            "The context was {before}. The {outputs} {after} are kept, and the next context is made from them.",
+            "承接单元原为 {before}；{outputs} {after} 被保存下来，用作下一个样本的承接值。",
+            before=course.shown(before),
+            after=course.shown(after),
+            outputs=course.remembered,
+        )
+        yield Note(text, reveals=True)
+    if network.signal is not None and (updates or not network.through_time):
+        places = range(place, -1, -1) if network.through_time else [place]
+        signals = [
+            signal
+            for time in (places if whole else places[:MOST_TIMES])
+            for layer in course.layers[::-1]
+            for signal in tracer.column("signal", layer.number, time, _most(layer.size, whole))
+        ]
+        title: Phrase = say("Backward: error signals", "反向传播：误差信号")
+        yield working_table([*signals, *_twists(course, tracer, places, forward)], course.digits, title)
+        if not whole and len(places) > MOST_TIMES:
+            yield left_out(counted(len(places) - MOST_TIMES, "earlier time step", "earlier time steps", "个更早的时刻"))
+        if updates:
+            yield from update_blocks(
+                course,
+                tracer,
+                say("New weights: each is the old one plus its change", "更新权值：原值加上调整量"),
+                whole=whole,
+            )
+
+
+def _twists(course: Course, tracer: Tracer, places: range | list[int], forward: list[Quantity]) -> list[Quantity]:
+    """ψ of each product unit whose net needed ρ and φ; its changes will need it."""
+    needed = {value.at for value in forward if value.role == "phi"}
+    twists = [
+        psi
+        for time in places
+        for layer in course.layers
+        for psi in tracer.column("psi", layer.number, time)
+        if psi.at in needed
+    ]
+    return with_aids(twists, forward)

@@ -1,0 +1,86 @@
+"""A perceptron's check of all samples at once: a row of weights times a matrix of samples."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nnstep.core.maths import Array, Fenced, Maths, Numeral, chain
+from nnstep.core.text import Phrase, counted, say
+from nnstep.page.blocks import Block, Equation, Note
+from nnstep.subjects.networks.lesson import remarks
+from nnstep.subjects.networks.lesson.course import Course, equals, numbered
+from nnstep.subjects.networks.training.position import Position
+from nnstep.terms.spell import Spelling, shown
+
+MOST_SIDE = 8
+"""The most samples, inputs or units for which the matrices are written out."""
+
+
+def wrong_samples(course: Course, position: Position) -> list[int]:
+    training = course.model.plan.training
+    outputs = course.run.assess(position, training)[1]
+    return [training[k] for k in np.flatnonzero((outputs != course.model.samples.d.T[list(training)]).any(axis=1))]
+
+
+def still_wrong(wrong: list[int]) -> Phrase:
+    count = counted(len(wrong), "sample is", "samples are", "个样本")
+    return say("{count} still wrong: {which}", "仍有 {count}输出错误：{which}", count=count, which=numbered(wrong))
+
+
+def after_epoch(course: Course, position: Position) -> Iterator[Block]:
+    """The end of an epoch that is not the last."""
+    if course.model.plan.on_change != "restart":
+        yield from matrix_product(course, position)
+    text = say(
+        "Epoch {n} made {updates}. After it {wrong}. Another epoch begins.",
+        "第 {n} 轮共调整 {updates}。检验后{wrong}，因此开始新的一轮。",
+        n=position.epoch - 1,
+        updates=counted(position.epoch_updates, "update", "updates", "次"),
+        wrong=still_wrong(wrong_samples(course, position)),
+    )
+    yield Note(text, reveals=True)
+
+
+def matrix_product(course: Course, position: Position) -> Iterator[Block]:
+    layer, training, digits = course.layers[0], course.model.plan.training, course.digits
+    if max(len(training), layer.width, layer.size) > MOST_SIDE:
+        return
+    tracer = course.run.trace_forward(position, course.model.samples, training, [str(k + 1) for k in training])
+
+    def matrix(slot: str, number: int) -> Array:
+        columns = [tracer.column(slot, number, place) for place in range(len(training))]
+        return Array(tuple(tuple(Numeral(shown(cell, digits)) for cell in row) for row in zip(*columns, strict=True)))
+
+    def parameters(slot: str, width: int) -> Array:
+        return Array(
+            tuple(tuple(course.parameter(position, slot, 1, j, i) for i in range(width)) for j in range(layer.size))
+        )
+
+    net, out, d = (course.whole_name(slot, 1) for slot in ("net", "output", "target"))
+    product: list[Maths | str] = [net, "=", parameters("weight", layer.width), matrix("input", 0)]
+    if layer.offset:
+        offset = parameters("offset", 1)
+        single = offset.rows[0][0]
+        bare = Fenced(single) if isinstance(single, Numeral) and single.digits[0] == "-" else single
+        product += ["+" if layer.offset == "bias" else "−", bare if layer.size == 1 else offset]
+    nets = [cell for place in range(len(training)) for cell in tracer.column("net", 1, place)]
+    errors = tracer.batch.d - tracer.noted["output", 1][0]
+    error_rows = tuple(
+        tuple(course.typed(errors.at(j, k).value) for k in range(len(training))) for j in range(layer.size)
+    )
+    yield Note(
+        say(
+            "All samples at once: the weights times a matrix with a column for each.",
+            "一次检验全部样本：用权值乘以样本矩阵，每一列是一个样本。",
+        ),
+        reveals=True,
+    )
+    sign = "≈" if any(Spelling(cell, digits).approximate for cell in nets) else "="
+    yield Equation(chain(*product, sign, matrix("net", 1)), reveals=True)
+    yield Equation(equals(out, matrix("output", 1)), reveals=True)
+    yield Equation(equals(chain(d, "−", out), Array(error_rows)), reveals=True)
+    yield from (
+        Note(tie, reveals=True) for place in range(len(training)) for tie in remarks.ties(course, tracer, place)
+    )

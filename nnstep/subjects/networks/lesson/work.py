@@ -1,0 +1,208 @@
+"""A one-layer rule or a network, as a piece of work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
+from nnstep.core.text import Phrase, join, say
+from nnstep.page.blocks import Block, Section
+from nnstep.page.work import END, Work, slip_notice
+from nnstep.reading.document import Document
+from nnstep.subjects.networks.kinds import FunctionalLink
+from nnstep.subjects.networks.lesson import closing, opening, result
+from nnstep.subjects.networks.lesson.conventions import activation_names
+from nnstep.subjects.networks.lesson.course import GAP, Course, equals
+from nnstep.subjects.networks.lesson.given import settings
+from nnstep.subjects.networks.lesson.steps import step_section
+from nnstep.subjects.networks.lesson.summary import summary
+from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
+from nnstep.subjects.networks.reading.checks import read_setup
+from nnstep.subjects.networks.reading.keys import keys_of
+from nnstep.subjects.networks.reading.setup import Setup
+from nnstep.subjects.networks.reading.slips import with_slip
+from nnstep.subjects.networks.training.model import Model
+from nnstep.subjects.networks.training.tracer import Undefined
+from nnstep.terms.names import canonical, split_id
+from nnstep.terms.spell import Spelling
+from nnstep.terms.term import Quantity, Step, quantities
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def _reported(method: Callable[Concatenate[NetworkWork, P], R]) -> Callable[Concatenate[NetworkWork, P], R]:
+    """Turn a value that does not exist into an error that names it."""
+
+    @wraps(method)
+    def reporting(work: NetworkWork, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        try:
+            return method(work, *args, **kwargs)
+        except Undefined as error:
+            fault = _undefined(work.course, error)
+        except OverflowError:
+            fault = Fault(
+                say("A value is too large to hold.", "数值太大，无法表示。"),
+                say("Use smaller inputs or weights.", "请减小输入或权值。"),
+                ("predict",),
+            )
+        raise Problem(work.document.locate(fault), language=work.language)
+
+    return reporting
+
+
+ROLES = {
+    "net": say("Net inputs", "净输入"),
+    "output": say("Outputs", "输出"),
+    "loss": say("The loss", "误差"),
+    "signal": say("Learning and error signals", "学习信号与误差信号"),
+    "change": say("Weight changes", "权值调整量"),
+    "weight": say("New weights", "新权值"),
+}
+
+
+class NetworkWork(Work):
+    roles = ROLES
+
+    def __init__(self, setup: Setup, model: Model | None = None) -> None:
+        """The model is the scenario's, unless an ensemble has changed it."""
+        self.course = course = Course(setup, model) if model else Course(setup, *with_slip(setup))
+        self.document, self.algorithm, self.digits = setup.document, setup.algorithm, setup.keys.digits
+        self.title, self.language = setup.keys.title or opening.title(course), setup.document.language
+        self.inputs = [path for path in (setup.document.path, setup.dataset.path) if path]
+        self.notices = [slip_notice(setup.keys.slip, course.slip)] if course.slip else []
+        self.notices += setup.dataset.notes
+        self._check()
+
+    @classmethod
+    def start(cls, document: Document) -> NetworkWork:
+        return cls(read_setup(document.algorithm, document))
+
+    @classmethod
+    def schema(cls, algorithm: str) -> dict[str, Any]:
+        return keys_of(algorithm).schema()
+
+    @_reported
+    def _check(self) -> None:
+        """Find bad input now, before any of the lesson is printed."""
+        course = self.course
+        if isinstance(course.network.kind, FunctionalLink) or any(any(layer.products) for layer in course.layers):
+            course.run.assess(course.run.first, course.everyone)
+        refuse(filter(None, map(self._pin_fault, course.keys.pin)))
+
+    def _pin_fault(self, typed: str) -> Fault | None:
+        name, step = split_id(typed)
+        step = step if isinstance(step, int) else 1
+        known = self.values(step) if step and self.reach(step) == step else []
+        if any(canonical(value.name) == canonical(name) for value in known):
+            return None
+        remedy = (
+            suggestion(typed, [value.id for value in known])
+            if known
+            else say("Name a step of this run.", "请写本次运行中的步号。")
+        )
+        return Fault(say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed)), remedy, ("pin", typed))
+
+    @property
+    def interrupted(self) -> bool:
+        return self.course.run.last.stopped == "interrupted"
+
+    @_reported
+    def reach(self, step: int) -> int:
+        return self.course.run.reach(step, self.watch)
+
+    def given(self) -> Phrase:
+        return join([*settings(self.course), *activation_names(self.course)], GAP)
+
+    def opening(self) -> list[Section]:
+        return opening.opening(self.course)
+
+    @_reported
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        return step_section(self.course, number, whole=whole)
+
+    @_reported
+    def summary(self, steps: Sequence[int]) -> list[Block]:
+        return summary(self.course, steps)
+
+    @_reported
+    def closing(self, *, whole: bool = False) -> list[Section]:
+        self.reach(END)
+        return closing.closing(self.course, whole=whole)
+
+    def values(self, step: Step) -> list[Quantity]:
+        return list(self.each_value(step))
+
+    @_reported
+    def each_value(self, step: Step) -> Iterator[Quantity]:
+        if step == "final":
+            self.reach(END)
+            return closing.final_values(self.course)
+        return self.course.replay(step).tracer.values(step)
+
+    def record(self, number: int) -> dict[str, Any]:
+        replay = self.course.replay(number)
+        return {"epoch": replay.before.epoch, "sample": replay.tracer.indices[number - replay.before.step - 1] + 1}
+
+    @_reported
+    def result(self) -> dict[str, Any]:
+        self.reach(END)
+        return result.result(self.course)
+
+    def without_slip(self) -> NetworkWork:
+        if not self.course.slip:
+            return self
+        return NetworkWork(read_setup(self.algorithm, self.document.with_keys({"slip": None})))
+
+    def worksheet(self, steps: int = 0) -> NetworkWorksheet:
+        work = self.without_slip()
+        return NetworkWorksheet(work, work.course, steps)
+
+    def trained(self, path: Path) -> dict[str, Any] | None:
+        self.reach(END)
+        return result.trained(self.course, path)
+
+
+def _undefined(course: Course, error: Undefined) -> Fault:
+    value, number = error.quantity, error.sample + 1
+    predicting = getattr(value.symbol, "argument", "").startswith("p")
+    key = (
+        ("predict", error.sample)
+        if predicting
+        else ("samples", error.sample)
+        if course.keys.samples
+        else course.setup.dataset.key
+    )
+    sample = (
+        say("prediction {n}", "第 {n} 组预测输入", n=number) if predicting else say("sample {n}", "样本 {n}", n=number)
+    )
+    assert value.definition is not None
+    if value.role == "rho" and (
+        zero := next((q for q in quantities(value.definition) if q.role != "weight" and not q.value), None)
+    ):
+        cause = say(
+            "For {sample}, a product unit reads {x} = 0, which has no logarithm.",
+            "对于{sample}，乘积单元的输入 {x} = 0，而 0 没有对数。",
+            sample=sample,
+            x=zero.symbol,
+        )
+        remedy = say(
+            "Code the inputs as −1 and 1, or shift them away from 0.", "请把输入编码为 −1 和 1，或平移到不含 0 的范围。"
+        )
+        if zero.role == "output":
+            remedy = say(
+                "Give the layer before it an activation that is never 0, such as `sigmoid`.",
+                "请让前一层使用不会输出 0 的激活函数，如 `sigmoid`。",
+            )
+        return Fault(cause, remedy, key)
+    line = Spelling(value, course.digits)
+    cause = say(
+        "For {sample}, {line} has no value.",
+        "对于{sample}，{line} 没有意义。",
+        sample=sample,
+        line=equals(equals(value.symbol, line.formula), line.working),
+    )
+    return Fault(cause, say("Change the function or the sample.", "请修改这个函数或这个样本。"), key)

@@ -1,0 +1,160 @@
+"""The symbols that each book uses, and so the printed name of every value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from nnstep.core.maths import Symbol
+from nnstep.subjects.networks.kinds import Kind
+from nnstep.subjects.networks.units import Layer
+
+
+def _symbols(text: str) -> dict[str, str]:
+    return dict(pair.split("=") for pair in text.split())
+
+
+STANDARD = _symbols(
+    "input=x target=d net=net output=o signal=δ weight=w bias=b threshold=θ rate=η momentum=α loss=E "
+    "context=c tap=z function=h distortion=κ activation= history= history_counts=changes "
+    "numbering=through index_order=from-to bias_unit= threshold_outside="
+)
+"""A symbol such as `net_y` has a fixed subscript. `hidden_…` roles fall back on the output layer's."""
+
+_BY_KIND = "numbering=kind index_order=to-from hidden_weight=v direct_weight=u lateral_weight=s hidden_output=y"
+_SUFFIXED = "net=net_o hidden_net=net_y signal=δ_o hidden_signal=δ_y hidden_bias=b_y hidden_threshold=θ_y input=z tap=q"
+PRESETS = {
+    "standard": ("", "signal=r"),
+    "han-kamber": ("net=I output=O signal=Err bias=θ threshold=τ target=T rate=l", ""),
+    "zurada": (f"{_BY_KIND} {_SUFFIXED} activation=sgn", "input=x net=net signal=r rate=c"),
+    "hagan": (
+        "input=p target=t net=n output=a signal=s rate=α momentum=γ loss=F numbering=layer index_order=to-from",
+        "signal=e",
+    ),
+    "negnevitsky": ("net=X output=y target=y_d rate=α momentum=β", "output=Y target=Y_d signal=e"),
+    "li-hang": ("net=z output=h target=y function=φ numbering=layer index_order=to-from", "output=f signal=r"),
+    "zhou-zhihua": (
+        "target=y net=β output=ŷ signal=g bias=a hidden_net=α "
+        "hidden_output=b hidden_signal=e hidden_weight=v "
+        "hidden_threshold=γ hidden_bias=a_h direct_weight=u lateral_weight=s momentum=μ numbering=kind "
+        "threshold_outside=yes",
+        "net=net signal=r bias=b",
+    ),
+    "engelbrecht": (f"{_BY_KIND} {_SUFFIXED} target=t bias_unit=yes", "net=net signal=r weight=v"),
+}
+"""Each book's symbols for networks, and what it changes for a one-layer rule."""
+
+_BY_LAYER = ("net", "output", "signal", "weight", "bias", "threshold")
+ROLES = (*STANDARD, *(f"hidden_{role}" for role in _BY_LAYER), "direct_weight", "lateral_weight")
+_FIXED = {"rho": "ρ", "phi": "φ", "psi": "ψ"}
+
+
+def preset(name: str, *, one_layer: bool) -> dict[str, str]:
+    networks, rules = PRESETS[name]
+    return STANDARD | _symbols(networks) | (_symbols(rules) if one_layer else {})
+
+
+def symbol_of(symbols: Mapping[str, str], role: str, *indices: int, above: str = "") -> Symbol:
+    base, _, fixed = symbols[role].partition("_")
+    return Symbol(base, (*([fixed] if fixed else []), *map(str, indices)), above)
+
+
+@dataclass(frozen=True)
+class Names:
+    symbols: Mapping[str, str]
+    kind: Kind
+    layers: tuple[Layer, ...]
+    one_layer: bool
+    """A one-layer rule numbers its units from 1, and a single unit not at all."""
+    first_index: int = 1
+    prepared: bool = False
+    """Whether the inputs are scaled or activated, so that x′ is read in place of x."""
+
+    def of(self, slot: str, layer: int, row: int, column: int = 0) -> Symbol:
+        """The name of a cell. `column` counts only for parameters."""
+        if slot.endswith("_change"):
+            name = self.of(slot.removesuffix("_change"), layer, row, column)
+            return replace(name, base="Δ" + name.base)
+        if slot == "weight":
+            return self._weight(layer, row, *self.source(layer, column))
+        if slot == "alpha":
+            return Symbol("α", tuple(map(str, (*self._numbers(layer, row), column + 1))))
+        if slot == "gram":
+            return Symbol("G", (str(row + 1), str(column + 1)))
+        if slot == "loss":
+            return self.plain("loss")
+        if layer == 0:
+            return self._input(slot, row)
+        if slot in _FIXED:
+            return replace(self._unit("output", layer, row), base=_FIXED[slot])
+        if slot == "offset":
+            slot = self.layers[layer - 1].offset
+            if slot == "threshold" and self.symbols["bias_unit"]:
+                source = layer - 1 if layer == len(self.layers) else 0
+                return self._weight(layer, row, source, self.layers[source - 1].size if source else self._width)
+        return self._unit(slot, layer, row)
+
+    def plain(self, role: str) -> Symbol:
+        return symbol_of(self.symbols, role)
+
+    def source(self, layer: int, column: int) -> tuple[int, int]:
+        """The layer and the row that a column of weights reads."""
+        for source in self.layers[layer - 1].sources:
+            size = self.layers[source - 1].size if source else self._width
+            if column < size:
+                break
+            column -= size
+        return source, column
+
+    def read(self, layer: int, row: int) -> Symbol:
+        """The name of what later layers read from this row of a layer."""
+        return self.of("output", layer, row) if layer else self._input(*self._columns[row])
+
+    def number(self, layer: int, row: int) -> int:
+        """A unit's number in the subscripts."""
+        if layer == 0:
+            return row + self.first_index
+        numbering, earlier = self.symbols["numbering"], sum(self.kind.sizes[: layer - 1])
+        if self.one_layer or numbering == "layer" or (numbering == "kind" and layer == len(self.layers)):
+            return row + 1
+        return earlier + row + (self._width + self.first_index if numbering == "through" else 1)
+
+    @cached_property
+    def _columns(self) -> list[tuple[str, int]]:
+        return self.kind.columns
+
+    @property
+    def _width(self) -> int:
+        return len(self._columns)
+
+    def _numbers(self, layer: int, row: int) -> tuple[int, ...]:
+        return () if self.one_layer and self.layers[0].size == 1 else (self.number(layer, row),)
+
+    def _above(self, layer: int) -> str:
+        return str(layer) if self.symbols["numbering"] == "layer" and not self.one_layer else ""
+
+    def _input(self, slot: str, row: int) -> Symbol:
+        number = self.number(0, row + self.kind.inputs if slot == "context" else row)
+        name = symbol_of(self.symbols, "input" if slot == "given" else slot, number)
+        return replace(name, base=name.base + "′") if slot == "input" and self.prepared else name
+
+    def _role(self, role: str, layer: int) -> str:
+        return f"hidden_{role}" if layer < len(self.layers) and f"hidden_{role}" in self.symbols else role
+
+    def _unit(self, role: str, layer: int, row: int) -> Symbol:
+        above = "" if role == "target" else self._above(layer)
+        return symbol_of(self.symbols, self._role(role, layer), *self._numbers(layer, row), above=above)
+
+    def _weight(self, layer: int, row: int, source: int, source_row: int) -> Symbol:
+        role, last = self._role("weight", layer), layer == len(self.layers)
+        special = (
+            "direct_weight" if last and not source and layer > 1 else "lateral_weight" if source and not last else ""
+        )
+        start = self.number(source, source_row)
+        if self.symbols["numbering"] == "layer" and source:  # A cascade's columns run on through its sources.
+            earlier = self.layers[layer - 1].sources[: self.layers[layer - 1].sources.index(source)]
+            start += sum(self.kind.sizes[s - 1] if s else self._width for s in earlier)
+        indices = (start, *self._numbers(layer, row))
+        ordered = indices if self.symbols["index_order"] == "from-to" else indices[::-1]
+        return symbol_of(self.symbols, special if special in self.symbols else role, *ordered, above=self._above(layer))

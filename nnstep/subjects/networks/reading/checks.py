@@ -1,0 +1,298 @@
+"""Keys that disagree with one another, or that would be ignored."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+import numpy as np
+
+from nnstep.core.numbers import typed
+from nnstep.core.problem import MOST_FAULTS, Fault, Problem
+from nnstep.core.text import Phrase, plain, say
+from nnstep.reading.document import Document
+from nnstep.reading.group import read_keys
+from nnstep.subjects.networks.activations import SIGMOIDS, THRESHOLDS
+from nnstep.subjects.networks.kinds import KINDS, Elman
+from nnstep.subjects.networks.reading.idle import idle_keys, ignored
+from nnstep.subjects.networks.reading.keys import LearnerKeys, keys_of
+from nnstep.subjects.networks.reading.setup import Setup
+from nnstep.subjects.networks.reading.values import MOST_STEPS
+
+MOST_DUAL_SAMPLES = 500
+_REMOVE = say("Remove one of the two.", "请删去其中一个。")
+
+
+def read_setup(algorithm: str, document: Document) -> Setup:
+    """The scenario, checked throughout."""
+    setup = read_leniently(algorithm, document)
+    document.refuse_idle(idle_keys(setup))
+    return setup
+
+
+def read_leniently(algorithm: str, document: Document, split_seed: int | None = None) -> Setup:
+    """The scenario, checked for all but idle keys."""
+    setups: list[Setup] = []
+
+    def run(check: Callable[[Setup], Iterable[Fault]], keys: LearnerKeys) -> Iterable[Fault]:
+        setups.append(setups[0] if setups else Setup(algorithm, keys, document, split_seed))
+        return check(setups[0])
+
+    checks = (
+        _kind_keys,
+        _shapes,
+        _activations,
+        _thresholds,
+        _targets,
+        _loss,
+        _fixed,
+        _order,
+        _sequences,
+        _dual,
+        _notation,
+        _symbols,
+    )
+    read_keys(keys_of(algorithm), document.data, [partial(run, check) for check in checks])
+    return setups[0]
+
+
+def _clash(key: str, other: str, why: Phrase) -> Fault:
+    cause = say("`{a}` does not go with `{b}`: {why}.", "`{a}` 不能与 `{b}` 同用：{why}。", a=key, b=other, why=why)
+    return Fault(cause, _REMOVE, (key,), (other,))
+
+
+def _miscount(wanted: int, found: int) -> Phrase:
+    return say("Values wanted here: {a}. Given: {b}.", "这里应有 {a} 个值，实际为 {b} 个。", a=wanted, b=found)
+
+
+def _kind_keys(setup: Setup) -> Iterator[Fault]:
+    chosen = setup.get("network", "feedforward")
+    for key, owner in {key: name for name, kind in reversed(KINDS.items()) for key in kind.keys}.items():
+        if setup.keys.gives(key) and key not in KINDS[chosen].keys:
+            yield ignored(key, " / ".join(f"`network: {n}`" for n in KINDS if key in KINDS[n].keys), ("network",))
+        elif key in ("functions", "delays") and key in KINDS[chosen].keys and not setup.get(key):
+            cause = say("This kind of network needs `{key}`.", "这种网络需要 `{key}`。", key=key)
+            yield Fault(
+                cause,
+                say("Add it; `nnstep new {name}` shows how.", "请补上；可参考 `nnstep new {name}`。", name=owner),
+                ("network",),
+            )
+
+
+def _shapes(setup: Setup) -> Iterator[Fault]:
+    kind = setup.kind
+    if not kind.columns:
+        return
+    for number, spec in enumerate(setup.specs, 1):  # Each layer by itself, so that one does not hide another.
+        try:
+            spec.layer(number, kind, setup.symbols)
+            spec.per_unit(spec.offset or "distortion")
+        except Problem as problem:
+            yield from problem.faults
+    if (
+        not setup.rule
+        and setup.sizes_listed
+        and (size := setup.get("layers")[0].units) not in (kind.inputs, len(kind.columns))
+    ):
+        remedy = say("The first size is the number of inputs.", "第一个数是输入的个数。")
+        yield Fault(_miscount(kind.inputs, size), remedy, ("layers", 0), setup.dataset.key)
+    if (predict := setup.keys.predict) and len(predict.x) != kind.inputs:
+        remedy = say("Write one list of inputs for each: [[0.5, 0.5]].", "每组输入写成一个列表：[[0.5, 0.5]]。")
+        yield Fault(_miscount(kind.inputs, len(predict.x)), remedy, ("predict",), setup.dataset.key)
+    if isinstance(kind, Elman) and len(kind.start) not in (0, kind.context):
+        remedy = say("Give one value for each context unit.", "请为每个承接单元各写一个值。")
+        yield Fault(_miscount(kind.context, len(kind.start)), remedy, ("context_start",), ("layers",))
+
+
+def _activations(setup: Setup) -> Iterator[Fault]:
+    keys, algorithm = setup.keys, setup.algorithm
+    if setup.rule and not setup.rule.activation and not keys.activation and setup.get("signal") != "target":
+        cause = say(
+            "Books differ on this rule's activation, so it must be given.",
+            "各教材对这一规则的激活函数说法不一，必须指明。",
+        )
+        yield Fault(
+            cause,
+            say("Add `activation: sign`, or another.", "请加上 `activation: sign` 或其他激活函数。"),
+            ("algorithm",),
+        )
+    for spec in setup.specs:
+        names, key = set(spec.activation_names), spec.lookup("activation")[1]
+        if algorithm == "perceptron" and not names <= THRESHOLDS.keys():
+            cause = say("A perceptron's output is `step` or `sign`.", "感知器的激活函数只能是 `step` 或 `sign`。")
+            yield Fault(
+                cause,
+                say("For a smooth one use `algorithm: delta`.", "连续的激活函数请用 `algorithm: delta`。"),
+                key,
+                ("algorithm",),
+            )
+        elif algorithm in ("backprop", "delta") and names & THRESHOLDS.keys():
+            cause = say("`step` and `sign` have no slope to learn from.", "`step` 和 `sign` 没有可用于学习的导数。")
+            remedy = say(
+                "Use `sigmoid`, or `algorithm: perceptron` or `forward`.",
+                "请改用 `sigmoid`，或改用 `perceptron`、`forward` 算法。",
+            )
+            yield Fault(cause, remedy, key, ("algorithm",))
+    if keys.steepness and _used(setup).isdisjoint(SIGMOIDS):
+        yield ignored("steepness", "`sigmoid` / `bipolar-sigmoid`", ("activation",))
+
+
+def _used(setup: Setup) -> set[str]:
+    return {name for spec in setup.specs for name in spec.activation_names} | {setup.get("input_activation")}
+
+
+def _thresholds(setup: Setup) -> Iterator[Fault]:
+    keys, lows = setup.keys, [THRESHOLDS[name] for name in _used(setup) & THRESHOLDS.keys()]
+    present = [key for key in ("at_zero", "dead_zone") if keys.gives(key)]
+    if not lows:
+        yield from (ignored(key, "`step` / `sign`", ("activation",)) for key in present)
+    elif len(present) == 2:
+        yield _clash("at_zero", "dead_zone", say("the output in the dead zone is 0", "死区内的输出总是 0"))
+    elif keys.at_zero is not None and not max(lows) <= keys.at_zero <= 1:
+        cause = say(
+            "The output at 0 must lie from {low} to 1.", "净输入为 0 时的输出应在 {low} 到 1 之间。", low=max(lows)
+        )
+        yield Fault(cause, say("Write {low} or 1.", "请写 {low} 或 1。", low=max(lows)), ("at_zero",), ("activation",))
+
+
+def _targets(setup: Setup) -> Iterator[Fault]:
+    data, last = setup.dataset, setup.specs[-1]
+    d, needed = data.samples.d, setup.algorithm == "backprop" or (setup.rule and setup.rule.taught)
+    if not len(d) and (needed or setup.get("signal") == "target" or setup.get("until_loss") is not None):
+        remedy = say(
+            "Give each sample a `d`, or `data` a `target`.", "请给每个样本写上 `d`，或在 `data` 中写 `target`。"
+        )
+        yield Fault(say("The samples have no targets.", "样本没有期望输出。"), remedy, data.key)
+    elif len(d) not in (0, last.size):
+        cause = say(
+            "Targets in each sample: {a}. Output units: {b}.",
+            "每个样本有 {a} 个期望输出，输出单元却有 {b} 个。",
+            a=len(d),
+            b=last.size,
+        )
+        yield Fault(
+            cause,
+            say("Give one target for each output unit.", "请为每个输出单元各写一个期望输出。"),
+            data.key,
+            (*last.path, "weights"),
+        )
+    elif len(d) and setup.algorithm in ("perceptron", "forward") and set(last.activation_names) <= THRESHOLDS.keys():
+        lows = np.array([[THRESHOLDS[name]] for name in last.activation_names])
+        able = (d == 1) | (d == lows) | ((d == 0) & (setup.keys.dead_zone is not None))
+        for unit, sample in np.argwhere(~able)[: 1 if data.path else MOST_FAULTS].tolist():
+            yield _unreachable(setup, last.activation_names[unit], sample, float(d[unit, sample]))
+
+
+def _unreachable(setup: Setup, name: str, sample: int, target: float) -> Fault:
+    cause = say(
+        "`{name}` gives {low} or 1, and can never give the target {d}.",
+        "`{name}` 只能输出 {low} 或 1，不可能得到期望输出 {d}。",
+        name=name,
+        low=THRESHOLDS[name],
+        d=typed(target),
+    )
+    remedy = say(
+        "Code the two classes so, or use `algorithm: lms`.", "请按这两个值给类别编码，或改用 `algorithm: lms`。"
+    )
+    if fits := next((other for other, low in THRESHOLDS.items() if low == target), None):
+        remedy = say("Use `activation: {fits}`.", "请改用 `activation: {fits}`。", fits=fits)
+    return Fault(cause, remedy, ("samples", sample, "d") if setup.keys.samples else setup.dataset.key, ("activation",))
+
+
+def _loss(setup: Setup) -> Iterator[Fault]:
+    d = setup.dataset.samples.d
+    if setup.keys.gives("loss") and not len(d):
+        yield ignored("loss", say("targets", "期望输出"), setup.dataset.key)
+    if setup.get("loss") != "cross-entropy":
+        return
+    names, key = set(setup.specs[-1].activation_names), setup.specs[-1].lookup("activation")[1]
+    if names not in ({"sigmoid"}, {"softmax"}) or setup.algorithm == "lms":
+        cause = say("Cross-entropy needs outputs that are probabilities.", "交叉熵要求输出是概率。")
+        remedy = say(
+            "End in `sigmoid` or `softmax`, with `backprop` or `delta`.",
+            "请用 `backprop` 或 `delta`，且输出层为 `sigmoid` 或 `softmax`。",
+        )
+        yield Fault(cause, remedy, ("loss",), key)
+    elif ((d < 0) | (d > 1)).any() or (names == {"softmax"} and d.size and (abs(d.sum(axis=0) - 1) > 1e-9).any()):
+        cause = say("Cross-entropy needs targets that are probabilities.", "交叉熵要求期望输出是概率。")
+        remedy = say(
+            "Keep them from 0 to 1; after softmax they must sum to 1.",
+            "它们应在 0 到 1 之间；用 softmax 时总和须为 1。",
+        )
+        yield Fault(cause, remedy, ("loss",), setup.dataset.key)
+
+
+def _fixed(setup: Setup) -> Iterator[Fault]:
+    if setup.kind.columns:
+        present = {layer.offset for layer in setup.layers} | {"distortion" for s in setup.specs if s.own.distortion}
+        yield from (ignored("fixed", f"`{name}`") for name in setup.get("fixed", ()) if name not in present)
+
+
+def _order(setup: Setup) -> Iterator[Fault]:
+    order, count = setup.get("order", "cycle"), len(setup.dataset.samples)
+    if isinstance(order, tuple):
+        if max(order) > count:
+            cause = say("There is no sample {n}.", "没有第 {n} 个样本。", n=max(order))
+            yield Fault(cause, say("Use 1 to {n}.", "请用 1 到 {n}。", n=count), ("order",), setup.dataset.key)
+        if setup.get("shuffle") or setup.plan.held_out:
+            yield _clash(
+                "order",
+                "shuffle" if setup.get("shuffle") else "data",
+                say("each picks the samples", "两者都要决定样本的取法"),
+            )
+    elif order != "cycle" and setup.algorithm != "perceptron":
+        yield ignored("order", "`algorithm: perceptron`", ("algorithm",))
+    if setup.keys.gives("epochs") and setup.plan.epochs * len(setup.plan.order) > MOST_STEPS:
+        cause = say(
+            "The run would be over the limit of {n} steps.", "运行步数将超过 {n} 步的上限。", n=f"{MOST_STEPS:,}"
+        )
+        yield Fault(cause, say("Use fewer epochs.", "请减少轮数。"), ("epochs",))
+
+
+def _sequences(setup: Setup) -> Iterator[Fault]:
+    if setup.get("sequences") and not setup.kind.memory:
+        yield ignored("sequences", "`network: elman` / `jordan` / `time-delay`", ("network",))
+    if setup.get("shuffle") and setup.kind.memory and not setup.get("sequences"):
+        yield _clash("shuffle", "network", say("the samples are one sequence", "这些样本是一个有先后次序的序列"))
+    if setup.get("through_time") and setup.keys.gives("batch") and (setup.get("batch") or setup.get("sequences")):
+        yield _clash("batch", "through_time", say("each sequence makes one update", "每个序列只更新一次"))
+
+
+def _dual(setup: Setup) -> Iterator[Fault]:
+    if setup.get("form") != "dual":
+        return
+    if any(weight != 0 for row in setup.specs[0].weights for weight in row):
+        yield _clash("weights", "form", say("the dual form starts from w = 0", "对偶形式从 w = 0 开始"))
+    if setup.names.prepared:
+        yield _clash("data", "form", say("the Gram matrix is of unscaled samples", "Gram 矩阵由未缩放的样本算出"))
+    if len(setup.dataset.samples) > MOST_DUAL_SAMPLES:
+        yield _clash(
+            "form",
+            setup.dataset.key[0],
+            say("its limit is {n} samples", "它最多只能处理 {n} 个样本", n=MOST_DUAL_SAMPLES),
+        )
+
+
+def _notation(setup: Setup) -> Iterator[Fault]:
+    if setup.rule and setup.keys.notation.get("threshold_outside"):
+        yield ignored("notation.threshold_outside", "`algorithm: backprop` / `forward`", ("algorithm",))
+    if "history_counts" in setup.keys.notation and not (setup.rule and setup.symbols["history"]):
+        yield ignored(
+            "notation.history_counts", say("a one-layer rule with a `history`", "带 `history` 的单层学习规则")
+        )
+
+
+def _symbols(setup: Setup) -> Iterator[Fault]:
+    """A user's own symbols must leave every value a name of its own."""
+    if setup.keys.notation.keys() <= {"preset", "first_index"} or not setup.kind.columns:
+        return
+    names, seen = setup.names, set[str]()
+    cells = [("given", 0, 0), *((slot, 0, row) for slot, row in setup.kind.columns[-1:] if slot != "input")]
+    for layer in setup.layers:
+        slots = ["net", "output", "signal", "weight", *["offset"] * bool(layer.offset)]
+        cells += [(slot, layer.number, 0) for slot in slots]
+    for cell in [*cells, ("target", len(setup.layers), 0), ("loss", 1, 0)]:
+        if (name := plain(names.of(*cell))) in seen:
+            cause = say("Two different values would both be called {name}.", "两个不同的量都会叫作 {name}。", name=name)
+            yield Fault(cause, say("Give each role its own symbol.", "请给每种量用不同的符号。"), ("notation",))
+        seen.add(name)

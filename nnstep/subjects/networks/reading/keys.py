@@ -1,0 +1,218 @@
+"""The keys of one-layer rules, networks and ensembles. Each algorithm has just the keys that it uses."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Annotated, Any
+
+from nnstep.core.text import say
+from nnstep.reading import fields as f
+from nnstep.reading.fields import Flag, Names, Positive, Real, Share, Vector, choosing, counting
+from nnstep.reading.group import Group, key, reading_group
+from nnstep.reading.keys import Keys
+from nnstep.reading.tables.keys import Columns, TableKeys
+from nnstep.reading.vary import Count, Range, Vary
+from nnstep.subjects.networks import activations
+from nnstep.subjects.networks.kinds import KINDS
+from nnstep.subjects.networks.losses import LOSSES
+from nnstep.subjects.networks.reading import values as v
+from nnstep.subjects.networks.reading.samples import PREDICT, SAMPLES, SEQUENCES
+from nnstep.subjects.networks.rules import RULES
+from nnstep.subjects.networks.training.model import Samples
+from nnstep.subjects.networks.training.slips import SLIPS
+
+MOST_LAYERS, MOST_UNITS, MOST_MEMBERS = 50, 5000, 100
+
+
+class DataKeys(TableKeys):
+    """Keys under `data`, for one-layer rules and networks."""
+
+    target: Columns = key([], "The column or columns to learn. Classes are coded in sorted order.")
+    inputs: Columns = key([], "The input columns. Default: all but the target.")
+    categories: Columns = key([], "Input columns to code as one 0/1 input a value, though they hold digits.")
+    lookalikes: Annotated[str, choosing("merge", "keep")] = key(
+        "", "For values such as `Cat` and `cat`: `merge` them, or `keep` them apart."
+    )
+    scale: Annotated[str, choosing("none", "minmax", "standard")] = key("none", "Fitted on the training rows alone.")
+    test: Share = key(Fraction(0), "The share of rows held out, drawn from `seed` within each class.")
+
+
+class NetworkVary(Vary):
+    """Keys under `vary`, for one-layer rules and networks."""
+
+    weights: Range = key(
+        None, "`[low, high]`, `{from: -1, to: 1, step: 0.1}`, `{values: [-1, 1]}`, one number, or `keep`."
+    )
+    bias: Range = key(None, "The same, for biases.")
+    threshold: Range = key(None, "The same, for thresholds.")
+    inputs: Range = key(None, "The same, for the samples' `x`.")
+    targets: Range = key(None, "The same, for the samples' `d`. Default: `keep`.")
+    learning_rate: Range = key(None, "The same, for η.")
+    updates: Count = key(None, "A perceptron's updates: a number, or `[least, most]`.")
+
+
+class LearnerKeys(Keys):
+    """Keys of every one-layer rule and network."""
+
+    samples: Annotated[Samples | None, SAMPLES] = key(None, "`[{x: [1, 0], d: 1}, …]`; `d` is a number or a list.")
+    data: DataKeys | None = key(None, "A file of samples, in place of `samples`.")
+    predict: Annotated[Samples | None, PREDICT] = key(None, "Inputs to run through the final weights.")
+    activation: v.Activations = key(None, "One activation, or one for each unit.")
+    bias: v.Offsets = key(None, "net = w·x + b. One number for every unit, or one a unit.")
+    threshold: v.Offsets = key(None, "net = w·x − θ. With neither this nor `bias` there is no offset.")
+    at_zero: Real = key(None, "The output of `step` or `sign` at net = 0. Default: the low value.")
+    dead_zone: v.NotNegative = key(None, "`step` or `sign` gives 0 while the size of net is at most this.")
+    steepness: Positive = key(None, "λ of `sigmoid` and `bipolar-sigmoid`.")
+    rows: Annotated[str, choosing("units", "inputs")] = key("units", "What each row of `weights` belongs to.")
+    seed: Annotated[int, counting(0, 10**12)] = key(0, "Decides drawn weights, shuffling and the held-out rows.")
+    round: v.Rounding = key({}, "Decimals to round to and go on with: one number, or `{net: 3, signal: 4}`.")
+    pin: dict[str, Real] = key({}, "`{id: value}`: go on from this value in place of the computed one.")
+    slip: Annotated[str, choosing(*SLIPS)] = key("", Keys.keys["slip"].description)
+    notation: v.Notation = key({}, "A book's symbols by preset, or a mapping from role to symbol.")
+    first_index: Annotated[int, counting(0, 1)] = key(1, "0 numbers the inputs from x0.")
+    vary: NetworkVary | None = key(None, "The ranges from which `make` draws its variants.")
+
+
+class Training(Group):
+    learning_rate: Positive = key(..., "η.")
+    epochs: Annotated[int, counting(0, v.MOST_STEPS)] = key(
+        1, "The most passes. Default 1; 1000 for a perceptron. With 0 the weights are only used."
+    )
+    fixed: Annotated[list[str], f.listing(choosing("bias", "threshold", "distortion"), 3)] = key(
+        [], "What is not learned, such as `[bias]`."
+    )
+
+
+class Measured(Group):
+    loss: Annotated[str, choosing(*LOSSES)] = key("half-squared", "Summed over the output units.")
+
+
+class OpenEnded(Group):
+    until_loss: v.NotNegative = key(
+        None, "Stop when the loss over all training samples, after an epoch, is at most this."
+    )
+    shuffle: Flag = key(False, "Present the samples in a new order each epoch.")
+
+
+class Descent(Measured, OpenEnded):
+    batch: v.BatchSize = key(1, "Samples to an update: a number, or `all`.")
+    batch_mean: Flag = key(False, "Average a batch's changes. By default they are summed.")
+    momentum: Share = key(Fraction(0), "The share of the last change that is added to this one.")
+    damped_momentum: Flag = key(False, "Multiply the rest of each change by 1 − `momentum`, as Hagan does.")
+
+
+class RuleKeys(Training, LearnerKeys):
+    """Keys of every one-layer rule."""
+
+    weights: v.Weights = key(None, "A list, or one list a unit. Default: zeros.")
+    order: v.Order = key("cycle", "`cycle`, a perceptron's `repeat` or `restart`, or one epoch's sample numbers.")
+
+
+class Targeted(Group):
+    signal: Annotated[str, choosing("default", "target")] = key(
+        "default", "`target`: r = d (a perceptron: when wrong)."
+    )
+
+
+class PerceptronKeys(Targeted, RuleKeys):
+    form: Annotated[str, choosing("primal", "dual")] = key(
+        "primal", "`dual` learns one α a sample, from the Gram matrix."
+    )
+
+
+class PlainRuleKeys(OpenEnded, RuleKeys):
+    pass
+
+
+class TargetedRuleKeys(Targeted, PlainRuleKeys):
+    pass
+
+
+class DescentRuleKeys(Descent, RuleKeys):
+    pass
+
+
+class LayerKeys(Group):
+    """Keys of each entry under `layers`."""
+
+    weights: v.Weights = key(None, "One row a unit. `~` stands where there is no connection.")
+    units: Annotated[int, counting(1, MOST_UNITS)] = key(0, "The number of units, whose weights are drawn or named.")
+    bias: v.Offsets = key(None, "One a unit, or one number that each starts with.")
+    threshold: v.Offsets = key(None, "The same, subtracted.")
+    activation: v.Activations = key(None, "This layer's own: one, or one a unit.")
+    rows: Annotated[str, choosing("units", "inputs")] = key("", "What each row of `weights` belongs to.")
+    unit: Annotated[v.PerUnit | None, v.choices("sum", "product")] = key(
+        None, "`sum` or `product`: one, or one a unit."
+    )
+    distortion: v.Offsets = key(None, "For product units: the exponent of one more input, which is −1.")
+
+
+def _layers(value: Any) -> Any:
+    """`[3, 2, 1]` lists sizes, the inputs first."""
+    if not (parts := f.as_list(value)):
+        f.expected(say("at least one layer", "至少一层"), "", "[3, 2, 1]")
+    sizes = not any(isinstance(part, dict | list) for part in parts)
+    return f.listing(reading_group(LayerKeys), MOST_LAYERS).read([{"units": n} for n in parts] if sizes else parts)
+
+
+def _members(value: Any) -> Any:
+    if not isinstance(value, list) or not value:
+        return [{}] * f.whole(2, MOST_MEMBERS)(value)
+    return f.listing(f.reading(f.mapping, {}), MOST_MEMBERS).read(value)
+
+
+_LAYERS = f.Reading(_layers, lambda: f.list_of({"anyOf": [LayerKeys.schema(), {"type": "integer"}]}))
+_MEMBERS = f.reading(_members, {"anyOf": [f.list_of({"type": "object"}), {"type": "integer"}]})
+
+
+class NetworkKeys(Measured, LearnerKeys):
+    """Keys of `forward` and `backprop`."""
+
+    layers: Annotated[list[LayerKeys], _LAYERS] = key(
+        ..., "The layers, hidden first; or their sizes, inputs first: `[3, 2, 1]`."
+    )
+    weights: dict[str, Real] = key({}, "Weights, biases and thresholds by their printed names: `{w14: 0.2}`.")
+    network: Annotated[str, choosing(*KINDS)] = key("feedforward", "The kind, which decides what a layer reads.")
+    input_activation: Annotated[str, choosing(*activations.NAMES)] = key("", "Applied to the inputs.")
+    functions: Names = key([], "For `functional-link`: `[x1, x2, x1*x2]`.")
+    context_gain: Real = key(None, "For `elman` and `jordan`: the weight of the copy. Default 1.")
+    context_start: Vector = key((), "For `elman` and `jordan`: the context at the start of a sequence. Default zeros.")
+    delays: Annotated[int, counting(1, 1000)] = key(0, "For `time-delay`: the delayed copies of each input.")
+    sequences: Annotated[Samples | None, SEQUENCES] = key(
+        None, "Several lists of samples. The memory is reset for each."
+    )
+
+
+class BackpropKeys(Training, Descent, NetworkKeys):
+    delta: Annotated[str, choosing("error", "gradient")] = key("error", "δ = −∂E/∂net, or with `gradient` +∂E/∂net.")
+    through_time: Flag = key(False, "Back-propagate through each whole sequence, and update once for it.")
+
+
+class Ensemble(Group):
+    """The keys that `ensemble` adds. Any key of `backprop` beside them is shared by all the members."""
+
+    members: Annotated[list[dict[str, Any]], _MEMBERS] = key(
+        ..., "Each member's own keys, such as `seed` or `layers`; or how many there are."
+    )
+    combine: Annotated[str, choosing("mean", "weighted", "vote")] = key(
+        "mean", "How the members' answers are combined."
+    )
+    member_weights: Vector = key((), "For `weighted`: one for each member.")
+    bagging: Flag = key(False, "Train each member on its own draw of the samples, with replacement.")
+
+
+class EnsembleKeys(Ensemble, Keys):
+    pass
+
+
+def keys_of(algorithm: str) -> type[LearnerKeys]:
+    if (rule := RULES.get(algorithm)) is None:
+        return BackpropKeys if algorithm == "backprop" else NetworkKeys
+    if algorithm == "perceptron":
+        return PerceptronKeys
+    return DescentRuleKeys if rule.descends else TargetedRuleKeys if rule.target_signal else PlainRuleKeys
+
+
+def setting(keys: Group, name: str, otherwise: Any = None) -> Any:
+    """A key that only some algorithms have."""
+    return getattr(keys, name) if name in type(keys).keys else otherwise

@@ -1,0 +1,291 @@
+"""From a scenario's keys to the model that is run. Each part is built when it is first needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from nnstep.core.problem import Problem
+from nnstep.core.text import plain, say
+from nnstep.reading import fields as f
+from nnstep.reading.document import Document, fold
+from nnstep.subjects.networks import notation
+from nnstep.subjects.networks.dual import DualPerceptron
+from nnstep.subjects.networks.hook import PARAMETERS, State
+from nnstep.subjects.networks.kinds import KINDS, Kind
+from nnstep.subjects.networks.losses import LOSSES, Loss
+from nnstep.subjects.networks.network import Network
+from nnstep.subjects.networks.notation import Names
+from nnstep.subjects.networks.reading.dataset import Dataset, read_dataset, scaling, split
+from nnstep.subjects.networks.reading.keys import LayerKeys, LearnerKeys, setting
+from nnstep.subjects.networks.reading.layers import (
+    Spec,
+    activation,
+    disagree,
+    given,
+    named_weights,
+    starting_state,
+    zeros,
+)
+from nnstep.subjects.networks.rules import RULES, Rule, Signal, output_signal
+from nnstep.subjects.networks.training.model import Indices, Model, Plan
+from nnstep.subjects.networks.units import Layer
+from nnstep.terms.expression import Expression, parse
+from nnstep.terms.grid import Matrix, constant
+from nnstep.terms.names import canonical, split_id
+from nnstep.terms.term import Quantity, Step
+
+PERCEPTRON_EPOCHS = 1000
+
+
+@dataclass(frozen=True)
+class Setup:
+    algorithm: str
+    keys: LearnerKeys
+    document: Document
+    split_seed: int | None = None
+    """An ensemble's members have seeds of their own, and all hold out the same rows."""
+
+    def get(self, key: str, otherwise: Any = None) -> Any:
+        return setting(self.keys, key, otherwise)
+
+    @property
+    def rule(self) -> Rule | None:
+        return RULES.get(self.algorithm)
+
+    @cached_property
+    def symbols(self) -> dict[str, str]:
+        chosen = self.keys.notation
+        return notation.preset(chosen.get("preset", "standard"), one_layer=bool(self.rule)) | chosen
+
+    @property
+    def first_index(self) -> int:
+        return int(self.symbols.get("first_index", self.keys.first_index))
+
+    @cached_property
+    def _uncoded(self) -> Dataset:
+        sources = [key for key in ("samples", "sequences", "data") if self.get(key)]
+        if len(sources) > 1:
+            cause = say("The samples are given twice.", "样本给出了两次。")
+            raise disagree(
+                cause, say("Keep one of the two keys.", "这两个键请只留一个。"), (sources[1],), (sources[0],)
+            )
+        if not sources:
+            remedy = say(
+                "Add `samples: [{{x: [1, 0], d: 1}}]`, or `data`.",
+                "请加上 `samples: [{{x: [1, 0], d: 1}}]` 或 `data`。",
+            )
+            f.reject(say("`samples` is missing.", "缺少 `samples`。"), remedy)
+        if self.keys.data:
+            return read_dataset(self.keys.data, self.document.folder)
+        return Dataset(self.get(sources[0]), (sources[0],))
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        last = self.specs[-1]
+        output = activation(last.activation_names[0], self.keys, self.symbols)
+        two_valued = self.algorithm in ("perceptron", "forward") and bool(output.threshold) and not self.keys.dead_zone
+        return self._uncoded.coded(last.size, output.low, two_valued=two_valued)
+
+    @cached_property
+    def sizes_listed(self) -> bool:
+        """Whether `layers` is a list of sizes, of which the first is the inputs'."""
+        typed: Any = next((value for key, value in self.document.data.items() if fold(key) == "layers"), [{}])
+        return not isinstance(f.as_list(typed)[0], dict)
+
+    @cached_property
+    def specs(self) -> list[Spec]:
+        if self.rule:
+            return [Spec(self.keys, self._one_layer(), (), "sum", self.rule.activation or "linear")]
+        layers, multiplies = list(enumerate(self.get("layers"))), self.get("network") == "product-unit"
+        if not (layers := layers[self.sizes_listed :]):
+            cause = say("This gives the inputs and no layer.", "这里只有输入，没有任何一层。")
+            f.reject(cause, say("List the inputs first: [2, 1].", "请先写输入个数：[2, 1]。"), "layers")
+        default = "linear" if multiplies else "sigmoid"
+        return [
+            Spec(self.keys, own, ("layers", index), "product" if multiplies and not place else "sum", default)
+            for place, (index, own) in enumerate(layers)
+        ]
+
+    def _one_layer(self) -> LayerKeys:
+        if weights := self.get("weights"):
+            return LayerKeys(weights=weights)
+        data, offsets = self._uncoded, self.keys.bias or self.keys.threshold
+        units = (
+            len(data.labels) if len(data.labels) > 2 else len(data.samples.d) or (len(offsets.values) if offsets else 1)
+        )
+        return LayerKeys(units=units)
+
+    @cached_property
+    def kind(self) -> Kind:
+        kind, gain = KINDS[self.get("network", "feedforward")], self.get("context_gain")
+        options = {
+            "inputs": len(self._uncoded.samples.x),
+            "sizes": tuple(spec.size for spec in self.specs),
+            "functions": self._functions(),
+            "delays": self.get("delays"),
+            "gain": None if gain is None else given({"gain": "g"}, "gain", gain),
+            "start": self.get("context_start"),
+        }
+        return kind(**{field.name: options[field.name] for field in fields(kind)})
+
+    def _functions(self) -> list[Expression]:
+        count, letters = len(self._uncoded.samples.x), dict.fromkeys(("x", self.symbols["input"]))
+        names = [f"{letter}{row + self.first_index}" for letter in letters for row in range(count)]
+        names += self._uncoded.columns
+
+        def own_index(expression: Expression) -> Expression:
+            if isinstance(expression, tuple):
+                return expression[0], tuple(map(own_index, expression[1]))
+            return expression % count if isinstance(expression, int) else expression
+
+        try:
+            return f.each(lambda text: own_index(parse(text, names)), enumerate(self.get("functions", ())))
+        except Problem as problem:
+            raise Problem(*f.under(("functions",), problem.faults)) from None
+
+    @cached_property
+    def _parameters(self) -> tuple[Names, State]:
+        layers = [spec.layer(number, self.kind, self.symbols) for number, spec in enumerate(self.specs, 1)]
+        named = {} if self.rule else self.get("weights")
+        state = starting_state(self.specs, layers, None if self.rule or named else self.keys.seed)
+        prepared = bool(self.get("input_activation") or (self.keys.data and self.keys.data.scale != "none"))
+        names = Names(self.symbols, self.kind, tuple(layers), bool(self.rule), self.first_index, prepared)
+        return replace(names, layers=named_weights(named, self.specs, names, state)) if named else names, state
+
+    @property
+    def names(self) -> Names:
+        return self._parameters[0]
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        return self.names.layers
+
+    @cached_property
+    def _split(self) -> tuple[Indices, Indices]:
+        seed = self.keys.seed if self.split_seed is None else self.split_seed
+        return split(self.dataset, self.keys.data, seed, in_time=bool(self.kind.memory))
+
+    @property
+    def draws_weights(self) -> bool:
+        """Whether the seed decides some starting weights."""
+        return not (self.rule or self.get("weights") or all(spec.weights for spec in self.specs))
+
+    @property
+    def draws_samples(self) -> bool:
+        """Whether the seed decides the samples' order, or which are held out. A sequence holds out its end."""
+        return bool(self.get("shuffle") or (self.plan.held_out and not self.kind.memory))
+
+    @cached_property
+    def plan(self) -> Plan:
+        (training, held_out), order = self._split, self.get("order", "cycle")
+        perceptron, listed = self.algorithm == "perceptron", isinstance(order, tuple)
+        epoch = tuple(number - 1 for number in order) if listed else training
+        if self.algorithm == "forward":
+            epoch = tuple(range(len(self.dataset.samples)))
+        return Plan(
+            epoch,
+            training,
+            held_out,
+            epochs=PERCEPTRON_EPOCHS if perceptron and not self.keys.gives("epochs") else self.get("epochs", 1),
+            batch=self.get("batch", 1) or len(epoch),
+            on_change="" if listed or order == "cycle" else order,
+            verifies=perceptron,
+            until_loss=self.get("until_loss"),
+            shuffle_seed=self.keys.seed if self.get("shuffle") else None,
+        )
+
+    def _signal(self) -> Signal | None:
+        loss = self.get("loss")
+        if self.algorithm == "backprop" or (self.rule and loss == "cross-entropy"):
+            return output_signal(loss, gradient=self.get("delta") == "gradient")
+        if self.rule is None:
+            return None
+        return self.rule.target_signal if self.get("signal") == "target" else self.rule.signal
+
+    def _loss(self) -> Loss:
+        loss = LOSSES[self.get("loss", "half-squared")]
+        return (lambda function, net, out, d: loss(function, net, net, d)) if self.algorithm == "lms" else loss
+
+    def _rate(self) -> Matrix:
+        rate = given(self.symbols, "rate", self.get("learning_rate", Fraction(0)))
+        if self.get("damped_momentum"):
+            rate = (1 - given(self.symbols, "momentum", self.get("momentum"))) * rate
+        if self.rule and self.get("loss") == "squared":
+            return 2 * rate
+        return -rate if self.get("delta") == "gradient" else rate
+
+    def _prepare(self) -> Callable[[Matrix], Matrix] | None:
+        steps = []
+        if (data := self.keys.data) and data.scale != "none":
+            steps.append(scaling(self.dataset.samples, self._split[0], data.scale, self.first_index))
+        if name := self.get("input_activation"):
+            steps.append(activation(name, self.keys, self.symbols).output)
+        return (lambda x: steps[1](steps[0](x))) if len(steps) == 2 else next(iter(steps), None)
+
+    @cached_property
+    def network(self) -> Network:
+        momentum = given(self.symbols, "momentum", share) if (share := self.get("momentum")) else None
+        parts = (self.kind, self.layers, self._loss(), self._signal(), self._rate(), momentum)
+        if self.get("form") != "dual":
+            return Network(
+                *parts,
+                batch_mean=self.get("batch_mean", False),
+                through_time=self.get("through_time", False),
+                prepare=self._prepare(),
+                threshold_outside=bool(self.symbols["threshold_outside"]) and not self.rule,
+            )
+        samples, name = self.dataset.samples, self.names.of
+        side = "s" if self.symbols["target"] == "y" and (samples.d == 0).any() else "y"
+
+        def typed(symbol: Any, value: float) -> Quantity:
+            return Quantity(symbol, samples.exact(value), "sample", given=True)
+
+        x = [
+            [typed(replace(name("given", 0, i), above=str(j + 1)), v) for j, v in enumerate(row)]
+            for i, row in enumerate(samples.x)
+        ]
+        y = [
+            [typed(replace(name("alpha", 1, unit, j), base=side), 1 if d == 1 else -1) for j, d in enumerate(row)]
+            for unit, row in enumerate(samples.d)
+        ]
+        return DualPerceptron(*parts, samples=constant(x), sides=constant(y), indices=constant([range(len(samples))]))
+
+    @cached_property
+    def pins(self) -> dict[tuple[str, Step], Fraction]:
+        pins: dict[tuple[str, Step], Fraction] = {}
+        for typed, value in self.keys.pin.items():
+            name, step = split_id(typed)
+            if step == "final" or (step is None and len(self.plan.order) * self.plan.epochs > 1):
+                cause = say("A pin must name its step.", "`pin` 必须指明步号。")
+                f.reject(cause, say("Write, say, `{name}@1`.", "例如写成 `{name}@1`。", name=plain(name)), "pin", typed)
+            pins[canonical(name), 1 if step is None else step] = value
+        return pins
+
+    @cached_property
+    def model(self) -> Model:
+        start, network, samples = dict(self._parameters[1]), self.network, self.dataset.samples
+        if network.momentum is not None:
+            learned = [(slot, layer.number) for layer in self.layers for slot in PARAMETERS if slot in layer.learned]
+            start |= {(f"{slot}_change", number): zeros(*start[slot, number].shape) for slot, number in learned}
+        if slot := self.kind.memory:
+            start[slot] = zeros(self.kind.sizes[slot[1] - 1] if slot[1] else len(self.kind.columns), 1)
+        if isinstance(network, DualPerceptron):
+            start["alpha", 1] = zeros(self.layers[0].size, len(samples))
+        units = [layer.activation.of_unit(unit) for layer in self.layers for unit in range(layer.size)]
+        descends = self.rule.descends if self.rule else self.algorithm == "backprop"
+        thresholds = [bool(unit.threshold) for unit in units]
+        return Model(
+            network,
+            start,
+            samples,
+            self.plan,
+            self.names,
+            exact=not descends and (all(thresholds) if self.rule else any(thresholds)),
+            reports_loss=bool(len(samples.d)) and (descends or not self.rule or self.plan.until_loss is not None),
+            places=self.keys.round,
+            pins=self.pins,
+        )

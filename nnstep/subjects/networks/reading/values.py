@@ -1,0 +1,147 @@
+"""The kinds of value that only network keys take."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Any, TypeAlias
+
+from nnstep.core.problem import quoted
+from nnstep.core.text import say
+from nnstep.reading import fields as f
+from nnstep.reading.document import fold
+from nnstep.reading.fields import NUMBER_SCHEMA, TEXT_SCHEMA, list_of, one_or_list, reading
+from nnstep.subjects.networks import activations, notation
+
+MOST_STEPS = 100_000_000
+ROUNDED = ("net", "output", "signal", "weight")
+ROUNDABLE = (*ROUNDED, "change", "loss", "input", "function", "context", "tap", "rho", "phi", "psi", "alpha")
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Weights as they were typed. None stands where there is no connection."""
+
+    rows: tuple[tuple[Fraction | None, ...], ...]
+    flat: bool
+
+
+@dataclass(frozen=True)
+class PerUnit:
+    """One value for each unit, or one that all of them share."""
+
+    values: tuple[Any, ...]
+    shared: bool
+
+
+def rows(value: Any) -> Rows:
+    def weight(cell: Any) -> Fraction | None:
+        return None if str(cell).lower() in ("~", "null") else f.number(cell)
+
+    def row(cells: Any) -> tuple[Fraction | None, ...]:
+        return tuple(f.each(weight, enumerate(f.as_list(cells)))) or f.vector([])
+
+    if not (isinstance(value, list) and any(isinstance(part, list) for part in value)):
+        return Rows((row(value),), flat=True)
+    result = f.each(row, enumerate(value))
+    if (odd := next((i for i, each in enumerate(result) if len(each) != len(result[0])), None)) is not None:
+        cause = say(
+            "This row has {a} weights, and the first has {b}.",
+            "这一行有 {a} 个权值，第一行却有 {b} 个。",
+            a=len(result[odd]),
+            b=len(result[0]),
+        )
+        f.reject(cause, say("Give every row the same number.", "每一行的权值个数应当相同。"), odd)
+    return Rows(tuple(result), flat=False)
+
+
+def offsets(value: Any) -> PerUnit:
+    values = f.vector(value)
+    return PerUnit(values, shared=len(values) == 1 and not isinstance(value, list))
+
+
+def choices(*options: str) -> Any:
+    def read(value: Any) -> PerUnit:
+        if isinstance(value, list) and value:
+            return PerUnit(tuple(f.each(f.choice(*options), enumerate(f.as_list(value)))), shared=False)
+        return PerUnit((f.choice(*options)(value),), shared=True)
+
+    return reading(read, one_or_list({"enum": list(options)}))
+
+
+def rounding(value: Any) -> dict[str, int]:
+    places = f.whole(0, 12)
+    if not isinstance(value, dict):
+        return dict.fromkeys(ROUNDED, places(value))
+    roles = f.each(f.choice(*ROUNDABLE), ((key, key) for key in value))
+    return dict(zip(roles, f.each(places, value.items()), strict=True))
+
+
+def order(value: Any) -> str | tuple[int, ...]:
+    if isinstance(value, list) and value:
+        return tuple(f.each(f.whole(1, MOST_STEPS), enumerate(f.as_list(value))))
+    return f.choice("cycle", "repeat", "restart")(value)
+
+
+def batch(value: Any) -> int:
+    """0 stands for all."""
+    return 0 if str(value).lower() == "all" else f.whole(1, MOST_STEPS)(value)
+
+
+def not_negative(value: Any) -> Fraction:
+    if (result := f.number(value)) < 0:
+        f.expected(say("a number from 0 up", "不小于 0 的数"), value, "0.1")
+    return result
+
+
+_SETTINGS: dict[str, Callable[[Any], str]] = {
+    "preset": f.choice(*notation.PRESETS),
+    "numbering": f.choice("through", "kind", "layer"),
+    "index_order": f.choice("from-to", "to-from"),
+    "history_counts": f.choice("changes", "steps"),
+    "first_index": f.choice("0", "1"),
+    **dict.fromkeys(("bias_unit", "threshold_outside"), lambda value: "yes" if f.flag(value) else ""),
+}
+
+
+def symbols(value: Any) -> dict[str, str]:
+    if not isinstance(value, dict):
+        return {"preset": _SETTINGS["preset"](value)}
+
+    def entry(pair: tuple[str, Any]) -> tuple[str, str]:
+        role = f.choice(*notation.ROLES, "preset", "first_index")(fold(pair[0]))
+        return role, _SETTINGS.get(role, _symbol)(pair[1])
+
+    return dict(f.each(entry, ((key, (key, symbol)) for key, symbol in value.items())))
+
+
+def _symbol(value: Any) -> str:
+    text = f.text(value)
+    if len(text) > 12 or "@" in text or not text.isprintable() or text[0] == "_":
+        cause = say("{text} cannot be a symbol.", "{text} 不能用作符号。", text=quoted(text))
+        f.reject(cause, say("Use up to 12 characters, with no @.", "请用不超过 12 个字符，且不含 @。"))
+    return text
+
+
+_CELL = {"anyOf": [*NUMBER_SCHEMA["anyOf"], {"type": "null"}]}
+_PLACES = {"type": "integer", "minimum": 0, "maximum": 12}
+
+Weights: TypeAlias = Annotated[Rows | None, reading(rows, list_of(one_or_list(_CELL)))]
+Offsets: TypeAlias = Annotated[PerUnit | None, reading(offsets, one_or_list(NUMBER_SCHEMA))]
+Activations: TypeAlias = Annotated[PerUnit | None, choices(*activations.NAMES)]
+NotNegative: TypeAlias = Annotated[Fraction | None, reading(not_negative, NUMBER_SCHEMA)]
+Rounding: TypeAlias = Annotated[
+    dict[str, int], reading(rounding, {"anyOf": [_PLACES, {"type": "object", "additionalProperties": _PLACES}]})
+]
+Order: TypeAlias = Annotated[
+    str | tuple[int, ...],
+    reading(order, {"anyOf": [{"enum": ["cycle", "repeat", "restart"]}, list_of({"type": "integer"})]}),
+]
+BatchSize: TypeAlias = Annotated[int, reading(batch, {"anyOf": [{"type": "integer"}, {"const": "all"}]})]
+Notation: TypeAlias = Annotated[
+    dict[str, str],
+    reading(
+        symbols, {"anyOf": [{"enum": list(notation.PRESETS)}, {"type": "object", "additionalProperties": TEXT_SCHEMA}]}
+    ),
+]

@@ -1,0 +1,87 @@
+"""Learning rules. All are Δw = η·r·x, and differ in the learning signal r (Zurada, chapter 2)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from nnstep.core.text import Text, say
+from nnstep.subjects.networks.activations import Activation
+from nnstep.terms.functions import DIFFERS
+from nnstep.terms.grid import Matrix, each
+
+Signal: TypeAlias = Callable[[Activation, Matrix, Matrix, Matrix], Matrix]
+"""The output layer's signal, from its activation, its nets, its outputs and the targets."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    title: Text
+    idea: Text
+    signal: Signal
+    activation: str | None
+    """The default, where books agree on one."""
+    target_signal: Signal | None = None
+    """The signal under `signal: target`. A rule without one has no such key."""
+    descends: bool = False
+    """Whether it follows the gradient of a loss, and so takes `loss`, `batch` and `momentum`."""
+    taught: bool = True
+    """Whether it needs targets."""
+
+
+RULES = {
+    "perceptron": Rule(
+        say("The perceptron rule", "感知器学习规则"),
+        say(
+            "The weights change only when the output is wrong. Unlike Hebb's rule, it has a teacher: the target.",
+            "只有输出错误时才调整权值。与没有教师信号的 Hebb 规则不同，它以期望输出为教师。",
+        ),
+        lambda f, net, out, d: d - out,
+        "step",
+        target_signal=lambda f, net, out, d: d * each(DIFFERS, out, d),
+    ),
+    "hebb": Rule(
+        say("Hebb's rule", "Hebb 学习规则"),
+        say(
+            "A weight grows when its input and the learning signal have the same sign. No error is measured.",
+            "输入与学习信号同号时权值增大，异号时减小，不计算误差。",
+        ),
+        lambda f, net, out, d: out,
+        None,
+        target_signal=lambda f, net, out, d: d,
+        taught=False,
+    ),
+    "delta": Rule(
+        say("The delta rule", "δ 学习规则"),
+        say(
+            "The weights move down the slope of the error, so the signal is the error times the activation's slope.",
+            "权值沿误差的负梯度方向调整，学习信号等于误差乘以激活函数的导数。",
+        ),
+        lambda f, net, out, d: f.back(net, out, d - out),
+        "sigmoid",
+        descends=True,
+    ),
+    "lms": Rule(
+        say("The LMS (Widrow–Hoff) rule", "LMS（Widrow–Hoff）学习规则"),
+        say(
+            "The error is measured at the net, before any activation, and the weights move to shrink its square.",
+            "误差在激活之前、按净输入计算，权值朝着使误差平方减小的方向调整。",
+        ),
+        lambda f, net, out, d: d - net,
+        "linear",
+        descends=True,
+    ),
+}
+
+
+def output_signal(loss: str, *, gradient: bool = False) -> Signal:
+    """Back-propagation's δ = −∂E/∂net at the output layer; or +∂E/∂net."""
+
+    def signal(f: Activation, net: Matrix, out: Matrix, d: Matrix) -> Matrix:
+        error = out - d if gradient else d - out
+        if loss == "cross-entropy":  # The activation's slope cancels against the logarithm's.
+            return f.steepen(error)
+        return f.back(net, out, 2 * error if loss == "squared" else error)
+
+    return signal

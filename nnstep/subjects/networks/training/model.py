@@ -1,0 +1,132 @@
+"""All that a run depends on: a network, its samples, the order of training and the rules of hand work."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nnstep.core.numbers import exact
+from nnstep.subjects.networks.hook import PARAMETERS, State
+from nnstep.subjects.networks.network import Network
+from nnstep.subjects.networks.notation import Names
+from nnstep.terms.grid import Floats
+from nnstep.terms.term import Quantity, Step, Term
+
+if TYPE_CHECKING:
+    from nnstep.subjects.networks.training.tracer import Tracer
+
+Indices: TypeAlias = tuple[int, ...]
+"""Samples, counted from 0."""
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    x: Floats
+    """A column for each sample."""
+    d: Floats
+    """It has no rows where there are no targets."""
+    starts: frozenset[int] = frozenset({0})
+    """The samples that begin a sequence."""
+    fractions: Mapping[float, Fraction] = field(default_factory=dict)
+    """What was typed, for the numbers that are not the shortest decimal of their float: 1/3."""
+
+    def __len__(self) -> int:
+        return int(self.x.shape[1])
+
+    def exact(self, value: float) -> Fraction:
+        return self.fractions.get(value) or exact(float(value))
+
+    def whole(self, values: Floats) -> tuple[NDArray[np.object_], int]:
+        """The inputs or the targets as whole numbers, and what they were all multiplied by."""
+        distinct, places = np.unique(values, return_inverse=True)
+        ratios = [self.exact(value).as_integer_ratio() for value in distinct.tolist()]
+        scale = math.lcm(*{bottom for _, bottom in ratios})
+        wholes = np.array([top * (scale // bottom) for top, bottom in ratios], object)
+        return wholes[places].reshape(values.shape), scale
+
+
+@dataclass(frozen=True)
+class Plan:
+    order: Indices
+    """The samples of one epoch."""
+    training: Indices
+    """The samples on which the loss is measured and a perceptron is verified."""
+    held_out: Indices = ()
+    epochs: int = 1
+    batch: int = 1
+    on_change: str = ""
+    """A perceptron's `repeat` or `restart`."""
+    verifies: bool = False
+    """Whether it stops when every sample is right, as a perceptron does."""
+    until_loss: Fraction | None = None
+    shuffle_seed: int | None = None
+    most_repeats: int = 1_000_000
+    """The updates in one epoch after which `repeat` gives up."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    network: Network
+    start: State
+    """Arrays of fractions."""
+    samples: Samples
+    plan: Plan
+    names: Names
+    exact: bool = False
+    """Whether fractions stay short however long it runs, as they do with threshold units."""
+    reports_loss: bool = False
+    """Whether the lesson speaks of a loss. A perceptron's only tells whether every sample is right."""
+    places: Mapping[str, int] = field(default_factory=dict)
+    """The decimals that each role is rounded to."""
+    pins: Mapping[tuple[str, Step], Fraction] = field(default_factory=dict)
+    """Values to go on from, by canonical name and step."""
+    slip: Callable[[Tracer, Quantity], Term] | None = None
+    """Gives a quantity's definition as someone who makes a certain mistake would have it."""
+    first_step: int = 0
+    """How many steps come before this run's, as in an ensemble."""
+
+    @cached_property
+    def size(self) -> int:
+        return sum(int(matrix.size) for (slot, _), matrix in self.start.items() if slot in (*PARAMETERS, "alpha"))
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether every value must pass through the hook."""
+        return bool(self.places or self.slip)
+
+    def batches(self, epoch: int) -> list[Indices]:
+        """The samples of each update in an epoch."""
+        plan, order = self.plan, self.plan.order
+        if self.network.kind.memory:
+            sequences = self._sequences
+            if plan.shuffle_seed is not None:
+                sequences = [sequences[i] for i in shuffled(len(sequences), f"{plan.shuffle_seed} {epoch}")]
+            if self.network.through_time:
+                return sequences
+            order = tuple(index for sequence in sequences for index in sequence)
+        elif plan.shuffle_seed is not None:
+            order = tuple([order[i] for i in shuffled(len(order), f"{plan.shuffle_seed} {epoch}")])
+        return [order[i : i + plan.batch] for i in range(0, len(order), plan.batch)]
+
+    @cached_property
+    def _sequences(self) -> list[Indices]:
+        order = self.plan.order
+        cuts = [place for place, index in enumerate(order) if index in self.samples.starts or not place]
+        return [order[first:last] for first, last in zip(cuts, [*cuts[1:], len(order)], strict=True)]
+
+    def starts(self, samples: Samples, batch: Indices) -> tuple[bool, ...]:
+        return tuple([index in samples.starts for index in batch]) if self.network.kind.memory else ()
+
+
+def shuffled(count: int, seed: str) -> Sequence[int]:
+    """0 … count − 1 in a random order. It uses `random()` alone, whose stream Python promises to keep."""
+    draw = Random(seed).random
+    return sorted(range(count), key=lambda _: draw())

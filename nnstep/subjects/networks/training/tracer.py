@@ -1,0 +1,228 @@
+"""The hook that gives each value its name, and is the one place that rounds, pins or makes a slip."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache, cached_property, partial
+from typing import Literal
+
+import numpy as np
+
+from nnstep.core.maths import Symbol
+from nnstep.core.numbers import Number, rounded
+from nnstep.subjects.networks.hook import PARAMETERS, Batch, Note, State
+from nnstep.subjects.networks.training.model import Indices, Model, Samples
+from nnstep.terms.grid import Floats, Grid, Matrix
+from nnstep.terms.names import canonical
+from nnstep.terms.term import ZERO, Quantity, Step, Term
+
+LONGEST_FRACTION = 10**40
+"""Under gradient descent a fraction's digits triple with each update. Past this it becomes a float."""
+
+ROLES = {"offset": "weight", "distortion": "weight", "given": "input"} | {f"{p}_change": "change" for p in PARAMETERS}
+"""The role of each slot that is not its own."""
+UPDATED = (*PARAMETERS, *(f"{name}_change" for name in PARAMETERS), "alpha")
+"""The slots that belong to an update, and not to one sample."""
+
+
+class Undefined(ArithmeticError):
+    """A value that does not exist, such as ln 0."""
+
+    def __init__(self, quantity: Quantity, sample: int) -> None:
+        self.quantity, self.sample = quantity, sample
+
+
+class _Deferred(Quantity):
+    """A quantity whose definition is built when it is asked for, so that a long sequence is no deep recursion."""
+
+    _define: Callable[[], Term]
+
+    @classmethod
+    def of(cls, named: Quantity, value: float, define: Callable[[], Term]) -> Quantity:
+        quantity = cls(named.symbol, value, named.role, named.step, named.at)
+        quantity._define = define
+        del quantity.definition
+        return quantity
+
+    @cached_property
+    def definition(self) -> Term:  # type: ignore[override]
+        return self._define()
+
+
+@dataclass(eq=False)
+class Tracer:
+    """One update, or one forward pass, over terms."""
+
+    model: Model
+    before: State
+    samples: Samples
+    indices: Indices
+    done: int
+    """The step that left this state."""
+    numbers: Literal["exact", "floats", "unknown"]
+    """Exact values are all worked at once, floats when asked for. Unknown ones serve to generate code."""
+    labels: Sequence[str] | None = None
+    """Given for a pass that is no step: its values are `@final`, and carry their sample's label."""
+    noted: dict[tuple[str, int], dict[int, Grid]] = field(default_factory=dict)
+    """Each slot's grids, by their first sample's place in the batch."""
+    order: list[tuple[str, int, int, Grid]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.state = {slot: self._carried(*slot, matrix) for slot, matrix in self.before.items()}
+        last, starts = len(self.model.network.layers), self.model.starts(self.samples, self.indices)
+        index = self._leaves(np.array([self.indices], float), lambda i, j, v: Quantity(Symbol("i"), v, "index"))
+        x, d = self._given("given", 0, self.samples.x), self._given("target", last, self.samples.d)
+        self.batch = Batch(x, d, index, starts)
+        self.noted |= {("given", 0): {0: x}, ("target", last): {0: d}}
+
+    @property
+    def last_step(self) -> int:
+        return self.done + len(self.indices)
+
+    def hook(self, time: int) -> Note:
+        return partial(self._note, time)
+
+    def note_losses(self) -> None:
+        """Add each sample's loss, which an update has no need of."""
+        network, last = self.model.network, self.model.network.layers[-1]
+        for time, out in self.noted["output", last.number].items():
+            net = network.activated(last, self.state, self.noted["net", last.number][time])
+            d = self.batch.d[:, time : time + out.shape[1]]
+            network.error(net, out, d, self.hook(time))
+
+    def cell(self, slot: str, layer: int, row: int, column: int = 0) -> Quantity | None:
+        """A value, if there is one. `column` is a parameter's column, or else the sample's place in the batch."""
+        if slot == "input" and (slot, layer) not in self.noted:
+            slot = "given"
+        grids = self.noted.get((slot, layer), {})
+        time = column if column in grids and slot not in UPDATED else 0
+        if time not in grids or row >= grids[time].shape[0]:
+            return None
+        term = grids[time].at(row, column - time)
+        return term if isinstance(term, Quantity) else None
+
+    def column(self, slot: str, layer: int, place: int, most: int | None = None) -> list[Quantity]:
+        """A slot's values for the sample at this place in the batch."""
+        grids = self.noted.get((slot, layer)) or (self.noted["given", 0] if slot == "input" else {})
+        rows = next(iter(grids.values())).shape[0] if grids else 0
+        return [cell for row in range(rows)[:most] if (cell := self.cell(slot, layer, row, place))]
+
+    def values(self, step: Step) -> Iterator[Quantity]:
+        """What a step works out, in the engine's order."""
+        for slot, _, time, grid in self.order:
+            columns: Sequence[int] = range(grid.shape[1])
+            if isinstance(step, int) and not self._at_end(slot):
+                columns = [c for c in [step - self.done - 1 - time] if c in columns]
+            elif step not in ("final", self.last_step):
+                continue
+            cells = (grid.cell(row, column) for row in range(grid.shape[0]) for column in columns)
+            yield from (cell for cell in cells if isinstance(cell, Quantity))
+
+    def _at_end(self, slot: str) -> bool:
+        """Whether the slot is worked out at the batch's last step."""
+        return slot in UPDATED or (slot in ("signal", "psi") and self.model.network.through_time)
+
+    def _quantity(self, slot: str, layer: int, row: int, column: int, value: Number) -> Quantity:
+        role, names = ROLES.get(slot, slot), self.model.names
+        step: Step = self.last_step
+        if slot in UPDATED:
+            symbol = names.of(slot, layer, row, column)
+            width = self.model.network.layers[layer - 1].width
+            place = {"offset": 0, "distortion": width + 1}.get(slot.removesuffix("_change"), column + 1)
+            at: tuple[int, ...] = (layer, row + 1, place)
+        else:
+            symbol, at = names.of(slot, layer, row, self.indices[column]), (layer, row + 1)
+            if self.labels is not None:
+                symbol, step = replace(symbol, argument=self.labels[column]), "final"
+            elif self._at_end(slot) and len(self.indices) > 1:
+                symbol = replace(symbol, argument=str(self.done + column + 1))
+            else:
+                step = self.done + column + 1
+        return Quantity(symbol, value, role, step, at, places=self.model.places.get(role))
+
+    def _leaves(self, values: Matrix, leaf: Callable[[int, int, Number], Term]) -> Grid:
+        unknown = self.numbers == "unknown"
+        cell = cache(lambda i, j: leaf(i, j, math.nan if unknown else values.item(i, j)))
+        return Grid(values.shape, cell, values.astype(float) if self.numbers == "floats" else None)
+
+    def _given(self, slot: str, layer: int, values: Floats) -> Grid:
+        def leaf(row: int, column: int, value: Number) -> Term:
+            typed = value if math.isnan(value) else self.samples.exact(float(value))
+            return replace(self._quantity(slot, layer, row, column, typed), given=True, places=None)
+
+        return self._leaves(values[:, self.indices], leaf)
+
+    def _carried(self, slot: str, layer: int, values: Matrix) -> Grid:
+        network = self.model.network
+        fixed = slot in PARAMETERS and (network.signal is None or slot not in network.layers[layer - 1].learned)
+        # A memory moves on with each sample of a forward pass, though no step is done.
+        given = fixed or (self.done == self.model.first_step and (slot, layer) != network.kind.memory)
+
+        def leaf(row: int, column: int, value: Number) -> Term:
+            if self._is_gap(slot, layer, row, column):
+                return ZERO
+            if given and not math.isnan(value):
+                value = self.model.start[slot, layer][row, column]
+            quantity = self._quantity(slot, layer, row, column, value)
+            quantity.step, quantity.given = 0 if given else self.done, given
+            if slot.endswith("_change"):
+                quantity.role = "previous"
+            return quantity
+
+        return self._leaves(values, leaf)
+
+    def _is_gap(self, slot: str, layer: int, row: int, column: int) -> bool:
+        if slot.startswith("weight"):
+            return (row, column) in self.model.network.layers[layer - 1].gaps
+        return slot.startswith("distortion") and not self.model.network.layers[layer - 1].products[row]
+
+    def _note(self, time: int, slot: str, layer: int, value: Grid) -> Grid:
+        numbers = value.numbers if self.numbers == "floats" else None
+
+        def cell(row: int, column: int) -> Term:
+            if self._is_gap(slot, layer, row, column):
+                return ZERO
+            quantity = self._quantity(slot, layer, row, time + column, math.nan)
+            if numbers is not None:
+                return _Deferred.of(quantity, numbers.item(row, column), partial(value.cell, row, column))
+            quantity.definition = value.cell(row, column)
+            if self.numbers == "exact":
+                self._work_out(quantity, self.indices[0 if slot in UPDATED else time + column])
+            return quantity
+
+        grid = Grid(value.shape, cache(cell), numbers)
+        self.noted.setdefault((slot, layer), {})[time] = grid
+        self.order.append((slot, layer, time, grid))
+        if self.numbers != "floats":
+            grid.cells()
+        return grid
+
+    def _work_out(self, quantity: Quantity, sample: int) -> None:
+        model = self.model
+        if model.slip:
+            quantity.definition = model.slip(self, quantity)
+        assert quantity.definition is not None
+        try:
+            value = quantity.definition.value
+        except (ValueError, ZeroDivisionError):
+            raise Undefined(quantity, sample) from None
+        if not math.isfinite(value):
+            raise OverflowError
+        if model.pins and (pin := model.pins.get((canonical(quantity.name), quantity.step))) is not None:
+            value, quantity.pinned = pin, True
+        elif quantity.places is not None:
+            value = rounded(value, quantity.places)
+        elif isinstance(value, Fraction) and value.denominator > LONGEST_FRACTION and not model.exact:
+            value = float(value)
+        quantity.value = value
+
+
+def state_of(grids: State) -> State:
+    """The values in grids of terms."""
+    return {
+        slot: np.array([cell.value for cell in grid.cells()], object).reshape(grid.shape)
+        for slot, grid in grids.items()
+    }

@@ -1,0 +1,1 @@
+"""What marking, the quiz and what-if need to know of networks."""

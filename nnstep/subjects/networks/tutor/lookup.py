@@ -1,0 +1,98 @@
+"""The names that a network's values go by besides their own: η, `weights`, `outputs`, W(2)."""
+
+from __future__ import annotations
+
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from nnstep.core.maths import Symbol
+from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.text import plain, say
+from nnstep.page.work import END
+from nnstep.subjects.networks.lesson.work import NetworkWork
+from nnstep.terms.names import canonical, split_id
+from nnstep.terms.term import Quantity, Step
+from nnstep.tutor.lookup import Index
+
+
+def is_prediction(value: Quantity) -> bool:
+    return isinstance(value.symbol, Symbol) and value.symbol.argument.startswith("p")
+
+
+class LearningIndex(Index):
+    """For a network or an ensemble."""
+
+    def _names_at(self, step: Step) -> dict[str, list[Quantity]]:
+        """η is the learning rate in every notation."""
+        return {"η": [value for value in self.at(step).values() if value.role == "rate"]} | super()._names_at(step)
+
+    def is_vector(self, parts: Sequence[Quantity]) -> bool:
+        """Weights make one only within a layer."""
+        return len({part.at[0] for part in parts if len(part.at) > 2 and part.at[2]}) < 2
+
+    def place(self, value: Quantity) -> tuple[float, ...]:
+        """As the scenario lists them, with a bias last."""
+        if len(value.at) < 3:
+            return value.at
+        layer, unit, column = value.at
+        return (layer, column or math.inf, unit) if self._by_inputs(layer) else (layer, unit, column or math.inf)
+
+    def _by_inputs(self, layer: int) -> bool:
+        return False
+
+
+class NetworkIndex(LearningIndex):
+    work: NetworkWork
+
+    def resolve(self, typed: str) -> list[Quantity]:
+        name, step = split_id(typed)
+        return (step is None and self._in_history(name)) or super().resolve(typed)
+
+    def _by_inputs(self, layer: int) -> bool:
+        return self.work.course.setup.specs[layer - 1].by_inputs
+
+    def totals(self, step: Step) -> Iterator[Quantity]:
+        work = self.work
+        if step == "final" and work.course.names.one_layer:
+            yield Quantity(Symbol("updates"), Fraction(work.course.run.last.updates), "count", step)
+
+    def groups(self, step: Step) -> dict[str, list[Quantity]]:
+        """The weights, the biases or thresholds, and the final outputs, by their names in a run's result."""
+        course, here, groups = self.work.course, self.at(step), dict[str, list[Quantity]]()
+        for layer in course.layers:
+            for slot, name in (("weight", "weights"), ("offset", layer.offset)):
+                symbols = (course.names.of(slot, layer.number, *at) for at in course.cells(layer.number, slot))
+                if parts := [here[key] for symbol in symbols if (key := f"{plain(symbol)}@{step}") in here]:
+                    groups.setdefault(name, []).extend(sorted(parts, key=self.place))
+        outputs = [
+            value
+            for value in here.values()
+            if value.role == "output" and value.at[:1] == (course.last,) and not is_prediction(value)
+        ]
+        return groups | ({"outputs": outputs} if outputs else {})
+
+    @cached_property
+    def first_step(self) -> int:  # type: ignore[override]
+        return self.work.course.replay(1).tracer.last_step
+
+    def _in_history(self, name: str) -> list[Quantity]:
+        """W(2): the weights after two changes or two steps, in a scenario whose notation has such a history."""
+        work, match = self.work, re.fullmatch(r"(.+)\(([0-9]{1,9})\)", canonical(name))
+        if not (match and work.course.names.one_layer):
+            return []
+        course, wanted = work.course, int(match[2])
+        if match[1].lower() != canonical(course.names.symbols["history"]).lower():
+            return []
+        last, run = work.reach(END), course.run
+        if wanted > (last if course.counts_steps else run.last.updates):
+            cause = say("There is no {name}.", "没有 {name}。", name=quoted(name))
+            raise Problem(Fault(cause, say("The last is {w}.", "最后一个是 {w}。", w=course.weights_name(run.last))))
+        if course.counts_steps:  # Within a batch, the weights are still those that the last update left.
+            step = last if wanted == last else run.before(wanted + 1).step
+        else:
+            step = bisect_left(range(last), wanted, key=lambda done: run.before(done + 1).updates)
+        return self._match(plain(course.whole_name("weight", 1)), step)

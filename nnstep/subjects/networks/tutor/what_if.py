@@ -1,0 +1,107 @@
+"""What-if for networks: a weight, an input, a target or a rate, by its printed symbol."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TypeAlias
+
+from nnstep.catalog import open_work
+from nnstep.core.maths import Symbol
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.text import plain, say
+from nnstep.page.work import Work
+from nnstep.reading.document import Document
+from nnstep.reading.fields import vector
+from nnstep.subjects.networks.ensembles.reading import without_idle_keys
+from nnstep.subjects.networks.hook import PARAMETERS, Slot
+from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.work import NetworkWork
+from nnstep.subjects.networks.tutor.restate import D, X, givens, restated
+from nnstep.terms.names import canonical
+from nnstep.tutor.lookup import index_of
+from nnstep.tutor.what_if import WhatIf
+
+Place: TypeAlias = tuple[Slot, tuple[int, int]]
+
+
+class LearningWhatIf(WhatIf):
+    """For a network or an ensemble."""
+
+    words = {"learning_rate": "η rate lr 学习率", "steepness": "λ", "momentum": "动量"}  # noqa: RUF012
+
+    def by_key(self, key: str, value: str) -> Document:
+        document = super().by_key(key, value)
+        return without_idle_keys(document) if document.algorithm == self.work.algorithm else document
+
+    def examples(self) -> list[str]:
+        return ["combine=mean"]
+
+
+class NetworkWhatIf(LearningWhatIf):
+    work: NetworkWork
+
+    def by_symbol(self, name: str, value: str, step: int) -> Work | None:
+        work = self.work
+        if places := _places(work.course, canonical(name), work.record(work.reach(step))["sample"] - 1):
+            return _with_numbers(work, places, value)
+        if self.key(name) != name:
+            return None
+        if any(canonical(worked.name) == canonical(name) for worked in index_of(work).at(1).values()):
+            raise self.refusal(
+                say("{name} is worked out, not given.", "{name} 是算出来的，不是给定的。", name=quoted(name))
+            )
+        if re.fullmatch(r"\D{1,3}\d[\d,]*", name):
+            raise self.refusal(say("There is no given value {name}.", "没有 {name} 这个已知值。", name=quoted(name)))
+        return None
+
+    def key(self, name: str) -> str:
+        symbols = self.work.course.names.symbols
+        keys = {canonical(symbols["momentum"]): "momentum", canonical(symbols["rate"]): "learning_rate"}
+        return keys.get(canonical(name)) or super().key(name)
+
+    def examples(self) -> list[str]:
+        names = self.work.course.names
+        given = [f"{plain(names.of('weight', 1, 0))}=0.5", f"{plain(names.of('given', 0, 0))}=0"]
+        return [f"{names.symbols['rate']}=1", *given] if self.work.course.network.signal else given
+
+
+def _places(course: Course, name: str, sample: int) -> list[Place]:
+    """The one given number with this name, or the parts of the vector."""
+    named = list(_named(course, sample))
+    if single := [place for symbol, place in named if canonical(plain(symbol)) == name]:
+        return single[:1]
+    history = canonical(course.names.symbols["history"])
+    if history and name in (history, f"{history}(0)"):
+        name = canonical(plain(course.whole_name("weight", 1)))
+    return [
+        place
+        for symbol, place in named
+        if canonical(symbol.base) == name and (course.names.one_layer or place[0] in (X, D))
+    ]
+
+
+def _named(course: Course, sample: int) -> Iterator[tuple[Symbol, Place]]:
+    names, samples = course.names, course.model.samples
+    for layer in course.layers:
+        for slot in PARAMETERS:
+            for at in course.cells(layer.number, slot):
+                yield names.of(slot, layer.number, *at), ((slot, layer.number), at)
+    yield from ((names.of("given", 0, row), (X, (row, sample))) for row in range(len(samples.x)))
+    yield from ((names.of("target", course.last, row), (D, (row, sample))) for row in range(len(samples.d)))
+
+
+def _with_numbers(work: NetworkWork, places: list[Place], text: str) -> Work:
+    numbers, given = vector(keyboard(text)), givens(work.course)
+    if places[0][0] not in given:
+        cause = say("The samples come from a data file.", "样本来自数据文件。")
+        raise Problem(Fault(cause, say("Change them there.", "请在那个文件中修改。")))
+    if len(numbers) != len(places):
+        cause = say("Numbers wanted: {a}. Given: {b}.", "应有 {a} 个数，却写了 {b} 个。", a=len(places), b=len(numbers))
+        raise Problem(Fault(cause, say("Write a vector as (1, 0, 1).", "向量请写成 (1, 0, 1) 这样。")))
+    for (slot, at), number in zip(places, numbers, strict=True):
+        given[slot][at] = number
+    slip = {"slip": work.course.keys.slip} if work.course.keys.slip else {}
+    return open_work(replace(work.document, data=restated(work.course, given) | slip))
