@@ -10,7 +10,7 @@ import click
 
 from nnstep.cli.common import PATH, language_of, language_option, set_option, table_keys, table_options, tell
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import Language, counted, join, say
+from nnstep.core.text import Language, counted, first_few, say
 from nnstep.writers.formats import FORMATS
 
 if TYPE_CHECKING:
@@ -132,7 +132,7 @@ def _report(out: Path, count: int, left: Sequence[Path], language: Language) -> 
         say("  class.csv   to fill in, for `nnstep check`", "  class.csv   全班答题表，填好后交给 `nnstep check`"),
     ]
     if left:
-        names = join([*map(str, left[:5]), *["…"] * (len(left) > 5)])
+        names = first_few([*map(str, left)], 5)
         lines.append(
             say("Kept, being edited or added: {names}", "下列文件是改动过或另外添加的，已经保留：{names}", names=names)
         )

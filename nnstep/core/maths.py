@@ -1,13 +1,14 @@
-"""Mathematics as it is laid out on a page. Each writer spells these few shapes in its own language."""
+"""The shapes of what is printed: mathematics, and words. Each may hold the other.
+
+Each writer spells these few shapes in its own language.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
-
-if TYPE_CHECKING:
-    from nnstep.core.text import Text
+from itertools import islice
+from typing import TypeAlias
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,26 @@ class Array:
 Maths: TypeAlias = Symbol | Numeral | Sign | Word | Chain | Fenced | Ratio | Power | Array
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Text:
+    """A template in each language. Fields are filled in as they are, and never read as templates."""
+
+    en: str
+    zh: str
+    fields: Mapping[str, Phrase]
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    """Phrases one after another."""
+
+    parts: tuple[Phrase, ...]
+
+
+Phrase: TypeAlias = str | int | Text | Joined | Maths
+"""Whatever can be printed. A plain string is literal: no writer may take it for markup."""
+
+
 def chain(*parts: Maths | str) -> Chain:
     """The parts side by side; a plain string is a sign."""
     flat: list[Maths] = []
@@ -106,9 +127,10 @@ def between(mark: str, parts: Iterable[Maths]) -> Chain:
     return chain(*[piece for part in parts for piece in (Sign(mark), part)][1:])
 
 
-def listed(parts: Iterable[Maths], marks: str = "()") -> Fenced:
-    """A vector (1, 2), or with other marks a set {a, b}."""
-    return Fenced(between(",", parts), marks)
+def listed(parts: Iterable[Maths], marks: str = "()", most: int | None = None) -> Fenced:
+    """A vector (1, 2), or with other marks a set {a, b}. Past `most` parts it ends in an ellipsis."""
+    shown = list(islice(parts := iter(parts), most))
+    return Fenced(between(",", shown if next(parts, None) is None else [*shown, Sign("…")]), marks)
 
 
 def scientific(numeral: Numeral) -> Maths:

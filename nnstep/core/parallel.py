@@ -3,17 +3,33 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Sequence
-from contextlib import ExitStack, suppress
-from multiprocessing import get_context
-from multiprocessing.connection import Connection
-from typing import TypeVar
+from collections.abc import Callable, Generator
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 JOBS_A_PROCESS, MOST_PROCESSES = 8, 8
+_job: Callable[[int], Any]
+"""In a worker, the job that it was forked with. A job is a closure, and so cannot be sent."""
+
+
+def each(job: Callable[[int], T], count: int) -> Generator[T, None, None]:
+    """job(0), job(1) and so on. The first is done here, so that the workers find everything loaded."""
+    yield job(0)
+    if (processes := _processes(count)) < 2:
+        yield from map(job, range(1, count))
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pool = ProcessPoolExecutor(processes, get_context("fork"), _start_worker, (job,))
+    try:
+        yield from pool.map(_do_job, range(1, count))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _processes(jobs: int) -> int:
@@ -23,34 +39,11 @@ def _processes(jobs: int) -> int:
     return min(len(os.sched_getaffinity(0)), jobs // JOBS_A_PROCESS, MOST_PROCESSES)
 
 
-def _work(job: Callable[[int], T], share: range, results: Connection, parents: Sequence[Connection]) -> None:
-    """It stops in silence at any failure, or when the parent has gone. The parent meets the failure again."""
-    with suppress(BaseException):
-        for end in parents:
-            end.close()
-        for index in share:
-            results.send(job(index))
+def _start_worker(job: Callable[[int], Any]) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
 
 
-def each(job: Callable[[int], T], count: int) -> Generator[T, None, None]:
-    """job(0), job(1) and so on. The first is done here, so that the others find everything loaded."""
-    yield job(0)
-    if (processes := _processes(count)) < 2:
-        yield from map(job, range(1, count))
-        return
-    context, ends = get_context("fork"), list[Connection]()
-    with ExitStack() as stack:
-        for first in range(1, processes + 1):
-            own, theirs = context.Pipe()
-            ends.append(stack.enter_context(own))
-            with theirs, suppress(OSError):  # With no process to be had, its share is done here.
-                share = range(first, count, processes)
-                (worker := context.Process(target=_work, args=(job, share, theirs, ends), daemon=True)).start()
-                stack.callback(worker.join)
-                stack.callback(worker.kill)
-        for index in range(1, count):
-            try:
-                result = ends[(index - 1) % processes].recv()
-            except (EOFError, OSError):
-                result = job(index)
-            yield result
+def _do_job(index: int) -> Any:
+    return _job(index)

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import TypeAlias
 
-from nnstep.core.text import Language, Phrase, Text, join, plain, say
+from nnstep.core.text import Language, Phrase, Text, first_few, join, plain, say
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 """The way to a value in a YAML file: ("layers", 0, "weights")."""
@@ -83,8 +83,7 @@ def suggestion(word: str, known: Iterable[str]) -> Phrase:
     choices = list(known)
     if match := nearest(word, choices):
         return say("Did you mean `{match}`?", "是不是想写 `{match}`？", match=match)
-    shown = choices if len(choices) <= 24 else [*choices[:24], "…"]
-    return say("Choose from: {choices}.", "可选的有：{choices}。", choices=join(shown))
+    return say("Choose from: {choices}.", "可选的有：{choices}。", choices=first_few(choices, 24))
 
 
 def given_twice(name: str) -> Text:

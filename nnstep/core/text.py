@@ -7,35 +7,17 @@ So a lesson or an error is built once, and a sentence cannot lack its translatio
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from string import Formatter
 from typing import Literal, TypeAlias
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word
+from nnstep.core.maths import Joined as Joined
+from nnstep.core.maths import Phrase as Phrase
+from nnstep.core.maths import Text as Text
 
 Language: TypeAlias = Literal["en", "zh"]
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Text:
-    """A template in each language. Fields are filled in as they are, and never read as templates."""
-
-    en: str
-    zh: str
-    fields: Mapping[str, Phrase]
-
-
-@dataclass(frozen=True, slots=True)
-class Joined:
-    """Phrases one after another."""
-
-    parts: tuple[Phrase, ...]
-
-
-Phrase: TypeAlias = str | int | Text | Joined | Maths
-"""Whatever can be printed. A plain string is literal: no writer may take it for markup."""
 
 
 def say(en: str, zh: str, /, **fields: Phrase) -> Text:

@@ -20,7 +20,7 @@ from nnstep.reading.dump import dump
 from nnstep.terms.names import GREEK, canonical
 from nnstep.tutor.blank import blank_sheet
 from nnstep.tutor.questions import MOST_STEPS, questions_of
-from nnstep.tutor.variants import reference
+from nnstep.tutor.references import reference
 from nnstep.writers.formats import FORMATS, contents
 from nnstep.writers.spreadsheet import csv_bytes
 

@@ -61,7 +61,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class Terms:
+class Concessions:
     """How far the search has had to depart from the original."""
 
     waived: frozenset[str] = frozenset()
@@ -84,7 +84,7 @@ class Recipe(ABC, Generic[C]):
     """Whether a condition that cannot be met may be dropped with a note. With `vary`, it may not."""
 
     @abstractmethod
-    def __init__(self, work: Work, terms: Terms) -> None: ...
+    def __init__(self, work: Work, concessions: Concessions) -> None: ...
 
     @abstractmethod
     def draw(self, dice: Dice) -> C: ...
@@ -100,8 +100,8 @@ class Recipe(ABC, Generic[C]):
     def scenario(self, candidate: C) -> dict[str, Any]:
         """The candidate as the data of a YAML file."""
 
-    def eased(self, terms: Terms, condition: str) -> Terms | None:
-        """Terms on which this condition is more easily met."""
+    def eased(self, concessions: Concessions, condition: str) -> Concessions | None:
+        """Further concessions, with which this condition is more easily met; None if there are no more."""
         return None
 
 

@@ -1,4 +1,4 @@
-"""From a scenario to its variants. What cannot be had on the original's terms is said, never hidden."""
+"""From a scenario to its variants. Each departure from the original is reported."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from nnstep.catalog import open_work, own
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
-from nnstep.homework.search import ESSENTIAL, Recipe, Terms, Unmet, refusal, search
+from nnstep.homework.search import ESSENTIAL, Concessions, Recipe, Unmet, refusal, search
 from nnstep.page.work import Work
 from nnstep.reading.document import fold
 
@@ -26,22 +26,24 @@ def variants(work: Work, count: int, seed: int) -> Variants:
         _refuse_files(work)
         watch = work.watch
         work = open_work(work.document.with_keys(dict.fromkeys(_ABOUT_THE_ORIGINAL)))
-        terms, notes = Terms(), list[Phrase]()
+        concessions, notes = Concessions(), list[Phrase]()
         while True:
-            recipe = own(work.algorithm, Recipe)(work, terms)  # type: ignore[type-abstract]
+            recipe = own(work.algorithm, Recipe)(work, concessions)  # type: ignore[type-abstract]
             try:
                 found = search(recipe, count, seed, watch)
             except Unmet as unmet:
-                if eased := recipe.eased(terms, unmet.condition):
-                    terms = eased
+                if eased := recipe.eased(concessions, unmet.condition):
+                    concessions = eased
                     continue
                 if not recipe.negotiable or unmet.condition in ESSENTIAL:
                     raise refusal(recipe, unmet, count) from None
-                terms = replace(terms, waived=terms.waived | {unmet.condition}, widened=min(terms.widened, 0))
+                concessions = replace(
+                    concessions, waived=concessions.waived | {unmet.condition}, widened=min(concessions.widened, 0)
+                )
                 notes.append(_waived(unmet.condition, recipe.conditions[unmet.condition]))
             else:
                 scenarios = [{key: v for key, v in data.items() if fold(key) != "vary"} for data in found]
-                return Variants(scenarios, [*filter(None, [terms.rate_note]), *notes])
+                return Variants(scenarios, [*filter(None, [concessions.rate_note]), *notes])
 
 
 def _refuse_files(work: Work) -> None:

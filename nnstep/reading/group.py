@@ -6,9 +6,9 @@ Messages need both languages and the text as typed, so each kind of value has a 
 
 from __future__ import annotations
 
-import sys
+import inspect
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, TypeVar, Union, get_args, get_origin
 
@@ -38,8 +38,12 @@ class Key:
 
     @cached_property
     def reading(self) -> f.Reading:
-        """Annotations are evaluated one at a time, so a scenario pays only for the keys that it gives."""
-        return _reading(eval(self.owner.__annotations__[self.name], vars(sys.modules[self.owner.__module__])))
+        return _reading(_annotations(self.owner)[self.name])
+
+
+@cache
+def _annotations(owner: type) -> dict[str, Any]:
+    return inspect.get_annotations(owner, eval_str=True)
 
 
 def key(default: Any = ..., description: str = "") -> Any:

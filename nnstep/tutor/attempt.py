@@ -18,15 +18,15 @@ from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.entries import Entry
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.graph import Graph, Reworking
-from nnstep.tutor.spans import Span, between, point, with_roundings
+from nnstep.tutor.intervals import Interval, between, point, with_roundings
 
 
 class Attempt:
     def __init__(self, exercise: Exercise, entries: Sequence[Entry]) -> None:
         self.exercise, self.entries = exercise, sorted(entries, key=lambda entry: entry.order)
         self._follows = exercise.follows(entry.quantity.step for entry in entries)
-        self._right: dict[str, Span] = {}
-        self.written: dict[str, Span] = {}
+        self._right: dict[str, Interval] = {}
+        self.written: dict[str, Interval] = {}
         self.wrong: dict[str, Entry] = {}
         self._honest = Reworking(exercise.graph, self._right, exercise.rounding, self._follows)
         self._own = self.reworking(exercise.graph)
@@ -62,7 +62,7 @@ class Attempt:
     @cached_property
     def _own_run(self) -> Reworking | None:
         answers = {
-            (canonical(entry.quantity.name), entry.quantity.step): exact(entry.figure.value)
+            (canonical(entry.quantity.name), entry.quantity.step): exact(entry.written.value)
             for entry in self.entries
             if math.isfinite(entry.value)
         }
@@ -72,9 +72,9 @@ class Attempt:
     def _judge(self, entry: Entry) -> None:
         key, truth = entry.quantity.id, point(float(entry.quantity.value))
         honest = entry.fits(self._honest, entry.quantity) if entry.in_key else []
-        if entry.is_true or (honest and not self._is_rather_carried(entry)):
+        if entry.is_true or (honest and not self._is_better_explained_as_carried(entry)):
             entry.verdict = "right"
-            self._right[key] = self._gone_on_with(entry, honest or [truth])
+            self._right[key] = self._used_later(entry, honest or [truth])
             if not self.wrong:
                 self.written[key] = self._right[key]
                 return
@@ -83,16 +83,16 @@ class Attempt:
                 entry.trivial = entry.verdict != "right" and self._trivial.holds(entry, reworking, quantity)
                 if not entry.trivial:
                     entry.verdict = "right" if entry.verdict == "right" else "carried"
-                    self.written[key] = self._gone_on_with(entry, own + honest)
+                    self.written[key] = self._used_later(entry, own + honest)
                     return
                 break
         if entry.verdict == "right":
             self.written[key] = self._right[key]
         else:
-            self.wrong[key], self.written[key] = entry, self._wrong_span(entry)
+            self.wrong[key], self.written[key] = entry, self._wrong_interval(entry)
 
-    def _is_rather_carried(self, entry: Entry) -> bool:
-        """Whether a wrong value gives the number exactly, where the right one would need rounding to."""
+    def _is_better_explained_as_carried(self, entry: Entry) -> bool:
+        """Whether an earlier wrong value gives this number exactly, while the right one gives it only if rounded."""
         quantity = entry.quantity
         return bool(
             self.wrong
@@ -101,18 +101,18 @@ class Attempt:
             and not self._trivial.holds(entry, self._own, quantity)
         )
 
-    def _gone_on_with(self, entry: Entry, spans: list[Span]) -> Span:
-        """The number as written, or with the further digits that a calculator kept."""
+    def _used_later(self, entry: Entry, intervals: list[Interval]) -> Interval:
+        """What later steps may have used: the number as written, or with more digits that a calculator kept."""
         ends, value = [entry.value], entry.value
-        for span in spans if entry.figure.decimals is not None else ():
-            low, high = with_roundings(span.low, span.high, self.exercise.rounding(entry.quantity) + 1)
+        for interval in intervals if entry.written.decimals is not None else ():
+            low, high = with_roundings(interval.low, interval.high, self.exercise.rounding(entry.quantity) + 1)
             ends += [max(low, value - entry.tolerance), min(high, value + entry.tolerance)]
         return between(ends, entry.quantity.id) if math.isfinite(value) else point(value)
 
-    def _wrong_span(self, entry: Entry) -> Span:
+    def _wrong_interval(self, entry: Entry) -> Interval:
         """Where the key's value needs no rounding, a short answer is taken to be exact too."""
         places, truth = self.exercise.places(entry.quantity), entry.quantity.value
         short = isinstance(truth, Fraction) and decimals(truth, places) is not None
-        if not entry.value or not math.isfinite(entry.value) or (short and (entry.figure.decimals or 0) < places):
+        if not entry.value or not math.isfinite(entry.value) or (short and (entry.written.decimals or 0) < places):
             return point(entry.value)
         return between([entry.value - entry.tolerance, entry.value + entry.tolerance], entry.quantity.id)

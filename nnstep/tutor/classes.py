@@ -15,8 +15,8 @@ from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.page.work import Sheet
 from nnstep.tutor.marker import Marker, marker_of
 from nnstep.tutor.marks import VERDICTS, WORDS, Marked, Mistake
+from nnstep.tutor.references import place_of, referred_to
 from nnstep.tutor.students import Student
-from nnstep.tutor.variants import place_of, referred_to
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from nnstep.terms.term import Quantity, Term, evaluate
 from nnstep.tutor.attempt import Attempt
 from nnstep.tutor.entries import FINEST, Entry
 from nnstep.tutor.graph import Graph, Reworking
+from nnstep.tutor.intervals import Interval, half_unit, point
 from nnstep.tutor.lookup import SEARCHED
 from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Line, Mistake
-from nnstep.tutor.spans import Span, half_unit, point
 
 CLEAR = 10
 """A match is no accident if the error is so many times the room within which it matches."""
@@ -59,7 +59,7 @@ class Diagnosis:
         values = ((e, self.exercise.counterpart(match.reworking.graph, e.quantity)) for e in entries)
         return all(value and entry.is_exactly(match.reworking, value) for entry, value in values)
 
-    def _gives(self, reworking: Reworking, entry: Entry) -> list[Span]:
+    def _gives(self, reworking: Reworking, entry: Entry) -> list[Interval]:
         """How a slip gives the number, for someone who rounds to no fewer decimals than it has."""
         value = self.exercise.counterpart(reworking.graph, entry.quantity)
         if value and entry.places > entry.fewest:
@@ -84,8 +84,8 @@ class Diagnosis:
         if not matches or not (net := self.exercise.thresholded(entries[0].quantity)):
             return matches
         # Half of all wrong nets give a threshold's other output, so that alone is little evidence of which.
-        own = [*self.attempt.paths(entries[0])][-1][0].span(net).centre
-        direct = [match for match in matches if match.reworking.span(net).centre == own]
+        own = [*self.attempt.paths(entries[0])][-1][0].interval(net).centre
+        direct = [match for match in matches if match.reworking.interval(net).centre == own]
         if any(match.agrees for match in direct):
             return direct
         return [match for match in matches if match.agrees or match in direct]
@@ -95,9 +95,9 @@ class Diagnosis:
             reworking = self._reworkings[graph] = self.attempt.reworking(graph)
         clear = False
         for entry in entries:
-            if not (spans := self._gives(reworking, entry)):
+            if not (intervals := self._gives(reworking, entry)):
                 return None
-            room = spans[0].high - spans[0].low + 2 * entry.tolerance
+            room = intervals[0].high - intervals[0].low + 2 * entry.tolerance
             clear |= abs(entry.value - float(entry.quantity.value)) >= CLEAR * room
         if graph not in self._agreement:
             self._agreement[graph] = all(self._allows(reworking, other) for other in self.attempt.entries)
@@ -136,10 +136,10 @@ class Diagnosis:
     def _line(self, label: Phrase, reworking: Reworking, quantity: Quantity, term: Term, digits: int) -> Line:
         def numeral(operand: Quantity) -> str:
             if entry := self.attempt.by_id.get(operand.id):
-                return numbers.typed(entry.figure.value, digits)
+                return numbers.typed(entry.written.value, digits)
             if operand.given:
                 return shown(operand, digits)
-            return numbers.shown(reworking.to_places(FINEST).span(operand).centre, digits)
+            return numbers.shown(reworking.to_places(FINEST).interval(operand).centre, digits)
 
         value: Phrase = ""
         with suppress(ArithmeticError, ValueError):  # From the operands as shown, as a calculator has it.
@@ -183,10 +183,10 @@ class Diagnosis:
 
 
 def _is_too_short(entry: Entry) -> bool:
-    places, truth = entry.figure.decimals, point(float(entry.quantity.value))
+    places, truth = entry.written.decimals, point(float(entry.quantity.value))
     return bool(entry.in_key and places and entry.value and truth.meets(entry.value, half_unit(places)))
 
 
 def _is_cut_off(entry: Entry) -> bool:
-    truth, places = float(entry.quantity.value), entry.figure.decimals or 0
+    truth, places = float(entry.quantity.value), entry.written.decimals or 0
     return places > 1 and truth * entry.value > 0 and 0 < abs(truth) - abs(entry.value) < 2 * half_unit(places)

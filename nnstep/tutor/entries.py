@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from nnstep.terms.term import Quantity
-from nnstep.tutor.figures import Figure
 from nnstep.tutor.graph import Reworking
+from nnstep.tutor.intervals import Interval, point
 from nnstep.tutor.marks import Order, Verdict
-from nnstep.tutor.spans import Span, point
+from nnstep.tutor.written import Written
 
 FINEST = 12
 """No one rounds by hand to more decimals than this."""
@@ -22,7 +22,7 @@ class Entry:
     """One number that a student wrote."""
 
     quantity: Quantity
-    figure: Figure
+    written: Written
     order: Order
     fewest: int
     """The fewest decimals at which it is judged."""
@@ -33,17 +33,17 @@ class Entry:
     """Whether it would have been carried, had a wrong value left anything to work out."""
 
     def __post_init__(self) -> None:
-        self.value, self.tolerance = float(self.figure.value), self.figure.tolerance(self.fewest)
-        self.places = max(min(self.figure.decimals or 0, FINEST), self.fewest)
+        self.value, self.tolerance = float(self.written.value), self.written.tolerance(self.fewest)
+        self.places = max(min(self.written.decimals or 0, FINEST), self.fewest)
 
-    def meets(self, spans: Sequence[Span]) -> list[Span]:
-        return [span for span in spans if span.meets(self.value, self.tolerance)]
+    def meets(self, intervals: Sequence[Interval]) -> list[Interval]:
+        return [interval for interval in intervals if interval.meets(self.value, self.tolerance)]
 
-    def fits(self, reworking: Reworking, quantity: Quantity) -> list[Span]:
-        """The ways in which the number follows from those before it."""
+    def fits(self, reworking: Reworking, quantity: Quantity) -> list[Interval]:
+        """The ranges, one for each way of working the value out, that hold this number."""
         reach = reworking.reach(quantity)
-        if (spans := self.meets(reach)) or not reach[0].meets(self.value, FARTHEST * self.tolerance):
-            return spans
+        if (intervals := self.meets(reach)) or not reach[0].meets(self.value, FARTHEST * self.tolerance):
+            return intervals
         return self.meets(reworking.to_places(reworking.least, parts=self.places).reach(quantity))
 
     def is_exactly(self, reworking: Reworking, quantity: Quantity) -> bool:

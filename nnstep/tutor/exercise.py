@@ -23,7 +23,7 @@ BY_HAND, EXACTLY_BY_HAND = 24, 200
 
 
 class Exercise:
-    """Any work can be marked by this. A subclass knows its algorithm's slips."""
+    """Any work can be marked by this. A subject's subclass adds its classic mistakes."""
 
     horizon = BY_HAND
 
@@ -74,11 +74,14 @@ class Exercise:
         return lambda step: step == "final" or step - steps[bisect_right(steps, step) - 1] <= self.horizon
 
     def slips(self, graph: Graph) -> Iterator[tuple[Mistake, Graph]]:
-        """Each slip, made in this graph."""
+        """Each slip that changes a single line, with the graph as that slip would have it."""
         return iter(())
 
     def reruns(self, step: Step, *, settled: bool) -> Iterator[tuple[Mistake, Graph]]:
-        """Each slip's own run: of those that have no other form or, unless it is settled, of all."""
+        """The whole run made again with each slip that changes more than one line.
+
+        Unless the student's path to this step is `settled`, every slip is tried in this way.
+        """
         return iter(())
 
     def strays(self, step: Step) -> bool:

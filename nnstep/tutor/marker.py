@@ -10,7 +10,7 @@ from typing import Any
 
 from nnstep.catalog import own
 from nnstep.core import numbers as numerals
-from nnstep.core.maths import Maths, Numeral, Sign, listed
+from nnstep.core.maths import Maths, Numeral, listed
 from nnstep.core.problem import Fault, Problem, refuse
 from nnstep.core.text import Phrase, first_few, plain, say
 from nnstep.page.work import END, Work
@@ -21,9 +21,9 @@ from nnstep.tutor.attempt import Attempt
 from nnstep.tutor.diagnosis import Diagnosis
 from nnstep.tutor.entries import Entry
 from nnstep.tutor.exercise import Exercise
-from nnstep.tutor.figures import read_figures
 from nnstep.tutor.lookup import PastTheEnd
 from nnstep.tutor.marks import VERDICTS, Mark, Marked
+from nnstep.tutor.written import read_numbers
 
 LONG_VECTOR = 12
 _SLIP_LEFT_OUT = say(
@@ -124,7 +124,7 @@ class Marker:
             past[typed], like = problem, self._resolve(f"{name}@{self.work.reach(END)}")
             values = [replace(value, step=step) for value in like]
         entries = []
-        for value, model, figure in zip(values, like, read_figures(answer, values), strict=True):
+        for value, model, figure in zip(values, like, read_numbers(answer, values), strict=True):
             step, place = exercise.order(model)
             order = (value.step if isinstance(value.step, int) else step, place)
             entries.append(Entry(value, figure, order, exercise.places(value), value is model))
@@ -186,8 +186,8 @@ def _data(values: list[float], like: Quantity) -> Any:
 
 def _as_written(entry: Entry, digits: int) -> str:
     """Arithmetic that is wrong comes with its value."""
-    text, value = entry.figure.text, entry.figure.value
-    if entry.verdict == "wrong" and entry.figure.is_arithmetic:
+    text, value = entry.written.text, entry.written.value
+    if entry.verdict == "wrong" and entry.written.is_arithmetic:
         result = numerals.shown(value, digits)
         text += f" {'=' if Fraction(result) == value else '≈'} {result}"
     return text.replace("-", "−")
@@ -201,4 +201,4 @@ def _written(entries: Sequence[Entry], digits: int) -> Phrase:
 
 
 def _vector(parts: list[Maths]) -> Maths:
-    return parts[0] if len(parts) == 1 else listed([*parts[:LONG_VECTOR], *[Sign("…")] * (len(parts) > LONG_VECTOR)])
+    return parts[0] if len(parts) == 1 else listed(parts, most=LONG_VECTOR)

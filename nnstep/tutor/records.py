@@ -8,7 +8,7 @@ from typing import Any
 from nnstep.core.text import Language, plain
 from nnstep.tutor.classes import Result, commonest
 from nnstep.tutor.marks import VERDICTS, Mark, Marked
-from nnstep.tutor.variants import place_of
+from nnstep.tutor.references import place_of
 
 
 def student_record(marked: Marked, language: Language) -> dict[str, Any]:

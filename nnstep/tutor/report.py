@@ -78,7 +78,8 @@ def _feedback(marked: Marked) -> Iterator[Section]:
             Note(join((join((*f.key, f.cause), say(": ", "：")), f.remedy), SPACE), "wrong") for f in marked.faults
         ]
         yield Section(HEADINGS["problems"], notes[:EXPLAINED])
-    yield Section(HEADINGS["score"], [Note(_total(marked)), *[Note(_CARRIED, "muted")] * bool(marked.count("carried"))])
+    carried = [Note(_CARRIED, "muted")] if marked.count("carried") else []
+    yield Section(HEADINGS["score"], [Note(_total(marked)), *carried])
 
 
 def _answers(marked: Marked) -> Table:

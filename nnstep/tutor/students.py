@@ -22,7 +22,7 @@ from nnstep.reading.tables.headers import headed
 from nnstep.reading.tables.keys import WORKBOOKS, command_keys
 from nnstep.reading.tables.people import name_columns, names
 from nnstep.reading.tables.table import Table
-from nnstep.tutor.variants import by_folder
+from nnstep.tutor.references import by_folder
 
 MEGABYTES, MOST_STUDENTS, MOST_ANSWERS = 2, 10_000, 10_000
 SHEETS = (".csv", ".tsv", *WORKBOOKS)
@@ -183,7 +183,7 @@ def _rows(table: Table, knows: Callable[[str], bool]) -> Iterator[Student]:
             {name: cells[column] for column, name in asked.items()},
             lambda fault, place=place: replace(fault, file=place.file, line=place.line),  # type: ignore[misc]
             "" if variant is None else cells[variant],
-            [replace(place, cause=cause, remedy=remedy)] * any(cells[len(header) :]),
+            [replace(place, cause=cause, remedy=remedy)] if any(cells[len(header) :]) else [],
             table.notes,
         )
 

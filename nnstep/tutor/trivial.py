@@ -7,8 +7,8 @@ from functools import cached_property
 
 from nnstep.terms.term import TIMES, Operation, Quantity, Term, quantities
 from nnstep.tutor.entries import Entry
-from nnstep.tutor.graph import Node, Reworking
-from nnstep.tutor.spans import NOISE, half_unit
+from nnstep.tutor.graph import Calculation, Reworking
+from nnstep.tutor.intervals import NOISE, half_unit
 
 WIPED_OUT = 0.1
 """A value or a change under this share of the key's was wiped out, not just nudged past the last place."""
@@ -43,14 +43,14 @@ class Triviality:
             return True
         return self._has_nothing_left(reworking, node)
 
-    def _has_nothing_left(self, reworking: Reworking, node: Node) -> bool:
+    def _has_nothing_left(self, reworking: Reworking, node: Calculation) -> bool:
         return self._vanishes(reworking, node.quantity)
 
-    def _rounds_away(self, entry: Entry, reworking: Reworking, node: Node) -> bool:
+    def _rounds_away(self, entry: Entry, reworking: Reworking, node: Calculation) -> bool:
         """Whether the value, or its change, is 0 at the judged decimals and far below the key's."""
         quantity = node.quantity
         old = next((leaf for leaf in node.operands if leaf.name == quantity.name), None)
-        own_base, key_base = (reworking.span(old).centre, float(old.value)) if old else (0.0, 0.0)
+        own_base, key_base = (reworking.interval(old).centre, float(old.value)) if old else (0.0, 0.0)
         own, key = reworking.reach(quantity)[0].centre - own_base, float(quantity.value) - key_base
         unmoved = abs(entry.value - own_base) < half_unit(entry.places)
         return unmoved and abs(own) < WIPED_OUT * abs(key)

@@ -25,18 +25,18 @@ _GIVEN = say("given", "已知")
 
 
 @dataclass(eq=False)
-class Node:
+class Branch:
     quantity: Quantity
-    sources: list[Node] = field(default_factory=list)
+    sources: list[Branch] = field(default_factory=list)
     repeated: bool = False
     """Whether it is worked out elsewhere in the tree."""
     cut: bool = False
     """Whether the depth leaves out values that it was worked from."""
 
 
-def grow(index: Index, roots: Sequence[Quantity], depth: int) -> list[Node]:
+def grow(index: Index, roots: Sequence[Quantity], depth: int) -> list[Branch]:
     """Level by level, so that a value met twice is expanded where it is nearest the top."""
-    trees, seen = list(map(Node, roots)), {root.id for root in roots}
+    trees, seen = list(map(Branch, roots)), {root.id for root in roots}
     waiting = deque((tree, 0) for tree in trees)
     while waiting:
         node, level = waiting.popleft()
@@ -49,7 +49,7 @@ def grow(index: Index, roots: Sequence[Quantity], depth: int) -> list[Node]:
             if operand.definition is None and not operand.given:  # It is carried over from its own step.
                 operand = index.at(operand.step).get(key, operand)
             worked = operand.definition is not None
-            node.sources.append(source := Node(operand, repeated=worked and key in seen))
+            node.sources.append(source := Branch(operand, repeated=worked and key in seen))
             if worked and not source.repeated:
                 seen.add(key)
                 waiting.append((source, level + 1))
@@ -60,7 +60,7 @@ def grow(index: Index, roots: Sequence[Quantity], depth: int) -> list[Node]:
 class Explanation:
     by: Explainer
     subject: Phrase
-    trees: Sequence[Node] = ()
+    trees: Sequence[Branch] = ()
     blocks: Sequence[Block] = ()
     """An explanation in words and tables, of what is no single value."""
     kept: bool | None = None
@@ -81,7 +81,7 @@ class Explanation:
             blocks.append(Note(limit if full else deeper, "muted"))
         return [Section("", [*blocks, *self.blocks])]
 
-    def _rows(self, node: Node, lead: str, stem: str) -> Iterator[Row]:
+    def _rows(self, node: Branch, lead: str, stem: str) -> Iterator[Row]:
         value, digits = node.quantity, self.by.work.digits
         label = join((lead, self.by.name(value)), "")
         if node.repeated or value.definition is None:
@@ -99,13 +99,13 @@ class Explanation:
             yield from self._rows(source, stem + ("└ " if last else "├ "), stem + ("· " if last else "│ "))
 
     def data(self, language: Language) -> dict[str, Any]:
-        def described(node: Node) -> dict[str, Any]:
+        def described(node: Branch) -> dict[str, Any]:
             marks = {"given": node.quantity.definition is None, "repeated": node.repeated, "cut": node.cut}
             facts = entry(node.quantity, self.by.work.digits, language) | {k: v for k, v in marks.items() if v}
             return facts | {"from": list(map(described, node.sources))}
 
         rows = (row for block in self.blocks if isinstance(block, Table) for row in block.rows)
-        trees = self.trees or [Node(value) for row in rows for value in row.values]
+        trees = self.trees or [Branch(value) for row in rows for value in row.values]
         return {
             "format": FORMAT,
             "subject": plain(self.subject, language),
@@ -116,7 +116,7 @@ class Explanation:
         }
 
 
-def _walk(node: Node) -> Iterator[Node]:
+def _walk(node: Branch) -> Iterator[Branch]:
     yield node
     for source in node.sources:
         yield from _walk(source)

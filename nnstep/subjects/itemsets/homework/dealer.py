@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain, groupby
 from typing import Any, TypeAlias
 
-from nnstep.homework.search import Dice, Recipe, Terms
+from nnstep.homework.search import Concessions, Dice, Recipe
 from nnstep.reading.document import fold
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.reading.keys import AprioriVary
@@ -18,7 +18,7 @@ Candidate: TypeAlias = list[list[int]]
 
 
 class Dealer(Recipe[Candidate]):
-    def __init__(self, work: AprioriWork, terms: Terms) -> None:
+    def __init__(self, work: AprioriWork, terms: Concessions) -> None:
         scenario, vary = work.scenario, work.keys.vary
         self.work, self.task, self.edits = work, scenario.task, 1 + terms.widened
         self.vary, self.negotiable = vary or AprioriVary(), vary is None

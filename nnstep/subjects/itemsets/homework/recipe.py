@@ -12,7 +12,7 @@ import numpy as np
 from nnstep.core.problem import refuse
 from nnstep.core.text import Phrase, say
 from nnstep.homework import search
-from nnstep.homework.search import Fit, Miss, Terms, outside, span
+from nnstep.homework.search import Concessions, Fit, Miss, outside, span
 from nnstep.subjects.itemsets.baskets import Baskets
 from nnstep.subjects.itemsets.homework.dealer import Candidate, Dealer
 from nnstep.subjects.itemsets.itemsets import Fate, Level
@@ -32,7 +32,7 @@ def _about(number: int) -> range:
 
 
 class Apriori(Dealer):
-    def __init__(self, work: AprioriWork, terms: Terms) -> None:
+    def __init__(self, work: AprioriWork, terms: Concessions) -> None:
         self._check_size(work)
         super().__init__(work, terms)
         scenario, keys, run = work.scenario, work.keys, work.run
@@ -139,7 +139,7 @@ class Apriori(Dealer):
             if self.rejects and not self.vary.rules:
                 yield "rules", len(rules()) == on_offer(task, levels)
 
-    def eased(self, terms: Terms, condition: str) -> Terms | None:
+    def eased(self, terms: Concessions, condition: str) -> Concessions | None:
         return None if terms.widened else replace(terms, widened=2)
 
 

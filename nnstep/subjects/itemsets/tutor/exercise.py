@@ -20,8 +20,8 @@ from nnstep.terms.term import Quantity, Term, quantities
 from nnstep.tutor.entries import Entry
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.graph import Graph
+from nnstep.tutor.intervals import half_unit, point
 from nnstep.tutor.marks import Mistake, Order
-from nnstep.tutor.spans import half_unit, point
 
 FEW_BASKETS = 100
 """Among more baskets, a support rounded to a few decimals is too coarse to go on from."""
@@ -87,7 +87,7 @@ class AprioriExercise(Exercise):
                 "That is the count. Support is the count divided by the number of baskets.",
                 "这是支持度计数。支持度是计数除以事务总数。",
             )
-        if point(100 * float(quantity.value)).meets(entry.value, half_unit(entry.figure.decimals or 0)):
+        if point(100 * float(quantity.value)).meets(entry.value, half_unit(entry.written.decimals or 0)):
             return say("That is the percentage. Write it with a % sign.", "这是百分数，请加上 % 号。")
         return ""
 

@@ -72,7 +72,7 @@ def read_listing(work: AprioriWork, typed: str, topic: Topic, answer: Any) -> Li
 def mark_lists(exercise: AprioriExercise, listings: Sequence[Listing], attempt: Attempt) -> Iterator[Mark]:
     run = exercise.work.run
     numbers = {
-        e.quantity.id: e.figure.value for e in attempt.entries if e.verdict != "right" and math.isfinite(e.value)
+        e.quantity.id: e.written.value for e in attempt.entries if e.verdict != "right" and math.isfinite(e.value)
     }
     right, written = dict[Topic, Set[Any]](), dict[Topic, Set[Any]]()
     astray, gutted = bool(numbers), False

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from nnstep.core.problem import refuse
-from nnstep.homework.search import Dice, Fit, Miss, Recipe, Terms, idle_key
+from nnstep.homework.search import Concessions, Dice, Fit, Miss, Recipe, idle_key
 from nnstep.reading.document import Document, fold
 from nnstep.subjects.networks.ensembles.reading import without_idle_keys
 from nnstep.subjects.networks.ensembles.work import EnsembleWork
@@ -19,7 +19,7 @@ _PARAMETERS = ("layers", "weights", "bias", "threshold")
 
 
 class Ensembles(Recipe[Candidate]):
-    def __init__(self, work: EnsembleWork, terms: Terms) -> None:
+    def __init__(self, work: EnsembleWork, terms: Concessions) -> None:
         self.work, vary = work, work.setups[0].keys.vary
         refuse(idle_key(key) for key in ("inputs", "targets") if vary and vary.gives(key))
         alone = (
@@ -58,7 +58,7 @@ class Ensembles(Recipe[Candidate]):
         spared: dict[str, Any] = without_idle_keys(Document(data)).data
         return spared
 
-    def eased(self, terms: Terms, condition: str) -> Terms | None:
+    def eased(self, terms: Concessions, condition: str) -> Concessions | None:
         return self.members[0].eased(terms, condition)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from nnstep.core.problem import Fault, Problem, refuse
 from nnstep.core.text import say
-from nnstep.homework.search import Terms, idle_key
+from nnstep.homework.search import Concessions, idle_key
 from nnstep.reading.fields import under
 from nnstep.reading.vary import stepped
 from nnstep.subjects.networks.hook import Slot
@@ -51,7 +51,7 @@ def alike(values: Sequence[Fraction], widened: int, *, signed: bool = True, zero
     return tuple(k * step for k in range(-most if signed else 0, most + 1) if k or zero)
 
 
-def cells(course: Course, vary: NetworkVary, terms: Terms, *, same_samples: bool) -> list[Cell]:
+def cells(course: Course, vary: NetworkVary, terms: Concessions, *, same_samples: bool) -> list[Cell]:
     dual = course.setup.get("form") == "dual"  # It starts from w = 0.
     given, rate = givens(course), course.setup.get("learning_rate")
     x, d = given[X], given[D]
@@ -87,7 +87,7 @@ def _as_asked(vary: NetworkVary, key: str, group: Sequence[tuple[Cell, Fraction]
     return [cell._replace(values=values or (value,)) for cell, value in group]
 
 
-def _parameters(course: Course, slot: str, offset: str, terms: Terms) -> Iterator[tuple[Cell, Fraction]]:
+def _parameters(course: Course, slot: str, offset: str, terms: Concessions) -> Iterator[tuple[Cell, Fraction]]:
     """Weights, or offsets of one kind, each with its value in the original."""
     start = course.model.start
     given = [

@@ -15,7 +15,7 @@ from nnstep.core.numbers import typed
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
 from nnstep.homework import search
-from nnstep.homework.search import Dice, Fit, Miss, Recipe, Terms, outside, span
+from nnstep.homework.search import Concessions, Dice, Fit, Miss, Recipe, outside, span
 from nnstep.page.work import END
 from nnstep.subjects.networks.activations import SIGMOIDS
 from nnstep.subjects.networks.homework.ranges import RATE, cells
@@ -62,7 +62,7 @@ _LAST: dict[str, Phrase] = {
 
 
 class Networks(Recipe[Candidate]):
-    def __init__(self, work: NetworkWork, terms: Terms, *, member: bool = False) -> None:
+    def __init__(self, work: NetworkWork, terms: Concessions, *, member: bool = False) -> None:
         """An ensemble's member keeps its samples. So does a long run, whose point is what it learns."""
         self._check_size(work)
         course, self.vary = work.course, work.course.keys.vary or NetworkVary()
@@ -233,7 +233,7 @@ class Networks(Recipe[Candidate]):
     def scenario(self, candidate: Candidate) -> dict[str, Any]:
         return restated(*self._filled(candidate, Fraction)) | ({"form": "dual"} if self.dual else {})
 
-    def eased(self, terms: Terms, condition: str) -> Terms | None:
+    def eased(self, terms: Concessions, condition: str) -> Concessions | None:
         """Small changes hide a slip, and large ones make the numbers run away: both are the rate's doing."""
         rate = Fraction(terms.rate or self.course.setup.get("learning_rate", 0))
         if rate and not self.vary.gives("learning_rate"):
@@ -248,7 +248,7 @@ class Networks(Recipe[Candidate]):
         return replace(terms, widened=terms.widened + 1) if 0 <= terms.widened < _WIDEST else None
 
 
-def _with_rate(terms: Terms, rate: Fraction, why: Phrase) -> Terms:
+def _with_rate(terms: Concessions, rate: Fraction, why: Phrase) -> Concessions:
     note = say(
         "The learning rate is {rate} in the variants, so that {why}.",
         "各份题目的学习率改成了 {rate}，这样{why}。",

@@ -15,10 +15,10 @@ from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.term import Quantity, Step, Term, quantities
 from nnstep.tutor.entries import Entry
 from nnstep.tutor.exercise import BY_HAND, EXACTLY_BY_HAND, PLACES, Exercise
-from nnstep.tutor.graph import Graph, Node, Reworking
+from nnstep.tutor.graph import Calculation, Graph, Reworking
+from nnstep.tutor.intervals import NOISE
 from nnstep.tutor.lookup import Index, index_of
 from nnstep.tutor.marks import Mistake
-from nnstep.tutor.spans import NOISE
 from nnstep.tutor.trivial import Triviality
 
 MOST_WORK = 4000
@@ -53,11 +53,11 @@ class LearningTriviality(Triviality):
             not entry.value and entry.quantity.role != "output" for entry in self.wrong.values()
         )
 
-    def _rounds_away(self, entry: Entry, reworking: Reworking, node: Node) -> bool:
+    def _rounds_away(self, entry: Entry, reworking: Reworking, node: Calculation) -> bool:
         """A net is a sum, and may come to 0 by honest work."""
         return node.quantity.role != "net" and super()._rounds_away(entry, reworking, node)
 
-    def _has_nothing_left(self, reworking: Reworking, node: Node) -> bool:
+    def _has_nothing_left(self, reworking: Reworking, node: Calculation) -> bool:
         if node.quantity.role != "weight":
             return super()._has_nothing_left(reworking, node)
         return any(self._is_emptied(reworking, leaf) for leaf in node.operands if leaf.role == "change")
@@ -127,7 +127,9 @@ class NetworkExercise(LearningExercise):
         weights = [value for value in self.index.at(step).values() if value.role == "weight" and value.definition]
         before = [self.index.at(step - 1).get(f"{value.name}@{step - 1}", value) for value in weights]
         pairs = list(zip(weights, before, strict=True))
-        changed = any(abs(reworking.span(new).centre - reworking.span(old).centre) > NOISE for new, old in pairs)
+        changed = any(
+            abs(reworking.interval(new).centre - reworking.interval(old).centre) > NOISE for new, old in pairs
+        )
         return changed == any(new.value != old.value for new, old in pairs)
 
     def shows_path(self, entries: Sequence[Entry], step: Step) -> bool:

@@ -1,8 +1,8 @@
 """The range of values that honest rounding can give.
 
-A span is an interval and, beside it, an affine form (de Figueiredo and Stolfi, 2004): a centre plus each
-rounding's effect. The interval is the tighter over a few operations. The form knows when two errors are one
-and the same, and so stays tight over many steps.
+Beside its two ends, each interval has an affine form (de Figueiredo and Stolfi, 2004): a centre, plus the effect
+of each rounding. The ends are the tighter bound over a few operations. The form knows when two errors come from
+one rounding, and so stays tight over many steps.
 """
 
 from __future__ import annotations
@@ -20,20 +20,20 @@ from nnstep.terms.term import MINUS, NEGATIVE, SUM, TIMES, Operation, Quantity, 
 NOISE = 1e-12
 """Floats that differ by this share of their size are the same number."""
 MOST_SOURCES = 200
-"""Past so many roundings, the lesser half are lumped together."""
+"""Past so many roundings, the half with the smaller effects are counted as one."""
 MOST_FACTORS = 5
 """A longer product is grouped only as it is printed."""
 
 
 @dataclass(eq=False, slots=True)
-class Span:
+class Interval:
     centre: float
     low: float
     high: float
     effects: Mapping[Hashable, float] = field(default_factory=dict)
     """How far each rounding can move it."""
     slack: float = 0.0
-    """How far it can move besides."""
+    """How far it can move for reasons that `effects` does not list."""
     forks: bool = False
     """Whether a rounding on the way could have put a threshold's input on either side."""
 
@@ -46,20 +46,20 @@ class Span:
         return math.isfinite(value) and self.low - reach <= value <= self.high + reach
 
 
-def point(value: float) -> Span:
-    return Span(value, value, value)
+def point(value: float) -> Interval:
+    return Interval(value, value, value)
 
 
-def between(values: Sequence[float], source: Hashable) -> Span:
-    """The least span that holds these values."""
+def between(values: Sequence[float], source: Hashable) -> Interval:
+    """The least interval that holds these values."""
     low, high = min(values), max(values)
     if high - low <= NOISE * max(1.0, abs(high)):
         return point(values[0])
-    return Span((low + high) / 2, low, high, {source: (high - low) / 2})
+    return Interval((low + high) / 2, low, high, {source: (high - low) / 2})
 
 
 NOWHERE = point(math.nan)
-"""The span of a value that does not exist. It meets nothing."""
+"""The interval of a value that does not exist. It meets nothing."""
 
 
 def half_unit(places: int) -> float:
@@ -76,29 +76,31 @@ def with_roundings(low: float, high: float, places: int) -> tuple[float, float]:
     return min(low, *lows), max(high, *highs)
 
 
-def maybe_rounded(span: Span, places: int, source: Hashable) -> Span:
-    """What someone may have gone on with, who worked out this value and did not write it down."""
-    radius = span.radius
-    low, high = max(span.low, span.centre - radius), min(span.high, span.centre + radius)
+def maybe_rounded(interval: Interval, places: int, source: Hashable) -> Interval:
+    """The values that a student may have used in later steps, if they worked this one out and did not write it."""
+    radius = interval.radius
+    low, high = max(interval.low, interval.centre - radius), min(interval.high, interval.centre + radius)
     low, high = with_roundings(low, high, places)
-    if span.low == span.high or not high > low:
-        return replace(between([span.centre, low, high], source), forks=span.forks)
-    effects, own = dict(span.effects), span.slack + half_unit(places)
+    if interval.low == interval.high or not high > low:
+        return replace(between([interval.centre, low, high], source), forks=interval.forks)
+    effects, own = dict(interval.effects), interval.slack + half_unit(places)
     if len(effects) > MOST_SOURCES:
         lesser = sorted(effects, key=lambda key: abs(effects[key]))[: MOST_SOURCES // 2]
         own += sum(abs(effects.pop(key)) for key in lesser)
-    return Span(span.centre, low, high, effects | {source: own}, 0.0, span.forks)
+    return Interval(interval.centre, low, high, effects | {source: own}, 0.0, interval.forks)
 
 
-def worked(term: Term, span_of: Callable[[Quantity], Span], *, upper: bool, places: int | None = None) -> Span:
-    """The term over spans. A threshold that could go either way takes its upper side, or its lower.
+def worked(
+    term: Term, interval_of: Callable[[Quantity], Interval], *, upper: bool, places: int | None = None
+) -> Interval:
+    """The term over intervals. A threshold that could go either way takes its upper side, or its lower.
 
     With `places`, each part of it may have been rounded too, and a product taken in any order.
     """
 
-    def visit(part: Term) -> Span:
+    def visit(part: Term) -> Interval:
         if not isinstance(part, Operation):
-            return span_of(part) if isinstance(part, Quantity) else point(float(part.value))
+            return interval_of(part) if isinstance(part, Quantity) else point(float(part.value))
         if places is not None and part.operator is TIMES and len(factors := _factors(part)) <= MOST_FACTORS:
             result = _in_any_order(operands := list(map(visit, factors)), places)
         else:
@@ -121,32 +123,32 @@ def _factors(term: Term) -> list[Term]:
     return [term]
 
 
-def _part_rounded(span: Span, places: int) -> Span:
-    low, high = with_roundings(span.low, span.high, places)
-    moved = half_unit(places) if span.high > span.low else max(high - span.high, span.low - low)
-    return Span(span.centre, low, high, span.effects, span.slack + moved, span.forks)
+def _part_rounded(interval: Interval, places: int) -> Interval:
+    low, high = with_roundings(interval.low, interval.high, places)
+    moved = half_unit(places) if interval.high > interval.low else max(high - interval.high, interval.low - low)
+    return Interval(interval.centre, low, high, interval.effects, interval.slack + moved, interval.forks)
 
 
-def _in_any_order(factors: Sequence[Span], places: int) -> Span:
+def _in_any_order(factors: Sequence[Interval], places: int) -> Interval:
     """A product, any sub-product of which may have been rounded."""
 
     @cache
-    def part(chosen: tuple[int, ...]) -> Span:
+    def part(chosen: tuple[int, ...]) -> Interval:
         return _part_rounded(whole(chosen), places) if chosen[1:] else factors[chosen[0]]
 
-    def whole(chosen: tuple[int, ...]) -> Span:
+    def whole(chosen: tuple[int, ...]) -> Interval:
         ways = [
             _product(part(tuple(n for n in chosen if n not in right)), part(right))
             for size in range(1, len(chosen))
             for right in combinations(chosen[1:], size)
         ]
         low, high = min(way.low for way in ways), max(way.high for way in ways)
-        return Span(ways[0].centre, low, high, ways[0].effects, max(way.slack for way in ways))
+        return Interval(ways[0].centre, low, high, ways[0].effects, max(way.slack for way in ways))
 
     return whole(tuple(range(len(factors))))
 
 
-def _applied(term: Operation, operands: list[Span], upper: bool) -> Span:
+def _applied(term: Operation, operands: list[Interval], upper: bool) -> Interval:
     operator = term.operator
     if operator is TIMES:
         return _product(*operands)
@@ -158,62 +160,62 @@ def _applied(term: Operation, operands: list[Span], upper: bool) -> Span:
         return _sum([(-1.0, operands[0])])
     if isinstance(operator, Threshold):
         sides = [float(operator.value(exact(round(end, 11)))) for end in (operands[0].low, operands[0].high)]
-        return Span(sides[upper], sides[upper], sides[upper], forks=sides[0] != sides[1])
+        return Interval(sides[upper], sides[upper], sides[upper], forks=sides[0] != sides[1])
     if operator in INDICATORS:
         return point(float(operator.value(*[round(operand.centre, 11) for operand in operands])))
     return _smooth(lambda values: float(operator.value(*values)), operands)
 
 
-def _mixed(parts: Iterable[tuple[float, Span]]) -> tuple[dict[Hashable, float], float]:
+def _mixed(parts: Iterable[tuple[float, Interval]]) -> tuple[dict[Hashable, float], float]:
     """The effects and the slack of a weighted sum."""
     effects, slack = dict[Hashable, float](), 0.0
-    for factor, span in parts:
+    for factor, interval in parts:
         if factor:
-            slack += abs(factor) * span.slack
-            for source, effect in span.effects.items():
+            slack += abs(factor) * interval.slack
+            for source, effect in interval.effects.items():
                 effects[source] = effects.get(source, 0.0) + factor * effect
     return effects, slack
 
 
-def _sum(parts: list[tuple[float, Span]]) -> Span:
+def _sum(parts: list[tuple[float, Interval]]) -> Interval:
     centre = low = high = size = 0.0
-    for sign, span in parts:
-        centre, size = centre + sign * span.centre, max(size, abs(span.centre))
-        low += span.low if sign > 0 else -span.high
-        high += span.high if sign > 0 else -span.low
+    for sign, interval in parts:
+        centre, size = centre + sign * interval.centre, max(size, abs(interval.centre))
+        low += interval.low if sign > 0 else -interval.high
+        high += interval.high if sign > 0 else -interval.low
     if low == high:
         return point(0.0 if abs(centre) < NOISE * size else centre)
-    return Span(centre, low, high, *_mixed(parts))
+    return Interval(centre, low, high, *_mixed(parts))
 
 
-def _product(left: Span, right: Span) -> Span:
+def _product(left: Interval, right: Interval) -> Interval:
     corners = (left.low * right.low, left.low * right.high, left.high * right.low, left.high * right.high)
     low, high, centre = min(corners), max(corners), left.centre * right.centre
     if low == high:
         return point(centre)
     effects, slack = _mixed([(right.centre, left), (left.centre, right)])
-    return Span(centre, low, high, effects, slack + _farthest(left) * _farthest(right))
+    return Interval(centre, low, high, effects, slack + _farthest(left) * _farthest(right))
 
 
-def _farthest(span: Span) -> float:
-    return max(span.high - span.centre, span.centre - span.low)
+def _farthest(interval: Interval) -> float:
+    return max(interval.high - interval.centre, interval.centre - interval.low)
 
 
-def _smooth(function: Callable[[list[float]], float], operands: list[Span]) -> Span:
+def _smooth(function: Callable[[list[float]], float], operands: list[Interval]) -> Interval:
     """Any other function, by its chord across each operand's interval and how far it bends from that."""
     centres = [operand.centre for operand in operands]
-    centre, parts = function(centres), list[tuple[float, Span]]()
+    centre, parts = function(centres), list[tuple[float, Interval]]()
     down = up = bend = 0.0
-    for place, span in enumerate(operands):
-        if span.high > span.low:
+    for place, interval in enumerate(operands):
+        if interval.high > interval.low:
             first, middle, last = (
                 function([*centres[:place], x, *centres[place + 1 :]])
-                for x in (span.low, (span.low + span.high) / 2, span.high)
+                for x in (interval.low, (interval.low + interval.high) / 2, interval.high)
             )
-            parts.append(((last - first) / (span.high - span.low), span))
+            parts.append(((last - first) / (interval.high - interval.low), interval))
             down, up = down + max(centre - min(first, last), 0), up + max(max(first, last) - centre, 0)
             bend += 2 * abs((first + last) / 2 - middle)
     if len(parts) > 1:  # Operands that move together.
-        bend += max(down, up) * sum(_farthest(span) for _, span in parts)
+        bend += max(down, up) * sum(_farthest(interval) for _, interval in parts)
     effects, slack = _mixed(parts)
-    return Span(centre, centre - down - bend, centre + up + bend, effects, slack + 2 * bend)
+    return Interval(centre, centre - down - bend, centre + up + bend, effects, slack + 2 * bend)

@@ -13,10 +13,10 @@ from typing import Any, cast
 
 from nnstep.core.numbers import Number, keyboard, read_number
 from nnstep.core.problem import Fault, Problem, quoted
-from nnstep.core.text import join, say
+from nnstep.core.text import first_few, say
 from nnstep.terms.expression import fold, parse
 from nnstep.terms.term import Quantity, Term, apply
-from nnstep.tutor.spans import half_unit
+from nnstep.tutor.intervals import half_unit
 
 _INFINITY = ("inf", "+inf", ".inf", "infinity", "∞", "+∞", "无穷大")
 _DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))")
@@ -26,7 +26,7 @@ _SEPARATORS = re.compile("[,;、]")
 
 
 @dataclass(frozen=True)
-class Figure:
+class Written:
     text: str
     value: Number
     decimals: int | None
@@ -41,7 +41,7 @@ class Figure:
 
 
 @lru_cache(4096)
-def read_figure(typed: str) -> Figure:
+def read_written(typed: str) -> Written:
     """0.25, 25%, 1/4, or arithmetic such as 0.9*0.1311. Of 3/4 = 0.75, the last part is the answer."""
     text = re.split("[=≈]", keyboard(typed).rstrip("=≈ "))[-1].strip().replace("。", ".")
     if _DATE.fullmatch(text):
@@ -54,13 +54,13 @@ def read_figure(typed: str) -> Figure:
             Fault(cause, say("Enter it again as a decimal, or as text.", "请改用小数，或以文本格式重新录入。"))
         )
     if text.lower() in _INFINITY:
-        return Figure(text, math.inf, None)
+        return Written(text, math.inf, None)
     if (digits := _plain(text)) is None or (value := read_number(digits)) is None:
-        return Figure(text, _arithmetic(text), 0)
+        return Written(text, _arithmetic(text), 0)
     shift = 2 * text.endswith("%")
     if "/" in digits:
-        return Figure(text, value / 10**shift, 0 if "." in digits else None)
-    return Figure(text, value / 10**shift, shift - int(Decimal(digits).as_tuple().exponent))
+        return Written(text, value / 10**shift, 0 if "." in digits else None)
+    return Written(text, value / 10**shift, shift - int(Decimal(digits).as_tuple().exponent))
 
 
 def _plain(text: str) -> str | None:
@@ -82,7 +82,7 @@ def _arithmetic(text: str) -> Number:
     raise Problem(Fault(cause, say("Write, say, 0.25, 1/4, 25% or 0.5*0.5.", "例如可写成 0.25、1/4、25% 或 0.5*0.5。")))
 
 
-def read_figures(answer: Any, parts: Sequence[Quantity]) -> list[Figure]:
+def read_numbers(answer: Any, parts: Sequence[Quantity]) -> list[Written]:
     """A figure for each part, from a list or from text such as (0.9, -0.95)."""
     texts = list(_texts(answer))
     if len(texts) == 1 and (len(parts) > 1 or texts[0].startswith("[")):
@@ -93,9 +93,9 @@ def read_figures(answer: Any, parts: Sequence[Quantity]) -> list[Figure]:
         cause = say(
             "Numbers wanted here: {a}. Given: {b}.", "这里应有 {a} 个数，却写了 {b} 个。", a=len(parts), b=len(texts)
         )
-        names = join([*(part.name for part in parts[:12]), *["…"] * (len(parts) > 12)], ", ")
+        names = first_few([part.name for part in parts], 12, ", ")
         raise Problem(Fault(cause, say("Write ({names}).", "请写成 ({names})。", names=names)))
-    return list(map(read_figure, texts))
+    return list(map(read_written, texts))
 
 
 def _texts(answer: Any) -> Iterator[str]:
