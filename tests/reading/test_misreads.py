@@ -109,6 +109,24 @@ PADDED = pd.Series(TEA).str.split(expand=True)
         ("tea,jam,n\n1,1,2\n1,0,1\n0,0,0", "layout: flags", ["ignore=n"], ["tea jam", "tea", ""]),
         ("tea,jam,bun\nx,x,\n,,\nx,,x\n,,", "layout: flags", ["empty_rows=keep"], ["tea jam", "", "tea bun", ""]),
         ("red,big\nred,small\nblue,big", "layout: records", [], ["1=red 2=big", "1=red 2=small", "1=blue 2=big"]),
+        ("date,fig\ntea,jam\ntea\njam", "layout: baskets", ["header=false"], ["date fig", "tea jam", "tea", "jam"]),
+        ("购物篮\n茶,酒\n茶\n酒,米", "layout: baskets", [], ["茶 酒", "茶", "酒 米"]),
+        ("T1：茶，酒\nT2：酒\nT3：茶，米", "", [], ["茶 酒", "酒", "茶 米"]),
+        ("tea,jam,bun\ntea\n# week 2\ntea,jam\nbun", "", [], TEA),
+        (",0,1,2\n0,tea,jam,bun\n1,tea,,\n2,tea,jam,\n3,bun,,", "layout: baskets", [], TEA),
+        ("tea,jam\ntea\nbun,jam\ntea,jam", "header: true", [], ["tea", "bun jam", "tea jam"]),
+        ("TID,tea,jam,bun\n1,1,1,1\n2,1,0,0\n3,1,1,0\n4,0,0,1\n计数,3,2,2", "layout: flags", [], TEA),
+        ("TID,tea,jam,bun\n1,1,1,1\n2,1,0,0\n3,1,1,0\n4,0,0,1\n,3,2,2", "layout: flags", [], TEA),
+        ("tea,jam,bun\nno,no,yes\nyes,yes,no\nyes,no,yes", "layout: flags", [], ["bun", "tea jam", "tea bun"]),
+        ("No,Item\n1,tea\n1,jam\n1 Total,2\n2,tea\n2 Total,1\nGrand Total,3", PAIRS, [], ["tea jam", "tea"]),
+        (
+            "job,y\nstudent,a\nclerk,b\nclerk,b\nclerk,b",
+            "layout: records, header: true",
+            [],
+            ["job=student y=a", *["job=clerk y=b"] * 3],
+        ),
+        ("sex,buys\nM,x\nM,x\nM,x\nF,y", "layout: records", [], [*["sex=M buys=x"] * 3, "sex=F buys=y"]),
+        ("a,b\ngood,1\npoor,0\naverage,1", "layout: records", [], ["a=good b=1", "a=poor b=0", "a=average b=1"]),
         ("age,city\n1,NA\n2,NA\n1,Rome", "layout: records", [], ["age=1", "age=2", "age=1 city=Rome"]),
         ("age,to\n1,NA\n1,EU", "layout: records, missing: keep", [], ["age=1 to=NA", "age=1 to=EU"]),
     ],
@@ -124,7 +142,9 @@ def test_quantities_after_items(run):
 
 
 def test_a_bracket_is_no_part_of_an_item(run):
-    assert "line 1: `{tea` still holds a bracket" in run(APRIORI, "{tea, jam}\ntea, jam\ntea", "layout: baskets")
+    assert "line 1: `{tea` still holds a bracket" in run(
+        APRIORI, "{tea, jam}\ntea, jam\ntea", "layout: baskets, header: false"
+    )
 
 
 def test_ids_that_a_spreadsheet_has_cut_are_refused(run):
@@ -193,6 +213,28 @@ def one_epoch(rows, output):
         ("day,a,b,y\n5-1,1.5,2,0\n5-2,2,1,1\n5-3,3,2,0\n5-4,1,1,1", "target: y", ["ignore=day"], ROWS),
         ("0,1,2\n1.5,2,0\n2,1,1\n3,2,0\n1,1,1", "target: -1", ["header=true"], ROWS),
         ("| a | b | y |\n|---|---|---|\n|1.5|2|0|\n|2|1|1|\n|3|2|0|\n|1|1|1|\n|Total|6|2|", "target: y", [], ROWS),
+        ("a,b,y\n1.5,2,no\n2,1,yes\n3,2,no\n1,1,yes", "target: y", [], ROWS),
+        ("a，b，y\n1.5，2，0\n2，1，1\n3，2，0\n1，1，1", "target: y", [], ROWS),
+        ("|a|b|y|\n|:-:|:-:|:-:|\n|1.5|2|0|\n|2|1|1|\n|3|2|0|\n|1|1|1|", "target: y", [], ROWS),
+        ("# a b y\n1.5 2 0\n2 1 1\n3 2 0\n1 1 1", "target: y", [], ROWS),
+        ("# class A\n1.5 2 0\n# class B\n2 1 1\n3 2 0\n1 1 1", "target: 3", [], ROWS),
+        ('"a" "b" "y"\n"1" 1.5 2 0\n"2" 2 1 1\n"3" 3 2 0\n"4" 1 1 1', "target: y", [], ROWS),
+        ('1.5  2 0\t"a b"\n2  1 1\t"c"\n3  2 0\t"d"\n1  1 1\t"e f"', "target: 3, ignore: 4", [], ROWS),
+        ("4,2,cat,dog\n1.5,2,0\n2,1,1\n3,2,0\n1,1,1", "target: 3", ["skip=1"], ROWS),
+        ("2019,2020,y\n1.5,2,a\n2,1,b\n3,2,a\n1,1,b", "target: -1", ["header=true"], ROWS),
+        (
+            "n,a,b,y\nA,1.5,2,0\nB,2,1,1\nC,3,2,0\nD,1,1,1\nTotal,7.5,6,2\nSource: x,,,",
+            "target: y, ignore: n",
+            [],
+            ROWS,
+        ),
+        (
+            "n,a,b,y\nA,1.5,2,0\nB,2,1,1\nC,3,2,0\nD,1,1,1\nMean,1.88,1.5,0.5\nStd,1,1,1",
+            "target: y, ignore: n",
+            [],
+            ROWS,
+        ),
+        ("职业,y\n学生,0\n教师,1\n教师,1", "target: y", [], "1 0 0; 0 1 1; 0 1 1"),
         ("x1,x2,y\n1.5,2,否\n2,1,是\n3,2,否\n1,1,是".encode("gbk"), "target: y", [], ROWS),
         ("色,密度,好\n黄,0.7,是\n绿,0.4,否\n黄,0.6,是", "target: 好", [], "0 1 0.7 1; 1 0 0.4 0; 0 1 0.6 1"),
         ("doors,y\n2,1\n5more,0\n2,1", "target: y", ["categories=doors"], "1 0 1; 0 1 0; 1 0 1"),
@@ -265,6 +307,22 @@ def test_make_and_check_find_the_same_students(folder, rows, students):
     (folder / "marks.csv").write_text(f"{above}{headings},net@1" + re.sub(r"(?m)([^`\n])$", r"\1,3", below), "utf-8")
     report = json.loads(command("check", "perceptron", "marks.csv", "--format", "json").out)
     assert [(each["student"], each["right"]) for each in report["students"]] == [(name, 1) for name in students]
+
+
+@pytest.mark.parametrize(
+    ("rows", "students"),
+    [
+        ("Name,Role\nAnn,Student\nBo,Student\nCy,TA", "Ann,Bo,Cy"),
+        ("Name,Repeat\nAnn,No\nBo,Yes\nCy,Yes", "Ann,Bo,Cy"),
+        ("姓名,身份\n张三,学生\n李四,学生", "张三,李四"),
+        ("Jae No\nAnn Lee\nMin No", "Jae No,Ann Lee,Min No"),
+        ("学号,姓名,性别\n1,张三,男\n2,李四,女\n教师签名：,,", "1 张三,2 李四"),
+        ("计算机1班\n张三\n李四", "张三,李四"),
+    ],
+)
+def test_a_word_among_the_data_is_no_heading(folder, rows, students):
+    (folder / "class.csv").write_text(rows, "utf-8")
+    assert [student.name for student in read_class(folder / "class.csv", (), {})[0]] == students.split(",")
 
 
 def test_every_command_can_name_the_encoding(folder):

@@ -15,9 +15,10 @@ from nnstep.core.files import read_bytes
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.reading.tables.arff import arff_rows
-from nnstep.reading.tables.headers import SAMPLE, shape, trim
+from nnstep.reading.tables.headers import SAMPLE, trim
 from nnstep.reading.tables.keys import WORKBOOKS, Frame, TableKeys
 from nnstep.reading.tables.table import Table
+from nnstep.reading.tables.words import shape
 from nnstep.reading.tables.workbooks import workbook_rows
 
 MEGABYTES = 100
@@ -30,11 +31,9 @@ DELIMITERS = "\t;,|"
 def read_table(keys: TableKeys, folder: Path = Path(), under: str = "", separator: str = "") -> Table:
     """The rows of the file that the keys name, less its comments and totals. `headed` finds its headings."""
     if isinstance(frame := keys.file, Frame):
-        table = Table("DataFrame", keys, under, separator=",", declared=frame.headed)
-        keys.header = frame.headed
+        table = Table("DataFrame", keys, under, separator=",", declared=True)
         _fill(table, _text_rows(table, frame.text), keep_empty=True)
-        if frame.headed:
-            table.headings, table.headings_line = table.rows.pop(0), table.lines.pop(0)
+        table.headings, table.headings_line = table.rows.pop(0), table.lines.pop(0)
         return table
     path = folder / frame
     table, content = Table(str(path), keys, under, path), read_bytes(path, MEGABYTES)
@@ -52,8 +51,8 @@ def read_table(keys: TableKeys, folder: Path = Path(), under: str = "", separato
     else:
         text = _decoded(table, content)
         if hint := re.match(r'"?sep=(.)"?(?=\n)', text):  # Excel's own way to name the delimiter.
-            text, separator = text[hint.end() :], separator or hint[1]
-        table.separator = keys.separator or separator or _separator(text, path.suffix.lower())
+            text = text[hint.end() :]
+        table.separator = keys.separator or (hint and hint[1]) or _separator(text, path.suffix.lower(), separator)
         _fill(table, _text_rows(table, text))
         if table.separator == "\t":
             _close_up(table)
@@ -107,22 +106,36 @@ def _decoded(table: Table, content: bytes) -> str:
     return unicodedata.normalize("NFC", text)  # macOS may write é as e and an accent.
 
 
-def _separator(text: str, suffix: str) -> str:
-    """The mark that most lines have. Spaces count between numbers alone, since a name may hold one."""
-    unquoted = re.sub(r'"[^"]*"', "x", text[:1_000_000])
+def _separator(text: str, suffix: str, expected: str) -> str:
+    """The mark that most lines have. Spaces count between numbers alone, since a name may hold one.
+
+    An `expected` mark gives way only if the first line lacks it, and every line has another.
+    """
+    unquoted = re.sub(r'"[^"]*"', "0", text[:1_000_000])
     lines = list(islice(filter(None, map(str.strip, unquoted.split("\n"))), SAMPLE))
     votes = {mark: sum(mark in line for line in lines) for mark in DELIMITERS}
-    numbers = [[shape(word) == "#" for word in re.sub(r" *[,;|](?!\d)", "x", line).split()] for line in lines]
+    if expected and (suffix == ".txt" or expected in "".join(lines[:1]) or max(votes.values()) < len(lines)):
+        return expected
+    numbers = [[shape(word) in "#?" for word in re.sub(r" *[,;|](?!\d)", "x", line).split()] for line in lines]
     votes[" "] = sum(2 * sum(words) > len(words) > 1 for words in numbers)
     if len({*map(len, numbers)}) == 1 and all(map(all, numbers[1:])) and votes[" "] and not votes[";"]:
         return " "  # Numbers in columns, lined up with spaces and tabs alike.
-    return max(votes, key=votes.__getitem__) if any(votes.values()) else " " if suffix == ".dat" else ","
+    return (
+        max(votes, key=votes.__getitem__)
+        if any(votes.values())
+        else " "
+        if suffix == ".dat"
+        else "，"
+        if "，" in unquoted
+        else ","
+    )
 
 
 def _text_rows(table: Table, text: str) -> Iterator[tuple[int, list[str]]]:
     if table.separator == " " and '"' not in text:
         yield from enumerate(map(str.split, text.split("\n")), 1)
         return
+    text = text.replace("\t", " ") if table.separator == " " else text
     reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=table.separator, skipinitialspace=True)
     line, last = 1, text.count("\n") + 2
     try:

@@ -6,77 +6,80 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, islice, takewhile
+from fractions import Fraction
+from itertools import chain, takewhile
+from typing import NamedTuple
 
 from nnstep.core.numbers import read_number
 from nnstep.core.text import join, say
-from nnstep.reading.tables.table import FLAGS, MISSING, Table, reach, read_as_missing, shown
+from nnstep.reading.tables.table import Table, reach, read_as_missing, shown
+from nnstep.reading.tables.words import FLAGS, MAYBE_TOTAL, MISSING, TOTAL, is_heading, shape
 
 SAMPLE = 200
 """How many rows are looked at."""
 MOST_TITLES = 20
-
-ID = re.compile(
-    r"(?i:(\w+[ _-])?(t?id|no\.?)|(id|student|row|order|invoice)[ _-]?(id|no|number)|number|index|row|#|unnamed: 0"
-    r"|(transaction|basket|order|invoice)s?|\w*(编号|序号|学号|单号)|事务(id)?|订单)|\w*[a-z](ID|Id|No)"
-)
-ITEM = re.compile(
-    r"((items?|products?|goods)(\(s\)|[ _]?(name|list|set|bought))?|商品(名称|列表)?|项集?)[ _]?\d*", re.I
-)
-NAME = re.compile(
-    r"((full|student|user)[ _]?)?names?|students?|(学生)?(姓名|名字)|学生|.*名单|(class|student) list|roster", re.I
-)
-PART_OF_NAME = re.compile(r"(first|given|last|family)[ _]?name|surname|姓|名", re.I)
-REMARK = re.compile(r"(remark|note|comment)s?|description|备注|说明", re.I)
-DETAIL = re.compile(r"prices?|date|time|价格|单价|日期|时间", re.I)
-TOTAL = re.compile(r"((grand |sub)?totals?|sum|average|mean|合 ?计|总 ?计|平均[分值]?|共(?= ?\d))[:： ]*(\d.*)?", re.I)
-"""The words that head a column of each kind, and those that begin a row of totals."""
-
-_NUMBER = re.compile(r"[-+−]?[\d.,]*\d[.]?([eE][-+]?\d+)?|\d+/\d+")
 Rows = Sequence[list[str]]
 
 
 def trim(table: Table) -> None:
-    """Leave out the lines under `skip`, comments at either end, rules such as ----, and last rows of totals."""
+    """Leave out the lines under `skip`, comments, rules such as ----, and the totals and remarks under the table."""
     rows = table.rows
     start = sum(line <= table.keys.skip for line in table.lines[:1000])
-    end = len(rows)
-    while start < end and _is_comment(rows[start], rows[start + 1 : start + 2]):
-        start += 1
-    while end > start + 1 and (_is_comment(rows[end - 1], []) or _is_total(rows[end - 1], rows[start : end - 1])):
-        end -= 1
-    rules = [i for i in range(start, min(end, start + SAMPLE)) if _is_rule(rows[i])]
-    table.leave_out([*range(start), *rules, *range(end, len(rows))])
+    marked = [i for i in range(start, len(rows)) if any(rows[i][:2]) and (rows[i][0] or rows[i][1])[0] in "#`-=_:+"]
+    left_out = {*range(start), *(i for i in marked if _is_rule(rows[i]) or _is_comment(rows, i))}
+    kept = [i for i in range(len(rows)) if i not in left_out] if left_out else [*range(len(rows))]
+    footers = list[int]()
+    while len(kept) > 1 and len(footers) < MOST_TITLES and _is_footer(rows, kept):
+        footers.append(kept.pop())
+    if any(TOTAL.fullmatch("".join(rows[i][:1])) for i in footers):  # A spreadsheet's subtotals come with a total.
+        footers += [i for i in kept if re.fullmatch(r"(?i).+ (total|汇总)|小计|subtotal", rows[i][0])]
+    table.leave_out(sorted({*left_out, *footers}))
 
 
 def _is_rule(row: list[str]) -> bool:
-    return any(row) and all(re.fullmatch(r"[:+]?[-=_]{3,}[-=_:+]*|", cell) for cell in row)
+    return max(map(len, row)) > 2 and all(re.fullmatch(r"[-=_:+]*", cell) for cell in row)
 
 
-def _is_comment(row: list[str], below: Rows) -> bool:
-    """`# …` or a Markdown fence. Headings may begin with # too, but are as wide as the row below."""
-    spans = bool(below) and reach(row) == reach(below[0]) > 1
-    return _is_rule(row) or (bool(re.match(r"# \S|```", " ".join(row))) and not spans)
-
-
-def _is_total(row: list[str], above: Rows) -> bool:
-    label, *figures = [*filter(None, row)] or [""]
-    if not TOTAL.fullmatch(label) or not all(re.match(r"\W*\d", cell) for cell in figures):
+def _is_comment(rows: Rows, number: int) -> bool:
+    """`# …` or a Markdown fence. Headings may begin with # too: those are kept, and numpy's lose the mark."""
+    row, below = rows[number], "".join(rows[number + 1][:1]) if number + 1 < len(rows) else ""
+    if not re.match(r"# \S|```", " ".join(row)):
         return False
-    if label.lower() == "sum":  # It is a surname too, so a figure must bear it out.
-        sums = (sum(read_number(cell) or 0 for r in above for cell in r[p : p + 1]) for p in range(len(row)))
-        return len(above) > 2 and any(map(lambda cell, total: total and read_number(cell) == total, row, sums))
-    return not any(label in other for other in above[bool(figures) :])  # A column may be headed so.
+    words = [*filter(None, [row[0].lstrip("# "), *row[1:]])]
+    if number or shape(below) != "#" or len(words) != reach(rows[1]) or len(words) < 2:
+        return not (row[0] == "#" and len(words) == reach(rows[-1]) - 1 and all(map(is_heading, words[:1])))
+    row[:] = words
+    return False
 
 
-def is_heading(cell: str, *kinds: re.Pattern[str]) -> bool:
-    """Whether this is a word that heads a column of one of these kinds; by default, of any."""
-    return any(words.fullmatch(cell) for words in kinds or (ID, ITEM, NAME, PART_OF_NAME, REMARK, DETAIL))
-
-
-def shape(cell: str) -> str:
-    """What a cell has in common with its like: every number is #, T1 is T#, and a word is itself."""
-    return "#" if _NUMBER.fullmatch(cell) else re.sub(r"\d+", "#", cell)
+def _is_footer(rows: Rows, kept: Sequence[int]) -> bool:
+    """Whether the last of these rows is a remark such as `Source: …`, or a row of totals."""
+    row, above = rows[kept[-1]], (rows[i] for i in kept[:-1])
+    label, *figures = [*filter(None, row)] or [""]
+    if not figures and re.search("[:：]", label) and not TOTAL.fullmatch(label):
+        data = [rows[i] for i in kept[:-1][-SAMPLE:] if reach(rows[i]) > 1]
+        return bool(data) and not any(re.search("[:：]", other[0]) for other in data[1:] or data)
+    if not all(re.match(r"\W*\d", cell) for cell in figures) or (shape(label) == "#" and row[0]):
+        return False
+    if TOTAL.fullmatch(label) or (MAYBE_TOTAL.fullmatch(label) and not figures and label.lower() != "sum"):
+        return not any(label in other for other in [*above][bool(figures) :])  # A column may be headed so.
+    if not figures or len(kept) > 5 * SAMPLE:
+        return False
+    numbers: dict[int, Fraction] = {
+        place: number for place, cell in enumerate(row) if (number := read_number(cell)) is not None
+    }
+    columns: dict[int, list[Fraction]] = {
+        p: [n for i in kept[:-1] for c in rows[i][p : p + 1] if (n := read_number(c)) is not None] for p in numbers
+    }
+    sums = [len(columns[p]) > 1 and n == sum(columns[p]) for p, n in numbers.items()]
+    if label.lower() == "sum":
+        return any(sums)
+    if MAYBE_TOTAL.fullmatch(label):
+        return any(
+            columns[p] and abs(float(n - Fraction(sum(columns[p]), len(columns[p])))) < 0.051
+            for p, n in numbers.items()
+        )
+    return len(sums) > 1 and all(sums) and len(kept) > 3 and any(n > max(columns[p]) for p, n in numbers.items())
 
 
 def first_wide(rows: Rows) -> int:
@@ -96,15 +99,15 @@ def headed(table: Table, *, loose: bool = False) -> Table:
         table.leave_out(range(above - has_headings))
         if has_headings:
             table.headings, table.headings_line = table.rows.pop(0), table.lines.pop(0)
-            table.leave_out([number for number, row in enumerate(table.rows) if row == table.headings])
+            table.leave_out([] if loose else [number for number, row in enumerate(table.rows) if row == table.headings])
         vars(table).pop("width", None)
     if not table.rows:
-        table.reject(
-            None, say("There are no rows under the headings.", "表头之下没有数据。"), say("Add some.", "请填入数据。")
-        )
+        cause = say("There are no rows under the headings.", "表头之下没有数据。")
+        table.reject(None, cause, say("Add some.", "请填入数据。"))
+    is_arff = table.declared and table.path
     if (
         table.keys.missing != "keep"
-        and not (table.declared and table.path)
+        and not is_arff
         and (found := MISSING.intersection(chain.from_iterable(table.rows)))
     ):
         table.rows = [["" if cell in found else cell for cell in row] for row in table.rows]
@@ -117,94 +120,122 @@ def _above_data(table: Table, *, loose: bool) -> tuple[int, bool]:
     rows, given = table.rows, table.keys.header
     if given is not None and not isinstance(given, bool):
         return min(given, len(rows)), True
-    start = 0 if loose else first_wide(rows)
-    titles = len([*takewhile(lambda row: reach(row) == 1 and shape(row[0]) != "#", rows[:start])])
-    if given is False:
-        return titles, False
-    named = _named_row(rows, start, loose=loose)
-    start = start if named is None else named
-    verdict = given or _verdict(rows, start, loose=loose)
+    wide = 0 if loose else first_wide(rows)
+    titles = len([*takewhile(lambda row: reach(row) == 1 and shape(row[0]) != "#", rows[:wide])])
+    start = _candidate(rows, wide, loose=loose)
+    verdict = _verdict(rows, start, loose=loose) if given is None else given
     if verdict is False:
         return titles, False
-    more = [
-        *takewhile(lambda number: _verdict(rows, number, loose=loose), range(start + 1, len(rows) - 1)[:MOST_TITLES])
-    ]
-    if verdict and (given or not more or (named is not None and not loose)):
+
+    def may_be_heading(number: int) -> bool:
+        if loose:
+            return _verdict(rows, number, loose=True) is not False
+        return _evidence(rows, number).is_only_words and rows[number] not in rows[number + 1 : SAMPLE]
+
+    more = [*takewhile(may_be_heading, range(start + 1, len(rows) - 1)[:MOST_TITLES])]
+    if verdict and (given or not more or _evidence(rows, start, loose=loose).heading_words):
         return start + 1, True
-    if loose:
-        more = [
-            *takewhile(lambda n: _verdict(rows, n, loose=True) is not False, range(start + 1, len(rows))[:MOST_TITLES])
-        ]
     last = start + len(more)
-    cause = say("{row} may be a heading, and no data.", "{row} 可能是标题或表头，而不是数据。", row=shown(rows[last]))
-    return table.ask(
-        last,
-        cause,
+    choices = [
         (say("If so", "若是"), "header", last + 1 if more else "true"),
         (say("If not", "若不是"), "header", start + 1 if verdict and not loose else "false"),
-    )
+    ]
+    if not loose and not more:
+        choices.append(
+            (say("If it is a title above a table with no headings", "若是标题且没有表头"), "skip", table.lines[last])
+        )
+    cause = say("{row} may be a heading, and no data.", "{row} 可能是标题或表头，而不是数据。", row=shown(rows[last]))
+    return table.ask(last, cause, *choices)
 
 
-def _named_row(rows: Rows, start: int, *, loose: bool) -> int | None:
-    """Above the first row of data, the one with the most words such as `id` and `name`."""
-    best, most = None, 1
-    for number, row in enumerate(rows[:MOST_TITLES]):
+def _candidate(rows: Rows, wide: int, *, loose: bool) -> int:
+    """The one row that may hold the headings: the first wide one, unless words such as `name` point to another.
+
+    Those words count only where every row above could be a title.
+    """
+    if not loose and wide and reach(rows[wide - 1]) == reach(rows[wide]) - 1 > 1 and rows[wide - 1][-1]:
+        shifted = [["", *rows[wide - 1]], *rows[wide : wide + SAMPLE]]
+        if (
+            _evidence(shifted, 0).is_only_words
+            and not _evidence(shifted, 1).above_numbers
+            and not is_heading(rows[wide - 1][0])
+        ):
+            rows[wide - 1].insert(0, "")  # R writes no heading over the rows' names.
+            return wide - 1
+    found = wide
+    for number, row in enumerate(rows[:3] if reach(rows[wide]) == 1 and not loose else rows[:MOST_TITLES]):
         cells = [*filter(None, row)]
         words = sum(map(is_heading, cells))
-        if words >= max(most, len(cells) / 2 if loose else 0) and (number >= start or len(cells) > 1):
-            if _verdict(rows, number, loose=loose) is not False:
-                best, most = number, words
-        elif number >= start and ((best is not None and not words) or _is_like_the_rest(rows, number, loose=loose)):
+        narrow_above = all(reach(other) == 1 or reach(other) < reach(row) for other in rows[:number])
+        enough = words == len(cells) if loose or len(cells) == 1 else words and number <= wide
+        if cells and enough and narrow_above and not _evidence(rows, number, loose=loose).is_like_data:
+            found = number
+        if loose and _evidence(rows, number, loose=True).is_like_data:
             break
-    return best
+    return found if reach(rows[found]) > 1 or reach(rows[wide]) == 1 or loose else wide
 
 
-def _is_like_the_rest(rows: Rows, number: int, *, loose: bool) -> bool:
-    like, chance = _evidence(rows, number, loose=loose)
-    return like and chance > 0
+class _Evidence(NamedTuple):
+    """What the cells of a row say, each beside the cells below it."""
+
+    is_like_data: bool
+    """Some cell is like one below."""
+    above_numbers: bool
+    """Some word stands above numbers or ticks."""
+    heading_words: int
+    """The cells such as `id` and `name`."""
+    chance: float
+    """That data would give its other cells: for each, the share of those below that are the only ones of their kind."""
+
+    @property
+    def is_only_words(self) -> bool:
+        return self.above_numbers and not self.is_like_data
 
 
 def _verdict(rows: Rows, number: int, *, loose: bool) -> bool | None:
     """Whether this row holds headings. None: the file leaves a doubt."""
     row = rows[number]
-    if len(row) > 2 and not loose and row == [*map(str, range(len(row)))]:  # As pandas heads unnamed columns.
-        return None
-    like, chance = _evidence(rows, number, loose=loose)
-    if like:
-        return False if chance >= 1 / 4 or loose else None
-    if loose:  # A basket of rare items is no heading, however unlikely it is.
-        return chance == 0 or (None if chance < 1 / 4 else False)
-    return chance < 1 / 20 or (False if reach(row) == 1 and chance >= 1 / 4 else None)
-
-
-def _mostly_numbered(shapes: Counter[str]) -> bool:
-    return 2 * sum(count for kind, count in shapes.items() if "#" in kind) > shapes.total()
-
-
-def _evidence(rows: Rows, number: int, *, loose: bool) -> tuple[bool, float]:
-    """Whether any cell of a row is like the cells below it; and the chance that data would give its other cells.
-
-    That chance is 0 for a word such as `id`, and for a word above numbers or ticks. For any other new word, it is the
-    share of the cells below that are the only ones of their kind.
-    """
-    row = rows[number]
-    if loose and any(
-        not {*row}.isdisjoint(filter(None, other)) for other in islice(rows, number + 1, None) if other != row
+    if row[0] == "" and row[1:] == [*map(str, range(len(row) - 1))]:  # As pandas heads its index and its columns.
+        return True
+    years = [int(cell) for cell in row if re.fullmatch(r"(19|20)\d\d", cell)]
+    if not loose and (
+        row == [*map(str, range(len(row)))] or (len(years) > 1 and years == [*range(years[0], years[-1] + 1)])
     ):
-        return True, 1
-    below = [other for other in rows[number + 1 : number + SAMPLE] if loose or other != row]
+        return None
+    like, above_numbers, words, chance = _evidence(rows, number, loose=loose)
+    if like:
+        return False if loose or (chance >= 1 / 4 and not above_numbers and not words) else None
+    if loose:  # A basket of rare items is no heading, however unlikely it is.
+        return above_numbers or words == reach(row) or (None if words or chance < 1 / 2 else False)
+    return above_numbers or words > 0 or chance < 1 / 20 or (False if reach(row) == 1 and chance >= 1 / 4 else None)
+
+
+def _evidence(rows: Rows, number: int, *, loose: bool = False) -> _Evidence:
+    row, own = rows[number], set(rows[number]) - {""}
+    if loose and any(not own.isdisjoint(rows[other]) for other in range(number + 1, len(rows))):
+        return _Evidence(True, False, 0, 1)
+    below = rows[number + 1 : number + SAMPLE]
     shapes = {cell: shape(cell) for cell in {*row, *chain(*below)} - MISSING if cell}
     everywhere = Counter(shapes[cell] for cell in chain(*below) if cell in shapes) if loose else None
-    like, chances = False, []
+    like, above_numbers, words, chances = False, False, 0, []
+    others = [other for other in below if other != row]  # Headings may come again, where two files were joined.
     for place, cell in ((place, cell) for place, cell in enumerate(row) if cell in shapes):
-        column = Counter(shapes[c] for other in below for c in other[place : place + 1] if c in shapes)
+        column = Counter(shapes[c] for other in others for c in other[place : place + 1] if c in shapes)
         peers = everywhere or column
-        if shapes[cell] in peers or (shapes[cell] == "#" and not below):
+        numbers = 2 * sum(count for kind, count in column.items() if "#" in kind) > column.total()
+        ticks = not loose and column and all(kind.lower() in FLAGS for kind in column)
+        if (
+            shapes[cell] in peers
+            or (shapes[cell] == "#" and not others)
+            or (ticks and cell.lower() in FLAGS and len(cell) > 1)
+        ):
             like = True
-        elif is_heading(cell) or (_mostly_numbered(column) and not re.match(r"\W?\d", cell)):
-            chances.append(0.0)
-        elif not loose and column and all(kind.lower() in FLAGS for kind in column):
-            chances.append(float(cell.lower() in FLAGS))
-        else:
+            continue
+        is_word = is_heading(cell) and (numbers or cell.lower() not in FLAGS)
+        words += is_word
+        if (numbers and not re.match(r"\W?\d", cell)) or ticks:
+            above_numbers = True
+        elif not is_word:
             chances.append(([*peers.values()].count(1) + 1) / (peers.total() + 1))
-    return like, math.prod(chances)
+    repeats = len(others) < len(below) and not above_numbers and not words
+    return _Evidence(like or repeats, above_numbers, words, math.prod(chances))

@@ -23,11 +23,12 @@ class Frame(NamedTuple):
 
     text: str
     headed: bool
+    """Whether its columns have names, and not pandas' own 0, 1, 2."""
 
     @classmethod
     def of(cls, frame: Any) -> Frame:
-        headed = list(frame.columns) != list(range(len(frame.columns)))
-        return cls(frame.to_csv(index=False, header=headed, lineterminator="\n"), headed)
+        text = frame.convert_dtypes().to_csv(index=False, lineterminator="\n")  # NaN makes 1.0 of a column's 1.
+        return cls(text, list(frame.columns) != list(range(len(frame.columns))))
 
 
 def separator(value: Any) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from nnstep.reading.tables.headers import NAME, PART_OF_NAME
 from nnstep.reading.tables.table import Table
+from nnstep.reading.tables.words import NAME, PART_OF_NAME
 
 STUDENT_ID = re.compile(r"id|(student|id)[ _]?(id|number|no\.?)|(学生)?学号", re.IGNORECASE)
 

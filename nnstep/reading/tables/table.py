@@ -20,13 +20,6 @@ from nnstep.core.text import SPACE, Phrase, counted, first_few, join, say
 from nnstep.reading.tables.keys import TableKeys
 from nnstep.terms.grid import Floats
 
-MISSING = frozenset(("?", "~", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "null", "Null", "NULL"))
-"""What stands in a cell that has no value. The spelling counts, since Na and Nan are names."""
-
-FLAGS = dict.fromkeys(("t", "true", "y", "yes", "x", "是", "√", "✓"), True) | dict.fromkeys(
-    ("f", "false", "n", "no", "", "否", "×"), False
-)
-
 _DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _WRITTEN = {
     point: re.compile(rf"[-+]?(\d+|[1-9]\d?\d?([{group} '\xa0\u202f]\d{{3}})+)([{point}]\d+)?([eE][-+]?\d+)?")
@@ -144,7 +137,11 @@ class Table:
                 name=quoted(self.title(place)),
                 rows=counted(len(gaps), "row", "rows", "行"),
             )
-            self.ask(gaps[0], cause, (say("To leave those rows out", "若要舍去这些行"), "missing", "drop"))
+            self.ask(
+                gaps[0],
+                cause,
+                (say("Fill them in; or, to leave those rows out", "请补上缺失值；若要舍去这些行"), "missing", "drop"),
+            )
         self.leave_out(gaps, say("a missing value", "含有缺失值"))
 
     def leave_out(self, numbers: Sequence[int], why: Phrase = "") -> None:
@@ -230,8 +227,8 @@ class Table:
                     cell=quoted(cell),
                 )
                 marks = (
-                    (say("If a half is 0.5", "若一半写作 0.5"), "point"),
-                    (say("If it is 0,5", "若写作 0,5"), "comma"),
+                    (say("If decimals follow a point, as in 0.5", "若小数点写作句点（如 0.5）"), "point"),
+                    (say("If a comma, as in 0,5", "若写作逗号（如 0,5）"), "comma"),
                 )
                 self.ask(cells.index(cell), cause, *((case, "decimal", word) for case, word in marks))
             known[cell] = read_number(figure)
@@ -253,7 +250,8 @@ class Table:
 
     def ignoring(self, places: Sequence[int]) -> tuple[Phrase, str, object]:
         """The choice of leaving these columns out as well."""
-        return say("To leave it out", "若不用它"), "ignore", self.naming([*self.columns(self.keys.ignore), *places])
+        case = say("To leave them out", "若不用这些列") if len(places) > 1 else say("To leave it out", "若不用这一列")
+        return case, "ignore", self.naming([*self.columns(self.keys.ignore), *places])
 
     def naming(self, places: Sequence[int]) -> str:
         """These columns as a key takes them, in a form that needs no quotes of its own."""
@@ -308,13 +306,13 @@ class Table:
         used = {place for _, places in uses for place in places}
         unused = [p for p in range(self.width) if p not in used and (self.heading(p) or any(self.cells(p)))]
         lists = (
-            say("{use}: {columns}.", "{use}：{columns}。", use=use, columns=first_few([*map(self._called, places)], 20))
+            say("{use}: {columns}.", "{use}：{columns}。", use=use, columns=first_few([*map(self.called, places)], 20))
             for use, places in (*uses, (say("Not used", "未使用的列"), unused))
             if places and use
         )
         return join((size, *lists), SPACE)
 
-    def _called(self, place: int) -> Phrase:
+    def called(self, place: int) -> Phrase:
         return self.heading(place) or say("column {n}", "第 {n} 列", n=place + 1)
 
 

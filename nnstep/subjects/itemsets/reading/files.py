@@ -12,19 +12,9 @@ from nnstep.core.numbers import read_number
 from nnstep.core.problem import Fault, quoted, refuse
 from nnstep.core.text import Phrase, first_few, join, say
 from nnstep.reading.tables.files import read_table
-from nnstep.reading.tables.headers import (
-    DETAIL,
-    ID,
-    ITEM,
-    REMARK,
-    SAMPLE,
-    TOTAL,
-    first_wide,
-    headed,
-    is_heading,
-    shape,
-)
-from nnstep.reading.tables.table import FLAGS, MISSING, Table, reach, shown
+from nnstep.reading.tables.headers import SAMPLE, first_wide, headed
+from nnstep.reading.tables.table import Table, reach, shown
+from nnstep.reading.tables.words import DETAIL, FLAGS, ID, ITEM, MISSING, REMARK, TOTAL, is_heading, shape
 from nnstep.subjects.itemsets.reading.keys import AprioriKeys, BasketFile, needless
 from nnstep.subjects.itemsets.reading.lines import LETTERS, labels, split_line, unbracketed, unsplit
 from nnstep.subjects.itemsets.reading.source import Source, from_records

@@ -15,9 +15,10 @@ from nnstep.reading.document import fold
 from nnstep.reading.fields import each, expected, reject
 from nnstep.reading.group import key, read_keys
 from nnstep.reading.tables.files import read_table
-from nnstep.reading.tables.headers import DETAIL, ID, REMARK, headed, is_heading
+from nnstep.reading.tables.headers import headed
 from nnstep.reading.tables.keys import SUFFIXES, Columns, Frame, TableKeys
 from nnstep.reading.tables.table import Table
+from nnstep.reading.tables.words import DETAIL, ID, REMARK, is_heading
 from nnstep.subjects.itemsets.reading import inline
 
 HIERARCHY_SCHEMA = {"type": "object"}

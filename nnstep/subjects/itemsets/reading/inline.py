@@ -12,7 +12,7 @@ from nnstep.core.problem import Fault, KeyPath, Problem, given_twice, quoted
 from nnstep.core.text import say
 from nnstep.reading.document import lookalike_fault
 from nnstep.reading.fields import TEXT_SCHEMA, each, expected, list_of, reject
-from nnstep.reading.tables.table import MISSING
+from nnstep.reading.tables.words import MISSING
 from nnstep.subjects.itemsets.reading.lines import LABEL, numbered, split_line, unsplit
 
 _BASKET = {"anyOf": [TEXT_SCHEMA, list_of(TEXT_SCHEMA), {"type": ["object", "null"]}]}

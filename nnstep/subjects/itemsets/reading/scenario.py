@@ -16,7 +16,8 @@ from nnstep.core.text import Phrase, counted, first_few, say
 from nnstep.reading.document import Document, fold
 from nnstep.reading.group import read_keys
 from nnstep.reading.tables.keys import Frame
-from nnstep.reading.tables.table import MISSING, commonest, look_alike, lookalikes, read_as_missing
+from nnstep.reading.tables.table import commonest, look_alike, lookalikes, read_as_missing
+from nnstep.reading.tables.words import MISSING
 from nnstep.subjects.itemsets.baskets import Baskets
 from nnstep.subjects.itemsets.reading.files import read_file
 from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy, HierarchyFile, read_hierarchy_file

@@ -116,7 +116,7 @@ def _with(table: Table, named: Sequence[str], place: int) -> str:
 
 def _inputs(table: Table, keys: DataKeys, targets: Sequence[int]) -> list[int]:
     """The columns under `inputs`; or else all others, but for any with no heading, such as pandas' row numbers."""
-    from nnstep.reading.tables.headers import ID, NAME, REMARK, is_heading
+    from nnstep.reading.tables.words import ID, NAME, REMARK, is_heading
 
     ignored = table.columns(keys.ignore)
     inputs = [place for place in table.columns(keys.inputs) if place not in ignored]
