@@ -1,4 +1,4 @@
-"""The primitives beyond + − × ÷. Each is exact where its result is rational."""
+"""The functions beyond + − × ÷. Each is exact where its result is rational."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from nnstep.core.numbers import Number
-from nnstep.terms.term import Constant, Operator, Term, apply, total
+from nnstep.terms.sums import pick, sigma
+from nnstep.terms.term import Constant, Operator, Term, apply
 
 PI, E = Constant(math.pi, "π"), Constant(math.e, "e")
 _LONGEST_POWER = 4000
@@ -68,6 +69,10 @@ def exp(x: Term) -> Term:
     return apply(EXP, x)
 
 
+def _sum_of_exps(*nets: Term) -> Term:
+    return sigma("i", range(len(nets)), lambda i: exp(pick(nets, i)))
+
+
 EXP = Operator("exp", _smooth(math.exp, 0, 1), np.exp, "exp({0})")
 LN = Operator("log", _smooth(math.log, 1, 0), np.log, "log({0})", printed="ln")
 SIN = Operator("sin", _wave(math.sin), np.sin, "sin({0})")
@@ -96,14 +101,14 @@ LOG_SUM_EXP = Operator(
     _log_sum_exp,
     lambda *nets: np.logaddexp.reduce(np.concatenate(nets), keepdims=True),
     "logsumexp({0}, {rest})",
-    spelled=lambda *nets: apply(LN, total(map(exp, nets))),
+    spelled=lambda *nets: apply(LN, _sum_of_exps(*nets)),
 )
 SOFTMAX = Operator(
     "softmax",
     _softmax,
     _softmax_of_columns,
     "exp({0} - logsumexp({rest}))",
-    spelled=lambda own, *nets: exp(own) / total(map(exp, nets)),
+    spelled=lambda own, *nets: exp(own) / _sum_of_exps(*nets),
 )
 SLOPE = Operator("slope", lambda x: x, lambda x: x, "{0}", spelled=lambda x: x)
 """Changes nothing. It marks an activation's derivative, so that a slip can leave it out."""

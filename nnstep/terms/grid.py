@@ -8,7 +8,6 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import accumulate
 from typing import Any, TypeAlias
 
@@ -16,15 +15,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnstep.core.maths import Symbol
-from nnstep.core.numbers import Number
-from nnstep.terms.term import MINUS, NEGATIVE, OVER, SUM, TIMES, Operand, Operator, Quantity, Term, apply, lift, total
+from nnstep.terms.sums import LONG_SUM, SHOWN_TERMS, Index, lettered, subtotal
+from nnstep.terms.term import (
+    MINUS,
+    NEGATIVE,
+    OVER,
+    SUM,
+    TIMES,
+    ZERO,
+    Operand,
+    Operator,
+    Quantity,
+    Sigma,
+    Step,
+    Term,
+    apply,
+    lift,
+    total,
+)
 
 Floats: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = Any
 """A Grid or a two-dimensional float array. Whatever meets a float array gives a float array."""
-
-LONG_SUM, SHOWN_TERMS = 16, 6
-"""A sum of more terms than the first is written as so many terms and one subtotal for the rest."""
 
 
 def each(operator: Operator, *matrices: Matrix) -> Matrix:
@@ -34,7 +46,19 @@ def each(operator: Operator, *matrices: Matrix) -> Matrix:
             return operator.array(*[m.numbers if type(m) is Grid else m for m in matrices])
     grids = [m if isinstance(m, Grid) else constant([[m]]) for m in matrices]
     shape = max(grid.shape[0] for grid in grids), max(grid.shape[1] for grid in grids)
-    return Grid(shape, lambda i, j: apply(operator, *[g.at(i, j) for g in grids]), _numbers(operator.array, grids))
+
+    def cell(i: int, j: int) -> Term:
+        cells = [g.cell(i if g.shape[0] == shape[0] else 0, j if g.shape[1] == shape[1] else 0) for g in grids]
+        return apply(operator, *cells)
+
+    return Grid(shape, cell, _numbers(operator.array, grids), _letters(grids))
+
+
+def _letters(grids: Sequence[Grid]) -> tuple[str, str]:
+    rows = columns = ""
+    for grid in grids:
+        rows, columns = rows or grid.letters[0], columns or grid.letters[1]
+    return rows, columns
 
 
 def _numbers(function: Callable[..., Any], grids: Sequence[Grid]) -> Floats | None:
@@ -52,8 +76,13 @@ def _binary(operator: Operator, *, reflected: bool = False) -> Callable[[Grid, M
 class Grid:
     shape: tuple[int, int]
     cell: Callable[[int, int], Term]
+    """Given an `Index` for its row or its column, it makes the general cell: wᵢ₄ in place of w24."""
     numbers: Floats | None = None
-    """The cells' values as floats, where those are the values; exact work leaves it out."""
+    """The cells' values, in a run on floats. None in an exact run."""
+    letters: tuple[str, str] = ("", "")
+    """The letter for a Σ over its rows, and for one over its columns, if it has its own."""
+    factors: tuple[Grid, Grid] | None = None
+    """The two matrices that it is the product of, if `@` made it."""
 
     __array_ufunc__ = None  # numpy then leaves `array + grid` to the grid.
     __add__, __radd__ = _binary(SUM), _binary(SUM, reflected=True)
@@ -72,7 +101,9 @@ class Grid:
 
     @property
     def T(self) -> Grid:
-        return Grid(self.shape[::-1], lambda i, j: self.cell(j, i), _numbers(np.transpose, [self]))
+        factors = self.factors and (self.factors[1].T, self.factors[0].T)
+        numbers = _numbers(np.transpose, [self])
+        return Grid(self.shape[::-1], lambda i, j: self.cell(j, i), numbers, self.letters[::-1], factors)
 
     def __getitem__(self, index: tuple[Any, Any]) -> Grid:
         """Rows and columns by slices; or rows by a list, with every column."""
@@ -80,32 +111,87 @@ class Grid:
             range(size)[part] if isinstance(part, slice) else part for size, part in zip(self.shape, index, strict=True)
         )
         numbers = _numbers(lambda array: array[index], [self])
-        return Grid((len(rows), len(columns)), lambda i, j: self.cell(rows[i], columns[j]), numbers)
+        shape = len(rows), len(columns)
+        return Grid(shape, lambda i, j: self.cell(_looked_up(rows, i), _looked_up(columns, j)), numbers, self.letters)
 
     def __matmul__(self, other: Matrix) -> Matrix:
         if not isinstance(other, Grid):
             return self.numbers @ other
-        return Grid((self.shape[0], other.shape[1]), partial(_dot, self, other), _numbers(np.matmul, [self, other]))
+
+        def cell(i: int, j: int) -> Term:
+            # A general cell is a Σ over a lettered axis, even if that axis has length 1.
+            general = Index in (type(i), type(j)) and (self.letters[1] or other.letters[0])
+            product = _dot(self, other, i, j)
+            return product if general and product.operands else product.simplified()
+
+        shape, letters = (self.shape[0], other.shape[1]), (self.letters[0], other.letters[1])
+        return Grid(shape, cell, _numbers(np.matmul, [self, other]), letters, (self, other))
 
 
-def subtotal(value: Number) -> Quantity:
-    """The terms of a long sum that are not written out."""
-    return Quantity(Symbol("…"), value, "rest")
+def _looked_up(positions: Sequence[int], index: int) -> int:
+    return Index(positions[index], index.letter) if isinstance(index, Index) else positions[index]
 
 
-def _dot(left: Grid, right: Grid, row: int, column: int) -> Term:
-    length, rest = left.shape[1], list[Term]()
-    if length > LONG_SUM and left.numbers is not None and right.numbers is not None:
-        length = SHOWN_TERMS
-        rest.append(subtotal(float(left.numbers[row, length:] @ right.numbers[length:, column])))
-    return total([*(left.cell(row, k) * right.cell(k, column) for k in range(length)), *rest])
+def _dot(left: Grid, right: Grid, row: int, column: int) -> Sigma:
+    """A row times a column. Its letter is the matrices' own, or else the first that is not in use."""
+
+    def addend(k: int) -> Term:
+        return left.cell(row, k) * right.cell(k, column)
+
+    in_use = ("", *(index.letter for index in (row, column) if isinstance(index, Index)))
+    letter = next(letter for letter in (left.letters[1], right.letters[0], *"ijk") if letter not in in_use)
+    over = range(left.shape[1])
+    if len(over) <= LONG_SUM or left.numbers is None or right.numbers is None:
+        return Sigma.of(letter, over, addend, [addend(k) for k in over])
+    value = float(left.numbers[row, SHOWN_TERMS:] @ right.numbers[SHOWN_TERMS:, column])
+    rest = subtotal(value, lambda: map(addend, over[SHOWN_TERMS:]))
+    return Sigma.of(letter, over, addend, [*map(addend, over[:SHOWN_TERMS]), rest])
+
+
+def grid_of(rows: Sequence[Sequence[Operand]]) -> Grid:
+    """A grid of these terms, for exact work."""
+    terms = [[lift(cell) for cell in row] for row in rows]
+
+    def cell(i: int, j: int) -> Term:
+        own = terms[i][j]
+        return lettered(lettered(own, own, (row[j] for row in terms), i), own, terms[i], j)
+
+    return Grid((len(terms), len(terms[0])), cell)
 
 
 def constant(rows: Sequence[Sequence[Operand]]) -> Grid:
     """Values that a run never changes, such as η or a mask. They serve exact work and float arrays alike."""
-    terms = [[lift(cell) for cell in row] for row in rows]
-    numbers = np.array([[float(term.value) for term in row] for row in terms])
-    return Grid((len(terms), len(terms[0])), lambda i, j: terms[i][j], numbers)
+    grid = grid_of(rows)
+    grid.numbers = np.array([[float(lift(cell).value) for cell in row] for row in rows])
+    return grid
+
+
+def named(base: str, cells: Grid | Sequence[Sequence[Operand]], role: str, step: Step = 0) -> Grid:
+    """A matrix of quantities w11, w12 …, or s1, s2 … if it is one column.
+
+    A number becomes a given value, and a term becomes a definition. `ZERO` stays a gap, which no sum writes.
+
+    >>> w, s = named("w", [[ZERO, 1, 2], [1, ZERO, 3], [2, 3, ZERO]], "weight"), named("s", [[1], [-1], [1]], "state")
+    >>> net = named("net", w @ s, "net", step=1)
+    >>> plain(formula(net.at(0, 0).definition)), plain(formula((s.T @ net).at(0, 0)))
+    ('w12·s2 + w13·s3', 'Σ sᵢ·netᵢ')
+    """
+    if isinstance(cells, Grid):
+        cells = [row.cells() for row in rows_of(cells)]
+
+    def quantity(cell: Operand, *at: int) -> Term:
+        symbol, definition = Symbol(base, tuple(map(str, at))), cell if isinstance(cell, Term) else None
+        return Quantity(symbol, lift(cell).value, role, step, at, definition, given=definition is None)
+
+    return grid_of(
+        [
+            [
+                ZERO if cell is ZERO else quantity(cell, *((i, j) if len(row) > 1 else (i,)))
+                for j, cell in enumerate(row, 1)
+            ]
+            for i, row in enumerate(cells, 1)
+        ]
+    )
 
 
 def stack(matrices: Sequence[Matrix]) -> Matrix:
@@ -121,11 +207,16 @@ def stack(matrices: Sequence[Matrix]) -> Matrix:
         term: Term = matrices[part].cell(row - tops[part], column)
         return term
 
-    return Grid((tops[-1], matrices[0].shape[1]), cell, _numbers(lambda *parts: np.concatenate(parts), matrices))
+    numbers = _numbers(lambda *parts: np.concatenate(parts), matrices)
+    return Grid((tops[-1], matrices[0].shape[1]), cell, numbers, _letters(matrices))
 
 
 def added(matrices: Sequence[Matrix]) -> Matrix:
-    return matrices[0] if len(matrices) == 1 else each(SUM, *matrices)
+    """The sum of the matrices. Products that have the same general term make one Σ."""
+    result = matrices[0] if len(matrices) == 1 else each(SUM, *matrices)
+    if len(matrices) > 1 and all(isinstance(m, Grid) and m.factors and m.shape == result.shape for m in matrices):
+        result.cell = lambda i, j: total(_dot(m.factors[0], m.factors[1], i, j) for m in matrices)
+    return result
 
 
 def row_sums(matrix: Matrix) -> Matrix:
@@ -143,16 +234,16 @@ def rows_of(matrix: Matrix) -> list[Matrix]:
 
 
 def plainer(general: Matrix, special: Callable[[int, int], Operand | None]) -> Matrix:
-    """`general`, but written another way in the cells for which `special` has one.
+    """The matrix `general`, with a simpler but equal form in each cell for which `special` returns one.
 
-    This is the one place where traced code looks at a value: a textbook writes a plain product for positive
-    inputs. Both forms must be equal. While code is generated every value is NaN, and `special` must decline.
+    `special` may look at values: a textbook writes a product unit as a plain product if its inputs are positive.
+    While code is being generated every value is NaN, and `special` must return None.
     """
     if not isinstance(general, Grid):
         return general
 
     def cell(row: int, column: int) -> Term:
-        term = special(row, column)
+        term = None if Index in (type(row), type(column)) else special(row, column)
         return general.cell(row, column) if term is None else lift(term)
 
-    return Grid(general.shape, cell, general.numbers)
+    return Grid(general.shape, cell, general.numbers, general.letters)

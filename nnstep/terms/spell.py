@@ -1,19 +1,18 @@
-"""A quantity's three faces, all read off its definition: formula, working and value."""
+"""The formula, the working and the value that are printed for a quantity, all read off its definition."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import groupby
 
 from nnstep.core import numbers
 from nnstep.core.maths import Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, between, chain, listed
 from nnstep.core.text import plain
 from nnstep.terms.functions import ABS, EXP, INDICATORS, POWER
-from nnstep.terms.grid import LONG_SUM, SHOWN_TERMS, subtotal
+from nnstep.terms.sums import LONG_SUM, SHOWN_TERMS, Group, Subtotal, groups, subtotal
 from nnstep.terms.term import (
     MINUS,
     NEGATIVE,
@@ -23,20 +22,18 @@ from nnstep.terms.term import (
     Constant,
     Operation,
     Quantity,
+    Sigma,
     Step,
+    Sum,
     Term,
     addends,
     evaluate,
-    quantities,
     rewrite,
     total,
 )
 
 ADDITIVE, SIGNED, PRODUCT, RAISED, ATOM = range(5)
 """How tightly a spelled term holds together, and so where it needs brackets."""
-
-TIMED = ("input", "target", "net", "output", "signal", "context", "function", "tap")
-"""Roles that belong to one presentation: read from another step, they are printed with its number."""
 
 _read: Callable[[str], Fraction] = lru_cache(4096)(Fraction)
 
@@ -105,7 +102,7 @@ def _abridged(term: Term) -> Term | None:
 
 
 def as_printed(term: Term) -> Term:
-    """The term with each primitive in its textbook form: 1/(1 + e^−net) for the sigmoid."""
+    """The term with each function in its textbook form: 1/(1 + e^−net) for the sigmoid."""
 
     def expand(part: Term) -> Term | None:
         if isinstance(part, Operation) and part.operator.spelled:
@@ -116,57 +113,53 @@ def as_printed(term: Term) -> Term:
 
 
 def formula(term: Term, step: Step = 0, *, general: bool = False) -> Maths:
-    """The term in symbols, as seen from a step. A general formula drops every number: η·r·x."""
-    return _Formula(step, general).spell([as_printed(term)])[0]
+    """The term in symbols, as seen from a step. A general formula drops the numbers from its names: η·r·x."""
+    return _Formula(step, general).spell(as_printed(term))[0]
 
 
 def working(term: Term, numeral: Callable[[Quantity], str]) -> Maths:
     """The term with numbers in place of its symbols."""
-    return _Working(numeral).spell([as_printed(term)])[0]
+    return _Working(numeral).spell(as_printed(term))[0]
 
 
 class _Layout:
-    """Sets out terms of one shape as a single piece of maths. There are several only under a Σ."""
+    """Sets out a term as maths. A formula and a working differ in their leaves and in their sums."""
 
     times = "×"
 
-    def leaf(self, alike: Sequence[Quantity]) -> tuple[Maths, int]:
+    def leaf(self, quantity: Quantity) -> tuple[Maths, int]:
         raise NotImplementedError
 
-    def addends(self, sums: Sequence[Operation]) -> list[Maths]:
-        columns = zip(*(term.operands for term in sums), strict=True)
-        return [self.operand(column, ADDITIVE, first=not i) for i, column in enumerate(columns)]
+    def addends(self, term: Sum) -> list[Maths]:
+        return [self.operand(addend, ADDITIVE, first=not i) for i, addend in enumerate(term.operands)]
 
-    def operand(self, alike: Sequence[Term], least: int, *, first: bool = False) -> Maths:
+    def operand(self, term: Term, least: int, *, first: bool = False) -> Maths:
         """An operand, bracketed if it is looser than `least`, or negative and not at the front."""
-        maths, tightness = self.spell(alike)
+        maths, tightness = self.spell(term)
         loose = tightness < least or (not first and plain(maths).startswith("−"))
         return Fenced(maths) if loose else maths
 
-    def spell(self, alike: Sequence[Term]) -> tuple[Maths, int]:
-        term = alike[0]
+    def spell(self, term: Term) -> tuple[Maths, int]:
         if isinstance(term, Constant):
             return (Symbol(term.name), ATOM) if term.name else _numeral(numbers.typed(term.value))
-        if not isinstance(term, Operation):
-            return self.leaf([each for each in alike if isinstance(each, Quantity)])
-        operations = [each for each in alike if isinstance(each, Operation)]
-        operator = term.operator
-        if operator is SUM:
-            parts = self.addends(operations)
+        if isinstance(term, Quantity):
+            return self.leaf(term)
+        if isinstance(term, Sum):
+            parts = self.addends(term)
             return between("+", parts), ADDITIVE if len(parts) > 1 else SIGNED
-        columns = list(zip(*(each.operands for each in operations), strict=True))
+        assert isinstance(term, Operation)
+        operator, first, last = term.operator, term.operands[0], term.operands[-1]
         if operator is MINUS:
-            left, right = self.operand(columns[0], ADDITIVE, first=True), self.operand(columns[1], PRODUCT)
-            return chain(left, "−", right), ADDITIVE
+            return chain(self.operand(first, ADDITIVE, first=True), "−", self.operand(last, PRODUCT)), ADDITIVE
         if operator is TIMES:
-            negated = isinstance(front := columns[0][0], Operation) and front.operator is NEGATIVE
-            left = self.operand(columns[0], SIGNED if negated else PRODUCT, first=True)
-            return chain(left, self.times, self.operand(columns[1], PRODUCT)), PRODUCT
+            negated = isinstance(first, Operation) and first.operator is NEGATIVE
+            left = self.operand(first, SIGNED if negated else PRODUCT, first=True)
+            return chain(left, self.times, self.operand(last, PRODUCT)), PRODUCT
         if operator is NEGATIVE:
-            return chain("−", self.operand(columns[0], SIGNED)), SIGNED
+            return chain("−", self.operand(first, SIGNED)), SIGNED
         if operator is POWER:
-            return Power(self.operand(columns[0], ATOM), self.spell(columns[1])[0]), RAISED
-        parts = [self.spell(column)[0] for column in columns]
+            return Power(self.operand(first, ATOM), self.spell(last)[0]), RAISED
+        parts = [self.spell(operand)[0] for operand in term.operands]
         if operator is OVER:
             return Ratio(*parts), SIGNED
         if operator is EXP:
@@ -188,74 +181,49 @@ def _numeral(digits: str) -> tuple[Maths, int]:
 class _Working(_Layout):
     numeral: Callable[[Quantity], str]
 
-    def leaf(self, alike: Sequence[Quantity]) -> tuple[Maths, int]:
-        maths, tightness = _numeral(self.numeral(alike[0]))
-        return (Fenced(maths, "[]"), ATOM) if alike[0].role == "rest" else (maths, tightness)
+    def leaf(self, quantity: Quantity) -> tuple[Maths, int]:
+        maths, tightness = _numeral(self.numeral(quantity))
+        return (Fenced(maths, "[]"), ATOM) if isinstance(quantity, Subtotal) else (maths, tightness)
 
 
 @dataclass
 class _Formula(_Layout):
     step: Step
     general: bool
+    under_sigma: bool = False
     times = "·"
 
-    def leaf(self, alike: Sequence[Quantity]) -> tuple[Maths, int]:
-        first = alike[0]
-        symbols = [self._dated(quantity) for quantity in alike if isinstance(quantity.symbol, Symbol)]
-        if not symbols:
-            return first.symbol, ATOM
-        dummy = "k" if any(quantity.role == "signal" for quantity in alike) or self._backward else "i"
-        places = zip(*(symbol.indices for symbol in symbols), strict=True)
-        indices = tuple(place[0] if len(set(place)) == 1 else dummy for place in places)
-        argument = symbols[0].argument if len({symbol.argument for symbol in symbols}) == 1 else "t"
-        if self.general:
-            letters = tuple(index for index in symbols[0].indices if not index.isdigit())
-            return Symbol(symbols[0].base, letters, argument="t−1" if first.role == "previous" else ""), ATOM
-        return replace(symbols[0], indices=indices, argument=argument), ATOM
+    def leaf(self, quantity: Quantity) -> tuple[Maths, int]:
+        symbol = quantity.symbol
+        if isinstance(symbol, Symbol) and self.general:
+            letters = tuple(index for index in symbol.indices if not index.isdigit())
+            symbol = Symbol(symbol.base, letters, argument="t−1" if quantity.previous else "")
+        elif isinstance(symbol, Symbol) and quantity.dated and quantity.step != self.step and not symbol.argument:
+            symbol = replace(symbol, argument=str(quantity.step))
+        return symbol, ATOM
 
-    _backward = False
-
-    def _dated(self, quantity: Quantity) -> Symbol:
-        assert isinstance(quantity.symbol, Symbol)
-        elsewhere = quantity.role in TIMED and quantity.step not in (0, self.step)
-        if (elsewhere or quantity.role == "previous") and not quantity.symbol.argument:
-            return replace(quantity.symbol, argument=str(quantity.step))
-        return quantity.symbol
-
-    def addends(self, sums: Sequence[Operation]) -> list[Maths]:
-        if len(sums) > 1:
-            return super().addends(sums)
+    def addends(self, term: Sum) -> list[Maths]:
         parts: list[Maths] = []
-        for _, group in groupby((t for t in sums[0].operands if getattr(t, "role", "") != "rest"), _shape):
-            run = list(group)
-            if vectors := _vectors(run):
+        for group in groups(term):
+            if vectors := self._vectors(group):
                 parts.append(between("·", vectors))
-            elif len(run) > (1 if self.general else 2) and any(quantities(run[0])):
-                self._backward = any(quantity.role == "signal" for quantity in quantities(run[0]))
-                parts.append(chain(Sign("Σ"), self.operand(run, PRODUCT)))
+            elif group.general and (len(group.addends) > 2 or self.general or self.under_sigma):
+                least = SIGNED if isinstance(group.general, Sigma) else PRODUCT
+                parts.append(chain(Sign("Σ"), replace(self, under_sigma=True).operand(group.general, least)))
             else:
-                parts += [self.operand([term], ADDITIVE, first=not (parts or i)) for i, term in enumerate(run)]
+                for addend in group.addends:
+                    inner = self.addends(addend) if isinstance(addend, Sum) else []
+                    parts += inner or [self.operand(addend, ADDITIVE, first=not parts)]
         return parts
 
-
-def _shape(term: Term) -> Hashable:
-    """Equal for terms that differ in their indices alone."""
-    if isinstance(term, Operation):
-        return (term.operator, *map(_shape, term.operands))
-    if isinstance(term, Quantity) and isinstance(symbol := term.symbol, Symbol):
-        return (symbol.base, len(symbol.indices), symbol.above)
-    return term.value if isinstance(term, Constant) else id(term)
-
-
-def _vectors(run: list[Term]) -> list[Maths]:
-    """w and x, if these terms are w1·x1, w2·x2 and so on."""
-    first = run[0]
-    if len(run) < 2 or not isinstance(first, Operation) or first.operator is not TIMES:
+    def _vectors(self, group: Group) -> list[Symbol]:
+        """w and x, if the general term is wᵢ·xᵢ and w is a vector."""
+        match group.general:
+            case Operation(operator, (Quantity(vector=True) as w, Quantity() as x)) if operator is TIMES:
+                symbols = (self.leaf(factor)[0] for factor in (w, x))
+                vectors = [Symbol(s.base) for s in symbols if isinstance(s, Symbol) and s.indices == (group.letter,)]
+                return vectors if len(vectors) == 2 else []
         return []
-    if [getattr(operand, "role", None) for operand in first.operands] != ["weight", "input"]:
-        return []
-    symbols = [q.symbol for q in quantities(first) if isinstance(q.symbol, Symbol) and len(q.symbol.indices) < 2]
-    return [Symbol(symbol.base) for symbol in symbols] if len(symbols) == 2 else []
 
 
 def _python(term: Term, numeral: Callable[[Quantity], str]) -> tuple[str, int]:

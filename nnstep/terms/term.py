@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -19,7 +19,7 @@ Step: TypeAlias = int | Literal["final"]
 
 @dataclass(frozen=True, eq=False)
 class Operator:
-    """A primitive, with its meaning for each kind of number."""
+    """A basic operation such as + or tanh, with a way to compute it for each kind of number."""
 
     name: str
     value: Callable[..., Number]
@@ -88,11 +88,33 @@ class Operation(Term):
 
 
 @dataclass(eq=False)
+class Sum(Operation):
+    parts: tuple[Term, ...]
+    """The sum as it was written, with each Σ in one piece. In `operands` those are taken apart."""
+
+
+@dataclass(eq=False)
+class Sigma(Sum):
+    """The sum of `addend(k)` for k in `over`. Given a lettered index, `addend` makes the general term."""
+
+    letter: str
+    over: Sequence[int]
+    addend: Callable[[int], Term]
+
+    @classmethod
+    def of(cls, letter: str, over: Sequence[int], addend: Callable[[int], Term], parts: Sequence[Term]) -> Sigma:
+        return cls(SUM, _flattened(parts), tuple(parts), letter, over, addend)
+
+    def simplified(self) -> Term:
+        return self if len(self.operands) > 1 else total(self.operands)
+
+
+@dataclass(eq=False)
 class Quantity(Term):
     """A named value.
 
-    One that was worked out has a `definition`. One without is given or, if it has a `step`, is carried
-    over from that step: the same `id` finds it there with its definition. So no step keeps another alive.
+    It is worked out from its `definition`. With no definition it is given, or else carried over from an earlier
+    `step`. The same `id` finds it in that step with its definition, so a step holds no other step in memory.
     """
 
     symbol: Maths
@@ -106,6 +128,14 @@ class Quantity(Term):
     pinned: bool = False
     given: bool = False
     """Typed by the user, and so shown in full."""
+    named: bool = True
+    """False for a value with no id of its own, which cannot be asked about: the rest of a long sum, say."""
+    dated: bool = False
+    """Printed with its step when another step reads it: o3(2)."""
+    previous: bool = False
+    """From the update before this one, and so printed with (t−1) in a general formula."""
+    vector: bool = False
+    """Part of a vector, whose Σ wᵢ·xᵢ is printed as w·x."""
 
     @cached_property
     def name(self) -> str:
@@ -114,6 +144,19 @@ class Quantity(Term):
     @property
     def id(self) -> str:
         return f"{self.name}@{self.step}"
+
+    def renamed(self, symbol: Maths) -> Quantity:
+        """The same value under another name, with no definition."""
+        return Quantity(
+            symbol,
+            self.value,
+            self.role,
+            self.step,
+            self.at,
+            dated=self.dated,
+            previous=self.previous,
+            vector=self.vector,
+        )
 
 
 ZERO, ONE, MINUS_ONE = Constant(Fraction(0)), Constant(Fraction(1)), Constant(Fraction(-1))
@@ -141,19 +184,20 @@ NEGATIVE = Operator("negative", operator.neg, operator.neg, "(-{0})")
 
 
 def lift(operand: Operand) -> Term:
+    """A term as it is, or a plain number as a constant."""
     if isinstance(operand, Term):
         return operand
     return _SHARED.get(operand) or Constant(Fraction(operand) if isinstance(operand, int) else operand)
 
 
 def apply(operator: Operator, *operands: Operand) -> Term:
-    """The operation, less what a textbook would not write: a constant 0 added, a constant factor of 1."""
+    """The operation on these operands. As in a textbook, a constant 0 is not added, nor a constant 1 multiplied."""
     terms = [lift(operand) for operand in operands]
     if operator is SUM:
-        terms = [part for term in terms for part in addends(term) if part is not ZERO]
-        if len(terms) < 2:
-            return terms[0] if terms else ZERO
-    elif operator is TIMES:
+        if len(flat := _flattened(terms)) < 2:
+            return flat[0] if flat else ZERO
+        return Sum(SUM, flat, tuple(part for term in terms for part in (term.parts if type(term) is Sum else [term])))
+    if operator is TIMES:
         if ZERO in terms:
             return ZERO
         if ONE in terms:
@@ -171,7 +215,11 @@ def total(terms: Iterable[Operand]) -> Term:
 
 
 def addends(term: Term) -> tuple[Term, ...]:
-    return term.operands if isinstance(term, Operation) and term.operator is SUM else (term,)
+    return term.operands if isinstance(term, Sum) else (term,)
+
+
+def _flattened(terms: Iterable[Term]) -> tuple[Term, ...]:
+    return tuple([addend for term in terms for addend in addends(term) if addend is not ZERO])
 
 
 def quantities(term: Term) -> Iterator[Quantity]:
@@ -191,9 +239,14 @@ def evaluate(term: Term, value_of: Callable[[Quantity], Number]) -> Number:
 
 
 def rewrite(term: Term, change: Callable[[Term], Operand | None]) -> Term:
-    """The term with each part for which `change` has a replacement replaced, outermost first."""
+    """The term with parts replaced, outermost first. `change` returns a part's replacement, or None to keep it."""
     if (replacement := change(term)) is not None:
         return lift(replacement)
-    if isinstance(term, Operation):
-        return apply(term.operator, *[rewrite(operand, change) for operand in term.operands])
-    return term
+    if not isinstance(term, Operation):
+        return term
+    parts = [rewrite(part, change) for part in (term.parts if isinstance(term, Sum) else term.operands)]
+    if not isinstance(term, Sigma):
+        return apply(term.operator, *parts)
+    addend = term.addend
+    rewritten = Sigma.of(term.letter, term.over, lambda k: rewrite(addend(k), change), parts)
+    return rewritten if len(rewritten.operands) == len(term.operands) else rewritten.simplified()

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from nnstep.subjects.networks.activations import Activation, square
 from nnstep.terms import functions as fn
 from nnstep.terms.grid import Matrix, column_sums, constant, each, plainer, rows_of
+from nnstep.terms.sums import sigma
 from nnstep.terms.term import Term, apply, total
 
 Loss: TypeAlias = Callable[[Activation, Matrix, Matrix, Matrix], Matrix]
@@ -37,11 +38,13 @@ def cross_entropy(f: Activation, net: Matrix, out: Matrix, d: Matrix) -> Matrix:
         from_nets = column_sums(softplus - d * steep)
 
     def from_outputs(_: int, sample: int) -> Term | None:
-        pairs = [(d.at(unit, sample), out.at(unit, sample)) for unit in range(out.shape[0])]
-        if f.name != "softmax":
-            pairs = [pair for target, o in pairs for pair in ((target, o), (1 - target, 1 - o))]
-        if all(o.value > _SATURATED for _, o in pairs):
-            return -total(target * apply(fn.LN, o) for target, o in pairs)
+        def sides(unit: int) -> list[tuple[Term, Term]]:
+            target, o = d.at(unit, sample), out.at(unit, sample)
+            return [(target, o)] if f.name == "softmax" else [(target, o), (1 - target, 1 - o)]
+
+        units = range(out.shape[0])
+        if all(o.value > _SATURATED for unit in units for _, o in sides(unit)):
+            return -sigma("i", units, lambda unit: total(target * apply(fn.LN, o) for target, o in sides(unit)))
         return None
 
     return plainer(from_nets, from_outputs)

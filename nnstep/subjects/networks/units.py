@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import mul
 
@@ -42,8 +42,9 @@ class Layer:
 
     @cached_property
     def links(self) -> Matrix:
-        """1 for each connection, 0 for each gap."""
-        return constant([[int((j, i) not in self.gaps) for i in range(self.width)] for j in range(self.size)])
+        """1 for each connection, 0 for each gap. The general formula for a weight takes no notice of other gaps."""
+        mask = constant([[int((j, i) not in self.gaps) for i in range(self.width)] for j in range(self.size)])
+        return replace(mask, cell=lambda j, i: mask.cell(int(j), int(i)))
 
     @cached_property
     def multiplies(self) -> Matrix:

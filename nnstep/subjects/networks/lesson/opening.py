@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from nnstep.core.maths import Maths, Symbol, chain
+from nnstep.core.maths import Maths, chain
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.preface import preface
@@ -17,7 +16,8 @@ from nnstep.subjects.networks.lesson.given import network_blocks, sample_blocks
 from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.reading.idle import idle_keys
 from nnstep.terms.spell import formula
-from nnstep.terms.term import TIMES, Operation, Quantity, Term, rewrite
+from nnstep.terms.sums import Index, groups
+from nnstep.terms.term import Quantity, Sigma, Term, rewrite
 
 RULE, GIVEN, CONVENTIONS = say("The rule", "算法"), say("Given", "已知条件"), say("Conventions", "约定")
 _BACKPROP = say(
@@ -87,43 +87,27 @@ def _formulas(course: Course) -> Iterator[Row]:
             kinds = {(layer.products[j], layer.activation.of_unit(j).name): j for j in reversed(range(layer.size))}
             for unit in sorted(kinds.values()):
                 if (value := course.example.cell(slot, layer.number, unit)) and value.definition:
-                    lines.setdefault(_general(course, value, "←" if slot in ("weight", "alpha") else "="), []).append(
-                        layer.number
-                    )
+                    lines.setdefault(_equation(course, slot, value), []).append(layer.number)
         label: Phrase = say("Error signal", "误差信号") if slot == "signal" and not course.names.one_layer else name
         for line, numbers in list(lines.items())[: 1 if slot == "weight" else None]:
             layers = say("{label}, layer {n}", "{label}（第 {n} 层）", label=label, n=join(sorted(set(numbers))))
             yield Row((layers if len(lines) > 1 and course.last > 1 and slot != "weight" else label, line))
 
 
-def _general(course: Course, value: Quantity, sign: str) -> Maths:
-    """A value's formula for any unit j, which reads from units i and feeds units k."""
-
-    def lettered(term: Term) -> Term | None:
-        if isinstance(term, Operation) and term.operator is TIMES and _comes_back(term, value):
-            product = rewrite(term.operands[0], lettered) * rewrite(term.operands[1], lettered)
-            return product + product  # Even with one unit k, the rule is a sum.
-        if not isinstance(term, Quantity) or not isinstance(term.symbol, Symbol) or not term.at:
-            return None
-        ahead = term.at[0] - value.at[0]
-        letters = ["k" if ahead > 0 else "i" if ahead else "j"]
-        if len(term.at) == 3 and term.at[2]:
-            letters = ["j", "k"] if ahead else ["i", "j"]
-            letters = letters[:: 1 if course.names.symbols["index_order"] == "from-to" else -1]
-        fixed = [index for index in term.symbol.indices if not index.isdigit()]
-        indices = () if course.names.one_layer or term.role == "loss" else letters
-        return replace(term, symbol=Symbol(term.symbol.base, (*fixed, *indices)))
-
+def _equation(course: Course, slot: str, value: Quantity) -> Maths:
+    """A value's formula: for any unit j, which reads units i, if one formula is true of them all."""
     assert value.definition is not None
-    if not _is_plain(course):
-        return chain(value.symbol, sign, formula(value.definition, value.step))
-    left, right = (formula(rewrite(term, lettered), value.step, general=True) for term in (value, value.definition))
-    return chain(left, sign, right)
+    sides: tuple[Term, Term] = value, value.definition
+    general = _is_plain(course)
+    if general and not course.names.one_layer:
+        layer, unit = value.at[0], value.at[1] - 1
+        row = Index(unit, "i" if slot == "loss" else "j")  # With i taken, a loss sums over the units j.
+        sides = course.example.general(slot, layer, row, Index(0, "i") if slot.startswith("weight") else 0)
+        if slot == "loss" and course.layers[-1].size == 1:
+            sides = sides[0], rewrite(sides[1], _without_sigma)
+    left, right = (formula(side, value.step, general=general) for side in sides)
+    return chain(left if general else value.symbol, "←" if slot in ("weight", "alpha") else "=", right)
 
 
-def _comes_back(product: Operation, value: Quantity) -> bool:
-    """Whether this is a later unit's signal times the weight that leads to it."""
-    return [getattr(operand, "role", "") for operand in product.operands] == [
-        "signal",
-        "weight",
-    ] and value.role == "signal"
+def _without_sigma(term: Term) -> Term | None:
+    return groups(term)[0].general if isinstance(term, Sigma) else None

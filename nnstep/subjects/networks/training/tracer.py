@@ -17,6 +17,7 @@ from nnstep.subjects.networks.hook import PARAMETERS, Batch, Note, State
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
 from nnstep.terms.grid import Floats, Grid, Matrix
 from nnstep.terms.names import canonical
+from nnstep.terms.sums import Index
 from nnstep.terms.term import ZERO, Quantity, Step, Term
 
 LONGEST_FRACTION = 10**40
@@ -26,6 +27,8 @@ ROLES = {"offset": "weight", "distortion": "weight", "given": "input"} | {f"{p}_
 """The role of each slot that is not its own."""
 UPDATED = (*PARAMETERS, *(f"{name}_change" for name in PARAMETERS), "alpha")
 """The slots that belong to an update, and not to one sample."""
+DATED = ("input", "target", "net", "output", "signal", "context", "function", "tap")
+"""The roles that are printed with their step when another step reads them."""
 
 
 class Undefined(ArithmeticError):
@@ -42,7 +45,7 @@ class _Deferred(Quantity):
 
     @classmethod
     def of(cls, named: Quantity, value: float, define: Callable[[], Term]) -> Quantity:
-        quantity = cls(named.symbol, value, named.role, named.step, named.at)
+        quantity = cls(named.symbol, value, named.role, named.step, named.at, dated=named.dated, vector=named.vector)
         quantity._define = define
         del quantity.definition
         return quantity
@@ -69,11 +72,15 @@ class Tracer:
     noted: dict[tuple[str, int], dict[int, Grid]] = field(default_factory=dict)
     """Each slot's grids, by their first sample's place in the batch."""
     order: list[tuple[str, int, int, Grid]] = field(default_factory=list)
+    definitions: dict[tuple[str, int], Grid] = field(default_factory=dict)
+    """The matrix expression that each slot was first worked out from."""
 
     def __post_init__(self) -> None:
         self.state = {slot: self._carried(*slot, matrix) for slot, matrix in self.before.items()}
         last, starts = len(self.model.network.layers), self.model.starts(self.samples, self.indices)
-        index = self._leaves(np.array([self.indices], float), lambda i, j, v: Quantity(Symbol("i"), v, "index"))
+        index = self._leaves(
+            np.array([self.indices], float), lambda i, j, v: Quantity(Symbol("i"), v, "index", named=False)
+        )
         x, d = self._given("given", 0, self.samples.x), self._given("target", last, self.samples.d)
         self.batch = Batch(x, d, index, starts)
         self.noted |= {("given", 0): {0: x}, ("target", last): {0: d}}
@@ -103,6 +110,10 @@ class Tracer:
             return None
         term = grids[time].at(row, column - time)
         return term if isinstance(term, Quantity) else None
+
+    def general(self, slot: str, layer: int, row: Index, column: int) -> tuple[Term, Term]:
+        """A cell and its definition, with letters in place of its row and, for an `Index`, its column."""
+        return self.noted[slot, layer][0].cell(row, column), self.definitions[slot, layer].cell(row, column)
 
     def column(self, slot: str, layer: int, place: int, most: int | None = None) -> list[Quantity]:
         """A slot's values for the sample at this place in the batch."""
@@ -135,13 +146,32 @@ class Tracer:
             at: tuple[int, ...] = (layer, row + 1, place)
         else:
             symbol, at = names.of(slot, layer, row, self.indices[column]), (layer, row + 1)
-            if self.labels is not None:
+            if isinstance(column, Index):
+                symbol = replace(symbol, argument=column.letter)
+            elif self.labels is not None:
                 symbol, step = replace(symbol, argument=self.labels[column]), "final"
             elif self._at_end(slot) and len(self.indices) > 1:
                 symbol = replace(symbol, argument=str(self.done + column + 1))
             else:
                 step = self.done + column + 1
-        return Quantity(symbol, value, role, step, at, places=self.model.places.get(role))
+        places, vector = self.model.places.get(role), slot == "weight" and names.one_layer
+        return Quantity(symbol, value, role, step, at, places=places, dated=role in DATED, vector=vector)
+
+    def _named(self, slot: str, layer: int, grid: Grid, time: int = 0) -> Grid:
+        """A slot's grid of quantities, made able to give its general cells."""
+
+        def cell(row: int, column: int) -> Term:
+            if type(row) is not Index and type(column) is not Index:
+                return grid.cell(row, column)
+            term = grid.cell(int(row), int(column))
+            if not isinstance(term, Quantity):
+                return term
+            return term.renamed(self._quantity(slot, layer, row, time + column, term.value).symbol)
+
+        # A Σ runs over the units i that are read, the units k that an error comes back from, or the steps t.
+        over_steps = "t" if slot not in UPDATED and len(self.indices) > 1 else ""
+        letters = ("k", "i") if slot == "weight" else ("i" if slot == "output" else "", over_steps)
+        return Grid(grid.shape, cell, grid.numbers, letters)
 
     def _leaves(self, values: Matrix, leaf: Callable[[int, int, Number], Term]) -> Grid:
         unknown = self.numbers == "unknown"
@@ -153,7 +183,7 @@ class Tracer:
             typed = value if math.isnan(value) else self.samples.exact(float(value))
             return replace(self._quantity(slot, layer, row, column, typed), given=True, places=None)
 
-        return self._leaves(values[:, self.indices], leaf)
+        return self._named(slot, layer, self._leaves(values[:, self.indices], leaf))
 
     def _carried(self, slot: str, layer: int, values: Matrix) -> Grid:
         network = self.model.network
@@ -168,11 +198,12 @@ class Tracer:
                 value = self.model.start[slot, layer][row, column]
             quantity = self._quantity(slot, layer, row, column, value)
             quantity.step, quantity.given = 0 if given else self.done, given
+            quantity.dated = quantity.dated and quantity.step != 0
             if slot.endswith("_change"):
-                quantity.role = "previous"
+                quantity.role, quantity.previous, quantity.dated = "previous", True, True
             return quantity
 
-        return self._leaves(values, leaf)
+        return self._named(slot, layer, self._leaves(values, leaf))
 
     def _is_gap(self, slot: str, layer: int, row: int, column: int) -> bool:
         if slot.startswith("weight"):
@@ -193,7 +224,8 @@ class Tracer:
                 self._work_out(quantity, self.indices[0 if slot in UPDATED else time + column])
             return quantity
 
-        grid = Grid(value.shape, cache(cell), numbers)
+        grid = self._named(slot, layer, Grid(value.shape, cache(cell), numbers), time)
+        self.definitions.setdefault((slot, layer), value)
         self.noted.setdefault((slot, layer), {})[time] = grid
         self.order.append((slot, layer, time, grid))
         if self.numbers != "floats":
