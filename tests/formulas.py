@@ -13,8 +13,9 @@ from random import Random
 from nnstep.core.maths import Chain, Fenced, Numeral, Power, Ratio, Sign, Symbol, Word
 from nnstep.core.text import plain
 from nnstep.terms.functions import Threshold
+from nnstep.terms.grid import LONG_SUM
 from nnstep.terms.spell import Spelling, shown
-from nnstep.terms.sums import LONG_SUM, Subtotal
+from nnstep.terms.sums import Subtotal
 from nnstep.terms.term import Operation, evaluate, quantities
 
 FUNCTIONS = {"ln": math.log, "max": max} | {name: getattr(math, name) for name in ("sin", "cos", "tanh", "sqrt")}
@@ -171,9 +172,9 @@ class Reader:
             {q.symbol.indices: self.value_of(q) for q in self.names.values() if q.symbol.base == vector.base}
             for vector in vectors
         )
-        if not left or left.keys() != right.keys() or any(len(indices) != 1 for indices in left):
+        if not right or not right.keys() <= left.keys() or any(len(indices) != 1 for indices in right):
             raise UnknownName("·".join(map(plain, vectors)))
-        return sum(left[index] * right[index] for index in left)
+        return sum(left[index] * right[index] for index in right)
 
     def factor(self, parts, bound):
         if isinstance(symbol := parts[0], Symbol):

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnstep.core.maths import Symbol
-from nnstep.terms.sums import LONG_SUM, SHOWN_TERMS, Index, lettered, subtotal
+from nnstep.terms.sums import Index, lettered, subtotal
 from nnstep.terms.term import (
     MINUS,
     NEGATIVE,
@@ -37,6 +37,9 @@ from nnstep.terms.term import (
 Floats: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = Any
 """A Grid or a two-dimensional float array. Whatever meets a float array gives a float array."""
+
+LONG_SUM, SHOWN_TERMS = 16, 6
+"""A sum of more than `LONG_SUM` terms may be worked as its first `SHOWN_TERMS` and a subtotal of the rest."""
 
 
 def each(operator: Operator, *matrices: Matrix) -> Matrix:

@@ -12,7 +12,8 @@ from nnstep.core import numbers
 from nnstep.core.maths import Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, between, chain, listed
 from nnstep.core.text import plain
 from nnstep.terms.functions import ABS, EXP, INDICATORS, POWER
-from nnstep.terms.sums import LONG_SUM, SHOWN_TERMS, Group, Subtotal, groups, subtotal
+from nnstep.terms.grid import LONG_SUM, SHOWN_TERMS
+from nnstep.terms.sums import Group, Subtotal, groups, subtotal
 from nnstep.terms.term import (
     MINUS,
     NEGATIVE,

@@ -14,9 +14,6 @@ from nnstep.core.maths import Symbol
 from nnstep.core.numbers import Number
 from nnstep.terms.term import ZERO, Constant, Operation, Quantity, Sigma, Sum, Term, quantities
 
-LONG_SUM, SHOWN_TERMS = 16, 6
-"""A sum of more than `LONG_SUM` terms may be worked as its first `SHOWN_TERMS` and a subtotal of the rest."""
-
 _NO_GENERAL_TERM = Constant(float("nan"))
 
 
@@ -77,7 +74,9 @@ def lettered(term: Term, own: Term, line: Iterable[Term], index: int) -> Term:
     if not isinstance(index, Index):
         return term
     if not (mine := _subscripts(own)) or not isinstance(term, Quantity) or not isinstance(term.symbol, Symbol):
-        return term if all(other is own for other in line) else _NO_GENERAL_TERM
+        # A gap among named values is just left out. Numbers that differ, as in a mask, have no general term.
+        alike = all(other is own or (own is ZERO and isinstance(other, Quantity)) for other in line)
+        return term if alike else _NO_GENERAL_TERM
     theirs = next((found for other in line if len(found := _subscripts(other)) == len(mine) and found != mine), mine)
     places = zip((*term.symbol.indices, term.symbol.argument), mine, theirs, strict=True)
     *indices, argument = (place if a == b else index.letter for place, a, b in places)

@@ -203,6 +203,8 @@ def apply(operator: Operator, *operands: Operand) -> Term:
         if ONE in terms:
             return terms[terms[0] is ONE]
     elif operator is MINUS:
+        if terms == [ONE, ONE]:
+            return ZERO
         if ZERO in terms:
             return terms[0] if terms[1] is ZERO else -terms[1]
     elif operator in (OVER, NEGATIVE) and (terms[0] is ZERO or terms[1:] == [ONE]):

@@ -27,7 +27,7 @@ ROLES = {"offset": "weight", "distortion": "weight", "given": "input"} | {f"{p}_
 """The role of each slot that is not its own."""
 UPDATED = (*PARAMETERS, *(f"{name}_change" for name in PARAMETERS), "alpha")
 """The slots that belong to an update, and not to one sample."""
-DATED = ("input", "target", "net", "output", "signal", "context", "function", "tap")
+DATED = ("input", "target", "net", "output", "signal", "context", "function", "tap", "rho", "phi", "psi")
 """The roles that are printed with their step when another step reads them."""
 
 
