@@ -19,7 +19,7 @@ from benchmarks.timing import Result, nnstep, peak_megabytes, seconds
 from nnstep.reading.document import Document
 from nnstep.reading.tables.files import read_table
 from nnstep.reading.tables.keys import TableKeys
-from nnstep.subjects.itemsets.levels import apriori
+from nnstep.subjects.itemsets.mined import Mined
 from nnstep.subjects.itemsets.reading.scenario import read_scenario
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -83,15 +83,15 @@ def peer(name: str, path: Path, count: int, itemsets: int, patience: float) -> t
 def compare(path: Path, support: str) -> Iterator[Result]:
     keys = {"algorithm": "apriori", "data": {"file": str(path)}, "min_support": support}
     task = read_scenario(Document(keys)).task
-    itemsets = sum(len(level.kept) for level in apriori(task))
+    itemsets = sum(len(level.kept) for level in Mined(task).levels)
     with patch("nnstep.subjects.itemsets.reading.files.read_table", return_value=read_table(TableKeys(file=str(path)))):
-        mining = seconds(lambda: list(apriori(read_scenario(Document(keys)).task)))
+        mining = seconds(lambda: Mined(read_scenario(Document(keys)).task))
     command = ("run", path, "--set", f"min_support={support}")
     whole, peak = seconds(nnstep(*command)), peak_megabytes(*command)
     times: dict[str, tuple[float, float]] = {}
     for name in PEERS:  # One that takes twice as long as the best so far is not the fastest.
         patience = min([PATIENCE, *(2 * script + 2 for _, script in times.values())])
-        trial = partial(peer, name, path, int(task.least[0]), itemsets, patience)
+        trial = partial(peer, name, path, task.least[0], itemsets, patience)
         times[name] = trial()
         if times[name][1] < QUICK:
             times[name] = min(times[name], trial(), trial())

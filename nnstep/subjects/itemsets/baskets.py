@@ -1,9 +1,9 @@
-"""Baskets as arrays, and two ways to count itemsets in them: by bit columns, and pair by pair."""
+"""Baskets of numbered items. They are stored as arrays, since a file may hold millions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import Any, TypeAlias
@@ -15,9 +15,6 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Itemset: TypeAlias = tuple[int, ...]
 """Items in ascending order."""
-
-CHUNK = 2**15
-"""How many 64-bit numbers are worked on at a time: few enough to stay in the processor's cache."""
 
 
 def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
@@ -38,6 +35,7 @@ class Baskets:
     items: Ints
     copies: Ints
     """How many times the entry was given: for an ancestor, once by each descendant in the basket."""
+    _columns: dict[int, NDArray[np.uint8]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, total: int, width: int, rows: Ints, items: Ints) -> Baskets:
@@ -47,10 +45,20 @@ class Baskets:
 
     def extended(self, ancestors: Sequence[Sequence[int]]) -> Baskets:
         """The baskets with the ancestors of their items added."""
+        if not any(ancestors):
+            return self
         lengths = np.array([1 + len(above) for above in ancestors], int)
         lines = np.fromiter(chain.from_iterable((i, *above) for i, above in enumerate(ancestors)), np.int32)
         entries, places = spread((np.cumsum(lengths) - lengths)[self.items], lengths[self.items])
         return Baskets.of(self.total, self.width, self.rows[entries], lines[places])
+
+    @cached_property
+    def sets(self) -> list[frozenset[int]]:
+        """Each basket as the set of its items, as the book has it."""
+        baskets: list[list[int]] = [[] for _ in range(self.total)]
+        for row, item in zip(self.rows.tolist(), self.items.tolist(), strict=True):
+            baskets[row].append(item)
+        return list(map(frozenset, baskets))
 
     def basket(self, row: int) -> list[int]:
         start, end = np.searchsorted(self.rows, np.array([row, row + 1], np.int32))
@@ -60,49 +68,15 @@ class Baskets:
         """How many baskets hold each item."""
         return np.bincount(self.items, self.copies if copies else None, self.width).astype(np.int64)
 
+    def column(self, item: int) -> NDArray[np.uint8]:
+        """A bit for each basket, which is 1 if it holds the item."""
+        if item not in self._columns:
+            holds = np.zeros(self.total, bool)
+            holds[self.rows[self.items == item]] = True
+            self._columns[item] = np.packbits(holds)
+        return self._columns[item]
 
-class Columns:
-    """The baskets cut down to some items, which are all that a candidate can hold."""
-
-    def __init__(self, baskets: Baskets, wanted: Ints) -> None:
-        self.width, self.words = len(wanted), -(-baskets.total // 64)
-        self.place = np.full(baskets.width, -1, np.int32)
-        self.place[wanted] = np.arange(len(wanted))
-        places = self.place.take(baskets.items)
-        self.rows, self.places = baskets.rows[places >= 0], places[places >= 0]
-        self.sizes = np.bincount(self.rows)
-
-    @cached_property
-    def bits(self) -> NDArray[np.uint64]:
-        """A row of bits for each item, with a 1 for each basket that holds it."""
-        packed = np.zeros(self.width * self.words * 8, np.uint8)
-        bytes_at = self.places.astype(np.int64) * (self.words * 8) + (self.rows >> 3)
-        np.add.at(packed, bytes_at, np.uint8(1) << (self.rows & 7).astype(np.uint8))
-        return packed.view(np.uint64).reshape(self.width, self.words)
-
-    def count(self, heads: Ints, first: Ints, last: Ints, combine: np.ufunc) -> Iterator[Ints]:
-        """The count of each itemset `heads[first]` + `last`, a chunk at a time. `first` is sorted."""
-        heads, last = self.place.take(heads), self.place.take(last)
-        fresh = np.diff(first, prepend=-1) > 0
-        heads, groups = heads[first[fresh]], np.cumsum(fresh) - 1
-        step = max(CHUNK // self.words, 1)
-        for start in range(0, len(first), step):
-            group = groups[start : start + step]
-            shared = combine.reduce(self.bits.take(heads[group[0] : group[-1] + 1].T, axis=0))
-            holders = shared.take(group - group[0], axis=0)
-            combine(holders, self.bits.take(last[start : start + step], axis=0), out=holders)
-            yield np.bitwise_count(holders).sum(axis=1, dtype=np.int32)
-
-    def sparse(self, pairs: int) -> bool:
-        """Whether it is quicker to list the pairs in each basket than to count so many by their bits."""
-        return int(self.sizes @ (self.sizes - 1)) * 2 < pairs * self.words
-
-    def count_pairs(self, first: Ints, last: Ints) -> Ints:
-        """The count of each pair, by listing every entry with the next one, the one after, and so on."""
-        following = np.repeat(np.cumsum(self.sizes), self.sizes) - np.arange(1, len(self.rows) + 1)
-        order = np.argsort(following.astype(np.uint16), kind="stable")[::-1].copy()
-        starts = self.places.take(order).astype(np.int64) * self.width
-        table = np.zeros(self.width**2, np.int32)
-        for gap, reach in enumerate(len(order) - np.cumsum(np.bincount(following))[:-1], 1):
-            np.add.at(table, starts[:reach] + self.places[gap:].take(order[:reach]), np.int32(1))
-        return table.take(self.place.take(first) * self.width + self.place.take(last))
+    def once_a_copy(self, item: int) -> list[int]:
+        """The baskets that hold an item, each listed as many times as it has copies of it."""
+        rows: list[int] = np.repeat(self.rows, self.copies * (self.items == item)).tolist()
+        return rows

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import operator
-from dataclasses import dataclass
-
-import numpy as np
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from nnstep.core.text import Text, say
-from nnstep.subjects.itemsets.task import Method
+from nnstep.subjects.itemsets.mined import Mined
+from nnstep.subjects.itemsets.task import Method, holds_any
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,33 @@ class Slip:
     mistake: Text
     remedy: Text
     method: Method
+    shows: Callable[[Mined, Method], bool]
+    """Whether someone who worked an exercise by this method would get a visibly different answer."""
+
+
+def _moves_a_threshold(mined: Mined, method: Method) -> bool:
+    right, slipped = mined.task, replace(mined.task, method=method)
+    counts = (pair for level in mined.levels for pair in level.candidates.items())
+    return any((n >= right.least_for(itemset)) != (n >= slipped.least_for(itemset)) for itemset, n in counts)
+
+
+def _changes_a_pair(mined: Mined, method: Method) -> bool:
+    """Counting by "or" changes nothing only if the two items are always together."""
+    alone = mined.task.baskets.tally()
+    return any(alone[item] != count for pair, count in mined.level(2).kept.items() for item in pair)
+
+
+def _keeps_a_pruned_set(mined: Mined, method: Method) -> bool:
+    return any(level.pruned for level in mined.levels)
+
+
+def _changes_a_measure(mined: Mined, method: Method) -> bool:
+    right, slipped = mined.rules, replace(mined.rules, method=method)
+    return any((abs(right.measure(name) - slipped.measure(name)) >= 0.01).any() for name in ("confidence", "lift"))
+
+
+def _changes_a_parent(mined: Mined, method: Method) -> bool:
+    return bool((mined.task.baskets.copies > 1).any())
 
 
 SLIPS = {
@@ -24,6 +51,7 @@ SLIPS = {
         say("A value exactly on its threshold was rejected.", "把恰好等于阈值的情况淘汰了。"),
         say("A minimum means “at least”: compare with ≥, not >.", "“最小”指“不低于”：应当用 ≥ 比较，而不是 >。"),
         Method(least=lambda minimum: math.floor(minimum) + 1, reaches=operator.gt),
+        _moves_a_threshold,
     ),
     "count-rounded-down": Slip(
         say("The minimum count was rounded down.", "把最小支持度计数向下取整了。"),
@@ -32,11 +60,13 @@ SLIPS = {
             "应当向上取整：更小的计数达不到最小支持度。",
         ),
         Method(least=lambda minimum: max(math.floor(minimum), 1)),
+        _moves_a_threshold,
     ),
     "or-for-and": Slip(
         say("Baskets that hold any of the items were counted.", "把只含其中部分项的事务也计入了。"),
         say("Count only the baskets that hold all of them.", "只有同时包含所有项的事务才能计入。"),
-        Method(combine=np.bitwise_or),
+        Method(holds=holds_any),
+        _changes_a_pair,
     ),
     "prune-skipped": Slip(
         say("The prune was skipped.", "漏掉了剪枝。"),
@@ -45,25 +75,30 @@ SLIPS = {
             "连接之后，凡有非频繁子集的候选项集都要删去。",
         ),
         Method(prunes=False),
+        _keeps_a_pruned_set,
     ),
     "confidence-over-right": Slip(
         say("Confidence was divided by the count of the right side.", "置信度的分母用了后件的计数。"),
         say("Divide by the count of the left side.", "分母应当是前件的计数。"),
         Method(confidence=lambda n: (n.both, n.right)),
+        _changes_a_measure,
     ),
     "confidence-over-total": Slip(
         say("Confidence was divided by the number of baskets.", "置信度的分母用了事务总数。"),
         say("That gives the support. Divide by the count of the left side.", "那是支持度；分母应当是前件的计数。"),
         Method(confidence=lambda n: (n.both, n.total)),
+        _changes_a_measure,
     ),
     "lift-without-total": Slip(
         say("N was left out of the lift.", "提升度漏乘了事务总数 N。"),
         say("Lift is a ratio of supports; with counts, multiply by N.", "提升度是支持度之比；用计数来算时要乘以 N。"),
         Method(lift=lambda n: (n.both, n.left * n.right)),
+        _changes_a_measure,
     ),
     "children-added": Slip(
         say("The children's counts were added up for their parent.", "把各子项的计数相加，当成了父项的计数。"),
         say("A basket with two of the children counts once.", "同时含有两个子项的事务只能计一次。"),
         Method(adds_children=True),
+        _changes_a_parent,
     ),
 }

@@ -48,9 +48,8 @@ class Dealer(Recipe[Candidate]):
         return [[names[item] for item in basket] for basket in baskets]
 
     def _kind(self, item: int) -> tuple[str, list[int], bool]:
-        task, name = self.task, self.work.scenario.names[item]
-        parents = list(task.parents[item]) if task.parents else []
-        return self.columns.get(name, ""), parents, self.work.run.is_frequent((item,))
+        column = self.columns.get(self.work.scenario.names[item], "")
+        return column, list(self.task.parents[item]), self.work.run.is_frequent((item,))
 
     def _sized(self, basket: list[int], dice: Dice) -> list[int]:
         if not (sizes := self.vary.size) or len(basket) in sizes:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -15,10 +14,8 @@ from nnstep.homework import search
 from nnstep.homework.search import Concessions, Fit, Miss, outside, span
 from nnstep.subjects.itemsets.baskets import Baskets
 from nnstep.subjects.itemsets.homework.dealer import Candidate, Dealer
-from nnstep.subjects.itemsets.itemsets import Fate, Level
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
-from nnstep.subjects.itemsets.levels import apriori
-from nnstep.subjects.itemsets.rules import Rules, derive, on_offer
+from nnstep.subjects.itemsets.mined import Mined
 from nnstep.subjects.itemsets.slips import SLIPS
 from nnstep.subjects.itemsets.task import TEXTBOOK, Method, Task
 
@@ -39,14 +36,14 @@ class Apriori(Dealer):
         idle = {"size": keys.records, "rules": not self.task.wants_rules}
         refuse(search.idle_key(key) for key, unused in idle.items() if unused and self.vary.gives(key))
 
-        self.frequent, kept = _frequent(run.levels), len(run.rules or ())
-        self.rejects = kept < on_offer(self.task, run.levels)
+        self.frequent, kept = _frequent(run), run.rules_kept
+        self.rejects = kept < run.rules_on_offer
         depth = sum(map(bool, self.frequent))
         self.levels: range = self.vary.levels or range(depth, depth + 1)
         self.same_shape = not (self.vary.levels or self.vary.itemsets)
         self.rules: range = self.vary.rules or range(min(kept, 1), MOST_ITEMSETS**2)
-        self.original = _answers(run.levels, scenario.names)
-        self.slips = {name: slip.method for name, slip in SLIPS.items() if self._possible(slip.method)}
+        self.original = _answers(run, scenario.names)
+        self.slips = {name: slip for name, slip in SLIPS.items() if self._possible(slip.method)}
         self.conditions = self._conditions() | {name: search.shows(name) for name in self.slips}
         self.conditions["rules"] = self.conditions.pop("rules")  # Deriving them takes longest.
         search.check_waived(self.vary.waive, self.conditions | SLIPS)
@@ -59,7 +56,7 @@ class Apriori(Dealer):
             raise search.too_large(say("baskets", "个事务"), MOST_BASKETS)
         if len(scenario.names) > MOST_ITEMS:
             raise search.too_large(say("items", "个项"), MOST_ITEMS)
-        if sum(_frequent(work.run.levels)) > MOST_ITEMSETS:
+        if sum(_frequent(work.run)) > MOST_ITEMSETS:
             raise search.too_large(say("frequent itemsets", "个频繁项集"), MOST_ITEMSETS)
 
     def _conditions(self) -> dict[str, Phrase]:
@@ -81,25 +78,29 @@ class Apriori(Dealer):
         """Whether a slip could show in an exercise of this kind."""
         task, deep = self.task, self.levels[-1]
         if not method.prunes:
-            return deep >= 2 and (task.max_size or 3) >= 3 and (deep > 2 or _prunes(self.work.run.levels))
+            return (
+                deep >= 2
+                and (task.max_size or 3) >= 3
+                and (deep > 2 or any(level.pruned for level in self.work.run.levels))
+            )
         if method.adds_children:
-            above = [ancestor for item in self.items for ancestor in task.ancestors[item]] if task.ancestors else []
+            above = [ancestor for item in self.items for ancestor in task.ancestors[item]]
             return len(set(above)) < len(above) and not self.columns and max(map(len, self.baskets)) > 1
         if (method.confidence, method.lift) != (TEXTBOOK.confidence, TEXTBOOK.lift):
             return task.wants_rules and deep >= 2 and self.rules.start > 0
         if method.least is not TEXTBOOK.least:
-            return not self.vary.baskets and bool((replace(task, method=method).least != task.least).any())
+            return not self.vary.baskets and replace(task, method=method).least != task.least
         return deep >= 2
 
     def judge(self, candidate: Candidate) -> Miss | Fit:
         if absent := len(self.items) - len({*chain(*candidate)}):
             return Miss("items", absent)
         task, names = self._task(candidate)
-        levels = list(apriori(task))
-        for name, distance in chain(self._shape(levels, names), self._lessons(task, levels)):
+        mined = Mined(task)
+        for name, distance in chain(self._shape(mined, names), self._lessons(mined)):
             if distance and name not in self.waived:
                 return Miss(name, distance)
-        return Fit(_answers(levels, names))
+        return Fit(_answers(mined, names))
 
     def _task(self, candidate: Candidate) -> tuple[Task, Sequence[str]]:
         """The task, and its items' names in their order, which may depend on the baskets."""
@@ -109,16 +110,11 @@ class Apriori(Dealer):
             return scenario.task, scenario.names
         rows = np.array([row for row, basket in enumerate(candidate) for _ in basket])
         own = Baskets.of(len(candidate), len(scenario.names), rows, np.array([*chain(*candidate)]))
-        minimums = [minimum.of(own.total) for minimum in keys.minimums]
-        task = replace(
-            self.task,
-            baskets=own.extended(self.task.ancestors) if self.task.ancestors else own,
-            minimums=minimums * (len(self.task.minimums) // len(minimums)),
-        )
-        return task, scenario.names
+        minimums = keys.minimum_counts(own.total, len(self.task.minimums))
+        return replace(self.task, baskets=own.extended(self.task.ancestors), minimums=minimums), scenario.names
 
-    def _shape(self, levels: Sequence[Level], names: Sequence[str]) -> Iterator[tuple[str, int]]:
-        frequent, focus = _frequent(levels), self.work.scenario.focus
+    def _shape(self, mined: Mined, names: Sequence[str]) -> Iterator[tuple[str, int]]:
+        frequent, focus = _frequent(mined), self.work.scenario.focus
         gap = sum(outside(new, _about(old)) for new, old in zip([*frequent, *[0] * 60], self.frequent, strict=False))
         depth = outside(sum(map(bool, frequent)), self.levels)
         yield "levels", depth and 100 * depth + gap * self.same_shape
@@ -127,56 +123,26 @@ class Apriori(Dealer):
             yield "steps", abs(len(frequent) - len(self.frequent))
         elif self.vary.itemsets:
             yield "itemsets", outside(sum(frequent), self.vary.itemsets)
-        if focus is not None and len(levels) > 1 and self.levels.start > 1:
-            pairs = levels[1].kept
-            yield "focus", names.index(self.work.scenario.names[focus]) not in pairs.items[pairs.frequent]
+        if focus is not None and len(mined.levels) > 1 and self.levels.start > 1:
+            yield "focus", names.index(self.work.scenario.names[focus]) not in chain(*mined.level(2).frequent)
 
-    def _lessons(self, task: Task, levels: Sequence[Level]) -> Iterator[tuple[str, int]]:
-        rules = cache(lambda: derive(task, levels))
-        yield from ((name, not _shows(method, task, levels, rules)) for name, method in self.slips.items())
-        if task.wants_rules:
-            yield "rules", outside(len(rules()), self.rules)
+    def _lessons(self, mined: Mined) -> Iterator[tuple[str, int]]:
+        yield from ((name, not slip.shows(mined, slip.method)) for name, slip in self.slips.items())
+        if self.task.wants_rules:
+            yield "rules", outside(len(mined.rules), self.rules)
             if self.rejects and not self.vary.rules:
-                yield "rules", len(rules()) == on_offer(task, levels)
+                yield "rules", len(mined.rules) == mined.rules_on_offer
 
     def eased(self, terms: Concessions, condition: str) -> Concessions | None:
         return None if terms.widened else replace(terms, widened=2)
 
 
-def _frequent(levels: Sequence[Level]) -> list[int]:
-    return [int(level.kept.frequent.sum()) for level in levels]
+def _frequent(mined: Mined) -> list[int]:
+    return [len(level.frequent) for level in mined.levels]
 
 
-def _answers(levels: Sequence[Level], names: Sequence[str]) -> Hashable:
+def _answers(mined: Mined, names: Sequence[str]) -> Hashable:
     """The frequent itemsets with their counts; or, if there are none, the items' counts."""
-    frequent = frozenset(
-        (frozenset(names[item] for item in items), count)
-        for sets in (level.kept for level in levels)
-        for items, count in zip(sets.items[sets.frequent].tolist(), sets.counts[sets.frequent].tolist(), strict=True)
-    )
-    return frequent or tuple(sorted(zip(names, levels[0].counts.tolist(), strict=True)))
-
-
-def _prunes(levels: Sequence[Level]) -> bool:
-    return any((level.fates == Fate.PRUNED).any() for level in levels)
-
-
-def _shows(method: Method, task: Task, levels: Sequence[Level], rules: Callable[[], Rules]) -> bool:
-    """Whether someone who worked by this method would get another answer."""
-    if not method.prunes:
-        return _prunes(levels)
-    if method.adds_children:
-        return bool((task.baskets.tally(copies=True) != task.baskets.tally()).any())
-    if method.least is not TEXTBOOK.least:
-        least = replace(task, method=method).least
-        for level in levels:
-            rows = np.flatnonzero(level.counted)
-            counts, depths = level.counts[rows], task.depths[level.items(rows)].max(axis=1)
-            if ((counts >= least[depths]) != (counts >= task.least[depths])).any():
-                return True
-        return False
-    if method.combine is not TEXTBOOK.combine:  # "Or" counts the same only if both items are always together.
-        pairs, alone = levels[1].kept, task.baskets.tally()
-        return bool((alone[pairs.items] != pairs.counts[:, None]).any())
-    name, sides = "lift" if method.confidence is TEXTBOOK.confidence else "confidence", rules().counts
-    return bool((abs(method.measure(name, sides) - TEXTBOOK.measure(name, sides)) >= 0.01).any())
+    counts = (pair for level in mined.levels for pair in level.frequent.items())
+    frequent = frozenset((frozenset(names[item] for item in itemset), count) for itemset, count in counts)
+    return frequent or tuple(sorted(zip(names, mined.task.baskets.tally().tolist(), strict=True)))

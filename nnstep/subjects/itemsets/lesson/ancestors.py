@@ -11,9 +11,9 @@ from itertools import combinations, islice, product
 from nnstep.core.text import join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
 from nnstep.page.working import WORKING
-from nnstep.subjects.itemsets.itemsets import Fate, Level
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.level import Level
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity, Term
@@ -41,9 +41,9 @@ def _generalised(run: Run, rule: Rule) -> Iterator[dict[int, int]]:
 
 def expectation(run: Run, rule: Rule) -> Expectation | None:
     """From the nearest kept ancestor rule: its support × each item's share of its parent."""
-    for parents in islice(_generalised(run, rule), MOST_TRIED) if run.task.parents else ():
+    for parents in islice(_generalised(run, rule), MOST_TRIED):
         ancestor = Rule(*(tuple(sorted(parents.get(item, item) for item in side)) for side in rule))
-        if run.is_frequent(ancestor.items) and all(run.passes(ancestor)):
+        if run.is_frequent(ancestor.items) and run.is_strong(ancestor):
             expected = run.quantity("expected", rule, partial(_scaled, run, ancestor, parents))
             return Expectation(rule, ancestor, expected)
     return None
@@ -67,10 +67,10 @@ def only_in_general(run: Run, level: Level) -> Iterator[Note]:
     for item, parents in enumerate(run.task.parents):
         for parent in parents:
             children.setdefault(parent, []).append(item)
-    for pair in level.itemsets(level.rows(Fate.FREQUENT)[:MOST_TRIED]):
+    for pair in islice(level.frequent, MOST_TRIED):
         below = product(*(children.get(item, ()) for item in pair))
         pairs = sorted({tuple(sorted(each)) for each in islice(below, 10) if each[0] != each[1]})
-        if 1 < len(pairs) < 10 and all(run.count(each).value < run.least(each) for each in pairs):
+        if 1 < len(pairs) < 10 and all(run.count(each).value < run.task.least_for(each) for each in pairs):
             note = say(
                 "{pair} is frequent, though no pair of their children is: {pairs}.",
                 "{pair} 是频繁的，尽管它们的子项两两组合都不频繁：{pairs}。",

@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-
-import numpy as np
+from dataclasses import replace
 
 from nnstep.core.text import Phrase, counted, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
+from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.figures import lattice
 from nnstep.subjects.itemsets.lesson.levels import level_totals
-from nnstep.subjects.itemsets.lesson.results import LABELS, companions, itemset_marks, kinds
+from nnstep.subjects.itemsets.lesson.results import LABELS, companions, kinds
 from nnstep.subjects.itemsets.lesson.rules import BASIC, measure_name
 from nnstep.subjects.itemsets.lesson.run import WHOLE, Run
 from nnstep.subjects.itemsets.rules import Rule
+
+_KIND = Column(say("Kind", "类型"))
+_MARKED = {
+    "closed": say(
+        "Closed, with no frequent superset of the same count: {n}.", "闭频繁项集（没有计数相同的频繁超集）：{n} 个。"
+    ),
+    "maximal": say("Maximal, with no frequent superset: {n}.", "极大频繁项集（没有频繁的超集）：{n} 个。"),
+}
 
 
 def closing(run: Run, whole: bool) -> list[Section]:
@@ -23,50 +31,32 @@ def closing(run: Run, whole: bool) -> list[Section]:
 
 
 def _itemsets(run: Run, whole: bool) -> Iterator[Block]:
-    sizes = [int(level.kept.frequent.sum()) for level in run.levels]
+    sizes = [len(level.frequent) for level in run.levels]
     if not (total := sum(sizes)):
         note = say(
             "Nothing is frequent: the highest count is {n}. Lower `{key}`.",
             "没有频繁项集：最高的计数只有 {n}。请调低 `{key}`。",
-            n=int(run.levels[0].counts.max()),
+            n=max(count for _, count in run.level(1).candidates.items()),
             key=run.keys.support_key,
         )
         yield Note(note, "wrong", reveals=True)
         return
     title = counted(total, "frequent itemset", "frequent itemsets", "个频繁项集")
-    most, rows, marks = run.room(total, whole), [], {}
-    if most < total:
+    if (most := run.room(total, whole)) == total:
+        shown = run.frequent()
+    else:
+        share = max(most // sum(map(bool, sizes)), 1)
+        shown = [itemset for level in run.levels for itemset, _ in level.frequent.most_common(share)]
         yield level_totals(run, range(1, len(sizes) + 1))
         title = say("{all}; the commonest of each size", "{all}，下面是每种长度中计数最高的", all=title)
-    for level in run.levels:
-        sets, marks = level.kept, itemset_marks(run, level.size)
-        items, counts = sets.items[sets.frequent], sets.counts[sets.frequent]
-        share = max(most // sum(map(bool, sizes)), 1)
-        for row in range(len(items)) if most == total else np.argsort(-counts, kind="stable")[:share].tolist():
-            itemset = tuple(items[row].tolist())
-            cells = [
-                run.items.set(itemset),
-                *(words.figure(v, run.keys.digits) for v in (run.count(itemset), run.support(itemset))),
-            ]
-            kind = [join(LABELS[name] for name, mark in marks.items() if mark[row])] if marks else []
-            rows.append(Row([*cells, *kind], about=run.items.about(itemset)))
     columns = [words.ITEMSET, Column(words.COUNT, "number"), Column(words.HEADINGS["support"], "number")]
-    yield Table([*columns, *[Column(say("Kind", "类型"))] * bool(marks)], rows, title, reveals=True)
-    yield from words.left_out(len(rows), total, "" if whole else "--steps all")
-    meanings = {
-        "closed": say(
-            "Closed, with no frequent superset of the same count: {n}.",
-            "闭频繁项集（没有计数相同的频繁超集）：{n} 个。",
-            n=_marked(run, "closed"),
-        ),
-        "maximal": say(
-            "Maximal, with no frequent superset: {n}.",
-            "极大频繁项集（没有频繁的超集）：{n} 个。",
-            n=_marked(run, "maximal"),
-        ),
-    }
-    yield from (Note(meanings[name], reveals=True) for name in marks)
-    if run.task.max_size and len(run.levels[-1].kept):
+    if run.marks:
+        columns.append(_KIND)
+    yield Table(columns, [_itemset_row(run, itemset) for itemset in shown], title, reveals=True)
+    yield from words.left_out(len(shown), total, "" if whole else "--steps all")
+    for name, marked in run.marks.items():
+        yield Note(replace(_MARKED[name], fields={"n": f"{len(marked):,}"}), reveals=True)
+    if run.task.max_size and run.levels[-1].kept:
         note = say(
             "Sets of over {n} items were not examined (max_size).",
             "没有考察多于 {n} 项的项集（max_size）。",
@@ -75,8 +65,10 @@ def _itemsets(run: Run, whole: bool) -> Iterator[Block]:
         yield Note(note, "muted")
 
 
-def _marked(run: Run, name: str) -> str:
-    return f"{sum(sum(itemset_marks(run, level.size).get(name, ())) for level in run.levels):,}"
+def _itemset_row(run: Run, itemset: Itemset) -> Row:
+    figures = [words.figure(value, run.keys.digits) for value in (run.count(itemset), run.support(itemset))]
+    kind = [join(LABELS[name] for name, marked in run.marks.items() if itemset in marked)] if run.marks else []
+    return Row([run.items.set(itemset), *figures, *kind], about=run.items.about(itemset))
 
 
 def _figures(run: Run, rule: Rule, names: tuple[str, ...]) -> list[Phrase]:
@@ -84,7 +76,7 @@ def _figures(run: Run, rule: Rule, names: tuple[str, ...]) -> list[Phrase]:
 
 
 def _rules(run: Run, whole: bool) -> Iterator[Block]:
-    if run.rules is None:
+    if not run.task.wants_rules:
         yield Note(
             say("For rules as well, give `min_confidence`.", "若还要生成关联规则，请给出 `min_confidence`。"),
             "muted",
@@ -101,7 +93,7 @@ def _rules(run: Run, whole: bool) -> Iterator[Block]:
         labels = [LABELS[label] for label in kinds(run, rule.items).values()]
         kind = [join(labels)] if labels else []
         rows.append(Row([run.items.rule(rule), *_figures(run, rule, names), *kind], about=run.items.about(rule)))
-    columns = [words.RULE, *(Column(words.HEADINGS[name], "number") for name in names), Column(say("Kind", "类型"))]
+    columns = [words.RULE, *(Column(words.HEADINGS[name], "number") for name in names), _KIND]
     title = say(
         "{rules}, by {name}", "{rules}，按{name}排序", rules=words.rules(total), name=measure_name(run.keys.sort_by)
     )

@@ -8,13 +8,13 @@ from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Note
 from nnstep.page.working import working_table
 from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.itemsets import Fate, locate
 from nnstep.subjects.itemsets.lesson.ancestors import expectations_blocks
 from nnstep.subjects.itemsets.lesson.joining import kinship, obstacle, parents_of, why_skipped
 from nnstep.subjects.itemsets.lesson.levels import count_table
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
 from nnstep.subjects.itemsets.lesson.rules import BASIC, shortfall
 from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.rules import Rule
 
 
@@ -22,17 +22,14 @@ def explain_itemset(run: Run, itemset: Itemset) -> Iterator[Block]:
     chain = [itemset]
     while blamed := _blamed(run, chain[-1]):
         chain.append(blamed)
-    fates = [run.fate(each) for each in chain]
-    for each, fate in zip(chain, fates, strict=True):
-        yield Note(
-            _story(run, each, fate), "right" if fate == Fate.FREQUENT else "wrong" if each == itemset else "plain"
-        )
-    yield count_table(run, chain, fates)
+    for each in chain:
+        yield Note(_story(run, each), "right" if run.is_frequent(each) else "wrong" if each == itemset else "plain")
+    yield count_table(run, chain)
 
 
 def _barred(run: Run, itemset: Itemset) -> Phrase:
     """A convention that keeps the set out, whatever its count."""
-    if run.task.same_level and len({run.task.depths[item] for item in itemset}) > 1:
+    if not run.task.may_mix(itemset):
         return kinship(run, itemset) or say(
             "its items are on different levels (levels: same)", "它的项不在同一层（levels: same）"
         )
@@ -43,20 +40,22 @@ def _barred(run: Run, itemset: Itemset) -> Phrase:
 
 def _blamed(run: Run, itemset: Itemset) -> Itemset:
     """The subset for want of which this set was never counted."""
-    if run.fate(itemset) not in (Fate.PRUNED, Fate.UNJOINED) or _barred(run, itemset):
+    if run.is_candidate(itemset) or itemset in run.level(len(itemset)).skipped or _barred(run, itemset):
         return ()
-    subsets = (itemset[:place] + itemset[place + 1 :] for place in reversed(range(len(itemset))))
-    return next(subset for subset in subsets if locate(run.levels, subset) is None)
+    return next(subset for subset in subsets(itemset) if subset not in run.level(len(subset)).kept)
 
 
-def _story(run: Run, itemset: Itemset, fate: int) -> Phrase:
-    fields: dict[str, Phrase] = {"set": run.items.set(itemset), "step": len(itemset)}
-    if fate <= Fate.RARE:
+def _story(run: Run, itemset: Itemset) -> Phrase:
+    level = run.level(len(itemset))
+    fields: dict[str, Phrase] = {"set": run.items.set(itemset), "step": level.size}
+    if itemset in level.candidates:
         fields |= {"count": int(run.count(itemset).value), "needs": threshold(run, run.task.depth(itemset))}
-        fields["verdict"] = {
-            Fate.FREQUENT: say("is frequent", "是频繁项集"),
-            Fate.CARRIED: say("is not frequent, though it is kept to join", "不是频繁项集，只留作连接"),
-        }.get(fate, say("is not frequent", "不是频繁项集"))
+        if itemset in level.frequent:
+            fields["verdict"] = say("is frequent", "是频繁项集")
+        elif itemset in level.kept:
+            fields["verdict"] = say("is not frequent, though it is kept to join", "不是频繁项集，只留作连接")
+        else:
+            fields["verdict"] = say("is not frequent", "不是频繁项集")
         return say(
             "{set} {verdict}: step {step} counts {count}. Minimum support: {needs}.",
             "{set} {verdict}：第 {step} 步得到的计数是 {count}。最小支持度：{needs}。",
@@ -64,7 +63,7 @@ def _story(run: Run, itemset: Itemset, fate: int) -> Phrase:
         )
     if barred := _barred(run, itemset):
         return say("{set} is never counted: {why}.", "{set} 不参加计数：{why}。", why=barred, **fields)
-    if fate == Fate.SKIPPED:
+    if itemset in level.skipped:
         return say(
             "{set} is skipped at step {step}: {why}.",
             "{set} 在第 {step} 步被跳过：{why}。",
@@ -72,7 +71,7 @@ def _story(run: Run, itemset: Itemset, fate: int) -> Phrase:
             **fields,
         )
     fields["pair"] = join(map(run.items.set, parents_of(itemset)), say(" and ", " 和 "))
-    if fate == Fate.PRUNED:
+    if itemset in level.pruned:
         return say(
             "{set} is joined from {pair} at step {step}, and pruned: {why}.",
             "{set} 在第 {step} 步由 {pair} 连接得到，随后被剪枝：{why}。",
@@ -118,6 +117,6 @@ def _objection(run: Run, rule: Rule) -> Phrase:
             "the scenario gives no `min_confidence`, so it derives no rules",
             "场景没有给出 `min_confidence`，不生成规则",
         )
-    if len(rule.right) > (run.task.max_consequent or len(rule.right)):
+    if len(rule.right) > run.task.longest_right(len(rule.items)):
         return say("its right side has more items than max_consequent", "后件的项数超过了 max_consequent")
     return shortfall(run, rule)

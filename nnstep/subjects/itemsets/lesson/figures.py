@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from itertools import combinations
 
-import numpy as np
-
 from nnstep.core.text import join, say
 from nnstep.page.figures import Edge, Graph, Node
 from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.itemsets import Fate
 from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy
 
 MOST_NODES = 40
@@ -36,26 +34,25 @@ def hierarchy_graph(run: Run, hierarchy: Hierarchy) -> Graph | None:
 
 def lattice(run: Run) -> Graph | None:
     """Every itemset of a few items, marked with what became of it."""
-    first = run.levels[0]
-    rows = np.arange(len(first)) if len(first) <= FEW else first.rows(Fate.FREQUENT, Fate.CARRIED)
-    by_default = len(rows) <= FEW and len(first) <= 2 * FEW and not run.scenario.hierarchy
-    by_default = by_default and bool(first.kept.frequent.any())
-    if len(rows) < 2 or not (by_default if run.keys.lattice is None else run.keys.lattice):
+    first, width = run.level(1), run.task.baskets.width
+    commonest = sorted(item for (item,), _ in first.kept.most_common(LARGEST_LATTICE))
+    items = range(width) if width <= FEW else commonest
+    by_default = len(items) <= FEW and width <= 2 * FEW and first.frequent and not run.scenario.hierarchy
+    if len(items) < 2 or not (by_default if run.keys.lattice is None else run.keys.lattice):
         return None
-    items = sorted(rows[np.argsort(-first.counts[rows], kind="stable")[:LARGEST_LATTICE]].tolist())
     sizes = range(1, min(len(items), run.task.max_size or len(items)) + 1)
     ranks = [list(combinations(items, size)) for size in sizes]
     places = {itemset: (r, place) for r, rank in enumerate(ranks) for place, itemset in enumerate(rank)}
     edges = [
         Edge(places[subset], place, dashed=not run.is_frequent(subset))
         for itemset, place in places.items()
-        for subset in combinations(itemset, len(itemset) - 1)
+        for subset in subsets(itemset)
         if subset
     ]
     title = say(
         "The lattice{of}: ✓ frequent, ✗ counted but infrequent, − pruned or never joined",
         "{of}项集格：✓ 频繁，✗ 计数后淘汰，− 被剪枝或未生成",
-        of=say(" of {n} frequent items", "{n} 个频繁项的", n=len(items)) if len(items) < len(first) else "",
+        of=say(" of {n} frequent items", "{n} 个频繁项的", n=len(items)) if len(items) < width else "",
     )
     nodes = [[_node(run, itemset) for itemset in rank] for rank in ranks]
     down = len(items) <= FEW
@@ -64,8 +61,8 @@ def lattice(run: Run) -> Graph | None:
 
 def _node(run: Run, itemset: Itemset) -> Node:
     """The mark is in the label, since a crowded drawing may leave the detail out."""
-    fate, names = run.fate(itemset), run.items.listed(itemset)
-    if fate > Fate.RARE:
+    names = run.items.listed(itemset)
+    if not run.is_candidate(itemset):
         return Node(join([names, "−"], " "), tone="muted")
-    count, frequent = int(run.count(itemset).value), fate == Fate.FREQUENT
+    count, frequent = int(run.count(itemset).value), run.is_frequent(itemset)
     return Node(join([names, "✓" if frequent else "✗"], " "), count, tone="right" if frequent else "wrong")

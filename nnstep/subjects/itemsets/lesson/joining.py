@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations
-
-import numpy as np
+from itertools import islice
 
 from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
 from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.itemsets import Fate, Level, locate
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.run import Run
 from nnstep.subjects.itemsets.lesson.words import frequent_of
+from nnstep.subjects.itemsets.level import Level
 
 
 def how_to_join(run: Run, size: int) -> Note:
@@ -47,12 +45,11 @@ def how_to_prune(size: int) -> Phrase:
 
 def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
     yield how_to_join(run, level.size)
-    if not level.previous.frequent.all():
+    if run.level(level.size - 1).carried:
         yield Note(
             say("The sets kept for a deeper item take part too.", "为更深层的项而保留的项集也参加连接。"), reveals=True
         )
-    dropped = level.rows(Fate.PRUNED, Fate.RELATED)
-    if not len(level):
+    if not level.joined:
         yield Note(
             say("There are no such two, so nothing is joined.", "找不到这样的两个，连接不出任何项集。"), reveals=True
         )
@@ -61,24 +58,18 @@ def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
         yield Note(how_to_prune(level.size))
     else:
         nothing = say("Nothing is pruned.", "没有项集被剪枝。")
-        yield Note(how_to_prune(2) if len(dropped) else nothing, reveals=level.size == 2)
-    rows = dropped if level.size == 2 else np.arange(len(level))
-    shown = rows[: run.room(len(rows), whole)]
-    if len(shown) < len(rows) and not whole:  # Its first few rows would tell nothing.
-        shown = rows[:0]
-    if len(shown):
+        yield Note(how_to_prune(2) if level.related else nothing, reveals=level.size == 2)
+    listed = level.related if level.size == 2 else level.joined
+    room = run.room(len(listed), whole)
+    if listed and (whole or room == len(listed)):  # The first few rows of a long table would tell nothing.
         columns = [Column(say("Joined from", "连接自"), "label"), Column(say("Gives", "得到"), "label"), words.VERDICT]
-        yield Table(
-            columns,
-            [_joined(run, level, row, s) for row, s in zip(shown, level.itemsets(shown), strict=True)],
-            reveals=True,
-        )
-    if len(shown) < len(rows):
+        yield Table(columns, [_joined(run, level, itemset) for itemset in islice(listed, room)], reveals=True)
+    if room < len(listed):
         note = say(
             "The join gives {sets}, and the prune drops {n}.",
             "连接得到 {sets}，剪枝删去其中 {n} 个。",
-            sets=words.sets(len(level)),
-            n=f"{len(dropped):,}",
+            sets=words.sets(len(level.joined)),
+            n=f"{len(level.pruned) + len(level.related):,}",
         )
         yield Note(note, reveals=True)
 
@@ -88,8 +79,8 @@ def parents_of(itemset: Itemset) -> tuple[Itemset, Itemset]:
     return itemset[:-1], itemset[:-2] + itemset[-1:]
 
 
-def _joined(run: Run, level: Level, row: int, itemset: Itemset) -> Row:
-    out = level.fates[row] in (Fate.PRUNED, Fate.RELATED)
+def _joined(run: Run, level: Level, itemset: Itemset) -> Row:
+    out = level.drops(itemset)
     verdict = say("pruned: {why}", "剪去：{why}", why=obstacle(run, itemset)) if out else say("stays", "保留")
     cells = [join(map(run.items.set, parents_of(itemset)), " + "), run.items.set(itemset), verdict]
     return Row(cells, tone="wrong" if out else "right", about=run.items.about(itemset))
@@ -97,22 +88,17 @@ def _joined(run: Run, level: Level, row: int, itemset: Itemset) -> Row:
 
 def kinship(run: Run, itemset: Itemset) -> Phrase:
     """Which item of the set is an ancestor of which other; nothing, if none is."""
-    for item in itemset if run.task.ancestors else ():
-        for above in set(run.task.ancestors[item]).intersection(itemset):
-            return say(
-                "{above} is an ancestor of {item}",
-                "{above} 是 {item} 的祖先",
-                above=run.items.name(above),
-                item=run.items.name(item),
-            )
-    return ""
+    if not (pair := run.task.related(itemset)):
+        return ""
+    item, above = map(run.items.name, pair)
+    return say("{above} is an ancestor of {item}", "{above} 是 {item} 的祖先", above=above, item=item)
 
 
 def obstacle(run: Run, itemset: Itemset) -> Phrase:
     """Why a joined set is pruned."""
     if kin := kinship(run, itemset):
         return kin
-    missing = [s for s in combinations(itemset, len(itemset) - 1) if locate(run.levels, s) is None]
+    missing = run.level(len(itemset)).pruned[itemset]
     return say(
         "{sets} {verb} not in {before}",
         "{sets} 不在 {before} 中",
@@ -134,9 +120,8 @@ def why_skipped(run: Run, itemset: Itemset) -> Phrase:
 
 
 def skipped_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
-    rows = level.rows(Fate.SKIPPED)
-    shown = level.itemsets(rows[: run.room(len(rows), whole)])
-    if shown:
+    if number := len(level.skipped):
+        shown = islice(level.skipped, run.room(number, whole))
         cells = [Row([run.items.set(s), why_skipped(run, s)], tone="muted", about=run.items.about(s)) for s in shown]
-        title = say("The filter skips {sets}", "过滤跳过了 {sets}", sets=words.sets(len(rows)))
+        title = say("The filter skips {sets}", "过滤跳过了 {sets}", sets=words.sets(number))
         yield Table([words.ITEMSET, Column(say("Why", "原因"), "verdict")], cells, title, reveals=True)

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-import numpy as np
-
-from nnstep.core.text import Phrase, join, say
+from nnstep.core.text import Phrase, first_few, join, say
 from nnstep.page.blocks import Block, Column, Kind, Note, Row, Section, Table
 from nnstep.page.figures import Tone
-from nnstep.subjects.itemsets.baskets import Ints, Itemset
-from nnstep.subjects.itemsets.itemsets import Fate, Level
+from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.ancestors import only_in_general
 from nnstep.subjects.itemsets.lesson.joining import join_blocks, skipped_blocks
 from nnstep.subjects.itemsets.lesson.run import MOST_NAMED, Run
 from nnstep.subjects.itemsets.lesson.words import candidates_of, frequent_of
+from nnstep.subjects.itemsets.level import Level
 from nnstep.terms.spell import Spelling
 
 LISTS = [Column("", "label"), Column(say("Itemsets", "项集"), "verdict")]
@@ -34,41 +32,34 @@ def level_section(run: Run, size: int, whole: bool) -> Section:
 
 
 def status(run: Run, size: int) -> Phrase:
-    return join([frequent_of(size), listing(run, run.levels[size - 1], Fate.FREQUENT, most=12)], ": ")
+    return join([frequent_of(size), listing(run, run.level(size).frequent, most=12)], ": ")
 
 
-def listing(run: Run, level: Level, *fates: int, most: int = 45) -> Phrase:
-    """The candidates with these fates, or just their number if they are many."""
-    if len(rows := level.rows(*fates)) > min(most, run.room(len(rows))):
-        return words.sets(len(rows))
-    return words.some([run.items.set(itemset) for itemset in level.itemsets(rows)], len(rows))
+def listing(run: Run, itemsets: Collection[Itemset], most: int = 45) -> Phrase:
+    """The sets, or just their number if they are many."""
+    if (number := len(itemsets)) > min(most, run.room(number)):
+        return words.sets(number)
+    return join(map(run.items.set, itemsets), ", ") if number else words.NONE
 
 
-def commonest(level: Level, most: int) -> Ints:
-    """The rows of the counted candidates, in order; if there are too many, those with the highest counts."""
-    rows: Ints = np.flatnonzero(level.counted)
-    if len(rows) <= most:
-        return rows
-    rows = rows[level.counts[rows] >= np.partition(level.counts[rows], -most)[-most]]
-    ranked: Ints = rows[np.argsort(-level.counts[rows], kind="stable")[:most]]
-    return ranked
+def commonest(level: Level, most: int) -> list[Itemset]:
+    """The candidates in order; if there are too many, those with the highest counts."""
+    if len(level.candidates) <= most:
+        return list(level.candidates)
+    return [itemset for itemset, _ in level.candidates.most_common(most)]
 
 
 def _count(run: Run, level: Level, whole: bool) -> Iterator[Block]:
-    counted = int(level.counted.sum())
-    rows = commonest(level, run.room(counted, whole))
-    if not counted:
-        return
-    title = COUNTING
-    if len(rows) < counted:
-        title = say("The candidates with the highest counts", "计数最高的候选项集")
-    yield count_table(run, level.itemsets(rows), level.fates[rows].tolist(), title, reveals=level.size > 1)
-    yield from words.left_out(len(rows), counted, "" if whole else f"--steps {level.size}")
+    if counted := len(level.candidates):
+        shown = commonest(level, run.room(counted, whole))
+        title = (
+            COUNTING if len(shown) == counted else say("The candidates with the highest counts", "计数最高的候选项集")
+        )
+        yield count_table(run, shown, title, reveals=level.size > 1)
+        yield from words.left_out(len(shown), counted, "" if whole else f"--steps {level.size}")
 
 
-def count_table(
-    run: Run, itemsets: Sequence[Itemset], fates: Sequence[int], title: Phrase = "", *, reveals: bool = False
-) -> Table:
+def count_table(run: Run, itemsets: Sequence[Itemset], title: Phrase = "", *, reveals: bool = False) -> Table:
     named = any(run.count(itemset).value <= MOST_NAMED for itemset in itemsets)
     columns = [
         words.ITEMSET,
@@ -79,9 +70,9 @@ def count_table(
         words.VERDICT,
     ]
     rows = []
-    for itemset, fate in zip(itemsets, fates, strict=True):
+    for itemset in itemsets:
         count, support = (Spelling(value, run.keys.digits) for value in (run.count(itemset), run.support(itemset)))
-        verdict, tone = _verdict(run, itemset, fate)
+        verdict, tone = _verdict(run, itemset)
         baskets = [_holders(run, itemset)] if named else []
         cells = [run.items.set(itemset), *baskets, count.value, support.working, support.value, verdict]
         rows.append(Row(cells, (count.quantity, support.quantity), tone, run.items.about(itemset)))
@@ -90,18 +81,18 @@ def count_table(
 
 def _holders(run: Run, itemset: Itemset) -> Phrase:
     rows = run.holders(itemset)
-    return words.some(
-        [run.items.basket(row) for row in rows[: MOST_NAMED if len(rows) <= MOST_NAMED else 3].tolist()], len(rows), " "
-    )
+    names = [run.items.basket(row) for row in rows[: MOST_NAMED + 1]]
+    return first_few(names, MOST_NAMED if len(rows) <= MOST_NAMED else 3, " ") if names else words.NONE
 
 
-def _verdict(run: Run, itemset: Itemset, fate: int) -> tuple[Phrase, Tone]:
-    test = {"count": int(run.count(itemset).value), "n": run.least(itemset)}
-    if fate == Fate.FREQUENT:
+def _verdict(run: Run, itemset: Itemset) -> tuple[Phrase, Tone]:
+    test = {"count": int(run.count(itemset).value), "n": run.task.least_for(itemset)}
+    level = run.level(len(itemset))
+    if itemset in level.frequent:
         return say("{count} ≥ {n}: frequent", "{count} ≥ {n}：频繁", **test), "right"
-    if fate == Fate.CARRIED:
+    if itemset in level.kept:
         return say("{count} < {n}: kept to join", "{count} < {n}：留作连接", **test), "changed"
-    if fate == Fate.RARE:
+    if itemset in level.candidates:
         return say("{count} < {n}: out", "{count} < {n}：淘汰", **test), "wrong"
     return say("never counted", "未参加计数"), "muted"
 
@@ -114,20 +105,20 @@ def list_names(size: int) -> tuple[Phrase, Phrase]:
 def _survivors(run: Run, level: Level) -> Iterator[Block]:
     size, (candidates, frequent) = level.size, list_names(level.size)
     rows = [
-        Row([candidates, listing(run, level, Fate.FREQUENT, Fate.CARRIED, Fate.RARE)]),
-        Row([frequent, listing(run, level, Fate.FREQUENT)], tone="right"),
+        Row([candidates, listing(run, level.candidates)]),
+        Row([frequent, listing(run, level.frequent)], tone="right"),
     ]
     yield Table(LISTS, rows, reveals=True) if size > 1 else Table(LISTS, rows[1:])
-    if len(level.rows(Fate.CARRIED)):
+    if level.carried:
         note = say(
             "Kept to join: {sets}. Not frequent, but with a deeper item added the threshold is lower.",
             "留作连接：{sets}。它们本身不频繁，但加入更深层的项之后阈值会降低。",
-            sets=listing(run, level, Fate.CARRIED),
+            sets=listing(run, level.carried),
         )
         yield Note(note, reveals=True)
-    if size == 2 and run.task.parents:
+    if size == 2 and run.scenario.hierarchy:
         yield from only_in_general(run, level)
-    if not len(level.kept):
+    if not level.kept:
         yield Note(say("{l} is empty, so the search ends.", "{l} 为空，搜索结束。", l=frequent_of(size)), reveals=True)
     elif size == run.task.max_size:
         yield Note(say("The search ends at max_size, {n}.", "已达到 max_size（{n}），搜索结束。", n=size))
@@ -141,8 +132,8 @@ def total_columns(kind: Kind) -> list[Column]:
 def level_totals(run: Run, sizes: Sequence[int]) -> Table:
     """One row a level."""
     rows = []
-    for level in (run.levels[size - 1] for size in sizes):
-        counted = int(level.counted.sum())
-        totals = (len(level), len(level) - counted, counted, int(level.kept.frequent.sum()))
+    for level in map(run.level, sizes):
+        joined, counted = len(level.joined), len(level.candidates)
+        totals = (joined, joined - counted, counted, len(level.frequent))
         rows.append(Row([level.size, *(f"{number:,}" for number in totals)]))
     return Table(total_columns("number"), rows, reveals=True)

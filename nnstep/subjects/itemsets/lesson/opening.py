@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from nnstep.core import numbers
 from nnstep.core.maths import Numeral, chain
 from nnstep.core.text import CLAUSE, Phrase, counted, join, say
@@ -61,15 +59,15 @@ def opening(run: Run, *, by_count: bool = False) -> list[Section]:
 
 
 def given(run: Run) -> Phrase:
-    least = join(run.task.least.tolist() if len(run.keys.minimums) > 1 else [int(run.task.least[0])], ", ")
+    least = join(run.task.least[: len(run.keys.minimums)], ", ")
     parts: list[Phrase] = [_size(run), say("count ≥ {n}", "计数 ≥ {n}", n=least)]
     return join([*parts, *rule_thresholds(run)], CLAUSE)
 
 
 def rule_thresholds(run: Run) -> Iterator[Phrase]:
-    if (confidence := run.task.min_confidence) is not None:
+    if (confidence := run.keys.min_confidence) is not None:
         yield say("confidence ≥ {share}", "置信度 ≥ {share}", share=words.percent(confidence))
-    if (lift := run.task.min_lift) is not None:
+    if (lift := run.keys.min_lift) is not None:
         yield say("lift ≥ {lift}", "提升度 ≥ {lift}", lift=numbers.typed(lift))
 
 
@@ -103,11 +101,10 @@ def _hierarchy(run: Run) -> Iterator[Block]:
     if graph := hierarchy_graph(run, hierarchy):
         yield graph
     else:
-        sizes = np.bincount(run.task.depths, minlength=hierarchy.height)
-        rows = [
-            Row([depth + 1, int(size), _few(run, np.flatnonzero(run.task.depths == depth).tolist())])
-            for depth, size in enumerate(sizes)
+        levels = [
+            [item for item, own in enumerate(run.task.depths) if own == depth] for depth in range(hierarchy.height)
         ]
+        rows = [Row([number, len(items), _few(run, items)]) for number, items in enumerate(levels, 1)]
         columns = [Column(say("Level", "层"), "label"), Column(say("Items", "项数"), "number"), Column("")]
         yield Table(columns, rows, say("Concept hierarchy", "概念层次"))
     yield Note(
@@ -138,7 +135,7 @@ def _hierarchy(run: Run) -> Iterator[Block]:
 def threshold(run: Run, depth: int) -> Phrase:
     """The minimum support of a level, as a share and as a count."""
     minimum = run.keys.minimums[min(depth, len(run.keys.minimums) - 1)]
-    least, total = int(run.task.least[depth]), run.task.baskets.total
+    least, total = run.task.least[depth], run.task.baskets.total
     if not minimum.is_share or minimum.of(total) == least:
         return say("at least {count}", "至少 {count}", count=words.out_of(least, total))
     product = chain(

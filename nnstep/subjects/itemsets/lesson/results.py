@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
+from heapq import merge
+from itertools import islice, pairwise
 from typing import Any
-
-import numpy as np
 
 from nnstep.core.text import Language, plain, say
 from nnstep.page.work import Sheet
 from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.itemsets import Fate, closed_and_maximal
 from nnstep.subjects.itemsets.lesson.run import Run
 from nnstep.subjects.itemsets.measures import Counts
 from nnstep.subjects.itemsets.rules import Rule
@@ -35,7 +34,7 @@ def kinds(run: Run, itemset: Itemset) -> dict[str, str]:
     """How a rule of these items is labelled, where there is a hierarchy or there are records."""
     labels = {}
     if run.scenario.hierarchy:
-        labels["levels"] = "same-level" if len({run.task.depths[item] for item in itemset}) == 1 else "cross-level"
+        labels["levels"] = "same-level" if run.task.on_one_level(itemset) else "cross-level"
     if run.scenario.source.columns:
         columns = len({dimension(run, item) for item in itemset})
         labels["dimensions"] = (
@@ -51,44 +50,31 @@ def dimension(run: Run, item: int) -> str:
     return columns.get(names[item]) or next((columns[name] for name in below if name in columns), "")
 
 
-def itemset_marks(run: Run, size: int) -> dict[str, list[bool]]:
-    """`closed` and `maximal` for each frequent set of this size, where they are asked for."""
-    if not (wanted := [name for name in ("closed", "maximal") if getattr(run.keys, name)]):
-        return {}
-    marks = dict(zip(("closed", "maximal"), closed_and_maximal(run.levels, size), strict=True))
-    return {name: marks[name][run.levels[size - 1].kept.frequent].tolist() for name in wanted}
-
-
 def _itemsets(run: Run) -> Iterator[tuple[Itemset, dict[str, Any]]]:
     for level in run.levels:
-        counts, marks = level.kept.counts[level.kept.frequent].tolist(), itemset_marks(run, level.size)
-        for row, (itemset, count) in enumerate(zip(run.frequent(level.size), counts, strict=True)):
+        for itemset, count in level.frequent.items():
             facts = {"count": count, "support": count / run.task.baskets.total}
-            yield itemset, facts | {name: mark[row] for name, mark in marks.items()}
+            yield itemset, facts | {name: itemset in marked for name, marked in run.marks.items()}
 
 
 def _rules(run: Run) -> Iterator[tuple[Rule, dict[str, Any]]]:
-    if not run.rules:
-        return
     names = ("support", "confidence", "lift", *run.keys.further)
     columns = [run.rules.counts.both, *map(run.rules.measure, names)]
     rows = zip(*(column[run.ranking].tolist() for column in columns), strict=True)
-    for rule, row in zip(run.rules.listed(run.ranking), rows, strict=True):
+    for rule, row in zip(run.best(), rows, strict=True):
         yield rule, dict(zip(("count", *names), row, strict=True)) | kinds(run, rule.left + rule.right)
 
 
 def companions(run: Run, focus: int) -> list[tuple[Itemset, int, Fraction]]:
     """What is frequent together with an item, with the count and the lift; the commonest first."""
     found, own = [], int(run.count((focus,)).value)
-    for before, level in zip(run.levels, run.levels[1:], strict=False):
-        sets = level.kept
-        rows, places = np.nonzero((sets.items == focus) & sets.frequent[:, None])
-        rest = sets.subsets[rows, places]
-        columns = (before.kept.items[rest], sets.counts[rows], before.kept.counts[rest])
-        for items, both, alone in zip(*(column.tolist() for column in columns), strict=True):
-            found.append(
-                (tuple(items), both, Fraction(*run.task.method.lift(Counts(both, own, alone, run.task.baskets.total))))
-            )
+    for before, level in pairwise(run.levels):
+        counts = dict(before.kept.items())
+        for itemset, both in level.frequent.items():
+            if focus in itemset:
+                rest = tuple(item for item in itemset if item != focus)
+                lift = run.task.method.lift(Counts(both, own, counts[rest], run.task.baskets.total))
+                found.append((rest, both, Fraction(*lift)))
     return sorted(found, key=lambda each: (-each[1], -each[2]))
 
 
@@ -114,19 +100,20 @@ def result(run: Run) -> dict[str, Any]:
 def record(run: Run, step: int) -> dict[str, Any]:
     if step > len(run.levels):
         return {"kind": "rules"}
-    level = run.levels[step - 1]
-    groups = {
-        "joined": np.arange(len(level)),
-        "pruned": level.rows(Fate.PRUNED, Fate.RELATED),
-        "skipped": level.rows(Fate.SKIPPED),
-        "carried": level.rows(Fate.CARRIED),
-        "frequent": level.rows(Fate.FREQUENT),
+    level = run.level(step)
+    groups: dict[str, list[Collection[Itemset]]] = {
+        "joined": [level.joined],
+        "pruned": [level.pruned, level.related],
+        "skipped": [level.skipped],
+        "carried": [level.carried],
+        "frequent": [level.frequent],
     }
     lists = {
-        name: [run.items.typed(s) for s in level.itemsets(rows if name == "frequent" else rows[:MOST_LISTED])]
-        for name, rows in groups.items()
+        name: [run.items.typed(s) for s in islice(merge(*parts), None if name == "frequent" else MOST_LISTED)]
+        for name, parts in groups.items()
     }
-    return {"kind": "level", "size": step, **lists, "totals": {name: len(rows) for name, rows in groups.items()}}
+    totals = {name: sum(map(len, parts)) for name, parts in groups.items()}
+    return {"kind": "level", "size": step, **lists, "totals": totals}
 
 
 def sheets(run: Run, language: Language) -> dict[str, Sheet]:
@@ -135,12 +122,11 @@ def sheets(run: Run, language: Language) -> dict[str, Sheet]:
     def cell(itemset: Itemset) -> str:
         return "{" + ", ".join([names[item] for item in itemset]) + "}"
 
-    marks = [name for name in ("closed", "maximal") if getattr(run.keys, name)]
     itemsets = (
         [cell(s), len(s), *(int(v) if isinstance(v, bool) else v for v in facts.values())]
         for s, facts in _itemsets(run)
     )
-    tables = {"itemsets": Sheet(["items", "size", "count", "support", *marks], itemsets)}
+    tables = {"itemsets": Sheet(["items", "size", "count", "support", *run.marks], itemsets)}
     if run.task.wants_rules:
         header = ["if", "then", "count", "support", "confidence", "lift", *run.keys.further, *kinds(run, (0,))]
         rows = ([*map(cell, rule), *facts.values()] for rule, facts in _rules(run))

@@ -16,7 +16,7 @@ from nnstep.subjects.itemsets.lesson.ancestors import expectations, expectations
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds
 from nnstep.subjects.itemsets.lesson.run import Run, symbol
 from nnstep.subjects.itemsets.measures import Counts
-from nnstep.subjects.itemsets.rules import Rule, on_offer, splits
+from nnstep.subjects.itemsets.rules import Rule, splits
 from nnstep.terms.spell import Spelling, formula, shown, working
 from nnstep.terms.term import Quantity
 
@@ -35,20 +35,15 @@ _MEANINGS = {
 }
 
 
-def offered(run: Run) -> int:
-    return on_offer(run.task, run.levels)
-
-
 def tried(run: Run, most: int) -> list[Rule]:
     """Every rule on offer; or, if they are too many, the best of those kept."""
-    if offered(run) > most:
+    if run.rules_on_offer > most:
         return run.best(most)
-    itemsets = (itemset for level in run.levels[1:] for itemset in run.frequent(level.size))
-    return [rule for itemset in itemsets for rule in splits(itemset, run.task.max_consequent)]
+    return [rule for itemset in run.frequent() for rule in splits(run.task, itemset)]
 
 
 def rule_values(run: Run, rules: Sequence[Rule]) -> list[Quantity]:
-    kept = [rule for rule in rules if all(run.passes(rule))]
+    kept = [rule for rule in rules if run.is_strong(rule)]
     return [
         *(run.measure(name, rule) for rule in rules for name in BASIC),
         *(run.measure(name, rule) for name in run.keys.further for rule in kept),
@@ -84,7 +79,7 @@ def how_to_derive(run: Run) -> Iterator[Block]:
 
 def _blocks(run: Run, whole: bool) -> Iterator[Block]:
     yield from how_to_derive(run)
-    number, kept = offered(run), len(run.rules or ())
+    number, kept = run.rules_on_offer, run.rules_kept
     if not number:
         yield Note(
             say(
@@ -99,7 +94,7 @@ def _blocks(run: Run, whole: bool) -> Iterator[Block]:
         yield rule_table(run, rules, best if len(rules) < number else "")
     if len(rules) < number:
         yield from words.left_out(len(rules), kept, "" if whole else f"--steps {run.last}")
-    strong = [rule for rule in rules if all(run.passes(rule))]
+    strong = [rule for rule in rules if run.is_strong(rule)]
     for name in run.keys.further if strong else ():
         yield Note(_MEANINGS[name])
         yield definition(run, name)
@@ -115,8 +110,8 @@ def measure_name(name: str) -> Phrase:
 
 def rule_totals(run: Run) -> Table:
     rows = [
-        Row([say("Rules on offer", "候选规则"), f"{offered(run):,}"]),
-        Row([say("Rules kept", "保留的强规则"), f"{len(run.rules or ()):,}"], tone="right"),
+        Row([say("Rules on offer", "候选规则"), f"{run.rules_on_offer:,}"]),
+        Row([say("Rules kept", "保留的强规则"), f"{run.rules_kept:,}"], tone="right"),
     ]
     return Table([Column("", "label"), Column(say("Number", "条数"), "verdict")], rows)
 
@@ -134,7 +129,7 @@ def rule_table(run: Run, rules: Sequence[Rule], title: Phrase = "") -> Table:
     rows = []
     for rule in rules:
         support, confidence, lift = (Spelling(run.measure(name, rule), run.keys.digits) for name in BASIC)
-        kept = all(run.passes(rule))
+        kept = run.is_strong(rule)
         cells = [
             run.items.rule(rule),
             words.equation(support),
@@ -158,26 +153,22 @@ def rule_table(run: Run, rules: Sequence[Rule], title: Phrase = "") -> Table:
 
 def _tones(run: Run, rule: Rule) -> dict[str, Tone]:
     """Confidence and lift are each coloured by their own threshold, and plain where they have none."""
-    minimums = {"confidence": run.task.min_confidence, "lift": run.task.min_lift}
-    return {
-        name: "plain" if least is None else "right" if passes else "wrong"
-        for (name, least), passes in zip(minimums.items(), run.passes(rule), strict=True)
-    }
+    passes = run.passes(rule)
+    return {name: "plain" if name not in passes else "right" if passes[name] else "wrong" for name in BASIC[1:]}
 
 
 def shortfall(run: Run, rule: Rule) -> Phrase:
     """The thresholds that a rule misses; nothing, if it is kept."""
-    minimums = {"confidence": run.task.min_confidence, "lift": run.task.min_lift}
     missed = [
         say(
             "its {name}, {value}, does not reach {least}",
             "{name}为 {value}，未达到 {least}",
             name=measure_name(name),
             value=words.figure(run.measure(name, rule), run.keys.digits),
-            least=numbers.typed(least),
+            least=numbers.typed(run.task.thresholds[name]),
         )
-        for (name, least), passes in zip(minimums.items(), run.passes(rule), strict=True)
-        if least is not None and not passes
+        for name, passes in run.passes(rule).items()
+        if not passes
     ]
     return join(missed, CLAUSE) if missed else ""
 
@@ -195,7 +186,7 @@ def _further_table(run: Run, name: str, rules: Sequence[Rule]) -> Table:
 def _misleading(run: Run, kept: Sequence[Rule]) -> Iterator[Note]:
     """The most confident of the rules whose left side makes their right side less likely."""
     low = [rule for rule in kept if run.measure("lift", rule).value < 1] if not run.keys.slip else []
-    if low and run.task.min_confidence:
+    if low and run.keys.min_confidence:
         rule = max(low, key=lambda rule: run.measure("confidence", rule).value)
         note = say(
             "Confidence can mislead. {rule} has confidence {confidence}, but {right} is in {support} of all "

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-
-import numpy as np
 
 from nnstep.core.maths import Fenced, Maths, Symbol, Word, chain
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import say
 from nnstep.subjects.itemsets.baskets import Ints, Itemset
-from nnstep.subjects.itemsets.itemsets import Fate, locate
+from nnstep.subjects.itemsets.fast import TooMany
 from nnstep.subjects.itemsets.lesson.items import Items
-from nnstep.subjects.itemsets.levels import apriori
+from nnstep.subjects.itemsets.level import closed, maximal
 from nnstep.subjects.itemsets.measures import Counts
+from nnstep.subjects.itemsets.mined import Mined
 from nnstep.subjects.itemsets.reading.scenario import Scenario
-from nnstep.subjects.itemsets.rules import Rule, derive
-from nnstep.subjects.itemsets.task import Method, TooMany
+from nnstep.subjects.itemsets.rules import Rule
+from nnstep.subjects.itemsets.task import Method
 from nnstep.terms.term import Constant, Quantity, Term, total
 
 MOST_NAMED = 20
@@ -60,18 +59,16 @@ def symbol(role: str, subject: Maths) -> Maths:
     return chain(Word(_WORDS[role]), Fenced(subject))
 
 
-class Run:
+class Run(Mined):
     def __init__(self, scenario: Scenario, watch: Callable[[int, int], None] | None) -> None:
-        self.scenario, self.task, self.keys = scenario, scenario.task, scenario.keys
-        self.items = Items(scenario)
-        self.total = Quantity(Symbol("N"), Fraction(self.task.baskets.total), "total", given=True)
+        self.scenario, self.keys, self.items = scenario, scenario.keys, Items(scenario)
+        self.total = Quantity(Symbol("N"), Fraction(scenario.own.total), "total", given=True)
         self._made: dict[tuple[str, tuple[Itemset, ...]], Quantity] = {}
         self.sides: dict[Quantity, tuple[Itemset, ...]] = {}
         """The itemset, or the rule's two sides, that each value is about."""
-        self._columns: dict[int, Ints] = {}
         try:
-            self.levels = list(apriori(self.task, watch))
-            self.rules = derive(self.task, self.levels) if self.task.wants_rules else None
+            super().__init__(scenario.task, watch)
+            self.rules_kept = len(self.rules)
         except TooMany as excess:
             raise Problem(self._too_many(excess)) from None
         self.last = len(self.levels) + self.task.wants_rules
@@ -110,43 +107,11 @@ class Run:
             return min(rows, WHOLE)
         return rows if rows <= (BY_HAND if self.task.baskets.total <= FEW_BASKETS else 2 * GLIMPSE) else GLIMPSE
 
-    def holders(self, itemset: Itemset) -> Ints:
-        """The baskets that count for an itemset."""
-        baskets = self.task.baskets
-        if self.task.method.adds_children and len(itemset) == 1:
-            return np.repeat(baskets.rows, baskets.copies * (baskets.items == itemset[0]))
-        for item in itemset:
-            if item not in self._columns:
-                column = np.zeros(baskets.total, bool)
-                column[baskets.rows[baskets.items == item]] = True
-                self._columns[item] = np.packbits(column)
-        shared = self.task.method.combine.reduce([self._columns[item] for item in itemset])
-        return np.flatnonzero(np.unpackbits(shared))
-
-    def fate(self, itemset: Itemset) -> int:
-        first = locate(self.levels, itemset[:-1])
-        if first is None or len(itemset) > len(self.levels):
-            return Fate.UNJOINED
-        level = self.levels[len(itemset) - 1]
-        rows = np.flatnonzero((level.first == first) & (level.last == itemset[-1]))
-        return int(level.fates[rows[0]]) if len(rows) else Fate.UNJOINED
-
-    def is_frequent(self, itemset: Itemset) -> bool:
-        row = locate(self.levels, itemset)
-        return row is not None and bool(self.levels[len(itemset) - 1].kept.frequent[row])
-
-    def frequent(self, size: int) -> list[Itemset]:
-        sets = self.levels[size - 1].kept
-        return list(map(tuple, sets.items[sets.frequent].tolist()))
-
-    def least(self, itemset: Itemset) -> int:
-        return int(self.task.least[self.task.depth(itemset)])
-
     def count(self, itemset: Itemset) -> Quantity:
         def one_a_basket() -> Term:
             if not 0 < len(rows := self.holders(itemset)) <= MOST_NAMED:
                 return Constant(Fraction(len(rows)))
-            names = map(self.items.basket, rows.tolist())
+            names = map(self.items.basket, rows)
             return total(Quantity(Word(name), Fraction(1), "basket", given=True) for name in names)
 
         return self.quantity("count", (itemset,), one_a_basket)
@@ -184,15 +149,28 @@ class Run:
             self._made[role, sides], self.sides[made] = made, sides
         return self._made[role, sides]
 
-    def passes(self, rule: Rule) -> tuple[bool, bool]:
-        """Whether the rule reaches the minimum confidence, and the minimum lift."""
+    def passes(self, rule: Rule) -> dict[str, bool]:
+        """For each measure that has a threshold, whether the rule reaches it."""
         counts = Counts(*(int(count.value) for count in self.counts(rule)))
-        return bool(self.task.confident(counts)), bool(self.task.lifted(counts))
+        return {name: self.task.reaches(name, counts) for name in self.task.thresholds}
+
+    def is_strong(self, rule: Rule) -> bool:
+        return all(self.passes(rule).values())
 
     @cached_property
     def ranking(self) -> Ints:
-        return self.rules.ranked(self.keys.sort_by) if self.rules else np.zeros(0, int)
+        return self.rules.ranked(self.keys.sort_by)
 
-    def best(self, most: int) -> list[Rule]:
+    def best(self, most: int | None = None) -> list[Rule]:
         """The first of the kept rules, in the order of `sort_by`."""
-        return self.rules.listed(self.ranking[:most]) if self.rules else []
+        return self.rules.listed(self.ranking[:most])
+
+    @cached_property
+    def marks(self) -> dict[str, Set[Itemset]]:
+        """The `closed` and the `maximal` itemsets, where they are asked for."""
+        asked = [("closed", closed, self.keys.closed), ("maximal", maximal, self.keys.maximal)]
+        return {
+            name: {itemset for level in self.levels for itemset in find(level, self.level(level.size + 1))}
+            for name, find, wanted in asked
+            if wanted
+        }

@@ -86,8 +86,7 @@ class AprioriWork(Work):
             return []
         if step > len(run.levels):
             return rule_values(run, tried(run, MOST_VALUES))
-        level = run.levels[step - 1]
-        itemsets = level.itemsets(commonest(level, MOST_VALUES))
+        itemsets = commonest(run.level(step), MOST_VALUES)
         return [value for itemset in itemsets for value in (run.count(itemset), run.support(itemset))]
 
     def record(self, number: int) -> dict[str, Any]:

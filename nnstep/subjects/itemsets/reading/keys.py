@@ -222,6 +222,11 @@ class AprioriKeys(Keys):
         minimums: tuple[Minimum, ...] = getattr(self, self.support_key)
         return minimums
 
+    def minimum_counts(self, total: int, height: int) -> list[Fraction]:
+        """The minimum support in baskets, perhaps not whole, for each of so many levels of a hierarchy."""
+        counts = [minimum.of(total) for minimum in self.minimums]
+        return counts * height if len(counts) == 1 else counts
+
     @property
     def further(self) -> list[str]:
         """The measures wanted besides support, confidence and lift."""

@@ -65,24 +65,22 @@ def read_scenario(document: Document) -> Scenario:
     names, own = _numbered(keys, source, hierarchy)
     source.baskets = ()
     refuse(_misfits(keys, names, total, height))
-    numbers = {name: number for number, name in enumerate(names)}
-    ancestors = _links(hierarchy.ancestors, numbers) if hierarchy else []
-    minimums = [minimum.of(total) for minimum in keys.minimums]
+    ancestors = _links(hierarchy.ancestors if hierarchy else {}, names)
+    thresholds = {"confidence": keys.min_confidence, "lift": keys.min_lift}
     task = Task(
-        _extended(own, ancestors) if hierarchy else own,
-        minimums * height if len(minimums) == 1 else minimums,
-        np.array([hierarchy.depths.get(name, 0) if hierarchy else 0 for name in names], np.int8),
-        _links(hierarchy.parents, numbers) if hierarchy else [],
+        _extended(own, ancestors),
+        keys.minimum_counts(total, height),
+        {name: least for name, least in thresholds.items() if least is not None},
+        [hierarchy.depths.get(name, 0) if hierarchy else 0 for name in names],
+        _links(hierarchy.parents if hierarchy else {}, names),
         ancestors,
         keys.levels == "same",
         keys.filter,
         keys.max_size,
-        keys.min_confidence,
-        keys.min_lift,
         keys.max_consequent,
         SLIPS[keys.slip].method if keys.slip else TEXTBOOK,
     )
-    focus = numbers[_meant(keys, keys.focus, names)] if keys.focus else None
+    focus = names.index(_meant(keys, keys.focus, names)) if keys.focus else None
     return Scenario(keys, task, names, own, source, hierarchy, focus, inputs)
 
 
@@ -158,7 +156,7 @@ def _numbered(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) ->
     if keys.item_order != "appearance":
         names.sort(key=natural)
     if keys.item_order == "count":
-        counts = _extended(baskets(), _links(above, {name: i for i, name in enumerate(names)})).tally()
+        counts = _extended(baskets(), _links(above, names)).tally()
         names[:] = [names[i] for i in np.argsort(-counts, kind="stable")]
     elif isinstance(keys.item_order, tuple):
         first = [_meant(keys, name, found) for name in keys.item_order]
@@ -195,12 +193,14 @@ def _unknown(name: str, known: Sequence[str], *key: str) -> Fault:
     return Fault(cause, suggestion(name, known), key)
 
 
-def _links(links: dict[str, list[str]], numbers: dict[str, int]) -> list[list[int]]:
-    return [[numbers[other] for other in links.get(name, ()) if other in numbers] for name in numbers]
+def _links(links: dict[str, list[str]], names: Sequence[str]) -> list[Sequence[int]]:
+    """Each item's parents, or its ancestors, by number."""
+    numbers = {name: number for number, name in enumerate(names)} if links else {}
+    return [[numbers[other] for other in links[name] if other in numbers] if name in links else () for name in names]
 
 
-def _extended(baskets: Baskets, ancestors: list[list[int]]) -> Baskets:
-    if baskets.tally() @ np.array([1 + len(above) for above in ancestors]) > MOST_ENTRIES:
+def _extended(baskets: Baskets, ancestors: Sequence[Sequence[int]]) -> Baskets:
+    if any(ancestors) and baskets.tally() @ np.array([1 + len(above) for above in ancestors]) > MOST_ENTRIES:
         cause = say(
             "With their ancestors, the baskets hold over {n} items.",
             "加入祖先后，各事务中的项合计超过 {n} 个。",

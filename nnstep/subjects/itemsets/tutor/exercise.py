@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem
 from nnstep.core.text import Phrase, say
-from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.itemsets import Fate
 from nnstep.subjects.itemsets.lesson.run import ROLES, Run
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
@@ -40,22 +38,14 @@ class AprioriExercise(Exercise):
         run = self.work.run
         try:
             if topic := topic_of(self.work, typed):
-                return not topic.size or any(level.counted.any() for level in run.levels[topic.size - 1 : topic.size])
+                return not topic.size or bool(run.level(topic.size).candidates)
             name, bracket, rest = keyboard(split_id(typed)[0]).partition("(")
             if not bracket or name.strip().lower() not in ROLES:
                 return False
             subject = run.items.subject(rest.removesuffix(")"))
         except Problem:
             return False
-        return (
-            self._fate(subject.items) == Fate.FREQUENT
-            if isinstance(subject, Rule)
-            else self._fate(subject) <= Fate.RARE
-        )
-
-    @cached_property
-    def _fate(self) -> Callable[[Itemset], int]:
-        return cache(self.work.run.fate)
+        return run.is_frequent(subject.items) if isinstance(subject, Rule) else run.is_candidate(subject)
 
     def order(self, quantity: Quantity) -> Order:
         assert isinstance(quantity.step, int)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,14 +11,14 @@ from nnstep.core.maths import Numeral, chain
 from nnstep.core.numbers import typed as as_typed
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import SPACE, Phrase, join, say
-from nnstep.subjects.itemsets.itemsets import Fate
+from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.run import Run
 from nnstep.subjects.itemsets.lesson.words import HEADINGS, equation, figure, some
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
+from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
 from nnstep.subjects.itemsets.tutor.following import Following, Topic
-from nnstep.subjects.itemsets.tutor.joins import without
 from nnstep.subjects.itemsets.tutor.reading import Strays, named, read_itemsets, read_rules, topic_of
 from nnstep.terms.spell import Spelling
 from nnstep.tutor.attempt import Attempt
@@ -28,12 +28,6 @@ from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Mark, Order
 SHOWN, EXPLAINED, LONGEST_KEY = 12, 6, 200_000
 _PLACES = {"joined": -3, "pruned": -2, "candidates": -1, "frequent": 10, "itemsets": 11, "rules": 12}
 """Where each list comes in its step, among the numbers."""
-_FATES = {
-    "joined": range(Fate.UNJOINED),
-    "pruned": [Fate.PRUNED],
-    "candidates": [Fate.FREQUENT, Fate.CARRIED, Fate.RARE],
-    "frequent": [Fate.FREQUENT],
-}
 
 
 class Listing(NamedTuple):
@@ -56,7 +50,7 @@ class AprioriMarker(Marker):
 
 def read_listing(work: AprioriWork, typed: str, topic: Topic, answer: Any) -> Listing:
     run, items = work.run, work.run.items
-    if (size := _size(run, topic)) > LONGEST_KEY:
+    if (size := len(run.rules) if topic.kind == "rules" else sum(map(len, _right_sets(run, topic)))) > LONGEST_KEY:
         cause = say(
             "The right list has {n} entries: too many to mark.",
             "正确的列表有 {n} 项，太多了，无法批改。",
@@ -127,20 +121,17 @@ def _order(run: Run, topic: Topic) -> Order:
     return step, _PLACES[topic.kind] + 20 * max(topic.size - len(run.levels), 0)
 
 
-def _size(run: Run, topic: Topic) -> int:
-    if topic.kind == "rules":
-        return len(run.ranking)
-    levels = [level for level in run.levels if topic.size in (0, level.size)]
-    return sum(len(level.rows(*_FATES.get(topic.kind, [Fate.FREQUENT]))) for level in levels)
+def _right_sets(run: Run, topic: Topic) -> list[Collection[Itemset]]:
+    """The key to a list of itemsets, a level at a time."""
+    if topic.kind == "itemsets":
+        return [level.frequent for level in run.levels]
+    level = run.level(topic.size)
+    lists = {"joined": level.joined, "pruned": level.pruned, "candidates": level.candidates, "frequent": level.frequent}
+    return [lists[topic.kind]]
 
 
 def _key(run: Run, topic: Topic) -> Set[Any]:
-    if topic.kind == "rules":
-        return set(run.best(len(run.ranking)))
-    if topic.kind == "itemsets":
-        return {itemset for level in run.levels for itemset in run.frequent(level.size)}
-    levels = run.levels[topic.size - 1 : topic.size]
-    return {itemset for level in levels for itemset in level.itemsets(level.rows(*_FATES[topic.kind]))}
+    return set(run.best()) if topic.kind == "rules" else set().union(*_right_sets(run, topic))
 
 
 def _sorted(members: Set[Any]) -> list[Any]:
@@ -178,41 +169,39 @@ def _reason(run: Run, topic: Topic, member: Any) -> Phrase:
         return _rule_reason(run, member)
     if topic.size not in (0, len(member)):
         return say("its size is {n}", "它是 {n} 项集", n=len(member))
-    ancestors = run.task.ancestors
-    if ancestors and any(other in ancestors[item] for item in member for other in member):
+    level = run.level(len(member))
+    if run.task.related(member):
         return say("it holds an item beside its own ancestor", "它同时含有某一项及其祖先")
-    if run.fate(member) == Fate.SKIPPED:
+    if member in level.skipped:
         return say("the filter passes it over", "它已被过滤条件排除")
-    if run.task.same_level and len({run.task.depths[item] for item in member}) > 1:
+    if not run.task.may_mix(member):
         return say("its items are on different levels", "它的各项不在同一层")
     if topic.kind in ("frequent", "itemsets") or len(member) == 1:
-        count, least = run.count(member), run.least(member)
+        count, least = run.count(member), run.task.least_for(member)
         sign = "≥" if count.value >= least else "<"
         return say(
             "its count is {n} {sign} {least}", "它的计数 {n} {sign} {least}", n=figure(count, 0), sign=sign, least=least
         )
     if topic.kind == "joined":
-        joins = run.fate(member) != Fate.UNJOINED
+        joins = member in level.joined
         return say(
             "in the lesson's item order it is {no}joined",
             "按讲解中项的顺序，连接{zh}得到它",
             no="" if joins else "not ",
             zh="会" if joins else "不会",
         )
-    rare = next((s for item in member if not run.is_frequent(s := without(member, item))), None)
-    if rare and run.fate(member) >= Fate.PRUNED:
+    rare = max((subset for subset in subsets(member) if not run.is_frequent(subset)), default=None)
+    if rare and member not in level.candidates:
         return say("its subset {set} is not frequent", "它的子集 {set} 不是频繁项集", set=named(run.items, rare))
     return say("none of its subsets rules it out", "它的子集都满足要求")
 
 
 def _rule_reason(run: Run, rule: Rule) -> Phrase:
-    if len(rule.right) > (run.task.max_consequent or len(rule.right)):
+    if len(rule.right) > run.task.longest_right(len(rule.items)):
         return say("its right side is longer than `max_consequent`", "它的后件超过了 `max_consequent`")
     parts = []
-    least = {"confidence": run.task.min_confidence, "lift": run.task.min_lift}
-    for (name, minimum), passes in zip(least.items(), run.passes(rule), strict=True):
-        if minimum is not None:
-            line = equation(Spelling(run.measure(name, rule), run.keys.digits))
-            comparison = chain(line, "≥" if passes else "<", Numeral(as_typed(minimum)))
-            parts.append(say("{en} {it}", "{zh} {it}", en=name, zh=HEADINGS[name], it=comparison))
+    for name, passes in run.passes(rule).items():
+        line = equation(Spelling(run.measure(name, rule), run.keys.digits))
+        comparison = chain(line, "≥" if passes else "<", Numeral(as_typed(run.task.thresholds[name])))
+        parts.append(say("{en} {it}", "{zh} {it}", en=name, zh=HEADINGS[name], it=comparison))
     return join(parts)

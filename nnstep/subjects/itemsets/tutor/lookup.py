@@ -75,8 +75,8 @@ class AprioriExplainer(Explainer):
         subject = run.items.subject(typed)
         if not isinstance(subject, Rule):
             return Explanation(self, run.items.set(subject), (), work.explain(typed), run.is_frequent(subject))
-        offered = run.task.wants_rules and len(subject.right) <= (run.task.max_consequent or len(subject.right))
-        kept = offered and run.is_frequent(subject.items) and all(run.passes(subject))
+        offered = run.task.wants_rules and len(subject.right) <= run.task.longest_right(len(subject.items))
+        kept = offered and run.is_frequent(subject.items) and run.is_strong(subject)
         return Explanation(self, run.items.rule(subject), (), work.explain(typed), kept)
 
 

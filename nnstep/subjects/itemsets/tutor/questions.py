@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
 from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Section
-from nnstep.subjects.itemsets.itemsets import Fate
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
 from nnstep.subjects.itemsets.lesson.words import candidates_of, frequent_of
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
@@ -68,19 +67,18 @@ def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:
     return {name: _listed(work, name, members) for name, members in _members(work, step).items()}
 
 
-def _listed(work: AprioriWork, name: str, members: Sequence[Any]) -> Phrase:
+def _listed(work: AprioriWork, name: str, members: Collection[Any]) -> Phrase:
     if not members:
         return say("none", "无")
     return join((named(work.run.items, member) for member in members), "; " if name == "rules" else ", ")
 
 
-def _members(work: AprioriWork, step: int) -> dict[str, Sequence[Any]]:
+def _members(work: AprioriWork, step: int) -> dict[str, Collection[Any]]:
     run = work.run
     if step > len(run.levels):
-        return {"rules": run.best(len(run.ranking))}
-    level = run.levels[step - 1]
-    candidates = level.itemsets(level.rows(Fate.FREQUENT, Fate.CARRIED, Fate.RARE)) if step > 1 else None
-    return ({} if candidates is None else {f"C{step}": candidates}) | {f"L{step}": run.frequent(step)}
+        return {"rules": run.best()}
+    candidates = {f"C{step}": run.level(step).candidates} if step > 1 else {}
+    return {**candidates, f"L{step}": run.level(step).frequent}
 
 
 def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
