@@ -29,6 +29,7 @@ from nnstep.terms.term import (
     Term,
     addends,
     evaluate,
+    quantities,
     rewrite,
     total,
 )
@@ -61,6 +62,10 @@ class Spelling:
         return rewrite(self.quantity.definition or self.quantity, _abridged)
 
     @cached_property
+    def _numerals(self) -> dict[Quantity, str]:
+        return {operand: shown(operand, self.digits) for operand in set(quantities(self._term))}
+
+    @cached_property
     def shown(self) -> str:
         return shown(self.quantity, self.digits)
 
@@ -70,12 +75,12 @@ class Spelling:
 
     @property
     def working(self) -> Maths:
-        return working(self._term, lambda operand: shown(operand, self.digits))
+        return working(self._term, self._numerals.__getitem__)
 
     @property
     def python(self) -> str:
         """The working in Python's spelling."""
-        return _python(as_printed(self._term), lambda operand: shown(operand, self.digits))[0]
+        return _python(as_printed(self._term), self._numerals.__getitem__)[0]
 
     @cached_property
     def approximate(self) -> bool:
@@ -83,7 +88,7 @@ class Spelling:
         if self.quantity.definition is None or not math.isfinite(self.quantity.value):
             return False
         try:
-            redone = evaluate(self._term, lambda operand: _read(shown(operand, self.digits)))
+            redone = evaluate(self._term, lambda operand: _read(self._numerals[operand]))
         except (ArithmeticError, ValueError):
             return True
         if self.quantity.places is not None:
@@ -205,10 +210,11 @@ class _Formula(_Layout):
 
     def addends(self, term: Sum) -> list[Maths]:
         parts: list[Maths] = []
-        for group in groups(term):
+        fewest = 1 if self.general or self.under_sigma else 3
+        for group in groups(term, 1 if any(q.vector for q in quantities(term)) else fewest):
             if vectors := self._vectors(group):
                 parts.append(between("·", vectors))
-            elif group.general and (len(group.addends) > 2 or self.general or self.under_sigma):
+            elif group.general and len(group.addends) >= fewest:
                 least = SIGNED if isinstance(group.general, Sigma) else PRODUCT
                 parts.append(chain(Sign("Σ"), replace(self, under_sigma=True).operand(group.general, least)))
             else:

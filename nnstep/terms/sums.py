@@ -91,10 +91,15 @@ class Group(NamedTuple):
     letter: str = ""
 
 
-def groups(term: Sum) -> list[Group]:
-    """A sum's addends under their general terms. A product over stacked blocks has a group for each block."""
+def groups(term: Sum, fewest: int = 1) -> list[Group]:
+    """A sum's addends under their general terms. A product over stacked blocks has a group for each block.
+
+    Fewer addends than `fewest` get no general term.
+    """
     parts = (term,) if isinstance(term, Sigma) else term.parts
     entries = [entry for part in parts for entry in _entries(part) if entry[0] is not ZERO]
+    if sum(owner is not None for _, owner, _ in entries) < fewest:
+        return [Group([addend]) for addend, _, _ in entries]
     found: dict[int, Group] = {}
     for place, (addend, owner, position) in enumerate(entries):
         if owner is None or place in found:

@@ -246,7 +246,9 @@ def rewrite(term: Term, change: Callable[[Term], Operand | None]) -> Term:
         return lift(replacement)
     if not isinstance(term, Operation):
         return term
-    parts = [rewrite(part, change) for part in (term.parts if isinstance(term, Sum) else term.operands)]
+    before = term.parts if isinstance(term, Sum) else term.operands
+    if (parts := tuple([rewrite(part, change) for part in before])) == before:
+        return term
     if not isinstance(term, Sigma):
         return apply(term.operator, *parts)
     addend = term.addend
