@@ -17,6 +17,10 @@ Itemset: TypeAlias = tuple[int, ...]
 """Items in ascending order."""
 
 
+def without(itemset: Itemset, *items: int) -> Itemset:
+    return tuple(item for item in itemset if item not in items)
+
+
 def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """The ranges start … start + length, end to end: for each number in them, its range and the number."""
     owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)

@@ -53,7 +53,8 @@ def cosine(n: Counts) -> Any:
     return n.both / (apply(SQRT, product) if isinstance(product, Term) else np.sqrt(product))
 
 
+BASIC = ("support", "confidence", "lift")
 FURTHER: dict[str, Callable[[Counts], Any]] = {
     measure.__name__: measure for measure in (leverage, conviction, kulczynski, cosine)
 }
-MEASURES = ("support", "confidence", "lift", *FURTHER)
+MEASURES = (*BASIC, *FURTHER)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nnstep.subjects.itemsets.baskets import Ints, Itemset
+from nnstep.subjects.itemsets.baskets import Ints, Itemset, without
 from nnstep.subjects.itemsets.measures import FURTHER, Counts
 from nnstep.subjects.itemsets.task import Method, Task
 
@@ -28,7 +28,7 @@ def splits(task: Task, itemset: Itemset) -> Iterator[Rule]:
     """Every rule that an itemset offers, short left sides first."""
     for size in range(len(itemset) - task.longest_right(len(itemset)), len(itemset)):
         for left in combinations(itemset, size):
-            yield Rule(left, tuple(item for item in itemset if item not in left))
+            yield Rule(left, without(itemset, *left))
 
 
 def strong_rules(task: Task, frequent: Iterable[Itemset], count: Mapping[Itemset, int]) -> Rules:

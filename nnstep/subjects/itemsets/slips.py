@@ -14,7 +14,7 @@ from nnstep.subjects.itemsets.task import Method, holds_any
 
 @dataclass(frozen=True)
 class Slip:
-    mistake: Text
+    what: Text
     remedy: Text
     method: Method
     shows: Callable[[Mined, Method], bool]

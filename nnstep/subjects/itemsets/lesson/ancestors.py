@@ -15,7 +15,6 @@ from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.run import Run
 from nnstep.subjects.itemsets.level import Level
 from nnstep.subjects.itemsets.rules import Rule
-from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity, Term
 
 ABOUT = Fraction(11, 10)
@@ -84,13 +83,11 @@ def only_in_general(run: Run, level: Level) -> Iterator[Note]:
 def expectations_blocks(run: Run, rules: Sequence[Rule]) -> Iterator[Block]:
     rows = []
     for each in expectations(run, rules):
-        line, actual = Spelling(each.expected, run.keys.digits), run.measure("support", each.rule)
+        line, actual = run.spelled(each.expected), run.measure("support", each.rule)
         ratio = actual.value / each.expected.value
         redundant = 1 / ABOUT < ratio < ABOUT
         side = say("more", "高于期望") if ratio > 1 else say("less", "低于期望")
-        verdict = join(
-            [words.figure(actual, run.keys.digits), say("redundant", "冗余") if redundant else side], say(": ", "：")
-        )
+        verdict = join([run.figure(actual), say("redundant", "冗余") if redundant else side], say(": ", "："))
         cells = [run.items.rule(each.rule), run.items.rule(each.ancestor), line.working, line.value, verdict]
         rows.append(Row(cells, (each.expected,), "changed" if redundant else "plain"))
     if rows:

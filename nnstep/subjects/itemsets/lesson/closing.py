@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from nnstep.core.text import Phrase, counted, join, say
+from nnstep.core.text import counted, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.figures import lattice
 from nnstep.subjects.itemsets.lesson.levels import level_totals
 from nnstep.subjects.itemsets.lesson.results import LABELS, companions, kinds
-from nnstep.subjects.itemsets.lesson.rules import BASIC, measure_name
 from nnstep.subjects.itemsets.lesson.run import WHOLE, Run
 from nnstep.subjects.itemsets.rules import Rule
 
@@ -49,7 +48,7 @@ def _itemsets(run: Run, whole: bool) -> Iterator[Block]:
         shown = [itemset for level in run.levels for itemset, _ in level.frequent.most_common(share)]
         yield level_totals(run, range(1, len(sizes) + 1))
         title = say("{all}; the commonest of each size", "{all}，下面是每种长度中计数最高的", all=title)
-    columns = [words.ITEMSET, Column(words.COUNT, "number"), Column(words.HEADINGS["support"], "number")]
+    columns = [words.ITEMSET, Column(words.HEADINGS["count"], "number"), Column(words.HEADINGS["support"], "number")]
     if run.marks:
         columns.append(_KIND)
     yield Table(columns, [_itemset_row(run, itemset) for itemset in shown], title, reveals=True)
@@ -66,36 +65,33 @@ def _itemsets(run: Run, whole: bool) -> Iterator[Block]:
 
 
 def _itemset_row(run: Run, itemset: Itemset) -> Row:
-    figures = [words.figure(value, run.keys.digits) for value in (run.count(itemset), run.support(itemset))]
+    figures = [run.figure(value) for value in (run.count(itemset), run.support(itemset))]
     kind = [join(LABELS[name] for name, marked in run.marks.items() if itemset in marked)] if run.marks else []
     return Row([run.items.set(itemset), *figures, *kind], about=run.items.about(itemset))
 
 
-def _figures(run: Run, rule: Rule, names: tuple[str, ...]) -> list[Phrase]:
-    return [words.figure(run.measure(name, rule), run.keys.digits) for name in names]
-
-
 def _rules(run: Run, whole: bool) -> Iterator[Block]:
     if not run.task.wants_rules:
-        yield Note(
-            say("For rules as well, give `min_confidence`.", "若还要生成关联规则，请给出 `min_confidence`。"),
-            "muted",
-            reveals=True,
-        )
+        note = say("For rules as well, give `min_confidence`.", "若还要生成关联规则，请给出 `min_confidence`。")
+        yield Note(note, "muted", reveals=True)
         return
     if not (total := len(run.rules)):
         yield Note(say("No rule is kept.", "没有强规则。"), reveals=True)
         return
     rules = run.best(min(run.keys.top, WHOLE) if run.keys.top else run.room(total, whole))
-    names = (*BASIC, *run.keys.further)
+    names = run.keys.all_measures
     rows = []
     for rule in rules:
         labels = [LABELS[label] for label in kinds(run, rule.items).values()]
+        figures = [run.figure(run.measure(name, rule)) for name in names]
         kind = [join(labels)] if labels else []
-        rows.append(Row([run.items.rule(rule), *_figures(run, rule, names), *kind], about=run.items.about(rule)))
+        rows.append(Row([run.items.rule(rule), *figures, *kind], about=run.items.about(rule)))
     columns = [words.RULE, *(Column(words.HEADINGS[name], "number") for name in names), _KIND]
     title = say(
-        "{rules}, by {name}", "{rules}，按{name}排序", rules=words.rules(total), name=measure_name(run.keys.sort_by)
+        "{rules}, by {name}",
+        "{rules}，按{name}排序",
+        rules=words.rules(total),
+        name=words.measure_name(run.keys.sort_by),
     )
     yield Table(columns[: len(rows[0].cells)], rows, title, reveals=True)
     yield from words.left_out(
@@ -108,23 +104,16 @@ def _focus(run: Run, whole: bool) -> Iterator[Block]:
         return
     name, found = run.items.name(focus), companions(run, focus)
     if not found:
-        yield Note(
-            say("Nothing is frequent together with {item}.", "没有哪个项与 {item} 一起构成频繁项集。", item=name),
-            reveals=True,
-        )
+        note = say("Nothing is frequent together with {item}.", "没有哪个项与 {item} 一起构成频繁项集。", item=name)
+        yield Note(note, reveals=True)
         return
     rows = []
     for rank, (items, _, _) in enumerate(found[: run.room(len(found), whole)], 1):
         rule = Rule((focus,), items)
-        count = words.figure(run.count(rule.items), run.keys.digits)
-        rows.append(
-            Row([rank, run.items.listed(items), count, *_figures(run, rule, BASIC[1:])], about=run.items.about(rule))
-        )
-    numbers = [say("Together", "同时出现"), words.HEADINGS["confidence"], words.HEADINGS["lift"]]
-    columns = [
-        Column("", "number"),
-        Column(say("Companion", "搭配"), "label"),
-        *(Column(heading, "number") for heading in numbers),
-    ]
+        values = (run.count(rule.items), run.measure("confidence", rule), run.measure("lift", rule))
+        rows.append(Row([rank, run.items.listed(items), *map(run.figure, values)], about=run.items.about(rule)))
+    headings = [say("Together", "同时出现"), words.HEADINGS["confidence"], words.HEADINGS["lift"]]
+    columns = [Column("", "number"), Column(say("Companion", "搭配"), "label")]
+    columns += [Column(heading, "number") for heading in headings]
     yield Table(columns, rows, say("What goes with {item}?", "{item} 可以搭配什么？", item=name), reveals=True)
     yield from words.left_out(len(rows), len(found), "" if whole else "--steps all")

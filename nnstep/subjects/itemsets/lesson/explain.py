@@ -12,7 +12,7 @@ from nnstep.subjects.itemsets.lesson.ancestors import expectations_blocks
 from nnstep.subjects.itemsets.lesson.joining import kinship, obstacle, parents_of, why_skipped
 from nnstep.subjects.itemsets.lesson.levels import count_table
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
-from nnstep.subjects.itemsets.lesson.rules import BASIC, shortfall
+from nnstep.subjects.itemsets.lesson.rules import shortfall
 from nnstep.subjects.itemsets.lesson.run import Run
 from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.rules import Rule
@@ -64,12 +64,8 @@ def _story(run: Run, itemset: Itemset) -> Phrase:
     if barred := _barred(run, itemset):
         return say("{set} is never counted: {why}.", "{set} 不参加计数：{why}。", why=barred, **fields)
     if itemset in level.skipped:
-        return say(
-            "{set} is skipped at step {step}: {why}.",
-            "{set} 在第 {step} 步被跳过：{why}。",
-            why=why_skipped(run, itemset),
-            **fields,
-        )
+        fields["why"] = why_skipped(run, itemset)
+        return say("{set} is skipped at step {step}: {why}.", "{set} 在第 {step} 步被跳过：{why}。", **fields)
     fields["pair"] = join(map(run.items.set, parents_of(itemset)), say(" and ", " 和 "))
     if itemset in level.pruned:
         return say(
@@ -87,29 +83,27 @@ def _story(run: Run, itemset: Itemset) -> Phrase:
 
 
 def explain_rule(run: Run, rule: Rule) -> Iterator[Block]:
-    frequent, why = run.is_frequent(rule.items), _objection(run, rule)
-    if why:
-        yield Note(
-            say("{rule} is not kept: {why}.", "{rule} 不是强规则：{why}。", rule=run.items.rule(rule), why=why), "wrong"
-        )
+    fields = {"rule": run.items.rule(rule), "set": run.items.set(rule.items)}
+    if why := objection(run, rule):
+        yield Note(say("{rule} is not kept: {why}.", "{rule} 不是强规则：{why}。", why=why, **fields), "wrong")
     else:
+        fields["tests"] = join(rule_thresholds(run), say(", and ", "，"))
         note = say(
             "{rule} is kept: {set} is frequent, and {tests}.",
             "{rule} 是强规则：{set} 是频繁项集，且{tests}。",
-            rule=run.items.rule(rule),
-            set=run.items.set(rule.items),
-            tests=join(rule_thresholds(run), say(", and ", "，")),
+            **fields,
         )
         yield Note(note, "right")
-    if not frequent:
+    if not run.is_frequent(rule.items):
         yield from explain_itemset(run, rule.items)
     counts = run.counts(rule)
-    names = (*BASIC, *run.keys.further) if counts.left.value and counts.right.value else BASIC[:1]
+    names = run.keys.all_measures if counts.left.value and counts.right.value else ["support"]
     yield working_table([*counts[:3], *(run.measure(name, rule) for name in names)], run.keys.digits)
     yield from expectations_blocks(run, [] if why else [rule])
 
 
-def _objection(run: Run, rule: Rule) -> Phrase:
+def objection(run: Run, rule: Rule) -> Phrase:
+    """Why a rule is not kept; nothing, if it is."""
     if not run.is_frequent(rule.items):
         return say("{set} is not among the frequent itemsets", "{set} 不在频繁项集之中", set=run.items.set(rule.items))
     if not run.task.wants_rules:

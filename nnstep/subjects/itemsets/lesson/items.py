@@ -9,14 +9,14 @@ from typing import cast
 
 from nnstep.core.maths import Maths, Word, between, chain
 from nnstep.core.numbers import keyboard
-from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
+from nnstep.core.problem import Fault, Problem, nearest
 from nnstep.core.text import Phrase, Text, join, say
 from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.reading.scenario import Scenario
+from nnstep.subjects.itemsets.reading.scenario import Scenario, no_such_item
 from nnstep.subjects.itemsets.rules import Rule
 
 _GAPS = frozenset(" \t\n,、;{}[]()'\"∧^&+∪")
-_ARROW = re.compile("=+>|-+>|[⇒→⟹⟶]|＝＞")
+ARROW = re.compile("=+>|-+>|[⇒→⟹⟶]|＝＞")
 LONGEST_TEXT = 5000
 
 
@@ -58,13 +58,12 @@ class Items:
         """The itemset or the rule that this text names."""
         if whole := self._spelled(text):
             return whole
-        arrows = list(_ARROW.finditer(text[:LONGEST_TEXT]))[:10]
+        arrows = list(ARROW.finditer(text[:LONGEST_TEXT]))[:10]
         for arrow in arrows:
             if self._spelled(left := text[: arrow.start()]) and self._spelled(right := text[arrow.end() :]):
                 return self.sides(left, right)
-        raise Problem(
-            self._unknown(_ARROW.sub(",", text)) if not arrows or self._strange(_ARROW.sub(",", text)) else _no_rule()
-        )
+        names = ARROW.sub(",", text)
+        raise Problem(self._unknown(names) if not arrows or self._strange(names) else _no_rule())
 
     def sides(self, left: str | Iterable[str], right: str | Iterable[str]) -> Rule:
         rule = Rule(self.read(left), self.read(right))
@@ -88,9 +87,8 @@ class Items:
 
     def _unknown(self, text: str) -> Fault:
         word = self._strange(text) or text
-        cause = say("No basket holds {name}.", "没有事务包含 {name}。", name=quoted(word))
         displayed = [name for names in self.keys.names.values() for name in names.values()]
-        return Fault(cause, suggestion(word, displayed if nearest(word, displayed) else self.names))
+        return no_such_item(word, displayed if nearest(word, displayed) else self.names)
 
     def _spell(self, text: str) -> Itemset:
         if len(text) > LONGEST_TEXT:

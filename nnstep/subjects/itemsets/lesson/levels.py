@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
-from nnstep.core.text import Phrase, first_few, join, say
+from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Column, Kind, Note, Row, Section, Table
 from nnstep.page.figures import Tone
 from nnstep.subjects.itemsets.baskets import Itemset
@@ -12,11 +12,11 @@ from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.ancestors import only_in_general
 from nnstep.subjects.itemsets.lesson.joining import join_blocks, skipped_blocks
 from nnstep.subjects.itemsets.lesson.run import MOST_NAMED, Run
-from nnstep.subjects.itemsets.lesson.words import candidates_of, frequent_of
+from nnstep.subjects.itemsets.lesson.words import frequent_of
 from nnstep.subjects.itemsets.level import Level
-from nnstep.terms.spell import Spelling
 
 LISTS = [Column("", "label"), Column(say("Itemsets", "项集"), "verdict")]
+BASKETS = Column(say("Baskets", "事务"), "working")
 COUNTING = say("Count the baskets that hold each candidate", "计数：找出包含各候选项集的事务")
 
 
@@ -28,18 +28,15 @@ def level_section(run: Run, size: int, whole: bool) -> Section:
     level = run.levels[size - 1]
     joining = join_blocks(run, level, whole) if size > 1 else ()
     blocks = [*joining, *skipped_blocks(run, level, whole), *_count(run, level, whole), *_survivors(run, level)]
-    return Section(heading(size), blocks, step=size, status=status(run, size - 1) if size > 1 else "")
-
-
-def status(run: Run, size: int) -> Phrase:
-    return join([frequent_of(size), listing(run, run.level(size).frequent, most=12)], ": ")
+    status = join([frequent_of(size - 1), listing(run, run.level(size - 1).frequent, 12)], ": ") if size > 1 else ""
+    return Section(heading(size), blocks, step=size, status=status)
 
 
 def listing(run: Run, itemsets: Collection[Itemset], most: int = 45) -> Phrase:
     """The sets, or just their number if they are many."""
     if (number := len(itemsets)) > min(most, run.room(number)):
         return words.sets(number)
-    return join(map(run.items.set, itemsets), ", ") if number else words.NONE
+    return words.some([run.items.set(itemset) for itemset in itemsets], most)
 
 
 def commonest(level: Level, most: int) -> list[Itemset]:
@@ -61,17 +58,12 @@ def _count(run: Run, level: Level, whole: bool) -> Iterator[Block]:
 
 def count_table(run: Run, itemsets: Sequence[Itemset], title: Phrase = "", *, reveals: bool = False) -> Table:
     named = any(run.count(itemset).value <= MOST_NAMED for itemset in itemsets)
-    columns = [
-        words.ITEMSET,
-        *[Column(say("Baskets", "事务"), "working")] * named,
-        Column(words.COUNT, "value"),
-        Column(say("Support", "支持度"), "working"),
-        Column("", "value"),
-        words.VERDICT,
-    ]
+    columns = [words.ITEMSET, BASKETS] if named else [words.ITEMSET]
+    columns += [Column(words.HEADINGS["count"], "value"), Column(words.HEADINGS["support"], "working")]
+    columns += [Column("", "value"), words.VERDICT]
     rows = []
     for itemset in itemsets:
-        count, support = (Spelling(value, run.keys.digits) for value in (run.count(itemset), run.support(itemset)))
+        count, support = (run.spelled(value) for value in (run.count(itemset), run.support(itemset)))
         verdict, tone = _verdict(run, itemset)
         baskets = [_holders(run, itemset)] if named else []
         cells = [run.items.set(itemset), *baskets, count.value, support.working, support.value, verdict]
@@ -82,7 +74,7 @@ def count_table(run: Run, itemsets: Sequence[Itemset], title: Phrase = "", *, re
 def _holders(run: Run, itemset: Itemset) -> Phrase:
     rows = run.holders(itemset)
     names = [run.items.basket(row) for row in rows[: MOST_NAMED + 1]]
-    return first_few(names, MOST_NAMED if len(rows) <= MOST_NAMED else 3, " ") if names else words.NONE
+    return words.some(names, MOST_NAMED if len(rows) <= MOST_NAMED else 3, " ")
 
 
 def _verdict(run: Run, itemset: Itemset) -> tuple[Phrase, Tone]:
@@ -97,13 +89,8 @@ def _verdict(run: Run, itemset: Itemset) -> tuple[Phrase, Tone]:
     return say("never counted", "未参加计数"), "muted"
 
 
-def list_names(size: int) -> tuple[Phrase, Phrase]:
-    candidates = say("Candidates {c}", "候选项集 {c}", c=candidates_of(size))
-    return candidates, say("Frequent {l}", "频繁项集 {l}", l=frequent_of(size))
-
-
 def _survivors(run: Run, level: Level) -> Iterator[Block]:
-    size, (candidates, frequent) = level.size, list_names(level.size)
+    size, (candidates, frequent) = level.size, words.list_names(level.size)
     rows = [
         Row([candidates, listing(run, level.candidates)]),
         Row([frequent, listing(run, level.frequent)], tone="right"),

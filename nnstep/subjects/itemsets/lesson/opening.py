@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from nnstep.core import numbers
 from nnstep.core.maths import Numeral, chain
@@ -65,10 +65,14 @@ def given(run: Run) -> Phrase:
 
 
 def rule_thresholds(run: Run) -> Iterator[Phrase]:
-    if (confidence := run.keys.min_confidence) is not None:
-        yield say("confidence ≥ {share}", "置信度 ≥ {share}", share=words.percent(confidence))
-    if (lift := run.keys.min_lift) is not None:
-        yield say("lift ≥ {lift}", "提升度 ≥ {lift}", lift=numbers.typed(lift))
+    for name, least in _least_for_rules(run).items():
+        yield join((words.measure_name(name), least), " ≥ ")
+
+
+def _least_for_rules(run: Run) -> dict[str, str]:
+    """Each threshold of the rules, as it is printed."""
+    thresholds = run.task.thresholds.items()
+    return {name: words.percent(least) if name == "confidence" else numbers.typed(least) for name, least in thresholds}
 
 
 def _size(run: Run) -> Phrase:
@@ -76,8 +80,8 @@ def _size(run: Run) -> Phrase:
     return join([baskets, counted(len(run.scenario.names), "item", "items", "个项")], CLAUSE)
 
 
-def _few(run: Run, items: list[int]) -> Phrase:
-    return words.some([run.items.name(item) for item in items[:MOST_ITEMS]], len(items))
+def _few(run: Run, items: Sequence[int]) -> Phrase:
+    return words.some([run.items.name(item) for item in items[: MOST_ITEMS + 1]], MOST_ITEMS)
 
 
 def _baskets(run: Run) -> Iterator[Block]:
@@ -116,13 +120,12 @@ def _hierarchy(run: Run) -> Iterator[Block]:
         )
     )
     if outside := [item for item, name in enumerate(run.scenario.names) if name not in hierarchy.depths]:
-        yield Note(
-            say(
-                "Outside the hierarchy, and so on level 1: {items}.",
-                "不在概念层次中、算作第 1 层的项：{items}。",
-                items=_few(run, outside),
-            )
+        note = say(
+            "Outside the hierarchy, and so on level 1: {items}.",
+            "不在概念层次中、算作第 1 层的项：{items}。",
+            items=_few(run, outside),
         )
+        yield Note(note)
     if hierarchy.renamed:
         note = say(
             "A name that stands in two columns is two nodes. The higher has its column added, as in {name}.",
@@ -136,66 +139,51 @@ def threshold(run: Run, depth: int) -> Phrase:
     """The minimum support of a level, as a share and as a count."""
     minimum = run.keys.minimums[min(depth, len(run.keys.minimums) - 1)]
     least, total = run.task.least[depth], run.task.baskets.total
+    at_least = say("at least {count}", "至少 {count}", count=words.out_of(least, total))
     if not minimum.is_share or minimum.of(total) == least:
-        return say("at least {count}", "至少 {count}", count=words.out_of(least, total))
-    product = chain(
-        Numeral(words.percent(minimum.value)), "×", Numeral(str(total)), "=", Numeral(numbers.typed(minimum.of(total)))
-    )
-    return say(
-        "{product}, so at least {count}",
-        "{product}，所以至少 {count}",
-        product=product,
-        count=words.out_of(least, total),
-    )
+        return at_least
+    exact = Numeral(numbers.typed(minimum.of(total)))
+    product = chain(Numeral(words.percent(minimum.value)), "×", Numeral(str(total)), "=", exact)
+    return say("{product}, so {at_least}", "{product}，所以{at_least}", product=product, at_least=at_least)
+
+
+def _item_order(run: Run) -> Phrase:
+    keys, names = run.keys, run.scenario.names
+    listed = _few(run, range(len(names)))
+    if isinstance(keys.item_order, tuple):
+        return listed
+    rule = _ORDERS[keys.item_order]
+    if keys.item_order == "name" and not keys.names.keys().isdisjoint(names):
+        rule = say("by the names as typed, before translation", "按翻译前的原名")
+    return join((rule, listed), say(": ", "：")) if len(names) <= MOST_ITEMS else rule
 
 
 def _conventions(run: Run, by_count: bool) -> Iterator[Row]:
     keys, source = run.keys, run.scenario.source
 
     def row(label: Phrase, value: Phrase, key: str, *, chosen: bool = False) -> Row:
-        return Row(
-            [label, value, key if chosen or keys.gives(key) else say("{key} (default)", "{key}（默认）", key=key)]
-        )
+        default = say("{key} (default)", "{key}（默认）", key=key)
+        return Row([label, value, key if chosen or keys.gives(key) else default])
 
     if keys.data:
         yield row(say("Layout", "文件格式"), _LAYOUTS[source.layout], "layout", chosen=bool(keys.data.layout))
     if keys.ignore:
-        yield row(say("Left out", "忽略"), words.some(keys.ignore[:MOST_ITEMS], len(keys.ignore)), "ignore")
+        yield row(say("Left out", "忽略"), words.some(keys.ignore, MOST_ITEMS), "ignore")
     if keys.lookalikes:
         merged = keys.lookalikes == "merge"
         value = say("one item", "算作同一个项") if merged else say("different items", "算作不同的项")
         yield row(say("Names that look alike", "相像的名称"), value, "lookalikes")
     for column, edges in keys.bins.items():
-        value = say(
-            "{edges}; a bin holds its lower edge", "{edges}；左闭右开", edges=join(map(numbers.typed, edges), ", ")
-        )
+        listed = join(map(numbers.typed, edges), ", ")
+        value = say("{edges}; a bin holds its lower edge", "{edges}；左闭右开", edges=listed)
         yield row(say("Bins of {column}", "{column} 的区间", column=column), value, "bins")
     for depth in range(len(keys.minimums)):
-        label = (
-            say("Support, level {n}", "第 {n} 层支持度", n=depth + 1)
-            if len(keys.minimums) > 1
-            else words.HEADINGS["support"]
-        )
-        yield row(label, threshold(run, depth), keys.support_key)
-    if keys.min_confidence is not None:
-        yield row(
-            words.HEADINGS["confidence"],
-            say("at least {n}", "至少 {n}", n=words.percent(keys.min_confidence)),
-            "min_confidence",
-        )
-    if keys.min_lift is not None:
-        yield row(words.HEADINGS["lift"], say("at least {n}", "至少 {n}", n=numbers.typed(keys.min_lift)), "min_lift")
-    names = list(range(len(run.scenario.names)))
-    order = _few(run, names) if len(names) <= MOST_ITEMS or isinstance(keys.item_order, tuple) else ""
-    named = [_ORDERS[keys.item_order]] if isinstance(keys.item_order, str) else []
-    if keys.item_order == "name" and not keys.names.keys().isdisjoint(run.scenario.names):
-        named = [say("by the names as typed, before translation", "按翻译前的原名")]
-    if by_count:
-        named, order = (
-            [say("commonest first; at a tie, as in step 1", "按计数从高到低；计数相同时按第 1 步表中的顺序")],
-            "",
-        )
-    yield row(say("Item order", "项的顺序"), join(filter(None, [*named, order]), say(": ", "：")), "item_order")
+        label = say("Support, level {n}", "第 {n} 层支持度", n=depth + 1)
+        yield row(label if keys.minimums[1:] else words.HEADINGS["support"], threshold(run, depth), keys.support_key)
+    for name, least in _least_for_rules(run).items():
+        yield row(words.HEADINGS[name], say("at least {n}", "至少 {n}", n=least), f"min_{name}")
+    order = say("commonest first; at a tie, as in step 1", "按计数从高到低；计数相同时按第 1 步表中的顺序")
+    yield row(say("Item order", "项的顺序"), order if by_count else _item_order(run), "item_order")
     if run.scenario.hierarchy:
         yield row(say("Levels", "层次"), _LEVELS[keys.levels], "levels")
         if run.task.same_level:

@@ -11,7 +11,7 @@ from typing import Any
 
 from nnstep.core.text import Language, plain, say
 from nnstep.page.work import Sheet
-from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.baskets import Itemset, without
 from nnstep.subjects.itemsets.lesson.run import Run
 from nnstep.subjects.itemsets.measures import Counts
 from nnstep.subjects.itemsets.rules import Rule
@@ -58,7 +58,7 @@ def _itemsets(run: Run) -> Iterator[tuple[Itemset, dict[str, Any]]]:
 
 
 def _rules(run: Run) -> Iterator[tuple[Rule, dict[str, Any]]]:
-    names = ("support", "confidence", "lift", *run.keys.further)
+    names = run.keys.all_measures
     columns = [run.rules.counts.both, *map(run.rules.measure, names)]
     rows = zip(*(column[run.ranking].tolist() for column in columns), strict=True)
     for rule, row in zip(run.best(), rows, strict=True):
@@ -72,7 +72,7 @@ def companions(run: Run, focus: int) -> list[tuple[Itemset, int, Fraction]]:
         counts = dict(before.kept.items())
         for itemset, both in level.frequent.items():
             if focus in itemset:
-                rest = tuple(item for item in itemset if item != focus)
+                rest = without(itemset, focus)
                 lift = run.task.method.lift(Counts(both, own, counts[rest], run.task.baskets.total))
                 found.append((rest, both, Fraction(*lift)))
     return sorted(found, key=lambda each: (-each[1], -each[2]))
@@ -128,7 +128,7 @@ def sheets(run: Run, language: Language) -> dict[str, Sheet]:
     )
     tables = {"itemsets": Sheet(["items", "size", "count", "support", *run.marks], itemsets)}
     if run.task.wants_rules:
-        header = ["if", "then", "count", "support", "confidence", "lift", *run.keys.further, *kinds(run, (0,))]
+        header = ["if", "then", "count", *run.keys.all_measures, *kinds(run, (0,))]
         rows = ([*map(cell, rule), *facts.values()] for rule, facts in _rules(run))
         tables["rules"] = Sheet(header, rows)
     return tables

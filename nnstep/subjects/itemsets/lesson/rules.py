@@ -14,13 +14,13 @@ from nnstep.page.working import VALUE, WORKING
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.ancestors import expectations, expectations_blocks
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds
-from nnstep.subjects.itemsets.lesson.run import Run, symbol
-from nnstep.subjects.itemsets.measures import Counts
+from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.words import symbol
+from nnstep.subjects.itemsets.measures import BASIC, Counts
 from nnstep.subjects.itemsets.rules import Rule, splits
-from nnstep.terms.spell import Spelling, formula, shown, working
+from nnstep.terms.spell import formula, shown, working
 from nnstep.terms.term import Quantity
 
-BASIC = ("support", "confidence", "lift")
 _MEANINGS = {
     "leverage": say("Leverage: the support beyond what chance would give", "杠杆率：支持度比两边独立时高出多少"),
     "conviction": say(
@@ -81,16 +81,16 @@ def _blocks(run: Run, whole: bool) -> Iterator[Block]:
     yield from how_to_derive(run)
     number, kept = run.rules_on_offer, run.rules_kept
     if not number:
-        yield Note(
-            say(
-                "No frequent itemset has two items, so there is no rule.", "没有含两个以上项的频繁项集，所以没有规则。"
-            ),
-            reveals=True,
+        note = say(
+            "No frequent itemset has two items, so there is no rule.", "没有含两个以上项的频繁项集，所以没有规则。"
         )
+        yield Note(note, reveals=True)
         return
     rules = tried(run, run.room(number, whole))
     if rules:
-        best = say("The kept rules with the highest {name}", "{name}最高的强规则", name=measure_name(run.keys.sort_by))
+        best = say(
+            "The kept rules with the highest {name}", "{name}最高的强规则", name=words.measure_name(run.keys.sort_by)
+        )
         yield rule_table(run, rules, best if len(rules) < number else "")
     if len(rules) < number:
         yield from words.left_out(len(rules), kept, "" if whole else f"--steps {run.last}")
@@ -102,10 +102,6 @@ def _blocks(run: Run, whole: bool) -> Iterator[Block]:
     yield from expectations_blocks(run, strong)
     yield from _misleading(run, strong)
     yield replace(rule_totals(run), reveals=True)
-
-
-def measure_name(name: str) -> Phrase:
-    return say(name, words.HEADINGS[name].zh)
 
 
 def rule_totals(run: Run) -> Table:
@@ -126,35 +122,18 @@ def rule_table(run: Run, rules: Sequence[Rule], title: Phrase = "") -> Table:
         Column("", "value", name="lift"),
         words.VERDICT,
     ]
-    rows = []
-    for rule in rules:
-        support, confidence, lift = (Spelling(run.measure(name, rule), run.keys.digits) for name in BASIC)
-        kept = run.is_strong(rule)
-        cells = [
-            run.items.rule(rule),
-            words.equation(support),
-            confidence.working,
-            confidence.value,
-            lift.working,
-            lift.value,
-        ]
-        verdict = say("kept", "保留") if kept else say("rejected", "淘汰")
-        rows.append(
-            Row(
-                [*cells, verdict],
-                (confidence.quantity, lift.quantity),
-                "right" if kept else "wrong",
-                run.items.about(rule),
-                _tones(run, rule),
-            )
-        )
-    return Table(columns, rows, title, reveals=True)
+    return Table(columns, [_rule_row(run, rule) for rule in rules], title, reveals=True)
 
 
-def _tones(run: Run, rule: Rule) -> dict[str, Tone]:
+def _rule_row(run: Run, rule: Rule) -> Row:
     """Confidence and lift are each coloured by their own threshold, and plain where they have none."""
-    passes = run.passes(rule)
-    return {name: "plain" if name not in passes else "right" if passes[name] else "wrong" for name in BASIC[1:]}
+    support, confidence, lift = (run.spelled(run.measure(name, rule)) for name in BASIC)
+    tones: dict[str, Tone] = {"confidence": "plain", "lift": "plain"}
+    tones |= {name: "right" if passes else "wrong" for name, passes in run.passes(rule).items()}
+    kept = run.is_strong(rule)
+    worked = [words.equation(support), confidence.working, confidence.value, lift.working, lift.value]
+    cells = [run.items.rule(rule), *worked, say("kept", "保留") if kept else say("rejected", "淘汰")]
+    return Row(cells, (confidence.quantity, lift.quantity), "right" if kept else "wrong", run.items.about(rule), tones)
 
 
 def shortfall(run: Run, rule: Rule) -> Phrase:
@@ -163,8 +142,8 @@ def shortfall(run: Run, rule: Rule) -> Phrase:
         say(
             "its {name}, {value}, does not reach {least}",
             "{name}为 {value}，未达到 {least}",
-            name=measure_name(name),
-            value=words.figure(run.measure(name, rule), run.keys.digits),
+            name=words.measure_name(name),
+            value=run.figure(run.measure(name, rule)),
             least=numbers.typed(run.task.thresholds[name]),
         )
         for name, passes in run.passes(rule).items()
@@ -176,7 +155,7 @@ def shortfall(run: Run, rule: Rule) -> Phrase:
 def _further_table(run: Run, name: str, rules: Sequence[Rule]) -> Table:
     rows, digits = [], run.keys.digits
     for rule in rules:
-        line = Spelling(run.measure(name, rule), digits)
+        line = run.spelled(run.measure(name, rule))
         # Spelled from the term, since an infinite value is defined by no arithmetic.
         steps = working(run.task.method.measure(name, run.counts(rule)), lambda count: shown(count, digits))
         rows.append(Row([run.items.rule(rule), steps, line.value], (line.quantity,)))

@@ -9,18 +9,20 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from nnstep.core.maths import Fenced, Maths, Symbol, Word, chain
+from nnstep.core.maths import Maths, Numeral, Symbol, Word
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import say
 from nnstep.subjects.itemsets.baskets import Ints, Itemset
 from nnstep.subjects.itemsets.fast import TooMany
 from nnstep.subjects.itemsets.lesson.items import Items
+from nnstep.subjects.itemsets.lesson.words import MEASURE_NAMES, symbol
 from nnstep.subjects.itemsets.level import closed, maximal
 from nnstep.subjects.itemsets.measures import Counts
 from nnstep.subjects.itemsets.mined import Mined
 from nnstep.subjects.itemsets.reading.scenario import Scenario
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.task import Method
+from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Constant, Quantity, Term, total
 
 MOST_NAMED = 20
@@ -32,31 +34,6 @@ GLIMPSE = 10
 """The rows shown of any other long table."""
 WHOLE = 2000
 """The most rows shown of a table that is asked for whole."""
-
-_WORDS = {
-    "count": say("count", "计数"),
-    "support": say("support", "支持度"),
-    "confidence": say("confidence", "置信度"),
-    "lift": say("lift", "提升度"),
-    "leverage": say("leverage", "杠杆率"),
-    "conviction": say("conviction", "确信度"),
-    "kulczynski": say("Kulczynski", "Kulczynski"),
-    "cosine": say("cosine", "余弦"),
-    "expected": say("expected", "期望支持度"),
-}
-ROLES = {word: role for role, text in _WORDS.items() for word in (role, text.zh)} | {
-    "sup": "support",
-    "supp": "support",
-    "conf": "confidence",
-    "kulc": "kulczynski",
-    "σ": "count",
-    "支持度计数": "count",
-}
-"""The role that each name of a measure stands for."""
-
-
-def symbol(role: str, subject: Maths) -> Maths:
-    return chain(Word(_WORDS[role]), Fenced(subject))
 
 
 class Run(Mined):
@@ -112,7 +89,7 @@ class Run(Mined):
             if not 0 < len(rows := self.holders(itemset)) <= MOST_NAMED:
                 return Constant(Fraction(len(rows)))
             names = map(self.items.basket, rows)
-            return total(Quantity(Word(name), Fraction(1), "basket", given=True) for name in names)
+            return total(Quantity(Word(name), Fraction(1), "basket", given=True, named=False) for name in names)
 
         return self.quantity("count", (itemset,), one_a_basket)
 
@@ -133,7 +110,9 @@ class Run(Mined):
                     return Constant(math.inf)
                 cause = say("No basket holds one side of this rule.", "这条规则有一侧没有出现在任何事务中。")
                 remedy = say(
-                    "Its {name} is undefined; ask for a count.", "它的{name}没有定义；可以查看计数。", name=_WORDS[name]
+                    "Its {name} is undefined; ask for a count.",
+                    "它的{name}没有定义；可以查看计数。",
+                    name=MEASURE_NAMES[name],
                 )
                 raise Problem(Fault(cause, remedy)) from None
 
@@ -148,6 +127,12 @@ class Run(Mined):
             made.name = f"{role}({' => '.join(','.join(self.items.typed(side)) for side in sides)})"
             self._made[role, sides], self.sides[made] = made, sides
         return self._made[role, sides]
+
+    def spelled(self, value: Quantity) -> Spelling:
+        return Spelling(value, self.keys.digits)
+
+    def figure(self, value: Quantity) -> Maths:
+        return Numeral(self.spelled(value).shown)
 
     def passes(self, rule: Rule) -> dict[str, bool]:
         """For each measure that has a threshold, whether the rule reaches it."""

@@ -6,26 +6,45 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from nnstep.core import numbers
-from nnstep.core.maths import Maths, Numeral, Symbol, chain
-from nnstep.core.text import Phrase, Text, counted, join, say
+from nnstep.core.maths import Fenced, Maths, Numeral, Symbol, Word, chain
+from nnstep.core.text import Phrase, Text, counted, first_few, say
 from nnstep.page.blocks import Column, Note
 from nnstep.terms.spell import Spelling
-from nnstep.terms.term import Quantity
 
 ITEMSET = Column(say("Itemset", "项集"), "label")
 RULE = Column(say("Rule", "规则"), "label")
 VERDICT = Column(say("Verdict", "结论"), "verdict")
-COUNT = say("Count", "计数")
 NONE = say("none", "无")
-HEADINGS = {
-    "support": say("Support", "支持度"),
-    "confidence": say("Confidence", "置信度"),
-    "lift": say("Lift", "提升度"),
-    "leverage": say("Leverage", "杠杆率"),
-    "conviction": say("Conviction", "确信度"),
+MEASURE_NAMES = {
+    "count": say("count", "计数"),
+    "support": say("support", "支持度"),
+    "confidence": say("confidence", "置信度"),
+    "lift": say("lift", "提升度"),
+    "leverage": say("leverage", "杠杆率"),
+    "conviction": say("conviction", "确信度"),
     "kulczynski": say("Kulczynski", "Kulczynski"),
-    "cosine": say("Cosine", "余弦"),
+    "cosine": say("cosine", "余弦"),
+    "expected": say("expected", "期望支持度"),
 }
+ROLES = {word: role for role, text in MEASURE_NAMES.items() for word in (role, text.zh)} | {
+    "sup": "support",
+    "supp": "support",
+    "conf": "confidence",
+    "kulc": "kulczynski",
+    "σ": "count",
+    "支持度计数": "count",
+}
+"""The role that each name of a measure stands for."""
+HEADINGS = {role: say(text.en.capitalize(), text.zh) for role, text in MEASURE_NAMES.items()}
+
+
+def symbol(role: str, subject: Maths) -> Maths:
+    return chain(Word(MEASURE_NAMES[role]), Fenced(subject))
+
+
+def measure_name(name: str) -> Phrase:
+    """A measure within a sentence, in English as its key has it."""
+    return say(name, MEASURE_NAMES[name].zh)
 
 
 def candidates_of(size: int) -> Symbol:
@@ -34,6 +53,11 @@ def candidates_of(size: int) -> Symbol:
 
 def frequent_of(size: int) -> Symbol:
     return Symbol("L", (str(size),))
+
+
+def list_names(size: int) -> tuple[Phrase, Phrase]:
+    candidates = say("Candidates {c}", "候选项集 {c}", c=candidates_of(size))
+    return candidates, say("Frequent {l}", "频繁项集 {l}", l=frequent_of(size))
 
 
 def sets(number: int) -> Text:
@@ -66,13 +90,9 @@ def equation(line: Spelling) -> Maths:
     return chain(line.working, "≈" if line.approximate else "=", Numeral(line.shown))
 
 
-def figure(quantity: Quantity, digits: int) -> Maths:
-    return Numeral(Spelling(quantity, digits).shown)
-
-
-def some(parts: Sequence[Phrase], total: int, separator: Phrase = ", ") -> Phrase:
-    """These parts, and a mark if they are only the first of more."""
-    return join([*parts, *["…"] * (total > len(parts))], separator) if total else NONE
+def some(parts: Sequence[Phrase], most: int, separator: Phrase = ", ") -> Phrase:
+    """The first few of these, or the word "none"."""
+    return first_few(parts, most, separator) if parts else NONE
 
 
 def left_out(shown: int, total: int, option: str = "") -> list[Note]:

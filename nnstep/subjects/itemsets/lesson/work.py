@@ -17,8 +17,10 @@ from nnstep.subjects.itemsets.lesson.closing import closing
 from nnstep.subjects.itemsets.lesson.explain import explain_itemset, explain_rule
 from nnstep.subjects.itemsets.lesson.levels import commonest, level_section, level_totals
 from nnstep.subjects.itemsets.lesson.rules import rule_totals, rule_values, rules_section, tried
-from nnstep.subjects.itemsets.lesson.run import ROLES, Run
+from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.words import HEADINGS, ROLES
 from nnstep.subjects.itemsets.lesson.worksheet import AprioriWorksheet
+from nnstep.subjects.itemsets.measures import BASIC
 from nnstep.subjects.itemsets.reading.keys import AprioriKeys
 from nnstep.subjects.itemsets.reading.scenario import read_scenario
 from nnstep.subjects.itemsets.rules import Rule
@@ -36,11 +38,9 @@ class AprioriWork(Work):
     roles = {  # noqa: RUF012
         "candidates": say("The join and the prune", "连接与剪枝"),
         "count": say("Counts", "计数"),
-        "support": say("Support", "支持度"),
         "frequent": say("Choosing the frequent itemsets", "筛选频繁项集"),
-        "confidence": say("Confidence", "置信度"),
-        "lift": say("Lift", "提升度"),
         "rules": say("Choosing the rules", "筛选规则"),
+        **{name: HEADINGS[name] for name in BASIC},
     }
 
     def __init__(self, document: Document) -> None:
@@ -50,7 +50,7 @@ class AprioriWork(Work):
         self.digits, self.language, self.inputs = self.keys.digits, document.language, self.scenario.inputs
         self.notices = list(self.scenario.source.warnings)
         if slip := SLIPS.get(self.keys.slip):
-            self.notices.insert(0, slip_notice(self.keys.slip, join((slip.mistake, slip.remedy), SPACE)))
+            self.notices.insert(0, slip_notice(self.keys.slip, join((slip.what, slip.remedy), SPACE)))
 
     @cached_property
     def run(self) -> Run:
@@ -75,7 +75,7 @@ class AprioriWork(Work):
     def summary(self, steps: Sequence[int]) -> list[Block]:
         sizes = [step for step in steps if step <= len(self.run.levels)]
         levels: list[Block] = [level_totals(self.run, sizes)] if sizes else []
-        return levels + [rule_totals(self.run)] * (len(sizes) < len(steps))
+        return levels if len(sizes) == len(steps) else [*levels, rule_totals(self.run)]
 
     def closing(self, *, whole: bool = False) -> list[Section]:
         return closing(self.run, whole)
@@ -102,10 +102,10 @@ class AprioriWork(Work):
         return AprioriWork(self.document.with_keys({"slip": None})) if self.keys.slip else self
 
     def worksheet(self, steps: int = 0) -> Work:
-        if self.keys.item_order != "count":
-            return AprioriWorksheet(self.without_slip(), steps, by_count=False)
-        by_name = AprioriWork(self.document.with_keys({"slip": None, "item_order": "name"}))
-        return AprioriWorksheet(by_name, steps, by_count=True)
+        work = self.without_slip()
+        if by_count := self.keys.item_order == "count":  # That order would give the counts away.
+            work = AprioriWork(work.document.with_keys({"item_order": "name"}))
+        return AprioriWorksheet(work, work.run, steps, by_count=by_count)
 
     def answer_id(self, value: Quantity, language: Language) -> str:
         return plain(value.symbol, language) if self.keys.names else value.name
@@ -140,6 +140,5 @@ class AprioriWork(Work):
     def explain(self, text: str) -> list[Block]:
         """Why an itemset, `{A, B}`, or a rule, `A => B`, is in the result or is not."""
         subject = self.run.items.subject(text)
-        return list(
-            explain_rule(self.run, subject) if isinstance(subject, Rule) else explain_itemset(self.run, subject)
-        )
+        blocks = explain_rule(self.run, subject) if isinstance(subject, Rule) else explain_itemset(self.run, subject)
+        return list(blocks)

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from math import comb
-from typing import TYPE_CHECKING
 
 from nnstep.core.maths import Word
 from nnstep.core.text import Language, say
 from nnstep.page.blocks import Block, Column, Note, Section
+from nnstep.page.work import Work
 from nnstep.page.worksheet import Worksheet, blank_table, with_spare_rows
 from nnstep.subjects.itemsets.lesson import joining, levels, opening, rules, words
-from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, symbol
+from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, Run
+from nnstep.subjects.itemsets.lesson.words import symbol
 from nnstep.terms.term import Quantity, Step
-
-if TYPE_CHECKING:
-    from nnstep.subjects.itemsets.lesson.work import AprioriWork
 
 LEVELS, RULE_ROWS, MOST_ITEMS = 4, 24, 256
 CANDIDATE_ROWS, FEW_ROWS = {2: 20, 3: 10}, 5
@@ -24,13 +22,13 @@ _NUMBER = Column("", "number")
 
 
 class AprioriWorksheet(Worksheet):
-    def __init__(self, work: AprioriWork, steps: int, *, by_count: bool) -> None:
+    def __init__(self, work: Work, run: Run, steps: int, *, by_count: bool) -> None:
         """With `by_count`, the items of `work` go by name, and the student is told to order them by count."""
         super().__init__(work)
-        self.work, self.run, self.by_count = work, work.run, by_count
-        self.items = len(work.scenario.names)
-        wanted = max(LEVELS, steps - self.run.task.wants_rules)
-        self.levels = min(wanted, self.items, work.keys.max_size or wanted)
+        self.work, self.run, self.by_count = work, run, by_count
+        self.items = len(run.scenario.names)
+        wanted = max(LEVELS, steps - run.task.wants_rules)
+        self.levels = min(wanted, self.items, run.keys.max_size or wanted)
         self.open_list = say(
             "Go on until a level gives no candidates. Leave the levels that you do not need empty, or add more.",
             "逐轮做下去，直到不再产生候选项集为止。用不到的轮次留空，不够时请自行添加。",
@@ -48,10 +46,9 @@ class AprioriWorksheet(Worksheet):
         return Section(levels.heading(number), list(self._level(number, whole)), step=number)
 
     def _level(self, size: int, whole: bool) -> Iterator[Block]:
-        baskets = [say("Baskets", "事务")] if self.run.task.baskets.total <= FEW_BASKETS else []
-        worked = [Column(heading, "working") for heading in baskets]
-        worked += [Column(words.COUNT, "value"), Column(words.HEADINGS["support"], "value"), words.VERDICT]
-        candidates, frequent = levels.list_names(size)
+        worked = [levels.BASKETS] if self.run.task.baskets.total <= FEW_BASKETS else []
+        worked += [Column(words.HEADINGS["count"], "value"), Column(words.HEADINGS["support"], "value"), words.VERDICT]
+        candidates, frequent = words.list_names(size)
         if size == 1:
             items = [self.run.items.set([item]) for item in range(self.run.room(self.items, whole))]
             title = levels.COUNTING if len(items) == self.items else with_spare_rows(levels.COUNTING)
@@ -69,10 +66,7 @@ class AprioriWorksheet(Worksheet):
     def _rules(self) -> Iterator[Block]:
         yield from rules.how_to_derive(self.run)
         yield from (rules.definition(self.run, name) for name in self.run.keys.further)
-        headings = [
-            say("Rule X ⇒ Y", "规则 X ⇒ Y"),
-            *(words.HEADINGS[n] for n in (*rules.BASIC, *self.run.keys.further)),
-        ]
+        headings = [say("Rule X ⇒ Y", "规则 X ⇒ Y"), *(words.HEADINGS[name] for name in self.run.keys.all_measures)]
         columns = [_NUMBER, *(Column(heading, "working") for heading in headings), words.VERDICT]
         title = with_spare_rows(say("Work out each rule", "逐条计算候选规则"))
         yield blank_table(columns, range(1, RULE_ROWS + 1), title)

@@ -21,7 +21,6 @@ from nnstep.reading.tables.table import Table
 from nnstep.reading.tables.words import DETAIL, ID, REMARK, is_heading
 from nnstep.subjects.itemsets.reading import inline
 
-HIERARCHY_SCHEMA = {"type": "object"}
 DEEPEST = 20
 MOST_ANCESTORS = 100
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from nnstep.core.problem import Fault, KeyPath, Problem, given_twice, quoted
 from nnstep.core.text import say
@@ -14,6 +14,8 @@ from nnstep.reading.document import lookalike_fault
 from nnstep.reading.fields import TEXT_SCHEMA, each, expected, list_of, reject
 from nnstep.reading.tables.words import MISSING
 from nnstep.subjects.itemsets.reading.lines import LABEL, numbered, split_line, unsplit
+
+Record: TypeAlias = dict[str, list[str] | str]
 
 _BASKET = {"anyOf": [TEXT_SCHEMA, list_of(TEXT_SCHEMA), {"type": ["object", "null"]}]}
 BASKETS_SCHEMA = {"anyOf": [list_of(_BASKET), {"type": "object", "additionalProperties": _BASKET}, {"type": "string"}]}
@@ -101,13 +103,13 @@ def split_baskets(typed: Sequence[Typed], separator: str) -> tuple[list[list[str
     return split, ids
 
 
-def records(value: Any) -> list[dict[str, list[str] | str]]:
+def records(value: Any) -> list[Record]:
     if not isinstance(value, list) or not value:
         expected(say("a list of records", "记录的列表"), value or "", "[{age: 23, married: no}]")
     return each(_record, enumerate(value))
 
 
-def _record(value: Any) -> dict[str, list[str] | str]:
+def _record(value: Any) -> Record:
     if not isinstance(value, dict):
         expected(say("a record", "一条记录"), value, "{age: 23, married: no}")
     for column, cell in value.items():

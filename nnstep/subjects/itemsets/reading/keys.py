@@ -2,42 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from nnstep.core.numbers import keyboard, typed
 from nnstep.core.problem import Fault, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.reading import fields
 from nnstep.reading.document import fold
-from nnstep.reading.fields import (
-    NUMBER_SCHEMA,
-    TEXT_SCHEMA,
-    Flag,
-    Name,
-    Positive,
-    Share,
-    choosing,
-    counting,
-    one_or_list,
-    reading,
-)
+from nnstep.reading.fields import NUMBER_SCHEMA, TEXT_SCHEMA, choosing, counting, one_or_list, reading
 from nnstep.reading.group import key
 from nnstep.reading.keys import Keys
 from nnstep.reading.tables.keys import Columns, TableKeys, separator
 from nnstep.reading.vary import Count, Size, Vary
-from nnstep.subjects.itemsets.measures import FURTHER, MEASURES
+from nnstep.subjects.itemsets.measures import BASIC, FURTHER, MEASURES
 from nnstep.subjects.itemsets.reading import inline
-from nnstep.subjects.itemsets.reading.hierarchy import HIERARCHY_SCHEMA, read_hierarchy
+from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy, HierarchyFile, read_hierarchy
 from nnstep.subjects.itemsets.reading.lines import LETTERS, split_line
 from nnstep.subjects.itemsets.slips import SLIPS
 
 ORDERS = ("name", "appearance", "count")
 LAYOUTS = ("baskets", "pairs", "flags", "records")
 LARGEST_COUNT = 10**9
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -74,22 +64,23 @@ def _count(value: Any) -> Minimum:
     return Minimum(Fraction(fields.whole(1, LARGEST_COUNT)(value)))
 
 
-def _several(read: Callable[[Any], Any], example: str) -> Callable[[Any], tuple[Any, ...]]:
-    def read_all(value: Any) -> tuple[Any, ...]:
-        if not (parts := fields.as_list(value)):
-            fields.expected(say("at least one value", "至少一个值"), "", example)
-        return (read(parts[0]),) if len(parts) == 1 else tuple(fields.each(read, enumerate(parts)))
-
-    return read_all
+def _one_or_more(read: Callable[[Any], T], value: Any, example: str) -> tuple[T, ...]:
+    if not (parts := fields.as_list(value)):
+        fields.expected(say("at least one value", "至少一个值"), "", example)
+    return (read(parts[0]),) if len(parts) == 1 else tuple(fields.each(read, enumerate(parts)))
 
 
-def _by_level(read: Callable[[Any], Minimum]) -> Any:
+def _by_level(read: Callable[[Any], Minimum]) -> fields.Reading:
     def read_levels(value: Any) -> tuple[Minimum, ...]:
         if isinstance(value, str) and "," in value and " " not in value.strip():  # 0,5 is not two levels.
             fields.expected(say("a number or a list", "一个数或列表"), value, "0.5, 2.5%, [4, 3]")
-        return _several(read, "3")(value)
+        return _one_or_more(read, value, "3")
 
     return reading(read_levels, one_or_list(NUMBER_SCHEMA))
+
+
+def _measures(value: Any) -> tuple[str, ...]:
+    return _one_or_more(fields.choice(*FURTHER), value, "[leverage]")
 
 
 def _order(value: Any) -> str | tuple[str, ...]:
@@ -138,12 +129,12 @@ class AprioriKeys(Keys):
 
     slip: Annotated[str, choosing(*SLIPS)] = key("", Keys.keys["slip"].description)
     vary: AprioriVary | None = key(None, Keys.keys["vary"].description)
-    baskets: Annotated[Any, reading(inline.baskets, inline.BASKETS_SCHEMA)] = key(
+    baskets: Annotated[list[inline.Typed], reading(inline.baskets, inline.BASKETS_SCHEMA)] | None = key(
         None,
         "A list of baskets, or a mapping from id to basket. A basket is a list, or a line such "
         "as `milk, bread`. A repeated item counts once, and an empty basket counts towards the total.",
     )
-    records: Annotated[Any, reading(inline.records, inline.RECORDS_SCHEMA)] = key(
+    records: Annotated[list[inline.Record], reading(inline.records, inline.RECORDS_SCHEMA)] | None = key(
         None, "A list of mappings. A cell is the item `column=value`; a list gives one item a value."
     )
     data: BasketFile | None = key(None, "Baskets or records from a file.")
@@ -155,31 +146,31 @@ class AprioriKeys(Keys):
     lookalikes: Annotated[str, choosing("merge", "keep")] = key(
         "", "For names such as `Tea` and `tea`: `merge` them into one item, or `keep` them apart."
     )
-    bins: dict[str, Annotated[Any, reading(_edges, one_or_list(NUMBER_SCHEMA))]] = key(
+    bins: dict[str, Annotated[tuple[Fraction, ...], reading(_edges, one_or_list(NUMBER_SCHEMA))]] = key(
         {}, "Edges for a column of numbers: `{age: [20, 30, 40]}` gives [20,30) and [30,40)."
     )
-    ignore: Annotated[Any, reading(inline.items, one_or_list(TEXT_SCHEMA))] = key(
+    ignore: Annotated[list[str], reading(inline.items, one_or_list(TEXT_SCHEMA))] = key(
         [], "Items, or columns of records, to leave out. Their baskets still count."
     )
-    item_order: Annotated[Any, reading(_order, one_or_list(TEXT_SCHEMA))] = key(
+    item_order: Annotated[str | tuple[str, ...], reading(_order, one_or_list(TEXT_SCHEMA))] = key(
         "name",
         "The order within an itemset, which decides what the join gives: `name` (I2 before I10), "
         "`appearance`, `count` (commonest first), or a list of the items that come first.",
     )
-    min_support: Annotated[Any, _by_level(_support)] = key(
+    min_support: Annotated[tuple[Minimum, ...], _by_level(_support)] | None = key(
         None, "A share (`37.5%`) or, from 2 up, a count. A list gives one a level, top first."
     )
-    min_count: Annotated[Any, _by_level(_count)] = key(
+    min_count: Annotated[tuple[Minimum, ...], _by_level(_count)] | None = key(
         None, "The minimum support as a count, in place of `min_support`. May be a list."
     )
-    min_confidence: Share | None = key(None, "Derive the rules with at least this confidence.")
-    min_lift: Positive | None = key(None, "Derive the rules with at least this lift.")
+    min_confidence: fields.Share | None = key(None, "Derive the rules with at least this confidence.")
+    min_lift: fields.Positive | None = key(None, "Derive the rules with at least this lift.")
     max_size: Annotated[int, counting(1, 1000)] | None = key(None, "The largest itemset.")
     max_consequent: Annotated[int, counting(1, 1000)] | None = key(
         None, "The most items on a rule's right side. Default: any number."
     )
-    focus: Name = key("", "An item whose companions are ranked at the end.")
-    hierarchy: Annotated[Any, reading(read_hierarchy, HIERARCHY_SCHEMA)] = key(
+    focus: fields.Name = key("", "An item whose companions are ranked at the end.")
+    hierarchy: Annotated[Hierarchy | HierarchyFile, reading(read_hierarchy, {"type": "object"})] | None = key(
         None,
         "Parent to children: `{milk: [skim, whole]}`. Or `{file: …, columns: [item, parent, "
         "grandparent]}`, with `encoding` and `sheet` if needed; a name in two columns is two nodes.",
@@ -194,18 +185,18 @@ class AprioriKeys(Keys):
         "With `levels: same`, examine an item only if a `parent` is frequent, or a set only if "
         "its `parent-itemset` is.",
     )
-    measures: Annotated[
-        Any, reading(_several(fields.choice(*FURTHER), "[leverage]"), one_or_list({"enum": list(FURTHER)}))
-    ] = key([], "More measures of each rule: `leverage`, `conviction`, `kulczynski`, `cosine`.")
+    measures: Annotated[Sequence[str], reading(_measures, one_or_list({"enum": list(FURTHER)}))] = key(
+        [], "More measures of each rule: `leverage`, `conviction`, `kulczynski`, `cosine`."
+    )
     sort_by: Annotated[str, choosing(*MEASURES)] = key(
         "confidence", "The measure by which the rules are listed, highest first."
     )
     top: Annotated[int, counting(1, LARGEST_COUNT)] | None = key(
         None, "How many rules the lesson lists. CSV and JSON always hold them all."
     )
-    closed: Flag = key(False, "Mark the itemsets that have no frequent superset of equal count.")
-    maximal: Flag = key(False, "Mark the itemsets that have no frequent superset.")
-    lattice: Flag | None = key(
+    closed: fields.Flag = key(False, "Mark the itemsets that have no frequent superset of equal count.")
+    maximal: fields.Flag = key(False, "Mark the itemsets that have no frequent superset.")
+    lattice: fields.Flag | None = key(
         None, "Draw the lattice of up to 6 frequent items. By default, only a small one is drawn."
     )
 
@@ -219,8 +210,7 @@ class AprioriKeys(Keys):
 
     @property
     def minimums(self) -> tuple[Minimum, ...]:
-        minimums: tuple[Minimum, ...] = getattr(self, self.support_key)
-        return minimums
+        return self.min_count or self.min_support or ()
 
     def minimum_counts(self, total: int, height: int) -> list[Fraction]:
         """The minimum support in baskets, perhaps not whole, for each of so many levels of a hierarchy."""
@@ -231,6 +221,10 @@ class AprioriKeys(Keys):
     def further(self) -> list[str]:
         """The measures wanted besides support, confidence and lift."""
         return [name for name in dict.fromkeys((*self.measures, self.sort_by)) if name in FURTHER]
+
+    @property
+    def all_measures(self) -> list[str]:
+        return [*BASIC, *self.further]
 
 
 def _one_of(keys: AprioriKeys, names: tuple[str, ...], remedy: Phrase) -> Iterator[Fault]:

@@ -15,7 +15,7 @@ from nnstep.core.problem import Fault, Problem, nearest, quoted, refuse, suggest
 from nnstep.core.text import Phrase, counted, first_few, say
 from nnstep.reading.document import Document, fold
 from nnstep.reading.group import read_keys
-from nnstep.reading.tables.keys import Frame
+from nnstep.reading.tables.keys import Frame, TableKeys
 from nnstep.reading.tables.table import commonest, look_alike, lookalikes, read_as_missing
 from nnstep.reading.tables.words import MISSING
 from nnstep.subjects.itemsets.baskets import Baskets
@@ -48,17 +48,14 @@ class Scenario:
 
 def read_scenario(document: Document) -> Scenario:
     keys = read_keys(AprioriKeys, _frame_as_data(document.data), CHECKS)
-    inputs = [document.path] if document.path else []
-    levels_file = keys.hierarchy if isinstance(keys.hierarchy, HierarchyFile) else None
-    inputs += [document.folder / t.file for t in (levels_file, keys.data) if t and isinstance(t.file, str)]
     source = read_file(keys.data, document.folder, keys) if keys.data else _inline(keys)
     hierarchy = keys.hierarchy
-    if levels_file:
-        hierarchy = read_hierarchy_file(levels_file, document.folder, source.names)
+    if isinstance(hierarchy, HierarchyFile):
+        hierarchy = read_hierarchy_file(hierarchy, document.folder, source.names)
         source.warnings += hierarchy.notes
     if keys.names and not any(fold(str(key[0])) in (keys.source_key, "hierarchy") for key in document.changed):
         known = [*source.names, *source.columns.values(), *(hierarchy.parents if hierarchy else ())]
-        document.refuse_idle(_unknown(name, known, "names", name) for name in keys.names.keys() - known)
+        document.refuse_idle(no_such_item(name, known, "names", name) for name in keys.names.keys() - known)
     hierarchy = _one_spelling(keys, source, hierarchy)
     total, height = len(source.baskets), hierarchy.height if hierarchy else 1
 
@@ -81,6 +78,8 @@ def read_scenario(document: Document) -> Scenario:
         SLIPS[keys.slip].method if keys.slip else TEXTBOOK,
     )
     focus = names.index(_meant(keys, keys.focus, names)) if keys.focus else None
+    files = [table.file for table in (keys.hierarchy, keys.data) if isinstance(table, TableKeys)]
+    inputs = [*filter(None, [document.path]), *(document.folder / file for file in files if isinstance(file, str))]
     return Scenario(keys, task, names, own, source, hierarchy, focus, inputs)
 
 
@@ -101,9 +100,10 @@ def _inline(keys: AprioriKeys) -> Source:
             source.rename(dict.fromkeys(found, ""))
             source.warnings.append(read_as_missing(found))
         return source
+    records = keys.records or []
     return from_records(
-        (record.items() for record in keys.records),
-        list(dict.fromkeys(chain.from_iterable(keys.records))),
+        (record.items() for record in records),
+        list(dict.fromkeys(chain.from_iterable(records))),
         keys,
         lambda number, column, cause, remedy: Fault(cause, remedy, ("records", number, column), ("bins", column)),
         missing=MISSING,
@@ -174,7 +174,7 @@ def _check_ignored(keys: AprioriKeys, source: Source, known: list[str]) -> None:
     present = set(known)
     absent = [name for name in keys.ignore if name not in present]
     others = [name for name in known if name not in keys.ignore]
-    refuse(_unknown(name, others, "ignore") for name in absent[:20] if nearest(name, others))
+    refuse(no_such_item(name, others, "ignore") for name in absent[:20] if nearest(name, others))
     source.warnings += _absent("ignore", absent)
 
 
@@ -188,7 +188,7 @@ def _absent(key: str, names: Sequence[str]) -> Iterator[Phrase]:
         )
 
 
-def _unknown(name: str, known: Sequence[str], *key: str) -> Fault:
+def no_such_item(name: str, known: Sequence[str], *key: str) -> Fault:
     cause = say("No basket holds {name}.", "没有事务包含 {name}。", name=quoted(name))
     return Fault(cause, suggestion(name, known), key)
 
@@ -217,7 +217,7 @@ def _misfits(keys: AprioriKeys, names: Sequence[str], total: int, height: int) -
         yield Fault(cause, say("Add some items.", "请加入一些项。"), (keys.source_key,))
         return
     if keys.focus and _meant(keys, keys.focus, names) not in names:
-        yield _unknown(keys.focus, names, "focus")
+        yield no_such_item(keys.focus, names, "focus")
     if len(keys.minimums) not in (1, height):
         cause = say(
             "There are {n} thresholds, but the items have {levels}.",

@@ -8,7 +8,8 @@ from functools import cached_property, partial
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem
 from nnstep.core.text import Phrase, say
-from nnstep.subjects.itemsets.lesson.run import ROLES, Run
+from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.slips import SLIPS
@@ -85,7 +86,7 @@ class AprioriExercise(Exercise):
     def methods(self) -> list[tuple[Mistake, Run]]:
         """Each slip, with the run as it counts and measures."""
         run = self.work.run
-        return [(Mistake(name, slip.mistake, slip.remedy), run.by_method(slip.method)) for name, slip in SLIPS.items()]
+        return [(Mistake(name, slip.what, slip.remedy), run.by_method(slip.method)) for name, slip in SLIPS.items()]
 
     @cached_property
     def _slipped(self) -> list[tuple[Mistake, Graph]]:

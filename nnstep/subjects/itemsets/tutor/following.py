@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Collection, Mapping, Set
 from functools import cache
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from nnstep.core.numbers import Number
 from nnstep.core.problem import Problem
 from nnstep.subjects.itemsets.apriori import join, prune
-from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.baskets import Itemset, without
 from nnstep.subjects.itemsets.lesson.run import Run
 from nnstep.subjects.itemsets.rules import Rule, splits
-from nnstep.subjects.itemsets.tutor.joins import is_join, unions
 from nnstep.terms.term import Quantity, evaluate
 
 MOST_SETS = 200
 """A level with more frequent sets is not worked by hand, and is compared with the key alone."""
 LARGEST_SET = 10
+MOST_STATES = 20_000
+"""The most sets of leading items that the search visits, which is all of them for 14 items."""
 
 
 class Topic(NamedTuple):
@@ -143,3 +145,41 @@ class Following:
             return bool(task.method.reaches(self._value(self.run.measure(name, rule)), task.thresholds[name]))
         except (ZeroDivisionError, Problem):
             return False
+
+
+def unions(sets: Collection[Itemset]) -> set[Itemset]:
+    """The union of every two sets that differ in one item: all that any order could join."""
+    tails: dict[Itemset, list[int]] = {}
+    for itemset in sets:
+        for item in itemset:
+            tails.setdefault(without(itemset, item), []).append(item)
+    return {tuple(sorted((*head, *pair))) for head, items in tails.items() for pair in combinations(items, 2)}
+
+
+def is_join(joined: Set[Itemset], sets: Set[Itemset], possible: Set[Itemset]) -> bool:
+    """Whether some order of the items gives this join of `sets`. `possible` is all that any order could give.
+
+    The search places the items one at a time. A union is joined if it is in `sets` both without its last item and
+    without its last but one, so that is settled as soon as only two of its items are left to place.
+    """
+    if not joined <= possible:
+        return False
+    if joined == possible:  # Some courses join every such pair, and leave the rest to the prune.
+        return True
+    items = {item for itemset in possible for item in itemset}
+    holding = {item: [itemset for itemset in possible if item in itemset] for item in items}
+
+    def fits(itemset: Itemset, placed: frozenset[int]) -> bool:
+        last = [item for item in itemset if item not in placed]
+        return len(last) != 2 or all(without(itemset, item) in sets for item in last) == (itemset in joined)
+
+    start = frozenset[int]()
+    waiting, seen = [start] * all(fits(itemset, start) for itemset in possible), {start}
+    while waiting and len(seen) < MOST_STATES:
+        if len(placed := waiting.pop()) == len(items):
+            return True
+        for item in items - placed:
+            if (more := placed | {item}) not in seen and all(fits(itemset, more) for itemset in holding[item]):
+                seen.add(more)
+                waiting.append(more)
+    return False

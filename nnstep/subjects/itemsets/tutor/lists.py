@@ -13,14 +13,13 @@ from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.run import Run
-from nnstep.subjects.itemsets.lesson.words import HEADINGS, equation, figure, some
+from nnstep.subjects.itemsets.lesson.words import equation, measure_name, some
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
 from nnstep.subjects.itemsets.tutor.following import Following, Topic
 from nnstep.subjects.itemsets.tutor.reading import Strays, named, read_itemsets, read_rules, topic_of
-from nnstep.terms.spell import Spelling
 from nnstep.tutor.attempt import Attempt
 from nnstep.tutor.marker import Marker
 from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Mark, Order
@@ -148,7 +147,7 @@ def _data(run: Run, members: Set[Any]) -> list[Any]:
 
 def _listed(run: Run, members: Set[Any]) -> Phrase:
     separator = "; " if any(isinstance(member, Rule) for member in members) else ", "
-    return some([named(run.items, member) for member in _sorted(members)[:SHOWN]], len(members), separator)
+    return some([named(run.items, member) for member in _sorted(members)[: SHOWN + 1]], SHOWN, separator)
 
 
 def _differences(run: Run, topic: Topic, members: Set[Any], key: Set[Any]) -> Iterator[Phrase]:
@@ -177,19 +176,14 @@ def _reason(run: Run, topic: Topic, member: Any) -> Phrase:
     if not run.task.may_mix(member):
         return say("its items are on different levels", "它的各项不在同一层")
     if topic.kind in ("frequent", "itemsets") or len(member) == 1:
-        count, least = run.count(member), run.task.least_for(member)
-        sign = "≥" if count.value >= least else "<"
-        return say(
-            "its count is {n} {sign} {least}", "它的计数 {n} {sign} {least}", n=figure(count, 0), sign=sign, least=least
-        )
+        count, least = int(run.count(member).value), run.task.least_for(member)
+        sign = "≥" if count >= least else "<"
+        fields: dict[str, Phrase] = {"n": Numeral(str(count)), "sign": sign, "least": least}
+        return say("its count is {n} {sign} {least}", "它的计数 {n} {sign} {least}", **fields)
     if topic.kind == "joined":
-        joins = member in level.joined
-        return say(
-            "in the lesson's item order it is {no}joined",
-            "按讲解中项的顺序，连接{zh}得到它",
-            no="" if joins else "not ",
-            zh="会" if joins else "不会",
-        )
+        if member in level.joined:
+            return say("in the lesson's item order it is joined", "按讲解中项的顺序，连接会得到它")
+        return say("in the lesson's item order it is not joined", "按讲解中项的顺序，连接不会得到它")
     rare = max((subset for subset in subsets(member) if not run.is_frequent(subset)), default=None)
     if rare and member not in level.candidates:
         return say("its subset {set} is not frequent", "它的子集 {set} 不是频繁项集", set=named(run.items, rare))
@@ -201,7 +195,7 @@ def _rule_reason(run: Run, rule: Rule) -> Phrase:
         return say("its right side is longer than `max_consequent`", "它的后件超过了 `max_consequent`")
     parts = []
     for name, passes in run.passes(rule).items():
-        line = equation(Spelling(run.measure(name, rule), run.keys.digits))
+        line = equation(run.spelled(run.measure(name, rule)))
         comparison = chain(line, "≥" if passes else "<", Numeral(as_typed(run.task.thresholds[name])))
-        parts.append(say("{en} {it}", "{zh} {it}", en=name, zh=HEADINGS[name], it=comparison))
+        parts.append(join((measure_name(name), comparison), " "))
     return join(parts)

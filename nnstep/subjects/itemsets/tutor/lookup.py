@@ -9,7 +9,8 @@ from nnstep.catalog import open_document
 from nnstep.core.problem import Fault, Problem, nearest, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.reading.document import Document, fold
-from nnstep.subjects.itemsets.lesson.run import ROLES
+from nnstep.subjects.itemsets.lesson.explain import objection
+from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.reading import topic_of
@@ -75,9 +76,7 @@ class AprioriExplainer(Explainer):
         subject = run.items.subject(typed)
         if not isinstance(subject, Rule):
             return Explanation(self, run.items.set(subject), (), work.explain(typed), run.is_frequent(subject))
-        offered = run.task.wants_rules and len(subject.right) <= run.task.longest_right(len(subject.items))
-        kept = offered and run.is_frequent(subject.items) and run.is_strong(subject)
-        return Explanation(self, run.items.rule(subject), (), work.explain(typed), kept)
+        return Explanation(self, run.items.rule(subject), (), work.explain(typed), not objection(run, subject))
 
 
 class AprioriWhatIf(WhatIf):

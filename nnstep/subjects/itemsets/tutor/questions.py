@@ -9,7 +9,7 @@ from typing import Any
 from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Section
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
-from nnstep.subjects.itemsets.lesson.words import candidates_of, frequent_of
+from nnstep.subjects.itemsets.lesson.words import frequent_of, list_names, some
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.tutor.reading import named
 from nnstep.terms.spell import Spelling
@@ -57,9 +57,8 @@ class AprioriQuestions(Questions):
 
     def answers(self, language: Language) -> dict[str, str]:
         lists = (right_lists(self.work, step) for step in range(1, self.work.run.last + 1))
-        return {name: plain(answer, language) for step in lists for name, answer in step.items()} | super().answers(
-            language
-        )
+        written = {name: plain(answer, language) for step in lists for name, answer in step.items()}
+        return written | super().answers(language)
 
 
 def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:
@@ -68,9 +67,7 @@ def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:
 
 
 def _listed(work: AprioriWork, name: str, members: Collection[Any]) -> Phrase:
-    if not members:
-        return say("none", "无")
-    return join((named(work.run.items, member) for member in members), "; " if name == "rules" else ", ")
+    return some([named(work.run.items, member) for member in members], len(members), "; " if name == "rules" else ", ")
 
 
 def _members(work: AprioriWork, step: int) -> dict[str, Collection[Any]]:
@@ -92,11 +89,11 @@ def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
             tests = join(rule_thresholds(run), say(" and ", " 且"))
             hint = say("Keep each rule with {tests}.", "保留满足{tests} 的规则。", tests=tests)
         elif name[0] == "L":
-            prompt, topic = say("Frequent {l}", "频繁项集 {l}", l=frequent_of(step)), "frequent"
+            prompt, topic = list_names(step)[1], "frequent"
             least = join((threshold(run, depth) for depth in range(len(run.task.least))), "; ")
             hint = say("Keep each candidate whose count is {n}.", "保留计数达标的候选项集：{n}。", n=least)
         else:
-            prompt, topic = say("Candidates {c}", "候选项集 {c}", c=candidates_of(step)), "candidates"
+            prompt, topic = list_names(step)[0], "candidates"
             hint = say(
                 "Join sets of {l} that differ in their last item alone; drop any with a subset not in {l}.",
                 "把 {l} 中只有最后一项不同的项集两两连接，再剪去有子集不在 {l} 中的。",

@@ -11,7 +11,7 @@ from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import say
 from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.lesson.items import Items
+from nnstep.subjects.itemsets.lesson.items import ARROW, Items
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.following import Topic
@@ -34,7 +34,6 @@ _KINDS = {
     for word in words.split()
 }
 _NOTHING = ("{}", "[]", "()", "∅", "ø", "φ", "none", "empty", "无", "空", "空集")
-_ARROW = re.compile("=+>|-+>|[⇒→⟹⟶]")
 _SETS = say("Write, say, [[A, C], [B, C]] or [AC, BC].", "例如可写成 [[A, C], [B, C]] 或 [AC, BC]。")
 _RULES = say(
     'Put each rule in quotes, as in ["A => C", "A, B => C"], or write A => C; A, B => C.',
@@ -156,7 +155,7 @@ def _rule_entries(answer: Any) -> Iterator[Any]:
     for entry in [answer] if isinstance(answer, str) else answer:
         if isinstance(entry, str):
             for part in filter(str.strip, re.split("[;；\n]", entry)):
-                several = len(_ARROW.findall(keyboard(part))) > 1
+                several = len(ARROW.findall(keyboard(part))) > 1
                 yield from re.split(r"[,，、](?![^{}]*\})", part) if several else [part]
         elif isinstance(entry, dict) and all(_is_side(entry.get(side)) for side in ("if", "then")):
             yield entry

@@ -1,1 +1,0 @@
-"""Variants of an Apriori exercise."""
