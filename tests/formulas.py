@@ -203,3 +203,13 @@ class Reader:
                 arguments = _split(_parts(body if marks == "()" else fenced), COMMA)
                 return self.functions[name](*(self.value(Chain(argument), bound) for _, argument in arguments))
         raise UnknownName(plain(Chain(parts)))
+
+
+def check_working(quantity, digits):
+    """Assert that a calculator, given the printed working, gets the printed value; or that the line has an ≈."""
+    line = Spelling(quantity, digits)
+    if quantity.definition is None or quantity.pinned or line.approximate or not math.isfinite(quantity.value):
+        return
+    found = Reader({}, None, FUNCTIONS | dict(_thresholds(quantity.definition))).value(line.working, {})
+    half = 0.5 * 10.0 ** -(digits if quantity.places is None else quantity.places)
+    assert abs(found - _number(line.shown)) <= half + 1e-9, f"{quantity.id}: {plain(line.working)} is {found}"

@@ -38,6 +38,8 @@ def counted(number: int, one: str, many: str, zh: str) -> Text:
 COMMA = say(", ", "、")
 CLAUSE = say(", ", "，")
 SPACE = say(" ", "")
+GAP = "   "
+"""Between facts on one line."""
 
 
 def join(parts: Iterable[Phrase], separator: Phrase = COMMA) -> Joined:

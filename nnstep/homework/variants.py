@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from nnstep.catalog import open_work, own
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
+from nnstep.homework.redraw import Redraw
 from nnstep.homework.search import ESSENTIAL, Concessions, Recipe, Unmet, refusal, search
 from nnstep.page.work import Work
 from nnstep.reading.document import fold
@@ -28,7 +29,7 @@ def variants(work: Work, count: int, seed: int) -> Variants:
         work = open_work(work.document.with_keys(dict.fromkeys(_ABOUT_THE_ORIGINAL)))
         concessions, notes = Concessions(), list[Phrase]()
         while True:
-            recipe = own(work.algorithm, Recipe)(work, concessions)  # type: ignore[type-abstract]
+            recipe = own(work.algorithm, Recipe, Redraw)(work, concessions)  # type: ignore[type-abstract]
             try:
                 found = search(recipe, count, seed, watch)
             except Unmet as unmet:

@@ -5,14 +5,17 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
+from nnstep.core.maths import Symbol
+from nnstep.core.numbers import typed
 from nnstep.core.text import Language, Phrase, say
 from nnstep.page.blocks import Block, Section
 from nnstep.reading.document import Document
 from nnstep.reading.group import Group
-from nnstep.terms.term import Quantity, Step
+from nnstep.terms.term import Quantity, Step, Term
 
 END = 10**18
 """A step beyond any run."""
@@ -24,6 +27,41 @@ class Sheet:
 
     header: Sequence[str]
     rows: Iterable[Sequence[str | int | float]]
+
+
+class Given(NamedTuple):
+    """A number, a vector or a matrix that the scenario gives. What-if and variants change these."""
+
+    key: str
+    """Where the scenario has it, as `--set` names the place."""
+    symbol: Symbol
+    cells: Sequence[Sequence[Quantity]]
+    axes: int
+    """0 for a number, 1 for a vector, whose cells are a column, and 2 for a matrix."""
+    choices: Sequence[Fraction] | None
+    """What a variant may have in each cell. None: numbers like the original's. Empty: it stays as it is."""
+
+    @property
+    def flat(self) -> list[Quantity]:
+        return [cell for row in self.cells for cell in row]
+
+    @property
+    def top_key(self) -> str:
+        return self.key.partition(".")[0]
+
+    def typed(self, values: Mapping[Quantity, Fraction]) -> Any:
+        """As a scenario would have it, with these of its cells changed."""
+        rows = [[typed(values.get(cell, cell.value)) for cell in row] for row in self.cells]
+        return [rows[0][0], [row[0] for row in rows], rows][self.axes]
+
+
+class Slip(NamedTuple):
+    """A classic mistake that changes one line."""
+
+    what: Phrase
+    remedy: Phrase
+    rewrite: Callable[[Quantity], Term | None]
+    """A value's definition as someone who makes the mistake would have it; None if the mistake leaves it alone."""
 
 
 def slip_notice(name: str, what: Phrase) -> Phrase:
@@ -48,6 +86,8 @@ class Work(ABC):
     """The files that it was read from."""
     roles: ClassVar[Mapping[str, Phrase]] = {}
     """Each role that its values have, with the words for it."""
+    slips: ClassVar[Mapping[str, Slip]] = {}
+    """Mistakes that `check` can name, and that `slip` makes on purpose."""
     notices: Sequence[Phrase] = ()
     """What a reader must know to trust the numbers, such as a slip or a line left out. Every output has them."""
     open_list: Phrase = ""
@@ -104,6 +144,19 @@ class Work(ABC):
     @abstractmethod
     def result(self) -> dict[str, Any]:
         """The JSON trace's `result`."""
+
+    def givens(self) -> Sequence[Given]:
+        return ()
+
+    def with_givens(self, values: Mapping[Quantity, Fraction]) -> Document:
+        """The scenario with these given numbers changed."""
+        changes: dict[str, Any] = {}
+        for given in self.givens():
+            if given.key.removeprefix(f"{given.top_key}.").isdecimal():  # A list of one may have had no brackets.
+                changes.setdefault(given.top_key, []).append(given.typed(values))
+            else:
+                changes[given.key] = given.typed(values)
+        return self.document.with_keys(changes)
 
     def each_value(self, step: Step) -> Iterator[Quantity]:
         """The same as `values`, for a reader that may stop early."""

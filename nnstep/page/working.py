@@ -10,6 +10,8 @@ from nnstep.page.figures import Tone
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity
 
+RULE, GIVEN, CONVENTIONS = say("The rule", "算法"), say("Given", "已知条件"), say("Conventions", "约定")
+RESULT = say("Result", "结果")
 NAME = Column("", "label")
 FORMULA = Column(say("Formula", "公式"), "formula")
 WORKING = Column(say("Working", "计算过程"), "working")
@@ -29,3 +31,12 @@ def working_row(quantity: Quantity, digits: int, tone: Tone = "plain") -> Row:
 
 def working_table(values: Iterable[Quantity], digits: int, title: Phrase = "") -> Table:
     return Table((NAME, FORMULA, WORKING, VALUE), [working_row(value, digits) for value in values], title)
+
+
+def convention_table(entries: Iterable[tuple[str, Phrase, bool]]) -> Table:
+    """Each entry is a key, what is in force, and whether the scenario chose it."""
+    rows = [
+        Row((text, key if chosen or not key else say("{key} (default)", "{key}（默认）", key=key)))
+        for key, text, chosen in entries
+    ]
+    return Table((Column(say("In force", "本例的约定")), Column(say("Key", "对应的键"), "label")), rows)

@@ -10,7 +10,7 @@ import yaml
 class _Dumper(yaml.SafeDumper):
     """Writes each scalar as its own text, which is how scenarios are read."""
 
-    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012 (PyYAML's own class attribute)
+    yaml_implicit_resolvers: dict[Any, Any] = {}
 
     def ignore_aliases(self, data: Any) -> bool:
         return True

@@ -163,6 +163,12 @@ def vector(value: Any) -> tuple[Fraction, ...]:
     return tuple(each(number, enumerate(as_list(value))))
 
 
+def rows(value: Any) -> list[tuple[Fraction, ...]]:
+    """A list of vectors. One alone needs no second pair of brackets."""
+    nested = isinstance(value, list) and any(isinstance(row, list) or len(as_list(row)) > 1 for row in value)
+    return each(vector, enumerate(value)) if nested else [vector(value)]
+
+
 def mapping(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
         expected(say("keys and values", "键和值"), value, "{key: value}")
@@ -229,6 +235,7 @@ Real: TypeAlias = Annotated[Fraction, reading(number, NUMBER_SCHEMA)]
 Positive: TypeAlias = Annotated[Fraction, reading(positive, NUMBER_SCHEMA)]
 Share: TypeAlias = Annotated[Fraction, reading(share, NUMBER_SCHEMA)]
 Vector: TypeAlias = Annotated[tuple[Fraction, ...], reading(vector, one_or_list(NUMBER_SCHEMA))]
+Rows: TypeAlias = Annotated[list[tuple[Fraction, ...]], reading(rows, list_of(one_or_list(NUMBER_SCHEMA)))]
 Flag: TypeAlias = Annotated[bool, reading(flag, {"type": "boolean"})]
 Name: TypeAlias = Annotated[str, reading(text, TEXT_SCHEMA)]
 Words: TypeAlias = Annotated[Any, reading(words, _WORDS_SCHEMA)]

@@ -5,8 +5,11 @@ from __future__ import annotations
 from typing import Annotated, Any
 
 from nnstep.core.text import Phrase, bilingual
+from nnstep.reading import fields as f
+from nnstep.reading.document import fold
 from nnstep.reading.fields import Name, Words, choosing, counting
 from nnstep.reading.group import Group, key
+from nnstep.reading.vary import choices
 
 
 class Keys(Group):
@@ -31,3 +34,27 @@ class Keys(Group):
         """An item's or input's name in the reader's language."""
         names = self.names.get(name)
         return bilingual(names.get("en", name), names.get("zh", name)) if names else name
+
+
+_PLACES = counting(0, 12)
+
+
+def _rounding(value: Any) -> int | dict[str, int]:
+    places: int | dict[str, int] = (f.keyed(_PLACES) if isinstance(value, dict) else _PLACES).read(value)
+    return places
+
+
+def _ranges(value: Any) -> dict[str, Any]:
+    parts = {fold(name): part for name, part in f.mapping(value).items()}
+    waived = {"waive": f.each(f.text, enumerate(f.as_list(parts.pop("waive"))))} if "waive" in parts else {}
+    return dict(zip(parts, f.each(choices, parts.items()), strict=True)) | waived
+
+
+class HandKeys(Keys):
+    """Keys of every subject that is worked on a `Board`."""
+
+    round: Annotated[int | dict[str, int], f.reading(_rounding, {"type": ["integer", "object"]})] = key(
+        {}, "Decimals to round to and go on with: one number, or `{net: 3, signal: 4}`."
+    )
+    pin: dict[str, f.Real] = key({}, "`{id: value}`: go on from this value in place of the computed one.")
+    vary: Annotated[dict[str, Any], f.reading(_ranges, {"type": "object"})] = key({}, Keys.keys["vary"].description)

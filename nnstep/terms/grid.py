@@ -6,7 +6,7 @@ A grid builds a cell only when it is asked for, so a step of a wide network cost
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, TypeAlias
@@ -96,7 +96,7 @@ class Grid:
     def __neg__(self) -> Matrix:
         return each(NEGATIVE, self)
 
-    def at(self, row: int, column: int) -> Term:
+    def at(self, row: int, column: int = 0) -> Term:
         return self.cell(row if self.shape[0] > 1 else 0, column if self.shape[1] > 1 else 0)
 
     def cells(self) -> list[Term]:
@@ -160,6 +160,10 @@ def grid_of(rows: Sequence[Sequence[Operand]]) -> Grid:
         return lettered(lettered(own, own, (row[j] for row in terms), i), own, terms[i], j)
 
     return Grid((len(terms), len(terms[0])), cell)
+
+
+def column(terms: Iterable[Operand]) -> Grid:
+    return grid_of([[term] for term in terms])
 
 
 def constant(rows: Sequence[Sequence[Operand]]) -> Grid:

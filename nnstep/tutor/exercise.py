@@ -5,10 +5,10 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 
 from nnstep.core.text import Phrase
-from nnstep.page.work import END, Work
+from nnstep.page.work import END, Slip, Work
 from nnstep.terms.functions import Threshold
 from nnstep.terms.term import Operation, Quantity, Step, Term, quantities
 from nnstep.tutor.entries import Entry
@@ -75,7 +75,17 @@ class Exercise:
 
     def slips(self, graph: Graph) -> Iterator[tuple[Mistake, Graph]]:
         """Each slip that changes a single line, with the graph as that slip would have it."""
-        return iter(())
+        return iter(self._with_slips)
+
+    @cached_property
+    def _with_slips(self) -> list[tuple[Mistake, Graph]]:
+        def routes(slip: Slip, value: Quantity) -> list[Term] | None:
+            return None if (term := slip.rewrite(value)) is None else [term]
+
+        return [
+            (Mistake(name, slip.what, slip.remedy), Graph(self.index, partial(routes, slip), self.graph))
+            for name, slip in self.work.slips.items()
+        ]
 
     def reruns(self, step: Step, *, settled: bool) -> Iterator[tuple[Mistake, Graph]]:
         """The whole run made again with each slip that changes more than one line.

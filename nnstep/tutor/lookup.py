@@ -83,6 +83,7 @@ class Index:
         read = [*worked, *(self.work.values(1) if step == 0 else ())]
         operands = (leaf for value in read if value.definition for leaf in quantities(value.definition))
         given = [leaf for leaf in operands if leaf.given and leaf.step == step and leaf.role not in UNNAMED]
+        given += [cell for each in self.work.givens() for cell in each.flat if cell.step == step]
         return {value.id: value for value in (*given, *(worked if step else ()), *self.totals(step))}
 
     def totals(self, step: Step) -> Iterable[Quantity]:

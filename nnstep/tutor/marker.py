@@ -14,7 +14,7 @@ from nnstep.core.maths import Maths, Numeral, listed
 from nnstep.core.problem import Fault, Problem, refuse
 from nnstep.core.text import Phrase, first_few, plain, say
 from nnstep.page.work import END, Work
-from nnstep.terms.names import split_id
+from nnstep.terms.names import canonical, split_id
 from nnstep.terms.spell import shown
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.attempt import Attempt
@@ -23,6 +23,7 @@ from nnstep.tutor.entries import Entry
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.lookup import PastTheEnd
 from nnstep.tutor.marks import VERDICTS, Mark, Marked
+from nnstep.tutor.questions import questions_of
 from nnstep.tutor.written import read_numbers
 
 LONG_VECTOR = 12
@@ -30,6 +31,9 @@ _SLIP_LEFT_OUT = say(
     "The scenario's `slip` is left out: answers are marked against the true working.",
     "批改时不采用场景中的 `slip`，一律以正确的计算为准。",
 )
+
+
+_SPARE_ROWS = say("Answers in rounds that the method does not need are not counted.", "写在多余轮次中的答案不计分。")
 
 
 def marker_of(work: Work, places: int | None = None) -> Marker:
@@ -57,6 +61,7 @@ class Marker:
         """The same, but an answer that cannot be read is set aside and the others are marked."""
         numbers, listings = dict[str, list[Entry]](), list[Any]()
         faults, past, unanswered = list[Fault](), dict[str, Problem](), 0
+        spare_rows = False
         for typed, answer in answers.items():
             if answer in (None, "", "~"):
                 unanswered += self.knows(typed)
@@ -69,6 +74,9 @@ class Marker:
             except Problem as problem:
                 if any(fault.file for fault in problem.faults):  # The scenario is at fault.
                     raise
+                if not self.knows(typed) and canonical(typed) in self._worksheet_ids:
+                    spare_rows = True
+                    continue
                 faults += _about(typed, problem)
                 unanswered += self.knows(typed)
         attempt = Attempt(self.exercise, [entry for entries in numbers.values() for entry in entries])
@@ -86,6 +94,7 @@ class Marker:
         marks = {typed: self._mark(typed, entries, diagnosis) for typed, entries in numbers.items()}
         marks |= {mark.id: mark for mark in self.mark_lists(listings, attempt)}
         notices = [*self.notices, _past_the_end(self.work.reach(END))] if spare else self.notices
+        notices = [*notices, _SPARE_ROWS] if spare_rows else notices
         return Marked([marks[typed] for typed in answers if typed in marks], faults, unanswered, notices)
 
     def read_list(self, typed: str, answer: Any) -> Any:
@@ -97,6 +106,10 @@ class Marker:
 
     def _is_on_the_worksheet(self, step: Step) -> bool:
         return isinstance(step, int) and step <= self._worksheet_steps
+
+    @cached_property
+    def _worksheet_ids(self) -> set[str]:
+        return {canonical(value.id) for value in questions_of(self.work.worksheet()).on_sheet()}
 
     @cached_property
     def _worksheet_steps(self) -> int:

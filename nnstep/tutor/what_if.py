@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import replace
+from fractions import Fraction
 from typing import ClassVar
 
 from nnstep.catalog import open_document, open_work, own
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted
-from nnstep.core.text import Phrase, join, say
+from nnstep.core.text import Phrase, join, plain, say
 from nnstep.page.work import Work
 from nnstep.reading.document import Document
+from nnstep.reading.fields import vector
 from nnstep.terms.names import canonical, split_id
 
 
@@ -26,6 +28,13 @@ def what_if(work: Work, setting: str, step: int = 1) -> Work:
     return changer.by_symbol(name, value, step) or open_work(changer.by_key(changer.key(name), value))
 
 
+def numbers_for(cells: Sized, text: str) -> tuple[Fraction, ...]:
+    if len(numbers := vector(keyboard(text))) != len(cells):
+        cause = say("Numbers wanted: {a}. Given: {b}.", "应有 {a} 个数，却写了 {b} 个。", a=len(cells), b=len(numbers))
+        raise Problem(Fault(cause, say("Write a vector as (1, 0, 1).", "向量请写成 (1, 0, 1) 这样。")))
+    return numbers
+
+
 class WhatIf:
     words: ClassVar[Mapping[str, str]] = {}
     """Keys, each with the other words that it goes by."""
@@ -35,6 +44,10 @@ class WhatIf:
 
     def by_symbol(self, name: str, value: str, step: int) -> Work | None:
         """The work with the given value of this name changed; None if there is none."""
+        for given in sorted(self.work.givens(), key=lambda given: given.flat[0].step != step):
+            whole = canonical(name) in (canonical(plain(given.symbol)), given.symbol.base)
+            if cells := [cell for cell in given.flat if whole or canonical(cell.name) == canonical(name)]:
+                return open_work(self.work.with_givens(dict(zip(cells, numbers_for(cells, value), strict=True))))
         return None
 
     def key(self, name: str) -> str:
@@ -44,7 +57,7 @@ class WhatIf:
         return open_document(replace(self.work.document, changed=frozenset()), [f"{key}={value}"])
 
     def examples(self) -> list[str]:
-        return []
+        return [f"{given.flat[0].name}=1" for given in self.work.givens()[:3]]
 
     def refusal(self, cause: Phrase) -> Problem:
         return Problem(

@@ -35,7 +35,7 @@ class AprioriWork(Work):
     """Where a method takes items, they are names, or text such as `{A, C}` or `AC`."""
 
     algorithm, Keys = "apriori", AprioriKeys
-    roles = {  # noqa: RUF012
+    roles = {
         "candidates": say("The join and the prune", "连接与剪枝"),
         "count": say("Counts", "计数"),
         "frequent": say("Choosing the frequent itemsets", "筛选频繁项集"),

@@ -81,7 +81,7 @@ class AprioriExplainer(Explainer):
 
 class AprioriWhatIf(WhatIf):
     work: AprioriWork
-    words = {  # noqa: RUF012
+    words = {
         "min_support": "support sup minsup 支持度 最小支持度",
         "min_confidence": "confidence conf minconf 置信度 最小置信度",
         "min_lift": "lift 提升度",

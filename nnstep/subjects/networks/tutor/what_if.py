@@ -30,7 +30,7 @@ Place: TypeAlias = tuple[Slot, tuple[int, int]]
 class LearningWhatIf(WhatIf):
     """For a network or an ensemble."""
 
-    words = {"learning_rate": "η rate lr 学习率", "steepness": "λ", "momentum": "动量"}  # noqa: RUF012
+    words = {"learning_rate": "η rate lr 学习率", "steepness": "λ", "momentum": "动量"}
 
     def by_key(self, key: str, value: str) -> Document:
         document = super().by_key(key, value)

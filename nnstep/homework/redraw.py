@@ -1,0 +1,112 @@
+"""Variants for a subject with no recipe of its own: its given values are drawn anew."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from nnstep.core.problem import Problem, refuse
+from nnstep.core.text import say
+from nnstep.homework.search import Concessions, Dice, Fit, Miss, Recipe, check_waived, idle_key, shows, too_large
+from nnstep.page.handwork import HandWork
+from nnstep.page.work import Given
+from nnstep.reading.vary import Choices, stepped
+from nnstep.terms.term import Quantity
+
+MOST_VALUES, WIDEST = 1000, 2
+VISIBLE = 0.002
+"""A slip shows if it moves some value by this much."""
+_STEPS = tuple(map(Fraction, ("1", "0.5", "0.1", "0.05", "0.01")))
+_TENTH = Fraction(1, 10)
+
+Candidate = list[Fraction]
+"""A value for each given number."""
+
+
+def step_of(values: Sequence[Fraction]) -> Fraction:
+    """The largest round step that these values are all multiples of."""
+    return next((step for step in _STEPS if not any(value % step for value in values)), _TENTH)
+
+
+def alike(values: Sequence[Fraction], widened: int, *, signed: bool = True, zero: bool = False) -> tuple[Fraction, ...]:
+    """Numbers as simple as these, and about as large."""
+    step, reach = step_of(values), max(map(abs, values))
+    reach = max(max(reach, (5 if step <= _TENTH else 2) * step) * Fraction(2) ** widened, 2 * step)
+    if step > _TENTH and widened > 0:
+        step = max(_STEPS[min(_STEPS.index(step) + widened, 2)], _TENTH)
+    while reach / step > 500:
+        step *= 10
+    most = reach // step
+    return tuple(k * step for k in range(-most if signed else 0, most + 1) if k or zero)
+
+
+class Redraw(Recipe[Candidate]):
+    def __init__(self, work: HandWork[Any], concessions: Concessions) -> None:
+        if len(worked := _worked(work)) > MOST_VALUES:
+            raise too_large(say("values to work out", "个要计算的值"), MOST_VALUES)
+        self.work, self.size, vary = work, len(worked), dict(work.keys.vary or {})
+        self.negotiable, self.original, waive = not vary, _answers(worked), vary.pop("waive", [])
+        refuse(map(idle_key, vary.keys() - {given.top_key for given in work.givens()}))
+        self.cells = {
+            cell: _choices(given, vary.get(given.top_key), concessions.widened) or (Fraction(cell.value),)
+            for given in work.givens()
+            for cell in given.flat
+        }
+        self.slips = {name: slip for name, slip in work.slips.items() if any(map(slip.rewrite, worked))}
+        self.conditions = {
+            "defined": say("every value exists", "每个值都有定义"),
+            **work.conditions,
+            "steps": say("about as much working as the original", "计算量与原题相近"),
+            **{name: shows(name) for name in self.slips},
+        }
+        check_waived(waive, self.conditions)
+        self.waived = {*concessions.waived, *waive}
+
+    def draw(self, dice: Dice) -> Candidate:
+        return [dice.pick(choices) for choices in self.cells.values()]
+
+    def nudge(self, candidate: Candidate, failed: str, dice: Dice) -> Candidate:
+        changed, fresh = list(candidate), self.draw(dice)
+        for place in (dice.below(len(changed)) for _ in range(2)):
+            changed[place] = fresh[place]
+        return changed
+
+    def judge(self, candidate: Candidate) -> Miss | Fit:
+        try:
+            work = type(self.work)(self.work.with_givens(dict(zip(self.cells, candidate, strict=True))))
+        except Problem:
+            return Miss("defined")
+        worked = _worked(work)
+        distances: dict[str, float] = {**work.board.unmet, "steps": abs(len(worked) - self.size) - self.size // 4}
+        for name, slip in self.slips.items():
+            moves = (abs(float(term.value - value.value)) for value in worked if (term := slip.rewrite(value)))
+            distances[name] = VISIBLE - max(moves, default=0)
+        failed = (name for name in self.conditions if distances.get(name, 0) > 0 and name not in self.waived)
+        return next((Miss(name, distances[name]) for name in failed), Fit(_answers(worked)))
+
+    def scenario(self, candidate: Candidate) -> dict[str, Any]:
+        data: dict[str, Any] = self.work.with_givens(dict(zip(self.cells, candidate, strict=True))).data
+        return data
+
+    def eased(self, concessions: Concessions, condition: str) -> Concessions | None:
+        return replace(concessions, widened=concessions.widened + 1) if concessions.widened < WIDEST else None
+
+
+def _choices(given: Given, asked: Choices | None, widened: int) -> Sequence[Fraction]:
+    """What each of these given numbers may become: as `vary` asks, as the subject says, or like the original's."""
+    values = [Fraction(cell.value) for cell in given.flat]
+    if asked:
+        return stepped(*asked.ends, step_of([*values, *asked.ends])) if asked.ends else asked.values
+    if given.choices is not None:
+        return given.choices
+    return alike(values, widened, signed=min(values) < 0, zero=0 in values)
+
+
+def _worked(work: HandWork[Any]) -> list[Quantity]:
+    return [value for part in work.board.parts for value in part.values]
+
+
+def _answers(worked: Sequence[Quantity]) -> Hashable:
+    return tuple(value.value for value in worked)

@@ -1,0 +1,204 @@
+"""The whole lesson of a subject that gives only its keys and its working.
+
+It suits whatever is small enough to be worked by hand, since every step is computed at once.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, TypeVar
+
+from nnstep.core.maths import Maths, Numeral, chain
+from nnstep.core.problem import Fault, quoted, refuse, suggestion
+from nnstep.core.text import GAP, SPACE, Phrase, counted, join, say
+from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
+from nnstep.page.board import Board, Lines, Part, as_numerals
+from nnstep.page.preface import preface
+from nnstep.page.work import Given, Work, slip_notice
+from nnstep.page.working import CONVENTIONS, GIVEN, RESULT, RULE, convention_table, working_table
+from nnstep.reading.document import Document
+from nnstep.reading.fields import choice, each
+from nnstep.reading.group import read_keys
+from nnstep.reading.keys import HandKeys
+from nnstep.terms.grid import Grid
+from nnstep.terms.names import canonical, split_id
+from nnstep.terms.spell import shown
+from nnstep.terms.term import Quantity, Step, Term
+
+K = TypeVar("K", bound=HandKeys)
+MOST_ROWS = 60
+"""A longer table is shown in part, unless its step is asked for."""
+
+
+class HandWork(Work, Generic[K]):
+    Keys: ClassVar[type[HandKeys]]
+    name: ClassVar[Phrase]
+    """The lesson's title, where the scenario gives none."""
+    idea: ClassVar[Phrase]
+    """The method, in a sentence or two."""
+    conditions: ClassVar[Mapping[str, Phrase]] = {}
+    """What makes a variant fit to set, by the names that `Board.prefer` takes."""
+    keys: K
+
+    @abstractmethod
+    def work_out(self, board: Board) -> dict[str, Any]:
+        """Put the given values and every step on the board, and return the JSON trace's `result`."""
+
+    def check(self) -> Iterable[Fault]:
+        """Keys that disagree with one another."""
+        return ()
+
+    def conventions(self) -> Iterable[tuple[str, Phrase]]:
+        """Each key on which books differ, with a sentence that says what is in force."""
+        return ()
+
+    def __init__(self, document: Document, *, for_worksheet: bool = False) -> None:
+        self.document, self.algorithm, self.language = document, document.algorithm, document.language
+        self.inputs = [document.path] if document.path else []
+        keys: Any = read_keys(self.Keys, document.data)
+        self.keys, self.digits, self.title = keys, keys.digits, keys.title or self.name
+        refuse(self.check())
+        places, slip = self._places(), None
+        if keys.slip:
+            name = each(choice(*self.slips), [("slip", keys.slip)])[0]
+            slip = self.slips[name]
+            self.notices = [slip_notice(name, join((slip.what, slip.remedy), SPACE))]
+        pins = {self._pinned(typed): value for typed, value in keys.pin.items()}
+        self.board = Board(self.digits, places, pins, slip and slip.rewrite, for_worksheet)
+        self._result = self.work_out(self.board)
+        self._parts = {part.step: part for part in self.board.parts}
+        if not for_worksheet:
+            refuse(self._idle_pins())
+        elif self.board.is_open_ended:
+            self.open_list = say(
+                "Go on until the method stops. Leave the rounds that you do not need empty, or add more.",
+                "逐轮做下去，直到算法停止为止。用不到的轮次留空，不够时请自行添加。",
+            )
+
+    @classmethod
+    def schema(cls, algorithm: str) -> dict[str, Any]:
+        schema = cls.Keys.schema()
+        slip = {"enum": list(cls.slips), "description": schema["properties"]["slip"]["description"]}
+        return schema | {"properties": schema["properties"] | {"slip": slip}}
+
+    def _places(self) -> dict[str, int]:
+        if not isinstance(places := self.keys.round, dict):
+            return dict.fromkeys(self.roles, places)
+        roles = each(choice(*self.roles), (("round", role) for role in places))
+        return dict(zip(roles, places.values(), strict=True))
+
+    @staticmethod
+    def _pinned(typed: str) -> tuple[str, Step]:
+        name, step = split_id(typed)
+        return canonical(name), step or 1
+
+    def _idle_pins(self) -> Iterator[Fault]:
+        values = [value for part in self.board.parts for value in part.values]
+        used = {self._pinned(value.id) for value in values if value.pinned}
+        for typed in (typed for typed in self.keys.pin if self._pinned(typed) not in used):
+            cause = say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))
+            yield Fault(cause, suggestion(typed, [value.id for value in values]), ("pin", typed))
+
+    def reach(self, step: int) -> int:
+        return min(step, max(number for number in self._parts if isinstance(number, int)))
+
+    def givens(self) -> list[Given]:
+        return [given for part in self.board.parts for given in part.givens]
+
+    def _stated(self, part: Part) -> Iterator[Maths]:
+        for given in part.givens:
+            yield chain(given.symbol, "=", as_numerals(given.cells, given.axes, self.digits))
+
+    def given(self) -> Phrase:
+        return join(self._stated(self._parts[0]), GAP)
+
+    def opening(self) -> list[Section]:
+        entries = [(key, text, self.keys.gives(key)) for key, text in self.conventions()]
+        if self.board.places:
+            places = (
+                join((self.roles[role], n), say(" to ", "保留小数位数 ")) for role, n in self.board.places.items()
+            )
+            entries.append(
+                (
+                    "round",
+                    say(
+                        "Values are rounded at each step: {places}.",
+                        "每步都作舍入：{places}。",
+                        places=join(places, say("; ", "；")),
+                    ),
+                    True,
+                )
+            )
+        start = self._parts[0]
+        sections = [
+            Section(RULE, [Note(self.idea)]),
+            Section(GIVEN, [*map(Equation, self._stated(start)), *self._blocks(start, whole=True)]),
+            Section(CONVENTIONS, [convention_table(entries)] if entries else []),
+        ]
+        return [*preface(self.keys), *(section for section in sections if section.blocks)]
+
+    def _heading(self, number: int) -> Phrase:
+        return join(filter(None, (say("Step {n}", "第 {n} 步", n=number), self._parts[number].heading)), " · ")
+
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        part = self._parts[number]
+        return Section(self._heading(number), list(self._blocks(part, whole)), join(self._stated(part), GAP), number)
+
+    def _blocks(self, part: Part, whole: bool) -> Iterator[Block]:
+        for content in part.contents:
+            if not isinstance(content, Lines):
+                yield content
+                continue
+            yield working_table(values := content.values[: None if whole else MOST_ROWS], self.digits, content.title)
+            if more := len(content.values) - len(values):
+                rows = counted(more, "more row", "more rows", "行")
+                yield Note(
+                    say(
+                        "… and {rows}: --steps {n} shows them.",
+                        "……另有 {rows}，可用 --steps {n} 查看。",
+                        rows=rows,
+                        n="all" if part.step == "final" else part.step,
+                    ),
+                    "muted",
+                )
+
+    def summary(self, steps: Sequence[int]) -> list[Block]:
+        def outcome(step: int) -> Phrase:
+            last = self.values(step)[-12:]
+            return join(chain(value.symbol, "=", Numeral(shown(value, self.digits))) for value in last)
+
+        columns = (Column("", "label"), Column(say("Its last values", "最后算出的值"), "working"))
+        return [Table(columns, [Row((self._heading(step), outcome(step))) for step in steps])]
+
+    def closing(self, *, whole: bool = False) -> list[Section]:
+        return [Section(RESULT, list(self._blocks(self._parts["final"], whole)))] if "final" in self._parts else []
+
+    def values(self, step: Step) -> list[Quantity]:
+        return self._parts[step].values if step in self._parts else []
+
+    def record(self, number: int) -> dict[str, Any]:
+        return {}
+
+    def result(self) -> dict[str, Any]:
+        return {key: _as_data(value) for key, value in self._result.items()}
+
+    def without_slip(self) -> Work:
+        return type(self)(self.document.with_keys({"slip": None})) if self.keys.slip else self
+
+    def worksheet(self, steps: int = 0) -> Work:
+        return type(self)(self.document.with_keys({"slip": None}), for_worksheet=True)
+
+
+def _as_data(value: Any) -> Any:
+    """A result for JSON: a term is its number, a column a list, and any other grid a list of rows."""
+    if isinstance(value, Grid):
+        rows = [[value.at(i, j) for j in range(value.shape[1])] for i in range(value.shape[0])]
+        return _as_data(rows if value.shape[1] > 1 else value.cells())
+    if isinstance(value, dict):
+        return {key: _as_data(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_as_data, value))
+    number = value.value if isinstance(value, Term) else value
+    return float(number) if isinstance(number, Fraction) else number

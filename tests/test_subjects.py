@@ -1,0 +1,184 @@
+"""Checks that every subject must pass. A new folder under `nnstep/subjects` is tested here with no edit.
+
+They run on each bundled scenario, and on random ones: the variants that `make` draws of each algorithm's own.
+"""
+
+import csv
+import io
+import json
+import re
+import subprocess
+from fractions import Fraction
+from functools import cache
+from itertools import islice
+from xml.etree import ElementTree
+
+import docx
+import pptx
+import pytest
+import yaml
+from jsonschema import validate
+from PIL import Image
+
+from nnstep.catalog import algorithms, bundled, open_work, work_class
+from nnstep.core.problem import Problem
+from nnstep.core.text import plain
+from nnstep.homework.variants import variants
+from nnstep.library import scenario_schema
+from nnstep.page.blocks import Equation, Note, Table
+from nnstep.page.lesson import Lesson
+from nnstep.page.work import END
+from nnstep.terms.spell import Spelling
+from nnstep.tutor.blank import blank_sheet
+from nnstep.tutor.marker import marker_of
+from nnstep.tutor.questions import questions_of
+from nnstep.tutor.what_if import what_if
+from nnstep.tutor.why import explain
+from nnstep.writers.formats import FORMATS, render
+from tests.formulas import check_formula, check_working
+from tests.presenter.seat import Seat
+from tests.programs import need
+from tests.support import command
+
+SEEDS = (0, 1, 2)
+SCENARIOS = [*bundled(), *(f"{algorithm} {seed}" for algorithm in algorithms() for seed in SEEDS)]
+every_scenario = pytest.mark.parametrize("name", SCENARIOS)
+every_algorithm = pytest.mark.parametrize("name", algorithms())
+
+
+@cache
+def drawn(algorithm):
+    return variants(open_work(algorithm), len(SEEDS), 2027).scenarios
+
+
+def work_of(name):
+    algorithm, _, seed = name.partition(" ")
+    return open_work(drawn(algorithm)[int(seed)] if seed else name)
+
+
+def some_values(work):
+    """Of the first steps, the last and the result."""
+    steps = {*range(1, work.reach(3) + 1), work.reach(END), "final"}
+    return [value for step in steps for value in islice(work.each_value(step), 40)]
+
+
+@every_scenario
+def test_each_formula_gives_its_working_and_each_working_its_value(name):
+    work = work_of(name)
+    values = some_values(work)
+    assert values
+    for value in values:
+        check_formula(value, work.digits)
+        check_working(value, work.digits)
+
+
+@every_scenario
+def test_why_agrees_with_run(name):
+    work = work_of(name)
+    for value in some_values(work)[::5]:
+        (told,) = explain(work, value.id, 1).data("en")["values"]
+        assert (told["id"], told["value"]) == (value.id, float(value.value))
+        assert told["working"] == Spelling(value, work.digits).python
+
+
+@every_scenario
+def test_the_key_earns_full_marks(name):
+    work = work_of(name)
+    answers = dict(islice(questions_of(work).answers("en").items(), 150))
+    assert [mark.id for mark in marker_of(work).mark(answers) if mark.verdict == "right"] == list(answers) != []
+
+
+def steps_of_the_sheet(work):
+    """All that a worksheet says after its given values. Numbers are masked, except in headings and labels."""
+
+    def masked(phrase):
+        return re.sub(r"−?\d[\d./]*", "#", plain(phrase))
+
+    sections = list(Lesson(work, worksheet=True).handout().sections)
+    for section in sections[next(place for place, each in enumerate(sections) if each.step) :]:
+        yield plain(section.heading), masked(section.aside)
+        for block in section.blocks:
+            assert isinstance(block, Table | Note | Equation)
+            if not isinstance(block, Table):
+                yield masked(block.text if isinstance(block, Note) else block.maths)
+                continue
+            for row in block.rows:
+                cells = list(zip(block.columns, row.cells, strict=True))
+                assert not any(cell for column, cell in cells if column.kind in ("working", "value", "verdict"))
+                yield [plain(cell) if column.kind in ("label", "formula") else masked(cell) for column, cell in cells]
+
+
+@every_algorithm
+def test_a_worksheet_is_the_same_whatever_the_answers(name):
+    first, *others = works = [work_of(f"{name} {seed}") for seed in SEEDS]
+    assert len({json.dumps(questions_of(work).answers("en")) for work in works}) == len(works)
+    for other in others:
+        assert list(steps_of_the_sheet(other)) == list(steps_of_the_sheet(first))
+        assert blank_sheet(other, "en") == blank_sheet(first, "en")
+        for kind in ("json", "csv"):
+            assert render(Lesson(other, worksheet=True), kind) == render(Lesson(first, worksheet=True), kind)
+
+
+def pdf_text(file):
+    return subprocess.run([need("pdftotext"), "-", "-"], input=file, capture_output=True, check=True).stdout.decode()
+
+
+OPENERS = {
+    "json": json.loads,
+    "csv": lambda file: list(csv.reader(io.StringIO(file.decode("utf-8-sig")), strict=True))[1],
+    "pdf": pdf_text,
+    "docx": lambda file: docx.Document(io.BytesIO(file)).tables,
+    "pptx": lambda file: list(pptx.Presentation(io.BytesIO(file)).slides),
+    "svg": lambda file: list(ElementTree.fromstring(file)),
+    "png": lambda file: Image.open(io.BytesIO(file)).getbbox(),
+}
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@every_algorithm
+def test_every_export_opens(name, language):
+    lesson = Lesson(open_work(name), language)
+    for kind in FORMATS:
+        try:
+            opened = OPENERS.get(kind, bytes.decode)(render(lesson, kind))
+        except Problem as problem:
+            assert kind in ("svg", "png") and "figure" in str(problem)
+            continue
+        assert opened, kind
+        if isinstance(opened, str):
+            assert bool(re.search("结果|已知", opened)) == (language == "zh"), kind
+
+
+@every_algorithm
+def test_it_is_listed_documented_and_presented(name):
+    assert f" {name} " in command("list").out
+    assert all(key["description"] for key in work_class(name).schema(name)["properties"].values())
+    validate(yaml.safe_load(bundled()[name].read_bytes()), scenario_schema())
+    user = Seat(Lesson(open_work(name)))
+    screens = ["", user.screen]
+    while screens[-1] != screens[-2]:
+        screens.append(user.press("pagedown"))
+    assert user.controls.position.ended
+
+
+@pytest.mark.parametrize(
+    "name",
+    [name for name in algorithms() if name != "ensemble" and "pin" in work_class(name).schema(name)["properties"]],
+)
+def test_round_and_pin_decide_the_value_that_is_used(name):
+    value = next(value for value in open_work(name).values(1) if value.definition)
+    pinned = open_work(name, [f"pin={json.dumps({value.id: 0.625})}"])
+    assert next(other.value for other in pinned.values(1) if other.id == value.id) == Fraction(5, 8)
+    rounded = [value.value for value in open_work(name, ["round=1"]).values(1) if value.places is not None]
+    assert rounded and all(value * 10 % 1 == 0 for value in rounded)
+
+
+@pytest.mark.parametrize("name", algorithms())
+def test_what_if_changes_a_given_value(name):
+    work = open_work(name)
+    for given in work.givens():
+        cell = given.flat[0]
+        other = next((choice for choice in given.choices or () if choice != cell.value), cell.value + 1)
+        changed = what_if(work, f"{cell.name}={other}", cell.step)
+        assert [each.flat[0].value for each in changed.givens() if each.key == given.key] == [other]
+    assert what_if(work, "digits=7").digits == 7
