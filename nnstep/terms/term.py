@@ -130,6 +130,8 @@ class Quantity(Term):
     """Typed by the user, and so shown in full."""
     named: bool = True
     """False for a value with no id of its own, which cannot be asked about: the rest of a long sum, say."""
+    whole: bool = False
+    """A count, which JSON writes as an integer."""
     dated: bool = False
     """Printed with its step when another step reads it: o3(2)."""
     previous: bool = False
