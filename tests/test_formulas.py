@@ -80,7 +80,7 @@ def test_a_sum_may_leave_out_the_diagonal_and_be_nested():
     def others(i):
         return (j for j in units if j != i)
 
-    assert printed(sigma("j", others(0), lambda j: w.at(0, j) * s.at(j, 0))) == "Σ w1ⱼ·sⱼ"
+    assert printed(sigma("j", others(0), lambda j: w.at(0, j) * s.at(j, 0))) == "Σ w₁ⱼ·sⱼ"
     pairs = sigma("i", units, lambda i: sigma("j", others(i), lambda j: w.at(i, j) * s.at(i, 0) * s.at(j, 0)))
     assert printed(-(Fraction(1, 2) * pairs)) == "−0.5·(Σ Σ wᵢⱼ·sᵢ·sⱼ)"
     states = s.cells()

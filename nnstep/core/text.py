@@ -105,7 +105,7 @@ def plain(phrase: Phrase, language: Language = "en") -> str:
 
 
 RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-LOWERED = {"i": "ᵢ", "j": "ⱼ", "k": "ₖ"}
+LOWERED = str.maketrans("ijk0123456789", "ᵢⱼₖ₀₁₂₃₄₅₆₇₈₉")
 OPENERS, CLOSERS = frozenset("([{⟨"), frozenset(")]}⟩")
 """Brackets, which are signs of their own once a line has been broken between them."""
 _SIGNS = {",": ", ", "Σ": "Σ ", "Π": "Π "} | {mark: mark for mark in ("×", "·", "…", *OPENERS, *CLOSERS)}
@@ -120,7 +120,7 @@ def _linear(maths: Maths, language: Language) -> str:
         case Chain(parts):
             return "".join("−" if is_negation(parts, i) else _linear(part, language) for i, part in enumerate(parts))
         case Symbol(base, _, above, argument):
-            below = "".join(LOWERED.get(letter, letter) for letter in maths.below)
+            below = maths.below if set("ijk").isdisjoint(maths.below) else maths.below.translate(LOWERED)
             link = "_" if below[:1].isascii() and below[:1].isalpha() else ""
             return visible(base + above.translate(RAISED) + link + below) + (argument and f"({argument})")
         case Word(text):

@@ -24,7 +24,7 @@ _SPELLED = {
     **{letter: name for name, letter in GREEK.items()},
 }
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+(?=([0-9]?))")
-_LOWERED = re.compile("(?:(?<=[^\\d,_])())?[ᵢⱼₖ]+")
+_LOWERED = re.compile("(?:(?<=[^\\d,_])())?[ᵢⱼₖ₀-₉]+(?:,[ᵢⱼₖ₀-₉]+)*")
 _CHANGE = re.compile(r"Δ(?=[^\W\d_])")
 _PRODUCT = re.compile("(?<=[α-ω])(?=[A-Za-zα-ω])")
 
