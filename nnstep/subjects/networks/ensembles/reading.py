@@ -14,9 +14,10 @@ from nnstep.reading.group import read_keys
 from nnstep.reading.keys import Keys
 from nnstep.subjects.networks.reading.checks import read_leniently
 from nnstep.subjects.networks.reading.idle import idle_among, idle_keys, without
-from nnstep.subjects.networks.reading.keys import BackpropKeys, Ensemble, EnsembleKeys, NetworkKeys
+from nnstep.subjects.networks.reading.keys import Ensemble, EnsembleKeys, keys_of
 from nnstep.subjects.networks.reading.setup import Setup
 
+_BACKPROP, _FORWARD = keys_of("backprop").keys, keys_of("forward").keys
 _SHARED_ONLY = ("samples", "sequences", "data", "predict", *Keys.keys)
 
 
@@ -38,7 +39,7 @@ def without_idle_keys(document: Document) -> Document:
 
 
 def _idle(document: Document, keys: Ensemble, setups: list[Setup]) -> list[Fault]:
-    shared = [key for key in map(fold, document.data) if key in BackpropKeys.keys]
+    shared = [key for key in map(fold, document.data) if key in _BACKPROP]
     faults = list(idle_among(keys.members, shared, setups))
     # Bagging draws from each member's seed, and the held-out rows are drawn from the shared one.
     seeded = set[KeyPath](("members", index, "seed") for index in range(len(setups)) if keys.bagging)
@@ -49,7 +50,7 @@ def _idle(document: Document, keys: Ensemble, setups: list[Setup]) -> list[Fault
 
 def _read(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
     """A member with no key of training only runs forward. Its seed is `seed` plus its place."""
-    shared = {fold(key): value for key, value in document.data.items() if fold(key) in BackpropKeys.keys}
+    shared = {fold(key): value for key, value in document.data.items() if fold(key) in _BACKPROP}
     own = {key: value for key, value in document.data.items() if fold(key) not in shared.keys() - Keys.keys.keys()}
     keys = read_keys(EnsembleKeys, own, [_weights, lambda keys: _misplaced(keys, shared)])
     (seed,) = each(whole(0, 10**11), [("seed", shared.get("seed", "0"))])
@@ -57,7 +58,7 @@ def _read(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
     for index, member in enumerate(keys.members):
         member = {fold(key): value for key, value in member.items()}
         data = shared | {"seed": str(seed + index)} | member
-        trained = any(key not in NetworkKeys.keys and key in BackpropKeys.keys for key in data)
+        trained = any(key not in _FORWARD and key in _BACKPROP for key in data)
         try:
             setups.append(read_leniently("backprop" if trained else "forward", replace(document, data=data), seed))
         except Problem as problem:

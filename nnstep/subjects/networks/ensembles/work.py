@@ -22,7 +22,7 @@ from nnstep.subjects.networks.lesson.course import numbered
 from nnstep.subjects.networks.lesson.stopping import why_stopped
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
-from nnstep.subjects.networks.reading.keys import BackpropKeys, EnsembleKeys
+from nnstep.subjects.networks.reading.keys import EnsembleKeys, keys_of
 from nnstep.terms.term import Quantity, Step
 
 MOST_MEMBERS = 5
@@ -53,7 +53,7 @@ class EnsembleWork(Work):
     @classmethod
     def schema(cls, algorithm: str) -> dict[str, Any]:
         schema = EnsembleKeys.schema()
-        return schema | {"properties": BackpropKeys.schema()["properties"] | schema["properties"]}
+        return schema | {"properties": keys_of("backprop").schema()["properties"] | schema["properties"]}
 
     def _member(self, index: int, first_step: int) -> NetworkWork | NetworkWorksheet:
         setup = self.setups[index]

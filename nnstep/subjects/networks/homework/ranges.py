@@ -52,8 +52,8 @@ def alike(values: Sequence[Fraction], widened: int, *, signed: bool = True, zero
 
 
 def cells(course: Course, vary: NetworkVary, terms: Concessions, *, same_samples: bool) -> list[Cell]:
-    dual = course.setup.get("form") == "dual"  # It starts from w = 0.
-    given, rate = givens(course), course.setup.get("learning_rate")
+    dual = course.keys.form == "dual"  # It starts from w = 0.
+    given, rate = givens(course), course.keys.learning_rate
     x, d = given[X], given[D]
     groups = {
         "weights": [] if dual else list(_parameters(course, "weight", "", terms)),
@@ -99,7 +99,7 @@ def _parameters(course: Course, slot: str, offset: str, terms: Concessions) -> I
     if any(given):
         values = alike(given, terms.widened, zero=course.names.one_layer and 0 in given)
     else:  # A start from zeros has a net of 0 at once.
-        values = alike([_TENTH, Fraction(min(course.setup.get("learning_rate", 1), 2))], terms.widened)
+        values = alike([_TENTH, Fraction(min(course.keys.learning_rate or 1, 2))], terms.widened)
     if terms.finer and (step := step_of(values)) >= _TENTH:
         values = tuple(
             value for value in stepped(values[0], values[-1], _TENTH if step > _TENTH else _STEPS[-1]) if value

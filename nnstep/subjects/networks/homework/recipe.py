@@ -67,7 +67,7 @@ class Networks(Recipe[Candidate]):
         self._check_size(work)
         course, self.vary = work.course, work.course.keys.vary or NetworkVary()
         self.document, self.end, self.negotiable = work.document, course.run.last, course.keys.vary is None
-        self.dual, self.perceptron = course.setup.get("form") == "dual", course.model.plan.verifies
+        self.dual, self.perceptron = course.keys.form == "dual", course.model.plan.verifies
         self.long = not self.perceptron and (self.end.step > HORIZON or bool(course.model.plan.until_loss))
         self.cells = cells(course, self.vary, terms, same_samples=member or self.long)
         self.same_inputs = all(len(cell.values) == 1 for cell in self.cells if cell.slot == X)
@@ -88,7 +88,7 @@ class Networks(Recipe[Candidate]):
             self.steps = min(longest * 3 // 2 + 1, 4 * MOST_STEPS)
         self._measure_original()
 
-        plain_backprop = course.setup.algorithm == "backprop" and course.setup.get("network") == "feedforward"
+        plain_backprop = course.setup.algorithm == "backprop" and course.keys.network == "feedforward"
         self.guaranteed = self.perceptron or (plain_backprop and not self.long and not member)
         self.slips = self._possible_slips() if self.guaranteed else []
         self.conditions = _CONDITIONS | {name: search.shows(name) for name in self.slips} | _LAST
@@ -235,7 +235,7 @@ class Networks(Recipe[Candidate]):
 
     def eased(self, terms: Concessions, condition: str) -> Concessions | None:
         """Small changes hide a slip, and large ones make the numbers run away: both are the rate's doing."""
-        rate = Fraction(terms.rate or self.course.setup.get("learning_rate", 0))
+        rate = Fraction(terms.rate or self.course.keys.learning_rate or 0)
         if rate and not self.vary.gives("learning_rate"):
             if condition == "updated-weights" and rate < _BOLD_RATE and self.end.stopped != "diverged":
                 return _with_rate(terms, _BOLD_RATE, search.shows(condition))

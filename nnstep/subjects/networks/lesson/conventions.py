@@ -99,9 +99,9 @@ def convention_table(entries: Sequence[tuple[str, Phrase, bool]]) -> Table:
     return Table((Column(say("In force", "本例的约定")), Column(say("Key", "对应的键"), "label")), rows)
 
 
-def _choice(course: Course, key: str, value: object = None) -> Convention:
+def _choice(course: Course, key: str, value: object) -> Convention:
     fields = {slot: course.whole_name(slot, course.last) for slot in ("signal", "net", "loss")}
-    en, zh = _CHOICES[key, course.setup.get(key) if value is None else value]
+    en, zh = _CHOICES[key, value]
     return key, say(en, zh, rate=course.names.plain("rate"), momentum=course.names.plain("momentum"), **fields)
 
 
@@ -200,12 +200,12 @@ def _connections(course: Course) -> Iterator[Convention]:
                 n=course.keys.seed,
             ),
         )
-    if course.model.reports_loss and course.setup.get("loss"):
-        yield _choice(course, "loss")
+    if course.model.reports_loss and (course.setup.descends or not names.one_layer):
+        yield _choice(course, "loss", course.keys.loss)
 
 
 def _memory(course: Course) -> Iterator[Convention]:
-    kind, gain = course.network.kind, course.setup.get("context_gain")
+    kind, gain = course.network.kind, course.keys.context_gain
     if isinstance(kind, Elman):
         start = join(map(course.typed, kind.start)) if kind.start else 0
         yield (
@@ -230,27 +230,29 @@ def _memory(course: Course) -> Iterator[Convention]:
 
 
 def _learning(course: Course) -> Iterator[Convention]:
-    get = course.setup.get
-    if get("signal"):
-        yield _choice(course, "signal", "wrong" if get("signal") == "target" and course.model.plan.verifies else None)
-    if get("delta"):
-        yield _choice(course, "delta")
-    if get("momentum"):
+    keys, rule = course.keys, course.setup.rule
+    if rule and rule.target_signal:
+        yield _choice(
+            course, "signal", "wrong" if keys.signal == "target" and course.model.plan.verifies else keys.signal
+        )
+    if not rule:
+        yield _choice(course, "delta", keys.delta)
+    if keys.momentum:
         yield (
             "momentum",
             say(
                 "Each change adds {a} of the one before.",
                 "每个调整量都加上上一次调整量的 {a} 倍。",
-                a=course.typed(get("momentum")),
+                a=course.typed(keys.momentum),
             ),
         )
-        yield _choice(course, "damped_momentum")
+        yield _choice(course, "damped_momentum", keys.damped_momentum)
     if isinstance(course.network.kind, Elman):
-        yield _choice(course, "through_time")
+        yield _choice(course, "through_time", keys.through_time)
 
 
 def _schedule(course: Course) -> Iterator[Convention]:
-    plan, order = course.model.plan, course.setup.get("order", "cycle")
+    plan, order = course.model.plan, course.keys.order
     if plan.shuffle_seed is not None:
         yield (
             "shuffle",
@@ -267,11 +269,11 @@ def _schedule(course: Course) -> Iterator[Convention]:
         )
     elif order != "cycle" or (len(plan.order) > 1 and not course.network.kind.memory):
         yield "order" if course.names.one_layer else "shuffle", _choice(course, "order", order)[1]
-    if course.setup.get("batch") is not None and not course.network.through_time and len(plan.order) > 1:
+    if course.setup.descends and not course.network.through_time and len(plan.order) > 1:
         every = counted(plan.batch, "sample", "samples", "个样本") if plan.batch > 1 else say("sample", "1 个样本")
         yield "batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every)
     if plan.batch > 1 or course.network.through_time:
-        yield _choice(course, "batch_mean")
+        yield _choice(course, "batch_mean", course.keys.batch_mean)
     epochs = counted(plan.epochs, "epoch", "epochs", "轮")
     verified = say(
         "All samples are verified after each epoch, for at most {n}.", "每一轮结束后检验全部样本，最多 {n}。", n=epochs

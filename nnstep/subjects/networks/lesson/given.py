@@ -22,12 +22,12 @@ MOST_SAMPLES, FIRST_SAMPLES, MOST_GRAM = 16, 6, 10
 
 def settings(course: Course) -> list[Phrase]:
     """η and its like."""
-    get, name = course.setup.get, course.names.plain
+    keys, name = course.keys, course.names.plain
     pairs = [
-        (name("rate"), get("learning_rate")),
-        (name("momentum"), get("momentum") or None),
-        (Symbol("λ"), get("steepness")),
-        (Symbol("g"), get("context_gain")),
+        (name("rate"), keys.learning_rate),
+        (name("momentum"), keys.momentum or None),
+        (Symbol("λ"), keys.steepness),
+        (Symbol("g"), keys.context_gain),
     ]
     return [equals(symbol, course.typed(value)) for symbol, value in pairs if value is not None]
 

@@ -75,7 +75,7 @@ def _is_plain(course: Course) -> bool:
     network = course.network
     simple = type(network) is Network and type(network.kind) in (Kind, FunctionalLink)
     coupled = any(any(layer.products) or layer.activation.name == "softmax" for layer in course.layers)
-    summed = course.model.plan.batch > 1 or course.setup.get("loss") == "cross-entropy"
+    summed = course.model.plan.batch > 1 or course.keys.loss == "cross-entropy"
     return simple and not (coupled or summed or (course.names.symbols["bias_unit"] and not course.names.one_layer))
 
 

@@ -116,7 +116,7 @@ def _cycle(course: Course) -> list[Phrase]:
     ]
     # The convergence theorem needs exact work, every sample presented, and a signal for every error.
     zero_targets = (model.samples.d == 0).any() and (
-        course.setup.get("signal") == "target" or course.keys.dead_zone is not None
+        course.keys.signal == "target" or course.keys.dead_zone is not None
     )
     if model.by_hand or model.pins or zero_targets or set(model.plan.order) != set(model.plan.training):
         return sentences

@@ -15,7 +15,7 @@ from nnstep.reading.group import read_keys
 from nnstep.subjects.networks.activations import SIGMOIDS, THRESHOLDS
 from nnstep.subjects.networks.kinds import KINDS, Elman
 from nnstep.subjects.networks.reading.idle import idle_keys, ignored
-from nnstep.subjects.networks.reading.keys import LearnerKeys, keys_of
+from nnstep.subjects.networks.reading.keys import Settings, keys_of
 from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.reading.values import MOST_STEPS
 
@@ -34,7 +34,7 @@ def read_leniently(algorithm: str, document: Document, split_seed: int | None = 
     """The scenario, checked for all but idle keys."""
     setups: list[Setup] = []
 
-    def run(check: Callable[[Setup], Iterable[Fault]], keys: LearnerKeys) -> Iterable[Fault]:
+    def run(check: Callable[[Setup], Iterable[Fault]], keys: Settings) -> Iterable[Fault]:
         setups.append(setups[0] if setups else Setup(algorithm, keys, document, split_seed))
         return check(setups[0])
 
@@ -66,11 +66,15 @@ def _miscount(wanted: int, found: int) -> Phrase:
 
 
 def _kind_keys(setup: Setup) -> Iterator[Fault]:
-    chosen = setup.get("network", "feedforward")
+    chosen = setup.keys.network
     for key, owner in {key: name for name, kind in reversed(KINDS.items()) for key in kind.keys}.items():
         if setup.keys.gives(key) and key not in KINDS[chosen].keys:
             yield ignored(key, " / ".join(f"`network: {n}`" for n in KINDS if key in KINDS[n].keys), ("network",))
-        elif key in ("functions", "delays") and key in KINDS[chosen].keys and not setup.get(key):
+        elif (
+            key in ("functions", "delays")
+            and key in KINDS[chosen].keys
+            and not (setup.keys.functions if key == "functions" else setup.keys.delays)
+        ):
             cause = say("This kind of network needs `{key}`.", "这种网络需要 `{key}`。", key=key)
             yield Fault(
                 cause,
@@ -92,7 +96,7 @@ def _shapes(setup: Setup) -> Iterator[Fault]:
     if (
         not setup.rule
         and setup.sizes_listed
-        and (size := setup.get("layers")[0].units) not in (kind.inputs, len(kind.columns))
+        and (size := setup.keys.layers[0].units) not in (kind.inputs, len(kind.columns))
     ):
         remedy = say("The first size is the number of inputs.", "第一个数是输入的个数。")
         yield Fault(_miscount(kind.inputs, size), remedy, ("layers", 0), setup.dataset.key)
@@ -106,7 +110,7 @@ def _shapes(setup: Setup) -> Iterator[Fault]:
 
 def _activations(setup: Setup) -> Iterator[Fault]:
     keys, algorithm = setup.keys, setup.algorithm
-    if setup.rule and not setup.rule.activation and not keys.activation and setup.get("signal") != "target":
+    if setup.rule and not setup.rule.activation and not keys.activation and setup.keys.signal != "target":
         cause = say(
             "Books differ on this rule's activation, so it must be given.",
             "各教材对这一规则的激活函数说法不一，必须指明。",
@@ -138,7 +142,7 @@ def _activations(setup: Setup) -> Iterator[Fault]:
 
 
 def _used(setup: Setup) -> set[str]:
-    return {name for spec in setup.specs for name in spec.activation_names} | {setup.get("input_activation")}
+    return {name for spec in setup.specs for name in spec.activation_names} | {setup.keys.input_activation}
 
 
 def _thresholds(setup: Setup) -> Iterator[Fault]:
@@ -158,7 +162,7 @@ def _thresholds(setup: Setup) -> Iterator[Fault]:
 def _targets(setup: Setup) -> Iterator[Fault]:
     data, last = setup.dataset, setup.specs[-1]
     d, needed = data.samples.d, setup.algorithm == "backprop" or (setup.rule and setup.rule.taught)
-    if not len(d) and (needed or setup.get("signal") == "target" or setup.get("until_loss") is not None):
+    if not len(d) and (needed or setup.keys.signal == "target" or setup.keys.until_loss is not None):
         remedy = say(
             "Give each sample a `d`, or `data` a `target`.", "请给每个样本写上 `d`，或在 `data` 中写 `target`。"
         )
@@ -203,7 +207,7 @@ def _loss(setup: Setup) -> Iterator[Fault]:
     d = setup.dataset.samples.d
     if setup.keys.gives("loss") and not len(d):
         yield ignored("loss", say("targets", "期望输出"), setup.dataset.key)
-    if setup.get("loss") != "cross-entropy":
+    if setup.keys.loss != "cross-entropy":
         return
     names, key = set(setup.specs[-1].activation_names), setup.specs[-1].lookup("activation")[1]
     if names not in ({"sigmoid"}, {"softmax"}) or setup.algorithm == "lms":
@@ -225,19 +229,19 @@ def _loss(setup: Setup) -> Iterator[Fault]:
 def _fixed(setup: Setup) -> Iterator[Fault]:
     if setup.kind.columns:
         present = {layer.offset for layer in setup.layers} | {"distortion" for s in setup.specs if s.own.distortion}
-        yield from (ignored("fixed", f"`{name}`") for name in setup.get("fixed", ()) if name not in present)
+        yield from (ignored("fixed", f"`{name}`") for name in setup.keys.fixed if name not in present)
 
 
 def _order(setup: Setup) -> Iterator[Fault]:
-    order, count = setup.get("order", "cycle"), len(setup.dataset.samples)
+    order, count = setup.keys.order, len(setup.dataset.samples)
     if isinstance(order, tuple):
         if max(order) > count:
             cause = say("There is no sample {n}.", "没有第 {n} 个样本。", n=max(order))
             yield Fault(cause, say("Use 1 to {n}.", "请用 1 到 {n}。", n=count), ("order",), setup.dataset.key)
-        if setup.get("shuffle") or setup.plan.held_out:
+        if setup.keys.shuffle or setup.plan.held_out:
             yield _clash(
                 "order",
-                "shuffle" if setup.get("shuffle") else "data",
+                "shuffle" if setup.keys.shuffle else "data",
                 say("each picks the samples", "两者都要决定样本的取法"),
             )
     elif order != "cycle" and setup.algorithm != "perceptron":
@@ -250,16 +254,16 @@ def _order(setup: Setup) -> Iterator[Fault]:
 
 
 def _sequences(setup: Setup) -> Iterator[Fault]:
-    if setup.get("sequences") and not setup.kind.memory:
+    if setup.keys.sequences and not setup.kind.memory:
         yield ignored("sequences", "`network: elman` / `jordan` / `time-delay`", ("network",))
-    if setup.get("shuffle") and setup.kind.memory and not setup.get("sequences"):
+    if setup.keys.shuffle and setup.kind.memory and not setup.keys.sequences:
         yield _clash("shuffle", "network", say("the samples are one sequence", "这些样本是一个有先后次序的序列"))
-    if setup.get("through_time") and setup.keys.gives("batch") and (setup.get("batch") or setup.get("sequences")):
+    if setup.keys.through_time and setup.keys.gives("batch") and (setup.keys.batch or setup.keys.sequences):
         yield _clash("batch", "through_time", say("each sequence makes one update", "每个序列只更新一次"))
 
 
 def _dual(setup: Setup) -> Iterator[Fault]:
-    if setup.get("form") != "dual":
+    if setup.keys.form != "dual":
         return
     if any(weight != 0 for row in setup.specs[0].weights for weight in row):
         yield _clash("weights", "form", say("the dual form starts from w = 0", "对偶形式从 w = 0 开始"))

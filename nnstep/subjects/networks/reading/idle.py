@@ -20,7 +20,7 @@ def ignored(key: str, needs: Phrase, other: KeyPath = ()) -> Fault:
 
 
 def idle_keys(setup: Setup) -> Iterator[Fault]:
-    keys, get = setup.keys, setup.get
+    keys = setup.keys
     sums = [spec.own for spec in setup.specs if not all(spec.products)]
     offset_is_read = any(not (own.bias or own.threshold) for own in sums)
     shared = {
@@ -30,9 +30,9 @@ def idle_keys(setup: Setup) -> Iterator[Fault]:
         "rows": any(not spec.own.rows for spec in setup.specs),
     }
     yield from (_overridden(key, "layers") for key, is_read in shared.items() if keys.gives(key) and not is_read)
-    if get("batch_mean") and not (keys.gives("batch") or get("through_time")):
+    if keys.batch_mean and not (keys.gives("batch") or keys.through_time):
         yield ignored("batch_mean", "`batch`")
-    if get("damped_momentum") and not keys.gives("momentum"):
+    if keys.damped_momentum and not keys.gives("momentum"):
         yield ignored("damped_momentum", "`momentum`")
     if keys.gives("seed") and not (setup.draws_weights or setup.draws_samples):
         drawn = say("`shuffle`, `data.test` or drawn weights", "`shuffle`、`data.test` 或随机生成的权值")

@@ -1,8 +1,12 @@
-"""The keys of one-layer rules, networks and ensembles. Each algorithm has just the keys that it uses."""
+"""The keys of one-layer rules, networks and ensembles.
+
+Keys are declared in groups. `Settings` has them all, with their defaults, and each algorithm accepts some groups.
+"""
 
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import cache
 from typing import Annotated, Any
 
 from nnstep.core.text import say
@@ -51,7 +55,7 @@ class NetworkVary(Vary):
     updates: Count = key(None, "A perceptron's updates: a number, or `[least, most]`.")
 
 
-class LearnerKeys(Keys):
+class SharedKeys(Keys):
     """Keys of every one-layer rule and network."""
 
     samples: Annotated[Samples | None, SAMPLES] = key(None, "`[{x: [1, 0], d: 1}, …]`; `d` is a number or a list.")
@@ -74,7 +78,7 @@ class LearnerKeys(Keys):
 
 
 class Training(Group):
-    learning_rate: Positive = key(..., "η.")
+    learning_rate: Annotated[Fraction | None, f.reading(f.positive, f.NUMBER_SCHEMA)] = key(..., "η.")
     epochs: Annotated[int, counting(0, v.MOST_STEPS)] = key(
         1, "The most passes. Default 1; 1000 for a perceptron. With 0 the weights are only used."
     )
@@ -94,17 +98,17 @@ class OpenEnded(Group):
     shuffle: Flag = key(False, "Present the samples in a new order each epoch.")
 
 
-class Descent(Measured, OpenEnded):
+class Descent(Group):
     batch: v.BatchSize = key(1, "Samples to an update: a number, or `all`.")
     batch_mean: Flag = key(False, "Average a batch's changes. By default they are summed.")
     momentum: Share = key(Fraction(0), "The share of the last change that is added to this one.")
     damped_momentum: Flag = key(False, "Multiply the rest of each change by 1 − `momentum`, as Hagan does.")
 
 
-class RuleKeys(Training, LearnerKeys):
+class RuleKeys(Group):
     """Keys of every one-layer rule."""
 
-    weights: v.Weights = key(None, "A list, or one list a unit. Default: zeros.")
+    weights: v.RuleWeights = key(None, "A list, or one list a unit. Default: zeros.")
     order: v.Order = key("cycle", "`cycle`, a perceptron's `repeat` or `restart`, or one epoch's sample numbers.")
 
 
@@ -114,22 +118,10 @@ class Targeted(Group):
     )
 
 
-class PerceptronKeys(Targeted, RuleKeys):
+class PerceptronKeys(Group):
     form: Annotated[str, choosing("primal", "dual")] = key(
         "primal", "`dual` learns one α a sample, from the Gram matrix."
     )
-
-
-class PlainRuleKeys(OpenEnded, RuleKeys):
-    pass
-
-
-class TargetedRuleKeys(Targeted, PlainRuleKeys):
-    pass
-
-
-class DescentRuleKeys(Descent, RuleKeys):
-    pass
 
 
 class LayerKeys(Group):
@@ -165,13 +157,13 @@ _LAYERS = f.Reading(_layers, lambda: f.list_of({"anyOf": [LayerKeys.schema(), {"
 _MEMBERS = f.reading(_members, {"anyOf": [f.list_of({"type": "object"}), {"type": "integer"}]})
 
 
-class NetworkKeys(Measured, LearnerKeys):
+class NetworkKeys(Group):
     """Keys of `forward` and `backprop`."""
 
     layers: Annotated[list[LayerKeys], _LAYERS] = key(
         ..., "The layers, hidden first; or their sizes, inputs first: `[3, 2, 1]`."
     )
-    weights: dict[str, Real] = key({}, "Weights, biases and thresholds by their printed names: `{w14: 0.2}`.")
+    weights: v.NamedWeights = key(None, "Weights, biases and thresholds by their printed names: `{w14: 0.2}`.")
     network: Annotated[str, choosing(*KINDS)] = key("feedforward", "The kind, which decides what a layer reads.")
     input_activation: Annotated[str, choosing(*activations.NAMES)] = key("", "Applied to the inputs.")
     functions: Names = key([], "For `functional-link`: `[x1, x2, x1*x2]`.")
@@ -183,7 +175,7 @@ class NetworkKeys(Measured, LearnerKeys):
     )
 
 
-class BackpropKeys(Training, Descent, NetworkKeys):
+class BackpropKeys(Group):
     delta: Annotated[str, choosing("error", "gradient")] = key("error", "δ = −∂E/∂net, or with `gradient` +∂E/∂net.")
     through_time: Flag = key(False, "Back-propagate through each whole sequence, and update once for it.")
 
@@ -205,14 +197,33 @@ class EnsembleKeys(Ensemble, Keys):
     pass
 
 
-def keys_of(algorithm: str) -> type[LearnerKeys]:
-    if (rule := RULES.get(algorithm)) is None:
-        return BackpropKeys if algorithm == "backprop" else NetworkKeys
+class Settings(
+    BackpropKeys, NetworkKeys, PerceptronKeys, Targeted, RuleKeys, Descent, OpenEnded, Measured, Training, SharedKeys
+):
+    """The settings of a rule or a network. A key that the algorithm does not accept has its default."""
+
+
+def _groups(algorithm: str) -> list[type[Group]]:
+    if algorithm == "forward":
+        return [Measured, NetworkKeys]
+    if algorithm == "backprop":
+        return [OpenEnded, Measured, NetworkKeys, Descent, Training, BackpropKeys]
     if algorithm == "perceptron":
-        return PerceptronKeys
-    return DescentRuleKeys if rule.descends else TargetedRuleKeys if rule.target_signal else PlainRuleKeys
+        return [Training, RuleKeys, Targeted, PerceptronKeys]
+    if RULES[algorithm].descends:
+        return [Training, RuleKeys, OpenEnded, Measured, Descent]
+    return [Training, RuleKeys, OpenEnded, *([Targeted] if RULES[algorithm].target_signal else [])]
 
 
-def setting(keys: Group, name: str, otherwise: Any = None) -> Any:
-    """A key that only some algorithms have."""
-    return getattr(keys, name) if name in type(keys).keys else otherwise
+@cache
+def keys_of(algorithm: str) -> type[Settings]:
+    """`Settings`, accepting only this algorithm's keys."""
+
+    class Accepted(Settings):
+        pass
+
+    groups: list[type[Group]] = [SharedKeys, *_groups(algorithm)]
+    Accepted.keys = {name: entry for group in groups for name, entry in group.keys.items()}
+    if algorithm == "forward":
+        Accepted.learning_rate = None
+    return Accepted

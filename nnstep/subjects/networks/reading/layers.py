@@ -20,7 +20,7 @@ from nnstep.subjects.networks.activations import Activation
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.kinds import Kind
 from nnstep.subjects.networks.notation import Names, symbol_of
-from nnstep.subjects.networks.reading.keys import LayerKeys, LearnerKeys, setting
+from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
 from nnstep.subjects.networks.reading.values import PerUnit
 from nnstep.subjects.networks.units import Layer
 from nnstep.terms.grid import Matrix, constant
@@ -43,7 +43,7 @@ def disagree(cause: Phrase, remedy: Phrase, key: KeyPath, other: KeyPath) -> Pro
 class Spec:
     """One layer's keys, with the scenario's own standing in for those that it leaves out."""
 
-    keys: LearnerKeys
+    keys: Settings
     own: LayerKeys
     path: KeyPath
     default_unit: str
@@ -79,7 +79,7 @@ class Spec:
     def lookup(self, name: str) -> tuple[PerUnit | None, KeyPath]:
         if (value := getattr(self.own, name)) is not None:
             return value, (*self.path, name)
-        return setting(self.keys, name), (name,)
+        return getattr(self.keys, name, None), (name,)
 
     def per_unit(self, name: str) -> tuple[Any, ...] | None:
         value, key = self.lookup(name)
@@ -155,7 +155,7 @@ class Spec:
 
     def with_offset(self, layer: Layer, offset: str) -> Layer:
         present = {"weight": "weight", "offset": offset, "distortion": "distortion" if self.own.distortion else ""}
-        fixed = ("", *setting(self.keys, "fixed", ()))
+        fixed = ("", *self.keys.fixed)
         return replace(layer, offset=offset, learned=tuple(slot for slot, name in present.items() if name not in fixed))
 
     def _refuse_width(self, number: int, kind: Kind) -> None:
@@ -182,7 +182,7 @@ class Spec:
         raise disagree(cause, remedy, (*self.path, "weights"), source)
 
 
-def activation(name: str, keys: LearnerKeys, symbols: dict[str, str]) -> Activation:
+def activation(name: str, keys: Settings, symbols: dict[str, str]) -> Activation:
     if name in activations.THRESHOLDS:
         printed = symbols["activation"] if name == "sign" or "activation" in keys.notation else ""
         return activations.thresholded(name, keys.at_zero, keys.dead_zone, printed)

@@ -20,7 +20,7 @@ from nnstep.subjects.networks.losses import LOSSES, Loss
 from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.notation import Names
 from nnstep.subjects.networks.reading.dataset import Dataset, read_dataset, scaling, split
-from nnstep.subjects.networks.reading.keys import LayerKeys, LearnerKeys, setting
+from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
 from nnstep.subjects.networks.reading.layers import (
     Spec,
     activation,
@@ -44,17 +44,19 @@ PERCEPTRON_EPOCHS = 1000
 @dataclass(frozen=True)
 class Setup:
     algorithm: str
-    keys: LearnerKeys
+    keys: Settings
     document: Document
     split_seed: int | None = None
     """An ensemble's members have seeds of their own, and all hold out the same rows."""
 
-    def get(self, key: str, otherwise: Any = None) -> Any:
-        return setting(self.keys, key, otherwise)
-
     @property
     def rule(self) -> Rule | None:
         return RULES.get(self.algorithm)
+
+    @property
+    def descends(self) -> bool:
+        """Whether the weights follow the gradient of the loss."""
+        return self.rule.descends if self.rule else self.algorithm == "backprop"
 
     @cached_property
     def symbols(self) -> dict[str, str]:
@@ -67,21 +69,21 @@ class Setup:
 
     @cached_property
     def _uncoded(self) -> Dataset:
-        sources = [key for key in ("samples", "sequences", "data") if self.get(key)]
+        keys = self.keys
+        given = {"samples": keys.samples, "sequences": keys.sequences, "data": keys.data}
+        sources = [key for key, value in given.items() if value]
         if len(sources) > 1:
             cause = say("The samples are given twice.", "样本给出了两次。")
             raise disagree(
                 cause, say("Keep one of the two keys.", "这两个键请只留一个。"), (sources[1],), (sources[0],)
             )
-        if not sources:
-            remedy = say(
-                "Add `samples: [{{x: [1, 0], d: 1}}]`, or `data`.",
-                "请加上 `samples: [{{x: [1, 0], d: 1}}]` 或 `data`。",
-            )
+        if keys.data:
+            return read_dataset(keys.data, self.document.folder)
+        if not (samples := keys.samples or keys.sequences):
+            example = "`samples: [{x: [1, 0], d: 1}]`"
+            remedy = say("Add {example}, or `data`.", "请加上 {example} 或 `data`。", example=example)
             f.reject(say("`samples` is missing.", "缺少 `samples`。"), remedy)
-        if self.keys.data:
-            return read_dataset(self.keys.data, self.document.folder)
-        return Dataset(self.get(sources[0]), (sources[0],))
+        return Dataset(samples, (sources[0],))
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -100,7 +102,7 @@ class Setup:
     def specs(self) -> list[Spec]:
         if self.rule:
             return [Spec(self.keys, self._one_layer(), (), "sum", self.rule.activation or "linear")]
-        layers, multiplies = list(enumerate(self.get("layers"))), self.get("network") == "product-unit"
+        layers, multiplies = list(enumerate(self.keys.layers)), self.keys.network == "product-unit"
         if not (layers := layers[self.sizes_listed :]):
             cause = say("This gives the inputs and no layer.", "这里只有输入，没有任何一层。")
             f.reject(cause, say("List the inputs first: [2, 1].", "请先写输入个数：[2, 1]。"), "layers")
@@ -111,7 +113,7 @@ class Setup:
         ]
 
     def _one_layer(self) -> LayerKeys:
-        if weights := self.get("weights"):
+        if weights := self.keys.weights:
             return LayerKeys(weights=weights)
         data, offsets = self._uncoded, self.keys.bias or self.keys.threshold
         units = (
@@ -121,14 +123,14 @@ class Setup:
 
     @cached_property
     def kind(self) -> Kind:
-        kind, gain = KINDS[self.get("network", "feedforward")], self.get("context_gain")
+        kind, gain = KINDS[self.keys.network], self.keys.context_gain
         options = {
             "inputs": len(self._uncoded.samples.x),
             "sizes": tuple(spec.size for spec in self.specs),
             "functions": self._functions(),
-            "delays": self.get("delays"),
+            "delays": self.keys.delays,
             "gain": None if gain is None else given({"gain": "g"}, "gain", gain),
-            "start": self.get("context_start"),
+            "start": self.keys.context_start,
         }
         return kind(**{field.name: options[field.name] for field in fields(kind)})
 
@@ -143,16 +145,16 @@ class Setup:
             return expression % count if isinstance(expression, int) else expression
 
         try:
-            return f.each(lambda text: own_index(parse(text, names)), enumerate(self.get("functions", ())))
+            return f.each(lambda text: own_index(parse(text, names)), enumerate(self.keys.functions))
         except Problem as problem:
             raise Problem(*f.under(("functions",), problem.faults)) from None
 
     @cached_property
     def _parameters(self) -> tuple[Names, State]:
         layers = [spec.layer(number, self.kind, self.symbols) for number, spec in enumerate(self.specs, 1)]
-        named = {} if self.rule else self.get("weights")
+        named = self.keys.weights if isinstance(self.keys.weights, dict) else {}
         state = starting_state(self.specs, layers, None if self.rule or named else self.keys.seed)
-        prepared = bool(self.get("input_activation") or (self.keys.data and self.keys.data.scale != "none"))
+        prepared = bool(self.keys.input_activation or (self.keys.data and self.keys.data.scale != "none"))
         names = Names(self.symbols, self.kind, tuple(layers), bool(self.rule), self.first_index, prepared)
         return replace(names, layers=named_weights(named, self.specs, names, state)) if named else names, state
 
@@ -172,69 +174,69 @@ class Setup:
     @property
     def draws_weights(self) -> bool:
         """Whether the seed decides some starting weights."""
-        return not (self.rule or self.get("weights") or all(spec.weights for spec in self.specs))
+        return not (self.rule or self.keys.weights or all(spec.weights for spec in self.specs))
 
     @property
     def draws_samples(self) -> bool:
         """Whether the seed decides the samples' order, or which are held out. A sequence holds out its end."""
-        return bool(self.get("shuffle") or (self.plan.held_out and not self.kind.memory))
+        return bool(self.keys.shuffle or (self.plan.held_out and not self.kind.memory))
 
     @cached_property
     def plan(self) -> Plan:
-        (training, held_out), order = self._split, self.get("order", "cycle")
-        perceptron, listed = self.algorithm == "perceptron", isinstance(order, tuple)
-        epoch = tuple(number - 1 for number in order) if listed else training
+        (training, held_out), order = self._split, self.keys.order
+        perceptron = self.algorithm == "perceptron"
+        epoch = tuple(number - 1 for number in order) if isinstance(order, tuple) else training
         if self.algorithm == "forward":
             epoch = tuple(range(len(self.dataset.samples)))
         return Plan(
             epoch,
             training,
             held_out,
-            epochs=PERCEPTRON_EPOCHS if perceptron and not self.keys.gives("epochs") else self.get("epochs", 1),
-            batch=self.get("batch", 1) or len(epoch),
-            on_change="" if listed or order == "cycle" else order,
+            epochs=PERCEPTRON_EPOCHS if perceptron and not self.keys.gives("epochs") else self.keys.epochs,
+            batch=self.keys.batch or len(epoch),
+            on_change="" if isinstance(order, tuple) or order == "cycle" else order,
             verifies=perceptron,
-            until_loss=self.get("until_loss"),
-            shuffle_seed=self.keys.seed if self.get("shuffle") else None,
+            until_loss=self.keys.until_loss,
+            shuffle_seed=self.keys.seed if self.keys.shuffle else None,
         )
 
     def _signal(self) -> Signal | None:
-        loss = self.get("loss")
+        loss = self.keys.loss
         if self.algorithm == "backprop" or (self.rule and loss == "cross-entropy"):
-            return output_signal(loss, gradient=self.get("delta") == "gradient")
+            return output_signal(loss, gradient=self.keys.delta == "gradient")
         if self.rule is None:
             return None
-        return self.rule.target_signal if self.get("signal") == "target" else self.rule.signal
+        return self.rule.target_signal if self.keys.signal == "target" else self.rule.signal
 
     def _loss(self) -> Loss:
-        loss = LOSSES[self.get("loss", "half-squared")]
+        loss = LOSSES[self.keys.loss]
         return (lambda function, net, out, d: loss(function, net, net, d)) if self.algorithm == "lms" else loss
 
     def _rate(self) -> Matrix:
-        rate = given(self.symbols, "rate", self.get("learning_rate", Fraction(0)))
-        if self.get("damped_momentum"):
-            rate = (1 - given(self.symbols, "momentum", self.get("momentum"))) * rate
-        if self.rule and self.get("loss") == "squared":
+        rate = given(self.symbols, "rate", self.keys.learning_rate or Fraction(0))
+        if self.keys.damped_momentum:
+            rate = (1 - given(self.symbols, "momentum", self.keys.momentum)) * rate
+        if self.rule and self.keys.loss == "squared":
             return 2 * rate
-        return -rate if self.get("delta") == "gradient" else rate
+        return -rate if self.keys.delta == "gradient" else rate
 
     def _prepare(self) -> Callable[[Matrix], Matrix] | None:
         steps = []
         if (data := self.keys.data) and data.scale != "none":
             steps.append(scaling(self.dataset.samples, self._split[0], data.scale, self.first_index))
-        if name := self.get("input_activation"):
+        if name := self.keys.input_activation:
             steps.append(activation(name, self.keys, self.symbols).output)
         return (lambda x: steps[1](steps[0](x))) if len(steps) == 2 else next(iter(steps), None)
 
     @cached_property
     def network(self) -> Network:
-        momentum = given(self.symbols, "momentum", share) if (share := self.get("momentum")) else None
+        momentum = given(self.symbols, "momentum", share) if (share := self.keys.momentum) else None
         parts = (self.kind, self.layers, self._loss(), self._signal(), self._rate(), momentum)
-        if self.get("form") != "dual":
+        if self.keys.form != "dual":
             return Network(
                 *parts,
-                batch_mean=self.get("batch_mean", False),
-                through_time=self.get("through_time", False),
+                batch_mean=self.keys.batch_mean,
+                through_time=self.keys.through_time,
                 prepare=self._prepare(),
                 threshold_outside=bool(self.symbols["threshold_outside"]) and not self.rule,
             )
@@ -276,7 +278,6 @@ class Setup:
         if isinstance(network, DualPerceptron):
             start["alpha", 1] = zeros(self.layers[0].size, len(samples))
         units = [layer.activation.of_unit(unit) for layer in self.layers for unit in range(layer.size)]
-        descends = self.rule.descends if self.rule else self.algorithm == "backprop"
         thresholds = [bool(unit.threshold) for unit in units]
         return Model(
             network,
@@ -284,8 +285,8 @@ class Setup:
             samples,
             self.plan,
             self.names,
-            exact=not descends and (all(thresholds) if self.rule else any(thresholds)),
-            reports_loss=bool(len(samples.d)) and (descends or not self.rule or self.plan.until_loss is not None),
+            exact=not self.descends and (all(thresholds) if self.rule else any(thresholds)),
+            reports_loss=bool(len(samples.d)) and (self.descends or not self.rule or self.plan.until_loss is not None),
             places=self.keys.round,
             pins=self.pins,
         )

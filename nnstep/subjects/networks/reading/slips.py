@@ -11,8 +11,7 @@ from nnstep.subjects.networks.training.slips import SLIPS, applicable
 
 
 def scene_of(setup: Setup) -> Scene:
-    learns = setup.network.signal is not None
-    return Scene(setup.algorithm, setup.get("loss", "") if learns else "", {})
+    return Scene(setup.algorithm, setup.keys.loss if setup.descends else "", {})
 
 
 def with_slip(setup: Setup) -> tuple[Model, Phrase]:

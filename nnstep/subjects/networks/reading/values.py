@@ -125,9 +125,15 @@ def _symbol(value: Any) -> str:
 
 
 _CELL = {"anyOf": [*NUMBER_SCHEMA["anyOf"], {"type": "null"}]}
+_ROWS = reading(rows, list_of(one_or_list(_CELL)))
 _PLACES = {"type": "integer", "minimum": 0, "maximum": 12}
 
-Weights: TypeAlias = Annotated[Rows | None, reading(rows, list_of(one_or_list(_CELL)))]
+_Weights: TypeAlias = Rows | dict[str, Fraction] | None
+"""`weights` holds rows for a rule or a layer, and names for a whole network."""
+
+Weights: TypeAlias = Annotated[Rows | None, _ROWS]
+RuleWeights: TypeAlias = Annotated[_Weights, _ROWS]
+NamedWeights: TypeAlias = Annotated[_Weights, f.keyed(reading(f.number, NUMBER_SCHEMA), None)]
 Offsets: TypeAlias = Annotated[PerUnit | None, reading(offsets, one_or_list(NUMBER_SCHEMA))]
 Activations: TypeAlias = Annotated[PerUnit | None, choices(*activations.NAMES)]
 NotNegative: TypeAlias = Annotated[Fraction | None, reading(not_negative, NUMBER_SCHEMA)]

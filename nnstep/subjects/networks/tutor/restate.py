@@ -31,7 +31,7 @@ def restated(course: Course, given: State) -> dict[str, Any]:
     # A run that has not begun has its first weights for its last, and need not prepare for exact work.
     unrun = Course(course.setup, replace(course.model, start=start, exact=False))
     data: dict[str, Any] = as_typed(trained(unrun, course.setup.document.folder / "scenario.yaml"))
-    if course.setup.get("form") == "dual":
+    if course.keys.form == "dual":
         data["form"] = "dual"
     if X not in given:
         return data
