@@ -4,7 +4,7 @@ import pytest
 
 from nnstep.catalog import open_work
 from nnstep.subjects.itemsets.slips import SLIPS as APRIORI_SLIPS
-from nnstep.subjects.networks.training.slips import SLIPS
+from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.tutor.marker import marker_of
 from tests.support import CASES, ROOT, command, trace, values
 

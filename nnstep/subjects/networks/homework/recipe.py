@@ -24,8 +24,8 @@ from nnstep.subjects.networks.homework.trial import Trial
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.lesson.course import Course
 from nnstep.subjects.networks.lesson.work import NetworkWork
+from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.reading.keys import NetworkVary
-from nnstep.subjects.networks.training.slips import SLIPS
 from nnstep.subjects.networks.tutor.restate import D, X, givens, restated
 
 Candidate: TypeAlias = list[int]

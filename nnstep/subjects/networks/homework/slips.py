@@ -7,9 +7,9 @@ import numpy as np
 from nnstep.subjects.networks.homework.trial import Trial
 from nnstep.subjects.networks.hook import silent
 from nnstep.subjects.networks.lesson.course import Course
-from nnstep.subjects.networks.reading.slips import scene_of
+from nnstep.subjects.networks.mistakes.classic import SLIPS
+from nnstep.subjects.networks.mistakes.slip import applicable
 from nnstep.subjects.networks.training.backends import Compiled
-from nnstep.subjects.networks.training.slips import SLIPS, applicable
 
 VISIBLE = 2.0
 """A slip shows if it moves some value by so many units of the last decimal marked."""
@@ -27,8 +27,7 @@ class Gauge(Compiled):
     def __init__(self, course: Course) -> None:
         super().__init__(model := course.model)
         self.course, indices = course, model.batches(1)[0]
-        scene = scene_of(course.setup)
-        possible, tracer = applicable(scene, model), self._tracer(indices)
+        possible, tracer = [slip.name for slip in applicable(SLIPS.values(), model)], self._tracer(indices)
         model.network.learn(tracer.state, tracer.batch, tracer.hook)
         program, gaps = self._program(tracer), []
         values = [value for step in range(1, tracer.last_step + 1) for value in tracer.values(step)]
@@ -36,7 +35,7 @@ class Gauge(Compiled):
             moves = [
                 f"abs({program.source(slipped)} - {program.source(value)}) / {unit(course, value.role)}"
                 for value in values
-                if (slipped := SLIPS[name].rewritten(scene, tracer, value))
+                if (slipped := SLIPS[name].rewritten(tracer, value))
             ]
             gaps.append(f"{name!r}: max([{', '.join(moves)}])")
         self._gaps, self._size = program.function(f"{{{', '.join(gaps)}}}"), len(indices)

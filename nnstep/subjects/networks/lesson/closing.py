@@ -113,7 +113,7 @@ def _loss(course: Course) -> Iterator[Note]:
         held = course.numeral(run.assess(run.last, course.everyone)[0] - after, "loss")
         text = say("{text} On the held-out samples: {held}.", "{text}测试集上为 {held}。", text=text, held=held)
     yield Note(text, reveals=True)
-    if after > start and run.last.stopped != "diverged" and not course.slip and course.setup.algorithm != "hebb":
+    if after > start and run.last.stopped != "diverged" and not course.model.slip and course.setup.algorithm != "hebb":
         slight = say(
             "The loss grew a little: each update aims only at its own samples.",
             "总误差略有增大，因为每次更新只顾及当前的样本。",

@@ -87,9 +87,7 @@ def left_out(count: Phrase) -> Note:
 
 
 class Course:
-    def __init__(self, setup: Setup, model: Model, slip: Phrase = "", run: Run | None = None) -> None:
-        self.slip = slip
-        """What this run does wrong on purpose."""
+    def __init__(self, setup: Setup, model: Model, run: Run | None = None) -> None:
         self.setup, self.model, self.run = setup, model, run or Run(model)
         self.keys, self.names, self.digits = setup.keys, model.names, setup.keys.digits
         self.network, self.layers = model.network, model.network.layers

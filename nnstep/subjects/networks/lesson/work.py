@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
-from nnstep.core.text import Phrase, join, say
+from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.page.blocks import Block, Section
 from nnstep.page.work import END, Work, slip_notice
 from nnstep.reading.document import Document
@@ -20,10 +20,11 @@ from nnstep.subjects.networks.lesson.given import settings
 from nnstep.subjects.networks.lesson.steps import step_section
 from nnstep.subjects.networks.lesson.summary import summary
 from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
+from nnstep.subjects.networks.mistakes.classic import SLIPS
+from nnstep.subjects.networks.mistakes.slip import applicable
 from nnstep.subjects.networks.reading.checks import read_setup
 from nnstep.subjects.networks.reading.keys import keys_of
 from nnstep.subjects.networks.reading.setup import Setup
-from nnstep.subjects.networks.reading.slips import with_slip
 from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.tracer import Undefined
 from nnstep.terms.names import canonical, split_id
@@ -69,12 +70,13 @@ class NetworkWork(Work):
 
     def __init__(self, setup: Setup, model: Model | None = None) -> None:
         """The model is the scenario's, unless an ensemble has changed it."""
-        self.course = course = Course(setup, model) if model else Course(setup, *with_slip(setup))
+        self.course = course = Course(setup, model or _with_slip(setup))
         self.document, self.algorithm, self.digits = setup.document, setup.algorithm, setup.keys.digits
         self.title, self.language = setup.keys.title or opening.title(course), setup.document.language
         self.inputs = [path for path in (setup.document.path, setup.dataset.path) if path]
-        self.notices = [slip_notice(setup.keys.slip, course.slip)] if course.slip else []
-        self.notices += setup.dataset.notes
+        self.notices = list(setup.dataset.notes)
+        if slip := None if model else SLIPS.get(setup.keys.slip):
+            self.notices.insert(0, slip_notice(slip.name, join((slip.mistake, slip.remedy), SPACE)))
         self._check()
 
     @classmethod
@@ -153,7 +155,7 @@ class NetworkWork(Work):
         return result.result(self.course)
 
     def without_slip(self) -> NetworkWork:
-        if not self.course.slip:
+        if not (self.course.keys.slip and self.course.model.slip):
             return self
         return NetworkWork(read_setup(self.algorithm, self.document.with_keys({"slip": None})))
 
@@ -164,6 +166,19 @@ class NetworkWork(Work):
     def trained(self, path: Path) -> dict[str, Any] | None:
         self.reach(END)
         return result.trained(self.course, path)
+
+
+def _with_slip(setup: Setup) -> Model:
+    """The scenario's model, which makes the mistake that its `slip` names."""
+    if not (name := setup.keys.slip):
+        return setup.model
+    if name not in (names := [slip.name for slip in applicable(SLIPS.values(), setup.model)]):
+        cause = say(
+            "The slip `{name}` cannot be made in this scenario.", "这个场景中不会出现 `{name}` 这种错误。", name=name
+        )
+        remedy = say("These can: {names}.", "可用的有：{names}。", names=join(names))
+        raise Problem(Fault(cause, remedy if names else say("Remove it.", "请删去它。"), ("slip",)))
+    return SLIPS[name].made_in(setup.model)
 
 
 def _undefined(course: Course, error: Undefined) -> Fault:

@@ -19,11 +19,11 @@ from nnstep.reading.vary import Count, Range, Vary
 from nnstep.subjects.networks import activations
 from nnstep.subjects.networks.kinds import KINDS
 from nnstep.subjects.networks.losses import LOSSES
+from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.reading import values as v
 from nnstep.subjects.networks.reading.samples import PREDICT, SAMPLES, SEQUENCES
 from nnstep.subjects.networks.rules import RULES
 from nnstep.subjects.networks.training.model import Samples
-from nnstep.subjects.networks.training.slips import SLIPS
 
 MOST_LAYERS, MOST_UNITS, MOST_MEMBERS = 50, 5000, 100
 

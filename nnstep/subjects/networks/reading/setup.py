@@ -280,11 +280,13 @@ class Setup:
         units = [layer.activation.of_unit(unit) for layer in self.layers for unit in range(layer.size)]
         thresholds = [bool(unit.threshold) for unit in units]
         return Model(
+            self.algorithm,
             network,
             start,
             samples,
             self.plan,
             self.names,
+            loss=self.keys.loss if self.descends else "",
             exact=not self.descends and (all(thresholds) if self.rule else any(thresholds)),
             reports_loss=bool(len(samples.d)) and (self.descends or not self.rule or self.plan.until_loss is not None),
             places=self.keys.round,

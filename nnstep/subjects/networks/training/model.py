@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +19,6 @@ from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.notation import Names
 from nnstep.terms.grid import Floats
 from nnstep.terms.term import Quantity, Step, Term
-
-if TYPE_CHECKING:
-    from nnstep.subjects.networks.training.tracer import Tracer
 
 Indices: TypeAlias = tuple[int, ...]
 """Samples, counted from 0."""
@@ -72,14 +69,29 @@ class Plan:
     """The updates in one epoch after which `repeat` gives up."""
 
 
+class Update(Protocol):
+    """What a mistake can see of the update in which it is made. A `Tracer` is one."""
+
+    model: Model
+    state: State
+    indices: Indices
+    done: int
+    labels: Sequence[str] | None
+
+    def cell(self, slot: str, layer: int, row: int, column: int = 0) -> Quantity | None: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
+    algorithm: str
     network: Network
     start: State
     """Arrays of fractions."""
     samples: Samples
     plan: Plan
     names: Names
+    loss: str = ""
+    """The name of the loss whose gradient the weights follow, if they follow one."""
     exact: bool = False
     """Whether fractions stay short however long it runs, as they do with threshold units."""
     reports_loss: bool = False
@@ -88,8 +100,8 @@ class Model:
     """The decimals that each role is rounded to."""
     pins: Mapping[tuple[str, Step], Fraction] = field(default_factory=dict)
     """Values to go on from, by canonical name and step."""
-    slip: Callable[[Tracer, Quantity], Term] | None = None
-    """Gives a quantity's definition as someone who makes a certain mistake would have it."""
+    slip: Callable[[Update, Quantity], Term | None] | None = None
+    """Gives the wrong formula for each value that a mistake affects."""
     first_step: int = 0
     """How many steps come before this run's, as in an ensemble."""
 

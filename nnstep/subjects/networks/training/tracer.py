@@ -235,7 +235,7 @@ class Tracer:
     def _work_out(self, quantity: Quantity, sample: int) -> None:
         model = self.model
         if model.slip:
-            quantity.definition = model.slip(self, quantity)
+            quantity.definition = model.slip(self, quantity) or quantity.definition
         assert quantity.definition is not None
         try:
             value = quantity.definition.value

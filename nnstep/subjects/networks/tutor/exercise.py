@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 
 from nnstep.subjects.networks.lesson.work import NetworkWork
-from nnstep.subjects.networks.reading.slips import scene_of
+from nnstep.subjects.networks.mistakes.classic import SLIPS
+from nnstep.subjects.networks.mistakes.slip import MOST_REPEATS, Slip, applicable
 from nnstep.subjects.networks.training.model import Model
-from nnstep.subjects.networks.training.slips import MOST_REPEATS, SLIPS, Slip, applicable
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.term import Quantity, Step, Term, quantities
 from nnstep.tutor.entries import Entry
@@ -82,7 +82,6 @@ class NetworkExercise(LearningExercise):
     def __init__(self, work: NetworkWork, places: int | None) -> None:
         super().__init__(work, places)
         self.setup, self.model = work.course.setup, work.course.model
-        self.scene = scene_of(self.setup)
         self.horizon = min(EXACTLY_BY_HAND if self.model.exact else BY_HAND, MOST_WORK // self.model.size)
         self._slipped = lru_cache(2)(self._made_in)
         self._tracer = lru_cache(256)(_tracer)
@@ -96,28 +95,26 @@ class NetworkExercise(LearningExercise):
         return iter(self._slipped(graph))
 
     def _made_in(self, graph: Graph) -> list[tuple[Mistake, Graph]]:
-        return [
-            (_mistake(name), Graph(graph.index, partial(self._rewritten, SLIPS[name], graph), graph))
-            for name in self._names
-            if SLIPS[name].local
-        ]
+        local = (slip for slip in self._slips if slip.local)
+        return [(_mistake(slip), Graph(graph.index, partial(self._rewritten, slip, graph), graph)) for slip in local]
 
     def _rewritten(self, slip: Slip, graph: Graph, quantity: Quantity) -> list[Term] | None:
-        term = slip.rewritten(self.scene, self._tracer(graph.index.work, quantity.step), quantity)
+        term = slip.rewritten(self._tracer(graph.index.work, quantity.step), quantity)
         return None if term is None else [term]
 
     def reruns(self, step: Step, *, settled: bool) -> Iterator[tuple[Mistake, Graph]]:
         strays = not settled and self.strays(step)
-        for name in self._names if self.setup.rule else ():
-            if self.horizon and (strays or not SLIPS[name].local):
-                if name not in self._reruns:
-                    self._reruns[name] = self._run(SLIPS[name].made_in(self.scene, self.model))
-                yield _mistake(name), self._reruns[name]
+        for slip in self._slips if self.setup.rule else ():
+            if self.horizon and (strays or not slip.local):
+                if slip.name not in self._reruns:
+                    self._reruns[slip.name] = self._run(slip.made_in(self.model))
+                yield _mistake(slip), self._reruns[slip.name]
 
     @cached_property
-    def _names(self) -> list[str]:
+    def _slips(self) -> list[Slip]:
         """The slips worth trying. Few apply to any one rule."""
-        return applicable(self.scene, self.model) if self.setup.rule and self.horizon else list(SLIPS)
+        slips = list(SLIPS.values())
+        return applicable(slips, self.model) if self.setup.rule and self.horizon else slips
 
     def strays(self, step: Step) -> bool:
         return self.model.plan.verifies and (bool(self.model.plan.on_change) or step == "final")
@@ -147,8 +144,8 @@ class NetworkExercise(LearningExercise):
         return Graph(index_of(NetworkWork(self.setup, model)), self.routes)
 
 
-def _mistake(name: str) -> Mistake:
-    return Mistake(name, SLIPS[name].mistake, SLIPS[name].remedy)
+def _mistake(slip: Slip) -> Mistake:
+    return Mistake(slip.name, slip.mistake, slip.remedy)
 
 
 def _tracer(work: NetworkWork, step: Step) -> Tracer:
