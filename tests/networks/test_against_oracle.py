@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import nnstep
-from nnstep.subjects.networks.training import backends, run
+from nnstep.subjects.networks import fast
+from nnstep.subjects.networks.training import run
 from nnstep.terms import tape
 from tests.networks import oracle, scenarios
 
@@ -14,7 +15,7 @@ def backend(request, monkeypatch):
     """Give a small scenario to each of the ways in which the engine is run."""
     monkeypatch.setattr(run, "HAND_WORK", 10**6 if request.param == "traced" else 0)
     monkeypatch.setattr(tape, "LARGE", 1)  # Every intermediate array is kept and used again.
-    monkeypatch.setattr(backends, "COMPILED_SIZE", 0 if request.param == "arrays" else 10**6)
+    monkeypatch.setattr(fast, "COMPILED_SIZE", 0 if request.param == "arrays" else 10**6)
 
 
 def assert_layers(found, expected):

@@ -7,7 +7,7 @@ import pytest
 
 import nnstep
 from nnstep.catalog import open_work
-from nnstep.subjects.networks.training.run import Run
+from nnstep.subjects.networks.training.run import Training
 from tests.support import CASES, command, trace, values
 
 pytestmark = pytest.mark.quick
@@ -200,14 +200,14 @@ def test_the_first_step_of_a_long_run_needs_no_more_of_it():
 
 
 def test_ctrl_c_prints_the_result_so_far_and_replaces_no_file(monkeypatch, tmp_path):
-    stride = Run._stride
+    stride = Training._stride
 
     def interrupted(run):
         if run.last.step > 1000:
             raise KeyboardInterrupt
         stride(run)
 
-    monkeypatch.setattr(Run, "_stride", interrupted)
+    monkeypatch.setattr(Training, "_stride", interrupted)
     (tmp_path / "old.md").write_text("earlier")
     status, out, _ = command("run", "xor", "--export", tmp_path / "old.md")
     assert (status, (tmp_path / "old.md").read_text()) == (130, "earlier")

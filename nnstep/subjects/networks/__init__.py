@@ -1,10 +1,14 @@
-"""One-layer learning rules, back-propagation, other kinds of network, and ensembles."""
+"""One-layer learning rules, back-propagation, other kinds of network, and ensembles.
+
+Begin with `perceptron.py` and `backprop.py`, and then `units.py` and `optimisers.py`, which both use.
+"""
 
 from nnstep.catalog import Subject
 from nnstep.core.text import say
 from nnstep.reading.document import Document
-from nnstep.subjects.networks.rules import RULES
 
+_RULES = ("perceptron", "hebb", "delta", "lms")
+"""The names in `rules.RULES`, which is loaded only when one of them is used."""
 _NETWORK = {
     "Work": "lesson.work.NetworkWork",
     "Index": "tutor.lookup.NetworkIndex",
@@ -23,13 +27,13 @@ _ENSEMBLE = _NETWORK | {
 
 
 def _topic(document: Document) -> int:
-    if document.algorithm in RULES:
+    if document.algorithm in _RULES:
         return 0 if document.algorithm == "perceptron" else 1
     return 3 if "network" in document.data or document.algorithm == "ensemble" else 2
 
 
 SUBJECT = Subject(
-    algorithms=dict.fromkeys((*RULES, "backprop", "forward"), _NETWORK) | {"ensemble": _ENSEMBLE},
+    algorithms=dict.fromkeys((*_RULES, "backprop", "forward"), _NETWORK) | {"ensemble": _ENSEMBLE},
     topics=[
         say("The perceptron", "感知器"),
         say("Other one-layer rules", "其他单层学习规则"),

@@ -1,4 +1,8 @@
-"""How the engine hands over each value that has a name."""
+"""What the engines take and give, and how they hand over each value that has a name.
+
+An engine writes `net = note("net", 1, w @ x)`. While training, `note` just returns the value. For a lesson it
+also names the value and keeps its formula, and it may round it, so the engine goes on with what `note` returns.
+"""
 
 from __future__ import annotations
 
@@ -11,19 +15,21 @@ Slot: TypeAlias = tuple[str, int]
 """What a matrix holds and for which layer: ("net", 2). Layers count from 1; the inputs are layer 0."""
 
 State: TypeAlias = dict[Slot, Matrix]
-"""All that one update leaves for the next: the parameters, their last changes, and any memory."""
+"""All that one update leaves for the next: the parameters, and what the optimiser and the network remember."""
 
 Note: TypeAlias = Callable[[str, int, Matrix], Matrix]
 """Takes a value under its slot, and returns the value to go on with."""
 
 Hook: TypeAlias = Callable[[int], Note]
-"""Gives the note for the samples that begin at this place in the batch."""
+"""Gives the note for a place in the batch: 0, unless a network with a memory takes its samples one by one."""
 
 PARAMETERS = ("weight", "offset", "distortion")
 """The slots that are learned. An offset is a bias or a threshold."""
 
 
 class Batch(NamedTuple):
+    """The samples of one update, with a column for each."""
+
     x: Matrix
     d: Matrix
     index: Matrix

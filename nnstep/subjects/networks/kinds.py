@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import ClassVar
 
 from nnstep.core.text import Phrase, Text, counted, say
@@ -46,15 +47,22 @@ class Kind:
         """The values in those columns. The memory is None at the start of a sequence."""
         return x
 
-    def earlier(self, error: Matrix) -> dict[int, list[Matrix]]:
-        """An error at those columns, as it arrives at each layer's outputs one pattern before."""
-        return {}
-
     def sources(self, layer: int) -> tuple[int, ...]:
+        """The layers that this one reads. The inputs are layer 0."""
         return (layer - 1,)
 
+    def source_columns(self, layer: int) -> dict[int, slice]:
+        """Those layers, each with its columns of this layer's weights."""
+        ends = [0, *accumulate(map(self.size, sources := self.sources(layer)))]
+        return {source: slice(*pair) for source, pair in zip(sources, pairwise(ends), strict=True)}
+
     def width(self, layer: int) -> int:
-        return sum(self.sizes[source - 1] if source else len(self.columns) for source in self.sources(layer))
+        """How many values a layer reads."""
+        return sum(map(self.size, self.sources(layer)))
+
+    def size(self, layer: int) -> int:
+        """How many values a layer gives."""
+        return self.sizes[layer - 1] if layer else len(self.columns)
 
 
 class ProductUnit(Kind):
@@ -148,10 +156,8 @@ class Elman(Kind):
     def read(self, x: Matrix, memory: Matrix | None, note: Note) -> Matrix:
         return stack([x, note("context", 0, self._start if memory is None else self.copied(memory))])
 
-    def earlier(self, error: Matrix) -> dict[int, list[Matrix]]:
-        return {self.memory[1]: [self.copied(error[self.inputs :, :])]}
-
     def copied(self, matrix: Matrix) -> Matrix:
+        """Outputs on their way into the context, or errors on their way back."""
         return matrix if self.gain is None else self.gain * matrix
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from nnstep.core.maths import Symbol
 from nnstep.subjects.networks.kinds import Kind
+from nnstep.subjects.networks.optimisers import PREFIXES
 from nnstep.subjects.networks.units import Layer
 
 
@@ -73,9 +74,10 @@ class Names:
 
     def of(self, slot: str, layer: int, row: int, column: int = 0) -> Symbol:
         """The name of a cell. `column` counts only for parameters."""
-        if slot.endswith("_change"):
-            name = self.of(slot.removesuffix("_change"), layer, row, column)
-            return replace(name, base="Δ" + name.base)
+        if "_" in slot:  # One of an optimiser's values, such as `weight_change`.
+            parameter, what = slot.split("_")
+            name = self.of(parameter, layer, row, column)
+            return replace(name, base=PREFIXES[what] + name.base)
         if slot == "weight":
             return self._weight(layer, row, *self.source(layer, column))
         if slot == "alpha":
@@ -92,7 +94,7 @@ class Names:
             slot = self.layers[layer - 1].offset
             if slot == "threshold" and self.symbols["bias_unit"]:
                 source = layer - 1 if layer == len(self.layers) else 0
-                return self._weight(layer, row, source, self.layers[source - 1].size if source else self._width)
+                return self._weight(layer, row, source, self.kind.size(source))
         return self._unit(slot, layer, row)
 
     def plain(self, role: str) -> Symbol:
@@ -100,12 +102,8 @@ class Names:
 
     def source(self, layer: int, column: int) -> tuple[int, int]:
         """The layer and the row that a column of weights reads."""
-        for source in self.layers[layer - 1].sources:
-            size = self.layers[source - 1].size if source else self._width
-            if column < size:
-                break
-            column -= size
-        return source, column
+        sources = self.layers[layer - 1].sources.items()
+        return next((source, column - own.start) for source, own in sources if column < own.stop)
 
     def read(self, layer: int, row: int) -> Symbol:
         """The name of what later layers read from this row of a layer."""
@@ -153,8 +151,7 @@ class Names:
         )
         start = self.number(source, source_row)
         if self.symbols["numbering"] == "layer" and source:  # A cascade's columns run on through its sources.
-            earlier = self.layers[layer - 1].sources[: self.layers[layer - 1].sources.index(source)]
-            start += sum(self.kind.sizes[s - 1] if s else self._width for s in earlier)
+            start += self.layers[layer - 1].sources[source].start
         indices = (start, *self._numbers(layer, row))
         ordered = indices if self.symbols["index_order"] == "from-to" else indices[::-1]
         return symbol_of(self.symbols, special if special in self.symbols else role, *ordered, above=self._above(layer))

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from nnstep.core.text import Text, say
-from nnstep.subjects.networks.activations import Activation
+from nnstep.subjects.networks import perceptron
+from nnstep.subjects.networks.losses import Signal
 from nnstep.terms.functions import DIFFERS
-from nnstep.terms.grid import Matrix, each
-
-Signal: TypeAlias = Callable[[Activation, Matrix, Matrix, Matrix], Matrix]
-"""The output layer's signal, from its activation, its nets, its outputs and the targets."""
+from nnstep.terms.grid import each
 
 
 @dataclass(frozen=True)
@@ -25,7 +21,7 @@ class Rule:
     target_signal: Signal | None = None
     """The signal under `signal: target`. A rule without one has no such key."""
     descends: bool = False
-    """Whether it follows the gradient of a loss, and so takes `loss`, `batch` and `momentum`."""
+    """Whether it follows the gradient of a loss, and so takes `loss`, `batch` and an optimiser's keys."""
     taught: bool = True
     """Whether it needs targets."""
 
@@ -37,7 +33,7 @@ RULES = {
             "The weights change only when the output is wrong. Unlike Hebb's rule, it has a teacher: the target.",
             "只有输出错误时才调整权值。与没有教师信号的 Hebb 规则不同，它以期望输出为教师。",
         ),
-        lambda f, net, out, d: d - out,
+        perceptron.learning_signal,
         "step",
         target_signal=lambda f, net, out, d: d * each(DIFFERS, out, d),
     ),
@@ -73,15 +69,3 @@ RULES = {
         descends=True,
     ),
 }
-
-
-def output_signal(loss: str, *, gradient: bool = False) -> Signal:
-    """Back-propagation's δ = −∂E/∂net at the output layer; or +∂E/∂net."""
-
-    def signal(f: Activation, net: Matrix, out: Matrix, d: Matrix) -> Matrix:
-        error = out - d if gradient else d - out
-        if loss == "cross-entropy":  # The activation's slope cancels against the logarithm's.
-            return f.steepen(error)
-        return f.back(net, out, 2 * error if loss == "squared" else error)
-
-    return signal

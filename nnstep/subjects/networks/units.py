@@ -1,133 +1,133 @@
-"""A layer's units, which sum or multiply what they read (Engelbrecht, chapter 3)."""
+"""A layer of units: net = Σ w·x + b and o = f(net), with the derivatives that learning needs beneath them."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
-from operator import mul
+from functools import cached_property
+from typing import Protocol, TypeAlias
 
 from nnstep.subjects.networks.activations import Activation
-from nnstep.subjects.networks.hook import Note, State
-from nnstep.terms import functions as fn
-from nnstep.terms.grid import Matrix, constant, each, plainer, row_sums
-from nnstep.terms.term import ZERO, Term, apply
+from nnstep.subjects.networks.hook import Note, Slot, State
+from nnstep.terms.grid import Matrix, constant, row_sums
 
-_PI = constant([[fn.PI]])
+Gradients: TypeAlias = dict[Slot, Matrix]
+"""For each parameter, δ times ∂net/∂parameter, summed over the samples."""
+
+
+class Reader(Protocol):
+    """What reads a layer's outputs, and so sends an error back to it: a later layer, or the next pattern's context."""
+
+    def reads(self, layer: int) -> bool: ...
+
+    def delta_times_weights(self, layer: int) -> Matrix: ...
+
+
+class Units:
+    """A layer of summation units during one pass. Product units are in `products.py`."""
+
+    delta: Matrix
+    """Set on the way back."""
+
+    def __init__(self, layer: Layer, state: State, x: Matrix, note: Note) -> None:
+        self.layer, self.number, self.f = layer, layer.number, layer.activation
+        self.x, self.w = x, state["weight", layer.number]
+        self.combined = self.combine(state, note)
+        net = self.combined if layer.stands_outside else layer.with_offset(state, self.combined)
+        self.net = layer.activated(state, note("net", self.number, net))
+        self.out = note("output", self.number, self.f.output(self.net))
+
+    def combine(self, state: State, note: Note) -> Matrix:
+        """Σ w·x"""
+        return self.w @ self.x
+
+    def weight_gradients(self, delta: Matrix) -> Gradients:
+        """δ·x"""
+        return {("weight", self.number): delta @ self.x.T}
+
+    def input_errors(self, delta: Matrix) -> Matrix:
+        """Σ δ·w, for each value that the layer reads."""
+        return (delta.T @ self.w).T
+
+    def times_slope(self, error: Matrix) -> Matrix:
+        """f′(net)·error"""
+        return self.f.back(self.net, self.out, error)
+
+    def gradients(self, delta: Matrix) -> Gradients:
+        return self.weight_gradients(delta) | self.layer.offset_gradients(delta)
+
+    def reads(self, layer: int) -> bool:
+        return layer in self.layer.sources
+
+    def delta_times_weights(self, layer: int) -> Matrix:
+        """Σ δ·w, for each unit of this earlier layer."""
+        return self._errors[self.layer.sources[layer], :]
+
+    @cached_property
+    def _errors(self) -> Matrix:
+        return self.input_errors(self.delta)
 
 
 @dataclass(frozen=True)
 class Layer:
+    """What stays the same about a layer during training."""
+
     number: int
     size: int
-    sources: tuple[int, ...]
-    """The layers that it reads, in the order of its weights' columns."""
+    sources: dict[int, slice]
+    """The layers that it reads, each with its columns of the weights."""
     width: int
-    """How many values that is."""
+    """How many values it reads."""
     activation: Activation
-    offset: str
-    """`bias`, `threshold`, or empty for neither."""
-    learned: tuple[str, ...]
+    units: type[Units]
     products: tuple[bool, ...]
     """For each unit, whether it multiplies."""
-    gaps: frozenset[tuple[int, int]] = frozenset()
+    gaps: frozenset[tuple[int, int]]
     """Each (unit, column) that is not connected."""
+    threshold_outside: bool
+    """Whether the book writes o = f(net − θ), so that its net is the weighted sum alone."""
+    offset: str = ""
+    """`bias`, `threshold`, or empty for neither."""
+    learned: tuple[str, ...] = ()
+    """Which of `PARAMETERS` it learns."""
 
-    def fire(self, state: State, x: Matrix, note: Note) -> Sums | Products | Mixture:
-        return self._units(self, state, x, note)
+    def fire(self, state: State, x: Matrix, note: Note) -> Units:
+        """The layer's nets and outputs for what it reads."""
+        return self.units(self, state, x, note)
+
+    def with_offset(self, state: State, net: Matrix) -> Matrix:
+        """A bias is added, and a threshold subtracted."""
+        if not self.offset:
+            return net
+        offset = state["offset", self.number]
+        return net + offset if self.offset == "bias" else net - offset
+
+    def offset_gradients(self, delta: Matrix) -> Gradients:
+        """A bias is a weight whose input is 1, and a threshold is one whose input is −1."""
+        if not self.offset:
+            return {}
+        return {("offset", self.number): row_sums(delta if self.offset == "bias" else delta * -1)}
+
+    @property
+    def stands_outside(self) -> bool:
+        """Whether it has a threshold that is no part of its net."""
+        return self.threshold_outside and self.offset == "threshold"
+
+    def activated(self, state: State, net: Matrix) -> Matrix:
+        """What the activation is applied to: the net, less a threshold that stands outside it."""
+        return self.with_offset(state, net) if self.stands_outside else net
+
+    def is_gap(self, slot: str, unit: int, column: int) -> bool:
+        """Whether a parameter is absent: a weight with no connection, or a summation unit's distortion."""
+        if slot.startswith("weight"):
+            return (unit, column) in self.gaps
+        return slot.startswith("distortion") and not self.products[unit]
+
+    def without_gaps(self, slot: str, gradient: Matrix) -> Matrix:
+        """A weight with no connection stays 0."""
+        return self._links * gradient if self.gaps and slot == "weight" else gradient
 
     @cached_property
-    def _units(self) -> type[Sums | Products | Mixture]:
-        return Products if all(self.products) else Mixture if any(self.products) else Sums
-
-    @cached_property
-    def links(self) -> Matrix:
+    def _links(self) -> Matrix:
         """1 for each connection, 0 for each gap. The general formula for a weight takes no notice of other gaps."""
         mask = constant([[int((j, i) not in self.gaps) for i in range(self.width)] for j in range(self.size)])
         return replace(mask, cell=lambda j, i: mask.cell(int(j), int(i)))
-
-    @cached_property
-    def multiplies(self) -> Matrix:
-        """1 for each product unit."""
-        return constant([[int(product)] for product in self.products])
-
-    @cached_property
-    def factors(self) -> Matrix:
-        """1 for each column that some product unit reads."""
-        units = [unit for unit, product in enumerate(self.products) if product]
-        return constant([[int(any((j, i) not in self.gaps for j in units))] for i in range(self.width)])
-
-
-class Sums:
-    """net = Σ w·x"""
-
-    def __init__(self, layer: Layer, state: State, x: Matrix, note: Note) -> None:
-        self.w, self.x = state["weight", layer.number], x
-        self.net = self.w @ x
-
-    def gradients(self, signal: Matrix, net: Matrix) -> dict[str, Matrix]:
-        """The signal times ∂net/∂parameter, summed over the samples."""
-        return {"weight": signal @ self.x.T}
-
-    def back(self, signal: Matrix, net: Matrix) -> Matrix:
-        """The signal times ∂net/∂x, summed over the units."""
-        return (signal.T @ self.w).T
-
-
-class Products:
-    """net = Π x^w, whose real part is e^ρ·cos(πφ) when an input is negative.
-
-    ρ = Σ w·ln|x|, and φ is the sum of w over the negative inputs. So ∂net/∂w = net·ln|x|, less
-    ψ = π·e^ρ·sin(πφ) if x is negative. A distortion is the exponent of one more input, which is always −1.
-    """
-
-    def __init__(self, layer: Layer, state: State, x: Matrix, note: Note) -> None:
-        self.number, self.note = layer.number, note
-        self.w, self.distortion = state["weight", layer.number], state.get(("distortion", layer.number))
-        if not all(layer.products):
-            self.w = layer.multiplies * self.w
-        self.x = layer.factors * x + (1 - layer.factors) if layer.gaps else x
-        self.logs = each(fn.LN, each(fn.ABS, self.x))
-        self.negative = plainer(each(fn.BELOW, self.x, 0), self._is_negative)
-        phase = self.w @ self.negative
-        rho = note("rho", self.number, self.w @ self.logs)
-        self.phi = note("phi", self.number, phase if self.distortion is None else phase + self.distortion)
-        self.size = each(fn.EXP, rho)
-        self.net = plainer(self.size * each(fn.COS, _PI * self.phi), self._plain_product)
-
-    def gradients(self, signal: Matrix, net: Matrix) -> dict[str, Matrix]:
-        psi = self.note("psi", self.number, _PI * self.size * each(fn.SIN, _PI * self.phi))
-        return {
-            "weight": (signal * net) @ self.logs.T - (signal * psi) @ self.negative.T,
-            "distortion": row_sums(signal * -psi),
-        }
-
-    def back(self, signal: Matrix, net: Matrix) -> Matrix:
-        return ((signal * net).T @ self.w).T / self.x
-
-    def _is_negative(self, column: int, sample: int) -> int | None:
-        value = self.x.at(column, sample).value
-        return None if math.isnan(value) else int(value < 0)
-
-    def _plain_product(self, unit: int, sample: int) -> Term | None:
-        pairs = [(self.x.at(i, sample), self.w.at(unit, i)) for i in range(self.x.shape[0])]
-        pairs = [(x, w) for x, w in pairs if w is not ZERO]
-        if pairs and self.distortion is None and all(x.value > 0 for x, _ in pairs):
-            return reduce(mul, (apply(fn.POWER, x, w) for x, w in pairs))
-        return None
-
-
-class Mixture:
-    """Product units beside summation units."""
-
-    def __init__(self, layer: Layer, state: State, x: Matrix, note: Note) -> None:
-        self.products, self.sums = Products(layer, state, x, note), Sums(layer, state, x, note)
-        self.multiplies, self.adds = layer.multiplies, 1 - layer.multiplies
-        self.net = self.multiplies * self.products.net + self.adds * self.sums.net
-
-    def gradients(self, signal: Matrix, net: Matrix) -> dict[str, Matrix]:
-        gradients = self.products.gradients(self.multiplies * signal, net)
-        return gradients | {"weight": gradients["weight"] + self.sums.gradients(self.adds * signal, net)["weight"]}
-
-    def back(self, signal: Matrix, net: Matrix) -> Matrix:
-        return self.products.back(self.multiplies * signal, net) + self.sums.back(self.adds * signal, net)

@@ -166,7 +166,7 @@ class EnsembleWork(Work):
         return blocks
 
     def closing(self, *, whole: bool = False) -> list[Section]:
-        panel, trained = self._panel, [m.course for m in self._members if m.course.network.signal]
+        panel, trained = self._panel, [m.course for m in self._members if m.course.network.learns]
         notes = [(course, why_stopped(course)) for course in trained]
         stops = [
             replace(note, text=join((member_name(panel.courses.index(course)), note.text), say(": ", "：")))

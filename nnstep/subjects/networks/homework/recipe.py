@@ -19,8 +19,7 @@ from nnstep.homework.search import Concessions, Dice, Fit, Miss, Recipe, outside
 from nnstep.page.work import END
 from nnstep.subjects.networks.activations import SIGMOIDS
 from nnstep.subjects.networks.homework.ranges import RATE, cells
-from nnstep.subjects.networks.homework.slips import VISIBLE, Gauge, unit
-from nnstep.subjects.networks.homework.trial import Trial
+from nnstep.subjects.networks.homework.trial import SlipEffects, Trial, last_decimal
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.lesson.course import Course
 from nnstep.subjects.networks.lesson.work import NetworkWork
@@ -36,6 +35,8 @@ HORIZON = 24
 """How many steps of a smooth learner are judged."""
 FLAT = 4.0
 """Beyond this net, a sigmoid's slope is too small to be worked to three decimals."""
+VISIBLE = 2.0
+"""A mistake shows if it moves some value by so many units of the last decimal marked."""
 NOISE = 1e-9
 _SATURATING = (*SIGMOIDS, "tanh", "softmax")
 _WIDEST = 2
@@ -77,7 +78,7 @@ class Networks(Recipe[Candidate]):
         exact = givens(course)
         self._givens = {Fraction: exact, float: {slot: matrix.astype(float) for slot, matrix in exact.items()}}
         self._course = cache(lambda rate: NetworkWork.start(work.document.with_keys(_primal(rate))).course)
-        self._gauge, self.course = cache(Gauge), self._course(None)
+        self._effects, self.course = cache(SlipEffects), self._course(None)
 
         if self.vary.updates and not self.perceptron:
             raise Problem(search.idle_key("updates"))
@@ -116,7 +117,7 @@ class Networks(Recipe[Candidate]):
         """What the original allows itself, its variants are allowed too."""
         model = self.course.model
         self.variety = _variety(model.samples.x)
-        self.largest, self.flat, self.falls = 20.0, FLAT, model.reports_loss and bool(model.network.signal)
+        self.largest, self.flat, self.falls = 20.0, FLAT, model.reports_loss and model.network.learns
         trial = Trial(model, self.steps)
         self.original = self._answers(trial)
         if self.end.stopped != "diverged":
@@ -139,8 +140,8 @@ class Networks(Recipe[Candidate]):
         for _ in range(_PILOTS):
             with suppress(ArithmeticError):
                 course, given = self._filled(self.draw(dice), float)
-                gaps = self._gauge(course).gaps(self._trial(course, given, min(self.steps, HORIZON)))
-                moved |= {name for name, gap in gaps.items() if gap > NOISE}
+                effects = self._effects(course.model).on(self._trial(course, given, min(self.steps, HORIZON)))
+                moved |= {name for name, effect in effects.items() if effect > NOISE}
         return [name for name in SLIPS if name in moved]
 
     @staticmethod
@@ -166,10 +167,9 @@ class Networks(Recipe[Candidate]):
 
     def _answers(self, trial: Trial) -> Hashable:
         """The final weights. A truth table has few solutions, so there the way to them counts too."""
-        if not self.course.network.signal:  # Nothing is learned, so the nets are the answers.
-            return tuple(trial.sizes("net", 1).round(9).flat), trial.fingerprint(trial.run.first.state)
-        ends = (trial.run.first, trial.run.last) if self.same_inputs else (trial.run.last,)
-        return tuple(trial.fingerprint(end.state) for end in ends)
+        if not self.course.network.learns:  # Nothing is learned, so the nets are the answers.
+            return tuple(trial.sizes("net", 1).round(9).flat), trial.weights(first=True)
+        return (trial.weights(first=True), trial.weights()) if self.same_inputs else trial.weights()
 
     def _ends_well(self, candidate: Candidate) -> bool:
         """The real run, where a trial cannot tell its end: it is long, or its path depends on rounding."""
@@ -203,15 +203,15 @@ class Networks(Recipe[Candidate]):
         yield "size", max(trial.largest - self.largest, self._steepest(trial) - self.flat)
         if self.guaranteed and not self.perceptron:
             smooth = [n.number for n in layers if "relu" not in n.activation.name]
-            first = [np.abs(trial.noted["signal", number][0]).min() for number in smooth]
-            yield "signals", VISIBLE * unit(course, "signal") - min(first, default=np.inf)
+            first = [np.abs(trial.log.values["signal", number][0]).min() for number in smooth]
+            yield "signals", VISIBLE * last_decimal(course.model, "signal") - min(first, default=np.inf)
         yield "progress", NOISE - gain if self.falls else 0
-        gaps = self._gauge(course).gaps(trial) if self.slips else {}
-        yield from ((name, VISIBLE - gaps.get(name, VISIBLE)) for name in self.slips)
+        effects = self._effects(course.model).on(trial) if self.slips else {}
+        yield from ((name, VISIBLE - effects.get(name, VISIBLE)) for name in self.slips)
 
     def _ties(self, trial: Trial, number: int) -> int:
         activation, nets = self.course.layers[number - 1].activation, trial.sizes("net", number)
-        near = unit(self.course, "net", 9) * (0.9 if self.course.model.exact else 3) + NOISE / 10
+        near = last_decimal(self.course.model, "net", 9) * (0.9 if self.course.model.exact else 3) + NOISE / 10
         zone = float(activation.threshold.zone) if activation.threshold else 0
         return int(((nets < near) | (abs(nets - zone) < near)).sum())
 

@@ -43,7 +43,7 @@ def closing(course: Course, *, whole: bool) -> list[Section]:
 def final_pass(course: Course) -> Tracer | None:
     """The samples run through the final weights, where they are few enough to work by hand."""
     samples = course.model.samples
-    if len(samples) > MOST_SAMPLES or course.network.signal is None or course.overflows:
+    if len(samples) > MOST_SAMPLES or not course.network.learns or course.overflows:
         return None
     labels = [str(index + 1) if len(samples) > 1 else "" for index in course.everyone]
     return course.run.trace_forward(course.run.last, samples, course.everyone, labels)
@@ -68,7 +68,7 @@ def pass_again(course: Course) -> Iterator[Block]:
 
 
 def _result(course: Course, whole: bool) -> Iterator[Block]:
-    run, plan, learns = course.run, course.model.plan, course.network.signal is not None
+    run, plan, learns = course.run, course.model.plan, course.network.learns
     yield why_stopped(course)
     ends = list({p.epoch: p for p in (*run.epoch_starts[1:], run.last) if p.epoch > 1 and not p.begun}.values())
     if plan.verifies and run.last.stopped != "converged" and ends:
@@ -101,7 +101,7 @@ def _loss(course: Course) -> Iterator[Note]:
     after = run.assess(run.last, plan.training)[0]
     text: Phrase = say("Total loss: {after}.", "总误差为 {after}。", after=course.numeral(after, "loss"))
     start = run.assess(run.first, plan.training)[0]
-    if course.network.signal is not None and plan.epochs:
+    if course.network.learns and plan.epochs:
         before = course.numeral(start, "loss")
         text = say(
             "Total loss: {before} before training, {after} after.",
@@ -129,7 +129,7 @@ def _loss(course: Course) -> Iterator[Note]:
 def outputs_table(course: Course) -> Iterator[Table]:
     """Each sample's outputs, unless they are too many or the lesson has worked them out already."""
     count = len(course.model.samples)
-    if count > MOST_SAMPLES or course.model.plan.verifies or (count == 1 and course.network.signal is not None):
+    if count > MOST_SAMPLES or course.model.plan.verifies or (count == 1 and course.network.learns):
         return
     given = course.sample_parts()
     columns = [

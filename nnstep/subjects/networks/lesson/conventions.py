@@ -55,14 +55,6 @@ _CHOICES: dict[tuple[str, object], tuple[str, str]] = {
     ),
     ("batch_mean", False): ("An update sums its samples' changes.", "一次更新中各样本的调整量相加。"),
     ("batch_mean", True): ("An update averages its samples' changes.", "一次更新中各样本的调整量取平均。"),
-    ("damped_momentum", False): (
-        "The rest of the change has no factor 1 − {momentum}.",
-        "调整量的其余部分不乘 1 − {momentum}。",
-    ),
-    ("damped_momentum", True): (
-        "The rest of the change is multiplied by 1 − {momentum}.",
-        "调整量的其余部分要乘以 1 − {momentum}。",
-    ),
     ("fixed", False): ("It is learned, like a weight.", "它像权值一样参与学习。"),
     ("fixed", True): ("It is not learned.", "它保持不变，不参与学习。"),
 }
@@ -84,7 +76,7 @@ def conventions(course: Course) -> Table:
         _activations,
         _connections,
         _memory,
-        *[_learning, _schedule] * (course.network.signal is not None),
+        *[_learning, _schedule] * (course.network.learns),
         _arithmetic,
     ]
     return convention_table([(key, text, chosen(key)) for part in parts for key, text in part(course)])
@@ -102,7 +94,7 @@ def convention_table(entries: Sequence[tuple[str, Phrase, bool]]) -> Table:
 def _choice(course: Course, key: str, value: object) -> Convention:
     fields = {slot: course.whole_name(slot, course.last) for slot in ("signal", "net", "loss")}
     en, zh = _CHOICES[key, value]
-    return key, say(en, zh, rate=course.names.plain("rate"), momentum=course.names.plain("momentum"), **fields)
+    return key, say(en, zh, rate=course.names.plain("rate"), **fields)
 
 
 def _functions(course: Course) -> dict[str, Activation]:
@@ -117,7 +109,7 @@ def activation_names(course: Course) -> list[str]:
 def _activated(course: Course, layer: Layer) -> Maths:
     """What a layer's activation is applied to, in symbols."""
     net = course.whole_name("net", layer.number)
-    return chain(net, "−", course.whole_name("offset", layer.number)) if course.network.stands_outside(layer) else net
+    return chain(net, "−", course.whole_name("offset", layer.number)) if layer.stands_outside else net
 
 
 def _activations(course: Course) -> Iterator[Convention]:
@@ -129,7 +121,7 @@ def _activations(course: Course) -> Iterator[Convention]:
         )
         used = join(each, say("; ", "；"))
     yield "activation", say("The activation is {used}.", "激活函数：{used}。", used=used)
-    if "relu" in functions and course.network.signal is not None:
+    if "relu" in functions and course.network.learns:
         yield (
             "",
             say(
@@ -168,7 +160,7 @@ def _connections(course: Course) -> Iterator[Convention]:
         counts = say("k steps", "第 k 步") if course.counts_steps else say("k changes", "第 k 次调整")
         w = Symbol(history, argument="k")
         yield "notation", say("{w} is the weights after {counts}.", "{w} 表示{counts}之后的权值。", w=w, counts=counts)
-    if outside := [_activated(course, layer) for layer in course.layers if course.network.stands_outside(layer)]:
+    if outside := [_activated(course, layer) for layer in course.layers if layer.stands_outside]:
         text = say(
             "The net is the weighted sum alone, and the activation is applied to {rest}.",
             "净输入只是加权和，不含阈值；激活函数作用于 {rest}。",
@@ -189,7 +181,7 @@ def _connections(course: Course) -> Iterator[Convention]:
         elif offset == "threshold":
             text = say("The threshold {b} is subtracted from the sum.", "阈值 {b} 从加权和中减去。", b=b)
         yield offset if course.setup.specs[layer.number - 1].offset else "weights", text
-        if course.network.signal is not None:
+        if course.network.learns:
             yield _choice(course, "fixed", "offset" not in layer.learned)
     if course.setup.draws_weights:
         yield (
@@ -237,16 +229,7 @@ def _learning(course: Course) -> Iterator[Convention]:
         )
     if not rule:
         yield _choice(course, "delta", keys.delta)
-    if keys.momentum:
-        yield (
-            "momentum",
-            say(
-                "Each change adds {a} of the one before.",
-                "每个调整量都加上上一次调整量的 {a} 倍。",
-                a=course.typed(keys.momentum),
-            ),
-        )
-        yield _choice(course, "damped_momentum", keys.damped_momentum)
+    yield from course.network.optimiser.conventions(course.typed)
     if isinstance(course.network.kind, Elman):
         yield _choice(course, "through_time", keys.through_time)
 
@@ -304,7 +287,7 @@ def _arithmetic(course: Course) -> Iterator[Convention]:
             roles=roles,
         )
     yield "round", text
-    batch = len(course.run.batch(course.run.first))
+    batch = len(course.run.first.batch)
     if max(batch, *course.network.kind.sizes, *(layer.width for layer in course.layers)) > LONG_SUM:
         yield (
             "",

@@ -15,9 +15,9 @@ from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Note
 from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.training.model import Indices, Model
-from nnstep.subjects.networks.training.position import Position
-from nnstep.subjects.networks.training.run import Run
+from nnstep.subjects.networks.training.run import Training
 from nnstep.subjects.networks.training.tracer import Tracer
+from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
 from nnstep.terms.spell import shown
 from nnstep.terms.term import Quantity
@@ -37,7 +37,7 @@ class Replay:
 
     before: Position
     tracer: Tracer
-    run: Run
+    run: Training
 
     @cached_property
     def after(self) -> Position:
@@ -87,8 +87,8 @@ def left_out(count: Phrase) -> Note:
 
 
 class Course:
-    def __init__(self, setup: Setup, model: Model, run: Run | None = None) -> None:
-        self.setup, self.model, self.run = setup, model, run or Run(model)
+    def __init__(self, setup: Setup, model: Model, run: Training | None = None) -> None:
+        self.setup, self.model, self.run = setup, model, run or Training(model)
         self.keys, self.names, self.digits = setup.keys, model.names, setup.keys.digits
         self.network, self.layers = model.network, model.network.layers
         self.replay = lru_cache(max(4, min(64, REMEMBERED // model.size)))(self._replay)

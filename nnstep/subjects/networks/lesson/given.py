@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from nnstep.core.maths import Array, Numeral, Symbol
+from nnstep.core.maths import Array, Maths, Numeral, Symbol
+from nnstep.core.numbers import Number
 from nnstep.core.text import SPACE, Phrase, counted, first_few, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table
 from nnstep.subjects.networks.dual import DualPerceptron
@@ -22,13 +23,10 @@ MOST_SAMPLES, FIRST_SAMPLES, MOST_GRAM = 16, 6, 10
 
 def settings(course: Course) -> list[Phrase]:
     """η and its like."""
-    keys, name = course.keys, course.names.plain
-    pairs = [
-        (name("rate"), keys.learning_rate),
-        (name("momentum"), keys.momentum or None),
-        (Symbol("λ"), keys.steepness),
-        (Symbol("g"), keys.context_gain),
-    ]
+    keys = course.keys
+    pairs: list[tuple[Maths, Number | None]] = [(course.names.plain("rate"), keys.learning_rate)]
+    pairs += [(setting.symbol, setting.value) for setting in course.network.optimiser.settings()]
+    pairs += [(Symbol("λ"), keys.steepness), (Symbol("g"), keys.context_gain)]
     return [equals(symbol, course.typed(value)) for symbol, value in pairs if value is not None]
 
 

@@ -13,7 +13,6 @@ from nnstep.subjects.networks.kinds import FunctionalLink, Kind
 from nnstep.subjects.networks.lesson.conventions import conventions
 from nnstep.subjects.networks.lesson.course import Course
 from nnstep.subjects.networks.lesson.given import network_blocks, sample_blocks
-from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.reading.idle import idle_keys
 from nnstep.terms.spell import formula
 from nnstep.terms.sums import Index, groups
@@ -47,7 +46,7 @@ def title(course: Course) -> Phrase:
     if rule := course.setup.rule:
         return rule.title
     kind = course.network.kind.title
-    if course.network.signal is None:
+    if not course.network.learns:
         return say("{kind}, run forward", "{kind}的前向计算", kind=kind)
     return say("{kind}, trained by back-propagation", "{kind}的误差反向传播（BP）训练", kind=kind)
 
@@ -73,7 +72,7 @@ def rule_blocks(course: Course) -> Iterator[Block]:
 def _is_plain(course: Course) -> bool:
     """Whether one formula in the letters i, j and k is true of every unit in a layer."""
     network = course.network
-    simple = type(network) is Network and type(network.kind) in (Kind, FunctionalLink)
+    simple = not isinstance(network, DualPerceptron) and type(network.kind) in (Kind, FunctionalLink)
     coupled = any(any(layer.products) or layer.activation.name == "softmax" for layer in course.layers)
     summed = course.model.plan.batch > 1 or course.keys.loss == "cross-entropy"
     return simple and not (coupled or summed or (course.names.symbols["bias_unit"] and not course.names.one_layer))

@@ -14,7 +14,7 @@ from nnstep.page.figures import Plot, Series, Tone
 from nnstep.subjects.networks.hook import silent
 from nnstep.subjects.networks.lesson.course import Course, Later
 from nnstep.subjects.networks.lesson.scores import Classes, classes_of
-from nnstep.subjects.networks.training.position import Position
+from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
 
 MOST_POINTS, MOST_LINES, GRID = 500, 8, 50
@@ -113,8 +113,7 @@ def _boundary(
 
     def classify(points: Floats) -> Any:
         with np.errstate(all="ignore"):
-            fired, _ = course.network.forward(state, points, None, silent(0))
-        return classes.of(fired[-1].out.T)
+            return classes.of(course.network.forward(state, points, silent(0))[-1].out.T)
 
     yield from (Series("", segment, "line", tone) for segment in _contour(classify, bounds))
 

@@ -36,7 +36,7 @@ def ties(course: Course, tracer: Tracer, place: int) -> Iterator[Phrase]:
     for layer in course.layers:
         if any(layer.activation.of_unit(unit).threshold for unit in range(layer.size)):
             nets, outputs = (tracer.column(slot, layer.number, place) for slot in ("net", "output"))
-            activated = course.network.activated(layer, tracer.state, constant([[net] for net in nets]))
+            activated = layer.activated(tracer.state, constant([[net] for net in nets]))
             for unit, (net, out) in enumerate(zip(activated.cells(), outputs, strict=True)):
                 if not layer.activation.of_unit(unit).threshold or abs(float(net.value)) > float(zone or 0):
                     continue
@@ -109,10 +109,8 @@ def _on_signal(course: Course, tracer: Tracer, changed: bool) -> Phrase:
     }
     if not changed:
         return say("Each change comes to 0, so the weights stay.", "调整量都为 0，权值不变。")
-    if course.network.momentum is not None:
-        return say(
-            "Each change adds a share of the one before it.", "每个调整量都加上了上一次调整量的一部分（动量项）。"
-        )
+    if remark := course.network.optimiser.remark:
+        return remark
     if len(signals) > 1:
         return say(
             "Each unit's weights move along {x}, by its own {r}.",
@@ -126,7 +124,7 @@ def _on_signal(course: Course, tracer: Tracer, changed: bool) -> Phrase:
 
 def on_network(course: Course, replay: Replay, place: int) -> Iterator[Note]:
     tracer, sentences = replay.tracer, list(ties(course, replay.tracer, place))
-    if course.network.signal is not None:
+    if course.network.learns:
         several = _batch_done(tracer) if len(tracer.indices) > 1 else ""
         sentences.append(_waiting(tracer, place) or several or _on_error(course, tracer))
     if sentences:

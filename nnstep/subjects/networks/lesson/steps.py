@@ -142,7 +142,7 @@ def _network_step(course: Course, tracer: Tracer, place: int, whole: bool, updat
             outputs=course.remembered,
         )
         yield Note(text, reveals=True)
-    if network.signal is not None and (updates or not network.through_time):
+    if network.learns and (updates or not network.through_time):
         places = range(place, -1, -1) if network.through_time else [place]
         signals = [
             signal

@@ -14,7 +14,7 @@ def why_stopped(course: Course) -> Note:
     counts = [counted(end.epoch - 1, "epoch", "epochs", "轮"), steps]
     counts += [counted(end.updates, "update", "updates", "次调整")] * course.names.one_layer
     after = join(counts)
-    if course.network.signal is None and end.stopped == "epochs":
+    if not course.network.learns and end.stopped == "epochs":
         return Note(say("Every sample has been run forward.", "全部样本的前向计算已完成。"))
     if not plan.epochs:
         return Note(
@@ -88,8 +88,8 @@ def why_stopped(course: Course) -> Note:
 
 def _diverged(course: Course) -> Phrase:
     end = course.run.last
-    step = end.step + len(course.run.batch(end))
-    if course.network.signal is None:
+    step = end.step + len(end.batch)
+    if not course.network.learns:
         return say("The values overflow at step {n}.", "第 {n} 步的数值溢出。", n=step)
     cause = say(
         "The learning rate is probably too large: try a tenth of it, or scale the inputs.",

@@ -8,7 +8,7 @@ from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Column, Kind, Row, Table
 from nnstep.subjects.networks.lesson.course import Course
 from nnstep.subjects.networks.lesson.verification import wrong_samples
-from nnstep.subjects.networks.training.position import Position
+from nnstep.subjects.networks.training.trainer import Position
 
 _EPOCH = Column(say("Epoch", "轮"), "label")
 
@@ -52,7 +52,7 @@ def summary(course: Course, steps: Sequence[int]) -> list[Block]:
         *(Column(course.whole_name(*slot), "number") for slot in given),
         *worked_columns(course),
     ]
-    return [Table(columns, rows), *([epoch_table(course, ends)] if ends and course.network.signal else [])]
+    return [Table(columns, rows), *([epoch_table(course, ends)] if ends and course.network.learns else [])]
 
 
 def epoch_table(course: Course, ends: Sequence[Position]) -> Table:

@@ -11,7 +11,7 @@ from nnstep.core.text import Phrase, counted, say
 from nnstep.page.blocks import Block, Equation, Note
 from nnstep.subjects.networks.lesson import remarks
 from nnstep.subjects.networks.lesson.course import Course, equals, numbered
-from nnstep.subjects.networks.training.position import Position
+from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.spell import Spelling, shown
 
 MOST_SIDE = 8

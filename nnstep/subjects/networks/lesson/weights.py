@@ -13,8 +13,8 @@ from nnstep.page.figures import Tone
 from nnstep.page.working import FORMULA, NAME, WORKING, value_cell
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson.course import Course, equals, left_out
-from nnstep.subjects.networks.training.position import Position
 from nnstep.subjects.networks.training.tracer import Tracer
+from nnstep.subjects.networks.training.trainer import Position
 from nnstep.subjects.networks.units import Layer
 from nnstep.terms.spell import Spelling, formula, shown
 from nnstep.terms.term import Quantity, evaluate, quantities

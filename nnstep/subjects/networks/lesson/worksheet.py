@@ -17,15 +17,15 @@ from nnstep.page.work import END, Work
 from nnstep.page.working import NAME
 from nnstep.page.worksheet import Worksheet, blank_table, with_spare_rows
 from nnstep.subjects.networks.dual import DualPerceptron
+from nnstep.subjects.networks.fast import Arrays
 from nnstep.subjects.networks.lesson import closing, opening
 from nnstep.subjects.networks.lesson.course import GAP, Course
 from nnstep.subjects.networks.lesson.steps import step_heading, worked_blocks
 from nnstep.subjects.networks.lesson.summary import worked_columns
-from nnstep.subjects.networks.training.backends import Arrays
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
-from nnstep.subjects.networks.training.position import Position
-from nnstep.subjects.networks.training.run import Run
+from nnstep.subjects.networks.training.run import Training
 from nnstep.subjects.networks.training.tracer import Tracer
+from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
 from nnstep.terms.names import canonical
 from nnstep.terms.term import Quantity, Step
@@ -34,7 +34,7 @@ SPARE_STEPS = 20
 _SAMPLE = say("Sample", "样本")
 
 
-class PlannedRun(Run):
+class PlannedRun(Training):
     """So many steps of the plan, traced over placeholders, so that no formula depends on a value."""
 
     def __init__(self, model: Model, steps: int) -> None:
@@ -56,7 +56,7 @@ class PlannedRun(Run):
     def before(self, step: int) -> Position:
         epochs, place = divmod(step - self.first.step - 1, len(self.plan.order))
         position = replace(self._start, step=step - 1 - place, epoch=epochs + 1)
-        while (end := position.step + len(self.batch(position))) < step:
+        while (end := position.step + len(position.batch)) < step:
             position = replace(position, step=end, index=position.index + 1)
         return position
 
@@ -153,7 +153,7 @@ class NetworkWorksheet(Worksheet):
 
     def _sample(self, step: int) -> int:
         position = self.course.run.before(step)
-        return self.course.run.batch(position)[step - position.step - 1] + 1
+        return position.batch[step - position.step - 1] + 1
 
     def closing(self, *, whole: bool = False) -> list[Section]:
         course, plan = self.course, self.course.model.plan

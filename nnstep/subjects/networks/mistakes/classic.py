@@ -17,6 +17,7 @@ from nnstep.core.text import Text, say
 from nnstep.subjects.networks.activations import thresholded
 from nnstep.subjects.networks.mistakes.slip import Rewriting, Slip, Value
 from nnstep.terms.functions import BIPOLAR, EQUALS, POWER, SIGMOID, SLOPE, TANH, Threshold, threshold
+from nnstep.terms.grid import constant
 from nnstep.terms.term import (
     MINUS,
     MINUS_ONE,
@@ -313,9 +314,10 @@ def updated_weights(value: Value) -> Term | None:
             return known
         signal, out = update.cell("signal", layer, row), value.of_same_unit("output", value.quantity)
         assert signal is not None and out is not None and isinstance(part.symbol, Symbol)
-        new: Term = part + network.rate.at(0, 0) * (signal * out)
-        if network.momentum is not None:
-            new += network.momentum.at(0, 0) * update.state["weight_change", layer].at(row, column)
+        own = {what: update.state[f"weight_{what}", layer] for what in network.optimiser.remembers}
+        memory = {what: matrix[row : row + 1, column : column + 1] for what, matrix in own.items()}
+        change = network.optimiser.change(constant([[signal * out]]), memory, lambda what, value: value)
+        new = part + change.at(0, 0)
         places = update.model.places.get("weight")
         number = new.value if places is None else rounded(new.value, places)
         symbol = replace(part.symbol, base=part.symbol.base + "′")

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from nnstep.core.text import Text
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.training.model import Model, Update
-from nnstep.subjects.networks.training.tracer import Tracer
+from nnstep.subjects.networks.training.tracer import unknown
 from nnstep.subjects.networks.units import Layer
 from nnstep.terms.term import Operand, Quantity, Term, addends, rewrite, total
 
@@ -100,8 +100,8 @@ class Slip:
 
 def applicable(slips: Iterable[Slip], model: Model) -> list[Slip]:
     """The mistakes that change the working of this model's first update."""
-    tracer = Tracer(model, model.start, model.samples, model.batches(1)[0], model.first_step, "unknown")
-    model.network.learn(tracer.state, tracer.batch, tracer.hook)
+    tracer = unknown(model, model.batches(1)[0])
+    tracer.learn()
     values = [value for step in range(model.first_step + 1, tracer.last_step + 1) for value in tracer.values(step)]
     return [
         slip

@@ -77,7 +77,7 @@ class SharedKeys(Keys):
     vary: NetworkVary | None = key(None, "The ranges from which `make` draws its variants.")
 
 
-class Training(Group):
+class TrainingKeys(Group):
     learning_rate: Annotated[Fraction | None, f.reading(f.positive, f.NUMBER_SCHEMA)] = key(..., "η.")
     epochs: Annotated[int, counting(0, v.MOST_STEPS)] = key(
         1, "The most passes. Default 1; 1000 for a perceptron. With 0 the weights are only used."
@@ -87,18 +87,18 @@ class Training(Group):
     )
 
 
-class Measured(Group):
+class LossKeys(Group):
     loss: Annotated[str, choosing(*LOSSES)] = key("half-squared", "Summed over the output units.")
 
 
-class OpenEnded(Group):
+class EpochKeys(Group):
     until_loss: v.NotNegative = key(
         None, "Stop when the loss over all training samples, after an epoch, is at most this."
     )
     shuffle: Flag = key(False, "Present the samples in a new order each epoch.")
 
 
-class Descent(Group):
+class DescentKeys(Group):
     batch: v.BatchSize = key(1, "Samples to an update: a number, or `all`.")
     batch_mean: Flag = key(False, "Average a batch's changes. By default they are summed.")
     momentum: Share = key(Fraction(0), "The share of the last change that is added to this one.")
@@ -112,7 +112,7 @@ class RuleKeys(Group):
     order: v.Order = key("cycle", "`cycle`, a perceptron's `repeat` or `restart`, or one epoch's sample numbers.")
 
 
-class Targeted(Group):
+class SignalKeys(Group):
     signal: Annotated[str, choosing("default", "target")] = key(
         "default", "`target`: r = d (a perceptron: when wrong)."
     )
@@ -198,21 +198,30 @@ class EnsembleKeys(Ensemble, Keys):
 
 
 class Settings(
-    BackpropKeys, NetworkKeys, PerceptronKeys, Targeted, RuleKeys, Descent, OpenEnded, Measured, Training, SharedKeys
+    BackpropKeys,
+    NetworkKeys,
+    PerceptronKeys,
+    SignalKeys,
+    RuleKeys,
+    DescentKeys,
+    EpochKeys,
+    LossKeys,
+    TrainingKeys,
+    SharedKeys,
 ):
     """The settings of a rule or a network. A key that the algorithm does not accept has its default."""
 
 
 def _groups(algorithm: str) -> list[type[Group]]:
     if algorithm == "forward":
-        return [Measured, NetworkKeys]
+        return [LossKeys, NetworkKeys]
     if algorithm == "backprop":
-        return [OpenEnded, Measured, NetworkKeys, Descent, Training, BackpropKeys]
+        return [EpochKeys, LossKeys, NetworkKeys, DescentKeys, TrainingKeys, BackpropKeys]
     if algorithm == "perceptron":
-        return [Training, RuleKeys, Targeted, PerceptronKeys]
+        return [TrainingKeys, RuleKeys, SignalKeys, PerceptronKeys]
     if RULES[algorithm].descends:
-        return [Training, RuleKeys, OpenEnded, Measured, Descent]
-    return [Training, RuleKeys, OpenEnded, *([Targeted] if RULES[algorithm].target_signal else [])]
+        return [TrainingKeys, RuleKeys, EpochKeys, LossKeys, DescentKeys]
+    return [TrainingKeys, RuleKeys, EpochKeys, *([SignalKeys] if RULES[algorithm].target_signal else [])]
 
 
 @cache

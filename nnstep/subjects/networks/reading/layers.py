@@ -20,9 +20,10 @@ from nnstep.subjects.networks.activations import Activation
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.kinds import Kind
 from nnstep.subjects.networks.notation import Names, symbol_of
+from nnstep.subjects.networks.products import Mixture, Products
 from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
 from nnstep.subjects.networks.reading.values import PerUnit
-from nnstep.subjects.networks.units import Layer
+from nnstep.subjects.networks.units import Layer, Units
 from nnstep.terms.grid import Matrix, constant
 from nnstep.terms.names import canonical
 from nnstep.terms.term import Quantity
@@ -150,7 +151,9 @@ class Spec:
         made = {name: activation(name, self.keys, symbols) for name in set(self.activation_names)}
         function = activations.per_unit([made[name] for name in self.activation_names])
         gaps = frozenset((j, i) for j, row in enumerate(self.weights) for i, w in enumerate(row) if w is None)
-        layer = Layer(number, self.size, kind.sources(number), width, function, "", (), self.products, gaps)
+        units = Products if all(self.products) else Mixture if any(self.products) else Units
+        sources, outside = kind.source_columns(number), bool(symbols["threshold_outside"])
+        layer = Layer(number, self.size, sources, width, function, units, self.products, gaps, outside)
         return self.with_offset(layer, self.offset)
 
     def with_offset(self, layer: Layer, offset: str) -> Layer:

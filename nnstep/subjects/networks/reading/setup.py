@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property
@@ -13,12 +13,15 @@ from nnstep.core.text import plain, say
 from nnstep.reading import fields as f
 from nnstep.reading.document import Document, fold
 from nnstep.subjects.networks import notation
-from nnstep.subjects.networks.dual import DualPerceptron
-from nnstep.subjects.networks.hook import PARAMETERS, State
+from nnstep.subjects.networks.backprop import Backprop
+from nnstep.subjects.networks.dual import DualPerceptron, dual_constants
+from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.kinds import KINDS, Kind
-from nnstep.subjects.networks.losses import LOSSES, Loss
+from nnstep.subjects.networks.losses import LOSSES, Loss, Signal, output_signal
 from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.notation import Names
+from nnstep.subjects.networks.optimisers import Momentum, Optimiser
+from nnstep.subjects.networks.perceptron import OneLayer
 from nnstep.subjects.networks.reading.dataset import Dataset, read_dataset, scaling, split
 from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
 from nnstep.subjects.networks.reading.layers import (
@@ -30,13 +33,14 @@ from nnstep.subjects.networks.reading.layers import (
     starting_state,
     zeros,
 )
-from nnstep.subjects.networks.rules import RULES, Rule, Signal, output_signal
+from nnstep.subjects.networks.recurrent import Recurrent
+from nnstep.subjects.networks.rules import RULES, Rule
 from nnstep.subjects.networks.training.model import Indices, Model, Plan
 from nnstep.subjects.networks.units import Layer
 from nnstep.terms.expression import Expression, parse
-from nnstep.terms.grid import Matrix, constant
+from nnstep.terms.grid import Matrix
 from nnstep.terms.names import canonical, split_id
-from nnstep.terms.term import Quantity, Step
+from nnstep.terms.term import Step
 
 PERCEPTRON_EPOCHS = 1000
 
@@ -61,7 +65,8 @@ class Setup:
     @cached_property
     def symbols(self) -> dict[str, str]:
         chosen = self.keys.notation
-        return notation.preset(chosen.get("preset", "standard"), one_layer=bool(self.rule)) | chosen
+        symbols = notation.preset(chosen.get("preset", "standard"), one_layer=bool(self.rule)) | chosen
+        return symbols | {"threshold_outside": ""} if self.rule else symbols
 
     @property
     def first_index(self) -> int:
@@ -200,61 +205,43 @@ class Setup:
             shuffle_seed=self.keys.seed if self.keys.shuffle else None,
         )
 
-    def _signal(self) -> Signal | None:
-        loss = self.keys.loss
-        if self.algorithm == "backprop" or (self.rule and loss == "cross-entropy"):
-            return output_signal(loss, gradient=self.keys.delta == "gradient")
-        if self.rule is None:
-            return None
-        return self.rule.target_signal if self.keys.signal == "target" else self.rule.signal
+    def _signal(self) -> Signal:
+        keys, rule = self.keys, self.rule
+        if rule is None or keys.loss == "cross-entropy":
+            return output_signal(keys.loss, gradient=keys.delta == "gradient")
+        return rule.target_signal if rule.target_signal and keys.signal == "target" else rule.signal
 
     def _loss(self) -> Loss:
         loss = LOSSES[self.keys.loss]
         return (lambda function, net, out, d: loss(function, net, net, d)) if self.algorithm == "lms" else loss
 
-    def _rate(self) -> Matrix:
-        rate = given(self.symbols, "rate", self.keys.learning_rate or Fraction(0))
-        if self.keys.damped_momentum:
-            rate = (1 - given(self.symbols, "momentum", self.keys.momentum)) * rate
-        if self.rule and self.keys.loss == "squared":
-            return 2 * rate
-        return -rate if self.keys.delta == "gradient" else rate
+    def _optimiser(self) -> Optimiser:
+        keys = self.keys
+        rate = given(self.symbols, "rate", keys.learning_rate or Fraction(0))
+        share = given(self.symbols, "momentum", keys.momentum)
+        if keys.damped_momentum:
+            rate = (1 - share) * rate
+        if self.rule and keys.loss == "squared":
+            rate = 2 * rate
+        if keys.delta == "gradient":
+            rate = -rate
+        return Momentum(rate, share, keys.damped_momentum) if keys.momentum else Optimiser(rate)
 
-    def _prepare(self) -> Callable[[Matrix], Matrix] | None:
-        steps = []
+    def _preparation(self) -> Iterator[Callable[[Matrix], Matrix]]:
         if (data := self.keys.data) and data.scale != "none":
-            steps.append(scaling(self.dataset.samples, self._split[0], data.scale, self.first_index))
+            yield scaling(self.dataset.samples, self._split[0], data.scale, self.first_index)
         if name := self.keys.input_activation:
-            steps.append(activation(name, self.keys, self.symbols).output)
-        return (lambda x: steps[1](steps[0](x))) if len(steps) == 2 else next(iter(steps), None)
+            yield activation(name, self.keys, self.symbols).output
 
     @cached_property
     def network(self) -> Network:
-        momentum = given(self.symbols, "momentum", share) if (share := self.keys.momentum) else None
-        parts = (self.kind, self.layers, self._loss(), self._signal(), self._rate(), momentum)
-        if self.keys.form != "dual":
-            return Network(
-                *parts,
-                batch_mean=self.keys.batch_mean,
-                through_time=self.keys.through_time,
-                prepare=self._prepare(),
-                threshold_outside=bool(self.symbols["threshold_outside"]) and not self.rule,
-            )
-        samples, name = self.dataset.samples, self.names.of
-        side = "s" if self.symbols["target"] == "y" and (samples.d == 0).any() else "y"
-
-        def typed(symbol: Any, value: float) -> Quantity:
-            return Quantity(symbol, samples.exact(value), "sample", given=True)
-
-        x = [
-            [typed(replace(name("given", 0, i), above=str(j + 1)), v) for j, v in enumerate(row)]
-            for i, row in enumerate(samples.x)
-        ]
-        y = [
-            [typed(replace(name("alpha", 1, unit, j), base=side), 1 if d == 1 else -1) for j, d in enumerate(row)]
-            for unit, row in enumerate(samples.d)
-        ]
-        return DualPerceptron(*parts, samples=constant(x), sides=constant(y), indices=constant([range(len(samples))]))
+        keys, learns = self.keys, self.algorithm != "forward"
+        parts = (self.kind, self.layers, self._loss(), self._signal(), self._optimiser())
+        options = (learns, keys.batch_mean, keys.through_time, list(self._preparation()))
+        if keys.form == "dual":
+            return DualPerceptron(*parts, *options, *dual_constants(self.dataset.samples, self.names))
+        engine = OneLayer if self.rule else Recurrent if self.kind.memory else Backprop
+        return engine(*parts, *options)
 
     @cached_property
     def pins(self) -> dict[tuple[str, Step], Fraction]:
@@ -270,11 +257,11 @@ class Setup:
     @cached_property
     def model(self) -> Model:
         start, network, samples = dict(self._parameters[1]), self.network, self.dataset.samples
-        if network.momentum is not None:
-            learned = [(slot, layer.number) for layer in self.layers for slot in PARAMETERS if slot in layer.learned]
-            start |= {(f"{slot}_change", number): zeros(*start[slot, number].shape) for slot, number in learned}
+        learned = [(name, layer.number) for layer in self.layers for name in layer.learned]
+        for what in network.optimiser.remembers:
+            start |= {(f"{name}_{what}", number): zeros(*start[name, number].shape) for name, number in learned}
         if slot := self.kind.memory:
-            start[slot] = zeros(self.kind.sizes[slot[1] - 1] if slot[1] else len(self.kind.columns), 1)
+            start[slot] = zeros(self.kind.size(slot[1]), 1)
         if isinstance(network, DualPerceptron):
             start["alpha", 1] = zeros(self.layers[0].size, len(samples))
         units = [layer.activation.of_unit(unit) for layer in self.layers for unit in range(layer.size)]

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Protocol, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
 
 from nnstep.core.numbers import exact
 from nnstep.subjects.networks.hook import PARAMETERS, State
@@ -40,14 +36,6 @@ class Samples:
 
     def exact(self, value: float) -> Fraction:
         return self.fractions.get(value) or exact(float(value))
-
-    def whole(self, values: Floats) -> tuple[NDArray[np.object_], int]:
-        """The inputs or the targets as whole numbers, and what they were all multiplied by."""
-        distinct, places = np.unique(values, return_inverse=True)
-        ratios = [self.exact(value).as_integer_ratio() for value in distinct.tolist()]
-        scale = math.lcm(*{bottom for _, bottom in ratios})
-        wholes = np.array([top * (scale // bottom) for top, bottom in ratios], object)
-        return wholes[places].reshape(values.shape), scale
 
 
 @dataclass(frozen=True)
@@ -111,11 +99,18 @@ class Model:
 
     @property
     def by_hand(self) -> bool:
-        """Whether every value must pass through the hook."""
+        """Whether values are rounded or mistaken, so that every step must be traced."""
         return bool(self.places or self.slip)
 
     def batches(self, epoch: int) -> list[Indices]:
-        """The samples of each update in an epoch."""
+        """The samples of each update in an epoch. Without shuffling, it is the same list for every epoch."""
+        return self._kept_batches(1 if self.plan.shuffle_seed is None else epoch)
+
+    @cached_property
+    def _kept_batches(self) -> Callable[[int], list[Indices]]:
+        return lru_cache(2)(self._batches)
+
+    def _batches(self, epoch: int) -> list[Indices]:
         plan, order = self.plan, self.plan.order
         if self.network.kind.memory:
             sequences = self._sequences

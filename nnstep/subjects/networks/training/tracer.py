@@ -30,6 +30,9 @@ UPDATED = (*PARAMETERS, *(f"{name}_change" for name in PARAMETERS), "alpha")
 DATED = ("input", "target", "net", "output", "signal", "context", "function", "tap", "rho", "phi", "psi")
 """The roles that are printed with their step when another step reads them."""
 
+Numbers = Literal["exact", "floats", "unknown"]
+"""Exact values are all worked out at once, and floats when asked for. Unknown ones serve to generate code."""
+
 
 class Undefined(ArithmeticError):
     """A value that does not exist, such as ln 0."""
@@ -65,8 +68,7 @@ class Tracer:
     indices: Indices
     done: int
     """The step that left this state."""
-    numbers: Literal["exact", "floats", "unknown"]
-    """Exact values are all worked at once, floats when asked for. Unknown ones serve to generate code."""
+    numbers: Numbers
     labels: Sequence[str] | None = None
     """Given for a pass that is no step: its values are `@final`, and carry their sample's label."""
     noted: dict[tuple[str, int], dict[int, Grid]] = field(default_factory=dict)
@@ -92,11 +94,17 @@ class Tracer:
     def hook(self, time: int) -> Note:
         return partial(self._note, time)
 
+    def learn(self) -> State:
+        return self.model.network.step(self.state, self.batch, self.hook)
+
+    def assess(self) -> tuple[State, Matrix, Matrix]:
+        return self.model.network.assess(self.state, self.batch, self.hook)
+
     def note_losses(self) -> None:
         """Add each sample's loss, which an update has no need of."""
         network, last = self.model.network, self.model.network.layers[-1]
         for time, out in self.noted["output", last.number].items():
-            net = network.activated(last, self.state, self.noted["net", last.number][time])
+            net = last.activated(self.state, self.noted["net", last.number][time])
             d = self.batch.d[:, time : time + out.shape[1]]
             network.error(net, out, d, self.hook(time))
 
@@ -187,12 +195,12 @@ class Tracer:
 
     def _carried(self, slot: str, layer: int, values: Matrix) -> Grid:
         network = self.model.network
-        fixed = slot in PARAMETERS and (network.signal is None or slot not in network.layers[layer - 1].learned)
+        fixed = slot in PARAMETERS and (not network.learns or slot not in network.layers[layer - 1].learned)
         # A memory moves on with each sample of a forward pass, though no step is done.
         given = fixed or (self.done == self.model.first_step and (slot, layer) != network.kind.memory)
 
         def leaf(row: int, column: int, value: Number) -> Term:
-            if self._is_gap(slot, layer, row, column):
+            if self.model.network.layers[layer - 1].is_gap(slot, row, column):
                 return ZERO
             if given and not math.isnan(value):
                 value = self.model.start[slot, layer][row, column]
@@ -205,16 +213,11 @@ class Tracer:
 
         return self._named(slot, layer, self._leaves(values, leaf))
 
-    def _is_gap(self, slot: str, layer: int, row: int, column: int) -> bool:
-        if slot.startswith("weight"):
-            return (row, column) in self.model.network.layers[layer - 1].gaps
-        return slot.startswith("distortion") and not self.model.network.layers[layer - 1].products[row]
-
     def _note(self, time: int, slot: str, layer: int, value: Grid) -> Grid:
         numbers = value.numbers if self.numbers == "floats" else None
 
         def cell(row: int, column: int) -> Term:
-            if self._is_gap(slot, layer, row, column):
+            if self.model.network.layers[layer - 1].is_gap(slot, row, column):
                 return ZERO
             quantity = self._quantity(slot, layer, row, time + column, math.nan)
             if numbers is not None:
@@ -250,6 +253,11 @@ class Tracer:
         elif isinstance(value, Fraction) and value.denominator > LONGEST_FRACTION and not model.exact:
             value = float(value)
         quantity.value = value
+
+
+def unknown(model: Model, indices: Indices) -> Tracer:
+    """A tracer whose formulas hold for any weights, and for any batch that has the shape of this one."""
+    return Tracer(model, model.start, model.samples, indices, model.first_step, "unknown")
 
 
 def state_of(grids: State) -> State:

@@ -65,7 +65,7 @@ class NetworkWhatIf(LearningWhatIf):
     def examples(self) -> list[str]:
         names = self.work.course.names
         given = [f"{plain(names.of('weight', 1, 0))}=0.5", f"{plain(names.of('given', 0, 0))}=0"]
-        return [f"{names.symbols['rate']}=1", *given] if self.work.course.network.signal else given
+        return [f"{names.symbols['rate']}=1", *given] if self.work.course.network.learns else given
 
 
 def _places(course: Course, name: str, sample: int) -> list[Place]:
