@@ -13,7 +13,7 @@ from nnstep.core.maths import Numeral
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import END
 from nnstep.subjects.networks.lesson import opening
-from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.printer import Printer
 from nnstep.tutor.blank import blank_sheet
 from nnstep.writers.formats import FORMATS, render
 from tests.programs import need
@@ -76,7 +76,7 @@ def works(family, count=5):
 def givens_hidden(monkeypatch):
     """Masks the given values where they are printed. Nothing that was worked out goes through these."""
     for name in ("given", "typed"):
-        monkeypatch.setattr(Course, name, lambda *_: Numeral("1"))
+        monkeypatch.setattr(Printer, name, lambda *_: Numeral("1"))
     monkeypatch.setattr(opening, "sample_blocks", lambda _: [])
     monkeypatch.setattr("nnstep.subjects.itemsets.lesson.opening._baskets", lambda _: [])
     monkeypatch.setattr("nnstep.subjects.itemsets.lesson.opening.threshold", lambda *_: "")

@@ -188,7 +188,7 @@ def test_a_long_run_shows_its_ends_and_says_what_is_left_out():
 
 
 def test_steps_that_are_not_shown_cost_no_memory():
-    run = open_work("xor", ["until_loss=", "epochs=100000"]).course.run
+    run = open_work("xor", ["until_loss=", "epochs=100000"]).context.run
     assert run.reach(10**9) == 400_000
     assert len(run.epoch_starts) + len(run._checkpoints) + len(run._recent) < 300
 
@@ -196,7 +196,7 @@ def test_steps_that_are_not_shown_cost_no_memory():
 def test_the_first_step_of_a_long_run_needs_no_more_of_it():
     work = open_work("xor", ["until_loss=", "epochs=10000000"])
     work.step(1)
-    assert work.course.run.last.step < 10
+    assert work.context.run.last.step < 10
 
 
 def test_ctrl_c_prints_the_result_so_far_and_replaces_no_file(monkeypatch, tmp_path):
@@ -229,9 +229,11 @@ def test_a_wide_layer_is_shown_in_part_and_still_adds_up():
 def test_saved_weights_answer_as_the_trained_ones(name, tmp_path):
     saved = tmp_path / "deep" / "trained.yaml"
     assert command("run", name, "--detail", "result", "--save", saved).status == 0
-    course = open_work(saved).course
+    context = open_work(saved).context
     np.testing.assert_allclose(
-        course.run.assess(course.run.first, course.everyone)[1], nnstep.run(name).result["outputs"], atol=1e-12
+        context.run.assess(context.run.first, context.model.samples.indices)[1],
+        nnstep.run(name).result["outputs"],
+        atol=1e-12,
     )
 
 

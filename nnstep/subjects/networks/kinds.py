@@ -149,6 +149,15 @@ class Elman(Kind):
     def extras(self) -> Phrase:
         return counted(self.context, "context unit", "context units", "个承接单元")
 
+    @property
+    def remembered(self) -> Phrase:
+        """Whose outputs it keeps, in words."""
+        if self.memory[1] == len(self.sizes):
+            return say("network's outputs", "网络的输出")
+        if len(self.sizes) == 2:
+            return say("hidden outputs", "隐层的输出")
+        return say("first hidden layer's outputs", "第一个隐层的输出")
+
     @cached_property
     def _start(self) -> Matrix:
         return constant([[value] for value in self.start or [Fraction(0)] * self.context])

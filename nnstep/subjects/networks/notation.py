@@ -97,6 +97,16 @@ class Names:
                 return self._weight(layer, row, source, self.kind.size(source))
         return self._unit(slot, layer, row)
 
+    def whole(self, slot: str, layer: int) -> Symbol:
+        """A slot's symbol with no unit's number: x, d, w."""
+        symbol = self.of(slot, layer, 0)
+        return replace(symbol, indices=tuple(index for index in symbol.indices if not index.isdigit()))
+
+    @property
+    def counts_steps(self) -> bool:
+        """Whether W(k) is the weights after k steps, and not after k changes."""
+        return self.symbols["history_counts"] == "steps"
+
     def plain(self, role: str) -> Symbol:
         return symbol_of(self.symbols, role)
 

@@ -16,7 +16,8 @@ from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.working import working_table
 from nnstep.subjects.networks.ensembles.combine import mean, weighted_mean
-from nnstep.subjects.networks.lesson.course import GAP, Course, equals, vector
+from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.printer import GAP, equals, vector
 from nnstep.subjects.networks.lesson.scores import NO_CLASS, Classes, classes_of, score_blocks
 from nnstep.subjects.networks.reading.keys import EnsembleKeys
 from nnstep.terms.functions import ABOVE, BELOW
@@ -31,25 +32,25 @@ def member_name(index: int) -> Phrase:
     return say("Member {n}", "成员 {n}", n=index + 1)
 
 
-def classes_voted_for(course: Course) -> Classes:
+def classes_voted_for(context: Context) -> Classes:
     """With no targets to tell them, the classes are those of the output units."""
-    layer = course.layers[-1]
+    layer = context.layers[-1]
     low, single = layer.activation.of_unit(0).low, layer.size == 1
-    units = [course.names.read(layer.number, unit) for unit in range(layer.size)]
-    labels: Sequence[Phrase] = [course.typed(low), "1"] if single else units
-    return classes_of(course) or Classes(labels, np.zeros(0, np.intp), low, single)
+    units = [context.names.read(layer.number, unit) for unit in range(layer.size)]
+    labels: Sequence[Phrase] = [context.show.typed(low), "1"] if single else units
+    return classes_of(context) or Classes(labels, np.zeros(0, np.intp), low, single)
 
 
 class Panel:
-    def __init__(self, keys: EnsembleKeys, courses: Sequence[Course], done: int) -> None:
+    def __init__(self, keys: EnsembleKeys, contexts: Sequence[Context], done: int) -> None:
         """`done` is the members' last step."""
-        self.keys, self.courses, self.first, self.done = keys, courses, courses[0], done
+        self.keys, self.contexts, self.first, self.done = keys, contexts, contexts[0], done
         self.samples, self.plan = self.first.model.samples, self.first.setup.plan
-        self.overflowing = [member_name(k) for k, course in enumerate(courses) if course.overflows]
+        self.overflowing = [member_name(k) for k, context in enumerate(contexts) if context.overflows]
         """The members that have no outputs. With any, the ensemble has no answer."""
         self.last_step = done if self.overflowing else done + len(self.samples)
         self.votes = keys.combine == "vote"
-        self.outputs = np.array([course.outputs for course in courses])
+        self.outputs = np.array([context.outputs for context in contexts])
         """By member, sample and unit."""
         self.classes = classes_voted_for(self.first)
 
@@ -125,7 +126,7 @@ class Panel:
     @cached_property
     def _predictions(self) -> Floats:
         """By member, prediction and unit."""
-        rows = [course.predictions for course in self.courses]
+        rows = [context.predictions for context in self.contexts]
         return np.array([row[: 0 if self.overflowing else min(map(len, rows))] for row in rows])
 
     def final_values(self) -> list[Quantity]:
@@ -138,13 +139,13 @@ class Panel:
             "Step {n} · sample {k} · the ensemble's answer", "第 {n} 步 · 样本 {k} · 集成的结果", n=step, k=sample + 1
         )
         blocks = list(self._answer(self.outputs[:, sample], step))
-        return Section(heading, blocks, join(first.sample_line(sample), GAP), step)
+        return Section(heading, blocks, join(first.show.sample_line(sample), GAP), step)
 
     def _answer(self, outputs: Floats, step: Step, label: str = "") -> Iterator[Block]:
         answers, joint = self._worked(outputs, step, label)
         columns = [Column("", "label"), Column(say("Output", "输出"), "number", reveals=True)]
         rows = [
-            [member_name(k), equals(vector([y.symbol for y in row]), self.first.shown(row))]
+            [member_name(k), equals(vector([y.symbol for y in row]), self.first.show.shown(row))]
             for k, row in enumerate(answers)
         ]
         if self.votes:
@@ -169,17 +170,17 @@ class Panel:
         yield Note(tie if winner == NO_CLASS else verdict, reveals=True)
 
     def answers(self, samples: Sequence[int]) -> Table:
-        first, members = self.first, range(min(len(self.courses), MOST_COLUMNS))
+        first, members = self.first, range(min(len(self.contexts), MOST_COLUMNS))
 
         def cell(row: Floats) -> Phrase:
             return (
                 say("tie", "平票")
                 if self.votes and np.isnan(row).all()
-                else vector([first.numeral(o, "output") for o in row.tolist()])
+                else vector([first.show.numeral(o, "output") for o in row.tolist()])
             )
 
         joint = self.joint(self.outputs[:, list(samples)])
-        targets = [Column(first.whole_name("target", first.last), "number")] * bool(len(self.samples.d))
+        targets = [Column(first.names.whole("target", first.last), "number")] * bool(len(self.samples.d))
         columns = [
             Column(say("Sample", "样本"), "label"),
             *targets,
@@ -189,7 +190,7 @@ class Panel:
             Row(
                 (
                     k + 1,
-                    *(first.given(self.samples.d, k) for _ in targets),
+                    *(first.show.given(self.samples.d, k) for _ in targets),
                     *(cell(self.outputs[m, k]) for m in members),
                     cell(answer),
                 )
@@ -208,7 +209,7 @@ class Panel:
         return scores
 
     def _score(self, kind: str, value: float) -> Maths:
-        return Numeral(percent(value)) if kind == "accuracy" else self.first.numeral(value)
+        return Numeral(percent(value)) if kind == "accuracy" else self.first.show.numeral(value)
 
     def closing(self, *, whole: bool) -> Iterator[Block]:
         if self.overflowing:
@@ -239,7 +240,7 @@ class Panel:
             yield from score_blocks(self.classes, self.classes.of(joint), self.plan)
         for k in range(self._predictions.shape[1])[: None if whole else MOST_SAMPLES]:
             assert self.first.keys.predict is not None
-            x = equals(self.first.whole_name("given", 0), self.first.given(self.first.keys.predict.x, k))
+            x = equals(self.first.names.whole("given", 0), self.first.show.given(self.first.keys.predict.x, k))
             yield Note(say("Prediction p{n}: {x}", "预测 p{n}：{x}", n=k + 1, x=x))
             yield from self._answer(self._predictions[:, k], "final", f"p{k + 1}")
 

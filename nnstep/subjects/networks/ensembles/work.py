@@ -18,7 +18,7 @@ from nnstep.subjects.networks.ensembles.panel import Panel, classes_voted_for, m
 from nnstep.subjects.networks.ensembles.reading import read_ensemble
 from nnstep.subjects.networks.lesson import given, opening, result
 from nnstep.subjects.networks.lesson.conventions import convention_table, conventions
-from nnstep.subjects.networks.lesson.course import numbered
+from nnstep.subjects.networks.lesson.printer import numbered
 from nnstep.subjects.networks.lesson.stopping import why_stopped
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
@@ -69,7 +69,7 @@ class EnsembleWork(Work):
             if index == len(self._members):
                 self._members.append(self._member(index, self._members[-1].reach(END)))
                 if self.interrupted:
-                    self._members[-1].course.run.interrupt()
+                    self._members[-1].context.run.interrupt()
             self._members[index].watch = self.watch
             if self._members[index].reach(step) == step:
                 return index
@@ -80,7 +80,7 @@ class EnsembleWork(Work):
         self._owner(END)
         for member in self._members if self.setups[0].keys.predict else ():
             member.result()  # A prediction that has no value is refused here, by name.
-        return Panel(self.keys, [member.course for member in self._members], self._members[-1].reach(END))
+        return Panel(self.keys, [member.context for member in self._members], self._members[-1].reach(END))
 
     @property
     def interrupted(self) -> bool:
@@ -93,7 +93,7 @@ class EnsembleWork(Work):
         return join((counted(len(self.setups), "member", "members", "个成员"), _WAYS[self.keys.combine]), "   ")
 
     def opening(self) -> list[Section]:
-        courses = [member.course for member in self._unnumbered]
+        contexts = [member.context for member in self._unnumbered]
         idea = say(
             "Several networks answer together, so that their errors partly cancel.",
             "多个网络共同作答，使各自的误差部分抵消。",
@@ -101,7 +101,7 @@ class EnsembleWork(Work):
         way = _WAYS[self.keys.combine]
         own: list[tuple[str, Phrase, bool]] = [("combine", way, self.keys.gives("combine"))]
         if weights := self.keys.member_weights:
-            listed = join(map(courses[0].typed, weights))
+            listed = join(map(contexts[0].show.typed, weights))
             own.append(
                 (
                     "member_weights",
@@ -109,20 +109,20 @@ class EnsembleWork(Work):
                     True,
                 )
             )
-        if len((classes := classes_voted_for(courses[0])).truth) or self.keys.combine == "vote":
+        if len((classes := classes_voted_for(contexts[0])).truth) or self.keys.combine == "vote":
             own.append(("", classes.rule, True))
         table, rule = convention_table(own), list[Block]([Note(join((idea, way), SPACE))])
         if self._alike:
             table = replace(
-                table, rows=[*table.rows, *(row for row in conventions(courses[0]).rows if row.cells[1] != "seed")]
+                table, rows=[*table.rows, *(row for row in conventions(contexts[0]).rows if row.cells[1] != "seed")]
             )
-            rule += opening.rule_blocks(courses[0])
+            rule += opening.rule_blocks(contexts[0])
         return [
             *preface(self.keys),
             Section(opening.RULE, rule),
-            Section(opening.GIVEN, list(given.sample_blocks(courses[0]))),
+            Section(opening.GIVEN, list(given.sample_blocks(contexts[0]))),
             Section(opening.CONVENTIONS, [table]),
-            *(Section(member_name(index), list(self._introduced(index))) for index in range(len(courses))),
+            *(Section(member_name(index), list(self._introduced(index))) for index in range(len(contexts))),
         ]
 
     @cached_property
@@ -132,16 +132,16 @@ class EnsembleWork(Work):
         return len(shapes) == 1 and all(member.keys() <= {"weights", "layers"} for member in self.keys.members)
 
     def _introduced(self, index: int) -> Iterator[Block]:
-        course = self._unnumbered[index].course
+        context = self._unnumbered[index].context
         if not self._alike:
-            yield from opening.rule_blocks(course)
-            yield conventions(course)
-        yield from given.network_blocks(course) if index < MOST_MEMBERS else ()
-        if not all(spec.weights for spec in course.setup.specs) or self.keys.bagging:
-            yield Note(say("Its seed is {n}.", "它的随机种子为 {n}。", n=course.keys.seed))
+            yield from opening.rule_blocks(context)
+            yield conventions(context)
+        yield from given.network_blocks(context) if index < MOST_MEMBERS else ()
+        if not all(spec.weights for spec in context.setup.specs) or self.keys.bagging:
+            yield Note(say("Its seed is {n}.", "它的随机种子为 {n}。", n=context.keys.seed))
         if self.keys.bagging:
-            drawn = course.model.plan.order
-            missed = sorted(set(course.setup.plan.training) - set(drawn))
+            drawn = context.model.plan.order
+            missed = sorted(set(context.setup.plan.training) - set(drawn))
             text = say(
                 "Bagging draws samples {drawn} for it. Never drawn: {missed}.",
                 "有放回抽样得到的训练样本：{drawn}；未被抽到的样本：{missed}。",
@@ -166,11 +166,11 @@ class EnsembleWork(Work):
         return blocks
 
     def closing(self, *, whole: bool = False) -> list[Section]:
-        panel, trained = self._panel, [m.course for m in self._members if m.course.network.learns]
-        notes = [(course, why_stopped(course)) for course in trained]
+        panel, trained = self._panel, [m.context for m in self._members if m.context.network.learns]
+        notes = [(context, why_stopped(context)) for context in trained]
         stops = [
-            replace(note, text=join((member_name(panel.courses.index(course)), note.text), say(": ", "：")))
-            for course, note in notes
+            replace(note, text=join((member_name(panel.contexts.index(context)), note.text), say(": ", "：")))
+            for context, note in notes
         ]
         return [Section(say("Result", "结果"), [*stops, *panel.closing(whole=whole)])]
 
@@ -190,10 +190,10 @@ class EnsembleWork(Work):
 
     def result(self) -> dict[str, Any]:
         panel = self._panel
-        members = [result.result(course) for course in panel.courses]
+        members = [result.result(context) for context in panel.contexts]
         if self.keys.bagging:
             members = [
-                m | {"drawn": [i + 1 for i in c.model.plan.order]} for m, c in zip(members, panel.courses, strict=True)
+                m | {"drawn": [i + 1 for i in c.model.plan.order]} for m, c in zip(members, panel.contexts, strict=True)
             ]
         stops = [member["stopped"] for member in members]
         stopped = next(reason for reason in ("interrupted", "diverged", "epochs", "loss") if reason in stops)

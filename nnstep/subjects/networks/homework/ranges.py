@@ -14,7 +14,7 @@ from nnstep.homework.search import Concessions, idle_key
 from nnstep.reading.fields import under
 from nnstep.reading.vary import stepped
 from nnstep.subjects.networks.hook import Slot
-from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.reading.keys import NetworkVary
 from nnstep.subjects.networks.tutor.restate import D, X, givens
 from nnstep.terms.grid import Matrix
@@ -51,14 +51,14 @@ def alike(values: Sequence[Fraction], widened: int, *, signed: bool = True, zero
     return tuple(k * step for k in range(-most if signed else 0, most + 1) if k or zero)
 
 
-def cells(course: Course, vary: NetworkVary, terms: Concessions, *, same_samples: bool) -> list[Cell]:
-    dual = course.keys.form == "dual"  # It starts from w = 0.
-    given, rate = givens(course), course.keys.learning_rate
+def cells(context: Context, vary: NetworkVary, terms: Concessions, *, same_samples: bool) -> list[Cell]:
+    dual = context.keys.form == "dual"  # It starts from w = 0.
+    given, rate = givens(context), context.keys.learning_rate
     x, d = given[X], given[D]
     groups = {
-        "weights": [] if dual else list(_parameters(course, "weight", "", terms)),
-        "bias": list(_parameters(course, "offset", "bias", terms)),
-        "threshold": list(_parameters(course, "offset", "threshold", terms)),
+        "weights": [] if dual else list(_parameters(context, "weight", "", terms)),
+        "bias": list(_parameters(context, "offset", "bias", terms)),
+        "threshold": list(_parameters(context, "offset", "threshold", terms)),
         "inputs": list(_kept(X, x) if same_samples else _inputs(x, terms.widened)),
         "targets": list(_kept(D, d)),
         "learning_rate": [(Cell(RATE, (0, 0), (Fraction(terms.rate or rate),)), rate)] if rate else [],
@@ -87,25 +87,25 @@ def _as_asked(vary: NetworkVary, key: str, group: Sequence[tuple[Cell, Fraction]
     return [cell._replace(values=values or (value,)) for cell, value in group]
 
 
-def _parameters(course: Course, slot: str, offset: str, terms: Concessions) -> Iterator[tuple[Cell, Fraction]]:
+def _parameters(context: Context, slot: str, offset: str, terms: Concessions) -> Iterator[tuple[Cell, Fraction]]:
     """Weights, or offsets of one kind, each with its value in the original."""
-    start = course.model.start
+    start = context.model.start
     given = [
         start[name, layer.number][at]
-        for layer in course.layers
+        for layer in context.layers
         for name in ("weight", "offset")
-        for at in course.cells(layer.number, name)
+        for at in context.model.cells(layer.number, name)
     ]
     if any(given):
-        values = alike(given, terms.widened, zero=course.names.one_layer and 0 in given)
+        values = alike(given, terms.widened, zero=context.names.one_layer and 0 in given)
     else:  # A start from zeros has a net of 0 at once.
-        values = alike([_TENTH, Fraction(min(course.keys.learning_rate or 1, 2))], terms.widened)
+        values = alike([_TENTH, Fraction(min(context.keys.learning_rate or 1, 2))], terms.widened)
     if terms.finer and (step := step_of(values)) >= _TENTH:
         values = tuple(
             value for value in stepped(values[0], values[-1], _TENTH if step > _TENTH else _STEPS[-1]) if value
         )
-    for layer in course.layers:
-        for at in course.cells(layer.number, slot) if slot == "weight" or layer.offset == offset else ():
+    for layer in context.layers:
+        for at in context.model.cells(layer.number, slot) if slot == "weight" or layer.offset == offset else ():
             value = start[slot, layer.number][at]
             absent = slot not in layer.learned and not value  # A fixed threshold of 0 is a convention.
             yield Cell((slot, layer.number), at, (value,) if absent else values), value

@@ -21,7 +21,7 @@ from nnstep.subjects.networks.activations import SIGMOIDS
 from nnstep.subjects.networks.homework.ranges import RATE, cells
 from nnstep.subjects.networks.homework.trial import SlipEffects, Trial, last_decimal
 from nnstep.subjects.networks.hook import State
-from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.reading.keys import NetworkVary
@@ -66,30 +66,30 @@ class Networks(Recipe[Candidate]):
     def __init__(self, work: NetworkWork, terms: Concessions, *, member: bool = False) -> None:
         """An ensemble's member keeps its samples. So does a long run, whose point is what it learns."""
         self._check_size(work)
-        course, self.vary = work.course, work.course.keys.vary or NetworkVary()
-        self.document, self.end, self.negotiable = work.document, course.run.last, course.keys.vary is None
-        self.dual, self.perceptron = course.keys.form == "dual", course.model.plan.verifies
-        self.long = not self.perceptron and (self.end.step > HORIZON or bool(course.model.plan.until_loss))
-        self.cells = cells(course, self.vary, terms, same_samples=member or self.long)
+        context, self.vary = work.context, work.context.keys.vary or NetworkVary()
+        self.document, self.end, self.negotiable = work.document, context.run.last, context.keys.vary is None
+        self.dual, self.perceptron = context.keys.form == "dual", context.model.plan.verifies
+        self.long = not self.perceptron and (self.end.step > HORIZON or bool(context.model.plan.until_loss))
+        self.cells = cells(context, self.vary, terms, same_samples=member or self.long)
         self.same_inputs = all(len(cell.values) == 1 for cell in self.cells if cell.slot == X)
         self.changes_rate = bool(terms.rate) or self.vary.gives("learning_rate")
         self.free = [index for index, cell in enumerate(self.cells) if len(cell.values) > 1] or [0]
         self._floats = [list(map(float, cell.values)) for cell in self.cells]
-        exact = givens(course)
+        exact = givens(context)
         self._givens = {Fraction: exact, float: {slot: matrix.astype(float) for slot, matrix in exact.items()}}
-        self._course = cache(lambda rate: NetworkWork.start(work.document.with_keys(_primal(rate))).course)
-        self._effects, self.course = cache(SlipEffects), self._course(None)
+        self._context = cache(lambda rate: NetworkWork.start(work.document.with_keys(_primal(rate))).context)
+        self._effects, self.context = cache(SlipEffects), self._context(None)
 
         if self.vary.updates and not self.perceptron:
             raise Problem(search.idle_key("updates"))
         self.updates = self.vary.updates or range(self.end.updates, self.end.updates + 1)
         self.steps = min(self.end.step, HORIZON)
         if self.perceptron:
-            longest = len(course.everyone) * (self.updates[-1] + 1) if self.vary.updates else self.end.step
+            longest = len(context.model.samples) * (self.updates[-1] + 1) if self.vary.updates else self.end.step
             self.steps = min(longest * 3 // 2 + 1, 4 * MOST_STEPS)
         self._measure_original()
 
-        plain_backprop = course.setup.algorithm == "backprop" and course.keys.network == "feedforward"
+        plain_backprop = context.setup.algorithm == "backprop" and context.keys.network == "feedforward"
         self.guaranteed = self.perceptron or (plain_backprop and not self.long and not member)
         self.slips = self._possible_slips() if self.guaranteed else []
         self.conditions = _CONDITIONS | {name: search.shows(name) for name in self.slips} | _LAST
@@ -99,7 +99,7 @@ class Networks(Recipe[Candidate]):
 
     @staticmethod
     def _check_size(work: NetworkWork) -> None:
-        model = work.course.model
+        model = work.context.model
         if model.size > MOST_WEIGHTS:
             raise search.too_large(say("weights", "个权值"), MOST_WEIGHTS)
         if len(model.samples) > MOST_SAMPLES:
@@ -115,7 +115,7 @@ class Networks(Recipe[Candidate]):
 
     def _measure_original(self) -> None:
         """What the original allows itself, its variants are allowed too."""
-        model = self.course.model
+        model = self.context.model
         self.variety = _variety(model.samples.x)
         self.largest, self.flat, self.falls = 20.0, FLAT, model.reports_loss and model.network.learns
         trial = Trial(model, self.steps)
@@ -139,35 +139,35 @@ class Networks(Recipe[Candidate]):
         dice, moved = Dice("pilot"), set[str]()
         for _ in range(_PILOTS):
             with suppress(ArithmeticError):
-                course, given = self._filled(self.draw(dice), float)
-                effects = self._effects(course.model).on(self._trial(course, given, min(self.steps, HORIZON)))
+                context, given = self._filled(self.draw(dice), float)
+                effects = self._effects(context.model).on(self._trial(context, given, min(self.steps, HORIZON)))
                 moved |= {name for name, effect in effects.items() if effect > NOISE}
         return [name for name in SLIPS if name in moved]
 
     @staticmethod
-    def _trial(course: Course, given: State, steps: int) -> Trial:
-        samples = replace(course.model.samples, x=given.pop(X), d=given.pop(D))
-        return Trial(replace(course.model, start=given, samples=samples), steps)
+    def _trial(context: Context, given: State, steps: int) -> Trial:
+        samples = replace(context.model.samples, x=given.pop(X), d=given.pop(D))
+        return Trial(replace(context.model, start=given, samples=samples), steps)
 
     def judge(self, candidate: Candidate) -> Miss | Fit:
-        course, given = self._filled(candidate, float)
+        context, given = self._filled(candidate, float)
         lack = sum(max(old - new, 0) for old, new in zip(self.variety, _variety(given[X]), strict=True))
         if lack and self._asks("samples"):
             return Miss("samples", lack)
         try:
-            trial = self._trial(course, given, self.steps)
-            for name, distance in self._distances(course, trial):
+            trial = self._trial(context, given, self.steps)
+            for name, distance in self._distances(context, trial):
                 if distance > 0 and self._asks(name):
                     return Miss(name, distance)
         except ArithmeticError:
             return Miss("defined")
-        if (self.long or (self.perceptron and course.model.places)) and not self._ends_well(candidate):
+        if (self.long or (self.perceptron and context.model.places)) and not self._ends_well(candidate):
             return Miss("ending", cost=WHOLE_RUN)
         return Fit(self._answers(trial))
 
     def _answers(self, trial: Trial) -> Hashable:
         """The final weights. A truth table has few solutions, so there the way to them counts too."""
-        if not self.course.network.learns:  # Nothing is learned, so the nets are the answers.
+        if not self.context.network.learns:  # Nothing is learned, so the nets are the answers.
             return tuple(trial.sizes("net", 1).round(9).flat), trial.weights(first=True)
         return (trial.weights(first=True), trial.weights()) if self.same_inputs else trial.weights()
 
@@ -178,7 +178,7 @@ class Networks(Recipe[Candidate]):
             work.reach(self.steps if self.perceptron else END)
         except Problem:
             return False
-        end = work.course.run.last
+        end = work.context.run.last
         if self.perceptron and self._asks("updates") and end.updates not in self.updates:
             return not self._asks("ending")
         if self.end.stopped in ("loss", "converged") and self._asks("ending"):
@@ -188,7 +188,7 @@ class Networks(Recipe[Candidate]):
     def _asks(self, condition: str) -> bool:
         return condition not in self.waived
 
-    def _distances(self, course: Course, trial: Trial) -> Iterator[tuple[str, float]]:
+    def _distances(self, context: Context, trial: Trial) -> Iterator[tuple[str, float]]:
         """How far the run is from meeting each condition."""
         end, layers = trial.run.last, trial.model.network.layers
         if self.perceptron:
@@ -197,45 +197,45 @@ class Networks(Recipe[Candidate]):
             yield "steps", abs(end.step - self.end.step) - self.end.step // 4
         yield "outcome", end.stopped == "diverged"
         gain = trial.gain
-        if predict := self.course.keys.predict:
+        if predict := self.context.keys.predict:
             trial.loss(end.state, predict)
         yield "ties", sum(self._ties(trial, layer.number) for layer in layers)
         yield "size", max(trial.largest - self.largest, self._steepest(trial) - self.flat)
         if self.guaranteed and not self.perceptron:
             smooth = [n.number for n in layers if "relu" not in n.activation.name]
             first = [np.abs(trial.log.values["signal", number][0]).min() for number in smooth]
-            yield "signals", VISIBLE * last_decimal(course.model, "signal") - min(first, default=np.inf)
+            yield "signals", VISIBLE * last_decimal(context.model, "signal") - min(first, default=np.inf)
         yield "progress", NOISE - gain if self.falls else 0
-        effects = self._effects(course.model).on(trial) if self.slips else {}
+        effects = self._effects(context.model).on(trial) if self.slips else {}
         yield from ((name, VISIBLE - effects.get(name, VISIBLE)) for name in self.slips)
 
     def _ties(self, trial: Trial, number: int) -> int:
-        activation, nets = self.course.layers[number - 1].activation, trial.sizes("net", number)
-        near = last_decimal(self.course.model, "net", 9) * (0.9 if self.course.model.exact else 3) + NOISE / 10
+        activation, nets = self.context.layers[number - 1].activation, trial.sizes("net", number)
+        near = last_decimal(self.context.model, "net", 9) * (0.9 if self.context.model.exact else 3) + NOISE / 10
         zone = float(activation.threshold.zone) if activation.threshold else 0
         return int(((nets < near) | (abs(nets - zone) < near)).sum())
 
     def _steepest(self, trial: Trial) -> float:
-        layers = [layer.number for layer in self.course.layers if layer.activation.name in _SATURATING]
-        steepness = float(self.course.keys.steepness or 1)
+        layers = [layer.number for layer in self.context.layers if layer.activation.name in _SATURATING]
+        steepness = float(self.context.keys.steepness or 1)
         return max((steepness * trial.sizes("net", number).max() for number in layers), default=0.0)
 
-    def _filled(self, candidate: Candidate, kind: type) -> tuple[Course, State]:
-        """The course with the candidate's rate, and its other numbers as arrays of floats or of fractions."""
+    def _filled(self, candidate: Candidate, kind: type) -> tuple[Context, State]:
+        """The context with the candidate's rate, and its other numbers as arrays of floats or of fractions."""
         given, rate = {slot: matrix.copy() for slot, matrix in self._givens[kind].items()}, None
         for cell, floats, place in zip(self.cells, self._floats, candidate, strict=True):
             if cell.slot == RATE:
                 rate = cell.values[place]
             else:
                 given[cell.slot][cell.at] = (floats if kind is float else cell.values)[place]
-        return self._course(rate), given
+        return self._context(rate), given
 
     def scenario(self, candidate: Candidate) -> dict[str, Any]:
         return restated(*self._filled(candidate, Fraction)) | ({"form": "dual"} if self.dual else {})
 
     def eased(self, terms: Concessions, condition: str) -> Concessions | None:
         """Small changes hide a slip, and large ones make the numbers run away: both are the rate's doing."""
-        rate = Fraction(terms.rate or self.course.keys.learning_rate or 0)
+        rate = Fraction(terms.rate or self.context.keys.learning_rate or 0)
         if rate and not self.vary.gives("learning_rate"):
             if condition == "updated-weights" and rate < _BOLD_RATE and self.end.stopped != "diverged":
                 return _with_rate(terms, _BOLD_RATE, search.shows(condition))

@@ -45,7 +45,7 @@ class Trial:
 
     def loss(self, state: State, samples: Samples) -> float:
         """The loss over these samples. Their nets are kept, like a step's."""
-        batch = Batch(samples.x, samples.d, None, self.model.starts(samples, tuple(range(len(samples)))))
+        batch = Batch(samples.x, samples.d, None, self.model.starts(samples, samples.indices))
         with np.errstate(all="raise", under="ignore"):
             _, loss, _ = self.model.network.assess(state, batch, self.log.hook)
         return 0.0 if loss is None else float(loss.item())

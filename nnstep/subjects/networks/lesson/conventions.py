@@ -9,7 +9,8 @@ from nnstep.core.text import Phrase, counted, join, say
 from nnstep.page.blocks import Column, Row, Table
 from nnstep.subjects.networks.activations import Activation
 from nnstep.subjects.networks.kinds import Elman, TimeDelay
-from nnstep.subjects.networks.lesson.course import Course, numbered
+from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.printer import numbered
 from nnstep.subjects.networks.units import Layer
 from nnstep.terms.grid import LONG_SUM
 
@@ -68,18 +69,18 @@ _ROLES = {
 }
 
 
-def conventions(course: Course) -> Table:
+def conventions(context: Context) -> Table:
     def chosen(key: str) -> bool:
-        return course.keys.gives(key) or any(spec.path and spec.own.gives(key) for spec in course.setup.specs)
+        return context.keys.gives(key) or any(spec.path and spec.own.gives(key) for spec in context.setup.specs)
 
     parts = [
         _activations,
         _connections,
         _memory,
-        *[_learning, _schedule] * (course.network.learns),
+        *[_learning, _schedule] * (context.network.learns),
         _arithmetic,
     ]
-    return convention_table([(key, text, chosen(key)) for part in parts for key, text in part(course)])
+    return convention_table([(key, text, chosen(key)) for part in parts for key, text in part(context)])
 
 
 def convention_table(entries: Sequence[tuple[str, Phrase, bool]]) -> Table:
@@ -91,37 +92,38 @@ def convention_table(entries: Sequence[tuple[str, Phrase, bool]]) -> Table:
     return Table((Column(say("In force", "本例的约定")), Column(say("Key", "对应的键"), "label")), rows)
 
 
-def _choice(course: Course, key: str, value: object) -> Convention:
-    fields = {slot: course.whole_name(slot, course.last) for slot in ("signal", "net", "loss")}
+def _choice(context: Context, key: str, value: object) -> Convention:
+    fields = {slot: context.names.whole(slot, context.last) for slot in ("signal", "net", "loss")}
     en, zh = _CHOICES[key, value]
-    return key, say(en, zh, rate=course.names.plain("rate"), **fields)
+    return key, say(en, zh, rate=context.names.plain("rate"), **fields)
 
 
-def _functions(course: Course) -> dict[str, Activation]:
-    units = (layer.activation.of_unit(unit) for layer in course.layers for unit in range(layer.size))
+def _functions(context: Context) -> dict[str, Activation]:
+    units = (layer.activation.of_unit(unit) for layer in context.layers for unit in range(layer.size))
     return {(f.threshold and f.threshold.printed) or f.name: f for f in units}
 
 
-def activation_names(course: Course) -> list[str]:
-    return list(_functions(course))
+def activation_names(context: Context) -> list[str]:
+    return list(_functions(context))
 
 
-def _activated(course: Course, layer: Layer) -> Maths:
+def _activated(context: Context, layer: Layer) -> Maths:
     """What a layer's activation is applied to, in symbols."""
-    net = course.whole_name("net", layer.number)
-    return chain(net, "−", course.whole_name("offset", layer.number)) if layer.stands_outside else net
+    net = context.names.whole("net", layer.number)
+    return chain(net, "−", context.names.whole("offset", layer.number)) if layer.stands_outside else net
 
 
-def _activations(course: Course) -> Iterator[Convention]:
-    functions, net = _functions(course), _activated(course, course.layers[-1])
+def _activations(context: Context) -> Iterator[Convention]:
+    functions, net = _functions(context), _activated(context, context.layers[-1])
     used: Phrase = join(functions)
-    if len({layer.activation.name for layer in course.layers}) > 1:
+    if len({layer.activation.name for layer in context.layers}) > 1:
         each = (
-            say("{f} in layer {n}", "第 {n} 层 {f}", f=layer.activation.name, n=layer.number) for layer in course.layers
+            say("{f} in layer {n}", "第 {n} 层 {f}", f=layer.activation.name, n=layer.number)
+            for layer in context.layers
         )
         used = join(each, say("; ", "；"))
     yield "activation", say("The activation is {used}.", "激活函数：{used}。", used=used)
-    if "relu" in functions and course.network.learns:
+    if "relu" in functions and context.network.learns:
         yield (
             "",
             say(
@@ -131,8 +133,8 @@ def _activations(course: Course) -> Iterator[Convention]:
             ),
         )
     for name, limit in ((name, f.threshold) for name, f in functions.items() if f.threshold):
-        fields: dict[str, Phrase] = {"f": name, "net": net, "low": course.typed(limit.low)}
-        fields |= {"tie": course.typed(limit.tie), "zone": course.typed(limit.zone)}
+        fields: dict[str, Phrase] = {"f": name, "net": net, "low": context.show.typed(limit.low)}
+        fields |= {"tie": context.show.typed(limit.tie), "zone": context.show.typed(limit.zone)}
         text = say(
             "{f} gives 1 when {net} > 0, {low} when {net} < 0, and {tie} at exactly 0.",
             "{net} > 0 时 {f} 输出 1，{net} < 0 时输出 {low}，恰为 0 时输出 {tie}。",
@@ -143,13 +145,13 @@ def _activations(course: Course) -> Iterator[Convention]:
             "{net} > {zone} 时 {f} 输出 1，{net} < −{zone} 时输出 {low}，其间输出 0。",
             **fields,
         )
-        yield ("at_zero", text) if course.keys.dead_zone is None else ("dead_zone", zoned)
+        yield ("at_zero", text) if context.keys.dead_zone is None else ("dead_zone", zoned)
 
 
-def _connections(course: Course) -> Iterator[Convention]:
-    names, last = course.names, course.layers[-1]
+def _connections(context: Context) -> Iterator[Convention]:
+    names, last = context.names, context.layers[-1]
     if not names.one_layer:
-        column = last.width - (course.layers[-2].size if course.last > 1 else last.width)
+        column = last.width - (context.layers[-2].size if context.last > 1 else last.width)
         w, a, b = (
             names.of("weight", last.number, 0, column),
             names.read(last.number - 1, 0),
@@ -157,21 +159,21 @@ def _connections(course: Course) -> Iterator[Convention]:
         )
         yield ("notation", say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b))
     elif history := names.symbols["history"]:
-        counts = say("k steps", "第 k 步") if course.counts_steps else say("k changes", "第 k 次调整")
+        counts = say("k steps", "第 k 步") if context.names.counts_steps else say("k changes", "第 k 次调整")
         w = Symbol(history, argument="k")
         yield "notation", say("{w} is the weights after {counts}.", "{w} 表示{counts}之后的权值。", w=w, counts=counts)
-    if outside := [_activated(course, layer) for layer in course.layers if layer.stands_outside]:
+    if outside := [_activated(context, layer) for layer in context.layers if layer.stands_outside]:
         text = say(
             "The net is the weighted sum alone, and the activation is applied to {rest}.",
             "净输入只是加权和，不含阈值；激活函数作用于 {rest}。",
             rest=join(dict.fromkeys(outside)),
         )
         yield "notation", text
-    kinds = {layer.offset: layer for layer in course.layers if layer.offset}
+    kinds = {layer.offset: layer for layer in context.layers if layer.offset}
     if not kinds:
         yield "bias", say("There is no bias or threshold.", "没有偏置，也没有阈值。")
     for offset, layer in kinds.items():
-        b = course.whole_name("offset", layer.number)
+        b = context.names.whole("offset", layer.number)
         text = say("The bias {b} is added to the sum.", "偏置 {b} 加在加权和上。", b=b)
         if offset == "threshold" and names.symbols["bias_unit"]:
             text = say(
@@ -180,35 +182,35 @@ def _connections(course: Course) -> Iterator[Convention]:
             )
         elif offset == "threshold":
             text = say("The threshold {b} is subtracted from the sum.", "阈值 {b} 从加权和中减去。", b=b)
-        yield offset if course.setup.specs[layer.number - 1].offset else "weights", text
-        if course.network.learns:
-            yield _choice(course, "fixed", "offset" not in layer.learned)
-    if course.setup.draws_weights:
+        yield offset if context.setup.specs[layer.number - 1].offset else "weights", text
+        if context.network.learns:
+            yield _choice(context, "fixed", "offset" not in layer.learned)
+    if context.setup.draws_weights:
         yield (
             "seed",
             say(
                 "Weights that are not given are drawn with seed {n}.",
                 "未给出的权值用随机种子 {n} 生成。",
-                n=course.keys.seed,
+                n=context.keys.seed,
             ),
         )
-    if course.model.reports_loss and (course.setup.descends or not names.one_layer):
-        yield _choice(course, "loss", course.keys.loss)
+    if context.model.reports_loss and (context.setup.descends or not names.one_layer):
+        yield _choice(context, "loss", context.keys.loss)
 
 
-def _memory(course: Course) -> Iterator[Convention]:
-    kind, gain = course.network.kind, course.keys.context_gain
+def _memory(context: Context) -> Iterator[Convention]:
+    kind, gain = context.network.kind, context.keys.context_gain
     if isinstance(kind, Elman):
-        start = join(map(course.typed, kind.start)) if kind.start else 0
+        start = join(map(context.show.typed, kind.start)) if kind.start else 0
         yield (
             "context_start",
             say("Each sequence starts with a context of {c}.", "每个序列开始时，承接单元的值为 {c}。", c=start),
         )
-        g = 1 if gain is None else course.typed(gain)
+        g = 1 if gain is None else context.show.typed(gain)
         text = say(
             "The {outputs} are copied to the context with weight {g}.",
             "{outputs}以权值 {g} 复制到承接单元。",
-            outputs=course.remembered,
+            outputs=kind.remembered,
             g=g,
         )
         yield "context_gain", text
@@ -217,25 +219,25 @@ def _memory(course: Course) -> Iterator[Convention]:
             "delays",
             say("Each sequence starts with zeros in the delay line.", "每个序列开始时，延迟线上的值都是 0。"),
         )
-    if kind.memory and course.keys.predict:
+    if kind.memory and context.keys.predict:
         yield ("predict", say("The inputs to predict from are a new sequence.", "用于预测的输入自成一个新的序列。"))
 
 
-def _learning(course: Course) -> Iterator[Convention]:
-    keys, rule = course.keys, course.setup.rule
+def _learning(context: Context) -> Iterator[Convention]:
+    keys, rule = context.keys, context.setup.rule
     if rule and rule.target_signal:
         yield _choice(
-            course, "signal", "wrong" if keys.signal == "target" and course.model.plan.verifies else keys.signal
+            context, "signal", "wrong" if keys.signal == "target" and context.model.plan.verifies else keys.signal
         )
     if not rule:
-        yield _choice(course, "delta", keys.delta)
-    yield from course.network.optimiser.conventions(course.typed)
-    if isinstance(course.network.kind, Elman):
-        yield _choice(course, "through_time", keys.through_time)
+        yield _choice(context, "delta", keys.delta)
+    yield from context.network.optimiser.conventions(context.show.typed)
+    if isinstance(context.network.kind, Elman):
+        yield _choice(context, "through_time", keys.through_time)
 
 
-def _schedule(course: Course) -> Iterator[Convention]:
-    plan, order = course.model.plan, course.keys.order
+def _schedule(context: Context) -> Iterator[Convention]:
+    plan, order = context.model.plan, context.keys.order
     if plan.shuffle_seed is not None:
         yield (
             "shuffle",
@@ -250,13 +252,13 @@ def _schedule(course: Course) -> Iterator[Convention]:
             "order",
             say("An epoch presents samples {list}.", "每一轮依次输入样本 {list}。", list=numbered(plan.order)),
         )
-    elif order != "cycle" or (len(plan.order) > 1 and not course.network.kind.memory):
-        yield "order" if course.names.one_layer else "shuffle", _choice(course, "order", order)[1]
-    if course.setup.descends and not course.network.through_time and len(plan.order) > 1:
+    elif order != "cycle" or (len(plan.order) > 1 and not context.network.kind.memory):
+        yield "order" if context.names.one_layer else "shuffle", _choice(context, "order", order)[1]
+    if context.setup.descends and not context.network.through_time and len(plan.order) > 1:
         every = counted(plan.batch, "sample", "samples", "个样本") if plan.batch > 1 else say("sample", "1 个样本")
         yield "batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every)
-    if plan.batch > 1 or course.network.through_time:
-        yield _choice(course, "batch_mean", course.keys.batch_mean)
+    if plan.batch > 1 or context.network.through_time:
+        yield _choice(context, "batch_mean", context.keys.batch_mean)
     epochs = counted(plan.epochs, "epoch", "epochs", "轮")
     verified = say(
         "All samples are verified after each epoch, for at most {n}.", "每一轮结束后检验全部样本，最多 {n}。", n=epochs
@@ -266,18 +268,18 @@ def _schedule(course: Course) -> Iterator[Convention]:
         text = say(
             "It stops early if the total loss after an epoch is at most {n}.",
             "若某一轮结束后总误差不超过 {n}，则提前停止。",
-            n=course.typed(plan.until_loss),
+            n=context.show.typed(plan.until_loss),
         )
         yield "until_loss", text
 
 
-def _arithmetic(course: Course) -> Iterator[Convention]:
+def _arithmetic(context: Context) -> Iterator[Convention]:
     text = say(
         "Every digit is carried, and {n} decimals are shown. ≈ marks a value that needs the hidden ones.",
         "计算时保留全部数位，只显示 {n} 位小数；≈ 表示该值用到了未显示的数位。",
-        n=course.digits,
+        n=context.digits,
     )
-    if places := course.model.places:
+    if places := context.model.places:
         roles = join(
             say("{role} to {n}", "{role}保留 {n} 位", role=_ROLES.get(role, role), n=n) for role, n in places.items()
         )
@@ -287,8 +289,8 @@ def _arithmetic(course: Course) -> Iterator[Convention]:
             roles=roles,
         )
     yield "round", text
-    batch = len(course.run.first.batch)
-    if max(batch, *course.network.kind.sizes, *(layer.width for layer in course.layers)) > LONG_SUM:
+    batch = len(context.run.first.batch)
+    if max(batch, *context.network.kind.sizes, *(layer.width for layer in context.layers)) > LONG_SUM:
         yield (
             "",
             say(
@@ -296,8 +298,8 @@ def _arithmetic(course: Course) -> Iterator[Convention]:
                 "很长的求和式只写出前几项，[ ] 中是其余各项之和。",
             ),
         )
-    if course.keys.pin:
+    if context.keys.pin:
         yield (
             "pin",
-            say("Work goes on from given values of {ids}.", "{ids} 改用指定的值往下算。", ids=join(course.keys.pin)),
+            say("Work goes on from given values of {ids}.", "{ids} 改用指定的值往下算。", ids=join(context.keys.pin)),
         )

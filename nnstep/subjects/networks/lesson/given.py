@@ -11,7 +11,8 @@ from nnstep.core.text import SPACE, Phrase, counted, first_few, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink
-from nnstep.subjects.networks.lesson.course import GAP, Course, equals, vector
+from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.printer import GAP, equals, vector
 from nnstep.subjects.networks.lesson.sketch import sketch
 from nnstep.subjects.networks.lesson.weights import weight_tables
 from nnstep.subjects.networks.training.tracer import Tracer
@@ -21,41 +22,41 @@ from nnstep.terms.term import Quantity, quantities
 MOST_SAMPLES, FIRST_SAMPLES, MOST_GRAM = 16, 6, 10
 
 
-def settings(course: Course) -> list[Phrase]:
+def settings(context: Context) -> list[Phrase]:
     """η and its like."""
-    keys = course.keys
-    pairs: list[tuple[Maths, Number | None]] = [(course.names.plain("rate"), keys.learning_rate)]
-    pairs += [(setting.symbol, setting.value) for setting in course.network.optimiser.settings()]
+    keys = context.keys
+    pairs: list[tuple[Maths, Number | None]] = [(context.names.plain("rate"), keys.learning_rate)]
+    pairs += [(setting.symbol, setting.value) for setting in context.network.optimiser.settings()]
     pairs += [(Symbol("λ"), keys.steepness), (Symbol("g"), keys.context_gain)]
-    return [equals(symbol, course.typed(value)) for symbol, value in pairs if value is not None]
+    return [equals(symbol, context.show.typed(value)) for symbol, value in pairs if value is not None]
 
 
-def network_blocks(course: Course) -> Iterator[Block]:
-    start = course.run.first
-    yield sketch(course)
-    if course.names.one_layer:
-        yield Note(join([*settings(course), course.parameters(start)], GAP))
+def network_blocks(context: Context) -> Iterator[Block]:
+    start = context.run.first
+    yield sketch(context)
+    if context.names.one_layer:
+        yield Note(join([*settings(context), context.show.parameters(start)], GAP))
         return
-    if isinstance(kind := course.network.kind, FunctionalLink):
-        yield from _functions(course, kind, course.example)
-    yield from weight_tables(course, start)
-    if values := settings(course):
+    if isinstance(kind := context.network.kind, FunctionalLink):
+        yield from _functions(context, kind, context.example)
+    yield from weight_tables(context, start)
+    if values := settings(context):
         yield Note(join(values, GAP))
 
 
-def sample_blocks(course: Course) -> Iterator[Block]:
-    yield from _source(course)
-    yield from _samples(course)
-    if course.keys.data and course.keys.data.scale != "none":
-        yield _scaling(course, course.example.column("input", 0, 0, MOST_SAMPLES))
-    if isinstance(course.network, DualPerceptron) and len(course.everyone) <= MOST_GRAM:
-        gram, samples = course.network.samples.T @ course.network.samples, course.everyone
-        rows = tuple(tuple(course.numeral(gram.at(i, j).value) for j in samples) for i in samples)
+def sample_blocks(context: Context) -> Iterator[Block]:
+    yield from _source(context)
+    yield from _samples(context)
+    if context.keys.data and context.keys.data.scale != "none":
+        yield _scaling(context, context.example.column("input", 0, 0, MOST_SAMPLES))
+    if isinstance(context.network, DualPerceptron) and len(context.model.samples) <= MOST_GRAM:
+        gram, samples = context.network.samples.T @ context.network.samples, context.model.samples.indices
+        rows = tuple(tuple(context.show.numeral(gram.at(i, j).value) for j in samples) for i in samples)
         yield Equation(equals(Symbol("G"), Array(rows)))
 
 
-def _source(course: Course) -> Iterator[Block]:
-    data, plan = course.setup.dataset, course.model.plan
+def _source(context: Context) -> Iterator[Block]:
+    data, plan = context.setup.dataset, context.model.plan
     if data.account:
         held = say(
             "{a} are trained on and {b} held out.",
@@ -69,31 +70,31 @@ def _source(course: Course) -> Iterator[Block]:
                 say(
                     "{column} becomes one 0/1 input for each of its values, in this order: {values}.",
                     "{column} 的每个取值各对应一个 0/1 输入，依次为：{values}。",
-                    column=course.keys.display(column),
-                    values=first_few([*map(course.keys.display, values)], 20),
+                    column=context.keys.display(column),
+                    values=first_few([*map(context.keys.display, values)], 20),
                 )
             )
-    elif named := [name for name in course.keys.names if re.fullmatch(r"x\d+", name)]:
-        yield Note(join((join((name, course.keys.display(name)), say(": ", "：")) for name in named), GAP))
+    elif named := [name for name in context.keys.names if re.fullmatch(r"x\d+", name)]:
+        yield Note(join((join((name, context.keys.display(name)), say(": ", "：")) for name in named), GAP))
     if data.labels:
-        units, low = course.layers[-1].size, course.layers[-1].activation.of_unit(0).low
+        units, low = context.layers[-1].size, context.layers[-1].activation.of_unit(0).low
         codes = [
             [1 if unit == (k if units > 1 else k - 1) else low for unit in range(units)]
             for k in range(len(data.labels))
         ]
         rows = [
-            Row((course.keys.display(label), vector([Numeral(str(bit)) for bit in code])))
+            Row((context.keys.display(label), vector([Numeral(str(bit)) for bit in code])))
             for label, code in zip(data.labels[:MOST_SAMPLES], codes, strict=False)
         ]
-        yield Table((Column(say("Class", "类别")), Column(course.whole_name("target", course.last))), rows)
+        yield Table((Column(say("Class", "类别")), Column(context.names.whole("target", context.last))), rows)
 
 
-def _samples(course: Course) -> Iterator[Block]:
-    samples = course.model.samples
+def _samples(context: Context) -> Iterator[Block]:
+    samples = context.model.samples
     count = len(samples) if len(samples) <= MOST_SAMPLES else FIRST_SAMPLES
-    parts = course.sample_parts()
+    parts = context.show.sample_parts()
     columns = [Column(say("Sample", "样本"), "label"), *(Column(name) for name, _ in parts)]
-    rows: list[list[Phrase]] = [[k + 1, *(course.given(values, k) for _, values in parts)] for k in range(count)]
+    rows: list[list[Phrase]] = [[k + 1, *(context.show.given(values, k) for _, values in parts)] for k in range(count)]
     if len(samples.starts) > 1:
         columns.append(Column(say("Sequence", "序列"), "number"))
         rows = [[*row, sum(start <= k for start in samples.starts)] for k, row in enumerate(rows)]
@@ -103,15 +104,17 @@ def _samples(course: Course) -> Iterator[Block]:
         yield Note(say("… and {more}.", "……另有 {more}。", more=more), "muted")
 
 
-def _scaling(course: Course, prepared: list[Quantity]) -> Table:
+def _scaling(context: Context, prepared: list[Quantity]) -> Table:
     rows = []
-    for value, column in zip(prepared, course.setup.dataset.columns, strict=False):
+    for value, column in zip(prepared, context.setup.dataset.columns, strict=False):
         assert value.definition is not None
         fitted = {
-            q.name: equals(q.symbol, course.typed(q.value)) for q in quantities(value.definition) if q.role == "scale"
+            q.name: equals(q.symbol, context.show.typed(q.value))
+            for q in quantities(value.definition)
+            if q.role == "scale"
         }
         line = equals(value.symbol, formula(value.definition, value.step))
-        rows.append(Row((course.keys.display(column), line, join(fitted.values()))))
+        rows.append(Row((context.keys.display(column), line, join(fitted.values()))))
     columns = (
         Column(say("Input", "输入")),
         Column("", "formula"),
@@ -120,7 +123,7 @@ def _scaling(course: Course, prepared: list[Quantity]) -> Table:
     return Table(columns, rows, say("Scaling", "数据缩放"))
 
 
-def _functions(course: Course, kind: FunctionalLink, tracer: Tracer) -> Iterator[Block]:
+def _functions(context: Context, kind: FunctionalLink, tracer: Tracer) -> Iterator[Block]:
     functions = tracer.column("function", 0, 0, 2 * MOST_SAMPLES)
     yield Note(join((equals(h.symbol, formula(h.definition, h.step)) for h in functions if h.definition), GAP))
     if len(kind.functions) <= 2 * MOST_SAMPLES and kind.inputs <= MOST_SAMPLES:

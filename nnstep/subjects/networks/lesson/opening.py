@@ -10,8 +10,8 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.preface import preface
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink, Kind
+from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.conventions import conventions
-from nnstep.subjects.networks.lesson.course import Course
 from nnstep.subjects.networks.lesson.given import network_blocks, sample_blocks
 from nnstep.subjects.networks.reading.idle import idle_keys
 from nnstep.terms.spell import formula
@@ -42,67 +42,71 @@ _LINES = {
 }
 
 
-def title(course: Course) -> Phrase:
-    if rule := course.setup.rule:
+def title(context: Context) -> Phrase:
+    if rule := context.setup.rule:
         return rule.title
-    kind = course.network.kind.title
-    if not course.network.learns:
+    kind = context.network.kind.title
+    if not context.network.learns:
         return say("{kind}, run forward", "{kind}的前向计算", kind=kind)
     return say("{kind}, trained by back-propagation", "{kind}的误差反向传播（BP）训练", kind=kind)
 
 
-def opening(course: Course) -> list[Section]:
+def opening(context: Context) -> list[Section]:
     return [
-        *preface(course.keys),
-        Section(RULE, list(rule_blocks(course))),
-        Section(GIVEN, [*network_blocks(course), *sample_blocks(course)]),
-        Section(CONVENTIONS, [conventions(course), *(Note(fault.cause, "muted") for fault in idle_keys(course.setup))]),
+        *preface(context.keys),
+        Section(RULE, list(rule_blocks(context))),
+        Section(GIVEN, [*network_blocks(context), *sample_blocks(context)]),
+        Section(
+            CONVENTIONS, [conventions(context), *(Note(fault.cause, "muted") for fault in idle_keys(context.setup))]
+        ),
     ]
 
 
-def rule_blocks(course: Course) -> Iterator[Block]:
-    ideas = [course.setup.rule.idea if course.setup.rule else course.network.kind.idea]
-    ideas += [_BACKPROP] * (course.setup.algorithm == "backprop") + [_DUAL] * isinstance(course.network, DualPerceptron)
-    if not _is_plain(course) and max(course.network.kind.sizes) > 1:
+def rule_blocks(context: Context) -> Iterator[Block]:
+    ideas = [context.setup.rule.idea if context.setup.rule else context.network.kind.idea]
+    ideas += [_BACKPROP] * (context.setup.algorithm == "backprop") + [_DUAL] * isinstance(
+        context.network, DualPerceptron
+    )
+    if not _is_plain(context) and max(context.network.kind.sizes) > 1:
         ideas.append(say("One unit of each kind shows the formulas.", "下列公式各以一个单元为例。"))
     yield Note(join(ideas, SPACE))
-    yield Table((Column("", "text"), Column("", "formula")), list(_formulas(course)))
+    yield Table((Column("", "text"), Column("", "formula")), list(_formulas(context)))
 
 
-def _is_plain(course: Course) -> bool:
+def _is_plain(context: Context) -> bool:
     """Whether one formula in the letters i, j and k is true of every unit in a layer."""
-    network = course.network
+    network = context.network
     simple = not isinstance(network, DualPerceptron) and type(network.kind) in (Kind, FunctionalLink)
-    coupled = any(any(layer.products) or layer.activation.name == "softmax" for layer in course.layers)
-    summed = course.model.plan.batch > 1 or course.keys.loss == "cross-entropy"
-    return simple and not (coupled or summed or (course.names.symbols["bias_unit"] and not course.names.one_layer))
+    coupled = any(any(layer.products) or layer.activation.name == "softmax" for layer in context.layers)
+    summed = context.model.plan.batch > 1 or context.keys.loss == "cross-entropy"
+    return simple and not (coupled or summed or (context.names.symbols["bias_unit"] and not context.names.one_layer))
 
 
-def _formulas(course: Course) -> Iterator[Row]:
+def _formulas(context: Context) -> Iterator[Row]:
     """The formulas as the engine has them, each with the layers that it is for where those differ."""
     for slot, name in _LINES.items():
         lines: dict[Maths, list[int]] = {}
-        for layer in course.layers[:: 1 if slot in ("net", "output") else -1]:
+        for layer in context.layers[:: 1 if slot in ("net", "output") else -1]:
             kinds = {(layer.products[j], layer.activation.of_unit(j).name): j for j in reversed(range(layer.size))}
             for unit in sorted(kinds.values()):
-                if (value := course.example.cell(slot, layer.number, unit)) and value.definition:
-                    lines.setdefault(_equation(course, slot, value), []).append(layer.number)
-        label: Phrase = say("Error signal", "误差信号") if slot == "signal" and not course.names.one_layer else name
+                if (value := context.example.cell(slot, layer.number, unit)) and value.definition:
+                    lines.setdefault(_equation(context, slot, value), []).append(layer.number)
+        label: Phrase = say("Error signal", "误差信号") if slot == "signal" and not context.names.one_layer else name
         for line, numbers in list(lines.items())[: 1 if slot == "weight" else None]:
             layers = say("{label}, layer {n}", "{label}（第 {n} 层）", label=label, n=join(sorted(set(numbers))))
-            yield Row((layers if len(lines) > 1 and course.last > 1 and slot != "weight" else label, line))
+            yield Row((layers if len(lines) > 1 and context.last > 1 and slot != "weight" else label, line))
 
 
-def _equation(course: Course, slot: str, value: Quantity) -> Maths:
+def _equation(context: Context, slot: str, value: Quantity) -> Maths:
     """A value's formula: for any unit j, which reads units i, if one formula is true of them all."""
     assert value.definition is not None
     sides: tuple[Term, Term] = value, value.definition
-    general = _is_plain(course)
-    if general and not course.names.one_layer:
+    general = _is_plain(context)
+    if general and not context.names.one_layer:
         layer, unit = value.at[0], value.at[1] - 1
         row = Index(unit, "i" if slot == "loss" else "j")  # With i taken, a loss sums over the units j.
-        sides = course.example.general(slot, layer, row, Index(0, "i") if slot.startswith("weight") else 0)
-        if slot == "loss" and course.layers[-1].size == 1:
+        sides = context.example.general(slot, layer, row, Index(0, "i") if slot.startswith("weight") else 0)
+        if slot == "loss" and context.layers[-1].size == 1:
             sides = sides[0], rewrite(sides[1], _without_sigma)
     left, right = (formula(side, value.step, general=general) for side in sides)
     return chain(left if general else value.symbol, "←" if slot in ("weight", "alpha") else "=", right)

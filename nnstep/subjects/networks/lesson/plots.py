@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Note
 from nnstep.page.figures import Plot, Series, Tone
 from nnstep.subjects.networks.hook import silent
-from nnstep.subjects.networks.lesson.course import Course, Later
+from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.scores import Classes, classes_of
 from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
@@ -21,32 +22,49 @@ MOST_POINTS, MOST_LINES, GRID = 500, 8, 50
 Bounds = tuple[float, float, float, float]
 
 
-def loss_curve(course: Course) -> Plot | None:
-    run = course.run
-    if not course.model.reports_loss or run.last.epoch <= 3:
+class LazySeries(Sequence[Series]):
+    """A plot's series, worked out only when they are read. A step's plot is seen only in the presenter."""
+
+    def __init__(self, make: Callable[[], Iterable[Series]]) -> None:
+        self._make = make
+
+    @cached_property
+    def _parts(self) -> list[Series]:
+        return list(self._make())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._parts[index]
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+
+def loss_curve(context: Context) -> Plot | None:
+    run = context.run
+    if not context.model.reports_loss or run.last.epoch <= 3:
         return None
     positions = {position.epoch - 1: position for position in (*run.epoch_starts, run.last) if not position.begun}
-    losses = [(float(epoch), float(run.assess(p, course.model.plan.training)[0])) for epoch, p in positions.items()]
+    losses = [(float(epoch), float(run.assess(p, context.model.plan.training)[0])) for epoch, p in positions.items()]
     points = [point for point in losses if math.isfinite(point[1])]
     if len(points) < 2:
         return None
     least, most = min(loss for _, loss in points), max(loss for _, loss in points)
     title, log_y = say("Total loss after each epoch", "每轮结束后的总误差"), least > 0 and most > 100 * least
-    return Plot("loss", title, say("epoch", "轮数"), course.names.plain("loss"), [Series("", points)], log_y=log_y)
+    return Plot("loss", title, say("epoch", "轮数"), context.names.plain("loss"), [Series("", points)], log_y=log_y)
 
 
-def live_boundary(course: Course, position: Position) -> Plot | None:
-    return _boundary_plot(course, lambda: [("", position)])
+def live_boundary(context: Context, position: Position) -> Plot | None:
+    return _boundary_plot(context, lambda: [("", position)])
 
 
-def final_boundary(course: Course) -> Iterator[Block]:
+def final_boundary(context: Context) -> Iterator[Block]:
     """For one unit and a few updates, the line after each; else the last boundary alone."""
-    run = course.run
+    run = context.run
 
     def positions() -> list[tuple[Phrase, Position]]:
         if (
-            not _is_straight(course)
-            or course.layers[0].size > 1
+            not _is_straight(context)
+            or context.layers[0].size > 1
             or run.last.updates > MOST_LINES
             or run.last.step > 200
         ):
@@ -57,8 +75,8 @@ def final_boundary(course: Course) -> Iterator[Block]:
             found.setdefault(position.updates, (say("after step {n}", "第 {n} 步后", n=position.step), position))
         return list(found.values())
 
-    drawn = positions() if len(course.model.samples.x) == 2 else []
-    if plot := _boundary_plot(course, lambda: drawn):
+    drawn = positions() if len(context.model.samples.x) == 2 else []
+    if plot := _boundary_plot(context, lambda: drawn):
         yield plot
         seen = [series.label for series in plot.series]
         if unseen := [label for label, _ in drawn if label and label not in seen]:
@@ -70,13 +88,13 @@ def final_boundary(course: Course) -> Iterator[Block]:
             yield Note(text, "muted", reveals=True)
 
 
-def _is_straight(course: Course) -> bool:
-    return course.names.one_layer and not course.names.prepared
+def _is_straight(context: Context) -> bool:
+    return context.names.one_layer and not context.names.prepared
 
 
-def _boundary_plot(course: Course, positions: Callable[[], Sequence[tuple[Phrase, Position]]]) -> Plot | None:
-    x = course.model.samples.x
-    if len(x) != 2 or x.shape[1] < 2 or course.network.kind.memory or not (classes := classes_of(course)):
+def _boundary_plot(context: Context, positions: Callable[[], Sequence[tuple[Phrase, Position]]]) -> Plot | None:
+    x = context.model.samples.x
+    if len(x) != 2 or x.shape[1] < 2 or context.network.kind.memory or not (classes := classes_of(context)):
         return None
     low, high = x.min(axis=1), x.max(axis=1)
     margin = np.where(high > low, (high - low) / 4, 1)
@@ -86,23 +104,27 @@ def _boundary_plot(course: Course, positions: Callable[[], Sequence[tuple[Phrase
     def series() -> Iterator[Series]:
         for label, position in (drawn := positions()):
             tone: Tone = "changed" if position is drawn[-1][1] else "muted"
-            yield from _boundary(course, classes, position, bounds, label, tone)
+            yield from _boundary(context, classes, position, bounds, label, tone)
         for index, label in enumerate(classes.labels):
             if len(points := x.T[classes.truth == index]):
-                named = label if course.setup.dataset.labels else say("class {k}", "类别 {k}", k=label)
+                named = label if context.setup.dataset.labels else say("class {k}", "类别 {k}", k=label)
                 yield Series(named, [(a, b) for a, b in points[:: len(points) // MOST_POINTS + 1].tolist()], "points")
 
-    columns = course.setup.dataset.columns
-    across, up = (course.keys.display(columns[row]) if columns else course.names.of("given", 0, row) for row in (0, 1))
-    return Plot("boundary", say("Samples and decision boundary", "样本与决策边界"), across, up, Later(series), bounds)
+    columns = context.setup.dataset.columns
+    across, up = (
+        context.keys.display(columns[row]) if columns else context.names.of("given", 0, row) for row in (0, 1)
+    )
+    return Plot(
+        "boundary", say("Samples and decision boundary", "样本与决策边界"), across, up, LazySeries(series), bounds
+    )
 
 
 def _boundary(
-    course: Course, classes: Classes, position: Position, bounds: Bounds, label: Phrase, tone: Tone
+    context: Context, classes: Classes, position: Position, bounds: Bounds, label: Phrase, tone: Tone
 ) -> Iterator[Series]:
     state = {slot: matrix.astype(float) for slot, matrix in position.state.items()}
-    layer = course.layers[0]
-    if _is_straight(course) and (layer.activation.threshold or (layer.size == 1 and _cuts_at_zero(course, classes))):
+    layer = context.layers[0]
+    if _is_straight(context) and (layer.activation.threshold or (layer.size == 1 and _cuts_at_zero(context, classes))):
         offsets = (
             state["offset", 1] * (1 if layer.offset == "bias" else -1) if layer.offset else np.zeros((layer.size, 1))
         )
@@ -113,14 +135,14 @@ def _boundary(
 
     def classify(points: Floats) -> Any:
         with np.errstate(all="ignore"):
-            return classes.of(course.network.forward(state, points, silent(0))[-1].out.T)
+            return classes.of(context.network.forward(state, points, silent(0))[-1].out.T)
 
     yield from (Series("", segment, "line", tone) for segment in _contour(classify, bounds))
 
 
-def _cuts_at_zero(course: Course, classes: Classes) -> bool:
+def _cuts_at_zero(context: Context, classes: Classes) -> bool:
     """Whether a unit's output passes from one class to the other where its net is 0."""
-    return bool(course.layers[0].activation.output(np.zeros((1, 1))).item() == classes.cut)
+    return bool(context.layers[0].activation.output(np.zeros((1, 1))).item() == classes.cut)
 
 
 def _clipped(a: float, b: float, c: float, bounds: Bounds) -> list[tuple[float, float]]:

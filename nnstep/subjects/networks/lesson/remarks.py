@@ -6,34 +6,37 @@ from collections.abc import Iterator
 
 from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
 from nnstep.page.blocks import Note
-from nnstep.subjects.networks.lesson.course import Course, Replay, equals
+from nnstep.subjects.networks.lesson.context import Context, Replay
+from nnstep.subjects.networks.lesson.printer import equals
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.grid import constant
 from nnstep.terms.spell import formula
 
 
-def on_rule(course: Course, replay: Replay, place: int) -> Iterator[Note]:
+def on_rule(context: Context, replay: Replay, place: int) -> Iterator[Note]:
     tracer, changed = replay.tracer, replay.after.updates > replay.before.updates
     if waiting := _waiting(tracer, place):
         sentences = [waiting]
-    elif course.model.plan.verifies:
-        sentences = list(_on_perceptron(course, replay, changed))
+    elif context.model.plan.verifies:
+        sentences = list(_on_perceptron(context, replay, changed))
     elif len(tracer.indices) > 1:
         sentences = [_batch_done(tracer)]
     else:
-        sentences = [_on_signal(course, tracer, changed)]
-    if changed and not waiting and course.names.symbols["history"]:
-        sentences.append(say("Now {weights}.", "现在 {weights}。", weights=course.parameters(replay.after, CLAUSE)))
-    elif not waiting and course.counts_steps:
-        same = equals(course.weights_name(replay.after), course.weights_name(replay.before))
+        sentences = [_on_signal(context, tracer, changed)]
+    if changed and not waiting and context.names.symbols["history"]:
+        sentences.append(
+            say("Now {weights}.", "现在 {weights}。", weights=context.show.parameters(replay.after, CLAUSE))
+        )
+    elif not waiting and context.names.counts_steps:
+        same = equals(context.show.weights_name(replay.after), context.show.weights_name(replay.before))
         sentences.append(say("So {same}.", "即 {same}。", same=same))
-    yield Note(join([*ties(course, tracer, place), *sentences], SPACE), reveals=True)
+    yield Note(join([*ties(context, tracer, place), *sentences], SPACE), reveals=True)
 
 
-def ties(course: Course, tracer: Tracer, place: int) -> Iterator[Phrase]:
+def ties(context: Context, tracer: Tracer, place: int) -> Iterator[Phrase]:
     """Where a net of exactly 0, or in the dead zone, leaves the output to a convention."""
-    zone = course.keys.dead_zone
-    for layer in course.layers:
+    zone = context.keys.dead_zone
+    for layer in context.layers:
         if any(layer.activation.of_unit(unit).threshold for unit in range(layer.size)):
             nets, outputs = (tracer.column(slot, layer.number, place) for slot in ("net", "output"))
             activated = layer.activated(tracer.state, constant([[net] for net in nets]))
@@ -51,7 +54,7 @@ def ties(course: Course, tracer: Tracer, place: int) -> Iterator[Phrase]:
                         "{net} is exactly 0, so at_zero decides: the output is {o}.",
                         "{net} 恰好为 0，按 at_zero 的约定输出 {o}。",
                         net=formula(net, out.step),
-                        o=course.shown([out]),
+                        o=context.show.shown([out]),
                     )
 
 
@@ -74,13 +77,13 @@ def _batch_done(tracer: Tracer) -> Phrase:
     )
 
 
-def _on_perceptron(course: Course, replay: Replay, changed: bool) -> Iterator[Phrase]:
+def _on_perceptron(context: Context, replay: Replay, changed: bool) -> Iterator[Phrase]:
     tracer = replay.tracer
     outputs, targets, signals = (tracer.column(slot, 1, 0) for slot in ("output", "target", "signal"))
     if [o.value for o in outputs] == [d.value for d in targets] and not changed:
         yield say("The output is right, so nothing changes.", "输出正确，权值不变。")
         return
-    w, x = course.whole_name("weight", 1), course.whole_name("input", 0)
+    w, x = context.names.whole("weight", 1), context.names.whole("input", 0)
     if not changed and not any(x.value for x in tracer.column("input", 0, 0)):
         effect = say(
             "but every input is 0 and no bias is learned, so no weights can mend it",
@@ -94,22 +97,22 @@ def _on_perceptron(course: Course, replay: Replay, changed: bool) -> Iterator[Ph
         effect = say("so {w} moves towards {x}", "因此 {w} 向 {x} 靠近", w=w, x=x)
     else:
         effect = say("so {w} moves away from {x}", "因此 {w} 向远离 {x} 的方向调整", w=w, x=x)
-    fields = {"o": course.shown(outputs), "d": course.shown(targets), "effect": effect}
+    fields = {"o": context.show.shown(outputs), "d": context.show.shown(targets), "effect": effect}
     yield say("The output is {o} and should be {d}, {effect}.", "实际输出为 {o}，期望输出为 {d}，{effect}。", **fields)
-    if changed and course.model.plan.on_change == "repeat":
+    if changed and context.model.plan.on_change == "repeat":
         yield say("Sample {n} is tried again.", "再次输入样本 {n}。", n=tracer.indices[0] + 1)
 
 
-def _on_signal(course: Course, tracer: Tracer, changed: bool) -> Phrase:
+def _on_signal(context: Context, tracer: Tracer, changed: bool) -> Phrase:
     signals = tracer.column("signal", 1, 0)
     fields = {
-        "r": course.whole_name("signal", 1),
-        "w": course.whole_name("weight", 1),
-        "x": course.whole_name("input", 0),
+        "r": context.names.whole("signal", 1),
+        "w": context.names.whole("weight", 1),
+        "x": context.names.whole("input", 0),
     }
     if not changed:
         return say("Each change comes to 0, so the weights stay.", "调整量都为 0，权值不变。")
-    if remark := course.network.optimiser.remark:
+    if remark := context.network.optimiser.remark:
         return remark
     if len(signals) > 1:
         return say(
@@ -122,23 +125,23 @@ def _on_signal(course: Course, tracer: Tracer, changed: bool) -> Phrase:
     return say("{r} is negative, so {w} moves away from {x}.", "{r} 为负，因此 {w} 向远离 {x} 的方向调整。", **fields)
 
 
-def on_network(course: Course, replay: Replay, place: int) -> Iterator[Note]:
-    tracer, sentences = replay.tracer, list(ties(course, replay.tracer, place))
-    if course.network.learns:
+def on_network(context: Context, replay: Replay, place: int) -> Iterator[Note]:
+    tracer, sentences = replay.tracer, list(ties(context, replay.tracer, place))
+    if context.network.learns:
         several = _batch_done(tracer) if len(tracer.indices) > 1 else ""
-        sentences.append(_waiting(tracer, place) or several or _on_error(course, tracer))
+        sentences.append(_waiting(tracer, place) or several or _on_error(context, tracer))
     if sentences:
         yield Note(join(sentences, SPACE), reveals=True)
 
 
-def _on_error(course: Course, tracer: Tracer) -> Phrase:
-    outputs, targets = (tracer.column(slot, course.last, 0) for slot in ("output", "target"))
-    fields = {"o": course.shown(outputs), "d": course.shown(targets)}
+def _on_error(context: Context, tracer: Tracer) -> Phrase:
+    outputs, targets = (tracer.column(slot, context.last, 0) for slot in ("output", "target"))
+    fields = {"o": context.show.shown(outputs), "d": context.show.shown(targets)}
     if [o.value for o in outputs] == [d.value for d in targets]:
         return say(
             "The output equals its target, so there is no error to send back.", "输出等于期望值，没有误差需要反传。"
         )
-    if not any(signal.value for signal in tracer.column("signal", course.last, 0)):
+    if not any(signal.value for signal in tracer.column("signal", context.last, 0)):
         return say(
             "The output is {o} and should be {d}, but its error signal is 0, so it teaches nothing.",
             "实际输出为 {o}，期望输出为 {d}，但误差信号为 0，网络学不到任何东西。",

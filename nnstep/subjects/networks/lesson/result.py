@@ -14,42 +14,42 @@ from nnstep.core.text import say
 from nnstep.reading.document import fold
 from nnstep.reading.fields import LARGEST
 from nnstep.subjects.networks.hook import PARAMETERS
-from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.scores import classes_of
 from nnstep.subjects.networks.reading.idle import idle_keys, without
 
 
-def result(course: Course) -> dict[str, Any]:
-    end, plan, layers = course.run.last, course.model.plan, _layers(course, float)
-    data: dict[str, Any] = {**layers[0], "updates": end.updates} if course.names.one_layer else {"layers": layers}
+def result(context: Context) -> dict[str, Any]:
+    end, plan, layers = context.run.last, context.model.plan, _layers(context, float)
+    data: dict[str, Any] = {**layers[0], "updates": end.updates} if context.names.one_layer else {"layers": layers}
     if (alpha := end.state.get(("alpha", 1))) is not None:
         data["alpha"] = (alpha[0] if len(alpha) == 1 else alpha).astype(float).tolist()
-    data |= {"stopped": end.stopped, "steps": end.step - course.model.first_step, "epochs": end.epoch - 1}
-    data["outputs"] = course.outputs.tolist()
-    if course.model.reports_loss:
-        data["loss"] = float(course.run.assess(end, plan.training)[0])
-    if labels := course.setup.dataset.labels:
+    data |= {"stopped": end.stopped, "steps": end.step - context.model.first_step, "epochs": end.epoch - 1}
+    data["outputs"] = context.outputs.tolist()
+    if context.model.reports_loss:
+        data["loss"] = float(context.run.assess(end, plan.training)[0])
+    if labels := context.setup.dataset.labels:
         data["labels"] = list(labels)
-    if not course.overflows and (classes := classes_of(course)):
-        answers = classes.of(course.outputs)
+    if not context.overflows and (classes := classes_of(context)):
+        answers = classes.of(context.outputs)
         data["accuracy"] = float(classes.accuracy(answers, plan.training))
         if plan.held_out:
             data["test_accuracy"] = float(classes.accuracy(answers, plan.held_out))
     if plan.held_out:
         data["held_out"] = [index + 1 for index in plan.held_out]
-    if course.predicted:
-        data["predictions"] = course.predictions.tolist()
+    if context.predicted:
+        data["predictions"] = context.predictions.tolist()
     return data
 
 
-def _layers(course: Course, spell: Callable[[Number], Any]) -> list[dict[str, Any]]:
+def _layers(context: Context, spell: Callable[[Number], Any]) -> list[dict[str, Any]]:
     """Each layer's parameters, shaped as the scenario has them."""
-    state, layers = course.run.last.state, []
-    for spec, layer in zip(course.setup.specs, course.layers, strict=True):
+    state, layers = context.run.last.state, []
+    for spec, layer in zip(context.setup.specs, context.layers, strict=True):
         rows = [list(map(spell, row)) for row in state["weight", layer.number].tolist()]
         for unit, column in layer.gaps:
             rows[unit][column] = None
-        flat = spec.own.weights.flat if spec.own.weights else course.names.one_layer and layer.size == 1
+        flat = spec.own.weights.flat if spec.own.weights else context.names.one_layer and layer.size == 1
         entry = {
             "weights": rows[0] if flat else [list(row) for row in zip(*rows, strict=True)] if spec.by_inputs else rows
         }
@@ -57,35 +57,35 @@ def _layers(course: Course, spell: Callable[[Number], Any]) -> list[dict[str, An
             if (slot, layer.number) in state:
                 values, typed = (list(map(spell, state[slot, layer.number].ravel().tolist())), spec.lookup(key)[0])
                 entry[key] = (
-                    values[0] if course.names.one_layer and layer.size == 1 and typed and typed.shared else values
+                    values[0] if context.names.one_layer and layer.size == 1 and typed and typed.shared else values
                 )
         layers.append(entry)
     return layers
 
 
-def trained(course: Course, path: Path) -> dict[str, Any]:
+def trained(context: Context, path: Path) -> dict[str, Any]:
     """The scenario with the trained weights in place of the first ones, for a file at this path."""
-    _refuse_unusable(course)
-    data = {fold(key): value for key, value in without(course.setup.document.data, idle_keys(course.setup)).items()}
+    _refuse_unusable(context)
+    data = {fold(key): value for key, value in without(context.setup.document.data, idle_keys(context.setup)).items()}
     for key in ("weights", "bias", "threshold", "pin", "slip", "form", "about", "vary"):
         data.pop(key, None)
-    if not course.setup.draws_samples:
+    if not context.setup.draws_samples:
         data.pop("seed", None)
-    if (source := course.setup.dataset.path) is not None:
+    if (source := context.setup.dataset.path) is not None:
         same_drive = source.resolve().anchor == path.resolve().anchor
         file = Path(os.path.relpath(source.resolve(), path.resolve().parent)) if same_drive else source.resolve()
         data["data"] = {fold(key): value for key, value in data["data"].items()} | {"file": file.as_posix()}
-    layers = _layers(course, _in_full)
-    if course.names.one_layer:
+    layers = _layers(context, _in_full)
+    if context.names.one_layer:
         return data | layers[0]
-    typed = [{}] * len(layers) if course.setup.sizes_listed else data["layers"]
+    typed = [{}] * len(layers) if context.setup.sizes_listed else data["layers"]
     kept = [{fold(key): value for key, value in layer.items() if fold(key) != "units"} for layer in typed]
     return data | {"layers": [old | new for old, new in zip(kept, layers, strict=True)]}
 
 
-def _refuse_unusable(course: Course) -> None:
+def _refuse_unusable(context: Context) -> None:
     """A run that overflowed leaves weights of no use, and a scenario cannot hold numbers past the limit."""
-    end = course.run.last
+    end = context.run.last
     weights = (matrix for (slot, _), matrix in end.state.items() if slot in PARAMETERS)
     if end.stopped == "diverged":
         cause = say(
@@ -99,7 +99,7 @@ def _refuse_unusable(course: Course) -> None:
     else:
         return
     remedy = say("Use a smaller learning rate, or smaller inputs.", "请减小学习率或输入。")
-    raise Problem(Fault(cause, remedy, file="--save"), language=course.setup.document.language)
+    raise Problem(Fault(cause, remedy, file="--save"), language=context.setup.document.language)
 
 
 def _in_full(value: Number) -> str:

@@ -13,7 +13,7 @@ from nnstep.core.maths import Numeral, Ratio, chain
 from nnstep.core.numbers import percent
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
-from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.training.model import Indices, Plan
 from nnstep.terms.grid import Floats
 
@@ -62,19 +62,19 @@ class Classes:
         return Fraction(int((answers == self.truth)[list(indices)].sum()), len(indices))
 
 
-def classes_of(course: Course) -> Classes | None:
+def classes_of(context: Context) -> Classes | None:
     """The classes, if the targets are two levels on one unit or a 1 on just one of several."""
-    d, labels = course.model.samples.d, course.setup.dataset.labels
+    d, labels = context.model.samples.d, context.setup.dataset.labels
     if not d.size:
         return None
-    low = float(d.min()) if d.min() in (0, -1) else float(course.layers[-1].activation.of_unit(0).low)
+    low = float(d.min()) if d.min() in (0, -1) else float(context.layers[-1].activation.of_unit(0).low)
     if not ((d == 1) | (d == low)).all() or (len(d) > 1 and ((d == 1).sum(axis=0) != 1).any()):
         return None
-    names: list[Phrase] = [course.keys.display(label) for label in labels]
+    names: list[Phrase] = [context.keys.display(label) for label in labels]
     if len(d) == 1:
-        return Classes(names or [course.typed(low), "1"], (d[0] == 1).astype(np.intp), low, single=True)
+        return Classes(names or [context.show.typed(low), "1"], (d[0] == 1).astype(np.intp), low, single=True)
     return Classes(
-        names or [course.names.read(course.last, unit) for unit in range(len(d))], d.argmax(axis=0), low, single=False
+        names or [context.names.read(context.last, unit) for unit in range(len(d))], d.argmax(axis=0), low, single=False
     )
 
 

@@ -6,23 +6,24 @@ from nnstep.core.maths import Numeral, Symbol
 from nnstep.core.text import CLAUSE, Phrase, counted, join, say
 from nnstep.page.figures import Edge, Graph, Node
 from nnstep.subjects.networks.kinds import Elman, FunctionalLink, TimeDelay
-from nnstep.subjects.networks.lesson.course import Course, equals
+from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.printer import equals
 
 MOST_NODES, MOST_LABELS = 8, 30
 
 
-def sketch(course: Course) -> Graph:
-    kind, start = course.network.kind, course.run.first
+def sketch(context: Context) -> Graph:
+    kind, start = context.network.kind, context.run.first
     functions = isinstance(kind, FunctionalLink)
     sizes = [len(kind.columns), *kind.sizes]
     shown = [size if size <= MOST_NODES else MOST_NODES // 2 for size in sizes]
     ranks = [
-        [_node(course, layer, row) for row in range(count)] + _more(sizes[layer] - count)
+        [_node(context, layer, row) for row in range(count)] + _more(sizes[layer] - count)
         for layer, count in enumerate(shown)
     ]
     links = [
-        (layer.number, unit, column, *course.names.source(layer.number, column))
-        for layer in course.layers
+        (layer.number, unit, column, *context.names.source(layer.number, column))
+        for layer in context.layers
         for unit in range(shown[layer.number])
         for column in range(layer.width)
         if (unit, column) not in layer.gaps
@@ -32,7 +33,7 @@ def sketch(course: Course) -> Graph:
         Edge(
             (source + functions, row),
             (layer + functions, unit),
-            course.parameter(start, "weight", layer, unit, column) if len(links) <= MOST_LABELS else "",
+            context.show.parameter(start, "weight", layer, unit, column) if len(links) <= MOST_LABELS else "",
         )
         for layer, unit, column, source, row in links
     ]
@@ -41,11 +42,11 @@ def sketch(course: Course) -> Graph:
         edges += [Edge((kind.memory[1], row), (0, kind.inputs + row), dashed=True) for row in copies]
     if isinstance(kind, FunctionalLink):
         count = min(kind.inputs, MOST_NODES)
-        ranks.insert(0, [Node(course.names.of("input", 0, row)) for row in range(count)] + _more(kind.inputs - count))
+        ranks.insert(0, [Node(context.names.of("input", 0, row)) for row in range(count)] + _more(kind.inputs - count))
         edges += [
             Edge((0, i), (1, j)) for j, row in enumerate(kind.depends[: shown[0]]) for i in range(count) if row[i]
         ]
-    name = say("One layer", "单层网络") if course.names.one_layer else kind.title
+    name = say("One layer", "单层网络") if context.names.one_layer else kind.title
     title: list[Phrase] = [name, join((kind.inputs, *kind.sizes), "-")]
     if kind.extras:
         title.append(say("with {extras}", "另有 {extras}", extras=kind.extras))
@@ -56,21 +57,21 @@ def _more(count: int) -> list[Node]:
     return [Node("…", say("{n}", "另有 {n}", n=counted(count, "more", "more", "个")), tone="muted")] if count else []
 
 
-def _node(course: Course, layer: int, row: int) -> Node:
-    names, kind = course.names, course.network.kind
+def _node(context: Context, layer: int, row: int) -> Node:
+    names, kind = context.names, context.network.kind
     details: list[Phrase] = []
     if layer == 0:
         if isinstance(kind, TimeDelay):
             source, delay = divmod(row, kind.delays + 1)
             name = names.of("input", 0, source)
             details.append(Symbol(name.base, name.indices, argument=f"t−{delay}" if delay else "t"))
-        elif kind.columns[row][0] == "input" and (columns := course.setup.dataset.columns):
-            details.append(course.keys.display(columns[row]))
+        elif kind.columns[row][0] == "input" and (columns := context.setup.dataset.columns):
+            details.append(context.keys.display(columns[row]))
         return Node(names.read(0, row), details[0] if details else "")
-    own = course.layers[layer - 1]
+    own = context.layers[layer - 1]
     if own.products[row]:
         details.append("Π")
     if own.offset:
-        value: Numeral = course.parameter(course.run.first, "offset", layer, row)
+        value: Numeral = context.show.parameter(context.run.first, "offset", layer, row)
         details.append(equals(names.of("offset", layer, row), value))
     return Node(names.read(layer, row), join(details, " ") if details else "", "circle")

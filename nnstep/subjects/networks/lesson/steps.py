@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from nnstep.core.text import Phrase, counted, join, say
 from nnstep.page.blocks import Block, Note, Section
-from nnstep.page.working import working_table
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import Elman
 from nnstep.subjects.networks.lesson import remarks
-from nnstep.subjects.networks.lesson.course import GAP, Course, Replay, left_out
+from nnstep.subjects.networks.lesson.context import Context, Replay
 from nnstep.subjects.networks.lesson.plots import live_boundary
+from nnstep.subjects.networks.lesson.printer import GAP, left_out
 from nnstep.subjects.networks.lesson.verification import after_epoch
 from nnstep.subjects.networks.lesson.weights import update_blocks
 from nnstep.subjects.networks.training.tracer import Tracer
@@ -23,37 +23,37 @@ MOST_TIMES = 12
 _AIDS = ("rho", "phi", "psi")
 
 
-def step_section(course: Course, number: int, *, whole: bool) -> Section:
-    replay = course.replay(number)
+def step_section(context: Context, number: int, *, whole: bool) -> Section:
+    replay = context.replay(number)
     tracer, place = replay.tracer, number - replay.before.step - 1
-    blocks = list(worked_blocks(course, tracer, place, whole, updates=_moves(course, replay, place)))
-    blocks += (remarks.on_rule if course.names.one_layer else remarks.on_network)(course, replay, place)
-    if course.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
-        blocks += after_epoch(course, replay.after)
-    heading, aside = step_heading(course, replay, number)
-    live = live_boundary(course, replay.after if number == tracer.last_step else replay.before)
-    return Section(heading, blocks, aside, number, course.parameters(replay.before), live)
+    blocks = list(worked_blocks(context, tracer, place, whole, updates=_moves(context, replay, place)))
+    blocks += (remarks.on_rule if context.names.one_layer else remarks.on_network)(context, replay, place)
+    if context.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
+        blocks += after_epoch(context, replay.after)
+    heading, aside = step_heading(context, replay, number)
+    live = live_boundary(context, replay.after if number == tracer.last_step else replay.before)
+    return Section(heading, blocks, aside, number, context.show.parameters(replay.before), live)
 
 
-def step_heading(course: Course, replay: Replay, number: int) -> tuple[Phrase, Phrase]:
+def step_heading(context: Context, replay: Replay, number: int) -> tuple[Phrase, Phrase]:
     """A step's heading, and the sample that stands beside it."""
     sample = replay.tracer.indices[number - replay.before.step - 1]
     heading = [say("Step {n}", "第 {n} 步", n=number), say("sample {n}", "样本 {n}", n=sample + 1)]
     if replay.before.epoch > 1:
         heading.insert(1, say("epoch {n}", "第 {n} 轮", n=replay.before.epoch))
-    return join(heading, " · "), join(course.sample_line(sample), GAP)
+    return join(heading, " · "), join(context.show.sample_line(sample), GAP)
 
 
-def worked_blocks(course: Course, tracer: Tracer, place: int, whole: bool, *, updates: bool) -> Iterator[Block]:
+def worked_blocks(context: Context, tracer: Tracer, place: int, whole: bool, *, updates: bool) -> Iterator[Block]:
     """The working for the sample at this place in the batch, and then, if `updates`, the new weights."""
-    return (_rule_step if course.names.one_layer else _network_step)(course, tracer, place, whole, updates)
+    return (_rule_step if context.names.one_layer else _network_step)(context, tracer, place, whole, updates)
 
 
 def _most(size: int, whole: bool) -> int:
     return size if whole or size <= MOST_UNITS else FIRST_UNITS
 
 
-def forward_values(course: Course, tracer: Tracer, place: int, *, whole: bool = False) -> list[Quantity]:
+def forward_values(context: Context, tracer: Tracer, place: int, *, whole: bool = False) -> list[Quantity]:
     """A sample's values on the way forward, a unit at a time."""
     inputs = [
         (slot, 0, _most(grids[min(grids)].shape[0], whole))
@@ -68,14 +68,14 @@ def forward_values(course: Course, tracer: Tracer, place: int, *, whole: bool = 
         if value.definition
     ]
     values = sorted(dict.fromkeys(values), key=lambda value: value.role != "input")
-    for layer in course.layers:
+    for layer in context.layers:
         units = range(_most(layer.size, whole))
         nets, outputs = (tracer.column(slot, layer.number, place, len(units)) for slot in ("net", "output"))
         together = layer.activation.name == "softmax"  # Each of its outputs needs every net.
         values += (
             [*nets, *outputs] if together else [value for pair in zip(nets, outputs, strict=True) for value in pair]
         )
-    return with_aids([*values, *tracer.column("loss", course.last, place)])
+    return with_aids([*values, *tracer.column("loss", context.last, place)])
 
 
 def with_aids(values: list[Quantity], shown: list[Quantity] | None = None) -> list[Quantity]:
@@ -93,53 +93,53 @@ def with_aids(values: list[Quantity], shown: list[Quantity] | None = None) -> li
     return list(result)[len(shown or ()) :]
 
 
-def _hidden_units(course: Course, whole: bool) -> Iterator[Block]:
-    sizes = [len(course.network.kind.columns)] * any(slot != "input" for slot, _ in course.network.kind.columns)
-    sizes += [course.network.kind.inputs] * course.names.prepared + [layer.size for layer in course.layers]
+def _hidden_units(context: Context, whole: bool) -> Iterator[Block]:
+    sizes = [len(context.network.kind.columns)] * any(slot != "input" for slot, _ in context.network.kind.columns)
+    sizes += [context.network.kind.inputs] * context.names.prepared + [layer.size for layer in context.layers]
     if hidden := sum(size - _most(size, whole) for size in sizes):
         yield left_out(counted(hidden, "unit", "units", "个单元"))
 
 
-def _rule_step(course: Course, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
-    values = forward_values(course, tracer, place, whole=whole)
-    signals = tracer.column("signal", 1, place, _most(course.layers[0].size, whole))
-    yield working_table([*values, *signals], course.digits)
-    yield from _hidden_units(course, whole)
+def _rule_step(context: Context, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
+    values = forward_values(context, tracer, place, whole=whole)
+    signals = tracer.column("signal", 1, place, _most(context.layers[0].size, whole))
+    yield context.show.table([*values, *signals])
+    yield from _hidden_units(context, whole)
     if updates:
-        yield from _rule_update(course, tracer, whole)
+        yield from _rule_update(context, tracer, whole)
 
 
-def _moves(course: Course, replay: Replay, place: int) -> bool:
+def _moves(context: Context, replay: Replay, place: int) -> bool:
     """Whether this step has an update worth showing."""
     tracer = replay.tracer
     if place < len(tracer.indices) - 1:
         return False
-    if len(tracer.indices) > 1 or not course.names.one_layer:
+    if len(tracer.indices) > 1 or not context.names.one_layer:
         return True
     return replay.after.updates > replay.before.updates or any(r.value for r in tracer.column("signal", 1, place))
 
 
-def _rule_update(course: Course, tracer: Tracer, whole: bool) -> Iterator[Block]:
-    if isinstance(course.network, DualPerceptron):
-        cells = [tracer.cell("alpha", 1, unit, tracer.indices[0]) for unit in range(course.layers[0].size)]
-        cells += [tracer.cell("weight", 1, *cell) for cell in course.cells(1, "weight")]
-        yield working_table(filter(None, cells), course.digits)
-    yield from update_blocks(course, tracer, "", whole=whole)
+def _rule_update(context: Context, tracer: Tracer, whole: bool) -> Iterator[Block]:
+    if isinstance(context.network, DualPerceptron):
+        cells = [tracer.cell("alpha", 1, unit, tracer.indices[0]) for unit in range(context.layers[0].size)]
+        cells += [tracer.cell("weight", 1, *cell) for cell in context.model.cells(1, "weight")]
+        yield context.show.table(filter(None, cells))
+    yield from update_blocks(context, tracer, "", whole=whole)
 
 
-def _network_step(course: Course, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
-    network = course.network
-    forward = forward_values(course, tracer, place, whole=whole)
-    yield working_table(forward, course.digits, say("Forward: net inputs and outputs", "正向传播：净输入与输出"))
-    yield from _hidden_units(course, whole)
+def _network_step(context: Context, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
+    network = context.network
+    forward = forward_values(context, tracer, place, whole=whole)
+    yield context.show.table(forward, say("Forward: net inputs and outputs", "正向传播：净输入与输出"))
+    yield from _hidden_units(context, whole)
     if isinstance(network.kind, Elman):
         before, after = tracer.column("context", 0, place), tracer.column(*network.kind.memory, place)
         text = say(
             "The context was {before}. The {outputs} {after} are kept, and the next context is made from them.",
             "承接单元原为 {before}；{outputs} {after} 被保存下来，用作下一个样本的承接值。",
-            before=course.shown(before),
-            after=course.shown(after),
-            outputs=course.remembered,
+            before=context.show.shown(before),
+            after=context.show.shown(after),
+            outputs=network.kind.remembered,
         )
         yield Note(text, reveals=True)
     if network.learns and (updates or not network.through_time):
@@ -147,29 +147,29 @@ def _network_step(course: Course, tracer: Tracer, place: int, whole: bool, updat
         signals = [
             signal
             for time in (places if whole else places[:MOST_TIMES])
-            for layer in course.layers[::-1]
+            for layer in context.layers[::-1]
             for signal in tracer.column("signal", layer.number, time, _most(layer.size, whole))
         ]
         title: Phrase = say("Backward: error signals", "反向传播：误差信号")
-        yield working_table([*signals, *_twists(course, tracer, places, forward)], course.digits, title)
+        yield context.show.table([*signals, *_twists(context, tracer, places, forward)], title)
         if not whole and len(places) > MOST_TIMES:
             yield left_out(counted(len(places) - MOST_TIMES, "earlier time step", "earlier time steps", "个更早的时刻"))
         if updates:
             yield from update_blocks(
-                course,
+                context,
                 tracer,
                 say("New weights: each is the old one plus its change", "更新权值：原值加上调整量"),
                 whole=whole,
             )
 
 
-def _twists(course: Course, tracer: Tracer, places: range | list[int], forward: list[Quantity]) -> list[Quantity]:
+def _twists(context: Context, tracer: Tracer, places: range | list[int], forward: list[Quantity]) -> list[Quantity]:
     """ψ of each product unit whose net needed ρ and φ; its changes will need it."""
     needed = {value.at for value in forward if value.role == "phi"}
     twists = [
         psi
         for time in places
-        for layer in course.layers
+        for layer in context.layers
         for psi in tracer.column("psi", layer.number, time)
         if psi.at in needed
     ]

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from nnstep.core.text import SPACE, Phrase, counted, join, say
 from nnstep.page.blocks import Note
-from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.verification import still_wrong, wrong_samples
 
 
-def why_stopped(course: Course) -> Note:
-    end, plan = course.run.last, course.model.plan
-    steps = counted(end.step - course.model.first_step, "step", "steps", "步")
+def why_stopped(context: Context) -> Note:
+    end, plan = context.run.last, context.model.plan
+    steps = counted(end.step - context.model.first_step, "step", "steps", "步")
     counts = [counted(end.epoch - 1, "epoch", "epochs", "轮"), steps]
-    counts += [counted(end.updates, "update", "updates", "次调整")] * course.names.one_layer
+    counts += [counted(end.updates, "update", "updates", "次调整")] * context.names.one_layer
     after = join(counts)
-    if not course.network.learns and end.stopped == "epochs":
+    if not context.network.learns and end.stopped == "epochs":
         return Note(say("Every sample has been run forward.", "全部样本的前向计算已完成。"))
     if not plan.epochs:
         return Note(
@@ -35,7 +35,7 @@ def why_stopped(course: Course) -> Note:
             True,
         )
     if end.stopped == "diverged":
-        return Note(_diverged(course), "wrong", True)
+        return Note(_diverged(context), "wrong", True)
     if end.stopped == "interrupted":
         return Note(
             say(
@@ -62,18 +62,18 @@ def why_stopped(course: Course) -> Note:
             after=after,
         )
         return Note(text, "wrong", True)
-    wrong = still_wrong(wrong_samples(course, end))
+    wrong = still_wrong(wrong_samples(context, end))
     sentences: list[Phrase] = [
         say("Not converged after {after}; {wrong}.", "经过 {after}仍未收敛，{wrong}。", after=after, wrong=wrong)
     ]
     if end.stopped == "cycle":
-        sentences += _cycle(course)
+        sentences += _cycle(context)
     elif end.stopped == "repeats":
         sentences.append(
             say(
                 "One epoch made over {n} updates: is the rate too small?",
                 "一轮之内调整了 {n} 次以上，学习率是否太小？",
-                n=f"{course.model.plan.most_repeats:,}",
+                n=f"{context.model.plan.most_repeats:,}",
             )
         )
     else:
@@ -86,16 +86,16 @@ def why_stopped(course: Course) -> Note:
     return Note(join(sentences, SPACE), "wrong", True)
 
 
-def _diverged(course: Course) -> Phrase:
-    end = course.run.last
+def _diverged(context: Context) -> Phrase:
+    end = context.run.last
     step = end.step + len(end.batch)
-    if not course.network.learns:
+    if not context.network.learns:
         return say("The values overflow at step {n}.", "第 {n} 步的数值溢出。", n=step)
     cause = say(
         "The learning rate is probably too large: try a tenth of it, or scale the inputs.",
         "多半是学习率过大：可以试试把它缩小到十分之一，或对输入做缩放。",
     )
-    if course.setup.algorithm == "hebb":
+    if context.setup.algorithm == "hebb":
         cause = say("Nothing in Hebb's rule holds the weights back.", "Hebb 规则本身对权值的增长没有任何限制。")
     return say(
         "Diverged at step {n}, where a value passes 10^15; the weights are those from before it. {cause}",
@@ -105,18 +105,18 @@ def _diverged(course: Course) -> Phrase:
     )
 
 
-def _cycle(course: Course) -> list[Phrase]:
-    model, layer = course.model, course.layers[0]
+def _cycle(context: Context) -> list[Phrase]:
+    model, layer = context.model, context.layers[0]
     sentences: list[Phrase] = [
         say(
             "The weights are again those with which epoch {n} began, so the same cycle would repeat for ever.",
             "权值又回到了第 {n} 轮开始时的值，继续训练只会永远循环下去。",
-            n=course.run.cycle_start,
+            n=context.run.cycle_start,
         )
     ]
     # The convergence theorem needs exact work, every sample presented, and a signal for every error.
     zero_targets = (model.samples.d == 0).any() and (
-        course.keys.signal == "target" or course.keys.dead_zone is not None
+        context.keys.signal == "target" or context.keys.dead_zone is not None
     )
     if model.by_hand or model.pins or zero_targets or set(model.plan.order) != set(model.plan.training):
         return sentences

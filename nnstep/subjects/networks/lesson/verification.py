@@ -10,7 +10,8 @@ from nnstep.core.maths import Array, Fenced, Maths, Numeral, chain
 from nnstep.core.text import Phrase, counted, say
 from nnstep.page.blocks import Block, Equation, Note
 from nnstep.subjects.networks.lesson import remarks
-from nnstep.subjects.networks.lesson.course import Course, equals, numbered
+from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.printer import equals, numbered
 from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.spell import Spelling, shown
 
@@ -18,10 +19,10 @@ MOST_SIDE = 8
 """The most samples, inputs or units for which the matrices are written out."""
 
 
-def wrong_samples(course: Course, position: Position) -> list[int]:
-    training = course.model.plan.training
-    outputs = course.run.assess(position, training)[1]
-    return [training[k] for k in np.flatnonzero((outputs != course.model.samples.d.T[list(training)]).any(axis=1))]
+def wrong_samples(context: Context, position: Position) -> list[int]:
+    training = context.model.plan.training
+    outputs = context.run.assess(position, training)[1]
+    return [training[k] for k in np.flatnonzero((outputs != context.model.samples.d.T[list(training)]).any(axis=1))]
 
 
 def still_wrong(wrong: list[int]) -> Phrase:
@@ -29,25 +30,25 @@ def still_wrong(wrong: list[int]) -> Phrase:
     return say("{count} still wrong: {which}", "仍有 {count}输出错误：{which}", count=count, which=numbered(wrong))
 
 
-def after_epoch(course: Course, position: Position) -> Iterator[Block]:
+def after_epoch(context: Context, position: Position) -> Iterator[Block]:
     """The end of an epoch that is not the last."""
-    if course.model.plan.on_change != "restart":
-        yield from matrix_product(course, position)
+    if context.model.plan.on_change != "restart":
+        yield from matrix_product(context, position)
     text = say(
         "Epoch {n} made {updates}. After it {wrong}. Another epoch begins.",
         "第 {n} 轮共调整 {updates}。检验后{wrong}，因此开始新的一轮。",
         n=position.epoch - 1,
         updates=counted(position.epoch_updates, "update", "updates", "次"),
-        wrong=still_wrong(wrong_samples(course, position)),
+        wrong=still_wrong(wrong_samples(context, position)),
     )
     yield Note(text, reveals=True)
 
 
-def matrix_product(course: Course, position: Position) -> Iterator[Block]:
-    layer, training, digits = course.layers[0], course.model.plan.training, course.digits
+def matrix_product(context: Context, position: Position) -> Iterator[Block]:
+    layer, training, digits = context.layers[0], context.model.plan.training, context.digits
     if max(len(training), layer.width, layer.size) > MOST_SIDE:
         return
-    tracer = course.run.trace_forward(position, course.model.samples, training, [str(k + 1) for k in training])
+    tracer = context.run.trace_forward(position, context.model.samples, training, [str(k + 1) for k in training])
 
     def matrix(slot: str, number: int) -> Array:
         columns = [tracer.column(slot, number, place) for place in range(len(training))]
@@ -55,10 +56,12 @@ def matrix_product(course: Course, position: Position) -> Iterator[Block]:
 
     def parameters(slot: str, width: int) -> Array:
         return Array(
-            tuple(tuple(course.parameter(position, slot, 1, j, i) for i in range(width)) for j in range(layer.size))
+            tuple(
+                tuple(context.show.parameter(position, slot, 1, j, i) for i in range(width)) for j in range(layer.size)
+            )
         )
 
-    net, out, d = (course.whole_name(slot, 1) for slot in ("net", "output", "target"))
+    net, out, d = (context.names.whole(slot, 1) for slot in ("net", "output", "target"))
     product: list[Maths | str] = [net, "=", parameters("weight", layer.width), matrix("input", 0)]
     if layer.offset:
         offset = parameters("offset", 1)
@@ -68,7 +71,7 @@ def matrix_product(course: Course, position: Position) -> Iterator[Block]:
     nets = [cell for place in range(len(training)) for cell in tracer.column("net", 1, place)]
     errors = tracer.batch.d - tracer.noted["output", 1][0]
     error_rows = tuple(
-        tuple(course.typed(errors.at(j, k).value) for k in range(len(training))) for j in range(layer.size)
+        tuple(context.show.typed(errors.at(j, k).value) for k in range(len(training))) for j in range(layer.size)
     )
     yield Note(
         say(
@@ -82,5 +85,5 @@ def matrix_product(course: Course, position: Position) -> Iterator[Block]:
     yield Equation(equals(out, matrix("output", 1)), reveals=True)
     yield Equation(equals(chain(d, "−", out), Array(error_rows)), reveals=True)
     yield from (
-        Note(tie, reveals=True) for place in range(len(training)) for tie in remarks.ties(course, tracer, place)
+        Note(tie, reveals=True) for place in range(len(training)) for tie in remarks.ties(context, tracer, place)
     )

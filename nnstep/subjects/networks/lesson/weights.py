@@ -9,14 +9,14 @@ from nnstep.core.maths import Maths, Numeral, Symbol
 from nnstep.core.numbers import Number
 from nnstep.core.text import Phrase, counted, say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
-from nnstep.page.figures import Tone
-from nnstep.page.working import FORMULA, NAME, WORKING, value_cell
+from nnstep.page.working import FORMULA, NAME, WORKING
 from nnstep.subjects.networks.hook import PARAMETERS
-from nnstep.subjects.networks.lesson.course import Course, equals, left_out
+from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.printer import equals, left_out
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.subjects.networks.training.trainer import Position
 from nnstep.subjects.networks.units import Layer
-from nnstep.terms.spell import Spelling, formula, shown
+from nnstep.terms.spell import formula
 from nnstep.terms.term import Quantity, evaluate, quantities
 
 UNITS_A_TABLE, MOST_UNITS, MOST_COLUMNS = 4, 8, 12
@@ -25,15 +25,15 @@ MOST_CHANGES, FIRST_CHANGES = 40, 12
 MOST_SHARES = 8
 
 
-def weight_tables(course: Course, position: Position, *, whole: bool = False) -> Iterator[Block]:
+def weight_tables(context: Context, position: Position, *, whole: bool = False) -> Iterator[Block]:
     """For each layer, a row for where a weight comes from and a column for where it goes to."""
     hidden = 0
-    for layer in course.layers:
+    for layer in context.layers:
         units = range(layer.size if whole or layer.size <= MOST_UNITS else UNITS_A_TABLE)
         columns = range(layer.width if whole or layer.width <= MOST_COLUMNS else MOST_COLUMNS // 2)
         hidden += layer.size * layer.width - len(units) * len(columns)
         for first in units[::UNITS_A_TABLE]:
-            yield _weight_table(course, position, layer, units[first : first + UNITS_A_TABLE], columns)
+            yield _weight_table(context, position, layer, units[first : first + UNITS_A_TABLE], columns)
     if hidden:
         note = say(
             "Not shown: {n}. --save writes them all.",
@@ -43,31 +43,34 @@ def weight_tables(course: Course, position: Position, *, whole: bool = False) ->
         yield Note(note, "muted")
 
 
-def _weight_table(course: Course, position: Position, layer: Layer, units: range, columns: range) -> Table:
-    names, n = course.names, layer.number
+def _weight_table(context: Context, position: Position, layer: Layer, units: range, columns: range) -> Table:
+    names, n = context.names, layer.number
 
     def cell(slot: str, unit: int, column: int) -> Phrase:
-        if (slot == "weight" and (unit, column) in layer.gaps) or (slot == "distortion" and not layer.products[unit]):
+        if layer.is_gap(slot, unit, column):
             return ""
-        return equals(names.of(slot, n, unit, column), course.parameter(position, slot, n, unit, column))
+        return equals(names.of(slot, n, unit, column), context.show.parameter(position, slot, n, unit, column))
 
     lines: list[tuple[Phrase, str, int]] = [(names.read(*names.source(n, i)), "weight", i) for i in columns]
     if layer.offset:
         threshold: Phrase = Numeral("-1") if names.symbols["bias_unit"] else say("threshold", "阈值")
         lines.append((say("bias", "偏置") if layer.offset == "bias" else threshold, "offset", 0))
-    if ("distortion", n) in course.model.start:
+    if ("distortion", n) in context.model.start:
         lines.append((say("distortion", "畸变因子"), "distortion", 0))
     heads = [Column(say("to {unit}", "到 {unit}", unit=names.read(n, unit))) for unit in units]
     rows = [Row((source, *(cell(slot, unit, column) for unit in units))) for source, slot, column in lines]
-    return Table((Column(say("From", "从"), "label"), *heads), rows, reveals=position.step != course.model.first_step)
+    return Table((Column(say("From", "从"), "label"), *heads), rows, reveals=position.step != context.model.first_step)
 
 
-def changes(course: Course, tracer: Tracer, *, whole: bool) -> tuple[list[tuple[Quantity, Quantity]], int]:
+def changes(context: Context, tracer: Tracer, *, whole: bool) -> tuple[list[tuple[Quantity, Quantity]], int]:
     """The (change, new value) of each parameter that is shown, from the output layer back; and how many are not."""
     pairs, hidden = [], 0
-    for layer in course.layers[::-1]:
+    for layer in context.layers[::-1]:
         cells = [
-            (slot, *cell) for slot in PARAMETERS if slot in layer.learned for cell in course.cells(layer.number, slot)
+            (slot, *cell)
+            for slot in PARAMETERS
+            if slot in layer.learned
+            for cell in context.model.cells(layer.number, slot)
         ]
         if len(cells) > MOST_CHANGES and not whole:
             hidden, cells = hidden + len(cells) - FIRST_CHANGES, cells[:FIRST_CHANGES]
@@ -78,44 +81,32 @@ def changes(course: Course, tracer: Tracer, *, whole: bool) -> tuple[list[tuple[
     return pairs, hidden
 
 
-def update_blocks(course: Course, tracer: Tracer, title: Phrase, *, whole: bool) -> Iterator[Block]:
-    pairs, hidden = changes(course, tracer, whole=whole)
-    if course.network.through_time and 1 < len(tracer.indices) <= 4 * MOST_SHARES:
-        yield from _shares(course, tracer, [change for change, _ in pairs])
+def update_blocks(context: Context, tracer: Tracer, title: Phrase, *, whole: bool) -> Iterator[Block]:
+    pairs, hidden = changes(context, tracer, whole=whole)
+    if context.network.through_time and 1 < len(tracer.indices) <= 4 * MOST_SHARES:
+        yield from _shares(context, tracer, [change for change, _ in pairs])
     if pairs:
-        yield _update_table(course, pairs, title)
+        yield _update_table(context, pairs, title)
     if hidden:
         yield left_out(counted(hidden, "change", "changes", "个调整量"))
 
 
-def _update_table(course: Course, pairs: Sequence[tuple[Quantity, Quantity]], title: Phrase) -> Table:
+def _update_table(context: Context, pairs: Sequence[tuple[Quantity, Quantity]], title: Phrase) -> Table:
     """Where one formula serves every row, it heads the working; else each row has its own."""
-    general = {_general(change) for change, _ in pairs} if course.names.one_layer else set()
+    general = {_general(change) for change, _ in pairs} if context.names.one_layer else set()
     shared = next(iter(general)) if len(general) == 1 else None
     rows = []
     for change, new in pairs:
         assert new.definition is not None
         old = next((q for q in quantities(new.definition) if q.role == "weight"), new)
-        line = Spelling(change, course.digits)
-        cells = [
-            new.symbol,
-            Numeral(shown(old, course.digits)),
-            *[line.formula] * (not shared),
-            line.working,
-            value_cell(line),
-        ]
-        tone: Tone = "changed" if new.value != old.value else "plain"
-        rows.append(Row([*cells, value_cell(Spelling(new, course.digits))], (change, new), tone))
+        _, after = context.show.working(new, arithmetic=False)
+        own_formula = [] if shared else [formula(change.definition or change, change.step)]
+        cells = [new.symbol, context.show.shown([old]), *own_formula, *context.show.working(change), after]
+        rows.append(Row(cells, (change, new), "changed" if new.value != old.value else "plain"))
     middle = [Column(shared, "working")] if shared else [FORMULA, WORKING]
-    before, change_head, after = say("Before", "调整前"), say("Change", "调整量"), say("After", "调整后")
-    columns = (
-        NAME,
-        Column(before, "number", reveals=True),
-        *middle,
-        Column(change_head, "value"),
-        Column(after, "value"),
-    )
-    return Table(columns, rows, title)
+    before = Column(say("Before", "调整前"), "number", reveals=True)
+    values = Column(say("Change", "调整量"), "value"), Column(say("After", "调整后"), "value")
+    return Table((NAME, before, *middle, *values), rows, title)
 
 
 def _general(change: Quantity) -> Maths:
@@ -123,7 +114,7 @@ def _general(change: Quantity) -> Maths:
     return equals(Symbol(change.symbol.base), formula(change.definition, change.step, general=True))
 
 
-def _shares(course: Course, tracer: Tracer, all_changes: Sequence[Quantity]) -> Iterator[Table]:
+def _shares(context: Context, tracer: Tracer, all_changes: Sequence[Quantity]) -> Iterator[Table]:
     """A change is linear in the signals, so one step's share is what is left with the others' set to 0."""
 
     def share(change: Quantity, step: int) -> Maths:
@@ -132,7 +123,7 @@ def _shares(course: Course, tracer: Tracer, all_changes: Sequence[Quantity]) -> 
             return Fraction(0) if other or operand.role == "previous" else operand.value
 
         assert change.definition is not None
-        return course.numeral(evaluate(change.definition, value), "change")
+        return context.show.numeral(evaluate(change.definition, value), "change")
 
     steps = range(tracer.done + 1, tracer.last_step + 1)
     for part in (steps[first : first + MOST_SHARES] for first in range(0, len(steps), MOST_SHARES)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -14,9 +14,10 @@ from nnstep.page.work import END, Work, slip_notice
 from nnstep.reading.document import Document
 from nnstep.subjects.networks.kinds import FunctionalLink
 from nnstep.subjects.networks.lesson import closing, opening, result
+from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.conventions import activation_names
-from nnstep.subjects.networks.lesson.course import GAP, Course, equals
 from nnstep.subjects.networks.lesson.given import settings
+from nnstep.subjects.networks.lesson.printer import GAP, equals
 from nnstep.subjects.networks.lesson.steps import step_section
 from nnstep.subjects.networks.lesson.summary import summary
 from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
@@ -43,7 +44,7 @@ def _reported(method: Callable[Concatenate[NetworkWork, P], R]) -> Callable[Conc
         try:
             return method(work, *args, **kwargs)
         except Undefined as error:
-            fault = _undefined(work.course, error)
+            fault = _undefined(work.context, error)
         except OverflowError:
             fault = Fault(
                 say("A value is too large to hold.", "数值太大，无法表示。"),
@@ -70,9 +71,9 @@ class NetworkWork(Work):
 
     def __init__(self, setup: Setup, model: Model | None = None) -> None:
         """The model is the scenario's, unless an ensemble has changed it."""
-        self.course = course = Course(setup, model or _with_slip(setup))
+        self.context = context = Context(setup, model or _with_slip(setup))
         self.document, self.algorithm, self.digits = setup.document, setup.algorithm, setup.keys.digits
-        self.title, self.language = setup.keys.title or opening.title(course), setup.document.language
+        self.title, self.language = setup.keys.title or opening.title(context), setup.document.language
         self.inputs = [path for path in (setup.document.path, setup.dataset.path) if path]
         self.notices = list(setup.dataset.notes)
         if slip := None if model else SLIPS.get(setup.keys.slip):
@@ -90,10 +91,10 @@ class NetworkWork(Work):
     @_reported
     def _check(self) -> None:
         """Find bad input now, before any of the lesson is printed."""
-        course = self.course
-        if isinstance(course.network.kind, FunctionalLink) or any(any(layer.products) for layer in course.layers):
-            course.run.assess(course.run.first, course.everyone)
-        refuse(filter(None, map(self._pin_fault, course.keys.pin)))
+        context = self.context
+        if isinstance(context.network.kind, FunctionalLink) or any(any(layer.products) for layer in context.layers):
+            context.run.assess(context.run.first, context.model.samples.indices)
+        refuse(filter(None, map(self._pin_fault, context.keys.pin)))
 
     def _pin_fault(self, typed: str) -> Fault | None:
         name, step = split_id(typed)
@@ -110,30 +111,34 @@ class NetworkWork(Work):
 
     @property
     def interrupted(self) -> bool:
-        return self.course.run.last.stopped == "interrupted"
+        return self.context.run.last.stopped == "interrupted"
 
     @_reported
     def reach(self, step: int) -> int:
-        return self.course.run.reach(step, self.watch)
+        return self.context.run.reach(step, self.watch)
 
     def given(self) -> Phrase:
-        return join([*settings(self.course), *activation_names(self.course)], GAP)
+        return join([*settings(self.context), *activation_names(self.context)], GAP)
 
     def opening(self) -> list[Section]:
-        return opening.opening(self.course)
+        return list(self._opening)
+
+    @cached_property
+    def _opening(self) -> list[Section]:
+        return opening.opening(self.context)
 
     @_reported
     def step(self, number: int, *, whole: bool = False) -> Section:
-        return step_section(self.course, number, whole=whole)
+        return step_section(self.context, number, whole=whole)
 
     @_reported
     def summary(self, steps: Sequence[int]) -> list[Block]:
-        return summary(self.course, steps)
+        return summary(self.context, steps)
 
     @_reported
     def closing(self, *, whole: bool = False) -> list[Section]:
         self.reach(END)
-        return closing.closing(self.course, whole=whole)
+        return closing.closing(self.context, whole=whole)
 
     def values(self, step: Step) -> list[Quantity]:
         return list(self.each_value(step))
@@ -142,30 +147,30 @@ class NetworkWork(Work):
     def each_value(self, step: Step) -> Iterator[Quantity]:
         if step == "final":
             self.reach(END)
-            return closing.final_values(self.course)
-        return self.course.replay(step).tracer.values(step)
+            return closing.final_values(self.context)
+        return self.context.replay(step).tracer.values(step)
 
     def record(self, number: int) -> dict[str, Any]:
-        replay = self.course.replay(number)
+        replay = self.context.replay(number)
         return {"epoch": replay.before.epoch, "sample": replay.tracer.indices[number - replay.before.step - 1] + 1}
 
     @_reported
     def result(self) -> dict[str, Any]:
         self.reach(END)
-        return result.result(self.course)
+        return result.result(self.context)
 
     def without_slip(self) -> NetworkWork:
-        if not (self.course.keys.slip and self.course.model.slip):
+        if not (self.context.keys.slip and self.context.model.slip):
             return self
         return NetworkWork(read_setup(self.algorithm, self.document.with_keys({"slip": None})))
 
     def worksheet(self, steps: int = 0) -> NetworkWorksheet:
         work = self.without_slip()
-        return NetworkWorksheet(work, work.course, steps)
+        return NetworkWorksheet(work, work.context, steps)
 
     def trained(self, path: Path) -> dict[str, Any] | None:
         self.reach(END)
-        return result.trained(self.course, path)
+        return result.trained(self.context, path)
 
 
 def _with_slip(setup: Setup) -> Model:
@@ -181,15 +186,15 @@ def _with_slip(setup: Setup) -> Model:
     return SLIPS[name].made_in(setup.model)
 
 
-def _undefined(course: Course, error: Undefined) -> Fault:
+def _undefined(context: Context, error: Undefined) -> Fault:
     value, number = error.quantity, error.sample + 1
     predicting = getattr(value.symbol, "argument", "").startswith("p")
     key = (
         ("predict", error.sample)
         if predicting
         else ("samples", error.sample)
-        if course.keys.samples
-        else course.setup.dataset.key
+        if context.keys.samples
+        else context.setup.dataset.key
     )
     sample = (
         say("prediction {n}", "第 {n} 组预测输入", n=number) if predicting else say("sample {n}", "样本 {n}", n=number)
@@ -213,7 +218,7 @@ def _undefined(course: Course, error: Undefined) -> Fault:
                 "请让前一层使用不会输出 0 的激活函数，如 `sigmoid`。",
             )
         return Fault(cause, remedy, key)
-    line = Spelling(value, course.digits)
+    line = Spelling(value, context.digits)
     cause = say(
         "For {sample}, {line} has no value.",
         "对于{sample}，{line} 没有意义。",

@@ -5,13 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from nnstep.core.numbers import Number
-from nnstep.core.text import join, say
+from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.work import END, Work
 from nnstep.page.working import NAME
@@ -19,12 +17,13 @@ from nnstep.page.worksheet import Worksheet, blank_table, with_spare_rows
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.fast import Arrays
 from nnstep.subjects.networks.lesson import closing, opening
-from nnstep.subjects.networks.lesson.course import GAP, Course
+from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.printer import GAP, Printer
 from nnstep.subjects.networks.lesson.steps import step_heading, worked_blocks
 from nnstep.subjects.networks.lesson.summary import worked_columns
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
 from nnstep.subjects.networks.training.run import Training
-from nnstep.subjects.networks.training.tracer import Tracer
+from nnstep.subjects.networks.training.tracer import Numbers, Tracer
 from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
 from nnstep.terms.names import canonical
@@ -34,8 +33,8 @@ SPARE_STEPS = 20
 _SAMPLE = say("Sample", "样本")
 
 
-class PlannedRun(Training):
-    """So many steps of the plan, traced over placeholders, so that no formula depends on a value."""
+class PlannedTraining(Training):
+    """Stands in for a run of so many steps. It traces placeholders, so that no formula gives a value away."""
 
     def __init__(self, model: Model, steps: int) -> None:
         super().__init__(model, Arrays(model))
@@ -60,7 +59,7 @@ class PlannedRun(Training):
             position = replace(position, step=end, index=position.index + 1)
         return position
 
-    def trace(self, position: Position, numbers: Any = None) -> Tracer:
+    def trace(self, position: Position, numbers: Numbers | None = None) -> Tracer:
         tracer = super().trace(replace(position, backend=self._start.backend, packed=self._start.packed))
         for (name, step), number in self.model.pins.items():
             if isinstance(step, int) and position.step < step <= tracer.last_step:
@@ -75,16 +74,19 @@ class PlannedRun(Training):
         return 0, np.zeros((len(indices), self.model.network.layers[-1].size))
 
 
-class PlannedCourse(Course):
-    def __init__(self, course: Course, steps: int) -> None:
-        super().__init__(course.setup, course.model, run=PlannedRun(course.model, steps))
+class BlankPrinter(Printer):
+    def working(self, value: Quantity, *, arithmetic: bool = True) -> tuple[Phrase, Phrase]:
+        """A worksheet leaves both empty, so they are not spelled. Only a pinned value is printed."""
+        return super().working(value, arithmetic=False) if value.pinned else ("", "")
 
-    @cached_property
-    def predicted(self) -> Tracer | None:
-        if (inputs := self.keys.predict) is None:
-            return None
-        indices = tuple(range(len(inputs)))
-        return self.run.trace_forward(self.run.last, inputs, indices, [f"p{index + 1}" for index in indices])
+
+class PlannedContext(Context):
+    def __init__(self, context: Context, steps: int) -> None:
+        super().__init__(context.setup, context.model, PlannedTraining(context.model, steps))
+        self.show = BlankPrinter(context.model, context.digits)
+
+    def _refuse_overflow(self, tracer: Tracer) -> None:
+        """Placeholders may be NaN."""
 
     @property
     def predictions(self) -> Floats:
@@ -94,14 +96,15 @@ class PlannedCourse(Course):
 class NetworkWorksheet(Worksheet):
     """The steps that are sure to come, and spare ones if the answers decide when training stops."""
 
-    def __init__(self, work: Work, course: Course, steps: int) -> None:
+    def __init__(self, work: Work, context: Context, steps: int) -> None:
         super().__init__(work)
-        plan, first = course.model.plan, course.model.first_step
+        self._work = work
+        plan, first = context.model.plan, context.model.first_step
         most = END if plan.on_change == "repeat" and plan.epochs else plan.epochs * len(plan.order)
         sure = most
         if plan.verifies or plan.until_loss is not None:
             sure = min(most, 1 if plan.on_change else len(plan.order))
-        self.course = PlannedCourse(course, min(most, max(sure + SPARE_STEPS, steps - first)))
+        self.context = PlannedContext(context, min(most, max(sure + SPARE_STEPS, steps - first)))
         self._last_sure = first + sure
         if sure < most:
             self.open_list = say(
@@ -113,18 +116,21 @@ class NetworkWorksheet(Worksheet):
         return self
 
     def reach(self, step: int) -> int:
-        return self.course.run.reach(step)
+        return self.context.run.reach(step)
 
     def is_spare(self, step: int) -> bool:
         return step > self._last_sure
 
     def _is_unplanned(self, step: int) -> bool:
         """Whether the answers decide which sample this step has."""
-        return self.is_spare(step) and bool(self.course.model.plan.on_change)
+        return self.is_spare(step) and bool(self.context.model.plan.on_change)
 
     def opening(self) -> list[Section]:
-        course, sections = self.course, opening.opening(self.course)
-        if pins := [join((name, course.typed(value)), " = ") for name, value in course.keys.pin.items()]:
+        """It is the lesson's own, unless the form of a formula depends on the values."""
+        context = self.context
+        depends = context.keys.loss == "cross-entropy" or any(any(layer.products) for layer in context.layers)
+        sections = opening.opening(context) if depends else self._work.opening()
+        if pins := [join((name, context.show.typed(value)), " = ") for name, value in context.keys.pin.items()]:
             given = say(
                 "Go on from these given values: {pins}",
                 "下列各值已经给定，请用它们往下算：{pins}",
@@ -134,41 +140,39 @@ class NetworkWorksheet(Worksheet):
         return sections
 
     def step(self, number: int, *, whole: bool = False) -> Section:
-        replay = self.course.replay(number)
-        heading, aside = step_heading(self.course, replay, number)
+        replay = self.context.replay(number)
+        heading, aside = step_heading(self.context, replay, number)
         if self._is_unplanned(number):
             heading, aside = say("Step {n} · sample ____", "第 {n} 步 · 样本 ____", n=number), ""
-            if isinstance(self.course.network, DualPerceptron):  # Its formulas name the sample.
+            if isinstance(self.context.network, DualPerceptron):  # Its formulas name the sample.
                 return Section(heading, self.summary([number]), step=number)
         place = number - replay.before.step - 1
-        blocks = worked_blocks(self.course, replay.tracer, place, whole, updates=number == replay.tracer.last_step)
+        blocks = worked_blocks(self.context, replay.tracer, place, whole, updates=number == replay.tracer.last_step)
         return Section(heading, list(blocks), aside, number)
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         unplanned = self._is_unplanned(steps[-1])
-        sample, worked = Column(_SAMPLE, "label", reveals=unplanned), worked_columns(self.course, "working")
+        sample, worked = Column(_SAMPLE, "label", reveals=unplanned), worked_columns(self.context, "working")
         rows = [Row([step, self._sample(step), *[""] * len(worked)]) for step in steps]
         title = with_spare_rows(say("One row a step", "每步一行")) if self.is_spare(steps[-1]) else ""
         return [Table([Column(say("Step", "步"), "label"), sample, *worked], rows, title)]
 
     def _sample(self, step: int) -> int:
-        position = self.course.run.before(step)
+        position = self.context.run.before(step)
         return position.batch[step - position.step - 1] + 1
 
     def closing(self, *, whole: bool = False) -> list[Section]:
-        course, plan = self.course, self.course.model.plan
-        sections = [Section(closing.AGAIN, list(closing.pass_again(course)))]
+        context, plan = self.context, self.context.model.plan
+        sections = [Section(closing.AGAIN, list(closing.pass_again(context)))]
         if plan.verifies:
-            worked = [Column(course.whole_name(slot, 1), "working") for slot in ("net", "output")]
+            worked = [Column(context.names.whole(slot, 1), "working") for slot in ("net", "output")]
             samples = [index + 1 for index in plan.training[: None if whole else closing.MOST_SAMPLES]]
             sections = [Section(closing.VERIFICATION, [blank_table([Column(_SAMPLE, "label"), *worked], samples)])]
-        result: list[Block] = list(closing.outputs_table(course))
-        if slots := [
-            slot for slot in ("weight", "offset") if course.names.one_layer and slot in course.layers[0].learned
-        ]:
-            names = [course.whole_name(slot, 1) for slot in slots]
+        result: list[Block] = list(closing.outputs_table(context))
+        if context.names.one_layer:
+            names = [context.names.whole(slot, 1) for slot in context.layers[0].learned]
             result.append(blank_table((NAME, Column(say("Final value", "最终的值"), "working")), names))
-        predictions = list(closing.predictions(course, whole)) if course.predicted else []
+        predictions = list(closing.predictions(context, whole)) if context.predicted else []
         return [*sections, Section(closing.RESULT, result), Section(closing.PREDICTIONS, predictions)]
 
     def values(self, step: Step) -> list[Quantity]:
@@ -176,8 +180,8 @@ class NetworkWorksheet(Worksheet):
 
     def each_value(self, step: Step) -> Iterator[Quantity]:
         if step == "final":
-            return closing.final_values(self.course)
-        values = self.course.replay(step).tracer.values(step)
-        if self._is_unplanned(step) and isinstance(self.course.network, DualPerceptron):
+            return closing.final_values(self.context)
+        values = self.context.replay(step).tracer.values(step)
+        if self._is_unplanned(step) and isinstance(self.context.network, DualPerceptron):
             return (replace(value, definition=None) for value in values if value.role != "gram")
         return values

@@ -192,7 +192,7 @@ class Setup:
         perceptron = self.algorithm == "perceptron"
         epoch = tuple(number - 1 for number in order) if isinstance(order, tuple) else training
         if self.algorithm == "forward":
-            epoch = tuple(range(len(self.dataset.samples)))
+            epoch = self.dataset.samples.indices
         return Plan(
             epoch,
             training,

@@ -14,7 +14,8 @@ from nnstep.subjects.networks.hook import PARAMETERS, State
 from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.notation import Names
 from nnstep.terms.grid import Floats
-from nnstep.terms.term import Quantity, Step, Term
+from nnstep.terms.recorder import Pins
+from nnstep.terms.term import Quantity, Term
 
 Indices: TypeAlias = tuple[int, ...]
 """Samples, counted from 0."""
@@ -34,12 +35,18 @@ class Samples:
     def __len__(self) -> int:
         return int(self.x.shape[1])
 
+    @property
+    def indices(self) -> Indices:
+        return tuple(range(len(self)))
+
     def exact(self, value: float) -> Fraction:
         return self.fractions.get(value) or exact(float(value))
 
 
 @dataclass(frozen=True)
 class Plan:
+    """The order of training, and when it stops."""
+
     order: Indices
     """The samples of one epoch."""
     training: Indices
@@ -83,11 +90,10 @@ class Model:
     exact: bool = False
     """Whether fractions stay short however long it runs, as they do with threshold units."""
     reports_loss: bool = False
-    """Whether the lesson speaks of a loss. A perceptron's only tells whether every sample is right."""
+    """Whether the lesson shows a loss. A perceptron uses one only to tell whether every sample is right."""
     places: Mapping[str, int] = field(default_factory=dict)
     """The decimals that each role is rounded to."""
-    pins: Mapping[tuple[str, Step], Fraction] = field(default_factory=dict)
-    """Values to go on from, by canonical name and step."""
+    pins: Pins = field(default_factory=dict)
     slip: Callable[[Update, Quantity], Term | None] | None = None
     """Gives the wrong formula for each value that a mistake affects."""
     first_step: int = 0
@@ -95,6 +101,7 @@ class Model:
 
     @cached_property
     def size(self) -> int:
+        """The number of parameters."""
         return sum(int(matrix.size) for (slot, _), matrix in self.start.items() if slot in (*PARAMETERS, "alpha"))
 
     @property
@@ -129,7 +136,15 @@ class Model:
         cuts = [place for place, index in enumerate(order) if index in self.samples.starts or not place]
         return [order[first:last] for first, last in zip(cuts, [*cuts[1:], len(order)], strict=True)]
 
+    def cells(self, layer: int, slot: str) -> list[tuple[int, int]]:
+        """The (unit, column) of each parameter that a layer has in a slot."""
+        if (matrix := self.start.get((slot, layer))) is None:
+            return []
+        is_gap, (units, columns) = self.network.layers[layer - 1].is_gap, matrix.shape
+        return [(j, i) for j in range(units) for i in range(columns) if not is_gap(slot, j, i)]
+
     def starts(self, samples: Samples, batch: Indices) -> tuple[bool, ...]:
+        """For a network with a memory, whether each sample of the batch begins a sequence."""
         return tuple([index in samples.starts for index in batch]) if self.network.kind.memory else ()
 
 

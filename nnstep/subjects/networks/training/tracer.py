@@ -1,31 +1,31 @@
-"""The hook that gives each value its name, and is the one place that rounds, pins or makes a slip."""
+"""Runs an engine over terms, and keeps each value that it notes, with its name and its formula."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import cache, cached_property, partial
 from typing import Literal
 
 import numpy as np
 
 from nnstep.core.maths import Symbol
-from nnstep.core.numbers import Number, rounded
+from nnstep.core.numbers import Number
 from nnstep.subjects.networks.hook import PARAMETERS, Batch, Note, State
+from nnstep.subjects.networks.optimisers import PREFIXES
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
 from nnstep.terms.grid import Floats, Grid, Matrix
-from nnstep.terms.names import canonical
+from nnstep.terms.recorder import work_out
 from nnstep.terms.sums import Index
 from nnstep.terms.term import ZERO, Quantity, Step, Term
 
-LONGEST_FRACTION = 10**40
-"""Under gradient descent a fraction's digits triple with each update. Past this it becomes a float."""
-
-ROLES = {"offset": "weight", "distortion": "weight", "given": "input"} | {f"{p}_change": "change" for p in PARAMETERS}
-"""The role of each slot that is not its own."""
-UPDATED = (*PARAMETERS, *(f"{name}_change" for name in PARAMETERS), "alpha")
+_OPTIMISERS = {f"{parameter}_{what}": what for parameter in PARAMETERS for what in PREFIXES}
+ROLES = {"offset": "weight", "distortion": "weight", "given": "input"} | _OPTIMISERS
+"""The role of each slot whose name is not its role."""
+UPDATED = frozenset((*PARAMETERS, *_OPTIMISERS, "alpha"))
+"""The slots that belong to an update, and not to one sample."""
+DATED = (*PARAMETERS, *(f"{name}_change" for name in PARAMETERS), "alpha")
 """The slots that belong to an update, and not to one sample."""
 DATED = ("input", "target", "net", "output", "signal", "context", "function", "tap", "rho", "phi", "psi")
 """The roles that are printed with their step when another step reads them."""
@@ -64,13 +64,14 @@ class Tracer:
 
     model: Model
     before: State
+    """The state's numbers. `state` is the same as grids of named values."""
     samples: Samples
     indices: Indices
     done: int
     """The step that left this state."""
     numbers: Numbers
     labels: Sequence[str] | None = None
-    """Given for a pass that is no step: its values are `@final`, and carry their sample's label."""
+    """For a forward pass after training, each sample's label: o(2), o(p1). Its values are `@final`."""
     noted: dict[tuple[str, int], dict[int, Grid]] = field(default_factory=dict)
     """Each slot's grids, by their first sample's place in the batch."""
     order: list[tuple[str, int, int, Grid]] = field(default_factory=list)
@@ -80,9 +81,8 @@ class Tracer:
     def __post_init__(self) -> None:
         self.state = {slot: self._carried(*slot, matrix) for slot, matrix in self.before.items()}
         last, starts = len(self.model.network.layers), self.model.starts(self.samples, self.indices)
-        index = self._leaves(
-            np.array([self.indices], float), lambda i, j, v: Quantity(Symbol("i"), v, "index", named=False)
-        )
+        indices = np.array([self.indices], float)
+        index = self._leaves(indices, lambda i, j, value: Quantity(Symbol("i"), value, "index", named=False))
         x, d = self._given("given", 0, self.samples.x), self._given("target", last, self.samples.d)
         self.batch = Batch(x, d, index, starts)
         self.noted |= {("given", 0): {0: x}, ("target", last): {0: d}}
@@ -150,7 +150,7 @@ class Tracer:
         if slot in UPDATED:
             symbol = names.of(slot, layer, row, column)
             width = self.model.network.layers[layer - 1].width
-            place = {"offset": 0, "distortion": width + 1}.get(slot.removesuffix("_change"), column + 1)
+            place = {"offset": 0, "distortion": width + 1}.get(slot.partition("_")[0], column + 1)
             at: tuple[int, ...] = (layer, row + 1, place)
         else:
             symbol, at = names.of(slot, layer, row, self.indices[column]), (layer, row + 1)
@@ -187,27 +187,32 @@ class Tracer:
         return Grid(values.shape, cell, values.astype(float) if self.numbers == "floats" else None)
 
     def _given(self, slot: str, layer: int, values: Floats) -> Grid:
+        """The batch's inputs or targets."""
+
         def leaf(row: int, column: int, value: Number) -> Term:
             typed = value if math.isnan(value) else self.samples.exact(float(value))
-            return replace(self._quantity(slot, layer, row, column, typed), given=True, places=None)
+            quantity = self._quantity(slot, layer, row, column, typed)
+            quantity.given, quantity.places = True, None
+            return quantity
 
         return self._named(slot, layer, self._leaves(values[:, self.indices], leaf))
 
     def _carried(self, slot: str, layer: int, values: Matrix) -> Grid:
+        """A part of the state: given, or carried over from an earlier step."""
         network = self.model.network
         fixed = slot in PARAMETERS and (not network.learns or slot not in network.layers[layer - 1].learned)
         # A memory moves on with each sample of a forward pass, though no step is done.
         given = fixed or (self.done == self.model.first_step and (slot, layer) != network.kind.memory)
 
         def leaf(row: int, column: int, value: Number) -> Term:
-            if self.model.network.layers[layer - 1].is_gap(slot, row, column):
+            if network.layers[layer - 1].is_gap(slot, row, column):
                 return ZERO
             if given and not math.isnan(value):
                 value = self.model.start[slot, layer][row, column]
             quantity = self._quantity(slot, layer, row, column, value)
             quantity.step, quantity.given = 0 if given else self.done, given
             quantity.dated = quantity.dated and quantity.step != 0
-            if slot.endswith("_change"):
+            if slot in _OPTIMISERS:
                 quantity.role, quantity.previous, quantity.dated = "previous", True, True
             return quantity
 
@@ -239,20 +244,10 @@ class Tracer:
         model = self.model
         if model.slip:
             quantity.definition = model.slip(self, quantity) or quantity.definition
-        assert quantity.definition is not None
         try:
-            value = quantity.definition.value
+            work_out(quantity, model.pins, exact=model.exact)
         except (ValueError, ZeroDivisionError):
             raise Undefined(quantity, sample) from None
-        if not math.isfinite(value):
-            raise OverflowError
-        if model.pins and (pin := model.pins.get((canonical(quantity.name), quantity.step))) is not None:
-            value, quantity.pinned = pin, True
-        elif quantity.places is not None:
-            value = rounded(value, quantity.places)
-        elif isinstance(value, Fraction) and value.denominator > LONGEST_FRACTION and not model.exact:
-            value = float(value)
-        quantity.value = value
 
 
 def unknown(model: Model, indices: Indices) -> Tracer:

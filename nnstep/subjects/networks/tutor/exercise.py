@@ -81,7 +81,7 @@ class NetworkExercise(LearningExercise):
 
     def __init__(self, work: NetworkWork, places: int | None) -> None:
         super().__init__(work, places)
-        self.setup, self.model = work.course.setup, work.course.model
+        self.setup, self.model = work.context.setup, work.context.model
         self.horizon = min(EXACTLY_BY_HAND if self.model.exact else BY_HAND, MOST_WORK // self.model.size)
         self._slipped = lru_cache(2)(self._made_in)
         self._tracer = lru_cache(256)(_tracer)
@@ -149,7 +149,7 @@ def _mistake(slip: Slip) -> Mistake:
 
 
 def _tracer(work: NetworkWork, step: Step) -> Tracer:
-    course = work.course
+    context = work.context
     if step == "final":
-        return course.run.trace_forward(course.run.last, course.model.samples, (0,), [""])
-    return course.replay(step).tracer
+        return context.run.trace_forward(context.run.last, context.model.samples, (0,), [""])
+    return context.replay(step).tracer

@@ -53,46 +53,48 @@ class NetworkIndex(LearningIndex):
         return (step is None and self._in_history(name)) or super().resolve(typed)
 
     def _by_inputs(self, layer: int) -> bool:
-        return self.work.course.setup.specs[layer - 1].by_inputs
+        return self.work.context.setup.specs[layer - 1].by_inputs
 
     def totals(self, step: Step) -> Iterator[Quantity]:
         work = self.work
-        if step == "final" and work.course.names.one_layer:
-            yield Quantity(Symbol("updates"), Fraction(work.course.run.last.updates), "count", step)
+        if step == "final" and work.context.names.one_layer:
+            yield Quantity(Symbol("updates"), Fraction(work.context.run.last.updates), "count", step)
 
     def groups(self, step: Step) -> dict[str, list[Quantity]]:
         """The weights, the biases or thresholds, and the final outputs, by their names in a run's result."""
-        course, here, groups = self.work.course, self.at(step), dict[str, list[Quantity]]()
-        for layer in course.layers:
+        context, here, groups = self.work.context, self.at(step), dict[str, list[Quantity]]()
+        for layer in context.layers:
             for slot, name in (("weight", "weights"), ("offset", layer.offset)):
-                symbols = (course.names.of(slot, layer.number, *at) for at in course.cells(layer.number, slot))
+                symbols = (context.names.of(slot, layer.number, *at) for at in context.model.cells(layer.number, slot))
                 if parts := [here[key] for symbol in symbols if (key := f"{plain(symbol)}@{step}") in here]:
                     groups.setdefault(name, []).extend(sorted(parts, key=self.place))
         outputs = [
             value
             for value in here.values()
-            if value.role == "output" and value.at[:1] == (course.last,) and not is_prediction(value)
+            if value.role == "output" and value.at[:1] == (context.last,) and not is_prediction(value)
         ]
         return groups | ({"outputs": outputs} if outputs else {})
 
     @cached_property
     def first_step(self) -> int:  # type: ignore[override]
-        return self.work.course.replay(1).tracer.last_step
+        return self.work.context.replay(1).tracer.last_step
 
     def _in_history(self, name: str) -> list[Quantity]:
         """W(2): the weights after two changes or two steps, in a scenario whose notation has such a history."""
         work, match = self.work, re.fullmatch(r"(.+)\(([0-9]{1,9})\)", canonical(name))
-        if not (match and work.course.names.one_layer):
+        if not (match and work.context.names.one_layer):
             return []
-        course, wanted = work.course, int(match[2])
-        if match[1].lower() != canonical(course.names.symbols["history"]).lower():
+        context, wanted = work.context, int(match[2])
+        if match[1].lower() != canonical(context.names.symbols["history"]).lower():
             return []
-        last, run = work.reach(END), course.run
-        if wanted > (last if course.counts_steps else run.last.updates):
+        last, run = work.reach(END), context.run
+        if wanted > (last if context.names.counts_steps else run.last.updates):
             cause = say("There is no {name}.", "没有 {name}。", name=quoted(name))
-            raise Problem(Fault(cause, say("The last is {w}.", "最后一个是 {w}。", w=course.weights_name(run.last))))
-        if course.counts_steps:  # Within a batch, the weights are still those that the last update left.
+            raise Problem(
+                Fault(cause, say("The last is {w}.", "最后一个是 {w}。", w=context.show.weights_name(run.last)))
+            )
+        if context.names.counts_steps:  # Within a batch, the weights are still those that the last update left.
             step = last if wanted == last else run.before(wanted + 1).step
         else:
             step = bisect_left(range(last), wanted, key=lambda done: run.before(done + 1).updates)
-        return self._match(plain(course.whole_name("weight", 1)), step)
+        return self._match(plain(context.names.whole("weight", 1)), step)

@@ -11,32 +11,32 @@ import numpy as np
 from nnstep.catalog import as_typed
 from nnstep.core.numbers import typed
 from nnstep.subjects.networks.hook import State
-from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.result import trained
 
 X, D = ("given", 0), ("target", 0)
 """The slots of the samples, beside the model's own."""
 
 
-def givens(course: Course) -> State:
+def givens(context: Context) -> State:
     """The starting state and any samples that the scenario lists, as new arrays of fractions."""
-    model, exact = course.model, np.vectorize(course.model.samples.exact, [object])
-    samples = {} if course.keys.data else {X: exact(model.samples.x), D: exact(model.samples.d)}
+    model, exact = context.model, np.vectorize(context.model.samples.exact, [object])
+    samples = {} if context.keys.data else {X: exact(model.samples.x), D: exact(model.samples.d)}
     return {slot: matrix.copy() for slot, matrix in model.start.items()} | samples
 
 
-def restated(course: Course, given: State) -> dict[str, Any]:
+def restated(context: Context, given: State) -> dict[str, Any]:
     """The scenario's data with these numbers, and without what speaks of the old ones."""
     start = {slot: matrix for slot, matrix in given.items() if slot not in (X, D)}
     # A run that has not begun has its first weights for its last, and need not prepare for exact work.
-    unrun = Course(course.setup, replace(course.model, start=start, exact=False))
-    data: dict[str, Any] = as_typed(trained(unrun, course.setup.document.folder / "scenario.yaml"))
-    if course.keys.form == "dual":
+    unrun = Context(context.setup, replace(context.model, start=start, exact=False))
+    data: dict[str, Any] = as_typed(trained(unrun, context.setup.document.folder / "scenario.yaml"))
+    if context.keys.form == "dual":
         data["form"] = "dual"
     if X not in given:
         return data
-    key, samples = str(course.setup.dataset.key[0]), list(map(_sample, given[X].T, given[D].T))
-    cuts = pairwise([*sorted(course.model.samples.starts), len(samples)])
+    key, samples = str(context.setup.dataset.key[0]), list(map(_sample, given[X].T, given[D].T))
+    cuts = pairwise([*sorted(context.model.samples.starts), len(samples)])
     del data[key]
     return data | {key: [samples[first:last] for first, last in cuts] if key == "sequences" else samples}
 

@@ -17,7 +17,7 @@ from nnstep.reading.document import Document
 from nnstep.reading.fields import vector
 from nnstep.subjects.networks.ensembles.reading import without_idle_keys
 from nnstep.subjects.networks.hook import PARAMETERS, Slot
-from nnstep.subjects.networks.lesson.course import Course
+from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.tutor.restate import D, X, givens, restated
 from nnstep.terms.names import canonical
@@ -45,7 +45,7 @@ class NetworkWhatIf(LearningWhatIf):
 
     def by_symbol(self, name: str, value: str, step: int) -> Work | None:
         work = self.work
-        if places := _places(work.course, canonical(name), work.record(work.reach(step))["sample"] - 1):
+        if places := _places(work.context, canonical(name), work.record(work.reach(step))["sample"] - 1):
             return _with_numbers(work, places, value)
         if self.key(name) != name:
             return None
@@ -58,43 +58,43 @@ class NetworkWhatIf(LearningWhatIf):
         return None
 
     def key(self, name: str) -> str:
-        symbols = self.work.course.names.symbols
+        symbols = self.work.context.names.symbols
         keys = {canonical(symbols["momentum"]): "momentum", canonical(symbols["rate"]): "learning_rate"}
         return keys.get(canonical(name)) or super().key(name)
 
     def examples(self) -> list[str]:
-        names = self.work.course.names
+        names = self.work.context.names
         given = [f"{plain(names.of('weight', 1, 0))}=0.5", f"{plain(names.of('given', 0, 0))}=0"]
-        return [f"{names.symbols['rate']}=1", *given] if self.work.course.network.learns else given
+        return [f"{names.symbols['rate']}=1", *given] if self.work.context.network.learns else given
 
 
-def _places(course: Course, name: str, sample: int) -> list[Place]:
+def _places(context: Context, name: str, sample: int) -> list[Place]:
     """The one given number with this name, or the parts of the vector."""
-    named = list(_named(course, sample))
+    named = list(_named(context, sample))
     if single := [place for symbol, place in named if canonical(plain(symbol)) == name]:
         return single[:1]
-    history = canonical(course.names.symbols["history"])
+    history = canonical(context.names.symbols["history"])
     if history and name in (history, f"{history}(0)"):
-        name = canonical(plain(course.whole_name("weight", 1)))
+        name = canonical(plain(context.names.whole("weight", 1)))
     return [
         place
         for symbol, place in named
-        if canonical(symbol.base) == name and (course.names.one_layer or place[0] in (X, D))
+        if canonical(symbol.base) == name and (context.names.one_layer or place[0] in (X, D))
     ]
 
 
-def _named(course: Course, sample: int) -> Iterator[tuple[Symbol, Place]]:
-    names, samples = course.names, course.model.samples
-    for layer in course.layers:
+def _named(context: Context, sample: int) -> Iterator[tuple[Symbol, Place]]:
+    names, samples = context.names, context.model.samples
+    for layer in context.layers:
         for slot in PARAMETERS:
-            for at in course.cells(layer.number, slot):
+            for at in context.model.cells(layer.number, slot):
                 yield names.of(slot, layer.number, *at), ((slot, layer.number), at)
     yield from ((names.of("given", 0, row), (X, (row, sample))) for row in range(len(samples.x)))
-    yield from ((names.of("target", course.last, row), (D, (row, sample))) for row in range(len(samples.d)))
+    yield from ((names.of("target", context.last, row), (D, (row, sample))) for row in range(len(samples.d)))
 
 
 def _with_numbers(work: NetworkWork, places: list[Place], text: str) -> Work:
-    numbers, given = vector(keyboard(text)), givens(work.course)
+    numbers, given = vector(keyboard(text)), givens(work.context)
     if places[0][0] not in given:
         cause = say("The samples come from a data file.", "样本来自数据文件。")
         raise Problem(Fault(cause, say("Change them there.", "请在那个文件中修改。")))
@@ -103,5 +103,5 @@ def _with_numbers(work: NetworkWork, places: list[Place], text: str) -> Work:
         raise Problem(Fault(cause, say("Write a vector as (1, 0, 1).", "向量请写成 (1, 0, 1) 这样。")))
     for (slot, at), number in zip(places, numbers, strict=True):
         given[slot][at] = number
-    slip = {"slip": work.course.keys.slip} if work.course.keys.slip else {}
-    return open_work(replace(work.document, data=restated(work.course, given) | slip))
+    slip = {"slip": work.context.keys.slip} if work.context.keys.slip else {}
+    return open_work(replace(work.document, data=restated(work.context, given) | slip))

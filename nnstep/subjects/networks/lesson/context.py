@@ -1,0 +1,92 @@
+"""What every part of a lesson works from: the scenario, its run, and a printer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from nnstep.subjects.networks.lesson.printer import Printer
+from nnstep.subjects.networks.reading.setup import Setup
+from nnstep.subjects.networks.training.model import Model
+from nnstep.subjects.networks.training.run import Training
+from nnstep.subjects.networks.training.tracer import Tracer
+from nnstep.subjects.networks.training.trainer import Position
+from nnstep.terms.grid import Floats
+
+REMEMBERED = 600
+"""The parameter × steps whose working is kept, which covers an exercise done by hand."""
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One update, traced."""
+
+    before: Position
+    tracer: Tracer
+    run: Training
+
+    @cached_property
+    def after(self) -> Position:
+        return self.run.after(self.before)
+
+
+class Context:
+    def __init__(self, setup: Setup, model: Model, run: Training | None = None) -> None:
+        self.setup, self.model, self.run = setup, model, run or Training(model)
+        self.show = Printer(model, setup.keys.digits)
+        self.keys, self.names, self.digits = setup.keys, model.names, setup.keys.digits
+        self.network, self.layers = model.network, model.network.layers
+        self.replay = lru_cache(max(4, min(64, REMEMBERED // model.size)))(self._replay)
+        """The update that a step belongs to."""
+        self._latest: Replay | None = None
+
+    @property
+    def last(self) -> int:
+        """The output layer's number."""
+        return len(self.layers)
+
+    def _replay(self, step: int) -> Replay:
+        latest = self._latest
+        if latest is None or not latest.before.step < step <= latest.tracer.last_step:
+            self.run.reach(step)
+            before = self.run.before(step)
+            latest = self._latest = Replay(before, self.run.trace(before), self.run)
+        return latest
+
+    @cached_property
+    def example(self) -> Tracer:
+        """The first update, for its formulas alone. It makes no slip, and overflows without complaint."""
+        return self.run.trace(self.run.first, "floats")
+
+    @cached_property
+    def outputs(self) -> Floats:
+        """Each sample's outputs with the final weights, as a row."""
+        return self.run.assess(self.run.last, self.model.samples.indices)[1]
+
+    @property
+    def overflows(self) -> bool:
+        """Whether some value is too large to hold when the samples are run through the final weights."""
+        return not np.isfinite(self.outputs).all()
+
+    @cached_property
+    def predicted(self) -> Tracer | None:
+        """The scenario's `predict` inputs, run through the final weights."""
+        if (inputs := self.keys.predict) is None or self.run.last.stopped == "diverged":
+            return None
+        tracer = self.run.trace_forward(self.run.last, inputs, inputs.indices, [f"p{k + 1}" for k in inputs.indices])
+        self._refuse_overflow(tracer)
+        return tracer
+
+    def _refuse_overflow(self, tracer: Tracer) -> None:
+        if not all(grid.numbers is None or np.isfinite(grid.numbers).all() for *_, grid in tracer.order):
+            raise OverflowError
+
+    @property
+    def predictions(self) -> Floats:
+        """Each prediction's outputs, as a row."""
+        tracer = self.predicted
+        places = range(len(tracer.indices) if tracer else 0)
+        rows = [[o.value for o in tracer.column("output", self.last, place)] for place in places if tracer]
+        return np.array(rows, float).reshape(len(places), self.layers[-1].size)

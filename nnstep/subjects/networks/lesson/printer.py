@@ -1,0 +1,133 @@
+"""Numbers, samples and weights, as a lesson prints them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+
+from nnstep.core import numbers
+from nnstep.core.maths import Maths, Numeral, Sign, Symbol, Word, chain, listed
+from nnstep.core.text import Phrase, first_few, join, say
+from nnstep.page.blocks import Note, Row, Table
+from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, value_cell
+from nnstep.subjects.networks.hook import PARAMETERS
+from nnstep.subjects.networks.training.model import Model
+from nnstep.subjects.networks.training.trainer import Position
+from nnstep.terms.grid import Floats
+from nnstep.terms.spell import Spelling, formula, shown
+from nnstep.terms.term import Quantity
+
+LONG_VECTOR = 10
+GAP = "   "
+"""What stands between the values of one line."""
+
+
+def equals(left: Maths, right: Maths) -> Maths:
+    return chain(left, "=", right)
+
+
+def vector(parts: Sequence[Maths]) -> Maths:
+    """A single number bare, several in brackets, and many cut short."""
+    if len(parts) == 1:
+        return parts[0]
+    return listed(parts if len(parts) <= LONG_VECTOR else [*parts[: LONG_VECTOR - 2], Sign("…")])
+
+
+def numbered(indices: Sequence[int], most: int = 20) -> Phrase:
+    """Samples by their numbers, the first few."""
+    return first_few([index + 1 for index in indices[: most + 1]], most)
+
+
+def left_out(count: Phrase) -> Note:
+    note = say(
+        "Not shown: {count}. Name a step with --steps to see all of it.",
+        "另有 {count}未显示。用 --steps 指定步号可查看该步的全部内容。",
+        count=count,
+    )
+    return Note(note, "muted")
+
+
+class Printer:
+    def __init__(self, model: Model, digits: int) -> None:
+        self.model, self.digits, self.names, self.layers = model, digits, model.names, model.network.layers
+
+    def working(self, value: Quantity, *, arithmetic: bool = True) -> tuple[Phrase, Phrase]:
+        """A value's arithmetic, if that is wanted, and its result."""
+        line = Spelling(value, self.digits)
+        return line.working if arithmetic else "", value_cell(line)
+
+    def table(self, values: Iterable[Quantity], title: Phrase = "") -> Table:
+        """A row for each value: its name, its formula, its arithmetic and its result."""
+        rows = [Row((v.symbol, formula(v.definition or v, v.step), *self.working(v)), (v,)) for v in values]
+        return Table((NAME, FORMULA, WORKING, VALUE), rows, title)
+
+    def numeral(self, value: numbers.Number, role: str = "weight") -> Maths:
+        """A value that was worked out, or a word for one that is too large to hold."""
+        overflowed = isinstance(value, float) and not math.isfinite(value)
+        return Word(say("overflow", "溢出")) if overflowed else self._finite(value, role)
+
+    def _finite(self, value: numbers.Number, role: str) -> Numeral:
+        return Numeral(numbers.shown(value, max(self.digits, self.model.places.get(role, 0))))
+
+    def typed(self, value: numbers.Number) -> Numeral:
+        """A given number, in full."""
+        return Numeral(numbers.typed(value, self.digits))
+
+    def shown(self, quantities: Sequence[Quantity]) -> Maths:
+        return vector([Numeral(shown(quantity, self.digits)) for quantity in quantities])
+
+    def given(self, values: Floats, sample: int) -> Maths:
+        """A sample's inputs or targets, as they were typed."""
+        column = values[: LONG_VECTOR + 1, sample].tolist()
+        return vector([self.typed(self.model.samples.exact(value)) for value in column])
+
+    def sample_parts(self) -> list[tuple[Symbol, Floats]]:
+        """The inputs and any targets, each with its name."""
+        samples = self.model.samples
+        parts = [(self.names.whole("given", 0), samples.x), (self.names.whole("target", len(self.layers)), samples.d)]
+        return [(name, values) for name, values in parts if len(values)]
+
+    def sample_line(self, sample: int) -> list[Maths]:
+        return [equals(name, self.given(values, sample)) for name, values in self.sample_parts()]
+
+    def parameter(self, position: Position, slot: str, layer: int, row: int, column: int = 0) -> Numeral:
+        if position.step == self.model.first_step:
+            return self.typed(self.model.start[slot, layer][row, column])
+        return self._finite(position.state[slot, layer].item(row, column), "weight")
+
+    def weight_vectors(self, position: Position) -> Maths:
+        """A one-layer rule's weights: a vector, or one for each unit."""
+        layer = self.layers[0]
+        columns, units = range(min(layer.width, LONG_VECTOR + 1)), range(min(layer.size, LONG_VECTOR + 1))
+        return vector([vector([self.parameter(position, "weight", 1, j, i) for i in columns]) for j in units])
+
+    def offset_vector(self, position: Position) -> Maths:
+        return vector([self.parameter(position, "offset", 1, unit) for unit in range(self.layers[0].size)])
+
+    def weights_name(self, position: Position) -> Symbol:
+        """A one-layer rule's w; or W(k), in a notation with a history."""
+        if history := self.names.symbols["history"]:
+            return Symbol(history, argument=str(position.step if self.names.counts_steps else position.updates))
+        return self.names.whole("weight", 1)
+
+    def parameters(self, position: Position, separator: Phrase = GAP) -> Phrase:
+        """The weights in one line."""
+        if not self.names.one_layer:
+            return self._named_parameters(position)
+        parts = [equals(self.weights_name(position), self.weight_vectors(position))]
+        if self.layers[0].offset:
+            parts.append(equals(self.names.whole("offset", 1), self.offset_vector(position)))
+        if (alpha := position.state.get(("alpha", 1))) is not None:
+            parts.append(equals(Symbol("α"), vector([self.numeral(value, "alpha") for value in alpha.flat])))
+        return join(parts, separator)
+
+    def _named_parameters(self, position: Position, most: int = 16) -> Phrase:
+        if self.model.size > 3 * most:
+            return say("{n} weights", "共 {n} 个权值", n=f"{self.model.size:,}")
+        parts: list[Phrase] = [
+            equals(self.names.of(slot, layer.number, *cell), self.parameter(position, slot, layer.number, *cell))
+            for layer in self.layers
+            for slot in PARAMETERS
+            for cell in self.model.cells(layer.number, slot)
+        ]
+        return first_few(parts, most, GAP)
