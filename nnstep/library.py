@@ -6,13 +6,17 @@ import os
 from pathlib import Path
 from typing import Any
 
-from nnstep.catalog import algorithms, bundled, find_bundled, subjects, work_class
+from nnstep.catalog import algorithms, bundled, find_bundled, open_work, subjects, work_class
 from nnstep.core.files import write_whole
 from nnstep.core.problem import Fault, refuse
-from nnstep.core.text import Language, say
+from nnstep.core.text import Language, Phrase, say
 from nnstep.page.blocks import Column, Handout, Note, Row, Section, Table
-from nnstep.reading.document import read_document
+from nnstep.reading.document import Document, read_document
 from nnstep.reading.fields import words
+
+
+def _title(document: Document) -> Phrase:
+    return words(document.data["title"]) if "title" in document.data else open_work(document).title
 
 
 def listing(language: Language) -> Handout:
@@ -22,7 +26,7 @@ def listing(language: Language) -> Handout:
     for subject in subjects().values():
         topics = {n: subject.topic_of(documents[n]) for n in names if documents[n].algorithm in subject.algorithms}
         for place, topic in enumerate(subject.topics):
-            if rows := [Row((n, words(documents[n].data.get("title", n)))) for n in topics if topics[n] == place]:
+            if rows := [Row((n, _title(documents[n]))) for n in topics if topics[n] == place]:
                 sections.append(Section(topic, [Table((Column("", "label"), Column("")), rows)]))
     hint = say(
         "Run one with `nnstep run NAME`, or copy it with `nnstep new NAME`.",

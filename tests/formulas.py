@@ -19,7 +19,8 @@ from nnstep.terms.sums import Subtotal
 from nnstep.terms.term import Operation, evaluate, quantities
 
 FUNCTIONS = {"ln": math.log, "max": max} | {name: getattr(math, name) for name in ("sin", "cos", "tanh", "sqrt")}
-COMPARISONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, ">": operator.gt}
+COMPARISONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, ">": operator.gt, "≤": operator.le}
+FUNCTIONS["argmin"] = lambda *values: values.index(min(values)) + 1
 CONSTANTS = {Symbol("e"): math.e, Symbol("π"): math.pi}
 SIGMA, PLUS, MINUS, DOT, CROSS, COMMA = map(Sign, "Σ+−·×,")
 

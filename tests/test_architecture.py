@@ -11,7 +11,20 @@ from tests.support import ROOT
 
 pytestmark = pytest.mark.quick
 
-FLOW = ["core", "terms", "reading", "page", "catalog", "writers", "tutor", "homework", "library", "presenter", "cli"]
+FLOW = [
+    "core",
+    "terms",
+    "reading",
+    "page",
+    "catalog",
+    "toolkit",
+    "writers",
+    "tutor",
+    "homework",
+    "library",
+    "presenter",
+    "cli",
+]
 SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in (ROOT / "nnstep").rglob("*.py")}
 MODULES = {".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path for path in SOURCES}
 

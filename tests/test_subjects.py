@@ -8,6 +8,7 @@ import io
 import json
 import re
 import subprocess
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import islice
@@ -28,6 +29,7 @@ from nnstep.library import scenario_schema
 from nnstep.page.blocks import Equation, Note, Table
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import END
+from nnstep.reading.document import parse_document
 from nnstep.terms.spell import Spelling
 from nnstep.tutor.blank import blank_sheet
 from nnstep.tutor.marker import marker_of
@@ -38,7 +40,7 @@ from nnstep.writers.formats import FORMATS, render
 from tests.formulas import check_formula, check_working
 from tests.presenter.seat import Seat
 from tests.programs import need
-from tests.support import command
+from tests.support import ROOT, command
 
 SEEDS = (0, 1, 2)
 SCENARIOS = [*bundled(), *(f"{algorithm} {seed}" for algorithm in algorithms() for seed in SEEDS)]
@@ -178,7 +180,20 @@ def test_what_if_changes_a_given_value(name):
     work = open_work(name)
     for given in work.givens():
         cell = given.flat[0]
-        other = next((choice for choice in given.choices or () if choice != cell.value), cell.value + 1)
-        changed = what_if(work, f"{cell.name}={other}", cell.step)
-        assert [each.flat[0].value for each in changed.givens() if each.key == given.key] == [other]
+        for other in (choice for choice in given.choices or (cell.value + 1, cell.value - 1) if choice != cell.value):
+            with suppress(Problem):  # The subject may have no answer for this value.
+                changed = what_if(work, f"{cell.name}={other}", cell.step)
+                assert [each.flat[0].value for each in changed.givens() if each.key == given.key] == [other]
     assert what_if(work, "digits=7").digits == 7
+
+
+def test_the_subject_in_the_manual_works():
+    page, names = (ROOT / "docs" / "architecture.md").read_text("utf-8"), {"__name__": __name__}
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    document = parse_document(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1].encode(), "hopfield.yaml")
+    work = names["Hopfield"](document)
+    assert work.result() == {"weights": [[0, 0, 0], [0, 0, -2], [0, -2, 0]], "nearest": 1}
+    assert "argmin(4, 12)" in render(Lesson(work), "text").decode()
+    for value in some_values(work):
+        check_formula(value, work.digits)
+    assert marker_of(work).mark({"d1": -2})[0].mistakes[0].name == "no-square"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import count
@@ -48,6 +48,8 @@ class Part:
 @dataclass
 class Board:
     digits: int
+    roles: Collection[str]
+    conditions: Collection[str]
     places: Mapping[str, int]
     """The decimals that each role is rounded to."""
     pins: Pins
@@ -57,7 +59,7 @@ class Board:
     unmet: dict[str, int] = field(default_factory=dict)
     """How often each condition on a good exercise has failed."""
     is_open_ended: bool = False
-    _count: int = 0
+    _ids: set[str] = field(default_factory=set)
 
     def number(self, key: str, name: str | Symbol, value: Fraction, choices: Choices = None) -> Quantity:
         """A given number, which the scenario has under this key. `probes.2` is the second entry of `probes`.
@@ -108,18 +110,25 @@ class Board:
         quantity = Quantity(symbol, Fraction(0), role, part.step, place, lift(term), self.places.get(role))
         if self.slip and (slipped := self.slip(quantity)) is not None:
             quantity.definition = slipped
-        self._count += 1
-        if self._count > MOST_VALUES:
+        assert role in self.roles, f"`{role}` is not among the subject's roles."
+        assert quantity.id not in self._ids, f"Two lines are named {quantity.id}."
+        self._ids.add(quantity.id)
+        if len(self._ids) > MOST_VALUES:
             cause = say("This would take over {n} lines.", "计算过程将超过 {n} 行。", n=f"{MOST_VALUES:,}")
             raise Problem(Fault(cause, say("Use a smaller example.", "请改用小一些的例子。")))
         try:
             work_out(quantity, self.pins)
-        except (ArithmeticError, ValueError):
-            if not self.for_worksheet:  # Its spare lines may go on past the point where the values make sense.
-                cause = say(
-                    "{id} has no value, or is too large.", "{id} 没有意义，或者数值过大。", id=quoted(quantity.id)
-                )
-                raise Problem(Fault(cause, say("Change the given values.", "请修改已知条件。"))) from None
+        except (ArithmeticError, ValueError) as error:
+            why = (
+                say("divides by 0", "要除以 0")
+                if isinstance(error, ZeroDivisionError)
+                else say("has no value", "没有意义")
+            )
+            self.require(
+                False,
+                say("{id} {why}.", "{id} {why}。", id=quoted(quantity.id), why=why),
+                say("Change the given values.", "请修改已知条件。"),
+            )
         if not (part.contents and isinstance(lines := part.contents[-1], Lines)):
             part.contents.append(lines := Lines(""))
         lines.values.append(quantity)
@@ -150,8 +159,14 @@ class Board:
         """Whether to leave a loop over `rounds`."""
         return bool(condition) and not self.for_worksheet
 
+    def require(self, holds: object, cause: Phrase, remedy: Phrase, *key: str) -> None:
+        """Refuse the scenario unless this holds. A worksheet's spare rounds may go on where it does not."""
+        if not holds and not self.for_worksheet:
+            raise Problem(Fault(cause, remedy, key))
+
     def prefer(self, condition: str, holds: object) -> None:
         """Say whether one of the subject's `conditions` holds here. `make` sets only variants where all do."""
+        assert condition in self.conditions, f"`{condition}` is not among the subject's conditions."
         self.unmet[condition] = self.unmet.get(condition, 0) + (not holds)
 
 

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from nnstep.core.maths import Maths, Numeral, chain
 from nnstep.core.problem import Fault, quoted, refuse, suggestion
-from nnstep.core.text import GAP, SPACE, Phrase, counted, join, say
+from nnstep.core.text import GAP, SPACE, Phrase, counted, first_few, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.board import Board, Lines, Part, as_numerals
 from nnstep.page.preface import preface
@@ -40,6 +40,8 @@ class HandWork(Work, Generic[K]):
     """The method, in a sentence or two."""
     conditions: ClassVar[Mapping[str, Phrase]] = {}
     """What makes a variant fit to set, by the names that `Board.prefer` takes."""
+    outcome: ClassVar[Sequence[str]] = ()
+    """The roles whose latest values stand for a step under `--detail table`. Default: the last role."""
     keys: K
 
     @abstractmethod
@@ -66,7 +68,7 @@ class HandWork(Work, Generic[K]):
             slip = self.slips[name]
             self.notices = [slip_notice(name, join((slip.what, slip.remedy), SPACE))]
         pins = {self._pinned(typed): value for typed, value in keys.pin.items()}
-        self.board = Board(self.digits, places, pins, slip and slip.rewrite, for_worksheet)
+        self.board = Board(self.digits, self.roles, self.conditions, places, pins, slip and slip.rewrite, for_worksheet)
         self._result = self.work_out(self.board)
         self._parts = {part.step: part for part in self.board.parts}
         if not for_worksheet:
@@ -116,17 +118,17 @@ class HandWork(Work, Generic[K]):
 
     def opening(self) -> list[Section]:
         entries = [(key, text, self.keys.gives(key)) for key, text in self.conventions()]
-        if self.board.places:
-            places = (
-                join((self.roles[role], n), say(" to ", "保留小数位数 ")) for role, n in self.board.places.items()
-            )
+        for n in dict.fromkeys(self.board.places.values()):
+            roles = join(self.roles[role] for role, places in self.board.places.items() if places == n)
+            places = counted(n, "decimal", "decimals", "位小数")
             entries.append(
                 (
                     "round",
                     say(
-                        "Values are rounded at each step: {places}.",
-                        "每步都作舍入：{places}。",
-                        places=join(places, say("; ", "；")),
+                        "{roles}: rounded to {places} at each step.",
+                        "{roles}：每步保留 {places}。",
+                        roles=roles,
+                        places=places,
                     ),
                     True,
                 )
@@ -166,10 +168,12 @@ class HandWork(Work, Generic[K]):
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         def outcome(step: int) -> Phrase:
-            last = self.values(step)[-12:]
-            return join(chain(value.symbol, "=", Numeral(shown(value, self.digits))) for value in last)
+            roles = self.outcome or [*self.roles][-1:]
+            latest = {(v.role, v.at): v for v in self.values(step) if v.role in roles}.values()
+            in_order = sorted(latest, key=lambda value: roles.index(value.role))
+            return first_few([chain(v.symbol, "=", Numeral(shown(v, self.digits))) for v in in_order], 24)
 
-        columns = (Column("", "label"), Column(say("Its last values", "最后算出的值"), "working"))
+        columns = (Column("", "label"), Column(say("Outcome", "结果"), reveals=True))
         return [Table(columns, [Row((self._heading(step), outcome(step))) for step in steps])]
 
     def closing(self, *, whole: bool = False) -> list[Section]:

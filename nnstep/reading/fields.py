@@ -164,9 +164,13 @@ def vector(value: Any) -> tuple[Fraction, ...]:
 
 
 def rows(value: Any) -> list[tuple[Fraction, ...]]:
-    """A list of vectors. One alone needs no second pair of brackets."""
+    """Vectors of one length. One alone needs no second pair of brackets."""
     nested = isinstance(value, list) and any(isinstance(row, list) or len(as_list(row)) > 1 for row in value)
-    return each(vector, enumerate(value)) if nested else [vector(value)]
+    found = each(vector, enumerate(value)) if nested else [vector(value)]
+    if odd := [place for place, row in enumerate(found) if len(row) != len(found[0])]:
+        cause = say("This row's length is not that of the first.", "这一行的长度与第一行不同。")
+        reject(cause, say("Give every row {n} numbers.", "每一行都应有 {n} 个数。", n=len(found[0])), odd[0])
+    return found
 
 
 def mapping(value: Any) -> dict[str, Any]:

@@ -13,11 +13,10 @@ import numpy as np
 
 from nnstep.core.numbers import Number
 from nnstep.terms.sums import pick, sigma
+from nnstep.terms.term import POWER as POWER
 from nnstep.terms.term import Constant, Operator, Term, apply
 
 PI, E = Constant(math.pi, "π"), Constant(math.e, "e")
-_LONGEST_POWER = 4000
-"""Bits past which a whole-number power is left to floats."""
 
 
 def _smooth(function: Callable[[float], float], at: int, result: Fraction | int) -> Callable[[Number], Number]:
@@ -36,14 +35,6 @@ def _wave(function: Callable[[float], float]) -> Callable[[Number], Number]:
         return half if abs(result - half) <= 4e-16 * min(abs(float(x)), 1000) else result
 
     return value
-
-
-def _power(base: Number, exponent: Number) -> Number:
-    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
-        bits = max(base.numerator.bit_length(), base.denominator.bit_length())
-        if bits * abs(exponent) <= _LONGEST_POWER:
-            return base**exponent.numerator
-    return math.pow(base, exponent)
 
 
 def _sigmoid(x: float) -> float:
@@ -79,7 +70,6 @@ SIN = Operator("sin", _wave(math.sin), np.sin, "sin({0})")
 COS = Operator("cos", _wave(math.cos), np.cos, "cos({0})")
 TANH = Operator("tanh", _smooth(math.tanh, 0, 0), np.tanh, "tanh({0})")
 ABS = Operator("abs", abs, np.abs, "abs({0})")
-POWER = Operator("power", _power, np.power, "pow({0}, {1})")
 SQRT = Operator("sqrt", lambda x: math.sqrt(x), np.sqrt, "sqrt({0})")
 MAX = Operator("max", max, np.maximum, "({0} if {0} > {1} else {1})")
 SIGMOID = Operator(
@@ -129,7 +119,10 @@ DIFFERS = _indicator("!=", operator.ne, "≠")
 EQUALS = _indicator("==", operator.eq, "=")
 BELOW = _indicator("<", operator.lt, "<")
 ABOVE = _indicator(">", operator.gt, ">")
-INDICATORS = (DIFFERS, EQUALS, BELOW, ABOVE)
+AT_MOST = _indicator("<=", operator.le, "≤")
+INDICATORS = (DIFFERS, EQUALS, BELOW, ABOVE, AT_MOST)
+ARGMIN = Operator("argmin", lambda *values: Fraction(values.index(min(values)) + 1), NotImplemented, "")
+"""The place of the least operand, from 1; at a tie, the first. It is for terms only."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+
 from nnstep.core.maths import Maths
 from nnstep.core.numbers import Number
 from nnstep.core.text import plain
@@ -60,6 +62,9 @@ class Term:
 
     def __rtruediv__(self, other: Operand) -> Term:
         return apply(OVER, other, self)
+
+    def __pow__(self, other: Operand) -> Term:
+        return apply(POWER, self, other)
 
     def __neg__(self) -> Term:
         return apply(NEGATIVE, self)
@@ -163,6 +168,8 @@ class Quantity(Term):
 
 ZERO, ONE, MINUS_ONE = Constant(Fraction(0)), Constant(Fraction(1)), Constant(Fraction(-1))
 _SHARED: dict[Number | int, Constant] = {0: ZERO, 1: ONE, -1: MINUS_ONE}
+_LONGEST_POWER = 4000
+"""Bits past which a whole-number power is left to floats."""
 _NOISE = 2.0**-50
 
 
@@ -178,6 +185,15 @@ def _times(left: Number, right: Number) -> Number:
     return left * right if left and right else Fraction(0)
 
 
+def _power(base: Number, exponent: Number) -> Number:
+    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
+        bits = max(base.numerator.bit_length(), base.denominator.bit_length())
+        if bits * abs(exponent) <= _LONGEST_POWER:
+            return base**exponent.numerator
+    return math.pow(base, exponent)
+
+
+POWER = Operator("power", _power, np.power, "pow({0}, {1})")
 SUM = Operator("sum", _sum, lambda first, *rest: sum(rest, first), "")
 MINUS = Operator("minus", lambda left, right: _sum(left, -right), operator.sub, "({0} - {1})")
 TIMES = Operator("times", _times, operator.mul, "({0} * {1})")

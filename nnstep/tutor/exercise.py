@@ -107,7 +107,7 @@ class Exercise:
         return False
 
     def triviality(self, entries: Sequence[Entry], wrong: Mapping[str, Entry]) -> Triviality:
-        return Triviality(entries, wrong, decisions=self.has_thresholds)
+        return Triviality(entries, wrong, decisions=False, products_only=True)
 
     def thresholded(self, quantity: Quantity) -> Quantity | None:
         """The input of the threshold that decides this value, if one does."""

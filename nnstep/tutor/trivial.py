@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from nnstep.terms.term import TIMES, Operation, Quantity, Term, quantities
+from nnstep.terms.term import OVER, TIMES, Operation, Quantity, Term, quantities
 from nnstep.tutor.entries import Entry
 from nnstep.tutor.graph import Calculation, Reworking
 from nnstep.tutor.intervals import NOISE, half_unit
@@ -15,9 +15,12 @@ WIPED_OUT = 0.1
 
 
 class Triviality:
-    def __init__(self, entries: Sequence[Entry], wrong: Mapping[str, Entry], *, decisions: bool) -> None:
+    def __init__(
+        self, entries: Sequence[Entry], wrong: Mapping[str, Entry], *, decisions: bool, products_only: bool = False
+    ) -> None:
         """`wrong` grows as the entries are judged. Where outputs are `decisions`, a 0 is an everyday answer."""
         self.entries, self.wrong, self._decisions = entries, wrong, decisions
+        self._products_only = products_only
         self._empty: dict[str, bool] = {}
 
     def holds(self, entry: Entry, reworking: Reworking, quantity: Quantity) -> bool:
@@ -39,6 +42,8 @@ class Triviality:
             if route.id in reworking.written:
                 return route.id in self.wrong and self.wrong[route.id].trivial
             return reworking.follows(route.step) and self._is_wiped_out(entry, reworking, route)
+        if self._products_only and not (isinstance(route, Operation) and route.operator in (TIMES, OVER)):
+            return False  # A sum or a comparison may come to 0 by honest work.
         if not self._decisions and self._rounds_away(entry, reworking, node):
             return True
         return self._has_nothing_left(reworking, node)

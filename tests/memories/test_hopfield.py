@@ -90,3 +90,9 @@ def test_a_pin_and_a_slip_change_what_follows():
 def test_refusals(setting, words):
     status, _, err = command("run", "hopfield", "--set", setting)
     assert status == 2 and words in err
+
+
+def test_a_sum_that_comes_to_zero_is_carried(tmp_path):
+    # With w13 = −2, net1 = −2×1 + (−2)×(−1) = 0, and the unit keeps its −1.
+    found = marks(tmp_path, {"w13": -2, "net1(1)": 0, "s1(1)": -1})
+    assert [verdict for verdict, _ in found] == ["wrong", "carried", "carried"]

@@ -6,18 +6,30 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from nnstep.core.maths import Symbol
-from nnstep.core.problem import Fault
-from nnstep.core.text import Phrase, join, say
-from nnstep.page.board import Board
-from nnstep.page.figures import Plot, Series
-from nnstep.page.handwork import HandWork
-from nnstep.page.work import Slip
 from nnstep.subjects.memories.keys import HopfieldKeys, disagreements
-from nnstep.terms.functions import EQUALS, threshold
-from nnstep.terms.grid import Grid, column, grid_of
-from nnstep.terms.sums import sigma
-from nnstep.terms.term import ZERO, Constant, Quantity, Term, apply, rewrite
+from nnstep.toolkit import (
+    ZERO,
+    Board,
+    Constant,
+    Fault,
+    Grid,
+    HandWork,
+    Phrase,
+    Plot,
+    Quantity,
+    Series,
+    Slip,
+    Symbol,
+    Term,
+    apply,
+    column,
+    functions,
+    grid_of,
+    join,
+    rewrite,
+    say,
+    sigma,
+)
 
 MOST_PLOTTED = 6
 HALF = Constant(Fraction(1, 2))
@@ -43,6 +55,7 @@ class Hopfield(HandWork[HopfieldKeys]):
         "state": say("States", "状态"),
         "energy": say("The energy", "能量"),
     }
+    outcome = ("weight", "state", "energy")
     conditions = {
         "patterns": say("patterns that differ, each with units on and off", "各模式互不相同，且都含有两种状态"),
         "ties": say("no net that equals its threshold", "净输入不会恰好等于阈值"),
@@ -125,9 +138,10 @@ class Hopfield(HandWork[HopfieldKeys]):
     def fire(self, excess: Term, old: Term) -> Term:
         """A unit's new state, from how far its net is above its threshold."""
         keys = self.keys
-        sign = threshold("sign" if keys.low else "step", Fraction(keys.low), keys.at_zero or Fraction(0), Fraction(0))
+        name, tie = "sign" if keys.low else "step", keys.at_zero or Fraction(0)
+        sign = functions.threshold(name, Fraction(keys.low), tie, Fraction(0))
         new = apply(sign, excess)
-        return new + apply(EQUALS, excess, 0) * old if keys.at_zero is None else new
+        return new + apply(functions.EQUALS, excess, 0) * old if keys.at_zero is None else new
 
     def conventions(self) -> Iterator[tuple[str, Phrase]]:
         keys = self.keys

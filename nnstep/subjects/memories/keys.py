@@ -6,11 +6,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated, Any
 
-from nnstep.core.problem import Fault
-from nnstep.core.text import Phrase, say
-from nnstep.reading import fields as f
-from nnstep.reading.group import key
-from nnstep.reading.keys import HandKeys
+from nnstep.toolkit import Fault, HandKeys, Phrase, key, say
+from nnstep.toolkit import fields as f
 
 MOST_UNITS = 64
 

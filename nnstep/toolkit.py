@@ -1,0 +1,22 @@
+"""All that a subject on a `Board` needs, from one import. docs/architecture.md shows it in use."""
+
+from nnstep.core.maths import Symbol
+from nnstep.core.problem import Fault
+from nnstep.core.text import Phrase, join, say
+from nnstep.page.board import Board
+from nnstep.page.figures import Edge, Graph, Node, Plot, Series
+from nnstep.page.handwork import HandWork
+from nnstep.page.work import Slip
+from nnstep.reading import fields
+from nnstep.reading.group import key
+from nnstep.reading.keys import HandKeys
+from nnstep.terms import functions
+from nnstep.terms.grid import Grid, column, grid_of
+from nnstep.terms.sums import sigma
+from nnstep.terms.term import ZERO, Constant, Quantity, Term, apply, rewrite
+
+__all__ = [
+    "ZERO", "Board", "Constant", "Edge", "Fault", "Graph", "Grid", "HandKeys", "HandWork", "Node", "Phrase", "Plot",
+    "Quantity", "Series", "Slip", "Symbol", "Term", "apply", "column", "fields", "functions", "grid_of", "join",
+    "key", "rewrite", "say", "sigma",
+]  # fmt: skip
