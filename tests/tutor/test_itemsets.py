@@ -7,7 +7,7 @@ import pytest
 
 from nnstep.catalog import open_work
 from nnstep.core.text import plain
-from nnstep.subjects.itemsets.tutor.following import is_join, unions
+from nnstep.subjects.itemsets.tutor.follow_through import is_join, unions
 from nnstep.tutor.marker import marker_of
 
 SHOP = {

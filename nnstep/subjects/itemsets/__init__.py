@@ -11,7 +11,7 @@ _APRIORI = {
     "Exercise": "tutor.exercise.AprioriExercise",
     "Marker": "tutor.lists.AprioriMarker",
     "Questions": "tutor.questions.AprioriQuestions",
-    "Recipe": "variants.Apriori",
+    "Recipe": "variants.AprioriRecipe",
 }
 
 SUBJECT = Subject({"apriori": _APRIORI}, [say("Association rules", "关联规则")], runs_files="apriori")

@@ -1,4 +1,4 @@
-"""Variants of an Apriori exercise: the same depth of search, and a trap for each classic slip."""
+"""Variants of an Apriori exercise: other baskets that take as much work, and on which each classic slip shows."""
 
 from __future__ import annotations
 
@@ -29,10 +29,12 @@ Candidate: TypeAlias = list[list[int]]
 MOST_BASKETS, MOST_ITEMS, MOST_ITEMSETS = 100, 60, 300
 
 
-class Dealer(Recipe[Candidate]):
-    def __init__(self, work: AprioriWork, terms: Concessions) -> None:
+class NewBaskets(Recipe[Candidate]):
+    """Draws and edits other baskets of the exercise's own items, and writes them as a scenario."""
+
+    def __init__(self, work: AprioriWork, concessions: Concessions) -> None:
         scenario, vary = work.scenario, work.keys.vary
-        self.work, self.task, self.edits = work, scenario.task, 1 + terms.widened
+        self.work, self.task, self.edits = work, scenario.task, 1 + concessions.widened
         self.vary, self.negotiable = vary or AprioriVary(), vary is None
         self.baskets = [scenario.own.basket(row) for row in range(scenario.own.total)]
         self.items, self.columns = sorted({*chain(*self.baskets)}), scenario.source.columns
@@ -48,7 +50,7 @@ class Dealer(Recipe[Candidate]):
         return candidate
 
     def nudge(self, candidate: Candidate, failed: str, dice: Dice) -> Candidate:
-        """Exchanging items leaves the counts alone, but changes what is joined and pruned."""
+        """A small change, suited to the failed condition. Exchanging items keeps the counts but changes the join."""
         if failed in ("focus", "prune-skipped") and dice.below(4):
             return self._renamed(candidate, dice)
         if self.negotiable and failed in ("items", "levels", "itemsets") and dice.below(4):
@@ -60,10 +62,12 @@ class Dealer(Recipe[Candidate]):
         return [[names[item] for item in basket] for basket in baskets]
 
     def _kind(self, item: int) -> tuple[str, list[int], bool]:
+        """Two items may be exchanged if they have the same column and parents, and both or neither is frequent."""
         column = self.columns.get(self.work.scenario.names[item], "")
         return column, list(self.task.parents[item]), self.work.run.is_frequent((item,))
 
     def _sized(self, basket: list[int], dice: Dice) -> list[int]:
+        """The basket, cut or filled up to a size that `vary` allows."""
         if not (sizes := self.vary.size) or len(basket) in sizes:
             return basket
         spare = dice.shuffled([item for item in self.items if item not in basket])
@@ -74,9 +78,10 @@ class Dealer(Recipe[Candidate]):
         changed, names = [list(basket) for basket in candidate], self.work.scenario.names
         basket, other = (dice.pick([basket for basket in changed if basket] or [[self.items[0]]]), dice.pick(changed))
         item = dice.pick(basket)
-        sizes = self.vary.size or range(1, max(map(len, self.baskets)) + 1 + (self.edits > 1))
+        wider = self.edits > 1
+        sizes = self.vary.size or range(1, max(map(len, self.baskets)) + (2 if wider else 1))
         movable = not self.columns and item not in other and len(basket) - 1 in sizes and len(other) + 1 in sizes
-        if self.edits > 1 and not self.columns and len(other) + 1 in sizes and dice.below(4) == 0:
+        if wider and not self.columns and len(other) + 1 in sizes and dice.below(4) == 0:
             other[:] = dict.fromkeys([*other, dice.pick(self.items)])
             return changed
         if movable and dice.below(3) == 0:
@@ -121,21 +126,23 @@ class Dealer(Recipe[Candidate]):
         return cells
 
 
-def _about(number: int) -> range:
+def _near(number: int) -> range:
     """Counts that are as much work as this one: within one, or a fifth."""
     slack = max(1, number // 5) if number else 0
     return range(max(number - slack, min(number, 1)), number + slack + 1)
 
 
-class Apriori(Dealer):
-    def __init__(self, work: AprioriWork, terms: Concessions) -> None:
+class AprioriRecipe(NewBaskets):
+    """Judges whether the baskets drawn make as good an exercise as the original."""
+
+    def __init__(self, work: AprioriWork, concessions: Concessions) -> None:
         self._check_size(work)
-        super().__init__(work, terms)
+        super().__init__(work, concessions)
         scenario, keys, run = work.scenario, work.keys, work.run
         idle = {"size": keys.records, "rules": not self.task.wants_rules}
         refuse(search.idle_key(key) for key, unused in idle.items() if unused and self.vary.gives(key))
 
-        self.frequent, kept = _frequent(run), run.rules_kept
+        self.frequent, kept = _frequent(run), len(run.rules)
         self.rejects = kept < run.rules_on_offer
         depth = sum(map(bool, self.frequent))
         self.levels: range = self.vary.levels or range(depth, depth + 1)
@@ -146,7 +153,7 @@ class Apriori(Dealer):
         self.conditions = self._conditions() | {name: search.shows(name) for name in self.slips}
         self.conditions["rules"] = self.conditions.pop("rules")  # Deriving them takes longest.
         search.check_waived(self.vary.waive, self.conditions | SLIPS)
-        self.waived = {*terms.waived, *self.vary.waive}
+        self.waived = {*concessions.waived, *self.vary.waive}
 
     @staticmethod
     def _check_size(work: AprioriWork) -> None:
@@ -175,28 +182,25 @@ class Apriori(Dealer):
 
     def _possible(self, method: Method) -> bool:
         """Whether a slip could show in an exercise of this kind."""
-        task, deep = self.task, self.levels[-1]
+        task, largest = self.task, self.levels[-1]
         if not method.prunes:
-            return (
-                deep >= 2
-                and (task.max_size or 3) >= 3
-                and (deep > 2 or any(level.pruned for level in self.work.run.levels))
-            )
+            prunes = largest > 2 or any(level.pruned for level in self.work.run.levels)
+            return largest >= 2 and (task.max_size or 3) >= 3 and prunes
         if method.adds_children:
             above = [ancestor for item in self.items for ancestor in task.ancestors[item]]
             return len(set(above)) < len(above) and not self.columns and max(map(len, self.baskets)) > 1
         if (method.confidence, method.lift) != (TEXTBOOK.confidence, TEXTBOOK.lift):
-            return task.wants_rules and deep >= 2 and self.rules.start > 0
+            return task.wants_rules and largest >= 2 and self.rules.start > 0
         if method.least is not TEXTBOOK.least:
             return not self.vary.baskets and replace(task, method=method).least != task.least
-        return deep >= 2
+        return largest >= 2
 
     def judge(self, candidate: Candidate) -> Miss | Fit:
         if absent := len(self.items) - len({*chain(*candidate)}):
             return Miss("items", absent)
         task, names = self._task(candidate)
         mined = Mined(task)
-        for name, distance in chain(self._shape(mined, names), self._lessons(mined)):
+        for name, distance in chain(self._shape_misses(mined, names), self._teaching_misses(mined)):
             if distance and name not in self.waived:
                 return Miss(name, distance)
         return Fit(_answers(mined, names))
@@ -212,11 +216,12 @@ class Apriori(Dealer):
         minimums = keys.minimum_counts(own.total, len(self.task.minimums))
         return replace(self.task, baskets=own.extended(self.task.ancestors), minimums=minimums), scenario.names
 
-    def _shape(self, mined: Mined, names: Sequence[str]) -> Iterator[tuple[str, int]]:
+    def _shape_misses(self, mined: Mined, names: Sequence[str]) -> Iterator[tuple[str, int]]:
+        """Each condition on the frequent itemsets, with how far it is missed: 0 if it is met."""
         frequent, focus = _frequent(mined), self.work.scenario.focus
-        gap = sum(outside(new, _about(old)) for new, old in zip([*frequent, *[0] * 60], self.frequent, strict=False))
-        depth = outside(sum(map(bool, frequent)), self.levels)
-        yield "levels", depth and 100 * depth + gap * self.same_shape
+        gap = sum(outside(len(mined.level(size).frequent), _near(old)) for size, old in enumerate(self.frequent, 1))
+        if levels_off := outside(sum(map(bool, frequent)), self.levels):
+            yield "levels", 100 * levels_off + (gap if self.same_shape else 0)
         if self.same_shape:
             yield "itemsets", gap
             yield "steps", abs(len(frequent) - len(self.frequent))
@@ -225,15 +230,16 @@ class Apriori(Dealer):
         if focus is not None and len(mined.levels) > 1 and self.levels.start > 1:
             yield "focus", names.index(self.work.scenario.names[focus]) not in chain(*mined.level(2).frequent)
 
-    def _lessons(self, mined: Mined) -> Iterator[tuple[str, int]]:
+    def _teaching_misses(self, mined: Mined) -> Iterator[tuple[str, int]]:
+        """The same for the slips that must show, and for the rules."""
         yield from ((name, not slip.shows(mined, slip.method)) for name, slip in self.slips.items())
         if self.task.wants_rules:
             yield "rules", outside(len(mined.rules), self.rules)
             if self.rejects and not self.vary.rules:
                 yield "rules", len(mined.rules) == mined.rules_on_offer
 
-    def eased(self, terms: Concessions, condition: str) -> Concessions | None:
-        return None if terms.widened else replace(terms, widened=2)
+    def eased(self, concessions: Concessions, condition: str) -> Concessions | None:
+        return None if concessions.widened else replace(concessions, widened=2)
 
 
 def _frequent(mined: Mined) -> list[int]:

@@ -12,7 +12,7 @@ from nnstep.core.text import join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
 from nnstep.page.working import WORKING
 from nnstep.subjects.itemsets.lesson import words
-from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.level import Level
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.terms.term import Quantity, Term
@@ -29,7 +29,7 @@ class Expectation:
     expected: Quantity
 
 
-def _generalised(run: Run, rule: Rule) -> Iterator[dict[int, int]]:
+def _generalised(run: AprioriRun, rule: Rule) -> Iterator[dict[int, int]]:
     """Ways to put parents in place of a rule's items, the fewest first."""
     items = [item for item in rule.items if run.task.parents[item]]
     for number in range(1, len(items) + 1):
@@ -38,8 +38,8 @@ def _generalised(run: Run, rule: Rule) -> Iterator[dict[int, int]]:
                 yield dict(zip(chosen, parents, strict=True))
 
 
-def expectation(run: Run, rule: Rule) -> Expectation | None:
-    """From the nearest kept ancestor rule: its support × each item's share of its parent."""
+def expectation(run: AprioriRun, rule: Rule) -> Expectation | None:
+    """The support that the nearest kept ancestor rule predicts: its own × each item's share of its parent."""
     for parents in islice(_generalised(run, rule), MOST_TRIED):
         ancestor = Rule(*(tuple(sorted(parents.get(item, item) for item in side)) for side in rule))
         if run.is_frequent(ancestor.items) and run.is_strong(ancestor):
@@ -48,7 +48,7 @@ def expectation(run: Run, rule: Rule) -> Expectation | None:
     return None
 
 
-def _scaled(run: Run, ancestor: Rule, parents: dict[int, int]) -> Term:
+def _scaled(run: AprioriRun, ancestor: Rule, parents: dict[int, int]) -> Term:
     above: Term = run.count(ancestor.items)
     below: Term = run.total
     for item, parent in parents.items():
@@ -56,11 +56,11 @@ def _scaled(run: Run, ancestor: Rule, parents: dict[int, int]) -> Term:
     return above / below
 
 
-def expectations(run: Run, rules: Sequence[Rule]) -> list[Expectation]:
+def expectations(run: AprioriRun, rules: Sequence[Rule]) -> list[Expectation]:
     return [found for rule in rules if (found := expectation(run, rule))]
 
 
-def only_in_general(run: Run, level: Level) -> Iterator[Note]:
+def frequent_only_as_groups(run: AprioriRun, level: Level) -> Iterator[Note]:
     """The first frequent pair of groups of which no pair of children is frequent."""
     children: dict[int, list[int]] = {}
     for item, parents in enumerate(run.task.parents):
@@ -80,7 +80,7 @@ def only_in_general(run: Run, level: Level) -> Iterator[Note]:
             return
 
 
-def expectations_blocks(run: Run, rules: Sequence[Rule]) -> Iterator[Block]:
+def expectations_blocks(run: AprioriRun, rules: Sequence[Rule]) -> Iterator[Block]:
     rows = []
     for each in expectations(run, rules):
         line, actual = run.spelled(each.expected), run.measure("support", each.rule)

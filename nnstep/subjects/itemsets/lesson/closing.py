@@ -12,7 +12,7 @@ from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.figures import lattice
 from nnstep.subjects.itemsets.lesson.levels import level_totals
 from nnstep.subjects.itemsets.lesson.results import LABELS, companions, kinds
-from nnstep.subjects.itemsets.lesson.run import WHOLE, Run
+from nnstep.subjects.itemsets.lesson.run import MOST_ROWS, AprioriRun
 from nnstep.subjects.itemsets.rules import Rule
 
 _KIND = Column(say("Kind", "类型"))
@@ -24,12 +24,12 @@ _MARKED = {
 }
 
 
-def closing(run: Run, whole: bool) -> list[Section]:
+def closing(run: AprioriRun, whole: bool) -> list[Section]:
     blocks = [*filter(None, [lattice(run)]), *_itemsets(run, whole), *_rules(run, whole), *_focus(run, whole)]
     return [Section(say("Result", "结果"), blocks)]
 
 
-def _itemsets(run: Run, whole: bool) -> Iterator[Block]:
+def _itemsets(run: AprioriRun, whole: bool) -> Iterator[Block]:
     sizes = [len(level.frequent) for level in run.levels]
     if not (total := sum(sizes)):
         note = say(
@@ -41,7 +41,7 @@ def _itemsets(run: Run, whole: bool) -> Iterator[Block]:
         yield Note(note, "wrong", reveals=True)
         return
     title = counted(total, "frequent itemset", "frequent itemsets", "个频繁项集")
-    if (most := run.room(total, whole)) == total:
+    if (most := run.rows_to_show(total, whole)) == total:
         shown = run.frequent()
     else:
         share = max(most // sum(map(bool, sizes)), 1)
@@ -64,13 +64,13 @@ def _itemsets(run: Run, whole: bool) -> Iterator[Block]:
         yield Note(note, "muted")
 
 
-def _itemset_row(run: Run, itemset: Itemset) -> Row:
+def _itemset_row(run: AprioriRun, itemset: Itemset) -> Row:
     figures = [run.figure(value) for value in (run.count(itemset), run.support(itemset))]
     kind = [join(LABELS[name] for name, marked in run.marks.items() if itemset in marked)] if run.marks else []
     return Row([run.items.set(itemset), *figures, *kind], about=run.items.about(itemset))
 
 
-def _rules(run: Run, whole: bool) -> Iterator[Block]:
+def _rules(run: AprioriRun, whole: bool) -> Iterator[Block]:
     if not run.task.wants_rules:
         note = say("For rules as well, give `min_confidence`.", "若还要生成关联规则，请给出 `min_confidence`。")
         yield Note(note, "muted", reveals=True)
@@ -78,7 +78,7 @@ def _rules(run: Run, whole: bool) -> Iterator[Block]:
     if not (total := len(run.rules)):
         yield Note(say("No rule is kept.", "没有强规则。"), reveals=True)
         return
-    rules = run.best(min(run.keys.top, WHOLE) if run.keys.top else run.room(total, whole))
+    rules = run.best(min(run.keys.top, MOST_ROWS) if run.keys.top else run.rows_to_show(total, whole))
     names = run.keys.all_measures
     rows = []
     for rule in rules:
@@ -95,11 +95,11 @@ def _rules(run: Run, whole: bool) -> Iterator[Block]:
     )
     yield Table(columns[: len(rows[0].cells)], rows, title, reveals=True)
     yield from words.left_out(
-        len(rules), total, "" if len(rules) >= WHOLE else f"--set top={min(total, 5 * len(rules))}"
+        len(rules), total, "" if len(rules) >= MOST_ROWS else f"--set top={min(total, 5 * len(rules))}"
     )
 
 
-def _focus(run: Run, whole: bool) -> Iterator[Block]:
+def _focus(run: AprioriRun, whole: bool) -> Iterator[Block]:
     if (focus := run.scenario.focus) is None:
         return
     name, found = run.items.name(focus), companions(run, focus)
@@ -108,7 +108,7 @@ def _focus(run: Run, whole: bool) -> Iterator[Block]:
         yield Note(note, reveals=True)
         return
     rows = []
-    for rank, (items, _, _) in enumerate(found[: run.room(len(found), whole)], 1):
+    for rank, (items, _, _) in enumerate(found[: run.rows_to_show(len(found), whole)], 1):
         rule = Rule((focus,), items)
         values = (run.count(rule.items), run.measure("confidence", rule), run.measure("lift", rule))
         rows.append(Row([rank, run.items.listed(items), *map(run.figure, values)], about=run.items.about(rule)))

@@ -9,43 +9,46 @@ from nnstep.page.blocks import Block, Note
 from nnstep.page.working import working_table
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.ancestors import expectations_blocks
-from nnstep.subjects.itemsets.lesson.joining import kinship, obstacle, parents_of, why_skipped
+from nnstep.subjects.itemsets.lesson.joining import joined_from, why_pruned, why_related, why_skipped
 from nnstep.subjects.itemsets.lesson.levels import count_table
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
-from nnstep.subjects.itemsets.lesson.rules import shortfall
-from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.rules import thresholds_missed
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.rules import Rule
 
 
-def explain_itemset(run: Run, itemset: Itemset) -> Iterator[Block]:
+def explain_itemset(run: AprioriRun, itemset: Itemset) -> Iterator[Block]:
+    """What became of the set, then of the subset that it failed for, and so on down to one that was counted."""
     chain = [itemset]
-    while blamed := _blamed(run, chain[-1]):
-        chain.append(blamed)
+    while subset := _missing_subset(run, chain[-1]):
+        chain.append(subset)
     for each in chain:
-        yield Note(_story(run, each), "right" if run.is_frequent(each) else "wrong" if each == itemset else "plain")
+        yield Note(
+            _what_became_of(run, each), "right" if run.is_frequent(each) else "wrong" if each == itemset else "plain"
+        )
     yield count_table(run, chain)
 
 
-def _barred(run: Run, itemset: Itemset) -> Phrase:
-    """A convention that keeps the set out, whatever its count."""
+def _why_excluded(run: AprioriRun, itemset: Itemset) -> Phrase:
+    """A setting that keeps the set out, whatever its count; nothing, if none does."""
     if not run.task.may_mix(itemset):
-        return kinship(run, itemset) or say(
+        return why_related(run, itemset) or say(
             "its items are on different levels (levels: same)", "它的项不在同一层（levels: same）"
         )
     if len(itemset) > (run.task.max_size or len(itemset)):
         return say("it has more items than max_size, {n}", "它的项数超过了 max_size（{n}）", n=run.task.max_size or 0)
-    return kinship(run, itemset)
+    return why_related(run, itemset)
 
 
-def _blamed(run: Run, itemset: Itemset) -> Itemset:
-    """The subset for want of which this set was never counted."""
-    if run.is_candidate(itemset) or itemset in run.level(len(itemset)).skipped or _barred(run, itemset):
+def _missing_subset(run: AprioriRun, itemset: Itemset) -> Itemset:
+    """The subset that was not kept, if that is why this set was never counted."""
+    if run.is_candidate(itemset) or itemset in run.level(len(itemset)).skipped or _why_excluded(run, itemset):
         return ()
     return next(subset for subset in subsets(itemset) if subset not in run.level(len(subset)).kept)
 
 
-def _story(run: Run, itemset: Itemset) -> Phrase:
+def _what_became_of(run: AprioriRun, itemset: Itemset) -> Phrase:
     level = run.level(len(itemset))
     fields: dict[str, Phrase] = {"set": run.items.set(itemset), "step": level.size}
     if itemset in level.candidates:
@@ -61,30 +64,30 @@ def _story(run: Run, itemset: Itemset) -> Phrase:
             "{set} {verdict}：第 {step} 步得到的计数是 {count}。最小支持度：{needs}。",
             **fields,
         )
-    if barred := _barred(run, itemset):
-        return say("{set} is never counted: {why}.", "{set} 不参加计数：{why}。", why=barred, **fields)
+    if excluded := _why_excluded(run, itemset):
+        return say("{set} is never counted: {why}.", "{set} 不参加计数：{why}。", why=excluded, **fields)
     if itemset in level.skipped:
         fields["why"] = why_skipped(run, itemset)
         return say("{set} is skipped at step {step}: {why}.", "{set} 在第 {step} 步被跳过：{why}。", **fields)
-    fields["pair"] = join(map(run.items.set, parents_of(itemset)), say(" and ", " 和 "))
+    fields["pair"] = join(map(run.items.set, joined_from(itemset)), say(" and ", " 和 "))
     if itemset in level.pruned:
         return say(
             "{set} is joined from {pair} at step {step}, and pruned: {why}.",
             "{set} 在第 {step} 步由 {pair} 连接得到，随后被剪枝：{why}。",
-            why=obstacle(run, itemset),
+            why=why_pruned(run, itemset),
             **fields,
         )
     return say(
         "{set} is never a candidate: the join needs {pair}, and {missing} is not frequent.",
         "{set} 从未成为候选项集：连接需要 {pair}，而 {missing} 不频繁。",
-        missing=run.items.set(_blamed(run, itemset)),
+        missing=run.items.set(_missing_subset(run, itemset)),
         **fields,
     )
 
 
-def explain_rule(run: Run, rule: Rule) -> Iterator[Block]:
+def explain_rule(run: AprioriRun, rule: Rule) -> Iterator[Block]:
     fields = {"rule": run.items.rule(rule), "set": run.items.set(rule.items)}
-    if why := objection(run, rule):
+    if why := why_rejected(run, rule):
         yield Note(say("{rule} is not kept: {why}.", "{rule} 不是强规则：{why}。", why=why, **fields), "wrong")
     else:
         fields["tests"] = join(rule_thresholds(run), say(", and ", "，"))
@@ -102,7 +105,7 @@ def explain_rule(run: Run, rule: Rule) -> Iterator[Block]:
     yield from expectations_blocks(run, [] if why else [rule])
 
 
-def objection(run: Run, rule: Rule) -> Phrase:
+def why_rejected(run: AprioriRun, rule: Rule) -> Phrase:
     """Why a rule is not kept; nothing, if it is."""
     if not run.is_frequent(rule.items):
         return say("{set} is not among the frequent itemsets", "{set} 不在频繁项集之中", set=run.items.set(rule.items))
@@ -113,4 +116,4 @@ def objection(run: Run, rule: Rule) -> Phrase:
         )
     if len(rule.right) > run.task.longest_right(len(rule.items)):
         return say("its right side has more items than max_consequent", "后件的项数超过了 max_consequent")
-    return shortfall(run, rule)
+    return thresholds_missed(run, rule)

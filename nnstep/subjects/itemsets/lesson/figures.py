@@ -7,7 +7,7 @@ from itertools import combinations
 from nnstep.core.text import join, say
 from nnstep.page.figures import Edge, Graph, Node
 from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy
 
@@ -17,7 +17,7 @@ FEW = 4
 LARGEST_LATTICE = 6
 
 
-def hierarchy_graph(run: Run, hierarchy: Hierarchy) -> Graph | None:
+def hierarchy_graph(run: AprioriRun, hierarchy: Hierarchy) -> Graph | None:
     if len(hierarchy.parents) > MOST_NODES:
         return None
     places: dict[str, tuple[int, int]] = {}
@@ -32,7 +32,7 @@ def hierarchy_graph(run: Run, hierarchy: Hierarchy) -> Graph | None:
     return Graph("hierarchy", say("Concept hierarchy", "概念层次"), ranks, edges, "down" if narrow else "right")
 
 
-def lattice(run: Run) -> Graph | None:
+def lattice(run: AprioriRun) -> Graph | None:
     """Every itemset of a few items, marked with what became of it."""
     first, width = run.level(1), run.task.baskets.width
     commonest = sorted(item for (item,), _ in first.kept.most_common(LARGEST_LATTICE))
@@ -59,7 +59,7 @@ def lattice(run: Run) -> Graph | None:
     return Graph("lattice", title, nodes, edges, "down" if down else "right", reveals=True, implied_edges=True)
 
 
-def _node(run: Run, itemset: Itemset) -> Node:
+def _node(run: AprioriRun, itemset: Itemset) -> Node:
     """The mark is in the label, since a crowded drawing may leave the detail out."""
     names = run.items.listed(itemset)
     if not run.is_candidate(itemset):

@@ -23,7 +23,7 @@ LONGEST_TEXT = 5000
 class Items:
     def __init__(self, scenario: Scenario) -> None:
         self.names, self.keys, self._ids = scenario.names, scenario.keys, scenario.source.ids
-        self._spelled = lru_cache(1024)(self._spell)
+        self._parsed = lru_cache(1024)(self._parse)
 
     def name(self, item: int) -> Phrase:
         return self.keys.display(self.names[item])
@@ -56,14 +56,14 @@ class Items:
 
     def subject(self, text: str) -> Itemset | Rule:
         """The itemset or the rule that this text names."""
-        if whole := self._spelled(text):
+        if whole := self._parsed(text):
             return whole
         arrows = list(ARROW.finditer(text[:LONGEST_TEXT]))[:10]
         for arrow in arrows:
-            if self._spelled(left := text[: arrow.start()]) and self._spelled(right := text[arrow.end() :]):
+            if self._parsed(left := text[: arrow.start()]) and self._parsed(right := text[arrow.end() :]):
                 return self.sides(left, right)
         names = ARROW.sub(",", text)
-        raise Problem(self._unknown(names) if not arrows or self._strange(names) else _no_rule())
+        raise Problem(self._unknown(names) if not arrows or self._first_unknown(names) else _no_rule())
 
     def sides(self, left: str | Iterable[str], right: str | Iterable[str]) -> Rule:
         rule = Rule(self.read(left), self.read(right))
@@ -75,22 +75,23 @@ class Items:
         """The itemset in `{A, C}`, `A C` or `AC`, or in a list of such; displayed names will do."""
         found: list[int] = []
         for text in [given] if isinstance(given, str) else list(given) or [""]:
-            if not (items := self._spelled(text)):
+            if not (items := self._parsed(text)):
                 raise Problem(self._unknown(text))
             found += items
         return tuple(sorted(dict.fromkeys(found)))
 
-    def _strange(self, text: str) -> str:
+    def _first_unknown(self, text: str) -> str:
         """The first word that names no item."""
         words = (word.strip(" {}[]()") for word in re.split("[,，、]", text[:LONGEST_TEXT]))
-        return next((word for word in words if word and not self._spelled(word)), "")
+        return next((word for word in words if word and not self._parsed(word)), "")
 
     def _unknown(self, text: str) -> Fault:
-        word = self._strange(text) or text
+        word = self._first_unknown(text) or text
         displayed = [name for names in self.keys.names.values() for name in names.values()]
         return no_such_item(word, displayed if nearest(word, displayed) else self.names)
 
-    def _spell(self, text: str) -> Itemset:
+    def _parse(self, text: str) -> Itemset:
+        """The items that make up the text, by exact names or else loosely; nothing, if any word is no item."""
         if len(text) > LONGEST_TEXT:
             return ()
         return _tokens(text, self._exact) or _tokens(_folded(text), self._loose)
@@ -101,6 +102,7 @@ class Items:
 
     @cached_property
     def _loose(self) -> dict[str, int]:
+        """The items by their names and translations, in any letter case or width."""
         shown = [
             (other, self._exact[name])
             for name, names in self.keys.names.items()

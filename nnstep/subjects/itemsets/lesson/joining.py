@@ -9,12 +9,12 @@ from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import words
-from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import frequent_of
 from nnstep.subjects.itemsets.level import Level
 
 
-def how_to_join(run: Run, size: int) -> Note:
+def how_to_join(run: AprioriRun, size: int) -> Note:
     before = frequent_of(size - 1)
     if size == 2:
         alike = say(" on the same level", "同一层") if run.task.same_level else ""
@@ -43,7 +43,7 @@ def how_to_prune(size: int) -> Phrase:
     )
 
 
-def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
+def join_blocks(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
     yield how_to_join(run, level.size)
     if run.level(level.size - 1).carried:
         yield Note(
@@ -60,7 +60,7 @@ def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
         nothing = say("Nothing is pruned.", "没有项集被剪枝。")
         yield Note(how_to_prune(2) if level.related else nothing, reveals=level.size == 2)
     listed = level.related if level.size == 2 else level.joined
-    room = run.room(len(listed), whole)
+    room = run.rows_to_show(len(listed), whole)
     if listed and (whole or room == len(listed)):  # The first few rows of a long table would tell nothing.
         columns = [Column(say("Joined from", "连接自"), "label"), Column(say("Gives", "得到"), "label"), words.VERDICT]
         yield Table(columns, [_joined(run, level, itemset) for itemset in islice(listed, room)], reveals=True)
@@ -74,19 +74,19 @@ def join_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
         yield Note(note, reveals=True)
 
 
-def parents_of(itemset: Itemset) -> tuple[Itemset, Itemset]:
+def joined_from(itemset: Itemset) -> tuple[Itemset, Itemset]:
     """The two sets whose join gives this one."""
     return itemset[:-1], itemset[:-2] + itemset[-1:]
 
 
-def _joined(run: Run, level: Level, itemset: Itemset) -> Row:
+def _joined(run: AprioriRun, level: Level, itemset: Itemset) -> Row:
     out = level.drops(itemset)
-    verdict = say("pruned: {why}", "剪去：{why}", why=obstacle(run, itemset)) if out else say("stays", "保留")
-    cells = [join(map(run.items.set, parents_of(itemset)), " + "), run.items.set(itemset), verdict]
+    verdict = say("pruned: {why}", "剪去：{why}", why=why_pruned(run, itemset)) if out else say("stays", "保留")
+    cells = [join(map(run.items.set, joined_from(itemset)), " + "), run.items.set(itemset), verdict]
     return Row(cells, tone="wrong" if out else "right", about=run.items.about(itemset))
 
 
-def kinship(run: Run, itemset: Itemset) -> Phrase:
+def why_related(run: AprioriRun, itemset: Itemset) -> Phrase:
     """Which item of the set is an ancestor of which other; nothing, if none is."""
     if not (pair := run.task.related(itemset)):
         return ""
@@ -94,9 +94,8 @@ def kinship(run: Run, itemset: Itemset) -> Phrase:
     return say("{above} is an ancestor of {item}", "{above} 是 {item} 的祖先", above=above, item=item)
 
 
-def obstacle(run: Run, itemset: Itemset) -> Phrase:
-    """Why a joined set is pruned."""
-    if kin := kinship(run, itemset):
+def why_pruned(run: AprioriRun, itemset: Itemset) -> Phrase:
+    if kin := why_related(run, itemset):
         return kin
     missing = run.level(len(itemset)).pruned[itemset]
     return say(
@@ -108,7 +107,7 @@ def obstacle(run: Run, itemset: Itemset) -> Phrase:
     )
 
 
-def why_skipped(run: Run, itemset: Itemset) -> Phrase:
+def why_skipped(run: AprioriRun, itemset: Itemset) -> Phrase:
     parents = run.items.set(sorted({parent for item in itemset for parent in run.task.parents[item]}))
     if all(len(run.task.parents[item]) == 1 for item in itemset):
         return say("its parent {parents} is not frequent", "上一层的 {parents} 不频繁", parents=parents)
@@ -119,9 +118,9 @@ def why_skipped(run: Run, itemset: Itemset) -> Phrase:
     )
 
 
-def skipped_blocks(run: Run, level: Level, whole: bool) -> Iterator[Block]:
+def skipped_blocks(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
     if number := len(level.skipped):
-        shown = islice(level.skipped, run.room(number, whole))
+        shown = islice(level.skipped, run.rows_to_show(number, whole))
         cells = [Row([run.items.set(s), why_skipped(run, s)], tone="muted", about=run.items.about(s)) for s in shown]
         title = say("The filter skips {sets}", "过滤跳过了 {sets}", sets=words.sets(number))
         yield Table([words.ITEMSET, Column(say("Why", "原因"), "verdict")], cells, title, reveals=True)

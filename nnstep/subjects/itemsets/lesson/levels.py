@@ -9,9 +9,9 @@ from nnstep.page.blocks import Block, Column, Kind, Note, Row, Section, Table
 from nnstep.page.figures import Tone
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import words
-from nnstep.subjects.itemsets.lesson.ancestors import only_in_general
+from nnstep.subjects.itemsets.lesson.ancestors import frequent_only_as_groups
 from nnstep.subjects.itemsets.lesson.joining import join_blocks, skipped_blocks
-from nnstep.subjects.itemsets.lesson.run import MOST_NAMED, Run
+from nnstep.subjects.itemsets.lesson.run import MOST_NAMED, AprioriRun
 from nnstep.subjects.itemsets.lesson.words import frequent_of
 from nnstep.subjects.itemsets.level import Level
 
@@ -24,7 +24,7 @@ def heading(size: int) -> Phrase:
     return say("Step {k} · {k}-itemsets", "第 {k} 步 · {k} 项集", k=size)
 
 
-def level_section(run: Run, size: int, whole: bool) -> Section:
+def level_section(run: AprioriRun, size: int, whole: bool) -> Section:
     level = run.levels[size - 1]
     joining = join_blocks(run, level, whole) if size > 1 else ()
     blocks = [*joining, *skipped_blocks(run, level, whole), *_count(run, level, whole), *_survivors(run, level)]
@@ -32,9 +32,9 @@ def level_section(run: Run, size: int, whole: bool) -> Section:
     return Section(heading(size), blocks, step=size, status=status)
 
 
-def listing(run: Run, itemsets: Collection[Itemset], most: int = 45) -> Phrase:
+def listing(run: AprioriRun, itemsets: Collection[Itemset], most: int = 45) -> Phrase:
     """The sets, or just their number if they are many."""
-    if (number := len(itemsets)) > min(most, run.room(number)):
+    if (number := len(itemsets)) > min(most, run.rows_to_show(number)):
         return words.sets(number)
     return words.some([run.items.set(itemset) for itemset in itemsets], most)
 
@@ -46,9 +46,9 @@ def commonest(level: Level, most: int) -> list[Itemset]:
     return [itemset for itemset, _ in level.candidates.most_common(most)]
 
 
-def _count(run: Run, level: Level, whole: bool) -> Iterator[Block]:
+def _count(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
     if counted := len(level.candidates):
-        shown = commonest(level, run.room(counted, whole))
+        shown = commonest(level, run.rows_to_show(counted, whole))
         title = (
             COUNTING if len(shown) == counted else say("The candidates with the highest counts", "计数最高的候选项集")
         )
@@ -56,7 +56,7 @@ def _count(run: Run, level: Level, whole: bool) -> Iterator[Block]:
         yield from words.left_out(len(shown), counted, "" if whole else f"--steps {level.size}")
 
 
-def count_table(run: Run, itemsets: Sequence[Itemset], title: Phrase = "", *, reveals: bool = False) -> Table:
+def count_table(run: AprioriRun, itemsets: Sequence[Itemset], title: Phrase = "", *, reveals: bool = False) -> Table:
     named = any(run.count(itemset).value <= MOST_NAMED for itemset in itemsets)
     columns = [words.ITEMSET, BASKETS] if named else [words.ITEMSET]
     columns += [Column(words.HEADINGS["count"], "value"), Column(words.HEADINGS["support"], "working")]
@@ -71,13 +71,13 @@ def count_table(run: Run, itemsets: Sequence[Itemset], title: Phrase = "", *, re
     return Table(columns, rows, title, reveals)
 
 
-def _holders(run: Run, itemset: Itemset) -> Phrase:
+def _holders(run: AprioriRun, itemset: Itemset) -> Phrase:
     rows = run.holders(itemset)
     names = [run.items.basket(row) for row in rows[: MOST_NAMED + 1]]
     return words.some(names, MOST_NAMED if len(rows) <= MOST_NAMED else 3, " ")
 
 
-def _verdict(run: Run, itemset: Itemset) -> tuple[Phrase, Tone]:
+def _verdict(run: AprioriRun, itemset: Itemset) -> tuple[Phrase, Tone]:
     test = {"count": int(run.count(itemset).value), "n": run.task.least_for(itemset)}
     level = run.level(len(itemset))
     if itemset in level.frequent:
@@ -89,7 +89,7 @@ def _verdict(run: Run, itemset: Itemset) -> tuple[Phrase, Tone]:
     return say("never counted", "未参加计数"), "muted"
 
 
-def _survivors(run: Run, level: Level) -> Iterator[Block]:
+def _survivors(run: AprioriRun, level: Level) -> Iterator[Block]:
     size, (candidates, frequent) = level.size, words.list_names(level.size)
     rows = [
         Row([candidates, listing(run, level.candidates)]),
@@ -104,7 +104,7 @@ def _survivors(run: Run, level: Level) -> Iterator[Block]:
         )
         yield Note(note, reveals=True)
     if size == 2 and run.scenario.hierarchy:
-        yield from only_in_general(run, level)
+        yield from frequent_only_as_groups(run, level)
     if not level.kept:
         yield Note(say("{l} is empty, so the search ends.", "{l} 为空，搜索结束。", l=frequent_of(size)), reveals=True)
     elif size == run.task.max_size:
@@ -116,7 +116,7 @@ def total_columns(kind: Kind) -> list[Column]:
     return [Column(say("Size", "项数"), "label"), *(Column(heading, kind) for heading in headings)]
 
 
-def level_totals(run: Run, sizes: Sequence[int]) -> Table:
+def level_totals(run: AprioriRun, sizes: Sequence[int]) -> Table:
     """One row a level."""
     rows = []
     for level in map(run.level, sizes):

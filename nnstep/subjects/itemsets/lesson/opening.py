@@ -11,7 +11,7 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.preface import preface
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.figures import hierarchy_graph
-from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, Run
+from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, AprioriRun
 
 MOST_ITEMS = 20
 """Shown of one basket, or of the items' order."""
@@ -47,7 +47,7 @@ _FILTERS = {
 }
 
 
-def opening(run: Run, *, by_count: bool = False) -> list[Section]:
+def opening(run: AprioriRun, *, by_count: bool = False) -> list[Section]:
     """`by_count` leaves it to the student to put the commonest items first."""
     columns = [Column(say("Convention", "约定"), "label"), Column(say("In force", "取值")), Column(say("Key", "键"))]
     conventions = Table(columns, list(_conventions(run, by_count)))
@@ -58,33 +58,33 @@ def opening(run: Run, *, by_count: bool = False) -> list[Section]:
     ]
 
 
-def given(run: Run) -> Phrase:
+def given(run: AprioriRun) -> Phrase:
     least = join(run.task.least[: len(run.keys.minimums)], ", ")
     parts: list[Phrase] = [_size(run), say("count ≥ {n}", "计数 ≥ {n}", n=least)]
     return join([*parts, *rule_thresholds(run)], CLAUSE)
 
 
-def rule_thresholds(run: Run) -> Iterator[Phrase]:
+def rule_thresholds(run: AprioriRun) -> Iterator[Phrase]:
     for name, least in _least_for_rules(run).items():
         yield join((words.measure_name(name), least), " ≥ ")
 
 
-def _least_for_rules(run: Run) -> dict[str, str]:
+def _least_for_rules(run: AprioriRun) -> dict[str, str]:
     """Each threshold of the rules, as it is printed."""
     thresholds = run.task.thresholds.items()
     return {name: words.percent(least) if name == "confidence" else numbers.typed(least) for name, least in thresholds}
 
 
-def _size(run: Run) -> Phrase:
+def _size(run: AprioriRun) -> Phrase:
     baskets = counted(run.task.baskets.total, "basket", "baskets", "个事务")
     return join([baskets, counted(len(run.scenario.names), "item", "items", "个项")], CLAUSE)
 
 
-def _few(run: Run, items: Sequence[int]) -> Phrase:
+def _few(run: AprioriRun, items: Sequence[int]) -> Phrase:
     return words.some([run.items.name(item) for item in items[: MOST_ITEMS + 1]], MOST_ITEMS)
 
 
-def _baskets(run: Run) -> Iterator[Block]:
+def _baskets(run: AprioriRun) -> Iterator[Block]:
     scenario, total = run.scenario, run.task.baskets.total
     columns = [Column(say("Basket", "事务"), "label"), Column(say("Items", "项"))]
     columns += [Column(say("Ancestors added", "加入的祖先"))] if scenario.hierarchy else []
@@ -99,7 +99,7 @@ def _baskets(run: Run) -> Iterator[Block]:
         yield Note(say("… and {n} more.", "……另有 {n} 个事务。", n=f"{more:,}"), "muted")
 
 
-def _hierarchy(run: Run) -> Iterator[Block]:
+def _hierarchy(run: AprioriRun) -> Iterator[Block]:
     if not (hierarchy := run.scenario.hierarchy):
         return
     if graph := hierarchy_graph(run, hierarchy):
@@ -135,7 +135,7 @@ def _hierarchy(run: Run) -> Iterator[Block]:
         yield Note(note, "muted")
 
 
-def threshold(run: Run, depth: int) -> Phrase:
+def threshold(run: AprioriRun, depth: int) -> Phrase:
     """The minimum support of a level, as a share and as a count."""
     minimum = run.keys.minimums[min(depth, len(run.keys.minimums) - 1)]
     least, total = run.task.least[depth], run.task.baskets.total
@@ -147,7 +147,7 @@ def threshold(run: Run, depth: int) -> Phrase:
     return say("{product}, so {at_least}", "{product}，所以{at_least}", product=product, at_least=at_least)
 
 
-def _item_order(run: Run) -> Phrase:
+def _item_order(run: AprioriRun) -> Phrase:
     keys, names = run.keys, run.scenario.names
     listed = _few(run, range(len(names)))
     if isinstance(keys.item_order, tuple):
@@ -158,7 +158,7 @@ def _item_order(run: Run) -> Phrase:
     return join((rule, listed), say(": ", "：")) if len(names) <= MOST_ITEMS else rule
 
 
-def _conventions(run: Run, by_count: bool) -> Iterator[Row]:
+def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Row]:
     keys, source = run.keys, run.scenario.source
 
     def row(label: Phrase, value: Phrase, key: str, *, chosen: bool = False) -> Row:

@@ -12,7 +12,7 @@ from typing import Any
 from nnstep.core.text import Language, plain, say
 from nnstep.page.work import Sheet
 from nnstep.subjects.itemsets.baskets import Itemset, without
-from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.measures import Counts
 from nnstep.subjects.itemsets.rules import Rule
 
@@ -30,7 +30,7 @@ LABELS = {
 }
 
 
-def kinds(run: Run, itemset: Itemset) -> dict[str, str]:
+def kinds(run: AprioriRun, itemset: Itemset) -> dict[str, str]:
     """How a rule of these items is labelled, where there is a hierarchy or there are records."""
     labels = {}
     if run.scenario.hierarchy:
@@ -43,21 +43,21 @@ def kinds(run: Run, itemset: Itemset) -> dict[str, str]:
     return labels
 
 
-def dimension(run: Run, item: int) -> str:
+def dimension(run: AprioriRun, item: int) -> str:
     """An item's column. A group of a hierarchy has that of the items under it."""
     columns, names = run.scenario.source.columns, run.scenario.names
     below = (names[other] for other, above in enumerate(run.task.ancestors) if item in above)
     return columns.get(names[item]) or next((columns[name] for name in below if name in columns), "")
 
 
-def _itemsets(run: Run) -> Iterator[tuple[Itemset, dict[str, Any]]]:
+def _itemsets(run: AprioriRun) -> Iterator[tuple[Itemset, dict[str, Any]]]:
     for level in run.levels:
         for itemset, count in level.frequent.items():
             facts = {"count": count, "support": count / run.task.baskets.total}
             yield itemset, facts | {name: itemset in marked for name, marked in run.marks.items()}
 
 
-def _rules(run: Run) -> Iterator[tuple[Rule, dict[str, Any]]]:
+def _rules(run: AprioriRun) -> Iterator[tuple[Rule, dict[str, Any]]]:
     names = run.keys.all_measures
     columns = [run.rules.counts.both, *map(run.rules.measure, names)]
     rows = zip(*(column[run.ranking].tolist() for column in columns), strict=True)
@@ -65,7 +65,7 @@ def _rules(run: Run) -> Iterator[tuple[Rule, dict[str, Any]]]:
         yield rule, dict(zip(("count", *names), row, strict=True)) | kinds(run, rule.left + rule.right)
 
 
-def companions(run: Run, focus: int) -> list[tuple[Itemset, int, Fraction]]:
+def companions(run: AprioriRun, focus: int) -> list[tuple[Itemset, int, Fraction]]:
     """What is frequent together with an item, with the count and the lift; the commonest first."""
     found, own = [], int(run.count((focus,)).value)
     for before, level in pairwise(run.levels):
@@ -78,7 +78,7 @@ def companions(run: Run, focus: int) -> list[tuple[Itemset, int, Fraction]]:
     return sorted(found, key=lambda each: (-each[1], -each[2]))
 
 
-def result(run: Run) -> dict[str, Any]:
+def result(run: AprioriRun) -> dict[str, Any]:
     typed = run.items.typed
     rules = [{"if": typed(rule.left), "then": typed(rule.right)} | facts for rule, facts in _rules(run)]
     for rule in rules if "conviction" in run.keys.further else ():
@@ -97,7 +97,7 @@ def result(run: Run) -> dict[str, Any]:
     return outcome
 
 
-def record(run: Run, step: int) -> dict[str, Any]:
+def record(run: AprioriRun, step: int) -> dict[str, Any]:
     if step > len(run.levels):
         return {"kind": "rules"}
     level = run.level(step)
@@ -116,7 +116,7 @@ def record(run: Run, step: int) -> dict[str, Any]:
     return {"kind": "level", "size": step, **lists, "totals": totals}
 
 
-def sheets(run: Run, language: Language) -> dict[str, Sheet]:
+def sheets(run: AprioriRun, language: Language) -> dict[str, Sheet]:
     names = [plain(run.keys.display(name), language) for name in run.scenario.names]
 
     def cell(itemset: Itemset) -> str:

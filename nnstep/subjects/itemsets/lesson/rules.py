@@ -14,7 +14,7 @@ from nnstep.page.working import VALUE, WORKING
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.ancestors import expectations, expectations_blocks
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds
-from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import symbol
 from nnstep.subjects.itemsets.measures import BASIC, Counts
 from nnstep.subjects.itemsets.rules import Rule, splits
@@ -35,14 +35,14 @@ _MEANINGS = {
 }
 
 
-def tried(run: Run, most: int) -> list[Rule]:
+def rules_to_show(run: AprioriRun, most: int) -> list[Rule]:
     """Every rule on offer; or, if they are too many, the best of those kept."""
     if run.rules_on_offer > most:
         return run.best(most)
     return [rule for itemset in run.frequent() for rule in splits(run.task, itemset)]
 
 
-def rule_values(run: Run, rules: Sequence[Rule]) -> list[Quantity]:
+def rule_values(run: AprioriRun, rules: Sequence[Rule]) -> list[Quantity]:
     kept = [rule for rule in rules if run.is_strong(rule)]
     return [
         *(run.measure(name, rule) for rule in rules for name in BASIC),
@@ -51,7 +51,7 @@ def rule_values(run: Run, rules: Sequence[Rule]) -> list[Quantity]:
     ]
 
 
-def definition(run: Run, name: str) -> Equation:
+def definition(run: AprioriRun, name: str) -> Equation:
     """A measure's formula for a rule X ⇒ Y, read off the calculation itself."""
     x, y = Symbol("X"), Symbol("Y")
     subjects: tuple[Maths, ...] = (chain(x, "∪", y), x, y)
@@ -60,12 +60,12 @@ def definition(run: Run, name: str) -> Equation:
     return Equation(chain(symbol(name, chain(x, "⇒", y)), "=", formula(term)))
 
 
-def rules_section(run: Run, whole: bool) -> Section:
+def rules_section(run: AprioriRun, whole: bool) -> Section:
     heading = say("Step {k} · rules", "第 {k} 步 · 关联规则", k=run.last)
     return Section(heading, list(_blocks(run, whole)), step=run.last)
 
 
-def how_to_derive(run: Run) -> Iterator[Block]:
+def how_to_derive(run: AprioriRun) -> Iterator[Block]:
     yield Note(
         say(
             "Split each frequent itemset in every way into a left side X and a right side Y. "
@@ -77,7 +77,7 @@ def how_to_derive(run: Run) -> Iterator[Block]:
     yield from (definition(run, name) for name in BASIC)
 
 
-def _blocks(run: Run, whole: bool) -> Iterator[Block]:
+def _blocks(run: AprioriRun, whole: bool) -> Iterator[Block]:
     yield from how_to_derive(run)
     number, kept = run.rules_on_offer, run.rules_kept
     if not number:
@@ -86,7 +86,7 @@ def _blocks(run: Run, whole: bool) -> Iterator[Block]:
         )
         yield Note(note, reveals=True)
         return
-    rules = tried(run, run.room(number, whole))
+    rules = rules_to_show(run, run.rows_to_show(number, whole))
     if rules:
         best = say(
             "The kept rules with the highest {name}", "{name}最高的强规则", name=words.measure_name(run.keys.sort_by)
@@ -104,7 +104,7 @@ def _blocks(run: Run, whole: bool) -> Iterator[Block]:
     yield replace(rule_totals(run), reveals=True)
 
 
-def rule_totals(run: Run) -> Table:
+def rule_totals(run: AprioriRun) -> Table:
     rows = [
         Row([say("Rules on offer", "候选规则"), f"{run.rules_on_offer:,}"]),
         Row([say("Rules kept", "保留的强规则"), f"{run.rules_kept:,}"], tone="right"),
@@ -112,7 +112,7 @@ def rule_totals(run: Run) -> Table:
     return Table([Column("", "label"), Column(say("Number", "条数"), "verdict")], rows)
 
 
-def rule_table(run: Run, rules: Sequence[Rule], title: Phrase = "") -> Table:
+def rule_table(run: AprioriRun, rules: Sequence[Rule], title: Phrase = "") -> Table:
     columns = [
         words.RULE,
         Column(words.HEADINGS["support"]),
@@ -125,7 +125,7 @@ def rule_table(run: Run, rules: Sequence[Rule], title: Phrase = "") -> Table:
     return Table(columns, [_rule_row(run, rule) for rule in rules], title, reveals=True)
 
 
-def _rule_row(run: Run, rule: Rule) -> Row:
+def _rule_row(run: AprioriRun, rule: Rule) -> Row:
     """Confidence and lift are each coloured by their own threshold, and plain where they have none."""
     support, confidence, lift = (run.spelled(run.measure(name, rule)) for name in BASIC)
     tones: dict[str, Tone] = {"confidence": "plain", "lift": "plain"}
@@ -136,7 +136,7 @@ def _rule_row(run: Run, rule: Rule) -> Row:
     return Row(cells, (confidence.quantity, lift.quantity), "right" if kept else "wrong", run.items.about(rule), tones)
 
 
-def shortfall(run: Run, rule: Rule) -> Phrase:
+def thresholds_missed(run: AprioriRun, rule: Rule) -> Phrase:
     """The thresholds that a rule misses; nothing, if it is kept."""
     missed = [
         say(
@@ -152,7 +152,7 @@ def shortfall(run: Run, rule: Rule) -> Phrase:
     return join(missed, CLAUSE) if missed else ""
 
 
-def _further_table(run: Run, name: str, rules: Sequence[Rule]) -> Table:
+def _further_table(run: AprioriRun, name: str, rules: Sequence[Rule]) -> Table:
     rows, digits = [], run.keys.digits
     for rule in rules:
         line = run.spelled(run.measure(name, rule))
@@ -162,7 +162,7 @@ def _further_table(run: Run, name: str, rules: Sequence[Rule]) -> Table:
     return Table([words.RULE, WORKING, VALUE], rows, reveals=True)
 
 
-def _misleading(run: Run, kept: Sequence[Rule]) -> Iterator[Note]:
+def _misleading(run: AprioriRun, kept: Sequence[Rule]) -> Iterator[Note]:
     """The most confident of the rules whose left side makes their right side less likely."""
     low = [rule for rule in kept if run.measure("lift", rule).value < 1] if not run.keys.slip else []
     if low and run.keys.min_confidence:

@@ -28,15 +28,15 @@ from nnstep.terms.term import Constant, Quantity, Term, total
 MOST_NAMED = 20
 """A count of up to so many baskets names each of them."""
 FEW_BASKETS = 30
-BY_HAND = 200
+ROWS_BY_HAND = 200
 """With few baskets, a table of up to so many rows is shown whole."""
-GLIMPSE = 10
+FEW_ROWS = 10
 """The rows shown of any other long table."""
-WHOLE = 2000
+MOST_ROWS = 2000
 """The most rows shown of a table that is asked for whole."""
 
 
-class Run(Mined):
+class AprioriRun(Mined):
     def __init__(self, scenario: Scenario, watch: Callable[[int, int], None] | None) -> None:
         self.scenario, self.keys, self.items = scenario, scenario.keys, Items(scenario)
         self.total = Quantity(Symbol("N"), Fraction(scenario.own.total), "total", given=True)
@@ -64,25 +64,24 @@ class Run(Mined):
             size=excess.size,
         )
         key = "min_confidence" if excess.what == "rules" else self.keys.support_key
-        other = (
-            "max_consequent: 1"
-            if excess.what == "rules" and self.task.max_consequent != 1
-            else f"max_size: {max(excess.size - 1, 1)}"
-        )
+        other = f"max_size: {max(excess.size - 1, 1)}"
+        if excess.what == "rules" and self.task.max_consequent != 1:
+            other = "max_consequent: 1"
         remedy = say("Raise `{key}`, or set `{other}`.", "请调高 `{key}`，或设置 `{other}`。", key=key, other=other)
         return Fault(cause, remedy, (key,))
 
-    def by_method(self, method: Method) -> Run:
+    def by_method(self, method: Method) -> AprioriRun:
         """The same levels, with counts, measures and thresholds as another method has them."""
         other = copy.copy(self)
         other.task, other._made = replace(self.task, method=method), {}
         return other
 
-    def room(self, rows: int, whole: bool = False) -> int:
-        """How many of so many rows to show."""
+    def rows_to_show(self, rows: int, whole: bool = False) -> int:
+        """How many of a table's rows are shown, where `whole` is the user's asking for all of it."""
         if whole:
-            return min(rows, WHOLE)
-        return rows if rows <= (BY_HAND if self.task.baskets.total <= FEW_BASKETS else 2 * GLIMPSE) else GLIMPSE
+            return min(rows, MOST_ROWS)
+        most = ROWS_BY_HAND if self.task.baskets.total <= FEW_BASKETS else 2 * FEW_ROWS
+        return rows if rows <= most else FEW_ROWS
 
     def count(self, itemset: Itemset) -> Quantity:
         def one_a_basket() -> Term:
@@ -119,7 +118,7 @@ class Run(Mined):
         return self.quantity(name, rule, worked)
 
     def quantity(self, role: str, sides: tuple[Itemset, ...], define: Callable[[], Term]) -> Quantity:
-        """The value of this role for an itemset or a rule. Its id has the names as typed."""
+        """A count or a measure of an itemset or a rule, made once by `define`. Its id has the names as typed."""
         if (role, sides) not in self._made:
             term = define()
             step = len(sides[0]) if len(sides) == 1 else len(self.levels) + 1

@@ -96,7 +96,7 @@ def some(parts: Sequence[Phrase], most: int, separator: Phrase = ", ") -> Phrase
 
 
 def left_out(shown: int, total: int, option: str = "") -> list[Note]:
-    """Says how to see the rest of a table."""
+    """If a table is shown in part, a note on how to see the rest."""
     if shown >= total:
         return []
     more = say("See more with {option}. ", "用 {option} 查看更多。", option=option) if option else ""

@@ -16,8 +16,8 @@ from nnstep.subjects.itemsets.lesson.ancestors import expectation
 from nnstep.subjects.itemsets.lesson.closing import closing
 from nnstep.subjects.itemsets.lesson.explain import explain_itemset, explain_rule
 from nnstep.subjects.itemsets.lesson.levels import commonest, level_section, level_totals
-from nnstep.subjects.itemsets.lesson.rules import rule_totals, rule_values, rules_section, tried
-from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.rules import rule_totals, rule_values, rules_section, rules_to_show
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import HEADINGS, ROLES
 from nnstep.subjects.itemsets.lesson.worksheet import AprioriWorksheet
 from nnstep.subjects.itemsets.measures import BASIC
@@ -53,10 +53,10 @@ class AprioriWork(Work):
             self.notices.insert(0, slip_notice(self.keys.slip, join((slip.what, slip.remedy), SPACE)))
 
     @cached_property
-    def run(self) -> Run:
+    def run(self) -> AprioriRun:
         """All the mining is done at once, so that a threshold which is too low is refused before any step."""
         with self.document.blamed():
-            return Run(self.scenario, self.watch)
+            return AprioriRun(self.scenario, self.watch)
 
     def reach(self, step: int) -> int:
         return min(step, self.run.last)
@@ -85,7 +85,7 @@ class AprioriWork(Work):
         if step == "final" or not 1 <= step <= run.last:
             return []
         if step > len(run.levels):
-            return rule_values(run, tried(run, MOST_VALUES))
+            return rule_values(run, rules_to_show(run, MOST_VALUES))
         itemsets = commonest(run.level(step), MOST_VALUES)
         return [value for itemset in itemsets for value in (run.count(itemset), run.support(itemset))]
 

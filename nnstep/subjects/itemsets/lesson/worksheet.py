@@ -1,4 +1,4 @@
-"""Apriori's worksheet. Its room depends on the number of items alone, and never on which are frequent."""
+"""Apriori's worksheet. Its size depends on the number of items alone, and never on which are frequent."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from nnstep.page.blocks import Block, Column, Note, Section
 from nnstep.page.work import Work
 from nnstep.page.worksheet import Worksheet, blank_table, with_spare_rows
 from nnstep.subjects.itemsets.lesson import joining, levels, opening, rules, words
-from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, Run
+from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, AprioriRun
 from nnstep.subjects.itemsets.lesson.words import symbol
 from nnstep.terms.term import Quantity, Step
 
@@ -22,7 +22,7 @@ _NUMBER = Column("", "number")
 
 
 class AprioriWorksheet(Worksheet):
-    def __init__(self, work: Work, run: Run, steps: int, *, by_count: bool) -> None:
+    def __init__(self, work: Work, run: AprioriRun, steps: int, *, by_count: bool) -> None:
         """With `by_count`, the items of `work` go by name, and the student is told to order them by count."""
         super().__init__(work)
         self.work, self.run, self.by_count = work, run, by_count
@@ -50,7 +50,7 @@ class AprioriWorksheet(Worksheet):
         worked += [Column(words.HEADINGS["count"], "value"), Column(words.HEADINGS["support"], "value"), words.VERDICT]
         candidates, frequent = words.list_names(size)
         if size == 1:
-            items = [self.run.items.set([item]) for item in range(self.run.room(self.items, whole))]
+            items = [self.run.items.set([item]) for item in range(self.run.rows_to_show(self.items, whole))]
             title = levels.COUNTING if len(items) == self.items else with_spare_rows(levels.COUNTING)
             yield blank_table([words.ITEMSET, *worked], items, title)
         else:

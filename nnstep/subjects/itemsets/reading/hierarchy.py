@@ -32,28 +32,25 @@ class HierarchyFile(TableKeys):
 @dataclass(frozen=True)
 class Hierarchy:
     parents: dict[str, list[str]]
-    """Of every node, in the order in which they were given."""
+    """The parents of every node. The nodes are in the order in which they were given."""
     depths: dict[str, int]
     """The longest path from a root, so 0 for a root."""
     ancestors: dict[str, list[str]]
     renamed: tuple[str, ...] = ()
     """Groups that took their column's name as well, since a lower column has the same name in it."""
     account: Phrase = ""
-    """What was read from a file."""
+    """For a file: a sentence on which rows and columns were read."""
     notes: Sequence[Phrase] = ()
-    """What was left out of it."""
+    """For a file: the rows that were left out."""
 
     @cached_property
     def height(self) -> int:
         return max(self.depths.values(), default=0) + 1
 
     def respelled(self, names: dict[str, str]) -> Hierarchy:
-        edges = (
-            (names.get(parent, parent), names.get(child, child))
-            for child, parents in self.parents.items()
-            for parent in parents
-        )
-        return replace(_linked(edges, self.renamed, ("hierarchy",)), account=self.account, notes=self.notes)
+        """The same hierarchy with some nodes under other names."""
+        edges = ((names.get(p, p), names.get(child, child)) for child, parents in self.parents.items() for p in parents)
+        return replace(_from_edges(edges, self.renamed, ("hierarchy",)), account=self.account, notes=self.notes)
 
 
 def read_hierarchy(value: Any) -> Hierarchy | HierarchyFile:
@@ -65,7 +62,7 @@ def read_hierarchy(value: Any) -> Hierarchy | HierarchyFile:
     file = folded.get("file")
     if isinstance(file, Frame) or (isinstance(file, str) and ("columns" in folded or Path(file).suffix)):
         return read_keys(HierarchyFile, value)
-    return _linked(_edges(value))
+    return _from_edges(_edges(value))
 
 
 def _edges(families: dict[str, Any]) -> list[tuple[str, str]]:
@@ -88,7 +85,7 @@ def _children(value: Any) -> tuple[list[str], list[tuple[str, str]]]:
 
 
 def read_hierarchy_file(keys: HierarchyFile, folder: Path, items: Collection[str]) -> Hierarchy:
-    """The baskets' `items` show which way round the columns are."""
+    """Unless `columns` says otherwise, the end of the table that holds the baskets' `items` is the lowest level."""
     table = headed(read_table(keys, folder, "hierarchy"))
     table.refuse_long_rows()
     places, body = table.columns(keys.columns) or _upwards(table, items), table.rows
@@ -100,7 +97,7 @@ def read_hierarchy_file(keys: HierarchyFile, folder: Path, items: Collection[str
             "概念层次至少需要两个不同的列，并且要有数据行。",
         )
         table.reject(None, cause, say("Write `columns: [item, parent]`.", "请写成 `columns: [项, 父项]`。"))
-    owners: dict[str, int] = {}
+    owners: dict[str, int] = {}  # For each name, the lowest column that has it.
     for place in places:
         owners |= {name: place for row in body for name in row[place : place + 1] if name not in owners}
 
@@ -110,7 +107,7 @@ def read_hierarchy_file(keys: HierarchyFile, folder: Path, items: Collection[str
 
     lines = [list(nodes(row))[::-1] for row in body]
     renamed = dict.fromkeys(name for line in lines for name in line if name not in owners)
-    hierarchy = _linked((edge for line in lines for edge in pairwise(line)), tuple(renamed), ("hierarchy",))
+    hierarchy = _from_edges((edge for line in lines for edge in pairwise(line)), tuple(renamed), ("hierarchy",))
     account = table.account([(say("Levels, lowest first", "各层（从低到高）"), places)])
     return replace(hierarchy, account=account, notes=table.notes)
 
@@ -131,7 +128,9 @@ def _upwards(table: Table, items: Collection[str]) -> list[int]:
     return places[::-1] if held[-1] > held[0] else places
 
 
-def _linked(edges: Iterable[tuple[str, str]], renamed: tuple[str, ...] = (), key: tuple[str, ...] = ()) -> Hierarchy:
+def _from_edges(
+    edges: Iterable[tuple[str, str]], renamed: tuple[str, ...] = (), key: tuple[str, ...] = ()
+) -> Hierarchy:
     parents: dict[str, list[str]] = {}
     for parent, child in dict.fromkeys(edges):
         parents.setdefault(parent, [])
@@ -140,15 +139,10 @@ def _linked(edges: Iterable[tuple[str, str]], renamed: tuple[str, ...] = (), key
         order = list(TopologicalSorter(parents).static_order())
     except CycleError as error:
         cycle = error.args[1]
-        cause = say(
-            "The hierarchy runs in a circle: {cycle}.", "概念层次中有环：{cycle}。", cycle=join(cycle[:30], " → ")
-        )
-        reject(
-            cause,
-            say("Remove one of these links, or rename a node.", "请删去其中一条连线，或给结点改名。"),
-            *key,
-            cycle[0],
-        )
+        circle = join(cycle[:30], " → ")
+        cause = say("The hierarchy runs in a circle: {cycle}.", "概念层次中有环：{cycle}。", cycle=circle)
+        remedy = say("Remove one of these links, or rename a node.", "请删去其中一条连线，或给结点改名。")
+        reject(cause, remedy, *key, cycle[0])
     depths, ancestors = dict[str, int](), dict[str, list[str]]()
     for node in order:
         depths[node] = max((depths[parent] + 1 for parent in parents[node]), default=0)

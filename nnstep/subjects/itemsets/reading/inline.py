@@ -13,7 +13,7 @@ from nnstep.core.text import say
 from nnstep.reading.document import lookalike_fault
 from nnstep.reading.fields import TEXT_SCHEMA, each, expected, list_of, reject
 from nnstep.reading.tables.words import MISSING
-from nnstep.subjects.itemsets.reading.lines import LABEL, numbered, split_line, unsplit
+from nnstep.subjects.itemsets.reading.lines import LEADING_ID, begin_with_ids, doubtful_name, split_line, split_name
 
 Record: TypeAlias = dict[str, list[str] | str]
 
@@ -23,7 +23,7 @@ RECORDS_SCHEMA = list_of({"type": "object"})
 
 
 @dataclass(frozen=True)
-class Typed:
+class TypedBasket:
     """A basket: its items, or one line that is still to be split."""
 
     id: str
@@ -43,10 +43,10 @@ def items(value: Any) -> list[str]:
 def _listed(value: Any) -> list[str]:
     if not isinstance(value, str):
         expected(say("an item's name", "项的名称"), value, 'milk, "[x]", "size: L"')
-    return split_line(value.replace("、", "，"), "，")
+    return split_name(value)
 
 
-def baskets(value: Any) -> list[Typed]:
+def baskets(value: Any) -> list[TypedBasket]:
     if isinstance(value, str):
         value = [line for line in value.splitlines() if line.strip()]
     if not isinstance(value, list | dict) or not value:
@@ -58,10 +58,9 @@ def baskets(value: Any) -> list[Typed]:
     for key, (name, content) in zip(keys, found, strict=True):
         name = key if isinstance(key, str) else name or f"T{key + 1}"
         if name in seen:
-            cause = given_twice(name)
-            raise Problem(Fault(cause, say("Rename one.", "请给其中一个改名。"), (key,), seen[name]))
+            raise Problem(Fault(given_twice(name), say("Rename one.", "请给其中一个改名。"), (key,), seen[name]))
         seen[name] = (key,)
-        typed.append(Typed(name, content, ("baskets", key)))
+        typed.append(TypedBasket(name, content, ("baskets", key)))
     return typed
 
 
@@ -73,31 +72,28 @@ def _basket(value: Any, *, may_be_labelled: bool) -> tuple[str, list[str] | str]
     if not isinstance(value, str):
         return name, items(value)
     value = value.strip()
-    if label := LABEL.match(value) or re.match(r"([^,，、:]+): (?!.*: )", value):
+    if label := LEADING_ID.match(value) or re.match(r"([^,，、:]+): (?!.*: )", value):
         if "：" in label[0]:
             raise Problem(lookalike_fault(("：", ": ")))
         if may_be_labelled and not name:
             name, value = label[1], value[label.end() :]
     if value in MISSING or re.fullmatch(r"\{.*\}|\[.*,.*\]", value):
         return name, "" if value in MISSING else value[1:-1]
-    if value.lstrip().startswith(("【", "［", "｛")) and value.rstrip().endswith(("】", "］", "｝")):
-        raise Problem(lookalike_fault((value.lstrip()[0], "[")))
+    if value.startswith(("【", "［", "｛")) and value.endswith(("】", "］", "｝")):
+        raise Problem(lookalike_fault((value[0], "[")))
     return name, value
 
 
-def split_baskets(typed: Sequence[Typed], separator: str) -> tuple[list[list[str]], list[str]]:
+def split_baskets(typed: Sequence[TypedBasket], separator: str) -> tuple[list[list[str]], list[str]]:
     """The baskets' items, and their ids. In `[T1, a, b]`, the first name is the id."""
     split = [split_line(b.content, separator) if isinstance(b.content, str) else b.content for b in typed]
     ids = [basket.id for basket in typed]
-    if (
-        all(isinstance(basket.key[1], int) for basket in typed)
-        and numbered(split)
-        and re.fullmatch(r"(?i)T(ID)?\d+", split[0][0])
-    ):
+    listed = isinstance(typed[0].key[1], int)
+    if listed and begin_with_ids(split) and re.fullmatch(r"(?i)T(ID)?\d+", split[0][0]):
         ids, split = [row[0] for row in split], [row[1:] for row in split]
-    # A list's one name is an item as it stands.
+    # A list of one name, such as [ice cream], is surely one item, and so is left out of the check.
     lines = [row if isinstance(b.content, str) or row[1:] else [] for b, row in zip(typed, split, strict=True)]
-    if not separator and (doubt := unsplit(lines)):
+    if not separator and (doubt := doubtful_name(lines)):
         number, cause, remedy = doubt
         raise Problem(Fault(cause, remedy, typed[number].key))
     return split, ids
@@ -115,9 +111,8 @@ def _record(value: Any) -> Record:
     for column, cell in value.items():
         if not cell and re.search("[:：]", column):
             cause = say("{key} has no value.", "{key} 没有值。", key=quoted(column))
-            reject(
-                cause, say("Use an English colon and a space: `age: 23`.", "请用英文冒号加空格：`age: 23`。"), column
-            )
+            remedy = say("Use an English colon and a space: `age: 23`.", "请用英文冒号加空格：`age: 23`。")
+            reject(cause, remedy, column)
         if isinstance(cell, str) and re.search("，.*[:：]", cell):
             raise Problem(lookalike_fault(("，", ","), (column,)))
     cells = each(lambda cell: cell.strip() if isinstance(cell, str) else items(cell), value.items())

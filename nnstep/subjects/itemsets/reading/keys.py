@@ -113,6 +113,10 @@ class BasketFile(TableKeys):
     item: Columns = key([], "For `pairs`: the column that names the item.")
     quantity: Columns = key([], "For `pairs`: a row with 0 or less in this column is no purchase. Or `none`.")
 
+    @property
+    def has_no_ids(self) -> bool:
+        return "".join(self.id).lower() == "none"
+
 
 class AprioriVary(Vary):
     """Keys under `vary`, for `apriori`. Each count is a number, or `[least, most]`."""
@@ -129,7 +133,7 @@ class AprioriKeys(Keys):
 
     slip: Annotated[str, choosing(*SLIPS)] = key("", Keys.keys["slip"].description)
     vary: AprioriVary | None = key(None, Keys.keys["vary"].description)
-    baskets: Annotated[list[inline.Typed], reading(inline.baskets, inline.BASKETS_SCHEMA)] | None = key(
+    baskets: Annotated[list[inline.TypedBasket], reading(inline.baskets, inline.BASKETS_SCHEMA)] | None = key(
         None,
         "A list of baskets, or a mapping from id to basket. A basket is a list, or a line such "
         "as `milk, bread`. A repeated item counts once, and an empty basket counts towards the total.",
@@ -255,7 +259,7 @@ def needless(key: tuple[str, ...], needs: str, other: tuple[str, ...] = ()) -> F
     return Fault(cause, say("Add that, or remove this key.", "请补上，或删去这个键。"), key, other)
 
 
-def _idle(keys: AprioriKeys) -> Iterator[Fault]:
+def _needless_keys(keys: AprioriKeys) -> Iterator[Fault]:
     if not (keys.gives("min_confidence") or keys.gives("min_lift")):
         for name in filter(keys.gives, ("max_consequent", "measures", "sort_by", "top")):
             yield needless((name,), "`min_confidence`")
@@ -267,4 +271,4 @@ def _idle(keys: AprioriKeys) -> Iterator[Fault]:
         yield needless(("filter",), "`levels: same`", ("levels",))
 
 
-CHECKS = (_required, _idle)
+CHECKS = (_required, _needless_keys)

@@ -11,47 +11,43 @@ from nnstep.core.text import Phrase, say
 
 LETTERS = "letters"
 """The separator by which `ACD` is three items."""
-LABEL = re.compile(r"([^\W\d]+[ _#-]?\d+|\d+(?=:(?: |$)|：))\s*[:：]\s*")
+LEADING_ID = re.compile(r"([^\W\d]+[ _#-]?\d+|\d+(?=:(?: |$)|：))\s*[:：]\s*")
 """A basket's id at the start of its line: `T1: a, b`."""
-_LOOSE_LABEL = re.compile(r"[^\W\d]*[_#-]?\d+(\s*=\s*|\s+)(?=\S)")
+_LOOSE_ID = re.compile(r"[^\W\d]*[_#-]?\d+(\s*=\s*|\s+)(?=\S)")
 _MARKS = re.compile(r"[\s;；|,]+")
 
 
 def split_line(line: str, separator: str = "") -> list[str]:
-    """Where spaces part the items, or nothing does, commas do so too."""
+    """The names in a line. Commas separate them too, unless the separator is some other mark."""
     if separator == LETTERS:
         return re.findall(r"[^\s,，、]", line)
     pattern = {"": "[,，、]", " ": r"[\s,，、]"}.get(separator) or re.escape(separator)
     return [name for part in re.split(pattern, line) if (name := part.strip())]
 
 
-def labels(rows: Sequence[Sequence[str]]) -> list[str]:
-    """The id that each row begins with, and its colon, where most have one: `T1: `, `T1 = ` or `01 `."""
-    for pattern in (LABEL, _LOOSE_LABEL):
+def split_name(name: str) -> list[str]:
+    """The names in one entry of a list or one cell of a row, which only a Chinese comma can still separate."""
+    return split_line(name.replace("、", "，"), "，")
+
+
+def leading_ids(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The id that begins each row, such as `T1: `, `T1 = ` or `01 `; nothing, unless most rows have one."""
+    for pattern in (LEADING_ID, _LOOSE_ID):
         if 2 * sum(bool(row and pattern.match(row[0])) for row in rows[:200]) > len(rows[:200]):
             found = [match[0] if row and (match := pattern.match(row[0])) else "" for row in rows]
             words = [re.split(r"[\s=]+", " ".join(row)) for row, label in zip(rows, found, strict=True) if label]
-            if pattern is LABEL or numbered(words):
+            if pattern is LEADING_ID or begin_with_ids(words):
                 return found
     return []
 
 
-def unbracketed(rows: list[list[str]]) -> list[list[str]]:
-    """Rows that are all written as sets or lists, `{a, b}` or `['a', 'b']`, without those marks."""
-    lines = ("\0".join(filter(None, row)) for row in rows)
-    if not all(re.fullmatch(r"\{[^{}]*\}|\[[^][]*\]|\([^()]*\)|", line) for line in lines):
-        return rows
-    return (
-        [[cell.strip("{}[]() ").strip("'\"") for cell in row] for row in rows]
-        if any(any(row[1:]) for row in rows)
-        else rows
-    )
+def doubtful_name(baskets: Sequence[Sequence[str]], usual: str = ",") -> tuple[int, Phrase, Phrase] | None:
+    """The first basket with a name that may be several items: its number, the question to ask, and the remedy.
 
-
-def unsplit(baskets: Sequence[Sequence[str]], usual: str = ",") -> tuple[int, Phrase, Phrase] | None:
-    """The first basket with a name that may not be one item, with the question and the remedy."""
+    `usual` is the separator that the baskets were split by. Naming it under `separator` settles any doubt.
+    """
     names = dict.fromkeys(chain.from_iterable(baskets))
-    if cut := next((name for name in names if _is_cut(name, names)), None):
+    if cut := next((name for name in names if _is_badly_split(name, names)), None):
         cause = say("{name} still holds a bracket or a separator.", "{name} 中仍有括号或分隔符。", name=quoted(cut))
         remedy = say(
             "Write every basket in the same way. If it is one item's name, add `separator: {usual}`.",
@@ -65,50 +61,53 @@ def unsplit(baskets: Sequence[Sequence[str]], usual: str = ",") -> tuple[int, Ph
     for number in (number for number, size in enumerate(sizes) if size == 1):
         alone.setdefault("".join(baskets[number]), number)
     marked = [name for name in alone if name not in together and _MARKS.search(name)]
-    if together:
+    if together:  # Other lines were split, so a line that was not is doubtful only if its words are items elsewhere.
         known = together.union(alone)
-        doubtful = [name for name in marked if _several(_MARKS.split(name), known)]
+        doubtful = [name for name in marked if _are_known(_MARKS.split(name), known)]
         how = say("separate them as in the other lines", "请改用与其他各行相同的分隔符")
     else:
-        doubtful = marked or [name for name in alone if len(name) > 1] * _spelled(list(alone))
+        doubtful = marked
+        if not marked and _are_letter_sets(list(alone)):
+            doubtful = [name for name in alone if len(name) > 1]
         mark = re.search("[;；|]", "".join(marked))
         word = f'"{mark[0]}"' if mark else "space" if marked else LETTERS
         how = say("add `separator: {word}`", "请加上 `separator: {word}`", word=word)
     if not doubtful:
         return None
-    cause = say("Is {line} one item, or several?", "{line} 是一个项，还是几个项？", line=quoted(doubtful[0]))
     remedy = say(
         "For several, {how}; for one, add `separator: {usual}`.",
         "若是几个项，{how}；若是一个，请加上 `separator: {usual}`。",
         how=how,
         usual=_typed(usual),
     )
-    return alone[doubtful[0]], cause, remedy
+    return alone[doubtful[0]], one_or_several(doubtful[0]), remedy
+
+
+def one_or_several(line: str) -> Phrase:
+    return say("Is {line} one item, or several?", "{line} 是一个项，还是几个项？", line=quoted(line))
 
 
 def _typed(separator: str) -> str:
     return "tab" if separator == "\t" else f'"{separator}"'
 
 
-def _is_cut(name: str, names: Collection[str]) -> bool:
+def _is_badly_split(name: str, names: Collection[str]) -> bool:
     """Whether a name has a bracket with no partner, or is other items with a mark between them or a count after."""
     if name.isalnum():
         return False
     if sum(map(name.count, "([{（【")) != sum(map(name.count, ")]}）】")):
         return True
     parts = [part.strip() for part in re.split(r"[,;；|\t]|[=*×]\s*\d+$", name)]
-    return (
-        len(parts) > 1 and all(part in names for part in parts if part) and any(part in names for part in parts if part)
-    )
+    return len(parts) > 1 and any(parts) and all(part in names for part in parts if part)
 
 
-def _several(words: Sequence[str], known: set[str]) -> bool:
+def _are_known(words: Sequence[str], known: set[str]) -> bool:
     """Whether these words are items elsewhere: two of them, or one of a row of single letters."""
     found = sum(word in known for word in words if word)
     return found >= (1 if all(len(word) == 1 for word in words) else 2)
 
 
-def _spelled(names: Sequence[str]) -> bool:
+def _are_letter_sets(names: Sequence[str]) -> bool:
     """Whether the names are sets drawn from one small alphabet, as ACD, BCE and BE are."""
     letters = "".join(names)
     if not re.fullmatch("[A-Z]+|[a-z]+|[0-9]+", letters) or any(len(set(name)) < len(name) for name in names):
@@ -117,7 +116,7 @@ def _spelled(names: Sequence[str]) -> bool:
     return len(letters) >= (1 if ordered else 1.5) * len(set(letters)) + 1
 
 
-def numbered(rows: Sequence[Sequence[str]]) -> bool:
+def begin_with_ids(rows: Sequence[Sequence[str]]) -> bool:
     """Whether the first cells name the rows: T1, T2 and so on, which come nowhere else."""
     stems, firsts = set(), set()
     for row in rows:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -36,11 +36,11 @@ class Scenario:
     keys: AprioriKeys
     task: Task
     names: Sequence[str]
-    """Of the items, in order."""
+    """The items' names, by number."""
     own: Baskets
     """The baskets before ancestors are added."""
     source: Source
-    """Where the baskets came from. It no longer holds them."""
+    """The baskets' ids, and how they were read. Its lists of names are dropped, to save memory."""
     hierarchy: Hierarchy | None
     focus: int | None
     inputs: Sequence[Path]
@@ -56,12 +56,12 @@ def read_scenario(document: Document) -> Scenario:
     if keys.names and not any(fold(str(key[0])) in (keys.source_key, "hierarchy") for key in document.changed):
         known = [*source.names, *source.columns.values(), *(hierarchy.parents if hierarchy else ())]
         document.refuse_idle(no_such_item(name, known, "names", name) for name in keys.names.keys() - known)
-    hierarchy = _one_spelling(keys, source, hierarchy)
+    hierarchy = _merge_lookalikes(keys, source, hierarchy)
     total, height = len(source.baskets), hierarchy.height if hierarchy else 1
 
     names, own = _numbered(keys, source, hierarchy)
     source.baskets = ()
-    refuse(_misfits(keys, names, total, height))
+    refuse(_impossible_keys(keys, names, total, height))
     ancestors = _links(hierarchy.ancestors if hierarchy else {}, names)
     thresholds = {"confidence": keys.min_confidence, "lift": keys.min_lift}
     task = Task(
@@ -77,7 +77,7 @@ def read_scenario(document: Document) -> Scenario:
         keys.max_consequent,
         SLIPS[keys.slip].method if keys.slip else TEXTBOOK,
     )
-    focus = names.index(_meant(keys, keys.focus, names)) if keys.focus else None
+    focus = names.index(_typed_name(keys, keys.focus, names)) if keys.focus else None
     files = [table.file for table in (keys.hierarchy, keys.data) if isinstance(table, TableKeys)]
     inputs = [*filter(None, [document.path]), *(document.folder / file for file in files if isinstance(file, str))]
     return Scenario(keys, task, names, own, source, hierarchy, focus, inputs)
@@ -110,8 +110,8 @@ def _inline(keys: AprioriKeys) -> Source:
     )
 
 
-def _one_spelling(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) -> Hierarchy | None:
-    """Merge lookalikes into their commonest spelling, if asked. A group may look like one of its items."""
+def _merge_lookalikes(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) -> Hierarchy | None:
+    """Merge lookalikes into their commonest spelling, if asked. A group is not compared with the items."""
     parents = hierarchy.parents if hierarchy else {}
     groups = dict.fromkeys(chain.from_iterable(parents.values()))
     items = (name for name in (*source.names, *parents) if name not in groups and name not in keys.ignore)
@@ -130,7 +130,7 @@ def _one_spelling(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None
     return hierarchy and hierarchy.respelled(names)
 
 
-def natural(name: str) -> tuple[list[str], str]:
+def _natural(name: str) -> tuple[list[str], str]:
     """A key by which I2 comes before I10, and letter case comes last."""
     parts = re.split("([0-9]+)", name.casefold())
     parts[1::2] = [digits.zfill(30) for digits in parts[1::2]]
@@ -154,19 +154,19 @@ def _numbered(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) ->
         return Baskets.of(len(lengths), len(names), rows[items >= 0], items[items >= 0])
 
     if keys.item_order != "appearance":
-        names.sort(key=natural)
+        names.sort(key=_natural)
     if keys.item_order == "count":
         counts = _extended(baskets(), _links(above, names)).tally()
         names[:] = [names[i] for i in np.argsort(-counts, kind="stable")]
     elif isinstance(keys.item_order, tuple):
-        first = [_meant(keys, name, found) for name in keys.item_order]
+        first = [_typed_name(keys, name, found) for name in keys.item_order]
         source.warnings += _absent("item_order", [name for name in first if name not in found])
         names[:] = dict.fromkeys([*(name for name in first if name in found and name not in dropped), *names])
     return names, baskets()
 
 
-def _meant(keys: AprioriKeys, name: str, known: Sequence[str] | dict[str, None]) -> str:
-    """The item with this name, or the one that is displayed by it."""
+def _typed_name(keys: AprioriKeys, name: str, known: Collection[str]) -> str:
+    """An item's name as it is typed in the baskets, given that name or a translation of it under `names`."""
     return name if name in known else next((k for k, v in keys.names.items() if name in v.values()), name)
 
 
@@ -210,13 +210,13 @@ def _extended(baskets: Baskets, ancestors: Sequence[Sequence[int]]) -> Baskets:
     return baskets.extended(ancestors)
 
 
-def _misfits(keys: AprioriKeys, names: Sequence[str], total: int, height: int) -> Iterator[Fault]:
+def _impossible_keys(keys: AprioriKeys, names: Sequence[str], total: int, height: int) -> Iterator[Fault]:
     """What the keys ask that these baskets cannot give."""
     if not names:
         cause = say("No basket holds any item.", "所有事务都是空的。")
         yield Fault(cause, say("Add some items.", "请加入一些项。"), (keys.source_key,))
         return
-    if keys.focus and _meant(keys, keys.focus, names) not in names:
+    if keys.focus and _typed_name(keys, keys.focus, names) not in names:
         yield no_such_item(keys.focus, names, "focus")
     if len(keys.minimums) not in (1, height):
         cause = say(

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from itertools import chain
 
 from nnstep.core.numbers import keyboard, read_number, typed
@@ -21,25 +20,24 @@ from nnstep.subjects.itemsets.reading.lines import split_line
 @dataclass
 class Source:
     baskets: Sequence[Sequence[str]]
-    """An empty name is no item."""
+    """The names of each basket's items. An empty string stands for no item."""
     ids: Sequence[str] = ()
-    """None: T1, T2 and so on."""
+    """With none, the baskets are called T1, T2 and so on."""
     columns: dict[str, str] = field(default_factory=dict)
     """For records: the column that each item came from."""
     layout: str = ""
     account: Phrase = ""
-    """What was read from a file."""
+    """For a file: a sentence on which rows and columns were read."""
     warnings: list[Phrase] = field(default_factory=list)
 
-    @cached_property
-    def names(self) -> dict[str, None]:
+    def __post_init__(self) -> None:
+        self.names = dict.fromkeys(chain.from_iterable(self.baskets))
         """Each name once, in order of appearance."""
-        return dict.fromkeys(chain.from_iterable(self.baskets))
 
     def rename(self, names: dict[str, str]) -> None:
         if names:
             self.baskets = [[names.get(name, name) for name in basket] for basket in self.baskets]
-            vars(self).pop("names", None)
+            self.names = dict.fromkeys(names.get(name, name) for name in self.names)
 
 
 def from_records(
@@ -54,15 +52,7 @@ def from_records(
 
     `figure` gives a number as Python writes it, or None where its decimal mark is in doubt.
     """
-    refuse(
-        Fault(
-            say("There is no column {name}.", "没有名为 {name} 的列。", name=quoted(name)),
-            suggestion(name, header),
-            ("bins", name),
-        )
-        for name in keys.bins
-        if name not in header
-    )
+    refuse(_no_column(name, header) for name in keys.bins if name not in header)
     baskets, columns, faults = [], {}, list[Fault]()
     known: dict[tuple[str, str], str | None] = {}
     lists: dict[tuple[str, str], int] = {}
@@ -82,7 +72,7 @@ def from_records(
                 elif len(faults) <= MOST_FAULTS:
                     faults.append(blame(number, column, *_outside(column, value, keys.bins[column])))
         baskets.append(basket)
-    if pair := _listed([pair for pair in lists if pair[0] not in keys.ignore], known):
+    if pair := _first_list([pair for pair in lists if pair[0] not in keys.ignore], known):
         faults.append(blame(lists[pair], pair[0], *_maybe_list(pair[1])))
     refuse(faults)
     source = Source(baskets, columns=columns)
@@ -90,18 +80,24 @@ def from_records(
     return source
 
 
-def _listed(cells: Sequence[tuple[str, str]], known: Collection[tuple[str, str]]) -> tuple[str, str] | None:
-    """The first of these cells that shares a part with another cell of its column, or is plainly a list."""
+def _no_column(name: str, header: Sequence[str]) -> Fault:
+    cause = say("There is no column {name}.", "没有名为 {name} 的列。", name=quoted(name))
+    return Fault(cause, suggestion(name, header), ("bins", name))
+
+
+def _first_list(cells: Sequence[tuple[str, str]], known: Collection[tuple[str, str]]) -> tuple[str, str] | None:
+    """The first of these (column, cell) that seems to be a list: it has a 、, or a part that occurs in another cell."""
     parts = [{(column, part.strip()) for part in re.split("[,，;；]", value)} for column, value in cells]
     seen = Counter(chain(known, *parts))
-    shared = (
-        cell for cell, own in zip(cells, parts, strict=True) if "、" in cell[1] or any(seen[part] > 1 for part in own)
-    )
-    return next(shared, None)
+    for (column, value), own in zip(cells, parts, strict=True):
+        if "、" in value or any(seen[part] > 1 for part in own):
+            return column, value
+    return None
 
 
 def _maybe_list(value: str) -> tuple[Phrase, Phrase]:
-    return say("Is {cell} one value, or several?", "{cell} 是一个值，还是几个值？", cell=quoted(value)), say(
+    cause = say("Is {cell} one value, or several?", "{cell} 是一个值，还是几个值？", cell=quoted(value))
+    return cause, say(
         'For several, add `separator: "{mark}"`; for one, `separator: tab`.',
         '若是几个值，请加上 `separator: "{mark}"`；若是一个，请加上 `separator: tab`。',
         mark=re.findall("[,，、;；]", value)[0],
@@ -127,6 +123,7 @@ def cell_values(cell: list[str] | str, separator: str) -> Sequence[str]:
 def item_of(
     column: str, value: str, edges: Sequence[Fraction] | None, figure: Callable[[str], str | None] = str
 ) -> str | None:
+    """The item `column=value`, or with `edges` that of the value's bin; None if it is in no bin."""
     if edges is None:
         return f"{column}={value}"
     number = read_number(figure(value) or "")

@@ -8,12 +8,12 @@ from functools import cached_property, partial
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem
 from nnstep.core.text import Phrase, say
-from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.slips import SLIPS
-from nnstep.subjects.itemsets.tutor.reading import topic_of
+from nnstep.subjects.itemsets.tutor.reading import read_list_id
 from nnstep.terms.names import split_id
 from nnstep.terms.term import Quantity, Term, quantities
 from nnstep.tutor.entries import Entry
@@ -32,14 +32,14 @@ class AprioriExercise(Exercise):
     work: AprioriWork
 
     def asks(self, typed: str) -> bool:
-        """Any itemset has a count, but only a candidate's is asked for, and only a frequent one's rules.
+        """Whether the exercise asks for this: a candidate's count, a frequent set's rule, or a level's list.
 
-        A level with no candidates is not asked for either, since a worksheet's spare level is left empty.
+        A level with no candidates is not asked for, since a worksheet's spare level is left empty.
         """
         run = self.work.run
         try:
-            if topic := topic_of(self.work, typed):
-                return not topic.size or bool(run.level(topic.size).candidates)
+            if which := read_list_id(self.work, typed):
+                return not which.size or bool(run.level(which.size).candidates)
             name, bracket, rest = keyboard(split_id(typed)[0]).partition("(")
             if not bracket or name.strip().lower() not in ROLES:
                 return False
@@ -83,19 +83,20 @@ class AprioriExercise(Exercise):
         return ""
 
     @cached_property
-    def methods(self) -> list[tuple[Mistake, Run]]:
-        """Each slip, with the run as it counts and measures."""
+    def slipped_runs(self) -> list[tuple[Mistake, AprioriRun]]:
+        """Each slip, with the run as someone who makes that slip would count and measure it."""
         run = self.work.run
         return [(Mistake(name, slip.what, slip.remedy), run.by_method(slip.method)) for name, slip in SLIPS.items()]
 
     @cached_property
     def _slipped(self) -> list[tuple[Mistake, Graph]]:
-        return [(mistake, Graph(self.index, partial(self._by, run), self.graph)) for mistake, run in self.methods]
+        runs = self.slipped_runs
+        return [(mistake, Graph(self.index, partial(self._definition, run), self.graph)) for mistake, run in runs]
 
     def slips(self, graph: Graph) -> Iterator[tuple[Mistake, Graph]]:
         return iter(self._slipped)
 
-    def _by(self, run: Run, quantity: Quantity) -> list[Term] | None:
+    def _definition(self, run: AprioriRun, quantity: Quantity) -> list[Term] | None:
         """A value's definition under a slip. It reads the same counts, whose ids are unchanged."""
         if quantity.role not in ("count", "confidence", "lift"):
             return None

@@ -9,11 +9,11 @@ from nnstep.catalog import open_document
 from nnstep.core.problem import Fault, Problem, nearest, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.reading.document import Document, fold
-from nnstep.subjects.itemsets.lesson.explain import objection
+from nnstep.subjects.itemsets.lesson.explain import why_rejected
 from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
-from nnstep.subjects.itemsets.tutor.reading import topic_of
+from nnstep.subjects.itemsets.tutor.reading import read_list_id
 from nnstep.terms.names import split_id
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.lookup import Index, meant
@@ -60,8 +60,8 @@ class AprioriExplainer(Explainer):
         try:
             return self._membership(typed)
         except Problem:
-            if topic := topic_of(work, typed):
-                step = work.run.last if topic.kind == "rules" else min(topic.size, len(work.run.levels))
+            if which := read_list_id(work, typed):
+                step = work.run.last if which.kind == "rules" else min(which.size, len(work.run.levels))
                 section = work.step(step) if step else work.closing()[0]
                 return Explanation(self, typed, blocks=section.blocks)
             if not re.match(r"\s*\w+ ?[(（]", typed):
@@ -76,7 +76,7 @@ class AprioriExplainer(Explainer):
         subject = run.items.subject(typed)
         if not isinstance(subject, Rule):
             return Explanation(self, run.items.set(subject), (), work.explain(typed), run.is_frequent(subject))
-        return Explanation(self, run.items.rule(subject), (), work.explain(typed), not objection(run, subject))
+        return Explanation(self, run.items.rule(subject), (), work.explain(typed), not why_rejected(run, subject))
 
 
 class AprioriWhatIf(WhatIf):

@@ -14,13 +14,13 @@ from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.items import ARROW, Items
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
-from nnstep.subjects.itemsets.tutor.following import Topic
+from nnstep.subjects.itemsets.tutor.follow_through import ListId
 from nnstep.terms.names import canonical, split_id
 
-Strays: TypeAlias = dict[str, Fault]
+Unknown: TypeAlias = dict[str, Fault]
 """A list's entries that name nothing in the scenario, each with the reason."""
 
-MOST_ENTRIES, MOST_STRAYS = 20_000, 6
+MOST_ENTRIES, MOST_UNKNOWN = 20_000, 6
 _KINDS = {
     word: kind
     for kind, words in {
@@ -42,11 +42,11 @@ _RULES = say(
 
 
 def named(items: Items, member: Itemset | Rule) -> Maths:
-    """As maths, which no line break splits inside a name."""
+    """An itemset or a rule for printing. It is maths, so that no line is broken inside a name."""
     return items.maths(*member) if isinstance(member, Rule) else Fenced(items.maths(member), "{}")
 
 
-def topic_of(work: AprioriWork, typed: str) -> Topic | None:
+def read_list_id(work: AprioriWork, typed: str) -> ListId | None:
     """What an id such as L2, C3, joined@3 or rules asks for; None if it is no list's."""
     if "(" in typed:
         return None
@@ -59,32 +59,37 @@ def topic_of(work: AprioriWork, typed: str) -> Topic | None:
         cause = say("This scenario derives no rules.", "这个场景不生成规则。")
         raise Problem(Fault(cause, say("Give it a `min_confidence`.", "请在场景中加上 `min_confidence`。")))
     if kind in ("rules", "itemsets") or (kind == "frequent" and not size):
-        return Topic("rules" if kind == "rules" else "itemsets")
+        return ListId("rules" if kind == "rules" else "itemsets")
     if not 0 < size < 100:
         cause = say("{id} names no size.", "{id} 没有指明是几项集。", id=quoted(typed))
         raise Problem(Fault(cause, say("Write, say, C3 or joined@3.", "例如写成 C3 或 joined@3。")))
-    return Topic(kind, size)
+    return ListId(kind, size)
 
 
-def read_itemsets(items: Items, answer: Any, size: int, strays: Strays) -> set[Itemset]:
+def read_itemsets(items: Items, answer: Any, size: int, unknown: Unknown) -> set[Itemset]:
     """From [[A, C], [B, C]], [AC, BC], or text: `{A, C}, {B, C}`, `A, C; B, C` or `AC BC`."""
     if _is_nothing(items, answer):
         return set()
     entries = _split_sets(items, answer, size) if isinstance(answer, str) else _rejoined(_entries(answer))
-    sets = [itemset for _, itemset in _each(items.read, entries, strays)]
+    sets = [itemset for _, itemset in _each(items.read, entries, unknown)]
     if len(sets) == size > 1 and all(len(itemset) == 1 for itemset in sets):
         return {tuple(sorted({item for (item,) in sets}))}  # [A, C] is one pair.
     return {(item,) for itemset in sets for item in itemset} if size == 1 else set(sets)
 
 
-def _each(read: Callable[[Any], Any], entries: list[Any], strays: Strays) -> Iterator[tuple[Any, Any]]:
-    """Each entry with what it names. One that names nothing goes to the strays."""
-    for entry in _limited(entries):
+def _each(read: Callable[[Any], Any], entries: list[Any], unknown: Unknown) -> Iterator[tuple[Any, Any]]:
+    """Each entry with what it names. One that names nothing is put in `unknown`."""
+    if len(entries) > MOST_ENTRIES:
+        most = f"{MOST_ENTRIES:,}"
+        cause = say("This list is over the limit of {n} entries.", "这个列表超过了 {n} 项的上限。", n=most)
+        remedy = say("Compare it with `--export result.csv`.", "请改用 `--export result.csv` 的结果来对照。")
+        raise Problem(Fault(cause, remedy))
+    for entry in entries:
         try:
             yield entry, read(entry)
         except Problem as problem:
-            strays[_as_typed(entry)] = problem.faults[0]
-            if len(strays) == MOST_STRAYS:
+            unknown[_as_typed(entry)] = problem.faults[0]
+            if len(unknown) == MOST_UNKNOWN:
                 return
 
 
@@ -130,7 +135,7 @@ def _only_gaps(rest: str) -> None:
         raise Problem(Fault(say("{word} is in no itemset.", "{word} 不在任何项集中。", word=quoted(word[0])), _SETS))
 
 
-def read_rules(items: Items, answer: Any, strays: Strays) -> set[Rule]:
+def read_rules(items: Items, answer: Any, unknown: Unknown) -> set[Rule]:
     """From a list of texts or of {if, then}; or from one text with semicolons between the rules."""
     if _is_nothing(items, answer):
         return set()
@@ -139,7 +144,7 @@ def read_rules(items: Items, answer: Any, strays: Strays) -> set[Rule]:
         return items.sides(entry["if"], entry["then"]) if isinstance(entry, dict) else items.subject(entry)
 
     rules = set()
-    for entry, subject in _each(read, list(_rule_entries(answer)), strays):
+    for entry, subject in _each(read, list(_rule_entries(answer)), unknown):
         if not isinstance(subject, Rule):
             cause = say(
                 "{text} is not a rule: it has no arrow, or a comma has split a rule in two.",
@@ -171,14 +176,3 @@ def _is_nothing(items: Items, answer: Any) -> bool:
     if isinstance(answer, str):
         return answer not in items.names and keyboard(answer).lower().replace(" ", "") in _NOTHING
     return not answer or answer == [[]]
-
-
-def _limited(entries: list[Any]) -> list[Any]:
-    if len(entries) > MOST_ENTRIES:
-        cause = say(
-            "This list is over the limit of {n} entries.", "这个列表超过了 {n} 项的上限。", n=f"{MOST_ENTRIES:,}"
-        )
-        raise Problem(
-            Fault(cause, say("Compare it with `--export result.csv`.", "请改用 `--export result.csv` 的结果来对照。"))
-        )
-    return entries

@@ -1,4 +1,4 @@
-"""Apriori taken up from a student's own lists and numbers, wherever they have written any."""
+"""Follow-through marking: Apriori continued from a student's own lists and numbers, right or wrong."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from nnstep.core.numbers import Number
 from nnstep.core.problem import Problem
 from nnstep.subjects.itemsets.apriori import join, prune
 from nnstep.subjects.itemsets.baskets import Itemset, without
-from nnstep.subjects.itemsets.lesson.run import Run
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.rules import Rule, splits
 from nnstep.terms.term import Quantity, evaluate
 
@@ -22,8 +22,8 @@ MOST_STATES = 20_000
 """The most sets of leading items that the search visits, which is all of them for 14 items."""
 
 
-class Topic(NamedTuple):
-    """The `joined`, `pruned`, `candidates` or `frequent` of one size; or all `itemsets`; or `rules`."""
+class ListId(NamedTuple):
+    """Which list: the `joined`, `pruned`, `candidates` or `frequent` of one size; or all `itemsets`; or `rules`."""
 
     kind: str
     size: int = 0
@@ -33,23 +33,23 @@ class TooLong(Exception):
     """The lists are longer than anyone works by hand."""
 
 
-class Following:
-    def __init__(self, run: Run, lists: Mapping[Topic, Set[Any]], numbers: Mapping[str, Number]) -> None:
-        """The run's method may be a slip's. `numbers` are the student's that are not right, by id."""
+class FollowThrough:
+    def __init__(self, run: AprioriRun, lists: Mapping[ListId, Set[Any]], numbers: Mapping[str, Number]) -> None:
+        """`numbers` are the student's values that differ from the key, by id. `run` may work by a slip's method."""
         self.run, self.lists, self.numbers = run, lists, numbers
         self._frequent = cache(self._select)
 
-    def gives(self, topic: Topic, answer: Set[Any]) -> bool:
-        """Whether this list follows from those before it."""
-        kind, size = topic
+    def gives(self, which: ListId, answer: Set[Any]) -> bool:
+        """Whether this list follows from the student's earlier lists and numbers."""
+        kind, size = which
         try:
             if kind == "joined" or (kind == "candidates" and not self.run.task.method.prunes):
                 return size > 1 and self._is_join(size, answer)
             if kind == "pruned":
                 return size > 1 and self._is_prune(size, answer)
-            if kind == "candidates":
-                return answer == self._survivors(size)
-            return answer == (self._frequent(size) if size else self._all() if kind == "itemsets" else self._rules())
+            if size:
+                return answer == (self._candidates(size) if kind == "candidates" else self._frequent(size))
+            return answer == (self._itemsets() if kind == "itemsets" else self._rules())
         except TooLong:
             return False
 
@@ -63,19 +63,18 @@ class Following:
         if not self.run.task.method.prunes:
             return not answer
         survivors = self._unpruned(self._join(size), size)
-        if (joined := self.lists.get(Topic("joined", size))) is not None:
+        if (joined := self.lists.get(ListId("joined", size))) is not None:
             return answer == joined - survivors
         return answer.isdisjoint(survivors) and self._is_join(size, answer | survivors)
 
-    def _own(self, topic: Topic, otherwise: Callable[[int], Set[Itemset]]) -> Set[Itemset]:
-        return self.lists[topic] if topic in self.lists else otherwise(topic.size)
+    def _own(self, which: ListId, otherwise: Callable[[int], Set[Itemset]]) -> Set[Itemset]:
+        """The student's own list, if they wrote one; or else the one that follows from what they did write."""
+        return self.lists[which] if which in self.lists else otherwise(which.size)
 
     def _kept(self, size: int) -> Set[Itemset]:
         """The sets that the next level joins. Under reduced support, some are not frequent."""
-        if (
-            len(kept := {*self.run.level(size).carried, *self._own(Topic("frequent", size), self._frequent)})
-            > MOST_SETS
-        ):
+        kept = {*self.run.level(size).carried, *self._own(ListId("frequent", size), self._frequent)}
+        if len(kept) > MOST_SETS:
             raise TooLong
         return kept
 
@@ -89,18 +88,16 @@ class Following:
 
     def _is_allowed(self, itemset: Itemset) -> bool:
         """Whether the hierarchy and its filter let the set be counted."""
-        task = self.run.task
-        return not task.related(itemset) and (
-            task.filter == "none" or itemset not in self.run.level(len(itemset)).skipped
-        )
+        skipped = self.run.task.filter != "none" and itemset in self.run.level(len(itemset)).skipped
+        return not skipped and not self.run.task.related(itemset)
 
-    def _survivors(self, size: int) -> Set[Itemset]:
+    def _candidates(self, size: int) -> Set[Itemset]:
         if size == 1:
             sets: set[Itemset] = {(item,) for item in range(self.run.task.baskets.width)}
         else:
-            sets = self._unpruned(self._own(Topic("joined", size), self._join), size)
-            if (pruned := self.lists.get(Topic("pruned", size))) is not None:
-                sets = set(self.lists.get(Topic("joined", size), sets) - pruned)
+            sets = self._unpruned(self._own(ListId("joined", size), self._join), size)
+            if (pruned := self.lists.get(ListId("pruned", size))) is not None:
+                sets = set(self.lists.get(ListId("joined", size), sets) - pruned)
         if len(sets) > 10 * MOST_SETS:
             raise TooLong
         return set(filter(self._is_allowed, sets))
@@ -108,7 +105,7 @@ class Following:
     def _select(self, size: int) -> Set[Itemset]:
         if size > (self.run.task.max_size or size):
             return set()
-        candidates = self._own(Topic("candidates", size), self._survivors)
+        candidates = self._own(ListId("candidates", size), self._candidates)
         return {itemset for itemset in candidates if self._count(itemset) >= self.run.task.least_for(itemset)}
 
     def _count(self, itemset: Itemset) -> Number:
@@ -124,16 +121,16 @@ class Following:
             return quantity.value
         return evaluate(quantity.definition, self._value)
 
-    def _all(self) -> Set[Itemset]:
+    def _itemsets(self) -> Set[Itemset]:
         found: set[Itemset] = set()
         for size in range(1, LARGEST_SET + 1):
-            found |= self._own(Topic("frequent", size), self._frequent)
-            if not self._kept(size) and not any(topic.size > size for topic in self.lists):
+            found |= self._own(ListId("frequent", size), self._frequent)
+            if not self._kept(size) and not any(which.size > size for which in self.lists):
                 return found
         raise TooLong
 
     def _rules(self) -> Set[Rule]:
-        sets = self._own(Topic("itemsets"), lambda _: self._all())
+        sets = self._own(ListId("itemsets"), lambda _: self._itemsets())
         if any(len(itemset) > LARGEST_SET for itemset in sets) or sum(2 ** len(s) for s in sets) > 50 * MOST_SETS:
             raise TooLong
         offered = (rule for itemset in sets for rule in splits(self.run.task, itemset))
@@ -174,7 +171,9 @@ def is_join(joined: Set[Itemset], sets: Set[Itemset], possible: Set[Itemset]) ->
         return len(last) != 2 or all(without(itemset, item) in sets for item in last) == (itemset in joined)
 
     start = frozenset[int]()
-    waiting, seen = [start] * all(fits(itemset, start) for itemset in possible), {start}
+    if not all(fits(itemset, start) for itemset in possible):
+        return False
+    waiting, seen = [start], {start}
     while waiting and len(seen) < MOST_STATES:
         if len(placed := waiting.pop()) == len(items):
             return True
