@@ -142,7 +142,7 @@ class AprioriRecipe(NewBaskets):
         idle = {"size": keys.records, "rules": not self.task.wants_rules}
         refuse(search.idle_key(key) for key, unused in idle.items() if unused and self.vary.gives(key))
 
-        self.frequent, kept = _frequent(run), len(run.rules)
+        self.frequent, kept = _frequent(run), run.rules_kept
         self.rejects = kept < run.rules_on_offer
         depth = sum(map(bool, self.frequent))
         self.levels: range = self.vary.levels or range(depth, depth + 1)

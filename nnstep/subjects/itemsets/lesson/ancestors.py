@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, islice, product
+from typing import NamedTuple
 
 from nnstep.core.text import join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
@@ -22,8 +22,7 @@ ABOUT = Fraction(11, 10)
 MOST_TRIED = 64
 
 
-@dataclass(frozen=True)
-class Expectation:
+class Expectation(NamedTuple):
     rule: Rule
     ancestor: Rule
     expected: Quantity

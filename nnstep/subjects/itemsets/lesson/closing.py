@@ -75,7 +75,7 @@ def _rules(run: AprioriRun, whole: bool) -> Iterator[Block]:
         note = say("For rules as well, give `min_confidence`.", "若还要生成关联规则，请给出 `min_confidence`。")
         yield Note(note, "muted", reveals=True)
         return
-    if not (total := len(run.rules)):
+    if not (total := run.rules_kept):
         yield Note(say("No rule is kept.", "没有强规则。"), reveals=True)
         return
     rules = run.best(min(run.keys.top, MOST_ROWS) if run.keys.top else run.rows_to_show(total, whole))
@@ -87,16 +87,11 @@ def _rules(run: AprioriRun, whole: bool) -> Iterator[Block]:
         kind = [join(labels)] if labels else []
         rows.append(Row([run.items.rule(rule), *figures, *kind], about=run.items.about(rule)))
     columns = [words.RULE, *(Column(words.HEADINGS[name], "number") for name in names), _KIND]
-    title = say(
-        "{rules}, by {name}",
-        "{rules}，按{name}排序",
-        rules=words.rules(total),
-        name=words.measure_name(run.keys.sort_by),
-    )
+    by = words.measure_name(run.keys.sort_by)
+    title = say("{rules}, by {name}", "{rules}，按{name}排序", rules=words.rules(total), name=by)
     yield Table(columns[: len(rows[0].cells)], rows, title, reveals=True)
-    yield from words.left_out(
-        len(rules), total, "" if len(rules) >= MOST_ROWS else f"--set top={min(total, 5 * len(rules))}"
-    )
+    more = f"--set top={min(total, 5 * len(rules))}" if len(rules) < MOST_ROWS else ""
+    yield from words.left_out(len(rules), total, more)
 
 
 def _focus(run: AprioriRun, whole: bool) -> Iterator[Block]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Note
+from nnstep.page.figures import Tone
 from nnstep.page.working import working_table
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.ancestors import expectations_blocks
@@ -24,20 +25,18 @@ def explain_itemset(run: AprioriRun, itemset: Itemset) -> Iterator[Block]:
     while subset := _missing_subset(run, chain[-1]):
         chain.append(subset)
     for each in chain:
-        yield Note(
-            _what_became_of(run, each), "right" if run.is_frequent(each) else "wrong" if each == itemset else "plain"
-        )
+        tone: Tone = "right" if run.is_frequent(each) else "wrong" if each == itemset else "plain"
+        yield Note(_what_became_of(run, each), tone)
     yield count_table(run, chain)
 
 
 def _why_excluded(run: AprioriRun, itemset: Itemset) -> Phrase:
     """A setting that keeps the set out, whatever its count; nothing, if none does."""
     if not run.task.may_mix(itemset):
-        return why_related(run, itemset) or say(
-            "its items are on different levels (levels: same)", "它的项不在同一层（levels: same）"
-        )
-    if len(itemset) > (run.task.max_size or len(itemset)):
-        return say("it has more items than max_size, {n}", "它的项数超过了 max_size（{n}）", n=run.task.max_size or 0)
+        mixed = say("its items are on different levels (levels: same)", "它的项不在同一层（levels: same）")
+        return why_related(run, itemset) or mixed
+    if (most := run.task.max_size) and len(itemset) > most:
+        return say("it has more items than max_size, {n}", "它的项数超过了 max_size（{n}）", n=most)
     return why_related(run, itemset)
 
 

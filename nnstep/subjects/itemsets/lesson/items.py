@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import cast
+from typing import Any, cast
 
 from nnstep.core.maths import Maths, Word, between, chain
 from nnstep.core.numbers import keyboard
@@ -44,6 +44,12 @@ class Items:
 
     def typed(self, itemset: Iterable[int]) -> list[str]:
         return [self.names[item] for item in itemset]
+
+    def as_data(self, subject: Itemset | Rule) -> Any:
+        """An itemset or a rule as JSON has it."""
+        if isinstance(subject, Rule):
+            return {"if": self.typed(subject.left), "then": self.typed(subject.right)}
+        return self.typed(subject)
 
     def about(self, subject: Itemset | Rule) -> str:
         """The itemset or rule in the names as typed, which `subject` reads back."""

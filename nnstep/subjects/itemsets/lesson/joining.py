@@ -46,13 +46,11 @@ def how_to_prune(size: int) -> Phrase:
 def join_blocks(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
     yield how_to_join(run, level.size)
     if run.level(level.size - 1).carried:
-        yield Note(
-            say("The sets kept for a deeper item take part too.", "为更深层的项而保留的项集也参加连接。"), reveals=True
-        )
+        note = say("The sets kept for a deeper item take part too.", "为更深层的项而保留的项集也参加连接。")
+        yield Note(note, reveals=True)
     if not level.joined:
-        yield Note(
-            say("There are no such two, so nothing is joined.", "找不到这样的两个，连接不出任何项集。"), reveals=True
-        )
+        note = say("There are no such two, so nothing is joined.", "找不到这样的两个，连接不出任何项集。")
+        yield Note(note, reveals=True)
         return
     if level.size > 2 and run.task.method.prunes:
         yield Note(how_to_prune(level.size))
@@ -60,11 +58,11 @@ def join_blocks(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
         nothing = say("Nothing is pruned.", "没有项集被剪枝。")
         yield Note(how_to_prune(2) if level.related else nothing, reveals=level.size == 2)
     listed = level.related if level.size == 2 else level.joined
-    room = run.rows_to_show(len(listed), whole)
-    if listed and (whole or room == len(listed)):  # The first few rows of a long table would tell nothing.
+    shown = run.rows_to_show(len(listed), whole)
+    if listed and (whole or shown == len(listed)):  # The first few rows of a long table would tell nothing.
         columns = [Column(say("Joined from", "连接自"), "label"), Column(say("Gives", "得到"), "label"), words.VERDICT]
-        yield Table(columns, [_joined(run, level, itemset) for itemset in islice(listed, room)], reveals=True)
-    if room < len(listed):
+        yield Table(columns, [_joined(run, level, itemset) for itemset in islice(listed, shown)], reveals=True)
+    if shown < len(listed):
         note = say(
             "The join gives {sets}, and the prune drops {n}.",
             "连接得到 {sets}，剪枝删去其中 {n} 个。",

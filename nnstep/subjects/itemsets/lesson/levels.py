@@ -49,10 +49,8 @@ def commonest(level: Level, most: int) -> list[Itemset]:
 def _count(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
     if counted := len(level.candidates):
         shown = commonest(level, run.rows_to_show(counted, whole))
-        title = (
-            COUNTING if len(shown) == counted else say("The candidates with the highest counts", "计数最高的候选项集")
-        )
-        yield count_table(run, shown, title, reveals=level.size > 1)
+        highest = say("The candidates with the highest counts", "计数最高的候选项集")
+        yield count_table(run, shown, COUNTING if len(shown) == counted else highest, reveals=level.size > 1)
         yield from words.left_out(len(shown), counted, "" if whole else f"--steps {level.size}")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterator
 from fractions import Fraction
+from functools import cache
 from heapq import merge
 from itertools import islice, pairwise
 from typing import Any
@@ -17,7 +18,7 @@ from nnstep.subjects.itemsets.measures import Counts
 from nnstep.subjects.itemsets.rules import Rule
 
 MOST_LISTED = 5000
-"""Of a level's joined, pruned or skipped sets, in its step of the JSON trace."""
+"""The JSON trace lists up to so many of a level's joined, pruned, skipped or carried sets."""
 
 LABELS = {
     "same-level": say("same-level", "同层"),
@@ -51,9 +52,10 @@ def dimension(run: AprioriRun, item: int) -> str:
 
 
 def _itemsets(run: AprioriRun) -> Iterator[tuple[Itemset, dict[str, Any]]]:
+    support = cache(lambda count: run.task.method.measure("support", Counts(count, None, None, run.task.baskets.total)))
     for level in run.levels:
         for itemset, count in level.frequent.items():
-            facts = {"count": count, "support": count / run.task.baskets.total}
+            facts = {"count": count, "support": support(count)}
             yield itemset, facts | {name: itemset in marked for name, marked in run.marks.items()}
 
 
@@ -80,7 +82,7 @@ def companions(run: AprioriRun, focus: int) -> list[tuple[Itemset, int, Fraction
 
 def result(run: AprioriRun) -> dict[str, Any]:
     typed = run.items.typed
-    rules = [{"if": typed(rule.left), "then": typed(rule.right)} | facts for rule, facts in _rules(run)]
+    rules = [run.items.as_data(rule) | facts for rule, facts in _rules(run)]
     for rule in rules if "conviction" in run.keys.further else ():
         if rule["conviction"] == math.inf:
             rule["conviction"] = "inf"  # JSON has no infinity.

@@ -88,9 +88,8 @@ def _blocks(run: AprioriRun, whole: bool) -> Iterator[Block]:
         return
     rules = rules_to_show(run, run.rows_to_show(number, whole))
     if rules:
-        best = say(
-            "The kept rules with the highest {name}", "{name}最高的强规则", name=words.measure_name(run.keys.sort_by)
-        )
+        by = words.measure_name(run.keys.sort_by)
+        best = say("The kept rules with the highest {name}", "{name}最高的强规则", name=by)
         yield rule_table(run, rules, best if len(rules) < number else "")
     if len(rules) < number:
         yield from words.left_out(len(rules), kept, "" if whole else f"--steps {run.last}")

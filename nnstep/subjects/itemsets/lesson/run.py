@@ -108,10 +108,9 @@ class AprioriRun(Mined):
                 if name == "conviction" and self.count(rule.left).value:  # The rule is never wrong.
                     return Constant(math.inf)
                 cause = say("No basket holds one side of this rule.", "这条规则有一侧没有出现在任何事务中。")
+                word = MEASURE_NAMES[name]
                 remedy = say(
-                    "Its {name} is undefined; ask for a count.",
-                    "它的{name}没有定义；可以查看计数。",
-                    name=MEASURE_NAMES[name],
+                    "Its {name} is undefined; ask for a count.", "它的{name}没有定义；可以查看计数。", name=word
                 )
                 raise Problem(Fault(cause, remedy)) from None
 
@@ -123,6 +122,7 @@ class AprioriRun(Mined):
             term = define()
             step = len(sides[0]) if len(sides) == 1 else len(self.levels) + 1
             made = Quantity(symbol(role, self.items.maths(*sides)), term.value, role, step, definition=term)
+            made.whole = role == "count"
             made.name = f"{role}({' => '.join(','.join(self.items.typed(side)) for side in sides)})"
             self._made[role, sides], self.sides[made] = made, sides
         return self._made[role, sides]

@@ -94,7 +94,7 @@ class AprioriWorksheet(Worksheet):
 
     def _count(self, item: int) -> Quantity:
         """An item's count without its formula, which would name the baskets that hold it."""
-        count = Quantity(symbol("count", self.run.items.maths((item,))), 0, "count", 1)
+        count = Quantity(symbol("count", self.run.items.maths((item,))), 0, "count", 1, whole=True)
         count.name = self.run.count((item,)).name
         return count
 

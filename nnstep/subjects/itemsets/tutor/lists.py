@@ -13,13 +13,13 @@ from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
-from nnstep.subjects.itemsets.lesson.words import equation, measure_name, some
+from nnstep.subjects.itemsets.lesson.words import equation, measure_name
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
 from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough, ListId
-from nnstep.subjects.itemsets.tutor.reading import Unknown, named, read_itemsets, read_list_id, read_rules
+from nnstep.subjects.itemsets.tutor.reading import Unknown, listed, named, read_itemsets, read_list_id, read_rules
 from nnstep.tutor.attempt import Attempt
 from nnstep.tutor.marker import Marker
 from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Mark, Order
@@ -68,8 +68,7 @@ class AprioriMarker(Marker):
         has_erred, left_much_out = bool(numbers), False
         for typed, which, members, unknown in sorted(listings, key=lambda listing: _order(run, listing.which)):
             key, earlier = _key(run, which), {other: sets for other, sets in written.items() if other != which}
-            data = (_data(run, members), _data(run, key), _listed(run, members), _listed(run, key))
-            mark, reasons = Mark(typed, "right", *data, _order(run, which)), _differences(run, which, members, key)
+            mark, reasons = _right_mark(run, typed, which, members, key), _differences(run, which, members, key)
             any_order = which.kind in ("joined", "pruned")  # The student may have ordered the items otherwise.
             if members or not unknown:
                 written[which] = members
@@ -91,6 +90,12 @@ class AprioriMarker(Marker):
                     left_much_out = True
                 notes = [*reasons] if mistakes else [*reasons, UNEXPLAINED]
                 yield replace(mark, verdict="wrong", mistakes=mistakes, notes=notes)
+
+
+def _right_mark(run: AprioriRun, typed: str, which: ListId, members: Set[Any], key: Set[Any]) -> Mark:
+    given, expected = ([run.items.as_data(member) for member in _sorted(each)] for each in (members, key))
+    answer, right = (listed(run.items, _sorted(each), SHOWN) for each in (members, key))
+    return Mark(typed, "right", given, expected, answer, right, _order(run, which))
 
 
 def _is_miscounted(attempt: Attempt, order: Order) -> bool:
@@ -129,19 +134,6 @@ def _sorted(members: Set[Any]) -> list[Any]:
     return sorted(members, key=lambda member: (len(member), member))
 
 
-def _data(run: AprioriRun, members: Set[Any]) -> list[Any]:
-    typed = run.items.typed
-    return [
-        {"if": typed(member.left), "then": typed(member.right)} if isinstance(member, Rule) else typed(member)
-        for member in _sorted(members)
-    ]
-
-
-def _listed(run: AprioriRun, members: Set[Any]) -> Phrase:
-    separator = "; " if any(isinstance(member, Rule) for member in members) else ", "
-    return some([named(run.items, member) for member in _sorted(members)[: SHOWN + 1]], SHOWN, separator)
-
-
 def _differences(run: AprioriRun, which: ListId, members: Set[Any], key: Set[Any]) -> Iterator[Phrase]:
     for template, differing in (
         (say("{it} is missing: {why}.", "漏掉了 {it}：{why}。"), key - members),
@@ -170,8 +162,8 @@ def _reason(run: AprioriRun, which: ListId, member: Any) -> Phrase:
     if which.kind in ("frequent", "itemsets") or len(member) == 1:
         count, least = int(run.count(member).value), run.task.least_for(member)
         sign = "≥" if count >= least else "<"
-        fields: dict[str, Phrase] = {"n": Numeral(str(count)), "sign": sign, "least": least}
-        return say("its count is {n} {sign} {least}", "它的计数 {n} {sign} {least}", **fields)
+        n = Numeral(str(count))
+        return say("its count is {n} {sign} {least}", "它的计数 {n} {sign} {least}", n=n, sign=sign, least=least)
     if which.kind == "joined":
         if member in level.joined:
             return say("in the lesson's item order it is joined", "按讲解中项的顺序，连接会得到它")

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Section
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
-from nnstep.subjects.itemsets.lesson.words import frequent_of, list_names, some
+from nnstep.subjects.itemsets.lesson.words import frequent_of, list_names
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
-from nnstep.subjects.itemsets.tutor.reading import named
+from nnstep.subjects.itemsets.tutor.reading import listed
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity
 from nnstep.tutor.questions import Question, Questions
@@ -63,19 +63,15 @@ class AprioriQuestions(Questions):
 
 def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:
     """A step's lists by id, as a student would write them."""
-    return {name: _listed(work, name, members) for name, members in _members(work, step).items()}
+    return {name: listed(work.run.items, members, len(members)) for name, members in _members(work, step).items()}
 
 
-def _listed(work: AprioriWork, name: str, members: Collection[Any]) -> Phrase:
-    return some([named(work.run.items, member) for member in members], len(members), "; " if name == "rules" else ", ")
-
-
-def _members(work: AprioriWork, step: int) -> dict[str, Collection[Any]]:
-    run = work.run
-    if step > len(run.levels):
-        return {"rules": run.best()}
-    candidates = {f"C{step}": run.level(step).candidates} if step > 1 else {}
-    return {**candidates, f"L{step}": run.level(step).frequent}
+def _members(work: AprioriWork, step: int) -> dict[str, list[Any]]:
+    if step > len(work.run.levels):
+        return {"rules": work.run.best()}
+    level = work.run.level(step)
+    frequent = {f"L{step}": list(level.frequent)}
+    return frequent if step == 1 else {f"C{step}": list(level.candidates), **frequent}
 
 
 def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
@@ -100,5 +96,5 @@ def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
                 l=frequent_of(step - 1),
             )
         number = say("There are {n}.", "共有 {n} 个。", n=len(members))
-        solution = join((prompt, _listed(work, name, members)), say(": ", "："))
+        solution = join((prompt, listed(work.run.items, members, len(members))), say(": ", "："))
         yield Question(name, prompt, work.roles[topic], [hint, number], solution)

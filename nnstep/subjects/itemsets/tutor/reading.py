@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from nnstep.core.maths import Fenced, Maths
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted
-from nnstep.core.text import say
+from nnstep.core.text import Phrase, say
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.items import ARROW, Items
+from nnstep.subjects.itemsets.lesson.words import some
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.follow_through import ListId
@@ -44,6 +45,12 @@ _RULES = say(
 def named(items: Items, member: Itemset | Rule) -> Maths:
     """An itemset or a rule for printing. It is maths, so that no line is broken inside a name."""
     return items.maths(*member) if isinstance(member, Rule) else Fenced(items.maths(member), "{}")
+
+
+def listed(items: Items, members: Sequence[Itemset | Rule], most: int) -> Phrase:
+    """The first of these itemsets or rules, as a student would write them."""
+    separator = "; " if members and isinstance(members[0], Rule) else ", "
+    return some([named(items, member) for member in members[: most + 1]], most, separator)
 
 
 def read_list_id(work: AprioriWork, typed: str) -> ListId | None:
