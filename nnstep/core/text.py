@@ -134,6 +134,7 @@ def _linear(maths: Maths, language: Language) -> str:
             return _linear(base, language) + ("²" if power == "2" else "^" + power)
         case Array(rows):
             return "[" + "; ".join(", ".join(_linear(cell, language) for cell in row) for row in rows) + "]"
+    raise TypeError(f"A field must be words or maths, and not a {type(maths).__name__}. See Board.written.")
 
 
 def is_negation(parts: tuple[Maths, ...], index: int) -> bool:

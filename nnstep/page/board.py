@@ -138,15 +138,17 @@ class Board:
         """A sentence about the answers. A worksheet leaves it out."""
         self.parts[-1].contents.append(Note(text, reveals=True))
 
-    def show(self, name: str | Symbol, values: Grid) -> None:
-        """A vector or a matrix of answers as a whole. A worksheet leaves it out."""
+    def show(self, name: str | Symbol, values: Grid | Term) -> None:
+        """An answer: a number, or a vector or a matrix as a whole. A worksheet leaves it out."""
         self.parts[-1].contents.append(Equation(chain(_symbol(name), "=", self.written(values)), reveals=True))
 
     def draw(self, figure: Figure) -> None:
         self.parts[-1].contents.append(figure)
 
-    def written(self, values: Grid) -> Maths:
-        """A column's numbers as (1, 2), and any other grid's as a matrix."""
+    def written(self, values: Grid | Term) -> Maths:
+        """For a field of a remark: a term as its number, a column as (1, 2), and any other grid as a matrix."""
+        if isinstance(values, Term):
+            return as_numerals([[values]], 0, self.digits)
         rows = [[values.at(i, j) for j in range(values.shape[1])] for i in range(values.shape[0])]
         return as_numerals(rows, 1 if values.shape[1] == 1 else 2, self.digits)
 

@@ -41,7 +41,7 @@ class HandWork(Work, Generic[K]):
     conditions: ClassVar[Mapping[str, Phrase]] = {}
     """What makes a variant fit to set, by the names that `Board.prefer` takes."""
     outcome: ClassVar[Sequence[str]] = ()
-    """The roles whose latest values stand for a step under `--detail table`. Default: the last role."""
+    """The roles whose latest values stand for a step under `--detail table`. Default: each step's last."""
     keys: K
 
     @abstractmethod
@@ -67,7 +67,8 @@ class HandWork(Work, Generic[K]):
             name = each(choice(*self.slips), [("slip", keys.slip)])[0]
             slip = self.slips[name]
             self.notices = [slip_notice(name, join((slip.what, slip.remedy), SPACE))]
-        pins = {self._pinned(typed): value for typed, value in keys.pin.items()}
+        self._pins = {typed: self._pinned(typed) for typed in keys.pin}
+        pins = {place: keys.pin[typed] for typed, place in self._pins.items()}
         self.board = Board(self.digits, self.roles, self.conditions, places, pins, slip and slip.rewrite, for_worksheet)
         self._result = self.work_out(self.board)
         self._parts = {part.step: part for part in self.board.parts}
@@ -91,15 +92,19 @@ class HandWork(Work, Generic[K]):
         roles = each(choice(*self.roles), (("round", role) for role in places))
         return dict(zip(roles, places.values(), strict=True))
 
-    @staticmethod
-    def _pinned(typed: str) -> tuple[str, Step]:
+    def _pinned(self, typed: str) -> tuple[str, Step]:
+        """A pin's name and step. It needs no step if only one has that name."""
         name, step = split_id(typed)
-        return canonical(name), step or 1
+        if step is not None:
+            return canonical(name), step
+        self.work_out(trial := Board(self.digits, self.roles, self.conditions, {}, {}, for_worksheet=True))
+        steps = [part.step for part in trial.parts if canonical(name) in (canonical(v.name) for v in part.values)]
+        return canonical(name), steps[0] if len(steps) == 1 else 0
 
     def _idle_pins(self) -> Iterator[Fault]:
         values = [value for part in self.board.parts for value in part.values]
-        used = {self._pinned(value.id) for value in values if value.pinned}
-        for typed in (typed for typed in self.keys.pin if self._pinned(typed) not in used):
+        used = {(canonical(value.name), value.step) for value in values if value.pinned}
+        for typed in (typed for typed, place in self._pins.items() if place not in used):
             cause = say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))
             yield Fault(cause, suggestion(typed, [value.id for value in values]), ("pin", typed))
 
@@ -168,8 +173,8 @@ class HandWork(Work, Generic[K]):
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         def outcome(step: int) -> Phrase:
-            roles = self.outcome or [*self.roles][-1:]
-            latest = {(v.role, v.at): v for v in self.values(step) if v.role in roles}.values()
+            roles = self.outcome or [value.role for value in self.values(step)[-1:]]
+            latest = {(v.name.partition("(")[0]): v for v in self.values(step) if v.role in roles}.values()
             in_order = sorted(latest, key=lambda value: roles.index(value.role))
             return first_few([chain(v.symbol, "=", Numeral(shown(v, self.digits))) for v in in_order], 24)
 

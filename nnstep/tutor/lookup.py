@@ -153,7 +153,9 @@ class Index:
     def _unknown(self, name: str, step: Step | None) -> Fault:
         typed = name if step is None else f"{name}@{step}"
         cause = say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))
-        here = self.at(self.first_step if step is None else step).values()
+        short = step is None and self.work.reach(SEARCHED + 1) <= SEARCHED
+        steps = range(1, self.work.reach(SEARCHED) + 1) if short else [self.first_step if step is None else step]
+        here = [value for each in steps for value in self.at(each).values()]
         names = {canonical(value.name): value.name for value in here}
         if step == "final":  # The whole results come first, and the samples are none of them.
             results = {canonical(value.name): value.name for value in here if not value.given}

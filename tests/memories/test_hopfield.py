@@ -96,3 +96,8 @@ def test_a_sum_that_comes_to_zero_is_carried(tmp_path):
     # With w13 = −2, net1 = −2×1 + (−2)×(−1) = 0, and the unit keeps its −1.
     found = marks(tmp_path, {"w13": -2, "net1(1)": 0, "s1(1)": -1})
     assert [verdict for verdict, _ in found] == ["wrong", "carried", "carried"]
+
+
+def test_a_name_that_one_step_has_needs_no_step():
+    assert values(trace("hopfield", "pin={net1(1): -1}"))["s1(1)@2"]["value"] == -1
+    assert "Did you mean `net2(1)`" in command("why", "hopfield", "nett2(1)").err
