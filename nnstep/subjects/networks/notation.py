@@ -74,6 +74,18 @@ class Names:
 
     def of(self, slot: str, layer: int, row: int, column: int = 0) -> Symbol:
         """The name of a cell. `column` counts only for parameters."""
+        if type(row) is not int or type(column) is not int:  # An index that prints as a letter equals its number.
+            return self._name(slot, layer, row, column)
+        key = slot, layer, row, column
+        if key not in self._known:
+            self._known[key] = self._name(slot, layer, row, column)
+        return self._known[key]
+
+    @cached_property
+    def _known(self) -> dict[tuple[str, int, int, int], Symbol]:
+        return {}
+
+    def _name(self, slot: str, layer: int, row: int, column: int) -> Symbol:
         if "_" in slot:  # One of an optimiser's values, such as `weight_change`.
             parameter, what = slot.split("_")
             name = self.of(parameter, layer, row, column)

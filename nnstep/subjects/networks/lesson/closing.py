@@ -13,7 +13,7 @@ from nnstep.core.text import Phrase, counted, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson import remarks
-from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
 from nnstep.subjects.networks.lesson.plots import final_boundary, loss_curve
 from nnstep.subjects.networks.lesson.printer import equals, vector
 from nnstep.subjects.networks.lesson.scores import classes_of, score_blocks
@@ -25,7 +25,7 @@ from nnstep.subjects.networks.lesson.weights import weight_tables
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.term import Quantity
 
-MOST_SAMPLES, MOST_EPOCHS, MOST_TERMS, MOST_PREDICTIONS = 16, 12, 8, 8
+MOST_EPOCHS, MOST_TERMS, MOST_PREDICTIONS = 12, 8, 8
 RESULT, PREDICTIONS = say("Result", "结果"), say("Predictions", "预测")
 VERIFICATION, AGAIN = say("Verification", "检验"), say("With the new weights", "用新权值再算一遍")
 
@@ -40,18 +40,9 @@ def closing(context: Context, *, whole: bool) -> list[Section]:
     return sections
 
 
-def final_pass(context: Context) -> Tracer | None:
-    """The samples run through the final weights, where they are few enough to work by hand."""
-    samples = context.model.samples
-    if len(samples) > MOST_SAMPLES or not context.network.learns or context.overflows:
-        return None
-    labels = [str(index + 1) if len(samples) > 1 else "" for index in context.model.samples.indices]
-    return context.run.trace_forward(context.run.last, samples, context.model.samples.indices, labels)
-
-
 def final_values(context: Context) -> Iterator[Quantity]:
     """The final weights, and what is worked out with them."""
-    end, passes = context.run.last, [final_pass(context), context.predicted]
+    end, passes = context.run.last, [context.final_pass, context.predicted]
     carried = Tracer(context.model, end.state, context.model.samples, (0,), end.step, end.backend.numbers).state
     grids = (grid for (slot, _), grid in carried.items() if slot in (*PARAMETERS, "alpha"))
     cells = (grid.cell(*place) for grid in grids for place in np.ndindex(grid.shape))
@@ -63,7 +54,7 @@ def final_values(context: Context) -> Iterator[Quantity]:
 def pass_again(context: Context) -> Iterator[Block]:
     """After a single update on a single sample, the working that shows what it gained."""
     single = context.run.last.step - context.model.first_step == 1 == len(context.model.samples)
-    if single and context.model.reports_loss and (tracer := final_pass(context)):
+    if single and context.model.reports_loss and (tracer := context.final_pass):
         yield context.show.table(forward_values(context, tracer, 0))
 
 

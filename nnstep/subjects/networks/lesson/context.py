@@ -15,6 +15,8 @@ from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
 
+MOST_SAMPLES = 16
+"""More samples than this are not listed one by one."""
 REMEMBERED = 600
 """The parameter × steps whose working is kept, which covers an exercise done by hand."""
 
@@ -69,6 +71,15 @@ class Context:
     def overflows(self) -> bool:
         """Whether some value is too large to hold when the samples are run through the final weights."""
         return not np.isfinite(self.outputs).all()
+
+    @cached_property
+    def final_pass(self) -> Tracer | None:
+        """The samples run through the final weights, where they are few enough to work by hand."""
+        samples = self.model.samples
+        if len(samples) > MOST_SAMPLES or not self.network.learns or self.overflows:
+            return None
+        labels = [str(index + 1) if len(samples) > 1 else "" for index in samples.indices]
+        return self.run.trace_forward(self.run.last, samples, samples.indices, labels)
 
     @cached_property
     def predicted(self) -> Tracer | None:

@@ -11,7 +11,7 @@ from nnstep.core.text import SPACE, Phrase, counted, first_few, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink
-from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
 from nnstep.subjects.networks.lesson.printer import GAP, equals, vector
 from nnstep.subjects.networks.lesson.sketch import sketch
 from nnstep.subjects.networks.lesson.weights import weight_tables
@@ -19,7 +19,7 @@ from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.spell import formula
 from nnstep.terms.term import Quantity, quantities
 
-MOST_SAMPLES, FIRST_SAMPLES, MOST_GRAM = 16, 6, 10
+FIRST_SAMPLES, MOST_GRAM = 6, 10
 
 
 def settings(context: Context) -> list[Phrase]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,13 +18,13 @@ from nnstep.page.worksheet import Worksheet, blank_table, with_spare_rows
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.fast import Arrays
 from nnstep.subjects.networks.lesson import closing, opening
-from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
 from nnstep.subjects.networks.lesson.printer import GAP, Printer
 from nnstep.subjects.networks.lesson.steps import step_heading, worked_blocks
 from nnstep.subjects.networks.lesson.summary import worked_columns
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
 from nnstep.subjects.networks.training.run import Training
-from nnstep.subjects.networks.training.tracer import Numbers, Tracer
+from nnstep.subjects.networks.training.tracer import Deferred, Numbers, Tracer
 from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
 from nnstep.terms.names import canonical
@@ -98,7 +99,7 @@ class NetworkWorksheet(Worksheet):
 
     def __init__(self, work: Work, context: Context, steps: int) -> None:
         super().__init__(work)
-        self._work = work
+        self._work, self._listed = work, lru_cache(2)(lambda step: list(self._traced(step)))
         plan, first = context.model.plan, context.model.first_step
         most = END if plan.on_change == "repeat" and plan.epochs else plan.epochs * len(plan.order)
         sure = most
@@ -166,7 +167,7 @@ class NetworkWorksheet(Worksheet):
         sections = [Section(closing.AGAIN, list(closing.pass_again(context)))]
         if plan.verifies:
             worked = [Column(context.names.whole(slot, 1), "working") for slot in ("net", "output")]
-            samples = [index + 1 for index in plan.training[: None if whole else closing.MOST_SAMPLES]]
+            samples = [index + 1 for index in plan.training[: None if whole else MOST_SAMPLES]]
             sections = [Section(closing.VERIFICATION, [blank_table([Column(_SAMPLE, "label"), *worked], samples)])]
         result: list[Block] = list(closing.outputs_table(context))
         if context.names.one_layer:
@@ -181,7 +182,19 @@ class NetworkWorksheet(Worksheet):
     def each_value(self, step: Step) -> Iterator[Quantity]:
         if step == "final":
             return closing.final_values(self.context)
-        values = self.context.replay(step).tracer.values(step)
-        if self._is_unplanned(step) and isinstance(self.context.network, DualPerceptron):
-            return (replace(value, definition=None) for value in values if value.role != "gram")
-        return values
+        context, first_spare = self.context, self._last_sure + 1
+        if isinstance(context.network, DualPerceptron):  # Its formulas name the sample, which may not be known.
+            if self._is_unplanned(step):
+                return (replace(value, definition=None) for value in self._traced(step) if value.role != "gram")
+        elif step > first_spare and context.model.plan.verifies and not context.model.pins:
+            return (self._again(value, place, step) for place, value in enumerate(self._listed(first_spare)))
+        return self._traced(step)
+
+    def _traced(self, step: int) -> Iterator[Quantity]:
+        return self.context.replay(step).tracer.values(step)
+
+    def _again(self, value: Quantity, place: int, step: int) -> Quantity:
+        """A perceptron's steps all have the same names, so a spare one is traced only if its formulas are wanted."""
+        again = Deferred.of(value, value.value, step, lambda: self._listed(step)[place].definition)
+        again.name = value.name
+        return again

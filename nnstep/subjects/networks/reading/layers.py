@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
 from typing import Any
 
@@ -203,15 +203,12 @@ def starting_state(specs: Sequence[Spec], layers: Sequence[Layer], seed: int | N
         )
         reject(cause, say("Use fewer units.", "请减少单元数。"), "layers")
     state, draw = State(), Random(seed).random
-    hundredths = [Fraction(k, 100) for k in range(-200, 201)] if seed is not None else []
+    hundredths = cache(lambda count: Fraction(count, 100))
     for spec, layer in zip(specs, layers, strict=True):
         rows: Any = [[weight or Fraction(0) for weight in row] for row in spec.weights]
         if not rows and seed is not None:  # Glorot's range, to two decimals.
             most = max(1, round(100 * math.sqrt(6 / (layer.size + layer.width))))
-            rows = [
-                [hundredths[200 + round(most * (2 * draw() - 1))] for _ in range(layer.width)]
-                for _ in range(layer.size)
-            ]
+            rows = [[hundredths(round(most * (2 * draw() - 1))) for _ in range(layer.width)] for _ in range(layer.size)]
         state["weight", layer.number] = np.array(rows, object) if rows else zeros(layer.size, layer.width)
         for slot, name in (("offset", spec.offset), ("distortion", "distortion")):
             if name and (values := spec.per_unit(name)):

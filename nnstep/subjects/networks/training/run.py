@@ -86,9 +86,11 @@ class Training:
         return position
 
     def after(self, position: Position) -> Position:
-        """The position one update on."""
-        self._recent.append(following := self._advance(position, 0))
-        return self.last if following.step == self.last.step else following
+        """The position one update on. The update is done again only if that position is no longer known."""
+        step = position.step + len(position.batch)
+        if (following := next((known for known in (self.last, *self._recent) if known.step == step), None)) is None:
+            self._recent.append(following := self._advance(position, 0))
+        return following
 
     def trace(self, position: Position, numbers: Numbers | None = None) -> Tracer:
         """The next update, with every value named."""

@@ -41,20 +41,20 @@ class Undefined(ArithmeticError):
         self.quantity, self.sample = quantity, sample
 
 
-class _Deferred(Quantity):
+class Deferred(Quantity):
     """A quantity whose definition is built when it is asked for, so that a long sequence is no deep recursion."""
 
-    _define: Callable[[], Term]
+    _define: Callable[[], Term | None]
 
     @classmethod
-    def of(cls, named: Quantity, value: float, define: Callable[[], Term]) -> Quantity:
-        quantity = cls(named.symbol, value, named.role, named.step, named.at, dated=named.dated, vector=named.vector)
+    def of(cls, like: Quantity, value: Number, step: Step, define: Callable[[], Term | None]) -> Quantity:
+        quantity = cls(like.symbol, value, like.role, step, like.at, dated=like.dated, vector=like.vector)
         quantity._define = define
         del quantity.definition
         return quantity
 
     @cached_property
-    def definition(self) -> Term:  # type: ignore[override]
+    def definition(self) -> Term | None:  # type: ignore[override]
         return self._define()
 
 
@@ -81,8 +81,9 @@ class Tracer:
     def __post_init__(self) -> None:
         self.state = {slot: self._carried(*slot, matrix) for slot, matrix in self.before.items()}
         last, starts = len(self.model.network.layers), self.model.starts(self.samples, self.indices)
-        indices = np.array([self.indices], float)
-        index = self._leaves(indices, lambda i, j, value: Quantity(Symbol("i"), value, "index", named=False))
+        numbers = [math.nan if self.numbers == "unknown" else float(index) for index in self.indices]
+        cell = cache(lambda _, place: Quantity(Symbol("i"), numbers[place], "index", named=False))
+        index = Grid((1, len(numbers)), cell, np.array([numbers]) if self.numbers == "floats" else None)
         x, d = self._given("given", 0, self.samples.x), self._given("target", last, self.samples.d)
         self.batch = Batch(x, d, index, starts)
         self.noted |= {("given", 0): {0: x}, ("target", last): {0: d}}
@@ -153,7 +154,7 @@ class Tracer:
             place = {"offset": 0, "distortion": width + 1}.get(slot.partition("_")[0], column + 1)
             at: tuple[int, ...] = (layer, row + 1, place)
         else:
-            symbol, at = names.of(slot, layer, row, self.indices[column]), (layer, row + 1)
+            symbol, at = names.of(slot, layer, row, self.indices[column] if slot == "gram" else 0), (layer, row + 1)
             if isinstance(column, Index):
                 symbol = replace(symbol, argument=column.letter)
             elif self.labels is not None:
@@ -165,37 +166,40 @@ class Tracer:
         places, vector = self.model.places.get(role), slot == "weight" and names.one_layer
         return Quantity(symbol, value, role, step, at, places=places, dated=role in DATED, vector=vector)
 
-    def _named(self, slot: str, layer: int, grid: Grid, time: int = 0) -> Grid:
-        """A slot's grid of quantities, made able to give its general cells."""
+    def _grid(
+        self, slot: str, layer: int, like: Grid | Floats, make: Callable[[int, int], Term], time: int = 0
+    ) -> Grid:
+        """A slot's grid of quantities, each made once. Asked for a general cell, it gives one a lettered name."""
+        made: dict[tuple[int, int], Term] = {}
+        is_gap = self.model.network.layers[layer - 1].is_gap
 
         def cell(row: int, column: int) -> Term:
-            if type(row) is not Index and type(column) is not Index:
-                return grid.cell(row, column)
-            term = grid.cell(int(row), int(column))
-            if not isinstance(term, Quantity):
-                return term
-            return term.renamed(self._quantity(slot, layer, row, time + column, term.value).symbol)
+            if (term := made.get((row, column))) is None:
+                at = int(row), int(column)
+                term = made[at] = ZERO if is_gap(slot, *at) else make(*at)
+            if (type(row) is Index or type(column) is Index) and isinstance(term, Quantity):
+                return term.renamed(self._quantity(slot, layer, row, time + column, term.value).symbol)
+            return term
 
         # A Σ runs over the units i that are read, the units k that an error comes back from, or the steps t.
         over_steps = "t" if slot not in UPDATED and len(self.indices) > 1 else ""
         letters = ("k", "i") if slot == "weight" else ("i" if slot == "output" else "", over_steps)
-        return Grid(grid.shape, cell, grid.numbers, letters)
-
-    def _leaves(self, values: Matrix, leaf: Callable[[int, int, Number], Term]) -> Grid:
-        unknown = self.numbers == "unknown"
-        cell = cache(lambda i, j: leaf(i, j, math.nan if unknown else values.item(i, j)))
-        return Grid(values.shape, cell, values.astype(float) if self.numbers == "floats" else None)
+        numbers = None if self.numbers != "floats" else like.numbers if isinstance(like, Grid) else like.astype(float)
+        return Grid(like.shape, cell, numbers, letters)
 
     def _given(self, slot: str, layer: int, values: Floats) -> Grid:
         """The batch's inputs or targets."""
+        batch = values[:, self.indices]
 
-        def leaf(row: int, column: int, value: Number) -> Term:
-            typed = value if math.isnan(value) else self.samples.exact(float(value))
-            quantity = self._quantity(slot, layer, row, column, typed)
+        def make(row: int, column: int) -> Term:
+            value = math.nan if self.numbers == "unknown" else float(batch[row, column])
+            quantity = self._quantity(
+                slot, layer, row, column, value if math.isnan(value) else self.samples.exact(value)
+            )
             quantity.given, quantity.places = True, None
             return quantity
 
-        return self._named(slot, layer, self._leaves(values[:, self.indices], leaf))
+        return self._grid(slot, layer, batch, make)
 
     def _carried(self, slot: str, layer: int, values: Matrix) -> Grid:
         """A part of the state: given, or carried over from an earlier step."""
@@ -204,9 +208,8 @@ class Tracer:
         # A memory moves on with each sample of a forward pass, though no step is done.
         given = fixed or (self.done == self.model.first_step and (slot, layer) != network.kind.memory)
 
-        def leaf(row: int, column: int, value: Number) -> Term:
-            if network.layers[layer - 1].is_gap(slot, row, column):
-                return ZERO
+        def make(row: int, column: int) -> Term:
+            value = math.nan if self.numbers == "unknown" else values.item(row, column)
             if given and not math.isnan(value):
                 value = self.model.start[slot, layer][row, column]
             quantity = self._quantity(slot, layer, row, column, value)
@@ -216,23 +219,20 @@ class Tracer:
                 quantity.role, quantity.previous, quantity.dated = "previous", True, True
             return quantity
 
-        return self._named(slot, layer, self._leaves(values, leaf))
+        return self._grid(slot, layer, values, make)
 
     def _note(self, time: int, slot: str, layer: int, value: Grid) -> Grid:
-        numbers = value.numbers if self.numbers == "floats" else None
-
-        def cell(row: int, column: int) -> Term:
-            if self.model.network.layers[layer - 1].is_gap(slot, row, column):
-                return ZERO
+        def make(row: int, column: int) -> Term:
             quantity = self._quantity(slot, layer, row, time + column, math.nan)
-            if numbers is not None:
-                return _Deferred.of(quantity, numbers.item(row, column), partial(value.cell, row, column))
+            if self.numbers == "floats" and value.numbers is not None:
+                number = value.numbers.item(row, column)
+                return Deferred.of(quantity, number, quantity.step, partial(value.cell, row, column))
             quantity.definition = value.cell(row, column)
             if self.numbers == "exact":
                 self._work_out(quantity, self.indices[0 if slot in UPDATED else time + column])
             return quantity
 
-        grid = self._named(slot, layer, Grid(value.shape, cache(cell), numbers), time)
+        grid = self._grid(slot, layer, value, make, time)
         self.definitions.setdefault((slot, layer), value)
         self.noted.setdefault((slot, layer), {})[time] = grid
         self.order.append((slot, layer, time, grid))
