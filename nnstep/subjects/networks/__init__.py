@@ -13,16 +13,16 @@ _NETWORK = {
     "Work": "lesson.work.NetworkWork",
     "Index": "tutor.lookup.NetworkIndex",
     "Exercise": "tutor.exercise.NetworkExercise",
-    "Questions": "tutor.questions.NetworkQuestions",
+    "Questions": "tutor.lookup.NetworkQuestions",
     "WhatIf": "tutor.what_if.NetworkWhatIf",
-    "Recipe": "homework.recipe.Networks",
+    "Recipe": "homework.recipe.NetworkRecipe",
 }
 _ENSEMBLE = _NETWORK | {
     "Work": "ensembles.work.EnsembleWork",
     "Index": "tutor.lookup.LearningIndex",
     "Exercise": "tutor.exercise.LearningExercise",
     "WhatIf": "tutor.what_if.LearningWhatIf",
-    "Recipe": "ensembles.recipe.Ensembles",
+    "Recipe": "ensembles.recipe.EnsembleRecipe",
 }
 
 

@@ -26,11 +26,8 @@ class Activation:
     """Multiplies by λ."""
 
     def back(self, net: Matrix, out: Matrix, error: Matrix) -> Matrix:
-        """An error at the outputs, as it is at the nets."""
+        """f′(net)·error: what an error at the outputs comes to at the nets."""
         return each(fn.SLOPE, self.slope(net, out)) * error if self.slope else error
-
-    def of_unit(self, unit: int) -> Activation:
-        return self
 
 
 class Softmax(Activation):
@@ -40,15 +37,14 @@ class Softmax(Activation):
 
 
 @dataclass(frozen=True)
-class PerUnit(Activation):
+class Mixed(Activation):
+    """A layer whose units have different activations."""
+
     units: Sequence[Activation] = ()
 
     def back(self, net: Matrix, out: Matrix, error: Matrix) -> Matrix:
         rows = zip(self.units, rows_of(net), rows_of(out), rows_of(error), strict=True)
         return stack([unit.back(*row) for unit, *row in rows])
-
-    def of_unit(self, unit: int) -> Activation:
-        return self.units[unit]
 
 
 def per_unit(units: Sequence[Activation]) -> Activation:
@@ -58,7 +54,7 @@ def per_unit(units: Sequence[Activation]) -> Activation:
     def output(net: Matrix) -> Matrix:
         return stack([unit.output(row) for unit, row in zip(units, rows_of(net), strict=True)])
 
-    return PerUnit(", ".join(unit.name for unit in units), output, units=units)
+    return Mixed(", ".join(unit.name for unit in units), output, units=units)
 
 
 def square(matrix: Matrix) -> Matrix:

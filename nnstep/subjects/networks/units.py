@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol, TypeAlias
 
-from nnstep.subjects.networks.activations import Activation
+from nnstep.subjects.networks.activations import Activation, Mixed
 from nnstep.subjects.networks.hook import Note, Slot, State
 from nnstep.terms.grid import Matrix, constant, row_sums
 
@@ -89,6 +90,11 @@ class Layer:
     """`bias`, `threshold`, or empty for neither."""
     learned: tuple[str, ...] = ()
     """Which of `PARAMETERS` it learns."""
+
+    @cached_property
+    def activations(self) -> Sequence[Activation]:
+        """Each unit's own."""
+        return self.activation.units if isinstance(self.activation, Mixed) else [self.activation] * self.size
 
     def fire(self, state: State, x: Matrix, note: Note) -> Units:
         """The layer's nets and outputs for what it reads."""

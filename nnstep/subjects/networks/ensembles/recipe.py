@@ -18,7 +18,7 @@ Candidate = list[networks.Candidate]
 _PARAMETERS = ("layers", "weights", "bias", "threshold")
 
 
-class Ensembles(Recipe[Candidate]):
+class EnsembleRecipe(Recipe[Candidate]):
     def __init__(self, work: EnsembleWork, terms: Concessions) -> None:
         self.work, vary = work, work.setups[0].keys.vary
         refuse(idle_key(key) for key in ("inputs", "targets") if vary and vary.gives(key))
@@ -26,7 +26,7 @@ class Ensembles(Recipe[Candidate]):
             without_idle_keys(replace(setup.document, changed=frozenset()).with_keys({"algorithm": setup.algorithm}))
             for setup in work.setups
         )
-        self.members = [networks.Networks(NetworkWork.start(document), terms, member=True) for document in alone]
+        self.members = [networks.NetworkRecipe(NetworkWork.start(document), terms, member=True) for document in alone]
         self.conditions, self.negotiable = self.members[0].conditions, vary is None
         self.original = tuple(member.original for member in self.members)
 
@@ -52,7 +52,7 @@ class Ensembles(Recipe[Candidate]):
         members = []
         for typed, member, own in zip(self.work.keys.members, self.members, candidate, strict=True):
             drawn = member.scenario(own)
-            changed = ["layers", *["learning_rate"] * member.changes_rate]
+            changed = ["layers", "learning_rate"] if member.changes_rate else ["layers"]
             members.append(_unweighted(typed) | {key: drawn[key] for key in changed})
         data = _unweighted(self.work.document.data) | {"members": members}
         spared: dict[str, Any] = without_idle_keys(Document(data)).data

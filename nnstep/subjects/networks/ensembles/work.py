@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
+from random import Random
 from typing import Any
 
 from nnstep.core.text import SPACE, Phrase, counted, join, say
@@ -13,12 +14,11 @@ from nnstep.page.blocks import Block, Note, Section
 from nnstep.page.preface import preface
 from nnstep.page.work import END, Work
 from nnstep.reading.document import Document
-from nnstep.subjects.networks.ensembles.combine import bootstrap
-from nnstep.subjects.networks.ensembles.panel import Panel, classes_voted_for, member_name
+from nnstep.subjects.networks.ensembles.combining import Combination, classes_voted_for, member_name
 from nnstep.subjects.networks.ensembles.reading import read_ensemble
 from nnstep.subjects.networks.lesson import given, opening, result
 from nnstep.subjects.networks.lesson.conventions import convention_table, conventions
-from nnstep.subjects.networks.lesson.printer import numbered
+from nnstep.subjects.networks.lesson.printer import GAP, numbered
 from nnstep.subjects.networks.lesson.stopping import why_stopped
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
@@ -39,6 +39,12 @@ _WAYS = {
 }
 
 
+def bootstrap(samples: Sequence[int], seed: int) -> tuple[int, ...]:
+    """As many samples again, drawn with replacement (Breiman, 1996)."""
+    draw = Random(f"{seed} bagging").random
+    return tuple(samples[int(draw() * len(samples))] for _ in samples)
+
+
 class EnsembleWork(Work):
     algorithm, roles = "ensemble", NetworkWork.roles
 
@@ -47,6 +53,7 @@ class EnsembleWork(Work):
         self.document, self.digits, self.language = document, self.keys.digits, document.language
         self.title = self.keys.title or say("An ensemble of networks", "神经网络集成")
         self._unnumbered = [self._member(index, 0) for index in range(len(self.setups))]
+        """Each member with its steps counted from 1. `_members` has those whose first step is known so far."""
         self.inputs, self._members = self._unnumbered[0].inputs, self._unnumbered[:1]
         self.notices = self._unnumbered[0].notices
 
@@ -76,21 +83,21 @@ class EnsembleWork(Work):
         return None
 
     @cached_property
-    def _panel(self) -> Panel:
+    def _combination(self) -> Combination:
         self._owner(END)
         for member in self._members if self.setups[0].keys.predict else ():
             member.result()  # A prediction that has no value is refused here, by name.
-        return Panel(self.keys, [member.context for member in self._members], self._members[-1].reach(END))
+        return Combination(self.keys, [member.context for member in self._members], self._members[-1].reach(END))
 
     @property
     def interrupted(self) -> bool:
         return any(member.interrupted for member in self._members)
 
     def reach(self, step: int) -> int:
-        return step if self._owner(step) is not None else min(step, self._panel.last_step)
+        return step if self._owner(step) is not None else min(step, self._combination.last_step)
 
     def given(self) -> Phrase:
-        return join((counted(len(self.setups), "member", "members", "个成员"), _WAYS[self.keys.combine]), "   ")
+        return join((counted(len(self.setups), "member", "members", "个成员"), _WAYS[self.keys.combine]), GAP)
 
     def opening(self) -> list[Section]:
         contexts = [member.context for member in self._unnumbered]
@@ -102,20 +109,14 @@ class EnsembleWork(Work):
         own: list[tuple[str, Phrase, bool]] = [("combine", way, self.keys.gives("combine"))]
         if weights := self.keys.member_weights:
             listed = join(map(contexts[0].show.typed, weights))
-            own.append(
-                (
-                    "member_weights",
-                    say("The members' weights a are {a}.", "各成员的权重 a 依次为 {a}。", a=listed),
-                    True,
-                )
-            )
+            text = say("The members' weights a are {a}.", "各成员的权重 a 依次为 {a}。", a=listed)
+            own.append(("member_weights", text, True))
         if len((classes := classes_voted_for(contexts[0])).truth) or self.keys.combine == "vote":
             own.append(("", classes.rule, True))
         table, rule = convention_table(own), list[Block]([Note(join((idea, way), SPACE))])
         if self._alike:
-            table = replace(
-                table, rows=[*table.rows, *(row for row in conventions(contexts[0]).rows if row.cells[1] != "seed")]
-            )
+            shared = [row for row in conventions(contexts[0]).rows if row.cells[1] != "seed"]
+            table = replace(table, rows=[*table.rows, *shared])
             rule += opening.rule_blocks(contexts[0])
         return [
             *preface(self.keys),
@@ -152,7 +153,7 @@ class EnsembleWork(Work):
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         if (index := self._owner(number)) is None:
-            return self._panel.section(number)
+            return self._combination.section(number)
         section = self._members[index].step(number, whole=whole)
         return replace(section, heading=join((member_name(index), section.heading), " · "))
 
@@ -160,44 +161,42 @@ class EnsembleWork(Work):
         blocks: list[Block] = []
         for index, group in groupby(steps, self._owner):
             if index is None:
-                blocks.append(self._panel.answers([self._panel.sample_of(step) for step in group]))
+                blocks.append(self._combination.answers([self._combination.sample_of(step) for step in group]))
             else:
                 blocks += [Note(member_name(index)), *self._members[index].summary(list(group))]
         return blocks
 
     def closing(self, *, whole: bool = False) -> list[Section]:
-        panel, trained = self._panel, [m.context for m in self._members if m.context.network.learns]
-        notes = [(context, why_stopped(context)) for context in trained]
-        stops = [
-            replace(note, text=join((member_name(panel.contexts.index(context)), note.text), say(": ", "：")))
-            for context, note in notes
-        ]
-        return [Section(say("Result", "结果"), [*stops, *panel.closing(whole=whole)])]
+        combination, stops = self._combination, []
+        for index, context in enumerate(combination.contexts):
+            if context.network.learns:
+                note = why_stopped(context)
+                stops.append(replace(note, text=join((member_name(index), note.text), say(": ", "："))))
+        return [Section(say("Result", "结果"), [*stops, *combination.closing(whole=whole)])]
 
     def values(self, step: Step) -> list[Quantity]:
         if step == "final":
-            return self._panel.final_values()
+            return self._combination.final_values()
         index = self._owner(step)
-        return self._panel.values(step) if index is None else self._members[index].values(step)
+        return self._combination.values(step) if index is None else self._members[index].values(step)
 
     def worksheet(self, steps: int = 0) -> Work:
         return EnsembleWorksheet(self.document)
 
     def record(self, number: int) -> dict[str, Any]:
         if (index := self._owner(number)) is None:
-            return {"sample": self._panel.sample_of(number) + 1}
+            return {"sample": self._combination.sample_of(number) + 1}
         return {"member": index + 1, **self._members[index].record(number)}
 
     def result(self) -> dict[str, Any]:
-        panel = self._panel
-        members = [result.result(context) for context in panel.contexts]
+        combination = self._combination
+        members = [result.result(context) for context in combination.contexts]
         if self.keys.bagging:
-            members = [
-                m | {"drawn": [i + 1 for i in c.model.plan.order]} for m, c in zip(members, panel.contexts, strict=True)
-            ]
+            for member, context in zip(members, combination.contexts, strict=True):
+                member["drawn"] = [index + 1 for index in context.model.plan.order]
         stops = [member["stopped"] for member in members]
         stopped = next(reason for reason in ("interrupted", "diverged", "epochs", "loss") if reason in stops)
-        return {"members": members, "stopped": stopped, **panel.result()}
+        return {"members": members, "stopped": stopped, **combination.result()}
 
 
 class EnsembleWorksheet(EnsembleWork):

@@ -15,8 +15,8 @@ from nnstep.reading.fields import under
 from nnstep.reading.vary import stepped
 from nnstep.subjects.networks.hook import Slot
 from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.result import D, X, givens
 from nnstep.subjects.networks.reading.keys import NetworkVary
-from nnstep.subjects.networks.tutor.restate import D, X, givens
 from nnstep.terms.grid import Matrix
 
 Values = tuple[Fraction, ...]

@@ -22,10 +22,10 @@ from nnstep.subjects.networks.homework.ranges import RATE, cells
 from nnstep.subjects.networks.homework.trial import SlipEffects, Trial, last_decimal
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.result import D, X, givens, restated
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.reading.keys import NetworkVary
-from nnstep.subjects.networks.tutor.restate import D, X, givens, restated
 
 Candidate: TypeAlias = list[int]
 """For each cell, the place of its value among those that it may take."""
@@ -62,7 +62,7 @@ _LAST: dict[str, Phrase] = {
 }
 
 
-class Networks(Recipe[Candidate]):
+class NetworkRecipe(Recipe[Candidate]):
     def __init__(self, work: NetworkWork, terms: Concessions, *, member: bool = False) -> None:
         """An ensemble's member keeps its samples. So does a long run, whose point is what it learns."""
         self._check_size(work)
@@ -95,7 +95,9 @@ class Networks(Recipe[Candidate]):
         self.conditions = _CONDITIONS | {name: search.shows(name) for name in self.slips} | _LAST
         self.conditions["updates"] = say("{n} updates", "权值调整 {n} 次", n=span(self.updates))
         search.check_waived(self.vary.waive, self.conditions | SLIPS)
-        self.waived = {*terms.waived, *self.vary.waive, *["steps"] * bool(self.vary.updates)}
+        self.waived = {*terms.waived, *self.vary.waive}
+        if self.vary.updates:
+            self.waived.add("steps")
 
     @staticmethod
     def _check_size(work: NetworkWork) -> None:

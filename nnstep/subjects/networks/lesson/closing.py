@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from nnstep.core.maths import Maths, Numeral, chain
-from nnstep.core.text import Phrase, counted, say
+from nnstep.core.text import counted, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson import remarks
@@ -83,33 +83,23 @@ def _result(context: Context, whole: bool) -> Iterator[Block]:
     if classes and (context.keys.data or len(context.model.samples) > MOST_SAMPLES):
         yield from score_blocks(classes, classes.of(context.outputs), plan)
     yield from _unreachable(context)
-    yield from filter(None, [loss_curve(context)])
+    yield from loss_curve(context)
     yield from final_boundary(context)
 
 
 def _loss(context: Context) -> Iterator[Note]:
     run, plan = context.run, context.model.plan
-    after = run.assess(run.last, plan.training)[0]
-    text: Phrase = say("Total loss: {after}.", "总误差为 {after}。", after=context.show.numeral(after, "loss"))
-    start = run.assess(run.first, plan.training)[0]
+    start, after = run.assess(run.first, plan.training)[0], run.assess(run.last, plan.training)[0]
+    a, b = context.show.numeral(start, "loss"), context.show.numeral(after, "loss")
+    text = say("Total loss: {b}.", "总误差为 {b}。", b=b)
     if context.network.learns and plan.epochs:
-        before = context.show.numeral(start, "loss")
-        text = say(
-            "Total loss: {before} before training, {after} after.",
-            "总误差：训练前 {before}，训练后 {after}。",
-            before=before,
-            after=context.show.numeral(after, "loss"),
-        )
+        text = say("Total loss: {a} before training, {b} after.", "总误差：训练前 {a}，训练后 {b}。", a=a, b=b)
     if plan.held_out:
         held = context.show.numeral(run.assess(run.last, context.model.samples.indices)[0] - after, "loss")
         text = say("{text} On the held-out samples: {held}.", "{text}测试集上为 {held}。", text=text, held=held)
     yield Note(text, reveals=True)
-    if (
-        after > start
-        and run.last.stopped != "diverged"
-        and not context.model.slip
-        and context.setup.algorithm != "hebb"
-    ):
+    should_fall = run.last.stopped != "diverged" and not context.model.slip and context.setup.algorithm != "hebb"
+    if should_fall and after > start:
         slight = say(
             "The loss grew a little: each update aims only at its own samples.",
             "总误差略有增大，因为每次更新只顾及当前的样本。",
@@ -127,35 +117,21 @@ def outputs_table(context: Context) -> Iterator[Table]:
     count = len(context.model.samples)
     if count > MOST_SAMPLES or context.model.plan.verifies or (count == 1 and context.network.learns):
         return
-    given = context.show.sample_parts()
-    columns = [
-        Column(say("Sample", "样本"), "label"),
-        *(Column(name, "number") for name, _ in given),
-        Column(context.names.whole("output", context.last), "verdict"),
-    ]
-    rows = [
-        Row(
-            (
-                k + 1,
-                *(context.show.given(values, k) for _, values in given),
-                vector([context.show.numeral(o, "output") for o in outputs]),
-            )
-        )
-        for k, outputs in enumerate(context.outputs.tolist())
-    ]
+    show = context.show
+    columns = [*show.sample_columns("number"), Column(context.names.whole("output", context.last), "verdict")]
+    rows = [Row((*show.sample_cells(k), show.outputs(outputs))) for k, outputs in enumerate(context.outputs)]
     yield Table(columns, rows, say("Outputs with the final weights", "最终权值下的输出"))
 
 
 def _unreachable(context: Context) -> Iterator[Note]:
+    """A warning where the output units can never give the targets."""
     last, d = context.layers[-1].activation, context.model.samples.d
     bounded = last.name in ("sigmoid", "bipolar-sigmoid", "tanh", "softmax") and context.setup.algorithm != "lms"
     if any(layer.activation.name == "softmax" and layer.size == 1 for layer in context.layers):
-        yield Note(
-            say(
-                "Softmax over one unit always gives 1. Use sigmoid.", "只有一个单元时 softmax 恒为 1，请改用 sigmoid。"
-            ),
-            "wrong",
+        text = say(
+            "Softmax over one unit always gives 1. Use sigmoid.", "只有一个单元时 softmax 恒为 1，请改用 sigmoid。"
         )
+        yield Note(text, "wrong")
     if bounded and context.model.reports_loss and ((d < last.low) | (d > 1)).any():
         text = say(
             "Some targets lie outside {low} to 1, which {f} cannot give. A linear output layer can.",
@@ -180,12 +156,13 @@ def _boundary_equation(context: Context) -> Iterator[Block]:
     parts: list[Maths | str] = []
     for digits, factor in terms:
         if (size := digits.lstrip("-")) != "0":
-            parts += ["−"] if digits[0] == "-" else ["+"] * bool(parts)
+            if digits[0] == "-" or parts:
+                parts.append("−" if digits[0] == "-" else "+")
             parts += factor[1:] if size == "1" and factor else [Numeral(size), *factor]
     if layer.activation.threshold or classes_of(context) or not len(context.model.samples.d):
         yield Note(say("The boundary, where the net is 0:", "决策边界（净输入为 0 处）："), reveals=True)
         yield Equation(equals(chain(*parts), Numeral("0")), reveals=True)
-    else:  # Targets that are no classes: a fit.
+    else:  # The targets are not classes, so this is a fitted line.
         yield Equation(equals(context.names.whole("net", 1), chain(*parts)), reveals=True)
 
 
@@ -197,9 +174,8 @@ def predictions(context: Context, whole: bool) -> Iterator[Block]:
     for place in range(count):
         typed = [context.show.typed(inputs.exact(value)) for value in inputs.x[:, place].tolist()]
         x = equals(context.names.whole("given", 0), vector(typed))
-        yield context.show.table(
-            forward_values(context, tracer, place), say("p{n}: {x}", "p{n}：{x}", n=place + 1, x=x)
-        )
+        title = say("p{n}: {x}", "p{n}：{x}", n=place + 1, x=x)
+        yield context.show.table(forward_values(context, tracer, place), title)
         yield from (Note(tie, reveals=True) for tie in remarks.ties(context, tracer, place))
         if classes:
             answer = classes.label(int(classes.of(context.predictions[place : place + 1])[0]))

@@ -16,48 +16,22 @@ from nnstep.terms.grid import LONG_SUM
 
 Convention = tuple[str, Phrase]
 
-_CHOICES: dict[tuple[str, object], tuple[str, str]] = {
-    ("order", "cycle"): ("The samples come in turn, in the order given.", "样本按给定的次序轮流输入。"),
-    ("order", "repeat"): (
-        "After a change, the same sample comes again until it is right.",
-        "调整权值后再次输入同一样本，直到输出正确。",
+_ORDERS = {
+    "cycle": say("The samples come in turn, in the order given.", "样本按给定的次序轮流输入。"),
+    "repeat": say(
+        "After a change, the same sample comes again until it is right.", "调整权值后再次输入同一样本，直到输出正确。"
     ),
-    ("order", "restart"): (
-        "After a change, a new epoch begins with the first sample.",
-        "每次调整权值后，都从第一个样本开始新的一轮。",
+    "restart": say(
+        "After a change, a new epoch begins with the first sample.", "每次调整权值后，都从第一个样本开始新的一轮。"
     ),
-    ("loss", "half-squared"): ("The loss is half the squared error.", "误差取平方误差的一半。"),
-    ("loss", "squared"): (
+}
+_LOSSES = {
+    "half-squared": say("The loss is half the squared error.", "误差取平方误差的一半。"),
+    "squared": say(
         "The loss is the squared error with no ½, which doubles each change.",
         "误差取平方误差，不乘 ½，因此调整量加倍。",
     ),
-    ("loss", "cross-entropy"): ("The loss is the cross-entropy.", "误差取交叉熵。"),
-    ("delta", "error"): (
-        "{signal} is −∂{loss}/∂{net}, so {rate}·{signal}·input is added.",
-        "{signal} 取 −∂{loss}/∂{net}，更新时加上 {rate}·{signal}·输入。",
-    ),
-    ("delta", "gradient"): (
-        "{signal} is ∂{loss}/∂{net}, so {rate}·{signal}·input is subtracted.",
-        "{signal} 取 ∂{loss}/∂{net}，更新时减去 {rate}·{signal}·输入。",
-    ),
-    ("signal", "default"): (
-        "{signal} is the rule's usual signal, and not the target.",
-        "{signal} 按这一规则通常的定义计算，而不直接取期望输出。",
-    ),
-    ("signal", "target"): ("{signal} is the target itself.", "{signal} 取期望输出本身。"),
-    ("signal", "wrong"): (
-        "{signal} is the target when the output is wrong, and else 0.",
-        "输出错误时 {signal} 取期望输出，否则取 0。",
-    ),
-    ("through_time", False): ("The context counts as one more input.", "承接单元的值当作普通输入，误差不沿时间回传。"),
-    ("through_time", True): (
-        "The error goes back through each whole sequence, which makes one update.",
-        "误差沿整个序列随时间反向传播，每个序列更新一次权值。",
-    ),
-    ("batch_mean", False): ("An update sums its samples' changes.", "一次更新中各样本的调整量相加。"),
-    ("batch_mean", True): ("An update averages its samples' changes.", "一次更新中各样本的调整量取平均。"),
-    ("fixed", False): ("It is learned, like a weight.", "它像权值一样参与学习。"),
-    ("fixed", True): ("It is not learned.", "它保持不变，不参与学习。"),
+    "cross-entropy": say("The loss is the cross-entropy.", "误差取交叉熵。"),
 }
 _ROLES = {
     "net": say("net inputs", "净输入"),
@@ -73,13 +47,8 @@ def conventions(context: Context) -> Table:
     def chosen(key: str) -> bool:
         return context.keys.gives(key) or any(spec.path and spec.own.gives(key) for spec in context.setup.specs)
 
-    parts = [
-        _activations,
-        _connections,
-        _memory,
-        *[_learning, _schedule] * (context.network.learns),
-        _arithmetic,
-    ]
+    parts = [_activations, _connections, _offsets, _seed_and_loss, _memory]
+    parts += [_learning, _schedule, _arithmetic] if context.network.learns else [_arithmetic]
     return convention_table([(key, text, chosen(key)) for part in parts for key, text in part(context)])
 
 
@@ -92,19 +61,9 @@ def convention_table(entries: Sequence[tuple[str, Phrase, bool]]) -> Table:
     return Table((Column(say("In force", "本例的约定")), Column(say("Key", "对应的键"), "label")), rows)
 
 
-def _choice(context: Context, key: str, value: object) -> Convention:
-    fields = {slot: context.names.whole(slot, context.last) for slot in ("signal", "net", "loss")}
-    en, zh = _CHOICES[key, value]
-    return key, say(en, zh, rate=context.names.plain("rate"), **fields)
-
-
-def _functions(context: Context) -> dict[str, Activation]:
-    units = (layer.activation.of_unit(unit) for layer in context.layers for unit in range(layer.size))
-    return {(f.threshold and f.threshold.printed) or f.name: f for f in units}
-
-
-def activation_names(context: Context) -> list[str]:
-    return list(_functions(context))
+def activations_used(context: Context) -> dict[str, Activation]:
+    """By their printed names."""
+    return {(f.threshold and f.threshold.printed) or f.name: f for layer in context.layers for f in layer.activations}
 
 
 def _activated(context: Context, layer: Layer) -> Maths:
@@ -114,24 +73,19 @@ def _activated(context: Context, layer: Layer) -> Maths:
 
 
 def _activations(context: Context) -> Iterator[Convention]:
-    functions, net = _functions(context), _activated(context, context.layers[-1])
+    functions, net = activations_used(context), _activated(context, context.layers[-1])
     used: Phrase = join(functions)
-    if len({layer.activation.name for layer in context.layers}) > 1:
-        each = (
-            say("{f} in layer {n}", "第 {n} 层 {f}", f=layer.activation.name, n=layer.number)
-            for layer in context.layers
-        )
+    if len(set(names := [layer.activation.name for layer in context.layers])) > 1:
+        each = (say("{f} in layer {n}", "第 {n} 层 {f}", f=name, n=n) for n, name in enumerate(names, 1))
         used = join(each, say("; ", "；"))
     yield "activation", say("The activation is {used}.", "激活函数：{used}。", used=used)
     if "relu" in functions and context.network.learns:
-        yield (
-            "",
-            say(
-                "The slope of relu is step({net}): 1 above 0, and 0 at or below it.",
-                "relu 的导数记作 step({net})：大于 0 时为 1，否则为 0。",
-                net=net,
-            ),
+        text = say(
+            "The slope of relu is step({net}): 1 above 0, and 0 at or below it.",
+            "relu 的导数记作 step({net})：大于 0 时为 1，否则为 0。",
+            net=net,
         )
+        yield "", text
     for name, limit in ((name, f.threshold) for name, f in functions.items() if f.threshold):
         fields: dict[str, Phrase] = {"f": name, "net": net, "low": context.show.typed(limit.low)}
         fields |= {"tie": context.show.typed(limit.tie), "zone": context.show.typed(limit.zone)}
@@ -152,12 +106,9 @@ def _connections(context: Context) -> Iterator[Convention]:
     names, last = context.names, context.layers[-1]
     if not names.one_layer:
         column = last.width - (context.layers[-2].size if context.last > 1 else last.width)
-        w, a, b = (
-            names.of("weight", last.number, 0, column),
-            names.read(last.number - 1, 0),
-            names.read(last.number, 0),
-        )
-        yield ("notation", say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b))
+        w = names.of("weight", last.number, 0, column)
+        a, b = names.read(last.number - 1, 0), names.read(last.number, 0)
+        yield "notation", say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b)
     elif history := names.symbols["history"]:
         counts = say("k steps", "第 k 步") if context.names.counts_steps else say("k changes", "第 k 次调整")
         w = Symbol(history, argument="k")
@@ -169,6 +120,10 @@ def _connections(context: Context) -> Iterator[Convention]:
             rest=join(dict.fromkeys(outside)),
         )
         yield "notation", text
+
+
+def _offsets(context: Context) -> Iterator[Convention]:
+    names = context.names
     kinds = {layer.offset: layer for layer in context.layers if layer.offset}
     if not kinds:
         yield "bias", say("There is no bias or threshold.", "没有偏置，也没有阈值。")
@@ -184,28 +139,28 @@ def _connections(context: Context) -> Iterator[Convention]:
             text = say("The threshold {b} is subtracted from the sum.", "阈值 {b} 从加权和中减去。", b=b)
         yield offset if context.setup.specs[layer.number - 1].offset else "weights", text
         if context.network.learns:
-            yield _choice(context, "fixed", "offset" not in layer.learned)
+            learned = say("It is learned, like a weight.", "它像权值一样参与学习。")
+            yield (
+                "fixed",
+                learned if "offset" in layer.learned else say("It is not learned.", "它保持不变，不参与学习。"),
+            )
+
+
+def _seed_and_loss(context: Context) -> Iterator[Convention]:
     if context.setup.draws_weights:
-        yield (
-            "seed",
-            say(
-                "Weights that are not given are drawn with seed {n}.",
-                "未给出的权值用随机种子 {n} 生成。",
-                n=context.keys.seed,
-            ),
-        )
-    if context.model.reports_loss and (context.setup.descends or not names.one_layer):
-        yield _choice(context, "loss", context.keys.loss)
+        n = context.keys.seed
+        text = say("Weights that are not given are drawn with seed {n}.", "未给出的权值用随机种子 {n} 生成。", n=n)
+        yield "seed", text
+    if context.model.reports_loss and (context.setup.descends or not context.names.one_layer):
+        yield "loss", _LOSSES[context.keys.loss]
 
 
 def _memory(context: Context) -> Iterator[Convention]:
     kind, gain = context.network.kind, context.keys.context_gain
     if isinstance(kind, Elman):
         start = join(map(context.show.typed, kind.start)) if kind.start else 0
-        yield (
-            "context_start",
-            say("Each sequence starts with a context of {c}.", "每个序列开始时，承接单元的值为 {c}。", c=start),
-        )
+        text = say("Each sequence starts with a context of {c}.", "每个序列开始时，承接单元的值为 {c}。", c=start)
+        yield "context_start", text
         g = 1 if gain is None else context.show.typed(gain)
         text = say(
             "The {outputs} are copied to the context with weight {g}.",
@@ -215,50 +170,74 @@ def _memory(context: Context) -> Iterator[Convention]:
         )
         yield "context_gain", text
     if isinstance(kind, TimeDelay):
-        yield (
-            "delays",
-            say("Each sequence starts with zeros in the delay line.", "每个序列开始时，延迟线上的值都是 0。"),
-        )
+        text = say("Each sequence starts with zeros in the delay line.", "每个序列开始时，延迟线上的值都是 0。")
+        yield "delays", text
     if kind.memory and context.keys.predict:
-        yield ("predict", say("The inputs to predict from are a new sequence.", "用于预测的输入自成一个新的序列。"))
+        yield "predict", say("The inputs to predict from are a new sequence.", "用于预测的输入自成一个新的序列。")
 
 
 def _learning(context: Context) -> Iterator[Convention]:
-    keys, rule = context.keys, context.setup.rule
-    if rule and rule.target_signal:
-        yield _choice(
-            context, "signal", "wrong" if keys.signal == "target" and context.model.plan.verifies else keys.signal
-        )
-    if not rule:
-        yield _choice(context, "delta", keys.delta)
+    if not (rule := context.setup.rule):
+        yield "delta", _sign_of_delta(context)
+    elif rule.target_signal:
+        yield "signal", _signal(context)
     yield from context.network.optimiser.conventions(context.show.typed)
     if isinstance(context.network.kind, Elman):
-        yield _choice(context, "through_time", keys.through_time)
+        through = say(
+            "The error goes back through each whole sequence, which makes one update.",
+            "误差沿整个序列随时间反向传播，每个序列更新一次权值。",
+        )
+        plain = say("The context counts as one more input.", "承接单元的值当作普通输入，误差不沿时间回传。")
+        yield "through_time", through if context.keys.through_time else plain
+
+
+def _sign_of_delta(context: Context) -> Phrase:
+    d, net, e = (context.names.whole(slot, context.last) for slot in ("signal", "net", "loss"))
+    fields = {"d": d, "net": net, "e": e, "rate": context.names.plain("rate")}
+    if context.keys.delta == "gradient":
+        return say(
+            "{d} is ∂{e}/∂{net}, so {rate}·{d}·input is subtracted.",
+            "{d} 取 ∂{e}/∂{net}，更新时减去 {rate}·{d}·输入。",
+            **fields,
+        )
+    return say(
+        "{d} is −∂{e}/∂{net}, so {rate}·{d}·input is added.",
+        "{d} 取 −∂{e}/∂{net}，更新时加上 {rate}·{d}·输入。",
+        **fields,
+    )
+
+
+def _signal(context: Context) -> Phrase:
+    r = context.names.whole("signal", 1)
+    if context.keys.signal == "default":
+        return say(
+            "{r} is the rule's usual signal, and not the target.",
+            "{r} 按这一规则通常的定义计算，而不直接取期望输出。",
+            r=r,
+        )
+    if context.model.plan.verifies:
+        return say(
+            "{r} is the target when the output is wrong, and else 0.", "输出错误时 {r} 取期望输出，否则取 0。", r=r
+        )
+    return say("{r} is the target itself.", "{r} 取期望输出本身。", r=r)
 
 
 def _schedule(context: Context) -> Iterator[Convention]:
     plan, order = context.model.plan, context.keys.order
-    if plan.shuffle_seed is not None:
-        yield (
-            "shuffle",
-            say(
-                "The order is shuffled each epoch, with seed {n}.",
-                "每一轮都打乱次序，随机种子为 {n}。",
-                n=plan.shuffle_seed,
-            ),
-        )
+    if (seed := plan.shuffle_seed) is not None:
+        text = say("The order is shuffled each epoch, with seed {n}.", "每一轮都打乱次序，随机种子为 {n}。", n=seed)
+        yield "shuffle", text
     elif isinstance(order, tuple):
-        yield (
-            "order",
-            say("An epoch presents samples {list}.", "每一轮依次输入样本 {list}。", list=numbered(plan.order)),
-        )
+        yield "order", say("An epoch presents samples {n}.", "每一轮依次输入样本 {n}。", n=numbered(plan.order))
     elif order != "cycle" or (len(plan.order) > 1 and not context.network.kind.memory):
-        yield "order" if context.names.one_layer else "shuffle", _choice(context, "order", order)[1]
+        yield "order" if context.names.one_layer else "shuffle", _ORDERS[order]
     if context.setup.descends and not context.network.through_time and len(plan.order) > 1:
         every = counted(plan.batch, "sample", "samples", "个样本") if plan.batch > 1 else say("sample", "1 个样本")
         yield "batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every)
     if plan.batch > 1 or context.network.through_time:
-        yield _choice(context, "batch_mean", context.keys.batch_mean)
+        mean = say("An update averages its samples' changes.", "一次更新中各样本的调整量取平均。")
+        summed = say("An update sums its samples' changes.", "一次更新中各样本的调整量相加。")
+        yield "batch_mean", mean if context.keys.batch_mean else summed
     epochs = counted(plan.epochs, "epoch", "epochs", "轮")
     verified = say(
         "All samples are verified after each epoch, for at most {n}.", "每一轮结束后检验全部样本，最多 {n}。", n=epochs
@@ -291,15 +270,10 @@ def _arithmetic(context: Context) -> Iterator[Convention]:
     yield "round", text
     batch = len(context.run.first.batch)
     if max(batch, *context.network.kind.sizes, *(layer.width for layer in context.layers)) > LONG_SUM:
-        yield (
-            "",
-            say(
-                "In a long sum, [ ] holds the total of the terms not written out.",
-                "很长的求和式只写出前几项，[ ] 中是其余各项之和。",
-            ),
+        text = say(
+            "In a long sum, [ ] holds the total of the terms not written out.",
+            "很长的求和式只写出前几项，[ ] 中是其余各项之和。",
         )
-    if context.keys.pin:
-        yield (
-            "pin",
-            say("Work goes on from given values of {ids}.", "{ids} 改用指定的值往下算。", ids=join(context.keys.pin)),
-        )
+        yield "", text
+    if pins := context.keys.pin:
+        yield "pin", say("Work goes on from given values of {ids}.", "{ids} 改用指定的值往下算。", ids=join(pins))

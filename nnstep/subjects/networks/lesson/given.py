@@ -5,16 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from nnstep.core.maths import Array, Maths, Numeral, Symbol
+import numpy as np
+
+from nnstep.core.maths import Maths, Symbol
 from nnstep.core.numbers import Number
 from nnstep.core.text import SPACE, Phrase, counted, first_few, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
-from nnstep.subjects.networks.lesson.printer import GAP, equals, vector
+from nnstep.subjects.networks.lesson.printer import GAP, array, equals
 from nnstep.subjects.networks.lesson.sketch import sketch
 from nnstep.subjects.networks.lesson.weights import weight_tables
+from nnstep.subjects.networks.reading.dataset import one_hot
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.spell import formula
 from nnstep.terms.term import Quantity, quantities
@@ -51,8 +54,8 @@ def sample_blocks(context: Context) -> Iterator[Block]:
         yield _scaling(context, context.example.column("input", 0, 0, MOST_SAMPLES))
     if isinstance(context.network, DualPerceptron) and len(context.model.samples) <= MOST_GRAM:
         gram, samples = context.network.samples.T @ context.network.samples, context.model.samples.indices
-        rows = tuple(tuple(context.show.numeral(gram.at(i, j).value) for j in samples) for i in samples)
-        yield Equation(equals(Symbol("G"), Array(rows)))
+        rows = ([context.show.numeral(gram.at(i, j).value) for j in samples] for i in samples)
+        yield Equation(equals(Symbol("G"), array(rows)))
 
 
 def _source(context: Context) -> Iterator[Block]:
@@ -66,35 +69,26 @@ def _source(context: Context) -> Iterator[Block]:
         )
         yield Note(join([data.account, held] if plan.held_out else [data.account], SPACE))
         for column, values in data.categories:
-            yield Note(
-                say(
-                    "{column} becomes one 0/1 input for each of its values, in this order: {values}.",
-                    "{column} 的每个取值各对应一个 0/1 输入，依次为：{values}。",
-                    column=context.keys.display(column),
-                    values=first_few([*map(context.keys.display, values)], 20),
-                )
+            text = say(
+                "{column} becomes one 0/1 input for each of its values, in this order: {values}.",
+                "{column} 的每个取值各对应一个 0/1 输入，依次为：{values}。",
+                column=context.keys.display(column),
+                values=first_few([*map(context.keys.display, values)], 20),
             )
+            yield Note(text)
     elif named := [name for name in context.keys.names if re.fullmatch(r"x\d+", name)]:
         yield Note(join((join((name, context.keys.display(name)), say(": ", "：")) for name in named), GAP))
     if data.labels:
-        units, low = context.layers[-1].size, context.layers[-1].activation.of_unit(0).low
-        codes = [
-            [1 if unit == (k if units > 1 else k - 1) else low for unit in range(units)]
-            for k in range(len(data.labels))
-        ]
-        rows = [
-            Row((context.keys.display(label), vector([Numeral(str(bit)) for bit in code])))
-            for label, code in zip(data.labels[:MOST_SAMPLES], codes, strict=False)
-        ]
+        labels, last = data.labels[:MOST_SAMPLES], context.layers[-1]
+        codes = one_hot(np.arange(len(labels)), last.size, last.activations[0].low).T
+        rows = [Row((context.keys.display(label), context.show.outputs(codes[k]))) for k, label in enumerate(labels)]
         yield Table((Column(say("Class", "类别")), Column(context.names.whole("target", context.last))), rows)
 
 
 def _samples(context: Context) -> Iterator[Block]:
     samples = context.model.samples
     count = len(samples) if len(samples) <= MOST_SAMPLES else FIRST_SAMPLES
-    parts = context.show.sample_parts()
-    columns = [Column(say("Sample", "样本"), "label"), *(Column(name) for name, _ in parts)]
-    rows: list[list[Phrase]] = [[k + 1, *(context.show.given(values, k) for _, values in parts)] for k in range(count)]
+    columns, rows = context.show.sample_columns("text"), [context.show.sample_cells(k) for k in range(count)]
     if len(samples.starts) > 1:
         columns.append(Column(say("Sequence", "序列"), "number"))
         rows = [[*row, sum(start <= k for start in samples.starts)] for k, row in enumerate(rows)]
@@ -108,18 +102,11 @@ def _scaling(context: Context, prepared: list[Quantity]) -> Table:
     rows = []
     for value, column in zip(prepared, context.setup.dataset.columns, strict=False):
         assert value.definition is not None
-        fitted = {
-            q.name: equals(q.symbol, context.show.typed(q.value))
-            for q in quantities(value.definition)
-            if q.role == "scale"
-        }
+        fitted = {q.symbol: q.value for q in quantities(value.definition) if q.role == "scale"}
+        numbers = join(equals(symbol, context.show.typed(number)) for symbol, number in fitted.items())
         line = equals(value.symbol, formula(value.definition, value.step))
-        rows.append(Row((context.keys.display(column), line, join(fitted.values()))))
-    columns = (
-        Column(say("Input", "输入")),
-        Column("", "formula"),
-        Column(say("From the training rows", "由训练集求得")),
-    )
+        rows.append(Row((context.keys.display(column), line, numbers)))
+    columns = Column(say("Input", "输入")), Column("", "formula"), Column(say("From the training rows", "由训练集求得"))
     return Table(columns, rows, say("Scaling", "数据缩放"))
 
 
@@ -127,10 +114,9 @@ def _functions(context: Context, kind: FunctionalLink, tracer: Tracer) -> Iterat
     functions = tracer.column("function", 0, 0, 2 * MOST_SAMPLES)
     yield Note(join((equals(h.symbol, formula(h.definition, h.step)) for h in functions if h.definition), GAP))
     if len(kind.functions) <= 2 * MOST_SAMPLES and kind.inputs <= MOST_SAMPLES:
-        yield Note(
-            say(
-                "U has a row for each function and a column for each input: 1 where the function depends on the input.",
-                "矩阵 U 的每一行对应一个函数，每一列对应一个输入；函数依赖于该输入时取 1。",
-            )
+        text = say(
+            "U has a row for each function and a column for each input: 1 where the function depends on the input.",
+            "矩阵 U 的每一行对应一个函数，每一列对应一个输入；函数依赖于该输入时取 1。",
         )
-        yield Equation(equals(Symbol("U"), Array(tuple(tuple(Numeral(str(u)) for u in row) for row in kind.depends))))
+        yield Note(text)
+        yield Equation(equals(Symbol("U"), array(map(context.show.typed, row) for row in kind.depends)))

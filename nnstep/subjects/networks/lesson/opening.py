@@ -52,21 +52,21 @@ def title(context: Context) -> Phrase:
 
 
 def opening(context: Context) -> list[Section]:
+    idle = (Note(fault.cause, "muted") for fault in idle_keys(context.setup))
     return [
         *preface(context.keys),
         Section(RULE, list(rule_blocks(context))),
         Section(GIVEN, [*network_blocks(context), *sample_blocks(context)]),
-        Section(
-            CONVENTIONS, [conventions(context), *(Note(fault.cause, "muted") for fault in idle_keys(context.setup))]
-        ),
+        Section(CONVENTIONS, [conventions(context), *idle]),
     ]
 
 
 def rule_blocks(context: Context) -> Iterator[Block]:
     ideas = [context.setup.rule.idea if context.setup.rule else context.network.kind.idea]
-    ideas += [_BACKPROP] * (context.setup.algorithm == "backprop") + [_DUAL] * isinstance(
-        context.network, DualPerceptron
-    )
+    if context.setup.algorithm == "backprop":
+        ideas.append(_BACKPROP)
+    if isinstance(context.network, DualPerceptron):
+        ideas.append(_DUAL)
     if not _is_plain(context) and max(context.network.kind.sizes) > 1:
         ideas.append(say("One unit of each kind shows the formulas.", "下列公式各以一个单元为例。"))
     yield Note(join(ideas, SPACE))
@@ -86,15 +86,16 @@ def _formulas(context: Context) -> Iterator[Row]:
     """The formulas as the engine has them, each with the layers that it is for where those differ."""
     for slot, name in _LINES.items():
         lines: dict[Maths, list[int]] = {}
-        for layer in context.layers[:: 1 if slot in ("net", "output") else -1]:
-            kinds = {(layer.products[j], layer.activation.of_unit(j).name): j for j in reversed(range(layer.size))}
+        layers = context.layers if slot in ("net", "output") else context.layers[::-1]
+        for layer in layers:
+            kinds = {(layer.products[j], layer.activations[j].name): j for j in reversed(range(layer.size))}
             for unit in sorted(kinds.values()):
                 if (value := context.example.cell(slot, layer.number, unit)) and value.definition:
                     lines.setdefault(_equation(context, slot, value), []).append(layer.number)
         label: Phrase = say("Error signal", "误差信号") if slot == "signal" and not context.names.one_layer else name
         for line, numbers in list(lines.items())[: 1 if slot == "weight" else None]:
-            layers = say("{label}, layer {n}", "{label}（第 {n} 层）", label=label, n=join(sorted(set(numbers))))
-            yield Row((layers if len(lines) > 1 and context.last > 1 and slot != "weight" else label, line))
+            by_layer = say("{label}, layer {n}", "{label}（第 {n} 层）", label=label, n=join(sorted(set(numbers))))
+            yield Row((by_layer if len(lines) > 1 and context.last > 1 and slot != "weight" else label, line))
 
 
 def _equation(context: Context, slot: str, value: Quantity) -> Maths:

@@ -39,44 +39,40 @@ class LazySeries(Sequence[Series]):
         return len(self._parts)
 
 
-def loss_curve(context: Context) -> Plot | None:
+def loss_curve(context: Context) -> Iterator[Plot]:
     run = context.run
     if not context.model.reports_loss or run.last.epoch <= 3:
-        return None
+        return
     positions = {position.epoch - 1: position for position in (*run.epoch_starts, run.last) if not position.begun}
     losses = [(float(epoch), float(run.assess(p, context.model.plan.training)[0])) for epoch, p in positions.items()]
     points = [point for point in losses if math.isfinite(point[1])]
     if len(points) < 2:
-        return None
+        return
     least, most = min(loss for _, loss in points), max(loss for _, loss in points)
     title, log_y = say("Total loss after each epoch", "每轮结束后的总误差"), least > 0 and most > 100 * least
-    return Plot("loss", title, say("epoch", "轮数"), context.names.plain("loss"), [Series("", points)], log_y=log_y)
+    yield Plot("loss", title, say("epoch", "轮数"), context.names.plain("loss"), [Series("", points)], log_y=log_y)
 
 
 def live_boundary(context: Context, position: Position) -> Plot | None:
-    return _boundary_plot(context, lambda: [("", position)])
+    return _boundary_plot(context, [("", position)])
+
+
+def _lines_to_draw(context: Context) -> list[tuple[Phrase, Position]]:
+    """For one unit and a few updates, the line after each; else the last boundary alone."""
+    run = context.run
+    few = run.last.updates <= MOST_LINES and run.last.step <= 200
+    if not (few and _is_straight(context) and context.layers[0].size == 1):
+        return [("", run.last)]
+    found: dict[int, tuple[Phrase, Position]] = {0: (say("at first", "初始"), position := run.first)}
+    while position.step < run.last.step:
+        position = run.after(position)
+        found.setdefault(position.updates, (say("after step {n}", "第 {n} 步后", n=position.step), position))
+    return list(found.values())
 
 
 def final_boundary(context: Context) -> Iterator[Block]:
-    """For one unit and a few updates, the line after each; else the last boundary alone."""
-    run = context.run
-
-    def positions() -> list[tuple[Phrase, Position]]:
-        if (
-            not _is_straight(context)
-            or context.layers[0].size > 1
-            or run.last.updates > MOST_LINES
-            or run.last.step > 200
-        ):
-            return [("", run.last)]
-        found: dict[int, tuple[Phrase, Position]] = {0: (say("at first", "初始"), position := run.first)}
-        while position.step < run.last.step:
-            position = run.after(position)
-            found.setdefault(position.updates, (say("after step {n}", "第 {n} 步后", n=position.step), position))
-        return list(found.values())
-
-    drawn = positions() if len(context.model.samples.x) == 2 else []
-    if plot := _boundary_plot(context, lambda: drawn):
+    drawn = _lines_to_draw(context) if len(context.model.samples.x) == 2 else []
+    if plot := _boundary_plot(context, drawn):
         yield plot
         seen = [series.label for series in plot.series]
         if unseen := [label for label, _ in drawn if label and label not in seen]:
@@ -92,7 +88,7 @@ def _is_straight(context: Context) -> bool:
     return context.names.one_layer and not context.names.prepared
 
 
-def _boundary_plot(context: Context, positions: Callable[[], Sequence[tuple[Phrase, Position]]]) -> Plot | None:
+def _boundary_plot(context: Context, drawn: Sequence[tuple[Phrase, Position]]) -> Plot | None:
     x = context.model.samples.x
     if len(x) != 2 or x.shape[1] < 2 or context.network.kind.memory or not (classes := classes_of(context)):
         return None
@@ -102,7 +98,7 @@ def _boundary_plot(context: Context, positions: Callable[[], Sequence[tuple[Phra
     bounds = (left, right, bottom, top)
 
     def series() -> Iterator[Series]:
-        for label, position in (drawn := positions()):
+        for label, position in drawn:
             tone: Tone = "changed" if position is drawn[-1][1] else "muted"
             yield from _boundary(context, classes, position, bounds, label, tone)
         for index, label in enumerate(classes.labels):
@@ -125,9 +121,7 @@ def _boundary(
     state = {slot: matrix.astype(float) for slot, matrix in position.state.items()}
     layer = context.layers[0]
     if _is_straight(context) and (layer.activation.threshold or (layer.size == 1 and _cuts_at_zero(context, classes))):
-        offsets = (
-            state["offset", 1] * (1 if layer.offset == "bias" else -1) if layer.offset else np.zeros((layer.size, 1))
-        )
+        offsets = layer.with_offset(state, np.zeros((layer.size, 1)))
         for (a, b), (c,) in zip(state["weight", 1].tolist(), offsets.tolist(), strict=True):
             if ends := _clipped(a, b, c, bounds):
                 yield Series(label, ends, "line", tone)
@@ -148,13 +142,10 @@ def _cuts_at_zero(context: Context, classes: Classes) -> bool:
 def _clipped(a: float, b: float, c: float, bounds: Bounds) -> list[tuple[float, float]]:
     """The two ends of the line a·x + b·y + c = 0 within the bounds."""
     left, right, bottom, top = bounds
-    crossings = [(x, -(a * x + c) / b) for x in (left, right) if b] + [
-        (-(b * y + c) / a, y) for y in (bottom, top) if a
-    ]
-    slack = 1e-9 * (right - left + top - bottom)
-    inside = sorted(
-        p for p in crossings if left - slack <= p[0] <= right + slack and bottom - slack <= p[1] <= top + slack
-    )
+    crossings = [(x, -(a * x + c) / b) for x in (left, right) if b]
+    crossings += [(-(b * y + c) / a, y) for y in (bottom, top) if a]
+    e = 1e-9 * (right - left + top - bottom)  # A crossing at a corner may fall just outside.
+    inside = sorted((x, y) for x, y in crossings if left - e <= x <= right + e and bottom - e <= y <= top + e)
     return [inside[0], inside[-1]] if len(inside) > 1 else []
 
 
@@ -167,7 +158,7 @@ def _contour(classify: Callable[[Floats], Any], bounds: Bounds) -> Iterator[list
     for first, second in zip(ring, [*ring[1:], ring[0]], strict=True):
         crossed = answers[first] != answers[second]
         near, far = grid[first][:, crossed], grid[second][:, crossed]
-        for _ in range(5 * crossed.any()):  # Bisect every crossed side at once.
+        for _ in range(5 if crossed.any() else 0):  # Bisect every crossed side at once.
             middle = (near + far) / 2
             same = classify(middle) == answers[first][crossed]
             near, far = np.where(same, middle, near), np.where(same, far, middle)

@@ -6,9 +6,9 @@ import math
 from collections.abc import Iterable, Sequence
 
 from nnstep.core import numbers
-from nnstep.core.maths import Maths, Numeral, Sign, Symbol, Word, chain, listed
+from nnstep.core.maths import Array, Maths, Numeral, Sign, Symbol, Word, chain, listed
 from nnstep.core.text import Phrase, first_few, join, say
-from nnstep.page.blocks import Note, Row, Table
+from nnstep.page.blocks import Column, Kind, Note, Row, Table
 from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, value_cell
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.training.model import Model
@@ -20,6 +20,7 @@ from nnstep.terms.term import Quantity
 LONG_VECTOR = 10
 GAP = "   "
 """What stands between the values of one line."""
+SAMPLE = Column(say("Sample", "样本"), "label")
 
 
 def equals(left: Maths, right: Maths) -> Maths:
@@ -31,6 +32,10 @@ def vector(parts: Sequence[Maths]) -> Maths:
     if len(parts) == 1:
         return parts[0]
     return listed(parts if len(parts) <= LONG_VECTOR else [*parts[: LONG_VECTOR - 2], Sign("…")])
+
+
+def array(rows: Iterable[Iterable[Maths]]) -> Array:
+    return Array(tuple(map(tuple, rows)))
 
 
 def numbered(indices: Sequence[int], most: int = 20) -> Phrase:
@@ -87,6 +92,16 @@ class Printer:
         parts = [(self.names.whole("given", 0), samples.x), (self.names.whole("target", len(self.layers)), samples.d)]
         return [(name, values) for name, values in parts if len(values)]
 
+    def sample_columns(self, kind: Kind) -> list[Column]:
+        """A table's columns for `sample_cells`."""
+        return [SAMPLE, *(Column(name, kind) for name, _ in self.sample_parts())]
+
+    def sample_cells(self, sample: int) -> list[Phrase]:
+        return [sample + 1, *(self.given(values, sample) for _, values in self.sample_parts())]
+
+    def outputs(self, values: Floats) -> Maths:
+        return vector([self.numeral(value, "output") for value in values.tolist()])
+
     def sample_line(self, sample: int) -> list[Maths]:
         return [equals(name, self.given(values, sample)) for name, values in self.sample_parts()]
 
@@ -95,14 +110,10 @@ class Printer:
             return self.typed(self.model.start[slot, layer][row, column])
         return self._finite(position.state[slot, layer].item(row, column), "weight")
 
-    def weight_vectors(self, position: Position) -> Maths:
-        """A one-layer rule's weights: a vector, or one for each unit."""
-        layer = self.layers[0]
-        columns, units = range(min(layer.width, LONG_VECTOR + 1)), range(min(layer.size, LONG_VECTOR + 1))
-        return vector([vector([self.parameter(position, "weight", 1, j, i) for i in columns]) for j in units])
-
-    def offset_vector(self, position: Position) -> Maths:
-        return vector([self.parameter(position, "offset", 1, unit) for unit in range(self.layers[0].size)])
+    def vectors(self, position: Position, slot: str) -> Maths:
+        """A one-layer rule's weights or offsets: the one unit's, or each unit's in turn."""
+        units, columns = (range(min(size, LONG_VECTOR + 1)) for size in self.model.start[slot, 1].shape)
+        return vector([vector([self.parameter(position, slot, 1, j, i) for i in columns]) for j in units])
 
     def weights_name(self, position: Position) -> Symbol:
         """A one-layer rule's w; or W(k), in a notation with a history."""
@@ -114,9 +125,9 @@ class Printer:
         """The weights in one line."""
         if not self.names.one_layer:
             return self._named_parameters(position)
-        parts = [equals(self.weights_name(position), self.weight_vectors(position))]
+        parts = [equals(self.weights_name(position), self.vectors(position, "weight"))]
         if self.layers[0].offset:
-            parts.append(equals(self.names.whole("offset", 1), self.offset_vector(position)))
+            parts.append(equals(self.names.whole("offset", 1), self.vectors(position, "offset")))
         if (alpha := position.state.get(("alpha", 1))) is not None:
             parts.append(equals(Symbol("α"), vector([self.numeral(value, "alpha") for value in alpha.flat])))
         return join(parts, separator)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from nnstep.core.maths import Maths
 from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
 from nnstep.page.blocks import Note
 from nnstep.subjects.networks.lesson.context import Context, Replay
@@ -15,18 +16,16 @@ from nnstep.terms.spell import formula
 
 def on_rule(context: Context, replay: Replay, place: int) -> Iterator[Note]:
     tracer, changed = replay.tracer, replay.after.updates > replay.before.updates
-    if waiting := _waiting(tracer, place):
-        sentences = [waiting]
+    waiting = place < len(tracer.indices) - 1
+    if len(tracer.indices) > 1:
+        sentences = [_on_batch(tracer, place)]
     elif context.model.plan.verifies:
         sentences = list(_on_perceptron(context, replay, changed))
-    elif len(tracer.indices) > 1:
-        sentences = [_batch_done(tracer)]
     else:
         sentences = [_on_signal(context, tracer, changed)]
     if changed and not waiting and context.names.symbols["history"]:
-        sentences.append(
-            say("Now {weights}.", "现在 {weights}。", weights=context.show.parameters(replay.after, CLAUSE))
-        )
+        weights = context.show.parameters(replay.after, CLAUSE)
+        sentences.append(say("Now {weights}.", "现在 {weights}。", weights=weights))
     elif not waiting and context.names.counts_steps:
         same = equals(context.show.weights_name(replay.after), context.show.weights_name(replay.before))
         sentences.append(say("So {same}.", "即 {same}。", same=same))
@@ -36,45 +35,33 @@ def on_rule(context: Context, replay: Replay, place: int) -> Iterator[Note]:
 def ties(context: Context, tracer: Tracer, place: int) -> Iterator[Phrase]:
     """Where a net of exactly 0, or in the dead zone, leaves the output to a convention."""
     zone = context.keys.dead_zone
-    for layer in context.layers:
-        if any(layer.activation.of_unit(unit).threshold for unit in range(layer.size)):
-            nets, outputs = (tracer.column(slot, layer.number, place) for slot in ("net", "output"))
-            activated = layer.activated(tracer.state, constant([[net] for net in nets]))
-            for unit, (net, out) in enumerate(zip(activated.cells(), outputs, strict=True)):
-                if not layer.activation.of_unit(unit).threshold or abs(float(net.value)) > float(zone or 0):
-                    continue
-                if zone is not None:
-                    yield say(
-                        "{net} is in the dead zone, so the output is 0.",
-                        "{net} 落在死区内，所以输出 0。",
-                        net=formula(net, out.step),
-                    )
-                else:
-                    yield say(
-                        "{net} is exactly 0, so at_zero decides: the output is {o}.",
-                        "{net} 恰好为 0，按 at_zero 的约定输出 {o}。",
-                        net=formula(net, out.step),
-                        o=context.show.shown([out]),
-                    )
+    for layer in (layer for layer in context.layers if any(f.threshold for f in layer.activations)):
+        nets, outputs = (tracer.column(slot, layer.number, place) for slot in ("net", "output"))
+        activated = layer.activated(tracer.state, constant([[net] for net in nets]))
+        for unit, (net, out) in enumerate(zip(activated.cells(), outputs, strict=True)):
+            if layer.activations[unit].threshold and abs(float(net.value)) <= float(zone or 0):
+                yield _tie(formula(net, out.step), context.show.shown([out]), zoned=zone is not None)
 
 
-def _waiting(tracer: Tracer, place: int) -> Phrase:
-    if place == len(tracer.indices) - 1:
-        return ""
+def _tie(net: Maths, o: Maths, *, zoned: bool) -> Phrase:
+    if zoned:
+        return say("{net} is in the dead zone, so the output is 0.", "{net} 落在死区内，所以输出 0。", net=net)
     return say(
-        "The weights wait until step {n}, the last of this update.",
-        "权值暂不调整，到第 {n} 步再一并更新。",
-        n=tracer.last_step,
+        "{net} is exactly 0, so at_zero decides: the output is {o}.",
+        "{net} 恰好为 0，按 at_zero 的约定输出 {o}。",
+        net=net,
+        o=o,
     )
 
 
-def _batch_done(tracer: Tracer) -> Phrase:
-    return say(
-        "This one update gathers steps {a} to {b}.",
-        "这次更新汇总了第 {a} 至第 {b} 步。",
-        a=tracer.done + 1,
-        b=tracer.last_step,
-    )
+def _on_batch(tracer: Tracer, place: int) -> Phrase:
+    """For an update of several steps, when it comes."""
+    a, b = tracer.done + 1, tracer.last_step
+    if place < len(tracer.indices) - 1:
+        return say(
+            "The weights wait until step {b}, the last of this update.", "权值暂不调整，到第 {b} 步再一并更新。", b=b
+        )
+    return say("This one update gathers steps {a} to {b}.", "这次更新汇总了第 {a} 至第 {b} 步。", a=a, b=b)
 
 
 def _on_perceptron(context: Context, replay: Replay, changed: bool) -> Iterator[Phrase]:
@@ -105,11 +92,7 @@ def _on_perceptron(context: Context, replay: Replay, changed: bool) -> Iterator[
 
 def _on_signal(context: Context, tracer: Tracer, changed: bool) -> Phrase:
     signals = tracer.column("signal", 1, 0)
-    fields = {
-        "r": context.names.whole("signal", 1),
-        "w": context.names.whole("weight", 1),
-        "x": context.names.whole("input", 0),
-    }
+    r, w, x = context.names.whole("signal", 1), context.names.whole("weight", 1), context.names.whole("input", 0)
     if not changed:
         return say("Each change comes to 0, so the weights stay.", "调整量都为 0，权值不变。")
     if remark := context.network.optimiser.remark:
@@ -118,18 +101,20 @@ def _on_signal(context: Context, tracer: Tracer, changed: bool) -> Phrase:
         return say(
             "Each unit's weights move along {x}, by its own {r}.",
             "各单元的权值按各自的 {r} 沿 {x} 的方向调整。",
-            **fields,
+            r=r,
+            x=x,
         )
     if signals[0].value > 0:
-        return say("{r} is positive, so {w} moves towards {x}.", "{r} 为正，因此 {w} 向 {x} 靠近。", **fields)
-    return say("{r} is negative, so {w} moves away from {x}.", "{r} 为负，因此 {w} 向远离 {x} 的方向调整。", **fields)
+        return say("{r} is positive, so {w} moves towards {x}.", "{r} 为正，因此 {w} 向 {x} 靠近。", r=r, w=w, x=x)
+    return say(
+        "{r} is negative, so {w} moves away from {x}.", "{r} 为负，因此 {w} 向远离 {x} 的方向调整。", r=r, w=w, x=x
+    )
 
 
 def on_network(context: Context, replay: Replay, place: int) -> Iterator[Note]:
     tracer, sentences = replay.tracer, list(ties(context, replay.tracer, place))
     if context.network.learns:
-        several = _batch_done(tracer) if len(tracer.indices) > 1 else ""
-        sentences.append(_waiting(tracer, place) or several or _on_error(context, tracer))
+        sentences.append(_on_batch(tracer, place) if len(tracer.indices) > 1 else _on_error(context, tracer))
     if sentences:
         yield Note(join(sentences, SPACE), reveals=True)
 

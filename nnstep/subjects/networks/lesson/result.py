@@ -1,22 +1,30 @@
-"""The outcome as data: the JSON trace's `result`, and a scenario that starts from the trained weights."""
+"""A run as data: the JSON trace's `result`, and its scenario again with the trained weights or other numbers."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from nnstep.core.numbers import Number, decimals, fixed
+import numpy as np
+
+from nnstep.catalog import as_typed
+from nnstep.core.numbers import Number, decimals, fixed, typed
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import say
 from nnstep.reading.document import fold
 from nnstep.reading.fields import LARGEST
-from nnstep.subjects.networks.hook import PARAMETERS
+from nnstep.subjects.networks.hook import PARAMETERS, State
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.scores import classes_of
 from nnstep.subjects.networks.reading.idle import idle_keys, without
+
+X, D = ("given", 0), ("target", 0)
+"""The slots of the samples, beside the model's own."""
 
 
 def result(context: Context) -> dict[str, Any]:
@@ -50,15 +58,14 @@ def _layers(context: Context, spell: Callable[[Number], Any]) -> list[dict[str, 
         for unit, column in layer.gaps:
             rows[unit][column] = None
         flat = spec.own.weights.flat if spec.own.weights else context.names.one_layer and layer.size == 1
-        entry = {
-            "weights": rows[0] if flat else [list(row) for row in zip(*rows, strict=True)] if spec.by_inputs else rows
-        }
+        if spec.by_inputs and not flat:
+            rows = [list(row) for row in zip(*rows, strict=True)]
+        entry = {"weights": rows[0] if flat else rows}
         for slot, key in (("offset", layer.offset), ("distortion", "distortion")):
             if (slot, layer.number) in state:
-                values, typed = (list(map(spell, state[slot, layer.number].ravel().tolist())), spec.lookup(key)[0])
-                entry[key] = (
-                    values[0] if context.names.one_layer and layer.size == 1 and typed and typed.shared else values
-                )
+                values, written = list(map(spell, state[slot, layer.number].ravel().tolist())), spec.lookup(key)[0]
+                bare = context.names.one_layer and layer.size == 1 and written and written.shared
+                entry[key] = values[0] if bare else values
         layers.append(entry)
     return layers
 
@@ -78,8 +85,8 @@ def trained(context: Context, path: Path) -> dict[str, Any]:
     layers = _layers(context, _in_full)
     if context.names.one_layer:
         return data | layers[0]
-    typed = [{}] * len(layers) if context.setup.sizes_listed else data["layers"]
-    kept = [{fold(key): value for key, value in layer.items() if fold(key) != "units"} for layer in typed]
+    written = [{}] * len(layers) if context.setup.sizes_listed else data["layers"]
+    kept = [{fold(key): value for key, value in layer.items() if fold(key) != "units"} for layer in written]
     return data | {"layers": [old | new for old, new in zip(kept, layers, strict=True)]}
 
 
@@ -109,3 +116,31 @@ def _in_full(value: Number) -> str:
     if isinstance(value, Fraction) and len(str(value)) < 100:
         return str(value)
     return repr(float(value)) if abs(float(value)) >= 1e-99 else "0"
+
+
+def givens(context: Context) -> State:
+    """The starting state and any samples that the scenario lists, as new arrays of fractions."""
+    model, exact = context.model, np.vectorize(context.model.samples.exact, [object])
+    samples = {} if context.keys.data else {X: exact(model.samples.x), D: exact(model.samples.d)}
+    return {slot: matrix.copy() for slot, matrix in model.start.items()} | samples
+
+
+def restated(context: Context, given: State) -> dict[str, Any]:
+    """The scenario's data with these numbers, and without the keys that refer to the old ones, such as `about`."""
+    start = {slot: matrix for slot, matrix in given.items() if slot not in (X, D)}
+    # A run that has not begun has its first weights for its last, and need not prepare for exact work.
+    unrun = Context(context.setup, replace(context.model, start=start, exact=False))
+    data: dict[str, Any] = as_typed(trained(unrun, context.setup.document.folder / "scenario.yaml"))
+    if context.keys.form == "dual":
+        data["form"] = "dual"
+    if X not in given:
+        return data
+    key, samples = str(context.setup.dataset.key[0]), list(map(_sample, given[X].T, given[D].T))
+    cuts = pairwise([*sorted(context.model.samples.starts), len(samples)])
+    del data[key]
+    return data | {key: [samples[first:last] for first, last in cuts] if key == "sequences" else samples}
+
+
+def _sample(x: Any, d: Any) -> dict[str, Any]:
+    targets = list(map(typed, d))
+    return {"x": list(map(typed, x))} | ({"d": targets if targets[1:] else targets[0]} if targets else {})

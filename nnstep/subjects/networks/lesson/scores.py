@@ -25,6 +25,7 @@ MOST_CLASSES = 12
 class Classes:
     labels: Sequence[Phrase]
     truth: NDArray[np.intp]
+    """Each sample's class, by its place in `labels`."""
     low: float
     """The target that stands for "no"."""
     single: bool
@@ -64,18 +65,23 @@ class Classes:
 
 def classes_of(context: Context) -> Classes | None:
     """The classes, if the targets are two levels on one unit or a 1 on just one of several."""
-    d, labels = context.model.samples.d, context.setup.dataset.labels
+    d = context.model.samples.d
     if not d.size:
         return None
-    low = float(d.min()) if d.min() in (0, -1) else float(context.layers[-1].activation.of_unit(0).low)
+    low = float(d.min()) if d.min() in (0, -1) else float(context.layers[-1].activations[0].low)
     if not ((d == 1) | (d == low)).all() or (len(d) > 1 and ((d == 1).sum(axis=0) != 1).any()):
         return None
-    names: list[Phrase] = [context.keys.display(label) for label in labels]
-    if len(d) == 1:
-        return Classes(names or [context.show.typed(low), "1"], (d[0] == 1).astype(np.intp), low, single=True)
-    return Classes(
-        names or [context.names.read(context.last, unit) for unit in range(len(d))], d.argmax(axis=0), low, single=False
-    )
+    return named_classes(context, (d[0] == 1).astype(np.intp) if len(d) == 1 else d.argmax(axis=0), low)
+
+
+def named_classes(context: Context, truth: NDArray[np.intp], low: float) -> Classes:
+    """They have a data file's labels; or else a single unit's two levels, or the names of the output units."""
+    size = context.layers[-1].size
+    labels: Sequence[Phrase] = [context.keys.display(label) for label in context.setup.dataset.labels]
+    if not labels:
+        units = [context.names.read(context.last, unit) for unit in range(size)]
+        labels = [context.show.typed(low), "1"] if size == 1 else units
+    return Classes(labels, truth, low, single=size == 1)
 
 
 def score_blocks(classes: Classes, answers: NDArray[np.intp], plan: Plan) -> Iterator[Block]:
@@ -83,21 +89,16 @@ def score_blocks(classes: Classes, answers: NDArray[np.intp], plan: Plan) -> Ite
     for name, indices in ((say("training", "训练集"), plan.training), (say("held-out", "测试集"), plan.held_out)):
         if indices:
             share = classes.accuracy(answers, indices)
-            working = chain(
-                Ratio(Numeral(str(share * len(indices))), Numeral(str(len(indices)))), "=", Numeral(percent(share))
-            )
-            yield Note(
-                say("Accuracy on the {name} samples: {a}", "{name}上的准确率：{a}", name=name, a=working), reveals=True
-            )
+            ratio = Ratio(Numeral(str(share * len(indices))), Numeral(str(len(indices))))
+            a = chain(ratio, "=", Numeral(percent(share)))
+            yield Note(say("Accuracy on the {set} samples: {a}", "{set}上的准确率：{a}", set=name, a=a), reveals=True)
     if len(classes.labels) <= MOST_CLASSES:
         tested = list(plan.held_out or plan.training)
         truth, given = classes.truth[tested], answers[tested]
         known = range(len(classes.labels))
-        answered = [*known, *[NO_CLASS] * (NO_CLASS in given)]
-        columns = (
-            Column(say("True class", "真实类别"), "label"),
-            *(Column(classes.label(k), "number") for k in answered),
-        )
+        answered = [*known, NO_CLASS] if NO_CLASS in given else known
+        columns = [Column(say("True class", "真实类别"), "label")]
+        columns += [Column(classes.label(k), "number") for k in answered]
         rows = [Row((classes.labels[t], *(int(((truth == t) & (given == k)).sum()) for k in answered))) for t in known]
         title = say(
             "Confusion table of the {name} samples: a column for each answer",

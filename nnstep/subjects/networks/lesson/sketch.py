@@ -43,9 +43,8 @@ def sketch(context: Context) -> Graph:
     if isinstance(kind, FunctionalLink):
         count = min(kind.inputs, MOST_NODES)
         ranks.insert(0, [Node(context.names.of("input", 0, row)) for row in range(count)] + _more(kind.inputs - count))
-        edges += [
-            Edge((0, i), (1, j)) for j, row in enumerate(kind.depends[: shown[0]]) for i in range(count) if row[i]
-        ]
+        depends = kind.depends[: shown[0]]
+        edges += [Edge((0, i), (1, j)) for j, row in enumerate(depends) for i in range(count) if row[i]]
     name = say("One layer", "单层网络") if context.names.one_layer else kind.title
     title: list[Phrase] = [name, join((kind.inputs, *kind.sizes), "-")]
     if kind.extras:

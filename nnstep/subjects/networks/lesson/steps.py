@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from nnstep.core.text import Phrase, counted, join, say
 from nnstep.page.blocks import Block, Note, Section
@@ -18,15 +18,15 @@ from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.term import Quantity, quantities
 
 MOST_UNITS, FIRST_UNITS = 12, 6
-"""A layer with more units than the first shows only so many."""
+"""A layer of more than `MOST_UNITS` units shows only its `FIRST_UNITS`."""
 MOST_TIMES = 12
-_AIDS = ("rho", "phi", "psi")
+_PRODUCT_PARTS = ("rho", "phi", "psi")
 
 
 def step_section(context: Context, number: int, *, whole: bool) -> Section:
     replay = context.replay(number)
     tracer, place = replay.tracer, number - replay.before.step - 1
-    blocks = list(worked_blocks(context, tracer, place, whole, updates=_moves(context, replay, place)))
+    blocks = list(worked_blocks(context, tracer, place, whole, updates=_shows_update(context, replay, place)))
     blocks += (remarks.on_rule if context.names.one_layer else remarks.on_network)(context, replay, place)
     if context.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
         blocks += after_epoch(context, replay.after)
@@ -55,36 +55,24 @@ def _most(size: int, whole: bool) -> int:
 
 def forward_values(context: Context, tracer: Tracer, place: int, *, whole: bool = False) -> list[Quantity]:
     """A sample's values on the way forward, a unit at a time."""
-    inputs = [
-        (slot, 0, _most(grids[min(grids)].shape[0], whole))
-        for (slot, layer), grids in tracer.noted.items()
-        if not layer
-    ]
-    values = [
-        value
-        for slot, _, most in inputs
-        if slot != "gram"
-        for value in tracer.column(slot, 0, place, most)
-        if value.definition
-    ]
-    values = sorted(dict.fromkeys(values), key=lambda value: value.role != "input")
+    values: list[Quantity] = []
+    for (slot, number), grids in tracer.noted.items():
+        if number == 0 and slot != "gram":  # What is worked out before the first layer.
+            values += [v for v in tracer.column(slot, 0, place, _most(grids[0].shape[0], whole)) if v.definition]
     for layer in context.layers:
-        units = range(_most(layer.size, whole))
-        nets, outputs = (tracer.column(slot, layer.number, place, len(units)) for slot in ("net", "output"))
-        together = layer.activation.name == "softmax"  # Each of its outputs needs every net.
-        values += (
-            [*nets, *outputs] if together else [value for pair in zip(nets, outputs, strict=True) for value in pair]
-        )
-    return with_aids([*values, *tracer.column("loss", context.last, place)])
+        nets, outputs = (tracer.column(s, layer.number, place, _most(layer.size, whole)) for s in ("net", "output"))
+        by_unit = [value for pair in zip(nets, outputs, strict=True) for value in pair]
+        values += [*nets, *outputs] if layer.activation.name == "softmax" else by_unit  # Softmax needs every net.
+    return _with_product_parts([*values, *tracer.column("loss", context.last, place)])
 
 
-def with_aids(values: list[Quantity], shown: list[Quantity] | None = None) -> list[Quantity]:
+def _with_product_parts(values: list[Quantity], shown: list[Quantity] | None = None) -> list[Quantity]:
     """The values, each after any of a product unit's ρ, φ and ψ that it needs and that is not yet shown."""
     result = dict.fromkeys(shown or ())
 
     def add(value: Quantity) -> None:
         for operand in quantities(value.definition) if value.definition else ():
-            if operand.role in _AIDS and operand not in result:
+            if operand.role in _PRODUCT_PARTS and operand not in result:
                 add(operand)
         result[value] = None
 
@@ -93,9 +81,12 @@ def with_aids(values: list[Quantity], shown: list[Quantity] | None = None) -> li
     return list(result)[len(shown or ()) :]
 
 
-def _hidden_units(context: Context, whole: bool) -> Iterator[Block]:
-    sizes = [len(context.network.kind.columns)] * any(slot != "input" for slot, _ in context.network.kind.columns)
-    sizes += [context.network.kind.inputs] * context.names.prepared + [layer.size for layer in context.layers]
+def _units_left_out(context: Context, whole: bool) -> Iterator[Block]:
+    kind, sizes = context.network.kind, [layer.size for layer in context.layers]
+    if any(slot != "input" for slot, _ in kind.columns):
+        sizes.append(len(kind.columns))
+    if context.names.prepared:
+        sizes.append(kind.inputs)
     if hidden := sum(size - _most(size, whole) for size in sizes):
         yield left_out(counted(hidden, "unit", "units", "个单元"))
 
@@ -104,12 +95,16 @@ def _rule_step(context: Context, tracer: Tracer, place: int, whole: bool, update
     values = forward_values(context, tracer, place, whole=whole)
     signals = tracer.column("signal", 1, place, _most(context.layers[0].size, whole))
     yield context.show.table([*values, *signals])
-    yield from _hidden_units(context, whole)
+    yield from _units_left_out(context, whole)
     if updates:
-        yield from _rule_update(context, tracer, whole)
+        if isinstance(context.network, DualPerceptron):
+            cells = [tracer.cell("alpha", 1, unit, tracer.indices[0]) for unit in range(context.layers[0].size)]
+            cells += [tracer.cell("weight", 1, *cell) for cell in context.model.cells(1, "weight")]
+            yield context.show.table(filter(None, cells))
+        yield from update_blocks(context, tracer, "", whole=whole)
 
 
-def _moves(context: Context, replay: Replay, place: int) -> bool:
+def _shows_update(context: Context, replay: Replay, place: int) -> bool:
     """Whether this step has an update worth showing."""
     tracer = replay.tracer
     if place < len(tracer.indices) - 1:
@@ -119,19 +114,11 @@ def _moves(context: Context, replay: Replay, place: int) -> bool:
     return replay.after.updates > replay.before.updates or any(r.value for r in tracer.column("signal", 1, place))
 
 
-def _rule_update(context: Context, tracer: Tracer, whole: bool) -> Iterator[Block]:
-    if isinstance(context.network, DualPerceptron):
-        cells = [tracer.cell("alpha", 1, unit, tracer.indices[0]) for unit in range(context.layers[0].size)]
-        cells += [tracer.cell("weight", 1, *cell) for cell in context.model.cells(1, "weight")]
-        yield context.show.table(filter(None, cells))
-    yield from update_blocks(context, tracer, "", whole=whole)
-
-
 def _network_step(context: Context, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
     network = context.network
     forward = forward_values(context, tracer, place, whole=whole)
     yield context.show.table(forward, say("Forward: net inputs and outputs", "正向传播：净输入与输出"))
-    yield from _hidden_units(context, whole)
+    yield from _units_left_out(context, whole)
     if isinstance(network.kind, Elman):
         before, after = tracer.column("context", 0, place), tracer.column(*network.kind.memory, place)
         text = say(
@@ -151,26 +138,16 @@ def _network_step(context: Context, tracer: Tracer, place: int, whole: bool, upd
             for signal in tracer.column("signal", layer.number, time, _most(layer.size, whole))
         ]
         title: Phrase = say("Backward: error signals", "反向传播：误差信号")
-        yield context.show.table([*signals, *_twists(context, tracer, places, forward)], title)
+        yield context.show.table([*signals, *_psi_values(context, tracer, places, forward)], title)
         if not whole and len(places) > MOST_TIMES:
             yield left_out(counted(len(places) - MOST_TIMES, "earlier time step", "earlier time steps", "个更早的时刻"))
         if updates:
-            yield from update_blocks(
-                context,
-                tracer,
-                say("New weights: each is the old one plus its change", "更新权值：原值加上调整量"),
-                whole=whole,
-            )
+            title = say("New weights: each is the old one plus its change", "更新权值：原值加上调整量")
+            yield from update_blocks(context, tracer, title, whole=whole)
 
 
-def _twists(context: Context, tracer: Tracer, places: range | list[int], forward: list[Quantity]) -> list[Quantity]:
+def _psi_values(context: Context, tracer: Tracer, places: Sequence[int], forward: list[Quantity]) -> list[Quantity]:
     """ψ of each product unit whose net needed ρ and φ; its changes will need it."""
     needed = {value.at for value in forward if value.role == "phi"}
-    twists = [
-        psi
-        for time in places
-        for layer in context.layers
-        for psi in tracer.column("psi", layer.number, time)
-        if psi.at in needed
-    ]
-    return with_aids(twists, forward)
+    every = (psi for time in places for layer in context.layers for psi in tracer.column("psi", layer.number, time))
+    return _with_product_parts([psi for psi in every if psi.at in needed], forward)

@@ -7,56 +7,50 @@ from collections.abc import Sequence
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Column, Kind, Row, Table
 from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.printer import LONG_VECTOR
 from nnstep.subjects.networks.lesson.verification import wrong_samples
 from nnstep.subjects.networks.training.trainer import Position
 
-_EPOCH = Column(say("Epoch", "轮"), "label")
+STEP, _EPOCH = Column(say("Step", "步"), "label"), Column(say("Epoch", "轮"), "label")
 
 
 def _worked(context: Context) -> list[tuple[str, int]]:
     """The values of a step that its row shows, each as a slot and a layer."""
     if context.names.one_layer:
         return [("net", 1), ("output", 1), ("signal", 1)]
-    return (
-        [("output", context.last), ("loss", context.last)] if context.model.reports_loss else [("output", context.last)]
-    )
+    slots = ["output", "loss"] if context.model.reports_loss else ["output"]
+    return [(slot, context.last) for slot in slots]
+
+
+def listed_parameters(context: Context) -> Sequence[str]:
+    """The parameters that a table lists: what a one-layer rule learns. A network has too many."""
+    return context.layers[0].learned if context.names.one_layer else ()
 
 
 def worked_columns(context: Context, weights: Kind = "verdict") -> list[Column]:
-    """A column for each of those values, and for a one-layer rule's new weights, which are of this kind."""
+    """A column for each value of a step, and for each new parameter. That for the weights is of this kind."""
     columns = [Column(context.names.whole(*slot), "verdict") for slot in _worked(context)]
-    if context.names.one_layer:
-        columns.append(Column(say("new {w}", "新 {w}", w=context.names.whole("weight", 1)), weights))
-        if "offset" in context.layers[0].learned:
-            columns.append(Column(say("new {w}", "新 {w}", w=context.names.whole("offset", 1)), "verdict"))
+    for slot in listed_parameters(context):
+        heading = say("new {w}", "新 {w}", w=context.names.whole(slot, 1))
+        columns.append(Column(heading, weights if slot == "weight" else "verdict"))
     return columns
 
 
 def summary(context: Context, steps: Sequence[int]) -> list[Block]:
-    one_layer, worked = context.names.one_layer, _worked(context)
-    given = [("given", 0)] + [("target", context.last)] * bool(len(context.model.samples.d))
-    learns_offset = one_layer and "offset" in context.layers[0].learned
-    rows, ends = [], []
+    show, rows, ends = context.show, [], []
+    given = [("given", 0), ("target", context.last)] if len(context.model.samples.d) else [("given", 0)]
     for step in steps:
         replay = context.replay(step)
         place, done = step - replay.before.step - 1, step == replay.after.step
-        cells: list[Phrase] = [step, replay.before.epoch]
-        cells += [context.show.shown(replay.tracer.column(slot, layer, place, 11)) for slot, layer in (*given, *worked)]
         position = replay.after if done else replay.before
-        if one_layer:
-            cells += [
-                context.show.weight_vectors(position),
-                *([context.show.offset_vector(position)] if learns_offset else []),
-            ]
-        rows.append(Row(cells, tone="changed" if one_layer and position.updates > replay.before.updates else "plain"))
-        if done and replay.after.epoch > replay.before.epoch:
-            ends.append(replay.after)
-    columns = [
-        Column(say("Step", "步"), "label"),
-        _EPOCH,
-        *(Column(context.names.whole(*slot), "number") for slot in given),
-        *worked_columns(context),
-    ]
+        cells: list[Phrase] = [step, replay.before.epoch]
+        cells += [show.shown(replay.tracer.column(*slot, place, LONG_VECTOR + 1)) for slot in given + _worked(context)]
+        cells += [show.vectors(position, slot) for slot in listed_parameters(context)]
+        changed = context.names.one_layer and position.updates > replay.before.updates
+        rows.append(Row(cells, tone="changed" if changed else "plain"))
+        if position.epoch > replay.before.epoch:
+            ends.append(position)
+    columns = [STEP, _EPOCH, *show.sample_columns("number")[1:], *worked_columns(context)]
     return [Table(columns, rows), *([epoch_table(context, ends)] if ends and context.network.learns else [])]
 
 
@@ -76,8 +70,6 @@ def epoch_table(context: Context, ends: Sequence[Position]) -> Table:
     if context.model.reports_loss:
         losses = [context.run.assess(end, context.model.plan.training)[0] for end in ends]
         add(say("Total loss after it", "本轮后总误差"), [context.show.numeral(loss, "loss") for loss in losses])
-    if context.names.one_layer:
-        add(context.names.whole("weight", 1), [context.show.weight_vectors(end) for end in ends])
-        if "offset" in context.layers[0].learned:
-            add(context.names.whole("offset", 1), [context.show.offset_vector(end) for end in ends])
+    for slot in listed_parameters(context):
+        add(context.names.whole(slot, 1), [context.show.vectors(end, slot) for end in ends])
     return Table(columns, [Row(row) for row in rows], reveals=True)

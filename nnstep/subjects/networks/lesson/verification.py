@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nnstep.core.maths import Array, Fenced, Maths, Numeral, chain
+from nnstep.core.maths import Array, Fenced, Maths, chain
 from nnstep.core.text import Phrase, counted, say
 from nnstep.page.blocks import Block, Equation, Note
 from nnstep.subjects.networks.lesson import remarks
 from nnstep.subjects.networks.lesson.context import Context
-from nnstep.subjects.networks.lesson.printer import equals, numbered
+from nnstep.subjects.networks.lesson.printer import array, equals, numbered
 from nnstep.subjects.networks.training.trainer import Position
-from nnstep.terms.spell import Spelling, shown
+from nnstep.terms.spell import Spelling
 
 MOST_SIDE = 8
 """The most samples, inputs or units for which the matrices are written out."""
@@ -45,45 +45,35 @@ def after_epoch(context: Context, position: Position) -> Iterator[Block]:
 
 
 def matrix_product(context: Context, position: Position) -> Iterator[Block]:
-    layer, training, digits = context.layers[0], context.model.plan.training, context.digits
+    layer, training = context.layers[0], context.model.plan.training
     if max(len(training), layer.width, layer.size) > MOST_SIDE:
         return
     tracer = context.run.trace_forward(position, context.model.samples, training, [str(k + 1) for k in training])
+    show, units, places = context.show, range(layer.size), range(len(training))
 
     def matrix(slot: str, number: int) -> Array:
-        columns = [tracer.column(slot, number, place) for place in range(len(training))]
-        return Array(tuple(tuple(Numeral(shown(cell, digits)) for cell in row) for row in zip(*columns, strict=True)))
+        columns = [tracer.column(slot, number, place) for place in places]
+        return array([show.shown([cell]) for cell in row] for row in zip(*columns, strict=True))
 
     def parameters(slot: str, width: int) -> Array:
-        return Array(
-            tuple(
-                tuple(context.show.parameter(position, slot, 1, j, i) for i in range(width)) for j in range(layer.size)
-            )
-        )
+        return array([show.parameter(position, slot, 1, j, i) for i in range(width)] for j in units)
 
     net, out, d = (context.names.whole(slot, 1) for slot in ("net", "output", "target"))
     product: list[Maths | str] = [net, "=", parameters("weight", layer.width), matrix("input", 0)]
     if layer.offset:
-        offset = parameters("offset", 1)
-        single = offset.rows[0][0]
-        bare = Fenced(single) if isinstance(single, Numeral) and single.digits[0] == "-" else single
-        product += ["+" if layer.offset == "bias" else "−", bare if layer.size == 1 else offset]
-    nets = [cell for place in range(len(training)) for cell in tracer.column("net", 1, place)]
+        single = show.parameter(position, "offset", 1, 0)
+        bare = Fenced(single) if single.digits[0] == "-" else single
+        product += ["+" if layer.offset == "bias" else "−", bare if layer.size == 1 else parameters("offset", 1)]
+    nets = [cell for place in places for cell in tracer.column("net", 1, place)]
+    sign = "≈" if any(Spelling(cell, context.digits).approximate for cell in nets) else "="
     errors = tracer.batch.d - tracer.noted["output", 1][0]
-    error_rows = tuple(
-        tuple(context.show.typed(errors.at(j, k).value) for k in range(len(training))) for j in range(layer.size)
+    error_matrix = array([show.typed(errors.at(j, k).value) for k in places] for j in units)
+    text = say(
+        "All samples at once: the weights times a matrix with a column for each.",
+        "一次检验全部样本：用权值乘以样本矩阵，每一列是一个样本。",
     )
-    yield Note(
-        say(
-            "All samples at once: the weights times a matrix with a column for each.",
-            "一次检验全部样本：用权值乘以样本矩阵，每一列是一个样本。",
-        ),
-        reveals=True,
-    )
-    sign = "≈" if any(Spelling(cell, digits).approximate for cell in nets) else "="
+    yield Note(text, reveals=True)
     yield Equation(chain(*product, sign, matrix("net", 1)), reveals=True)
     yield Equation(equals(out, matrix("output", 1)), reveals=True)
-    yield Equation(equals(chain(d, "−", out), Array(error_rows)), reveals=True)
-    yield from (
-        Note(tie, reveals=True) for place in range(len(training)) for tie in remarks.ties(context, tracer, place)
-    )
+    yield Equation(equals(chain(d, "−", out), error_matrix), reveals=True)
+    yield from (Note(tie, reveals=True) for place in places for tie in remarks.ties(context, tracer, place))

@@ -21,7 +21,7 @@ from nnstep.terms.term import Quantity, evaluate, quantities
 
 UNITS_A_TABLE, MOST_UNITS, MOST_COLUMNS = 4, 8, 12
 MOST_CHANGES, FIRST_CHANGES = 40, 12
-"""A layer with more changes than the first shows only so many."""
+"""A layer with more than `MOST_CHANGES` changes shows only its `FIRST_CHANGES`."""
 MOST_SHARES = 8
 
 
@@ -115,7 +115,7 @@ def _general(change: Quantity) -> Maths:
 
 
 def _shares(context: Context, tracer: Tracer, all_changes: Sequence[Quantity]) -> Iterator[Table]:
-    """A change is linear in the signals, so one step's share is what is left with the others' set to 0."""
+    """Each step's share of each change: a change is linear in the signals, so set the other steps' to 0."""
 
     def share(change: Quantity, step: int) -> Maths:
         def value(operand: Quantity) -> Number:

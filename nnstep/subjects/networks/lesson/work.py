@@ -15,7 +15,7 @@ from nnstep.reading.document import Document
 from nnstep.subjects.networks.kinds import FunctionalLink
 from nnstep.subjects.networks.lesson import closing, opening, result
 from nnstep.subjects.networks.lesson.context import Context
-from nnstep.subjects.networks.lesson.conventions import activation_names
+from nnstep.subjects.networks.lesson.conventions import activations_used
 from nnstep.subjects.networks.lesson.given import settings
 from nnstep.subjects.networks.lesson.printer import GAP, equals
 from nnstep.subjects.networks.lesson.steps import step_section
@@ -118,7 +118,7 @@ class NetworkWork(Work):
         return self.context.run.reach(step, self.watch)
 
     def given(self) -> Phrase:
-        return join([*settings(self.context), *activation_names(self.context)], GAP)
+        return join([*settings(self.context), *activations_used(self.context)], GAP)
 
     def opening(self) -> list[Section]:
         return list(self._opening)

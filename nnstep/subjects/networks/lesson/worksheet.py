@@ -19,9 +19,9 @@ from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.fast import Arrays
 from nnstep.subjects.networks.lesson import closing, opening
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
-from nnstep.subjects.networks.lesson.printer import GAP, Printer
+from nnstep.subjects.networks.lesson.printer import GAP, SAMPLE, Printer
 from nnstep.subjects.networks.lesson.steps import step_heading, worked_blocks
-from nnstep.subjects.networks.lesson.summary import worked_columns
+from nnstep.subjects.networks.lesson.summary import STEP, listed_parameters, worked_columns
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
 from nnstep.subjects.networks.training.run import Training
 from nnstep.subjects.networks.training.tracer import Deferred, Numbers, Tracer
@@ -31,7 +31,6 @@ from nnstep.terms.names import canonical
 from nnstep.terms.term import Quantity, Step
 
 SPARE_STEPS = 20
-_SAMPLE = say("Sample", "样本")
 
 
 class PlannedTraining(Training):
@@ -153,10 +152,10 @@ class NetworkWorksheet(Worksheet):
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         unplanned = self._is_unplanned(steps[-1])
-        sample, worked = Column(_SAMPLE, "label", reveals=unplanned), worked_columns(self.context, "working")
+        sample, worked = replace(SAMPLE, reveals=unplanned), worked_columns(self.context, "working")
         rows = [Row([step, self._sample(step), *[""] * len(worked)]) for step in steps]
         title = with_spare_rows(say("One row a step", "每步一行")) if self.is_spare(steps[-1]) else ""
-        return [Table([Column(say("Step", "步"), "label"), sample, *worked], rows, title)]
+        return [Table([STEP, sample, *worked], rows, title)]
 
     def _sample(self, step: int) -> int:
         position = self.context.run.before(step)
@@ -168,10 +167,9 @@ class NetworkWorksheet(Worksheet):
         if plan.verifies:
             worked = [Column(context.names.whole(slot, 1), "working") for slot in ("net", "output")]
             samples = [index + 1 for index in plan.training[: None if whole else MOST_SAMPLES]]
-            sections = [Section(closing.VERIFICATION, [blank_table([Column(_SAMPLE, "label"), *worked], samples)])]
+            sections = [Section(closing.VERIFICATION, [blank_table([SAMPLE, *worked], samples)])]
         result: list[Block] = list(closing.outputs_table(context))
-        if context.names.one_layer:
-            names = [context.names.whole(slot, 1) for slot in context.layers[0].learned]
+        if names := [context.names.whole(slot, 1) for slot in listed_parameters(context)]:
             result.append(blank_table((NAME, Column(say("Final value", "最终的值"), "working")), names))
         predictions = list(closing.predictions(context, whole)) if context.predicted else []
         return [*sections, Section(closing.RESULT, result), Section(closing.PREDICTIONS, predictions)]

@@ -156,7 +156,7 @@ def exponent_sign(value: Value) -> Term | None:
 def tanh_for_bipolar(value: Value) -> Term | None:
     if value.kind not in ("output", "signal", "hidden"):
         return None
-    function = value.layer.activation.of_unit(value.quantity.at[1] - 1)
+    function = value.layer.activations[value.quantity.at[1] - 1]
 
     def as_tanh(part: Term) -> Term | None:
         if _applies(part, SLOPE) and (out := value.of_same_unit("output", value.quantity)):
@@ -223,7 +223,7 @@ def output_slope_left_out(value: Value) -> Term | None:
 )
 def sigmoid_twice(value: Value) -> Term | None:
     operators = {"sigmoid": SIGMOID, "bipolar-sigmoid": BIPOLAR, "tanh": TANH}
-    return _in_slope(value, lambda out: apply(operators[value.layer.activation.of_unit(out.at[1] - 1).name], out))
+    return _in_slope(value, lambda out: apply(operators[value.layer.activations[out.at[1] - 1].name], out))
 
 
 @slip(

@@ -293,8 +293,9 @@ def _symbols(setup: Setup) -> Iterator[Fault]:
     names, seen = setup.names, set[str]()
     cells = [("given", 0, 0), *((slot, 0, row) for slot, row in setup.kind.columns[-1:] if slot != "input")]
     for layer in setup.layers:
-        slots = ["net", "output", "signal", "weight", *["offset"] * bool(layer.offset)]
-        cells += [(slot, layer.number, 0) for slot in slots]
+        cells += [(slot, layer.number, 0) for slot in ("net", "output", "signal", "weight")]
+        if layer.offset:
+            cells.append(("offset", layer.number, 0))
     for cell in [*cells, ("target", len(setup.layers), 0), ("loss", 1, 0)]:
         if (name := plain(names.of(*cell))) in seen:
             cause = say("Two different values would both be called {name}.", "两个不同的量都会叫作 {name}。", name=name)

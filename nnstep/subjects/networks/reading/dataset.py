@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nnstep.core.maths import Symbol
 from nnstep.core.numbers import exact, rounded
@@ -71,8 +72,12 @@ class Dataset:
                 "data",
                 "target",
             )
-        wanted = d == (1 if units == 1 else np.arange(units)[:, None])
-        return replace(self, labels=labels, samples=replace(self.samples, d=np.where(wanted, 1.0, float(low))))
+        return replace(self, labels=labels, samples=replace(self.samples, d=one_hot(d[0], units, low)))
+
+
+def one_hot(classes: NDArray[Any], units: int, low: float) -> Floats:
+    """Targets, with a column for each of these classes: 1 at its own unit. A single unit is 1 for class 1."""
+    return np.where(classes == (np.arange(units)[:, None] if units > 1 else np.ones((1, 1))), 1.0, float(low))
 
 
 def read_dataset(keys: DataKeys, folder: Path) -> Dataset:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse, suggestion
-from nnstep.core.text import Phrase, counted, join, plain, say
+from nnstep.core.text import Phrase, counted, first_few, plain, say
 from nnstep.reading.fields import reject
 from nnstep.subjects.networks import activations
 from nnstep.subjects.networks.activations import Activation
@@ -41,7 +41,7 @@ def disagree(cause: Phrase, remedy: Phrase, key: KeyPath, other: KeyPath) -> Pro
 
 
 @dataclass(frozen=True)
-class Spec:
+class LayerSpec:
     """One layer's keys, with the scenario's own standing in for those that it leaves out."""
 
     keys: Settings
@@ -192,7 +192,7 @@ def activation(name: str, keys: Settings, symbols: dict[str, str]) -> Activation
     return activations.smooth(name, keys.steepness and given({"steepness": "λ"}, "steepness", keys.steepness))
 
 
-def starting_state(specs: Sequence[Spec], layers: Sequence[Layer], seed: int | None) -> State:
+def starting_state(specs: Sequence[LayerSpec], layers: Sequence[Layer], seed: int | None) -> State:
     """The weights as typed. Those that are not are drawn from the seed, or else are 0."""
     if (count := sum(layer.size * layer.width for layer in layers)) > MOST_WEIGHTS:
         cause = say(
@@ -223,7 +223,9 @@ def zeros(rows: int, columns: int) -> Matrix:
     return np.full((rows, columns), Fraction(0), object)
 
 
-def named_weights(named: dict[str, Fraction], specs: Sequence[Spec], names: Names, state: State) -> tuple[Layer, ...]:
+def named_weights(
+    named: dict[str, Fraction], specs: Sequence[LayerSpec], names: Names, state: State
+) -> tuple[Layer, ...]:
     """Put weights given by their printed names into the state. They also tell which layers have a bias."""
     typed = {canonical(name): name for name in named}
     layers = list(names.layers)
@@ -257,6 +259,6 @@ def _naming_faults(unknown: list[str], missing: list[str], known: list[str]) -> 
         cause = say(
             "No value is given for {names}.",
             "没有给出 {names} 的值。",
-            names=join(missing[:12] + ["…"] * (len(missing) > 12)),
+            names=first_few(missing, 12),
         )
         yield Fault(cause, say("Add each, under this name.", "请按这些名字逐个补上。"), ("weights",))

@@ -25,7 +25,7 @@ from nnstep.subjects.networks.perceptron import OneLayer
 from nnstep.subjects.networks.reading.dataset import Dataset, read_dataset, scaling, split
 from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
 from nnstep.subjects.networks.reading.layers import (
-    Spec,
+    LayerSpec,
     activation,
     disagree,
     given,
@@ -104,16 +104,16 @@ class Setup:
         return not isinstance(f.as_list(typed)[0], dict)
 
     @cached_property
-    def specs(self) -> list[Spec]:
+    def specs(self) -> list[LayerSpec]:
         if self.rule:
-            return [Spec(self.keys, self._one_layer(), (), "sum", self.rule.activation or "linear")]
+            return [LayerSpec(self.keys, self._one_layer(), (), "sum", self.rule.activation or "linear")]
         layers, multiplies = list(enumerate(self.keys.layers)), self.keys.network == "product-unit"
-        if not (layers := layers[self.sizes_listed :]):
+        if not (layers := layers[1:] if self.sizes_listed else layers):
             cause = say("This gives the inputs and no layer.", "这里只有输入，没有任何一层。")
             f.reject(cause, say("List the inputs first: [2, 1].", "请先写输入个数：[2, 1]。"), "layers")
         default = "linear" if multiplies else "sigmoid"
         return [
-            Spec(self.keys, own, ("layers", index), "product" if multiplies and not place else "sum", default)
+            LayerSpec(self.keys, own, ("layers", index), "product" if multiplies and not place else "sum", default)
             for place, (index, own) in enumerate(layers)
         ]
 
@@ -264,8 +264,7 @@ class Setup:
             start[slot] = zeros(self.kind.size(slot[1]), 1)
         if isinstance(network, DualPerceptron):
             start["alpha", 1] = zeros(self.layers[0].size, len(samples))
-        units = [layer.activation.of_unit(unit) for layer in self.layers for unit in range(layer.size)]
-        thresholds = [bool(unit.threshold) for unit in units]
+        thresholds = [bool(f.threshold) for layer in self.layers for f in layer.activations]
         return Model(
             self.algorithm,
             network,

@@ -1,4 +1,4 @@
-"""The names that a network's values go by besides their own: η, `weights`, `outputs`, W(2)."""
+"""How a network's values are found by other names, such as η, `weights` or W(2), and which of them a quiz asks."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.lookup import Index
+from nnstep.tutor.questions import Question, Questions
 
 
 def is_prediction(value: Quantity) -> bool:
@@ -31,11 +33,11 @@ class LearningIndex(Index):
         return {"η": [value for value in self.at(step).values() if value.role == "rate"]} | super()._names_at(step)
 
     def is_vector(self, parts: Sequence[Quantity]) -> bool:
-        """Weights make one only within a layer."""
+        """Weights make a vector only if they are all of one layer."""
         return len({part.at[0] for part in parts if len(part.at) > 2 and part.at[2]}) < 2
 
     def place(self, value: Quantity) -> tuple[float, ...]:
-        """As the scenario lists them, with a bias last."""
+        """A key that sorts weights as the scenario lists them, with a bias last."""
         if len(value.at) < 3:
             return value.at
         layer, unit, column = value.at
@@ -98,3 +100,20 @@ class NetworkIndex(LearningIndex):
         else:
             step = bisect_left(range(last), wanted, key=lambda done: run.before(done + 1).updates)
         return self._match(plain(context.names.whole("weight", 1)), step)
+
+
+class NetworkQuestions(Questions):
+    def question(self, value: Quantity) -> Question:
+        question = super().question(value)
+        again = value.step == "final" and isinstance(value.symbol, Symbol) and not value.symbol.argument
+        new = say("{name} (new)", "{name}（新）", name=value.symbol)
+        return replace(question, prompt=new) if again or value.role == "weight" else question
+
+    def at_the_end(self) -> list[Quantity]:
+        """The predictions, and the learned weights. After a single step those are that step's."""
+        again = self.work.reach(END) > 1
+        return [value for value in self.work.values("final") if is_prediction(value) or (again and _is_learned(value))]
+
+
+def _is_learned(value: Quantity) -> bool:
+    return isinstance(value.definition, Quantity) and not value.definition.given

@@ -18,8 +18,8 @@ from nnstep.reading.fields import vector
 from nnstep.subjects.networks.ensembles.reading import without_idle_keys
 from nnstep.subjects.networks.hook import PARAMETERS, Slot
 from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.result import D, X, givens, restated
 from nnstep.subjects.networks.lesson.work import NetworkWork
-from nnstep.subjects.networks.tutor.restate import D, X, givens, restated
 from nnstep.terms.names import canonical
 from nnstep.tutor.lookup import index_of
 from nnstep.tutor.what_if import WhatIf

@@ -14,17 +14,17 @@ from nnstep.core.maths import Maths, Numeral, Symbol
 from nnstep.core.numbers import exact, percent, rounded
 from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
-from nnstep.page.working import working_table
-from nnstep.subjects.networks.ensembles.combine import mean, weighted_mean
-from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
 from nnstep.subjects.networks.lesson.printer import GAP, equals, vector
-from nnstep.subjects.networks.lesson.scores import NO_CLASS, Classes, classes_of, score_blocks
+from nnstep.subjects.networks.lesson.scores import NO_CLASS, Classes, classes_of, named_classes, score_blocks
+from nnstep.subjects.networks.losses import half_squared
+from nnstep.subjects.networks.reading.dataset import one_hot
 from nnstep.subjects.networks.reading.keys import EnsembleKeys
 from nnstep.terms.functions import ABOVE, BELOW
-from nnstep.terms.grid import Floats, Matrix, constant
+from nnstep.terms.grid import Floats, Matrix, added, constant
 from nnstep.terms.term import Quantity, Step, Term, apply, total
 
-MOST_SAMPLES, MOST_COLUMNS = 16, 6
+MOST_COLUMNS = 6
 ENSEMBLE = say("Ensemble", "集成")
 
 
@@ -34,14 +34,12 @@ def member_name(index: int) -> Phrase:
 
 def classes_voted_for(context: Context) -> Classes:
     """With no targets to tell them, the classes are those of the output units."""
-    layer = context.layers[-1]
-    low, single = layer.activation.of_unit(0).low, layer.size == 1
-    units = [context.names.read(layer.number, unit) for unit in range(layer.size)]
-    labels: Sequence[Phrase] = [context.show.typed(low), "1"] if single else units
-    return classes_of(context) or Classes(labels, np.zeros(0, np.intp), low, single)
+    return classes_of(context) or named_classes(context, np.zeros(0, np.intp), context.layers[-1].activations[0].low)
 
 
-class Panel:
+class Combination:
+    """The steps that follow the members' training: one for each sample."""
+
     def __init__(self, keys: EnsembleKeys, contexts: Sequence[Context], done: int) -> None:
         """`done` is the members' last step."""
         self.keys, self.contexts, self.first, self.done = keys, contexts, contexts[0], done
@@ -57,13 +55,13 @@ class Panel:
     def sample_of(self, step: int) -> int:
         return step - self.done - 1
 
-    def _combined(self, answers: Sequence[Matrix]) -> Matrix:
+    def _mean(self, answers: Sequence[Matrix]) -> Matrix:
+        """Σ y/n, or Σ a·y/Σ a."""
         if self.keys.combine == "mean":
-            return mean(answers)
-        weights = [
-            Quantity(Symbol("a", (str(k + 1),)), a, "share", given=True) for k, a in enumerate(self.keys.member_weights)
-        ]
-        return weighted_mean(answers, [constant([[weight]]) for weight in weights])
+            return added(answers) / len(answers)
+        numbered = enumerate(self.keys.member_weights, 1)
+        weights = [constant([[Quantity(Symbol("a", (str(k),)), a, "share", given=True)]]) for k, a in numbered]
+        return added([a * y for a, y in zip(weights, answers, strict=True)]) / added(weights)
 
     def _winners(self, outputs: Floats) -> Any:
         chosen = np.array([self.classes.of(member) for member in outputs])
@@ -72,46 +70,39 @@ class Panel:
 
     def joint(self, outputs: Floats) -> Floats:
         """The ensemble's outputs for each sample. A vote gives its class's targets, and NaN for a tie."""
-        if not self.votes:
-            joint: Floats = self._combined(list(outputs))
-            places = self.first.model.places.get("output")
-            return (
-                joint
-                if places is None
-                else np.array([[q.value for q in self._worked(outputs[:, k], 0)[1]] for k in range(len(joint))], float)
-            )
-        winners, units = self._winners(outputs)[:, None], outputs.shape[2]
-        codes = np.where(winners == (1 if units == 1 else np.arange(units)), 1.0, self.classes.low)
-        return np.where(winners == NO_CLASS, np.nan, codes)
+        if self.votes:
+            winners = self._winners(outputs)
+            return np.where(winners == NO_CLASS, np.nan, one_hot(winners, outputs.shape[2], self.classes.low)).T
+        if "output" not in self.first.model.places:
+            return np.asarray(self._mean(list(outputs)))
+        return np.array([[o.value for o in self._worked(sample, 0)[1]] for sample in outputs.swapaxes(0, 1)], float)
 
     def _worked(self, outputs: Floats, step: Step, label: str = "") -> tuple[list[list[Quantity]], list[Quantity]]:
         """For one sample: each member's outputs, and the mean's outputs or each class's votes."""
 
         def named(base: str, *numbers: int) -> Symbol:
-            return Symbol(
-                base, tuple(str(n + 1) for n in numbers[: None if outputs.shape[1] > 1 else -1]), argument=label
-            )
+            return Symbol(base, tuple(map(str, numbers)), argument=label)
+
+        def of_unit(base: str, *numbers: int) -> Symbol:
+            """The last number is the unit's, which a single unit does without."""
+            return named(base, *(numbers if outputs.shape[1] > 1 else numbers[:-1]))
 
         answers = [
-            [Quantity(named("y", k, j), exact(o), "member", step, (k + 1, j + 1)) for j, o in enumerate(row)]
-            for k, row in enumerate(outputs.tolist())
+            [Quantity(of_unit("y", k, j), exact(o), "member", step, (k, j)) for j, o in enumerate(row, 1)]
+            for k, row in enumerate(outputs.tolist(), 1)
         ]
+        joint = []
         if self.votes:
-            counts = enumerate(total(self._ballot(row, k) for row in answers) for k in range(len(self.classes.labels)))
-            first = 0 if self.classes.single else 1
-            return answers, [
-                Quantity(
-                    Symbol("votes", (str(k + first),), argument=label), term.value, "count", step, (0, k + 1), term
-                )
-                for k, term in counts
-            ]
-        joint = self._combined([constant([[value] for value in row]) for row in answers])
+            for k in range(len(self.classes.labels)):
+                votes = total(self._ballot(row, k) for row in answers)
+                symbol = named("votes", k if self.classes.single else k + 1)
+                joint.append(Quantity(symbol, votes.value, "count", step, (0, k + 1), votes))
+            return answers, joint
         places = self.first.model.places.get("output")
-        values = [
-            Quantity(named("o", j), term.value, "output", step, (0, j + 1), term, places)
-            for j, term in enumerate(joint.cells())
-        ]
-        return answers, values if places is None else [replace(q, value=rounded(q.value, places)) for q in values]
+        for j, mean in enumerate(self._mean([constant([[y] for y in row]) for row in answers]).cells(), 1):
+            value = mean.value if places is None else rounded(mean.value, places)
+            joint.append(Quantity(of_unit("o", j), value, "output", step, (0, j), mean, places))
+        return answers, joint
 
     def _ballot(self, outputs: Sequence[Quantity], k: int) -> Term:
         """1 if these outputs mean class k, and else 0."""
@@ -148,68 +139,55 @@ class Panel:
             [member_name(k), equals(vector([y.symbol for y in row]), self.first.show.shown(row))]
             for k, row in enumerate(answers)
         ]
-        if self.votes:
-            columns.append(Column(say("Votes for", "所投类别"), "verdict"))
-            rows = [
-                [*row, self.classes.label(vote)]
-                for row, vote in zip(rows, self.classes.of(outputs).tolist(), strict=True)
-            ]
-        yield Table(columns, [Row(row) for row in rows])
-        table = working_table(joint, self.keys.digits)
+        table = self.first.show.table(joint)
         if not self.votes:
-            yield table
+            yield from (Table(columns, [Row(row) for row in rows]), table)
             return
+        votes = zip(rows, map(self.classes.label, self.classes.of(outputs).tolist()), strict=True)
+        columns.append(Column(say("Votes for", "所投类别"), "verdict"))
+        yield Table(columns, [Row([*row, vote]) for row, vote in votes])
         labelled = zip(table.rows, self.classes.labels, strict=True)
-        yield Table(
-            [Column(say("Class", "类别")), *table.columns],
-            [replace(row, cells=[name, *row.cells]) for row, name in labelled],
-        )
+        counts = [replace(row, cells=[name, *row.cells]) for row, name in labelled]
+        yield Table([Column(say("Class", "类别")), *table.columns], counts)
         winner = int(self._winners(outputs[:, None])[0])
         verdict = say("The most votes go to {label}.", "得票最多的类别是 {label}。", label=self.classes.label(winner))
         tie = say("The vote is a tie, so the ensemble gives no answer.", "票数相同，集成无法给出结果。")
         yield Note(tie if winner == NO_CLASS else verdict, reveals=True)
 
     def answers(self, samples: Sequence[int]) -> Table:
-        first, members = self.first, range(min(len(self.contexts), MOST_COLUMNS))
-
-        def cell(row: Floats) -> Phrase:
-            return (
-                say("tie", "平票")
-                if self.votes and np.isnan(row).all()
-                else vector([first.show.numeral(o, "output") for o in row.tolist()])
-            )
-
-        joint = self.joint(self.outputs[:, list(samples)])
-        targets = [Column(first.names.whole("target", first.last), "number")] * bool(len(self.samples.d))
-        columns = [
-            Column(say("Sample", "样本"), "label"),
-            *targets,
-            *(Column(member_name(m), "number") for m in members),
-        ]
-        rows = [
-            Row(
-                (
-                    k + 1,
-                    *(first.show.given(self.samples.d, k) for _ in targets),
-                    *(cell(self.outputs[m, k]) for m in members),
-                    cell(answer),
-                )
-            )
-            for k, answer in zip(samples, joint, strict=True)
-        ]
+        """A row for each of these samples: its target, the members' outputs and the ensemble's."""
+        show, members = self.first.show, self.outputs[:MOST_COLUMNS]
+        sample, _, *targets = show.sample_columns("number")
+        columns = [sample, *targets, *(Column(member_name(m), "number") for m in range(len(members)))]
+        rows = []
+        for k, answer in zip(samples, self.joint(self.outputs[:, list(samples)]), strict=True):
+            number, _, *target = show.sample_cells(k)
+            joint = say("tie", "平票") if self.votes and np.isnan(answer).all() else show.outputs(answer)
+            rows.append(Row((number, *target, *map(show.outputs, members[:, k]), joint)))
         return Table([*columns, Column(ENSEMBLE, "verdict")], rows, reveals=True)
 
     def _scores(self, outputs: Floats, indices: Sequence[int]) -> dict[str, float]:
         """Half the squared error, which a vote has none of; and the accuracy, where there are classes."""
         scores, rows = {}, list(indices)
         if not self.votes:
-            scores["error"] = float(((self.samples.d.T - outputs)[rows] ** 2).sum() / 2)
+            d, o = (values[rows].reshape(-1, 1) for values in (self.samples.d.T, outputs))
+            scores["error"] = half_squared(self.first.layers[-1].activation, o, o, d).item()
         if len(self.classes.truth):
             scores["accuracy"] = float(self.classes.accuracy(self.classes.of(outputs), tuple(rows)))
         return scores
 
     def _score(self, kind: str, value: float) -> Maths:
         return Numeral(percent(value)) if kind == "accuracy" else self.first.show.numeral(value)
+
+    def _score_table(self, joint: Floats) -> Table:
+        tested = self.plan.held_out or self.plan.training
+        named = [*((member_name(k), outputs) for k, outputs in enumerate(self.outputs)), (ENSEMBLE, joint)]
+        scores = [(name, self._scores(outputs, tested)) for name, outputs in named]
+        heads = {"error": say("Half the squared error", "平方误差的一半"), "accuracy": say("Accuracy", "准确率")}
+        columns = [Column("", "label"), *(Column(heads[key], "verdict") for key in scores[0][1])]
+        rows = [Row((name, *(self._score(*pair) for pair in row.items()))) for name, row in scores]
+        held_out, every = say("On the held-out samples", "在测试集上"), say("Over all samples", "在全部样本上")
+        return Table(columns, rows, held_out if self.plan.held_out else every)
 
     def closing(self, *, whole: bool) -> Iterator[Block]:
         if self.overflowing:
@@ -222,20 +200,9 @@ class Panel:
             return
         if len(self.samples) <= MOST_SAMPLES or whole:
             yield self.answers(range(len(self.samples)))
-        joint, rows = self.joint(self.outputs), self.plan.held_out or self.plan.training
+        joint = self.joint(self.outputs)
         if len(self.samples.d):
-            named = [*((member_name(k), outputs) for k, outputs in enumerate(self.outputs)), (ENSEMBLE, joint)]
-            scores = [(name, self._scores(outputs, rows)) for name, outputs in named]
-            heads = {"error": say("Half the squared error", "平方误差的一半"), "accuracy": say("Accuracy", "准确率")}
-            where = (
-                say("On the held-out samples", "在测试集上")
-                if self.plan.held_out
-                else say("Over all samples", "在全部样本上")
-            )
-            columns = [Column("", "label"), *(Column(heads[key], "verdict") for key in scores[0][1])]
-            yield Table(
-                columns, [Row((name, *(self._score(*pair) for pair in row.items()))) for name, row in scores], where
-            )
+            yield self._score_table(joint)
         if len(self.classes.truth) and self.first.keys.data:
             yield from score_blocks(self.classes, self.classes.of(joint), self.plan)
         for k in range(self._predictions.shape[1])[: None if whole else MOST_SAMPLES]:
