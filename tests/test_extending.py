@@ -11,13 +11,30 @@ pytestmark = pytest.mark.quick
 RECIPES = """
 import json, sys
 from nnstep.core.text import say
+from nnstep.terms.functions import SQRT
+from nnstep.terms.grid import each
 from nnstep.subjects.networks import SUBJECT
 from nnstep.subjects.networks.kinds import KINDS, Kind
+from nnstep.subjects.networks.optimisers import PREFIXES, Optimiser
+
+PREFIXES["squares"] = "s"
+
+class Adagrad(Optimiser):
+    remembers = ("squares",)
+
+    def change(self, gradient, memory, note):
+        memory["squares"] = note("squares", memory["squares"] + gradient * gradient)
+        return note("change", self.rate * gradient / each(SQRT, memory["squares"]))
+
+from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.rules import RULES, Rule
+
+usual = Setup._optimiser  # The title stands in for a key of its own.
+Setup._optimiser = lambda setup: Adagrad(usual(setup).rate) if setup.keys.title else usual(setup)
 
 title = say("The correlation rule", "相关学习规则")
 RULES["correlation"] = Rule(title, say("…", "…"), lambda f, net, out, d: d, "linear")
-SUBJECT.algorithms["correlation"] = SUBJECT.algorithms["hebb"]  # As it would be, had RULES been edited.
+SUBJECT.algorithms["correlation"] = SUBJECT.algorithms["hebb"]  # As it would be, had its name been listed.
 
 class Skip(Kind):
     def sources(self, layer):
@@ -52,3 +69,15 @@ def test_a_new_kind_of_network():
     found = last_step(keys | {"layers": [{"weights": [2]}, {"weights": [1, 3]}], "samples": [{"x": 1, "d": 8}]})
     # o = 1×1 + 3×2 = 7, so δ is 1 at the output and 3 in the hidden unit.
     assert [found[name] for name in ("w12", "w13", "w23")] == pytest.approx([2.3, 1.1, 3.2])
+
+
+@pytest.mark.parametrize("epochs", [2, 1000])
+def test_a_new_optimiser_is_traced_and_compiled(epochs):
+    keys = {"algorithm": "lms", "title": "Adagrad", "learning_rate": 0.01, "epochs": epochs}
+    found = last_step(keys | {"samples": [{"x": 2, "d": 8}]})
+    w = squares = 0
+    for _ in range(epochs):
+        gradient = (8 - w * 2) * 2
+        squares += gradient**2
+        w += 0.01 * gradient / squares**0.5
+    assert (found["w1"], found["sw1"]) == pytest.approx((w, squares))

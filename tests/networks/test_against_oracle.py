@@ -5,8 +5,8 @@ import pytest
 
 import nnstep
 from nnstep.subjects.networks import fast
+from nnstep.subjects.networks.fast import tape
 from nnstep.subjects.networks.training import run
-from nnstep.terms import tape
 from tests.networks import oracle, scenarios
 
 

@@ -8,12 +8,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from nnstep.subjects.networks.activations import Activation
 from nnstep.subjects.networks.hook import Batch, Hook, Note, State
+from nnstep.subjects.networks.losses import Signal
 from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.training.model import Plan
 from nnstep.subjects.networks.training.trainer import Trainer
 from nnstep.subjects.networks.units import Gradients, Reader, Units
 from nnstep.terms.grid import Matrix, added, stack
+
+
+def output_signal(loss: str, *, gradient: bool) -> Signal:
+    """δₖ = −∂E/∂netₖ at the output layer, which for half the squared error is f′(netₖ)·(dₖ − oₖ)."""
+
+    def signal(f: Activation, net: Matrix, out: Matrix, d: Matrix) -> Matrix:
+        error = out - d if gradient else d - out  # Some books take δ = +∂E/∂net.
+        if loss == "cross-entropy":  # The activation's slope cancels against the logarithm's.
+            return f.steepen(error)
+        return f.back(net, out, 2 * error if loss == "squared" else error)
+
+    return signal
 
 
 class Backprop(Network):
@@ -26,14 +40,12 @@ class Backprop(Network):
         return layers
 
     def output_delta(self, output: Units, d: Matrix, later: Sequence[Reader]) -> Matrix:
-        """δₖ = f′(netₖ)·(dₖ − oₖ), or what another loss makes of that (`losses.py`)."""
+        """`output_signal`, above. Something reads the outputs `later` only in a recurrent network."""
         return self.signal(output.f, output.net, output.out, d)
 
-    def hidden_delta(self, hidden: Units, later: Sequence[Reader]) -> Matrix:
+    def hidden_delta(self, j: Units, later: Sequence[Reader]) -> Matrix:
         """δⱼ = f′(netⱼ)·Σ δₖ·wⱼₖ, over the later units k that read unit j, with the weights as they were."""
-        return hidden.times_slope(
-            added([k.delta_times_weights(hidden.number) for k in later if k.reads(hidden.number)])
-        )
+        return j.times_slope(added([k.delta_times_weights(j.number) for k in later if k.reads(j.number)]))
 
     def backward(self, layers: list[Units], d: Matrix, note: Note, later: Sequence[Reader] = ()) -> Gradients:
         """Each layer's δ, from the last layer to the first; and with it δⱼ·oᵢ for each weight wᵢⱼ."""

@@ -1,4 +1,4 @@
-"""Losses, each summed over a sample's output units; and the δ that each gives the output layer."""
+"""Losses: each sample's, summed over the output units."""
 
 from __future__ import annotations
 
@@ -53,15 +53,3 @@ def cross_entropy(f: Activation, net: Matrix, out: Matrix, d: Matrix) -> Matrix:
 
 
 LOSSES: dict[str, Loss] = {"half-squared": half_squared, "squared": squared, "cross-entropy": cross_entropy}
-
-
-def output_signal(loss: str, *, gradient: bool = False) -> Signal:
-    """Back-propagation's δ = −∂E/∂net at the output layer; or +∂E/∂net."""
-
-    def signal(f: Activation, net: Matrix, out: Matrix, d: Matrix) -> Matrix:
-        error = out - d if gradient else d - out
-        if loss == "cross-entropy":  # The activation's slope cancels against the logarithm's.
-            return f.steepen(error)
-        return f.back(net, out, 2 * error if loss == "squared" else error)
-
-    return signal

@@ -63,6 +63,8 @@ def symbol_of(symbols: Mapping[str, str], role: str, *indices: int, above: str =
 
 @dataclass(frozen=True)
 class Names:
+    """The printed name of each value of one network."""
+
     symbols: Mapping[str, str]
     kind: Kind
     layers: tuple[Layer, ...]

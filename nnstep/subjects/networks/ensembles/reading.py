@@ -75,21 +75,16 @@ def _weights(keys: Ensemble) -> Iterator[Fault]:
     weights = keys.member_weights
     if keys.combine != "weighted" and weights:
         cause = say("`member_weights` would be ignored.", "`member_weights` 不会起作用。")
-        yield Fault(
-            cause, say("Add `combine: weighted`.", "请加上 `combine: weighted`。"), ("member_weights",), ("combine",)
-        )
+        remedy = say("Add `combine: weighted`.", "请加上 `combine: weighted`。")
+        yield Fault(cause, remedy, ("member_weights",), ("combine",))
     elif keys.combine == "weighted" and (len(weights) != len(keys.members) or min(weights) < 0 or not sum(weights)):
         cause = say(
             "A weighted mean needs {n} weights, none negative and not all 0.",
             "加权平均需要 {n} 个非负且不全为 0 的权重。",
             n=len(keys.members),
         )
-        yield Fault(
-            cause,
-            say("List them under `member_weights`.", "请写在 `member_weights` 中。"),
-            ("member_weights",),
-            ("combine",),
-        )
+        remedy = say("List them under `member_weights`.", "请写在 `member_weights` 中。")
+        yield Fault(cause, remedy, ("member_weights",), ("combine",))
 
 
 def _misplaced(keys: Ensemble, shared: dict[str, Any]) -> Iterator[Fault]:

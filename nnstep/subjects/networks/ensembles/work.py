@@ -13,11 +13,12 @@ from nnstep.core.text import SPACE, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Note, Section
 from nnstep.page.preface import preface
 from nnstep.page.work import END, Work
+from nnstep.page.working import convention_table
 from nnstep.reading.document import Document
 from nnstep.subjects.networks.ensembles.combining import Combination, classes_voted_for, member_name
 from nnstep.subjects.networks.ensembles.reading import read_ensemble
 from nnstep.subjects.networks.lesson import given, opening, result
-from nnstep.subjects.networks.lesson.conventions import convention_table, conventions
+from nnstep.subjects.networks.lesson.conventions import conventions
 from nnstep.subjects.networks.lesson.printer import GAP, numbered
 from nnstep.subjects.networks.lesson.stopping import why_stopped
 from nnstep.subjects.networks.lesson.work import NetworkWork

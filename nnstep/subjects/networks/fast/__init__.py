@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from nnstep.subjects.networks.fast.arrays import Arrays, Log
 from nnstep.subjects.networks.fast.compiled import Compiled, Whole
+from nnstep.subjects.networks.fast.emit import NotRational
 from nnstep.subjects.networks.training.backend import Backend, Traced
 from nnstep.subjects.networks.training.model import Model
-from nnstep.terms.emit import NotRational
 
 __all__ = ["Arrays", "Compiled", "Log", "fastest"]
 

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from nnstep.subjects.networks.fast.tape import Tape
 from nnstep.subjects.networks.hook import Batch, Note, Slot, State, silent
 from nnstep.subjects.networks.training.backend import Backend, Job
 from nnstep.subjects.networks.training.model import Indices, Model
 from nnstep.terms.grid import Floats
-from nnstep.terms.tape import Tape
 
 TAPED_SEQUENCE = 64
 """A longer sequence would take longer to record than recording saves."""

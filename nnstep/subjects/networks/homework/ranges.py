@@ -1,4 +1,4 @@
-"""What each given number of a network may become: what `vary` says, or else one like the original's."""
+"""The values that each given number of a network may take in a variant: those of `vary`, or else similar ones."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from nnstep.core.problem import Fault, Problem, refuse
 from nnstep.core.text import say
+from nnstep.homework.redraw import alike, step_of
 from nnstep.homework.search import Concessions, idle_key
 from nnstep.reading.fields import under
 from nnstep.reading.vary import stepped
@@ -22,7 +23,6 @@ from nnstep.terms.grid import Matrix
 Values = tuple[Fraction, ...]
 
 RATE = ("rate", 0)
-_STEPS = tuple(map(Fraction, ("1", "0.5", "0.1", "0.05", "0.01")))
 _TENTH = Fraction(1, 10)
 
 
@@ -32,23 +32,6 @@ class Cell(NamedTuple):
     slot: Slot
     at: tuple[int, int]
     values: Values
-
-
-def step_of(values: Sequence[Fraction]) -> Fraction:
-    """The largest round step that these values are all multiples of."""
-    return next((step for step in _STEPS if not any(value % step for value in values)), _TENTH)
-
-
-def alike(values: Sequence[Fraction], widened: int, *, signed: bool = True, zero: bool = False) -> Values:
-    """Numbers as simple as these, and about as large."""
-    step, reach = step_of(values), max(map(abs, values))
-    reach = max(max(reach, (5 if step <= _TENTH else 2) * step) * Fraction(2) ** widened, 2 * step)
-    if step > _TENTH and widened > 0:
-        step = max(_STEPS[min(_STEPS.index(step) + widened, 2)], _TENTH)
-    while reach / step > 500:
-        step *= 10
-    most = reach // step
-    return tuple(k * step for k in range(-most if signed else 0, most + 1) if k or zero)
 
 
 def cells(context: Context, vary: NetworkVary, terms: Concessions, *, same_samples: bool) -> list[Cell]:
@@ -90,20 +73,15 @@ def _as_asked(vary: NetworkVary, key: str, group: Sequence[tuple[Cell, Fraction]
 def _parameters(context: Context, slot: str, offset: str, terms: Concessions) -> Iterator[tuple[Cell, Fraction]]:
     """Weights, or offsets of one kind, each with its value in the original."""
     start = context.model.start
-    given = [
-        start[name, layer.number][at]
-        for layer in context.layers
-        for name in ("weight", "offset")
-        for at in context.model.cells(layer.number, name)
-    ]
+    slots = ((name, layer.number) for layer in context.layers for name in ("weight", "offset"))
+    given = [start[name, number][at] for name, number in slots for at in context.model.cells(number, name)]
     if any(given):
         values = alike(given, terms.widened, zero=context.names.one_layer and 0 in given)
-    else:  # A start from zeros has a net of 0 at once.
+    else:  # Weights of 0 would give a net of exactly 0, which variants avoid.
         values = alike([_TENTH, Fraction(min(context.keys.learning_rate or 1, 2))], terms.widened)
     if terms.finer and (step := step_of(values)) >= _TENTH:
-        values = tuple(
-            value for value in stepped(values[0], values[-1], _TENTH if step > _TENTH else _STEPS[-1]) if value
-        )
+        finer = stepped(values[0], values[-1], _TENTH if step > _TENTH else _TENTH / 10)
+        values = tuple(value for value in finer if value)
     for layer in context.layers:
         for at in context.model.cells(layer.number, slot) if slot == "weight" or layer.offset == offset else ():
             value = start[slot, layer.number][at]

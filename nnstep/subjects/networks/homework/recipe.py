@@ -32,7 +32,7 @@ Candidate: TypeAlias = list[int]
 
 MOST_WEIGHTS, MOST_SAMPLES, MOST_STEPS = 300, 100, 500
 HORIZON = 24
-"""How many steps of a smooth learner are judged."""
+"""How many steps are judged, of any learner but a perceptron."""
 FLAT = 4.0
 """Beyond this net, a sigmoid's slope is too small to be worked to three decimals."""
 VISIBLE = 2.0
@@ -41,10 +41,10 @@ NOISE = 1e-9
 _SATURATING = (*SIGMOIDS, "tanh", "softmax")
 _WIDEST = 2
 _PILOTS = 30
-"""A slip that changes nothing in so many candidates has nothing to act on, such as a bias fixed at 0."""
+"""A mistake that changes nothing in so many random candidates is not asked to show: a bias may be fixed at 0."""
 _BOLD_RATE = Fraction(9, 10)
 WHOLE_RUN = 25
-"""How many tries a run to the very end counts for."""
+"""What a run to the very end costs the search, counted in trials."""
 
 _CONDITIONS: dict[str, Phrase] = {
     "samples": say("samples that differ, and are not all zeros", "各样本互不相同，且不全为 0"),
@@ -64,7 +64,7 @@ _LAST: dict[str, Phrase] = {
 
 class NetworkRecipe(Recipe[Candidate]):
     def __init__(self, work: NetworkWork, terms: Concessions, *, member: bool = False) -> None:
-        """An ensemble's member keeps its samples. So does a long run, whose point is what it learns."""
+        """Only the weights vary in an ensemble's member, and in a long run, which must still learn its samples."""
         self._check_size(work)
         context, self.vary = work.context, work.context.keys.vary or NetworkVary()
         self.document, self.end, self.negotiable = work.document, context.run.last, context.keys.vary is None
@@ -116,7 +116,7 @@ class NetworkRecipe(Recipe[Candidate]):
             raise Problem(Fault(cause, say("Start from smaller numbers.", "请改用小一些的数。")))
 
     def _measure_original(self) -> None:
-        """What the original allows itself, its variants are allowed too."""
+        """Loosen the conditions to what the original meets: if it has large values, so may its variants."""
         model = self.context.model
         self.variety = _variety(model.samples.x)
         self.largest, self.flat, self.falls = 20.0, FLAT, model.reports_loss and model.network.learns
@@ -168,13 +168,13 @@ class NetworkRecipe(Recipe[Candidate]):
         return Fit(self._answers(trial))
 
     def _answers(self, trial: Trial) -> Hashable:
-        """The final weights. A truth table has few solutions, so there the way to them counts too."""
+        """What must differ between variants: the final weights. A truth table has few, so its first count too."""
         if not self.context.network.learns:  # Nothing is learned, so the nets are the answers.
             return tuple(trial.sizes("net", 1).round(9).flat), trial.weights(first=True)
         return (trial.weights(first=True), trial.weights()) if self.same_inputs else trial.weights()
 
     def _ends_well(self, candidate: Candidate) -> bool:
-        """The real run, where a trial cannot tell its end: it is long, or its path depends on rounding."""
+        """Whether the real run ends as the original does. A trial cannot tell if the run is long, or is rounded."""
         try:
             work = NetworkWork.start(replace(self.document, data=self.scenario(candidate)))
             work.reach(self.steps if self.perceptron else END)
@@ -236,7 +236,10 @@ class NetworkRecipe(Recipe[Candidate]):
         return restated(*self._filled(candidate, Fraction)) | ({"form": "dual"} if self.dual else {})
 
     def eased(self, terms: Concessions, condition: str) -> Concessions | None:
-        """Small changes hide a slip, and large ones make the numbers run away: both are the rate's doing."""
+        """Looser terms, for a condition that no candidate met.
+
+        The rate is raised if the changes are too small to show a mistake, and lowered if training diverges.
+        """
         rate = Fraction(terms.rate or self.context.keys.learning_rate or 0)
         if rate and not self.vary.gives("learning_rate"):
             if condition == "updated-weights" and rate < _BOLD_RATE and self.end.stopped != "diverged":
@@ -261,7 +264,7 @@ def _with_rate(terms: Concessions, rate: Fraction, why: Phrase) -> Concessions:
 
 
 def _primal(rate: Fraction | None) -> dict[str, Any]:
-    """Changes to the original's keys. The dual form takes the same steps as the primal."""
+    """The keys to change for a trial: its rate; and no `form`, as the dual takes the same steps as the primal."""
     return {"form": None} | ({"learning_rate": typed(rate)} if rate else {})
 
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from nnstep.core.maths import Symbol
 from nnstep.subjects.networks.lesson.printer import Printer
 from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.training.model import Model
@@ -14,16 +15,21 @@ from nnstep.subjects.networks.training.run import Training
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
+from nnstep.terms.term import Quantity
 
 MOST_SAMPLES = 16
 """More samples than this are not listed one by one."""
 REMEMBERED = 600
-"""The parameter × steps whose working is kept, which covers an exercise done by hand."""
+"""Replayed steps are kept until parameters × steps reaches this, which covers an exercise done by hand."""
+
+
+def is_prediction(value: Quantity) -> bool:
+    return isinstance(value.symbol, Symbol) and value.symbol.argument.startswith("p")
 
 
 @dataclass(frozen=True)
 class Replay:
-    """One update, traced."""
+    """One update done again, with every value named; and the positions before and after it."""
 
     before: Position
     tracer: Tracer

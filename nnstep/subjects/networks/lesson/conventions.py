@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from nnstep.core.maths import Maths, Symbol, chain
 from nnstep.core.text import Phrase, counted, join, say
-from nnstep.page.blocks import Column, Row, Table
+from nnstep.page.blocks import Table
+from nnstep.page.working import convention_table
 from nnstep.subjects.networks.activations import Activation
 from nnstep.subjects.networks.kinds import Elman, TimeDelay
 from nnstep.subjects.networks.lesson.context import Context
@@ -50,15 +51,6 @@ def conventions(context: Context) -> Table:
     parts = [_activations, _connections, _offsets, _seed_and_loss, _memory]
     parts += [_learning, _schedule, _arithmetic] if context.network.learns else [_arithmetic]
     return convention_table([(key, text, chosen(key)) for part in parts for key, text in part(context)])
-
-
-def convention_table(entries: Sequence[tuple[str, Phrase, bool]]) -> Table:
-    """Each entry is a key, what is in force, and whether the scenario chose it."""
-    rows = [
-        Row((text, key if chosen or not key else say("{key} (default)", "{key}（默认）", key=key)))
-        for key, text, chosen in entries
-    ]
-    return Table((Column(say("In force", "本例的约定")), Column(say("Key", "对应的键"), "label")), rows)
 
 
 def activations_used(context: Context) -> dict[str, Activation]:

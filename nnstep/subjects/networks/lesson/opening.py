@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from nnstep.core.maths import Maths, chain
 from nnstep.core.text import SPACE, Phrase, join, say
@@ -85,17 +86,21 @@ def _is_plain(context: Context) -> bool:
 def _formulas(context: Context) -> Iterator[Row]:
     """The formulas as the engine has them, each with the layers that it is for where those differ."""
     for slot, name in _LINES.items():
-        lines: dict[Maths, list[int]] = {}
-        layers = context.layers if slot in ("net", "output") else context.layers[::-1]
-        for layer in layers:
-            kinds = {(layer.products[j], layer.activations[j].name): j for j in reversed(range(layer.size))}
-            for unit in sorted(kinds.values()):
-                if (value := context.example.cell(slot, layer.number, unit)) and value.definition:
-                    lines.setdefault(_equation(context, slot, value), []).append(layer.number)
+        lines: dict[Maths, set[int]] = {}
+        for value in islice(_examples(context, slot), 1 if slot == "weight" else None):
+            lines.setdefault(_equation(context, slot, value), set()).add(value.at[0])
         label: Phrase = say("Error signal", "误差信号") if slot == "signal" and not context.names.one_layer else name
-        for line, numbers in list(lines.items())[: 1 if slot == "weight" else None]:
-            by_layer = say("{label}, layer {n}", "{label}（第 {n} 层）", label=label, n=join(sorted(set(numbers))))
-            yield Row((by_layer if len(lines) > 1 and context.last > 1 and slot != "weight" else label, line))
+        for line, numbers in lines.items():
+            by_layer = say("{label}, layer {n}", "{label}（第 {n} 层）", label=label, n=join(sorted(numbers)))
+            yield Row((by_layer if len(lines) > 1 and context.last > 1 else label, line))
+
+
+def _examples(context: Context, slot: str) -> Iterator[Quantity]:
+    """The slot's value at the first unit of each kind in each layer, in the order in which they are worked out."""
+    for layer in context.layers if slot in ("net", "output") else context.layers[::-1]:
+        kinds = {(layer.products[j], layer.activations[j].name): j for j in reversed(range(layer.size))}
+        values = (context.example.cell(slot, layer.number, unit) for unit in sorted(kinds.values()))
+        yield from (value for value in values if value and value.definition)
 
 
 def _equation(context: Context, slot: str, value: Quantity) -> Maths:

@@ -37,7 +37,7 @@ def step_section(context: Context, number: int, *, whole: bool) -> Section:
 
 def step_heading(context: Context, replay: Replay, number: int) -> tuple[Phrase, Phrase]:
     """A step's heading, and the sample that stands beside it."""
-    sample = replay.tracer.indices[number - replay.before.step - 1]
+    sample = replay.before.sample(number)
     heading = [say("Step {n}", "第 {n} 步", n=number), say("sample {n}", "样本 {n}", n=sample + 1)]
     if replay.before.epoch > 1:
         heading.insert(1, say("epoch {n}", "第 {n} 轮", n=replay.before.epoch))

@@ -7,14 +7,14 @@ from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
+from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse, suggestion
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.page.blocks import Block, Section
 from nnstep.page.work import END, Work, slip_notice
 from nnstep.reading.document import Document
 from nnstep.subjects.networks.kinds import FunctionalLink
 from nnstep.subjects.networks.lesson import closing, opening, result
-from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.context import Context, is_prediction
 from nnstep.subjects.networks.lesson.conventions import activations_used
 from nnstep.subjects.networks.lesson.given import settings
 from nnstep.subjects.networks.lesson.printer import GAP, equals
@@ -46,17 +46,14 @@ def _reported(method: Callable[Concatenate[NetworkWork, P], R]) -> Callable[Conc
         except Undefined as error:
             fault = _undefined(work.context, error)
         except OverflowError:
-            fault = Fault(
-                say("A value is too large to hold.", "数值太大，无法表示。"),
-                say("Use smaller inputs or weights.", "请减小输入或权值。"),
-                ("predict",),
-            )
+            cause = say("A value is too large to hold.", "数值太大，无法表示。")
+            fault = Fault(cause, say("Use smaller inputs or weights.", "请减小输入或权值。"), ("predict",))
         raise Problem(work.document.locate(fault), language=work.language)
 
     return reporting
 
 
-ROLES = {
+_ROLES = {
     "net": say("Net inputs", "净输入"),
     "output": say("Outputs", "输出"),
     "loss": say("The loss", "误差"),
@@ -67,10 +64,10 @@ ROLES = {
 
 
 class NetworkWork(Work):
-    roles = ROLES
+    roles = _ROLES
 
     def __init__(self, setup: Setup, model: Model | None = None) -> None:
-        """The model is the scenario's, unless an ensemble has changed it."""
+        """A model is given to run another than the scenario's own: an ensemble's member, or a student's path."""
         self.context = context = Context(setup, model or _with_slip(setup))
         self.document, self.algorithm, self.digits = setup.document, setup.algorithm, setup.keys.digits
         self.title, self.language = setup.keys.title or opening.title(context), setup.document.language
@@ -102,11 +99,9 @@ class NetworkWork(Work):
         known = self.values(step) if step and self.reach(step) == step else []
         if any(canonical(value.name) == canonical(name) for value in known):
             return None
-        remedy = (
-            suggestion(typed, [value.id for value in known])
-            if known
-            else say("Name a step of this run.", "请写本次运行中的步号。")
-        )
+        remedy: Phrase = say("Name a step of this run.", "请写本次运行中的步号。")
+        if known:
+            remedy = suggestion(typed, [value.id for value in known])
         return Fault(say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed)), remedy, ("pin", typed))
 
     @property
@@ -152,7 +147,7 @@ class NetworkWork(Work):
 
     def record(self, number: int) -> dict[str, Any]:
         replay = self.context.replay(number)
-        return {"epoch": replay.before.epoch, "sample": replay.tracer.indices[number - replay.before.step - 1] + 1}
+        return {"epoch": replay.before.epoch, "sample": replay.before.sample(number) + 1}
 
     @_reported
     def result(self) -> dict[str, Any]:
@@ -188,21 +183,13 @@ def _with_slip(setup: Setup) -> Model:
 
 def _undefined(context: Context, error: Undefined) -> Fault:
     value, number = error.quantity, error.sample + 1
-    predicting = getattr(value.symbol, "argument", "").startswith("p")
-    key = (
-        ("predict", error.sample)
-        if predicting
-        else ("samples", error.sample)
-        if context.keys.samples
-        else context.setup.dataset.key
-    )
-    sample = (
-        say("prediction {n}", "第 {n} 组预测输入", n=number) if predicting else say("sample {n}", "样本 {n}", n=number)
-    )
+    key: KeyPath = ("samples", error.sample) if context.keys.samples else context.setup.dataset.key
+    sample = say("sample {n}", "样本 {n}", n=number)
+    if is_prediction(value):
+        key, sample = ("predict", error.sample), say("prediction {n}", "第 {n} 组预测输入", n=number)
     assert value.definition is not None
-    if value.role == "rho" and (
-        zero := next((q for q in quantities(value.definition) if q.role != "weight" and not q.value), None)
-    ):
+    zero = next((q for q in quantities(value.definition) if q.role != "weight" and not q.value), None)
+    if value.role == "rho" and zero:
         cause = say(
             "For {sample}, a product unit reads {x} = 0, which has no logarithm.",
             "对于{sample}，乘积单元的输入 {x} = 0，而 0 没有对数。",
@@ -219,10 +206,6 @@ def _undefined(context: Context, error: Undefined) -> Fault:
             )
         return Fault(cause, remedy, key)
     line = Spelling(value, context.digits)
-    cause = say(
-        "For {sample}, {line} has no value.",
-        "对于{sample}，{line} 没有意义。",
-        sample=sample,
-        line=equals(equals(value.symbol, line.formula), line.working),
-    )
+    working = equals(equals(value.symbol, line.formula), line.working)
+    cause = say("For {sample}, {line} has no value.", "对于{sample}，{line} 没有意义。", sample=sample, line=working)
     return Fault(cause, say("Change the function or the sample.", "请修改这个函数或这个样本。"), key)

@@ -38,7 +38,7 @@ class PlannedTraining(Training):
 
     def __init__(self, model: Model, steps: int) -> None:
         super().__init__(model, Arrays(model))
-        # A product unit has its general formula only for unknown inputs. Zeros give any other its textbook one.
+        # Product units print their general formula only for unknown inputs. With zeros, others print the textbook's.
         self._filler = math.nan if any(any(layer.products) for layer in model.network.layers) else 0.0
         start = {slot: np.full(matrix.shape, self._filler) for slot, matrix in model.start.items()}
         self.model = replace(model, start=start, samples=self._blank(model.samples))
@@ -153,13 +153,9 @@ class NetworkWorksheet(Worksheet):
     def summary(self, steps: Sequence[int]) -> list[Block]:
         unplanned = self._is_unplanned(steps[-1])
         sample, worked = replace(SAMPLE, reveals=unplanned), worked_columns(self.context, "working")
-        rows = [Row([step, self._sample(step), *[""] * len(worked)]) for step in steps]
+        rows = [Row([step, self.context.run.before(step).sample(step) + 1, *[""] * len(worked)]) for step in steps]
         title = with_spare_rows(say("One row a step", "每步一行")) if self.is_spare(steps[-1]) else ""
         return [Table([STEP, sample, *worked], rows, title)]
-
-    def _sample(self, step: int) -> int:
-        position = self.context.run.before(step)
-        return position.batch[step - position.step - 1] + 1
 
     def closing(self, *, whole: bool = False) -> list[Section]:
         context, plan = self.context, self.context.model.plan

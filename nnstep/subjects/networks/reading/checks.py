@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -31,29 +31,16 @@ def read_setup(algorithm: str, document: Document) -> Setup:
 
 
 def read_leniently(algorithm: str, document: Document, split_seed: int | None = None) -> Setup:
-    """The scenario, checked for all but idle keys."""
-    setups: list[Setup] = []
+    """The same, but a key that would be ignored is let through."""
+    setup_of = cache(lambda keys: Setup(algorithm, keys, document, split_seed))
 
     def run(check: Callable[[Setup], Iterable[Fault]], keys: Settings) -> Iterable[Fault]:
-        setups.append(setups[0] if setups else Setup(algorithm, keys, document, split_seed))
-        return check(setups[0])
+        return check(setup_of(keys))
 
-    checks = (
-        _kind_keys,
-        _shapes,
-        _activations,
-        _thresholds,
-        _targets,
-        _loss,
-        _fixed,
-        _order,
-        _sequences,
-        _dual,
-        _notation,
-        _symbols,
-    )
-    read_keys(keys_of(algorithm), document.data, [partial(run, check) for check in checks])
-    return setups[0]
+    of_network = (_kind_keys, _shapes, _activations, _thresholds)
+    of_training = (_targets, _loss, _fixed, _order, _sequences, _dual)
+    checks = [partial(run, check) for check in (*of_network, *of_training, _notation, _symbols)]
+    return setup_of(read_keys(keys_of(algorithm), document.data, checks))
 
 
 def _clash(key: str, other: str, why: Phrase) -> Fault:
@@ -66,21 +53,14 @@ def _miscount(wanted: int, found: int) -> Phrase:
 
 
 def _kind_keys(setup: Setup) -> Iterator[Fault]:
-    chosen = setup.keys.network
-    for key, owner in {key: name for name, kind in reversed(KINDS.items()) for key in kind.keys}.items():
-        if setup.keys.gives(key) and key not in KINDS[chosen].keys:
+    keys, own = setup.keys, KINDS[setup.keys.network].keys
+    for key in dict.fromkeys(key for kind in reversed(KINDS.values()) for key in kind.keys):
+        if keys.gives(key) and key not in own:
             yield ignored(key, " / ".join(f"`network: {n}`" for n in KINDS if key in KINDS[n].keys), ("network",))
-        elif (
-            key in ("functions", "delays")
-            and key in KINDS[chosen].keys
-            and not (setup.keys.functions if key == "functions" else setup.keys.delays)
-        ):
+        elif key in own and ((key == "functions" and not keys.functions) or (key == "delays" and not keys.delays)):
             cause = say("This kind of network needs `{key}`.", "这种网络需要 `{key}`。", key=key)
-            yield Fault(
-                cause,
-                say("Add it; `nnstep new {name}` shows how.", "请补上；可参考 `nnstep new {name}`。", name=owner),
-                ("network",),
-            )
+            remedy = say("Add it; `nnstep new {n}` shows how.", "请补上；可参考 `nnstep new {n}`。", n=keys.network)
+            yield Fault(cause, remedy, ("network",))
 
 
 def _shapes(setup: Setup) -> Iterator[Fault]:
@@ -93,11 +73,7 @@ def _shapes(setup: Setup) -> Iterator[Fault]:
             spec.per_unit(spec.offset or "distortion")
         except Problem as problem:
             yield from problem.faults
-    if (
-        not setup.rule
-        and setup.sizes_listed
-        and (size := setup.keys.layers[0].units) not in (kind.inputs, len(kind.columns))
-    ):
+    if setup.sizes_listed and (size := setup.keys.layers[0].units) not in (kind.inputs, len(kind.columns)):
         remedy = say("The first size is the number of inputs.", "第一个数是输入的个数。")
         yield Fault(_miscount(kind.inputs, size), remedy, ("layers", 0), setup.dataset.key)
     if (predict := setup.keys.predict) and len(predict.x) != kind.inputs:
@@ -115,21 +91,14 @@ def _activations(setup: Setup) -> Iterator[Fault]:
             "Books differ on this rule's activation, so it must be given.",
             "各教材对这一规则的激活函数说法不一，必须指明。",
         )
-        yield Fault(
-            cause,
-            say("Add `activation: sign`, or another.", "请加上 `activation: sign` 或其他激活函数。"),
-            ("algorithm",),
-        )
+        remedy = say("Add `activation: sign`, or another.", "请加上 `activation: sign` 或其他激活函数。")
+        yield Fault(cause, remedy, ("algorithm",))
     for spec in setup.specs:
         names, key = set(spec.activation_names), spec.lookup("activation")[1]
         if algorithm == "perceptron" and not names <= THRESHOLDS.keys():
             cause = say("A perceptron's output is `step` or `sign`.", "感知器的激活函数只能是 `step` 或 `sign`。")
-            yield Fault(
-                cause,
-                say("For a smooth one use `algorithm: delta`.", "连续的激活函数请用 `algorithm: delta`。"),
-                key,
-                ("algorithm",),
-            )
+            remedy = say("For a smooth one use `algorithm: delta`.", "连续的激活函数请用 `algorithm: delta`。")
+            yield Fault(cause, remedy, key, ("algorithm",))
         elif algorithm in ("backprop", "delta") and names & THRESHOLDS.keys():
             cause = say("`step` and `sign` have no slope to learn from.", "`step` 和 `sign` 没有可用于学习的导数。")
             remedy = say(
@@ -174,12 +143,8 @@ def _targets(setup: Setup) -> Iterator[Fault]:
             a=len(d),
             b=last.size,
         )
-        yield Fault(
-            cause,
-            say("Give one target for each output unit.", "请为每个输出单元各写一个期望输出。"),
-            data.key,
-            (*last.path, "weights"),
-        )
+        remedy = say("Give one target for each output unit.", "请为每个输出单元各写一个期望输出。")
+        yield Fault(cause, remedy, data.key, (*last.path, "weights"))
     elif len(d) and setup.algorithm in ("perceptron", "forward") and set(last.activation_names) <= THRESHOLDS.keys():
         lows = np.array([[THRESHOLDS[name]] for name in last.activation_names])
         able = (d == 1) | (d == lows) | ((d == 0) & (setup.keys.dead_zone is not None))
@@ -239,11 +204,8 @@ def _order(setup: Setup) -> Iterator[Fault]:
             cause = say("There is no sample {n}.", "没有第 {n} 个样本。", n=max(order))
             yield Fault(cause, say("Use 1 to {n}.", "请用 1 到 {n}。", n=count), ("order",), setup.dataset.key)
         if setup.keys.shuffle or setup.plan.held_out:
-            yield _clash(
-                "order",
-                "shuffle" if setup.keys.shuffle else "data",
-                say("each picks the samples", "两者都要决定样本的取法"),
-            )
+            why = say("each picks the samples", "两者都要决定样本的取法")
+            yield _clash("order", "shuffle" if setup.keys.shuffle else "data", why)
     elif order != "cycle" and setup.algorithm != "perceptron":
         yield ignored("order", "`algorithm: perceptron`", ("algorithm",))
     if setup.keys.gives("epochs") and setup.plan.epochs * len(setup.plan.order) > MOST_STEPS:
@@ -270,20 +232,16 @@ def _dual(setup: Setup) -> Iterator[Fault]:
     if setup.names.prepared:
         yield _clash("data", "form", say("the Gram matrix is of unscaled samples", "Gram 矩阵由未缩放的样本算出"))
     if len(setup.dataset.samples) > MOST_DUAL_SAMPLES:
-        yield _clash(
-            "form",
-            setup.dataset.key[0],
-            say("its limit is {n} samples", "它最多只能处理 {n} 个样本", n=MOST_DUAL_SAMPLES),
-        )
+        why = say("its limit is {n} samples", "它最多只能处理 {n} 个样本", n=MOST_DUAL_SAMPLES)
+        yield _clash("form", setup.dataset.key[0], why)
 
 
 def _notation(setup: Setup) -> Iterator[Fault]:
     if setup.rule and setup.keys.notation.get("threshold_outside"):
         yield ignored("notation.threshold_outside", "`algorithm: backprop` / `forward`", ("algorithm",))
     if "history_counts" in setup.keys.notation and not (setup.rule and setup.symbols["history"]):
-        yield ignored(
-            "notation.history_counts", say("a one-layer rule with a `history`", "带 `history` 的单层学习规则")
-        )
+        needs = say("a one-layer rule with a `history`", "带 `history` 的单层学习规则")
+        yield ignored("notation.history_counts", needs)
 
 
 def _symbols(setup: Setup) -> Iterator[Fault]:

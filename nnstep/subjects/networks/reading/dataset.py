@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 MOST_CLASSES = 200
 FEW_VALUES = 20
-"""A column of text with up to this many values is coded without a question."""
+"""An input column of text with up to this many values becomes 0/1 inputs, without the user being asked."""
 
 
 @dataclass(frozen=True)
@@ -40,16 +40,17 @@ class Dataset:
     """The classes in sorted order. Until `coded` is called, `d` holds each sample's place among them."""
     path: Path | None = None
     account: Phrase = ""
-    """What was read from a file."""
+    """A sentence on what was read from a file."""
     notes: Sequence[Phrase] = ()
-    """What was left out of it."""
+    """Sentences on what was left out of the file."""
     categories: Sequence[tuple[str, Sequence[str]]] = ()
     """Each input column of text, and its values in the order of their 0/1 inputs."""
 
     def coded(self, units: int, low: int, *, two_valued: bool = False) -> Dataset:
-        """With a class as targets: one unit low or 1 for two classes, or else one unit for each class.
+        """The dataset with its classes turned into targets by `one_hot`.
 
-        A file's numbers are classes too, where there are several units, or where a `two_valued` one cannot give them.
+        A file's column of numbers is read as classes too if there are several output units; or if it has two values,
+        and the one unit is `two_valued` (a threshold) but has other outputs than those.
         """
         labels, d = self.labels, self.samples.d
         if self.account and not labels and len(d) == 1:
@@ -66,12 +67,8 @@ class Dataset:
                 a=len(labels),
                 b=units,
             )
-            reject(
-                cause,
-                say("Give the last layer one unit for each class.", "请让最后一层的单元数等于类别数。"),
-                "data",
-                "target",
-            )
+            remedy = say("Give the last layer one unit for each class.", "请让最后一层的单元数等于类别数。")
+            reject(cause, remedy, "data", "target")
         return replace(self, labels=labels, samples=replace(self.samples, d=one_hot(d[0], units, low)))
 
 
@@ -93,11 +90,8 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
     for place in inputs:
         numbers = table.numbers(place)
         if not _is_category(table, keys, place, numbers):
-            coding = (
-                say("If its values are categories", "若各值是类别"),
-                "categories",
-                _with(table, keys.categories, place),
-            )
+            with_it = table.naming([*table.columns(keys.categories), place])
+            coding = say("If its values are categories", "若各值是类别"), "categories", with_it
             x.append(_checked(table, place, numbers, table.ignoring([place]), coding))
             names.append(table.title(place))
             continue
@@ -113,10 +107,6 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
     samples = Samples(np.array(x), np.array(d).reshape(len(d), len(table.rows)))
     account = table.account([(say("Inputs", "输入"), inputs), (say("Target", "期望输出"), targets)])
     return Dataset(samples, ("data",), names, labels, table.path, account, table.notes, categories)
-
-
-def _with(table: Table, named: Sequence[str], place: int) -> str:
-    return table.naming([*table.columns(named), place])
 
 
 def _inputs(table: Table, keys: DataKeys, targets: Sequence[int]) -> list[int]:

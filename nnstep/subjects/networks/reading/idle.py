@@ -1,4 +1,4 @@
-"""Keys that the rest of a scenario leaves with nothing to do."""
+"""Idle keys: those that would be ignored, such as a `seed` where nothing is drawn."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def idle_keys(setup: Setup) -> Iterator[Fault]:
 
 
 def idle_among(members: Sequence[dict[str, Any]], shared: Iterable[str], setups: Sequence[Setup]) -> Iterator[Fault]:
-    """An ensemble's: a member's own key that it has no use for, and a shared key that no member has a use for."""
+    """An ensemble's idle keys: a member's own that it ignores, and a shared one that every member ignores."""
     owned = [set(map(fold, member)) for member in members]
     idle = [list(idle_keys(setup)) for setup in setups]
     for index, faults in enumerate(idle):

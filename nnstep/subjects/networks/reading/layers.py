@@ -69,15 +69,15 @@ class LayerSpec:
                 a=self.own.units,
                 b=len(self.weights),
             )
-            raise disagree(
-                cause, say("Remove `units`.", "请删去 `units`。"), (*self.path, "units"), (*self.path, "weights")
-            )
+            remedy = say("Remove `units`.", "请删去 `units`。")
+            raise disagree(cause, remedy, (*self.path, "units"), (*self.path, "weights"))
         if not (size := len(self.weights) or self.own.units):
             cause = say("This layer has neither `weights` nor `units`.", "这一层既没有 `weights`，也没有 `units`。")
             reject(cause, say("Give one of them.", "请至少写其中一个。"), *self.path)
         return size
 
     def lookup(self, name: str) -> tuple[PerUnit | None, KeyPath]:
+        """A key's value for this layer, and where in the scenario it stands."""
         if (value := getattr(self.own, name)) is not None:
             return value, (*self.path, name)
         return getattr(self.keys, name, None), (name,)
@@ -114,11 +114,8 @@ class LayerSpec:
             names = tuple("linear" if product else name for name, product in zip(names, self.products, strict=True))
         if "softmax" in names and len(set(names)) > 1:
             cause = say("Softmax works on a whole layer.", "softmax 作用于整层。")
-            reject(
-                cause,
-                say("Use it for every unit or for none.", "请对所有单元使用，或都不使用。"),
-                *self.lookup("activation")[1],
-            )
+            remedy = say("Use it for every unit or for none.", "请对所有单元使用，或都不使用。")
+            reject(cause, remedy, *self.lookup("activation")[1])
         return names
 
     @cached_property
@@ -142,12 +139,8 @@ class LayerSpec:
             self._refuse_width(number, kind)
         if self.own.distortion and not any(self.products):
             cause = say("Only product units have a distortion.", "只有乘积单元才有畸变因子。")
-            reject(
-                cause,
-                say("Remove it, or add `unit: product`.", "请删去它，或加上 `unit: product`。"),
-                *self.path,
-                "distortion",
-            )
+            remedy = say("Remove it, or add `unit: product`.", "请删去它，或加上 `unit: product`。")
+            reject(cause, remedy, *self.path, "distortion")
         made = {name: activation(name, self.keys, symbols) for name in set(self.activation_names)}
         function = activations.per_unit([made[name] for name in self.activation_names])
         gaps = frozenset((j, i) for j, row in enumerate(self.weights) for i, w in enumerate(row) if w is None)
@@ -212,9 +205,7 @@ def starting_state(specs: Sequence[LayerSpec], layers: Sequence[Layer], seed: in
         state["weight", layer.number] = np.array(rows, object) if rows else zeros(layer.size, layer.width)
         for slot, name in (("offset", spec.offset), ("distortion", "distortion")):
             if name and (values := spec.per_unit(name)):
-                kept = [
-                    v if slot == "offset" or p else Fraction(0) for v, p in zip(values, layer.products, strict=True)
-                ]
+                kept = [Fraction(0) if layer.is_gap(slot, j, 0) else value for j, value in enumerate(values)]
                 state[slot, layer.number] = np.array(kept, object).reshape(-1, 1)
     return state
 

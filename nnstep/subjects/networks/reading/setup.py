@@ -13,11 +13,11 @@ from nnstep.core.text import plain, say
 from nnstep.reading import fields as f
 from nnstep.reading.document import Document, fold
 from nnstep.subjects.networks import notation
-from nnstep.subjects.networks.backprop import Backprop
+from nnstep.subjects.networks.backprop import Backprop, output_signal
 from nnstep.subjects.networks.dual import DualPerceptron, dual_constants
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.kinds import KINDS, Kind
-from nnstep.subjects.networks.losses import LOSSES, Loss, Signal, output_signal
+from nnstep.subjects.networks.losses import LOSSES, Loss, Signal
 from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.notation import Names
 from nnstep.subjects.networks.optimisers import Momentum, Optimiser
@@ -51,7 +51,7 @@ class Setup:
     keys: Settings
     document: Document
     split_seed: int | None = None
-    """An ensemble's members have seeds of their own, and all hold out the same rows."""
+    """Decides the held-out rows in place of `seed`, so that an ensemble's members all hold out the same."""
 
     @property
     def rule(self) -> Rule | None:
@@ -79,9 +79,8 @@ class Setup:
         sources = [key for key, value in given.items() if value]
         if len(sources) > 1:
             cause = say("The samples are given twice.", "样本给出了两次。")
-            raise disagree(
-                cause, say("Keep one of the two keys.", "这两个键请只留一个。"), (sources[1],), (sources[0],)
-            )
+            remedy = say("Keep one of the two keys.", "这两个键请只留一个。")
+            raise disagree(cause, remedy, (sources[1],), (sources[0],))
         if keys.data:
             return read_dataset(keys.data, self.document.folder)
         if not (samples := keys.samples or keys.sequences):
@@ -101,7 +100,7 @@ class Setup:
     def sizes_listed(self) -> bool:
         """Whether `layers` is a list of sizes, of which the first is the inputs'."""
         typed: Any = next((value for key, value in self.document.data.items() if fold(key) == "layers"), [{}])
-        return not isinstance(f.as_list(typed)[0], dict)
+        return not self.rule and not isinstance(f.as_list(typed)[0], dict)
 
     @cached_property
     def specs(self) -> list[LayerSpec]:
@@ -118,13 +117,13 @@ class Setup:
         ]
 
     def _one_layer(self) -> LayerKeys:
+        """A rule's layer. With no weights given, the classes, targets or biases tell how many units it has."""
         if weights := self.keys.weights:
             return LayerKeys(weights=weights)
         data, offsets = self._uncoded, self.keys.bias or self.keys.threshold
-        units = (
-            len(data.labels) if len(data.labels) > 2 else len(data.samples.d) or (len(offsets.values) if offsets else 1)
-        )
-        return LayerKeys(units=units)
+        if len(data.labels) > 2:
+            return LayerKeys(units=len(data.labels))
+        return LayerKeys(units=len(data.samples.d) or (len(offsets.values) if offsets else 1))
 
     @cached_property
     def kind(self) -> Kind:

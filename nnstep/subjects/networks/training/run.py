@@ -24,11 +24,11 @@ from nnstep.subjects.networks.training.trainer import Checkpoints, Paused, Posit
 from nnstep.terms.grid import Floats
 
 HAND_WORK = 400
-"""A run is worked in fractions for its first so many parameter × steps: any blackboard example."""
+"""A run is worked in fractions until parameters × steps reaches this, which covers any blackboard example."""
 DIVERGED = 1e15
 """A weight beyond this has no decimals left in a float."""
 _STRIDE = 200_000
-"""The parameter × steps between two looks at the weights and the progress bar."""
+"""Parameters × steps between two checks for divergence, and two updates of the progress bar."""
 _FAILURES = (ArithmeticError, ValueError)
 
 
@@ -104,7 +104,7 @@ class Training:
         return tracer
 
     def trace_forward(self, position: Position, samples: Samples, indices: Indices, labels: list[str]) -> Tracer:
-        """A pass that is no step, with every value named."""
+        """These samples run forward with no learning, with every value named."""
         numbers = position.backend.numbers
         tracer = Tracer(self.model, position.state, samples, indices, position.step, numbers, labels)
         with np.errstate(all="ignore"):
@@ -186,7 +186,7 @@ class Training:
             return self._handed_over(trainer.position())
 
     def _handed_over(self, position: Position) -> Position:
-        """The position, with the backend that owns its next update."""
+        """The position, with the backend that is to do its next update."""
         if position.backend is self._traced and self._past_hand(position):
             return position.on(self._fast)
         return position

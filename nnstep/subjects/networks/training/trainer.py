@@ -40,6 +40,10 @@ class Position:
         """The samples of the next update."""
         return self.backend.model.batches(self.epoch)[self.index]
 
+    def sample(self, step: int) -> int:
+        """The sample of a step of the next update."""
+        return self.batch[step - self.step - 1]
+
     def on(self, backend: Backend) -> Position:
         return replace(self, backend=backend, packed=backend.pack(self.state, self.step))
 

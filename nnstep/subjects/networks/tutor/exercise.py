@@ -26,7 +26,7 @@ MOST_WORK = 4000
 
 
 class LearningTriviality(Triviality):
-    """A wrong value may also leave the weights with nothing to learn."""
+    """No credit is carried from a wrong value that leaves the weights unchanged, since no work follows from it."""
 
     def __init__(self, index: Index, entries: Sequence[Entry], wrong: Mapping[str, Entry], *, decisions: bool) -> None:
         super().__init__(entries, wrong, decisions=decisions)
@@ -48,7 +48,7 @@ class LearningTriviality(Triviality):
 
     @property
     def _is_no_slip(self) -> bool:
-        """One wrong answer may be a slip that made a sample look right. Several, or a 0, are more."""
+        """Whether there is more than one honest slip that made a sample look right: several wrong answers, or a 0."""
         return len(self.wrong) > 1 or any(
             not entry.value and entry.quantity.role != "output" for entry in self.wrong.values()
         )
@@ -112,7 +112,7 @@ class NetworkExercise(LearningExercise):
 
     @cached_property
     def _slips(self) -> list[Slip]:
-        """The slips worth trying. Few apply to any one rule."""
+        """The mistakes worth trying. For a one-layer rule most can be ruled out at once."""
         slips = list(SLIPS.values())
         return applicable(slips, self.model) if self.setup.rule and self.horizon else slips
 
@@ -130,7 +130,7 @@ class NetworkExercise(LearningExercise):
         return changed == any(new.value != old.value for new, old in pairs)
 
     def shows_path(self, entries: Sequence[Entry], step: Step) -> bool:
-        """They do if they have the weights of every step before."""
+        """Whether the answers hold the weights of every step before this one."""
         steps = {entry.quantity.step for entry in entries if entry.quantity.role == "weight"}
         return isinstance(step, int) and step <= len(steps) + 1 and steps.issuperset(range(1, step))
 

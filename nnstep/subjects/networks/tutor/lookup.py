@@ -14,15 +14,12 @@ from nnstep.core.maths import Symbol
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import plain, say
 from nnstep.page.work import END
+from nnstep.subjects.networks.lesson.context import is_prediction
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.questions import Question, Questions
-
-
-def is_prediction(value: Quantity) -> bool:
-    return isinstance(value.symbol, Symbol) and value.symbol.argument.startswith("p")
 
 
 class LearningIndex(Index):

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from nnstep.terms.emit import Program
+from nnstep.subjects.networks.fast.emit import Program
 
 LARGE = 8192
 """An intermediate array of this many cells is worth keeping."""
