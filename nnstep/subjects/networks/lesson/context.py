@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import deque
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -46,22 +47,22 @@ class Context:
         self.show = Printer(model, setup.keys.digits)
         self.keys, self.names, self.digits = setup.keys, model.names, setup.keys.digits
         self.network, self.layers = model.network, model.network.layers
-        self.replay = lru_cache(max(4, min(64, REMEMBERED // model.size)))(self._replay)
-        """The update that a step belongs to."""
-        self._latest: Replay | None = None
+        self._replays: deque[Replay] = deque(maxlen=max(4, min(64, REMEMBERED // model.size)))
 
     @property
     def last(self) -> int:
         """The output layer's number."""
         return len(self.layers)
 
-    def _replay(self, step: int) -> Replay:
-        latest = self._latest
-        if latest is None or not latest.before.step < step <= latest.tracer.last_step:
-            self.run.reach(step)
-            before = self.run.before(step)
-            latest = self._latest = Replay(before, self.run.trace(before), self.run)
-        return latest
+    def replay(self, step: int) -> Replay:
+        """The update that a step belongs to."""
+        for replay in reversed(self._replays):
+            if replay.before.step < step <= replay.tracer.last_step:
+                return replay
+        self.run.reach(step)
+        before = self.run.before(step)
+        self._replays.append(Replay(before, self.run.trace(before), self.run))
+        return self._replays[-1]
 
     @cached_property
     def example(self) -> Tracer:

@@ -66,19 +66,19 @@ def forward_values(context: Context, tracer: Tracer, place: int, *, whole: bool 
     return _with_product_parts([*values, *tracer.column("loss", context.last, place)])
 
 
-def _with_product_parts(values: list[Quantity], shown: list[Quantity] | None = None) -> list[Quantity]:
+def _with_product_parts(values: list[Quantity], shown: Sequence[Quantity] = ()) -> list[Quantity]:
     """The values, each after any of a product unit's ρ, φ and ψ that it needs and that is not yet shown."""
-    result = dict.fromkeys(shown or ())
-
-    def add(value: Quantity) -> None:
-        for operand in quantities(value.definition) if value.definition else ():
-            if operand.role in _PRODUCT_PARTS and operand not in result:
-                add(operand)
-        result[value] = None
-
+    listed = dict.fromkeys(shown)
     for value in values:
-        add(value)
-    return list(result)[len(shown or ()) :]
+        _list_after_its_parts(value, listed)
+    return list(listed)[len(shown) :]
+
+
+def _list_after_its_parts(value: Quantity, listed: dict[Quantity, None]) -> None:
+    for operand in quantities(value.definition) if value.definition else ():
+        if operand.role in _PRODUCT_PARTS and operand not in listed:
+            _list_after_its_parts(operand, listed)
+    listed[value] = None
 
 
 def _units_left_out(context: Context, whole: bool) -> Iterator[Block]:

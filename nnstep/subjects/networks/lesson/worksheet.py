@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -23,8 +23,9 @@ from nnstep.subjects.networks.lesson.printer import GAP, SAMPLE, Printer
 from nnstep.subjects.networks.lesson.steps import step_heading, worked_blocks
 from nnstep.subjects.networks.lesson.summary import STEP, listed_parameters, worked_columns
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
+from nnstep.subjects.networks.training.namer import Deferred, Numbers
 from nnstep.subjects.networks.training.run import Training
-from nnstep.subjects.networks.training.tracer import Deferred, Numbers, Tracer
+from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
 from nnstep.terms.names import canonical
@@ -98,7 +99,7 @@ class NetworkWorksheet(Worksheet):
 
     def __init__(self, work: Work, context: Context, steps: int) -> None:
         super().__init__(work)
-        self._work, self._listed = work, lru_cache(2)(lambda step: list(self._traced(step)))
+        self._work = work
         plan, first = context.model.plan, context.model.first_step
         most = END if plan.on_change == "repeat" and plan.epochs else plan.epochs * len(plan.order)
         sure = most
@@ -181,14 +182,16 @@ class NetworkWorksheet(Worksheet):
             if self._is_unplanned(step):
                 return (replace(value, definition=None) for value in self._traced(step) if value.role != "gram")
         elif step > first_spare and context.model.plan.verifies and not context.model.pins:
-            return (self._again(value, place, step) for place, value in enumerate(self._listed(first_spare)))
+            return self._again(first_spare, step)
         return self._traced(step)
 
     def _traced(self, step: int) -> Iterator[Quantity]:
         return self.context.replay(step).tracer.values(step)
 
-    def _again(self, value: Quantity, place: int, step: int) -> Quantity:
+    def _again(self, like: int, step: int) -> Iterator[Quantity]:
         """A perceptron's steps all have the same names, so a spare one is traced only if its formulas are wanted."""
-        again = Deferred.of(value, value.value, step, lambda: self._listed(step)[place].definition)
-        again.name = value.name
-        return again
+        definitions = cache(lambda: {value.name: value.definition for value in self._traced(step)})
+        for value in self._traced(like):
+            again = Deferred.of(value, value.value, step, partial(lambda name: definitions()[name], value.name))
+            again.name = value.name
+            yield again

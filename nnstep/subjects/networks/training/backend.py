@@ -14,7 +14,8 @@ from typing import Any, TypeAlias
 
 from nnstep.subjects.networks.hook import PARAMETERS, State
 from nnstep.subjects.networks.training.model import Indices, Model
-from nnstep.subjects.networks.training.tracer import Numbers, Tracer, state_of
+from nnstep.subjects.networks.training.namer import Numbers
+from nnstep.subjects.networks.training.tracer import Tracer, state_of
 
 Job: TypeAlias = tuple[Callable[[Any, Any], Any], Any]
 SizedJob: TypeAlias = tuple[Callable[[Any, Any], Any], Any, int]

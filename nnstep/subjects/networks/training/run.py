@@ -19,7 +19,8 @@ from nnstep.subjects.networks import backprop, perceptron
 from nnstep.subjects.networks.fast import Arrays, fastest
 from nnstep.subjects.networks.training.backend import Backend, Traced
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
-from nnstep.subjects.networks.training.tracer import Numbers, Tracer, Undefined
+from nnstep.subjects.networks.training.namer import Numbers
+from nnstep.subjects.networks.training.tracer import Tracer, Undefined
 from nnstep.subjects.networks.training.trainer import Checkpoints, Paused, Position, Trainer
 from nnstep.terms.grid import Floats
 
