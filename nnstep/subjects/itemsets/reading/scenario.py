@@ -40,7 +40,7 @@ class Scenario:
     own: Baskets
     """The baskets before ancestors are added."""
     source: Source
-    """The baskets' ids, and how they were read. Its lists of names are dropped, to save memory."""
+    """The baskets' ids, and how they were read."""
     hierarchy: Hierarchy | None
     focus: int | None
     inputs: Sequence[Path]
@@ -57,10 +57,10 @@ def read_scenario(document: Document) -> Scenario:
         known = [*source.names, *source.columns.values(), *(hierarchy.parents if hierarchy else ())]
         document.refuse_idle(no_such_item(name, known, "names", name) for name in keys.names.keys() - known)
     hierarchy = _merge_lookalikes(keys, source, hierarchy)
-    total, height = len(source.baskets), hierarchy.height if hierarchy else 1
-
-    names, own = _numbered(keys, source, hierarchy)
-    source.baskets = ()
+    names = _in_order(keys, source, hierarchy)
+    own = source.baskets(names)
+    del source.entries  # `own` holds the same, and for a large file they take megabytes.
+    total, height = own.total, hierarchy.height if hierarchy else 1
     refuse(_impossible_keys(keys, names, total, height))
     ancestors = _links(hierarchy.ancestors if hierarchy else {}, names)
     thresholds = {"confidence": keys.min_confidence, "lift": keys.min_lift}
@@ -125,7 +125,7 @@ def _merge_lookalikes(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | 
             "若是同一个项，请设置 `lookalikes: merge`；若不是，请设置 `lookalikes: keep`。",
         )
         raise Problem(Fault(look_alike(alike), remedy, (keys.source_key,)))
-    names = commonest(alike, chain.from_iterable(source.baskets))
+    names = commonest(alike, (source.spellings[entry] for entry in source.entries.tolist()))
     source.rename(names)
     return hierarchy and hierarchy.respelled(names)
 
@@ -137,32 +137,24 @@ def _natural(name: str) -> tuple[list[str], str]:
     return parts, name
 
 
-def _numbered(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) -> tuple[list[str], Baskets]:
-    """The items in their order, ancestors included, and the baskets in those numbers."""
+def _in_order(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) -> list[str]:
+    """The items' names in their order, ancestors included."""
     seen = source.names
     dropped = {"", *keys.ignore, *(item for item, column in source.columns.items() if column in keys.ignore)}
     above = hierarchy.ancestors if hierarchy else {}
     found = dict.fromkeys(chain(seen, *(above[name] for name in seen if name in above and name not in dropped)))
     _check_ignored(keys, source, [*found, *dict.fromkeys(source.columns.values())])
     names = [name for name in found if name not in dropped]
-    lengths = np.fromiter(map(len, source.baskets), np.int64, len(source.baskets))
-    rows = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-
-    def baskets() -> Baskets:
-        numbers = dict.fromkeys(dropped, -1) | {name: number for number, name in enumerate(names)}
-        items = np.fromiter(map(numbers.__getitem__, chain.from_iterable(source.baskets)), np.int32, len(rows))
-        return Baskets.of(len(lengths), len(names), rows[items >= 0], items[items >= 0])
-
     if keys.item_order != "appearance":
         names.sort(key=_natural)
     if keys.item_order == "count":
-        counts = _extended(baskets(), _links(above, names)).tally()
-        names[:] = [names[i] for i in np.argsort(-counts, kind="stable")]
+        counts = _extended(source.baskets(names), _links(above, names)).tally()
+        names = [names[i] for i in np.argsort(-counts, kind="stable")]
     elif isinstance(keys.item_order, tuple):
         first = [_typed_name(keys, name, found) for name in keys.item_order]
         source.warnings += _absent("item_order", [name for name in first if name not in found])
-        names[:] = dict.fromkeys([*(name for name in first if name in found and name not in dropped), *names])
-    return names, baskets()
+        names = list(dict.fromkeys([*(name for name in first if name in found and name not in dropped), *names]))
+    return names
 
 
 def _typed_name(keys: AprioriKeys, name: str, known: Collection[str]) -> str:

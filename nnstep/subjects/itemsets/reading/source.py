@@ -4,40 +4,53 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, count
+
+import numpy as np
 
 from nnstep.core.numbers import keyboard, read_number, typed
 from nnstep.core.problem import MOST_FAULTS, Fault, quoted, refuse, suggestion
 from nnstep.core.text import Phrase, say
+from nnstep.subjects.itemsets.baskets import Baskets
 from nnstep.subjects.itemsets.reading.keys import AprioriKeys
 from nnstep.subjects.itemsets.reading.lines import split_line
 
 
-@dataclass
 class Source:
-    baskets: Sequence[Sequence[str]]
-    """The names of each basket's items. An empty string stands for no item."""
-    ids: Sequence[str] = ()
-    """With none, the baskets are called T1, T2 and so on."""
-    columns: dict[str, str] = field(default_factory=dict)
-    """For records: the column that each item came from."""
-    layout: str = ""
-    account: Phrase = ""
-    """For a file: a sentence on which rows and columns were read."""
-    warnings: list[Phrase] = field(default_factory=list)
+    """Each name is numbered as it first appears, so that a large file's text need not stay in memory."""
 
-    def __post_init__(self) -> None:
-        self.names = dict.fromkeys(chain.from_iterable(self.baskets))
+    def __init__(self, baskets: Sequence[Sequence[str]], ids: Sequence[str] = (), account: Phrase = "") -> None:
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        self.sizes = np.fromiter(map(len, baskets), np.int64, len(baskets))
+        self.entries = np.fromiter(map(numbers.__getitem__, chain.from_iterable(baskets)), np.int32, self.sizes.sum())
+        """The baskets end to end, as places in `spellings`."""
+        self.spellings = list(numbers)
+        """An empty string stands for no item."""
+        self.ids = ids
+        """With none, the baskets are called T1, T2 and so on."""
+        self.account = account
+        """For a file: a sentence on which rows and columns were read."""
+        self.columns: dict[str, str] = {}
+        """For records: the column that each item came from."""
+        self.layout, self.warnings = "", list[Phrase]()
+
+    @property
+    def names(self) -> dict[str, None]:
         """Each name once, in order of appearance."""
+        return dict.fromkeys(self.spellings)
 
     def rename(self, names: dict[str, str]) -> None:
-        if names:
-            self.baskets = [[names.get(name, name) for name in basket] for basket in self.baskets]
-            self.names = dict.fromkeys(names.get(name, name) for name in self.names)
+        self.spellings = [names.get(name, name) for name in self.spellings]
+
+    def baskets(self, names: Sequence[str]) -> Baskets:
+        """The baskets with each item numbered by its place among these names, and any other left out."""
+        numbers = {name: number for number, name in enumerate(names)}
+        items = np.array([numbers.get(name, -1) for name in self.spellings], np.int32).take(self.entries)
+        rows = np.repeat(np.arange(len(self.sizes), dtype=np.int32), self.sizes)
+        return Baskets.of(len(self.sizes), len(names), rows[items >= 0], items[items >= 0])
 
 
 def from_records(
@@ -75,7 +88,8 @@ def from_records(
     if pair := _first_list([pair for pair in lists if pair[0] not in keys.ignore], known):
         faults.append(blame(lists[pair], pair[0], *_maybe_list(pair[1])))
     refuse(faults)
-    source = Source(baskets, columns=columns)
+    source = Source(baskets)
+    source.columns = columns
     source.rename(_equal_numbers((pair for pair in known if pair[0] not in keys.bins), figure))
     return source
 
