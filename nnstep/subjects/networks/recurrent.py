@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nnstep.subjects.networks.backprop import Backprop
 from nnstep.subjects.networks.hook import Batch, Hook, State
@@ -13,8 +13,7 @@ from nnstep.subjects.networks.units import Reader, Units
 from nnstep.terms.grid import Matrix, added
 
 
-@dataclass(frozen=True)
-class NextContext:
+class NextContext(NamedTuple):
     """The context of the next pattern. It reads a layer's outputs, as a later layer does, and so returns an error."""
 
     kind: Elman

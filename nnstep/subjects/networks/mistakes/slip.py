@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from nnstep.core.text import Text
 from nnstep.subjects.networks.hook import State
@@ -18,8 +18,7 @@ MOST_REPEATS = 50
 """With a mistake, repeating a sample may never make it right."""
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     """A value that is about to be worked out, with its right formula in `term`, and the update that it is part of."""
 
     update: Update
@@ -73,8 +72,7 @@ class Value:
 Rewriting: TypeAlias = Callable[[Value], Term | None]
 
 
-@dataclass(frozen=True)
-class Slip:
+class Slip(NamedTuple):
     """A classic mistake: what was done wrong, how to do it right, and the wrong formula."""
 
     name: str
