@@ -10,7 +10,7 @@ from nnstep.core.numbers import decimals, exact
 from nnstep.terms.spell import as_printed
 from nnstep.terms.term import Quantity, Step, Term, quantities
 from nnstep.tutor.intervals import Interval, maybe_rounded, point, worked
-from nnstep.tutor.lookup import UNNAMED, Index
+from nnstep.tutor.lookup import Index
 
 REMEMBERED = 8
 """The results that a node keeps, so that a class shares those which no one's answers touch."""
@@ -30,7 +30,7 @@ class Calculation:
     @cached_property
     def operands(self) -> dict[Quantity, str]:
         """What it reads, with their ids."""
-        return {leaf: leaf.id for route in self.routes for leaf in quantities(route) if leaf.role not in UNNAMED}
+        return {leaf: leaf.id for route in self.routes for leaf in quantities(route) if leaf.named}
 
 
 class Graph:
@@ -111,7 +111,7 @@ class Reworking:
 
     def interval(self, quantity: Quantity) -> Interval:
         """The range of values that the student may have used in later steps."""
-        if quantity.role in UNNAMED or (quantity.given and quantity.id not in self.written):
+        if not quantity.named or (quantity.given and quantity.id not in self.written):
             return self.graph.fixed(quantity, self._places(quantity))
         if (interval := self._intervals.get(key := quantity.id)) is not None:
             return interval

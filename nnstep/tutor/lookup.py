@@ -17,8 +17,6 @@ from nnstep.terms.term import Quantity, Step, quantities
 
 SEARCHED = 40
 """The steps that are searched for a name with no @. In a longer run every step's value needs one."""
-UNNAMED = ("rest", "basket", "index")
-"""The roles of operands that have no id of their own."""
 
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 _canonical = lru_cache(4096)(canonical)
@@ -82,7 +80,7 @@ class Index:
         worked = self.work.values(step or self.first_step)
         read = [*worked, *(self.work.values(1) if step == 0 else ())]
         operands = (leaf for value in read if value.definition for leaf in quantities(value.definition))
-        given = [leaf for leaf in operands if leaf.given and leaf.step == step and leaf.role not in UNNAMED]
+        given = [leaf for leaf in operands if leaf.given and leaf.step == step and leaf.named]
         given += [cell for each in self.work.givens() for cell in each.flat if cell.step == step]
         return {value.id: value for value in (*given, *(worked if step else ()), *self.totals(step))}
 

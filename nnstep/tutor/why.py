@@ -15,7 +15,7 @@ from nnstep.page.work import Work
 from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, working_row
 from nnstep.terms.spell import shown
 from nnstep.terms.term import Quantity, quantities
-from nnstep.tutor.lookup import UNNAMED, Index, index_of
+from nnstep.tutor.lookup import Index, index_of
 from nnstep.writers.trace import FORMAT, entry
 
 DEPTH = 3
@@ -41,7 +41,7 @@ def grow(index: Index, roots: Sequence[Quantity], depth: int) -> list[Branch]:
     while waiting:
         node, level = waiting.popleft()
         term = node.quantity.definition
-        operands = {leaf.id: leaf for leaf in (quantities(term) if term else ()) if leaf.role not in UNNAMED}
+        operands = {leaf.id: leaf for leaf in (quantities(term) if term else ()) if leaf.named}
         if level >= depth or len(seen) >= MOST_VALUES:
             node.cut = any(not operand.given for operand in operands.values())
             continue

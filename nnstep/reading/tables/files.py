@@ -15,8 +15,9 @@ from nnstep.core.files import read_bytes
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.reading.tables.arff import arff_rows
-from nnstep.reading.tables.headers import SAMPLE, trim
+from nnstep.reading.tables.headers import SAMPLE
 from nnstep.reading.tables.keys import WORKBOOKS, Frame, TableKeys
+from nnstep.reading.tables.margins import trim
 from nnstep.reading.tables.table import Table
 from nnstep.reading.tables.words import shape
 from nnstep.reading.tables.workbooks import workbook_rows
@@ -120,15 +121,11 @@ def _separator(text: str, suffix: str, expected: str) -> str:
     votes[" "] = sum(2 * sum(words) > len(words) > 1 for words in numbers)
     if len({*map(len, numbers)}) == 1 and all(map(all, numbers[1:])) and votes[" "] and not votes[";"]:
         return " "  # Numbers in columns, lined up with spaces and tabs alike.
-    return (
-        max(votes, key=votes.__getitem__)
-        if any(votes.values())
-        else " "
-        if suffix == ".dat"
-        else "，"
-        if "，" in unquoted
-        else ","
-    )
+    if any(votes.values()):
+        return max(votes, key=votes.__getitem__)
+    if suffix == ".dat":
+        return " "
+    return "，" if "，" in unquoted else ","
 
 
 def _text_rows(table: Table, text: str) -> Iterator[tuple[int, list[str]]]:

@@ -1,4 +1,4 @@
-"""Which rows of a table are data: not its title, headings, comments or totals. The file alone decides."""
+"""Where a table's data begin, and whether a row above them holds headings. The file alone decides."""
 
 from __future__ import annotations
 
@@ -6,80 +6,17 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import chain, takewhile
 from typing import NamedTuple
 
-from nnstep.core.numbers import read_number
 from nnstep.core.text import join, say
 from nnstep.reading.tables.table import Table, reach, read_as_missing, shown
-from nnstep.reading.tables.words import FLAGS, MAYBE_TOTAL, MISSING, TOTAL, is_heading, shape
+from nnstep.reading.tables.words import FLAGS, MISSING, is_heading, shape
 
 SAMPLE = 200
 """How many rows are looked at."""
 MOST_TITLES = 20
 Rows = Sequence[list[str]]
-
-
-def trim(table: Table) -> None:
-    """Leave out the lines under `skip`, comments, rules such as ----, and the totals and remarks under the table."""
-    rows = table.rows
-    start = sum(line <= table.keys.skip for line in table.lines[:1000])
-    marked = [i for i in range(start, len(rows)) if any(rows[i][:2]) and (rows[i][0] or rows[i][1])[0] in "#`-=_:+"]
-    left_out = {*range(start), *(i for i in marked if _is_rule(rows[i]) or _is_comment(rows, i))}
-    kept = [i for i in range(len(rows)) if i not in left_out] if left_out else [*range(len(rows))]
-    footers = list[int]()
-    while len(kept) > 1 and len(footers) < MOST_TITLES and _is_footer(rows, kept):
-        footers.append(kept.pop())
-    if any(TOTAL.fullmatch("".join(rows[i][:1])) for i in footers):  # A spreadsheet's subtotals come with a total.
-        footers += [i for i in kept if re.fullmatch(r"(?i).+ (total|汇总)|小计|subtotal", rows[i][0])]
-    table.leave_out(sorted({*left_out, *footers}))
-
-
-def _is_rule(row: list[str]) -> bool:
-    return max(map(len, row)) > 2 and all(re.fullmatch(r"[-=_:+]*", cell) for cell in row)
-
-
-def _is_comment(rows: Rows, number: int) -> bool:
-    """`# …` or a Markdown fence. Headings may begin with # too: those are kept, and numpy's lose the mark."""
-    row, below = rows[number], "".join(rows[number + 1][:1]) if number + 1 < len(rows) else ""
-    if not re.match(r"# \S|```", " ".join(row)):
-        return False
-    words = [*filter(None, [row[0].lstrip("# "), *row[1:]])]
-    if number or shape(below) != "#" or len(words) != reach(rows[1]) or len(words) < 2:
-        return not (row[0] == "#" and len(words) == reach(rows[-1]) - 1 and all(map(is_heading, words[:1])))
-    row[:] = words
-    return False
-
-
-def _is_footer(rows: Rows, kept: Sequence[int]) -> bool:
-    """Whether the last of these rows is a remark such as `Source: …`, or a row of totals."""
-    row, above = rows[kept[-1]], (rows[i] for i in kept[:-1])
-    label, *figures = [*filter(None, row)] or [""]
-    if not figures and re.search("[:：]", label) and not TOTAL.fullmatch(label):
-        data = [rows[i] for i in kept[:-1][-SAMPLE:] if reach(rows[i]) > 1]
-        return bool(data) and not any(re.search("[:：]", other[0]) for other in data[1:] or data)
-    if not all(re.match(r"\W*\d", cell) for cell in figures) or (shape(label) == "#" and row[0]):
-        return False
-    if TOTAL.fullmatch(label) or (MAYBE_TOTAL.fullmatch(label) and not figures and label.lower() != "sum"):
-        return not any(label in other for other in [*above][bool(figures) :])  # A column may be headed so.
-    if not figures or len(kept) > 5 * SAMPLE:
-        return False
-    numbers: dict[int, Fraction] = {
-        place: number for place, cell in enumerate(row) if (number := read_number(cell)) is not None
-    }
-    columns: dict[int, list[Fraction]] = {
-        p: [n for i in kept[:-1] for c in rows[i][p : p + 1] if (n := read_number(c)) is not None] for p in numbers
-    }
-    sums = [len(columns[p]) > 1 and n == sum(columns[p]) for p, n in numbers.items()]
-    if label.lower() == "sum":
-        return any(sums)
-    if MAYBE_TOTAL.fullmatch(label):
-        return any(
-            columns[p] and abs(float(n - Fraction(sum(columns[p]), len(columns[p])))) < 0.051
-            for p, n in numbers.items()
-        )
-    return len(sums) > 1 and all(sums) and len(kept) > 3 and any(n > max(columns[p]) for p, n in numbers.items())
 
 
 def first_wide(rows: Rows) -> int:

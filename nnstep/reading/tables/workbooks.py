@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,7 @@ def cell_text(value: object) -> str:
     """A typed cell as its author wrote it: 3 for the float 3.0, and every digit of a long id."""
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) <= 2**53 else f"{value:.15g}"
-    return "" if value is None else str(value).strip()
+    return "" if value is None else unicodedata.normalize("NFC", str(value).strip())
 
 
 def _unmerge(rows: list[list[str]], ranges: Iterable[Any], first_row: int, first_column: int) -> None:
