@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 from string import Formatter
 
 import pytest
@@ -47,6 +48,22 @@ def within(folder):
 def test_shared_code_imports_only_what_is_before_it_and_no_subject(folder):
     allowed = {name for earlier in FLOW[: FLOW.index(folder) + 1] for name in within(earlier)}
     assert [(m, name) for m in within(folder) for name in imports(m) if name in MODULES.keys() - allowed] == []
+
+
+def test_no_imports_run_in_a_circle():
+    needs = {module: {*imports(module)} & MODULES.keys() - {module} for module in MODULES}
+    assert len([*TopologicalSorter(needs).static_order()]) == len(MODULES)
+
+
+@pytest.mark.parametrize("folder", FLOW)
+def test_shared_code_branches_on_no_subject_and_no_role(folder):
+    def names_one(test):
+        sides = [test.left, *test.comparators]
+        spelled = any(isinstance(side, ast.Constant | ast.Tuple) or getattr(side, "id", "").isupper() for side in sides)
+        return spelled and any(getattr(side, "attr", "") in ("role", "algorithm") for side in sides)
+
+    tests = ((m, node) for m in within(folder) for node in ast.walk(SOURCES[MODULES[m]]))
+    assert [(m, ast.unparse(node)) for m, node in tests if isinstance(node, ast.Compare) and names_one(node)] == []
 
 
 @pytest.mark.parametrize("package", subjects())

@@ -193,7 +193,7 @@ def _ids(numbers: Mapping[str, Sequence[Entry]], typed: Mapping[str, object]) ->
 
 
 def _data(values: list[float], like: Quantity) -> Any:
-    data = [int(value) if like.role == "count" and value.is_integer() else value for value in values]
+    data = [int(value) if like.whole and value.is_integer() else value for value in values]
     return data if len(data) > 1 else data[0]
 
 

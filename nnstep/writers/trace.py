@@ -57,7 +57,7 @@ def entry(quantity: Quantity, digits: int, language: Language) -> dict[str, Any]
         "at": list(quantity.at),
         "formula": plain(line.formula, language),
         "working": line.python,
-        "value": int(value) if quantity.role == "count" and value.is_integer() else value,
+        "value": int(value) if quantity.whole and value.is_integer() else value,
         "shown": line.shown,
         "approximate": line.approximate,
     } | ({"pinned": True} if quantity.pinned else {})
