@@ -159,17 +159,22 @@ class Board:
 
     def stops(self, condition: object) -> bool:
         """Whether to leave a loop over `rounds`."""
-        return bool(condition) and not self.for_worksheet
+        return _is_true(condition) and not self.for_worksheet
 
     def require(self, holds: object, cause: Phrase, remedy: Phrase, *key: str) -> None:
         """Refuse the scenario unless this holds. A worksheet's spare rounds may go on where it does not."""
-        if not holds and not self.for_worksheet:
+        if not _is_true(holds) and not self.for_worksheet:
             raise Problem(Fault(cause, remedy, key))
 
     def prefer(self, condition: str, holds: object) -> None:
         """Say whether one of the subject's `conditions` holds here. `make` sets only variants where all do."""
         assert condition in self.conditions, f"`{condition}` is not among the subject's conditions."
-        self.unmet[condition] = self.unmet.get(condition, 0) + (not holds)
+        self.unmet[condition] = self.unmet.get(condition, 0) + (not _is_true(holds))
+
+
+def _is_true(condition: object) -> bool:
+    """A term, such as [c = 0], is true where its value is not 0."""
+    return bool(condition.value if isinstance(condition, Term) else condition)
 
 
 def _symbol(name: str | Symbol) -> Symbol:
