@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from graphlib import TopologicalSorter
 from string import Formatter
 
@@ -76,6 +78,11 @@ def test_a_subject_imports_no_other(package):
 def test_only_the_writers_and_what_follows_can_print(folder):
     printing = ("rich", "click", "prompt_toolkit")
     assert [module for module in within(folder) for name in imports(module) if name.startswith(printing)] == []
+
+
+def test_the_command_line_loads_numpy_only_once_it_has_set_its_threads():
+    code = "import sys, nnstep.cli; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "False"
 
 
 def test_both_languages_use_the_fields_that_they_are_given():

@@ -8,7 +8,6 @@ import shutil
 import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
@@ -79,8 +78,14 @@ class Record:
         return b"".join(_checksum(name, content) + b"\n" for name, content in files.items())
 
 
+def _digest(content: bytes) -> str:
+    from hashlib import sha256
+
+    return sha256(content).hexdigest()
+
+
 def _checksum(name: str, content: bytes) -> bytes:
-    return sha256(name.encode(errors="replace") + b"\0" + content).hexdigest().encode()
+    return _digest(name.encode(errors="replace") + b"\0" + content).encode()
 
 
 def back_up(path: Path, name: str, content: bytes, record: Record) -> Path | None:
@@ -114,7 +119,7 @@ def _record_path(path: Path) -> Path:
     """Where a single file's record is: with the user's caches, so that their own folders stay clean."""
     caches = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
     folder = os.environ.get("NNSTEP_RECORDS") or Path(caches, "nnstep")
-    return Path(folder, sha256(os.fsencode(os.path.realpath(path))).hexdigest())
+    return Path(folder, _digest(os.fsencode(os.path.realpath(path))))
 
 
 def safe_name(name: str) -> str:

@@ -61,7 +61,7 @@ class Redraw(Recipe[Candidate]):
             "steps": say("about as much working as the original", "计算量与原题相近"),
             **{name: shows(name) for name in self.slips},
         }
-        check_waived(waive, self.conditions)
+        check_waived(self, waive)
         self.waived = {*concessions.waived, *waive}
 
     def draw(self, dice: Dice) -> Candidate:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -23,8 +24,6 @@ PATIENCE = 60
 """Changes that bring a candidate no nearer, after which a new one is drawn."""
 
 DISTINCT = "distinct"
-ESSENTIAL = (DISTINCT, "defined", "items")
-"""The conditions that cannot be waived."""
 _DISTINCT = say("answers that differ from every other variant's", "答案与其他各份都不相同")
 
 
@@ -68,9 +67,11 @@ class Concessions:
     widened: int = 0
     """How many times the ranges have been doubled; or, below 0, halved."""
     finer: bool = False
-    """Whether weights may have one more decimal, with which they seldom add up to a tie."""
-    rate: str = ""
-    rate_note: Phrase = ""
+    """Whether numbers may have one more decimal, with which they seldom add up to a tie."""
+    keys: Mapping[str, Fraction] = field(default_factory=dict)
+    """Keys that have another value in the variants."""
+    note: Phrase = ""
+    """Why they have."""
 
 
 class Recipe(ABC, Generic[C]):
@@ -78,6 +79,8 @@ class Recipe(ABC, Generic[C]):
 
     conditions: dict[str, Phrase]
     """What each condition asks, by name, in the order in which they are tested."""
+    essential: tuple[str, ...] = (DISTINCT, "defined")
+    """The conditions that cannot be waived."""
     original: Hashable = None
     """The original's answers, which no variant may have."""
     negotiable: bool
@@ -168,13 +171,13 @@ def refusal(recipe: Recipe[C], unmet: Unmet, count: int) -> Problem:
         "请在 `vary` 中放宽范围，或在其中加上 `waive: [{name}]`。",
         name=unmet.condition,
     )
-    if unmet.condition in ESSENTIAL:
+    if unmet.condition in recipe.essential:
         remedy = say("Give wider ranges under `vary`, or ask for fewer.", "请在 `vary` 中放宽范围，或减少份数。")
     return Problem(Fault(cause, remedy, () if recipe.negotiable else ("vary",)))
 
 
-def check_waived(names: Sequence[str], conditions: Iterable[str]) -> None:
-    known = [name for name in conditions if name not in ESSENTIAL]
+def check_waived(recipe: Recipe[C], names: Sequence[str], slips: Iterable[str] = ()) -> None:
+    known = [name for name in dict.fromkeys([*recipe.conditions, *slips]) if name not in recipe.essential]
     refuse(
         Fault(
             say("There is no condition {name}.", "没有 {name} 这个条件。", name=quoted(name)),

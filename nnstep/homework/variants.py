@@ -9,7 +9,7 @@ from nnstep.catalog import open_work, own
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
 from nnstep.homework.redraw import Redraw
-from nnstep.homework.search import ESSENTIAL, Concessions, Recipe, Unmet, refusal, search
+from nnstep.homework.search import Concessions, Recipe, Unmet, refusal, search
 from nnstep.page.work import Work
 from nnstep.reading.document import fold
 
@@ -36,7 +36,7 @@ def variants(work: Work, count: int, seed: int) -> Variants:
                 if eased := recipe.eased(concessions, unmet.condition):
                     concessions = eased
                     continue
-                if not recipe.negotiable or unmet.condition in ESSENTIAL:
+                if not recipe.negotiable or unmet.condition in recipe.essential:
                     raise refusal(recipe, unmet, count) from None
                 concessions = replace(
                     concessions, waived=concessions.waived | {unmet.condition}, widened=min(concessions.widened, 0)
@@ -44,7 +44,7 @@ def variants(work: Work, count: int, seed: int) -> Variants:
                 notes.append(_waived(unmet.condition, recipe.conditions[unmet.condition]))
             else:
                 scenarios = [{key: v for key, v in data.items() if fold(key) != "vary"} for data in found]
-                return Variants(scenarios, [*filter(None, [concessions.rate_note]), *notes])
+                return Variants(scenarios, [*filter(None, [concessions.note]), *notes])
 
 
 def _refuse_files(work: Work) -> None:

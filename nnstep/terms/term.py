@@ -10,8 +10,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
-import numpy as np
-
 from nnstep.core.maths import Maths
 from nnstep.core.numbers import Number
 from nnstep.core.text import plain
@@ -193,7 +191,13 @@ def _power(base: Number, exponent: Number) -> Number:
     return math.pow(base, exponent)
 
 
-POWER = Operator("power", _power, np.power, "pow({0}, {1})")
+def _power_of_arrays(base: Any, exponent: Any) -> Any:
+    import numpy as np  # The command line loads this file before it has told numpy how many threads to start.
+
+    return np.power(base, exponent)
+
+
+POWER = Operator("power", _power, _power_of_arrays, "pow({0}, {1})")
 SUM = Operator("sum", _sum, lambda first, *rest: sum(rest, first), "")
 MINUS = Operator("minus", lambda left, right: _sum(left, -right), operator.sub, "({0} - {1})")
 TIMES = Operator("times", _times, operator.mul, "({0} * {1})")

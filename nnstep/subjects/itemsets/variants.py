@@ -135,6 +135,8 @@ def _near(number: int) -> range:
 class AprioriRecipe(NewBaskets):
     """Judges whether the baskets drawn make as good an exercise as the original."""
 
+    essential = (*Recipe.essential, "items")
+
     def __init__(self, work: AprioriWork, concessions: Concessions) -> None:
         self._check_size(work)
         super().__init__(work, concessions)
@@ -152,7 +154,7 @@ class AprioriRecipe(NewBaskets):
         self.slips = {name: slip for name, slip in SLIPS.items() if self._possible(slip.method)}
         self.conditions = self._conditions() | {name: search.shows(name) for name in self.slips}
         self.conditions["rules"] = self.conditions.pop("rules")  # Deriving them takes longest.
-        search.check_waived(self.vary.waive, self.conditions | SLIPS)
+        search.check_waived(self, self.vary.waive, SLIPS)
         self.waived = {*concessions.waived, *self.vary.waive}
 
     @staticmethod

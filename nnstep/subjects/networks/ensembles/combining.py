@@ -21,8 +21,9 @@ from nnstep.subjects.networks.losses import half_squared
 from nnstep.subjects.networks.reading.dataset import one_hot
 from nnstep.subjects.networks.reading.keys import EnsembleKeys
 from nnstep.terms.functions import ABOVE, BELOW
-from nnstep.terms.grid import Floats, Matrix, added, constant
-from nnstep.terms.term import Quantity, Step, Term, apply, total
+from nnstep.terms.grid import Floats, Grid, Matrix, constant, grid_of, row_sums
+from nnstep.terms.sums import sigma
+from nnstep.terms.term import Quantity, Step, Term, apply
 
 MOST_COLUMNS = 6
 ENSEMBLE = say("Ensemble", "集成")
@@ -55,13 +56,13 @@ class Combination:
     def sample_of(self, step: int) -> int:
         return step - self.done - 1
 
-    def _mean(self, answers: Sequence[Matrix]) -> Matrix:
-        """Σ y/n, or Σ a·y/Σ a."""
+    def _mean(self, answers: Matrix) -> Matrix:
+        """Σ y/n, or Σ a·y/Σ a. `answers` has a column for each member."""
         if self.keys.combine == "mean":
-            return added(answers) / len(answers)
+            return row_sums(answers) / answers.shape[1]
         numbered = enumerate(self.keys.member_weights, 1)
-        weights = [constant([[Quantity(Symbol("a", (str(k),)), a, "share", given=True)]]) for k, a in numbered]
-        return added([a * y for a, y in zip(weights, answers, strict=True)]) / added(weights)
+        weights = constant([[Quantity(Symbol("a", (str(k),)), a, "share", given=True) for k, a in numbered]])
+        return row_sums(weights * answers) / row_sums(weights)
 
     def _winners(self, outputs: Floats) -> Any:
         chosen = np.array([self.classes.of(member) for member in outputs])
@@ -74,7 +75,7 @@ class Combination:
             winners = self._winners(outputs)
             return np.where(winners == NO_CLASS, np.nan, one_hot(winners, outputs.shape[2], self.classes.low)).T
         if "output" not in self.first.model.places:
-            return np.asarray(self._mean(list(outputs)))
+            return np.asarray(self._mean(outputs.reshape(len(outputs), -1).T)).reshape(outputs.shape[1:])
         return np.array([[o.value for o in self._worked(sample, 0)[1]] for sample in outputs.swapaxes(0, 1)], float)
 
     def _worked(self, outputs: Floats, step: Step, label: str = "") -> tuple[list[list[Quantity]], list[Quantity]]:
@@ -91,20 +92,24 @@ class Combination:
             [Quantity(of_unit("y", k, j), exact(o), "member", step, (k, j)) for j, o in enumerate(row, 1)]
             for k, row in enumerate(outputs.tolist(), 1)
         ]
-        joint = []
+        joint, by_member = [], grid_of(answers).T
         if self.votes:
             for k in range(len(self.classes.labels)):
-                votes = total(self._ballot(row, k) for row in answers)
+                votes = self._votes(by_member, k)
                 symbol = named("votes", k if self.classes.single else k + 1)
-                joint.append(Quantity(symbol, votes.value, "count", step, (0, k + 1), votes))
+                joint.append(Quantity(symbol, votes.value, "count", step, (0, k + 1), votes, whole=True))
             return answers, joint
         places = self.first.model.places.get("output")
-        for j, mean in enumerate(self._mean([constant([[y] for y in row]) for row in answers]).cells(), 1):
+        for j, mean in enumerate(self._mean(by_member).cells(), 1):
             value = mean.value if places is None else rounded(mean.value, places)
             joint.append(Quantity(of_unit("o", j), value, "output", step, (0, j), mean, places))
         return answers, joint
 
-    def _ballot(self, outputs: Sequence[Quantity], k: int) -> Term:
+    def _votes(self, by_member: Grid, k: int) -> Term:
+        units, members = map(range, by_member.shape)
+        return sigma("i", members, lambda i: self._ballot([by_member.cell(j, i) for j in units], k))
+
+    def _ballot(self, outputs: Sequence[Term], k: int) -> Term:
         """1 if these outputs mean class k, and else 0."""
         if self.classes.single:
             return apply(ABOVE if k else BELOW, outputs[0], exact(self.classes.cut))

@@ -19,14 +19,16 @@ _PARAMETERS = ("layers", "weights", "bias", "threshold")
 
 
 class EnsembleRecipe(Recipe[Candidate]):
-    def __init__(self, work: EnsembleWork, terms: Concessions) -> None:
+    def __init__(self, work: EnsembleWork, concessions: Concessions) -> None:
         self.work, vary = work, work.setups[0].keys.vary
         refuse(idle_key(key) for key in ("inputs", "targets") if vary and vary.gives(key))
         alone = (
             without_idle_keys(replace(setup.document, changed=frozenset()).with_keys({"algorithm": setup.algorithm}))
             for setup in work.setups
         )
-        self.members = [networks.NetworkRecipe(NetworkWork.start(document), terms, member=True) for document in alone]
+        self.members = [
+            networks.NetworkRecipe(NetworkWork.start(document), concessions, member=True) for document in alone
+        ]
         self.conditions, self.negotiable = self.members[0].conditions, vary is None
         self.original = tuple(member.original for member in self.members)
 
@@ -58,8 +60,8 @@ class EnsembleRecipe(Recipe[Candidate]):
         spared: dict[str, Any] = without_idle_keys(Document(data)).data
         return spared
 
-    def eased(self, terms: Concessions, condition: str) -> Concessions | None:
-        return self.members[0].eased(terms, condition)
+    def eased(self, concessions: Concessions, condition: str) -> Concessions | None:
+        return self.members[0].eased(concessions, condition)
 
 
 def _unweighted(data: dict[str, Any]) -> dict[str, Any]:

@@ -34,17 +34,17 @@ class Cell(NamedTuple):
     values: Values
 
 
-def cells(context: Context, vary: NetworkVary, terms: Concessions, *, same_samples: bool) -> list[Cell]:
+def cells(context: Context, vary: NetworkVary, concessions: Concessions, *, same_samples: bool) -> list[Cell]:
     dual = context.keys.form == "dual"  # It starts from w = 0.
     given, rate = givens(context), context.keys.learning_rate
     x, d = given[X], given[D]
     groups = {
-        "weights": [] if dual else list(_parameters(context, "weight", "", terms)),
-        "bias": list(_parameters(context, "offset", "bias", terms)),
-        "threshold": list(_parameters(context, "offset", "threshold", terms)),
-        "inputs": list(_kept(X, x) if same_samples else _inputs(x, terms.widened)),
+        "weights": [] if dual else list(_parameters(context, "weight", "", concessions)),
+        "bias": list(_parameters(context, "offset", "bias", concessions)),
+        "threshold": list(_parameters(context, "offset", "threshold", concessions)),
+        "inputs": list(_kept(X, x) if same_samples else _inputs(x, concessions.widened)),
         "targets": list(_kept(D, d)),
-        "learning_rate": [(Cell(RATE, (0, 0), (Fraction(terms.rate or rate),)), rate)] if rate else [],
+        "learning_rate": [(Cell(RATE, (0, 0), (concessions.keys.get("learning_rate", rate),)), rate)] if rate else [],
     }
     refuse(idle_key(key) for key, group in groups.items() if vary.gives(key) and not group)
     chosen = [cell for key, group in groups.items() for cell in _as_asked(vary, key, group)]
@@ -70,16 +70,16 @@ def _as_asked(vary: NetworkVary, key: str, group: Sequence[tuple[Cell, Fraction]
     return [cell._replace(values=values or (value,)) for cell, value in group]
 
 
-def _parameters(context: Context, slot: str, offset: str, terms: Concessions) -> Iterator[tuple[Cell, Fraction]]:
+def _parameters(context: Context, slot: str, offset: str, concessions: Concessions) -> Iterator[tuple[Cell, Fraction]]:
     """Weights, or offsets of one kind, each with its value in the original."""
     start = context.model.start
     slots = ((name, layer.number) for layer in context.layers for name in ("weight", "offset"))
     given = [start[name, number][at] for name, number in slots for at in context.model.cells(number, name)]
     if any(given):
-        values = alike(given, terms.widened, zero=context.names.one_layer and 0 in given)
+        values = alike(given, concessions.widened, zero=context.names.one_layer and 0 in given)
     else:  # Weights of 0 would give a net of exactly 0, which variants avoid.
-        values = alike([_TENTH, Fraction(min(context.keys.learning_rate or 1, 2))], terms.widened)
-    if terms.finer and (step := step_of(values)) >= _TENTH:
+        values = alike([_TENTH, Fraction(min(context.keys.learning_rate or 1, 2))], concessions.widened)
+    if concessions.finer and (step := step_of(values)) >= _TENTH:
         finer = stepped(values[0], values[-1], _TENTH if step > _TENTH else _TENTH / 10)
         values = tuple(value for value in finer if value)
     for layer in context.layers:

@@ -63,16 +63,16 @@ _LAST: dict[str, Phrase] = {
 
 
 class NetworkRecipe(Recipe[Candidate]):
-    def __init__(self, work: NetworkWork, terms: Concessions, *, member: bool = False) -> None:
+    def __init__(self, work: NetworkWork, concessions: Concessions, *, member: bool = False) -> None:
         """Only the weights vary in an ensemble's member, and in a long run, which must still learn its samples."""
         self._check_size(work)
         context, self.vary = work.context, work.context.keys.vary or NetworkVary()
         self.document, self.end, self.negotiable = work.document, context.run.last, context.keys.vary is None
         self.dual, self.perceptron = context.keys.form == "dual", context.model.plan.verifies
         self.long = not self.perceptron and (self.end.step > HORIZON or bool(context.model.plan.until_loss))
-        self.cells = cells(context, self.vary, terms, same_samples=member or self.long)
+        self.cells = cells(context, self.vary, concessions, same_samples=member or self.long)
         self.same_inputs = all(len(cell.values) == 1 for cell in self.cells if cell.slot == X)
-        self.changes_rate = bool(terms.rate) or self.vary.gives("learning_rate")
+        self.changes_rate = "learning_rate" in concessions.keys or self.vary.gives("learning_rate")
         self.free = [index for index, cell in enumerate(self.cells) if len(cell.values) > 1] or [0]
         self._floats = [list(map(float, cell.values)) for cell in self.cells]
         exact = givens(context)
@@ -94,8 +94,8 @@ class NetworkRecipe(Recipe[Candidate]):
         self.slips = self._possible_slips() if self.guaranteed else []
         self.conditions = _CONDITIONS | {name: search.shows(name) for name in self.slips} | _LAST
         self.conditions["updates"] = say("{n} updates", "权值调整 {n} 次", n=span(self.updates))
-        search.check_waived(self.vary.waive, self.conditions | SLIPS)
-        self.waived = {*terms.waived, *self.vary.waive}
+        search.check_waived(self, self.vary.waive, SLIPS)
+        self.waived = {*concessions.waived, *self.vary.waive}
         if self.vary.updates:
             self.waived.add("steps")
 
@@ -235,32 +235,32 @@ class NetworkRecipe(Recipe[Candidate]):
     def scenario(self, candidate: Candidate) -> dict[str, Any]:
         return restated(*self._filled(candidate, Fraction)) | ({"form": "dual"} if self.dual else {})
 
-    def eased(self, terms: Concessions, condition: str) -> Concessions | None:
-        """Looser terms, for a condition that no candidate met.
+    def eased(self, concessions: Concessions, condition: str) -> Concessions | None:
+        """Further concessions, for a condition that no candidate met.
 
         The rate is raised if the changes are too small to show a mistake, and lowered if training diverges.
         """
-        rate = Fraction(terms.rate or self.context.keys.learning_rate or 0)
+        rate = concessions.keys.get("learning_rate", self.context.keys.learning_rate)
         if rate and not self.vary.gives("learning_rate"):
             if condition == "updated-weights" and rate < _BOLD_RATE and self.end.stopped != "diverged":
-                return _with_rate(terms, _BOLD_RATE, search.shows(condition))
+                return _with_rate(concessions, _BOLD_RATE, search.shows(condition))
             if self.end.stopped == "diverged" and rate > Fraction(1, 100):
-                return _with_rate(terms, rate / 10, say("training does not diverge", "训练不会发散"))
-        if condition == "ties" and not terms.finer:
-            return replace(terms, finer=True)
-        if condition == "size" and -_WIDEST < terms.widened <= 0:
-            return replace(terms, widened=terms.widened - 1)
-        return replace(terms, widened=terms.widened + 1) if 0 <= terms.widened < _WIDEST else None
+                return _with_rate(concessions, rate / 10, say("training does not diverge", "训练不会发散"))
+        if condition == "ties" and not concessions.finer:
+            return replace(concessions, finer=True)
+        if condition == "size" and -_WIDEST < concessions.widened <= 0:
+            return replace(concessions, widened=concessions.widened - 1)
+        return replace(concessions, widened=concessions.widened + 1) if 0 <= concessions.widened < _WIDEST else None
 
 
-def _with_rate(terms: Concessions, rate: Fraction, why: Phrase) -> Concessions:
+def _with_rate(concessions: Concessions, rate: Fraction, why: Phrase) -> Concessions:
     note = say(
         "The learning rate is {rate} in the variants, so that {why}.",
         "各份题目的学习率改成了 {rate}，这样{why}。",
         rate=typed(rate),
         why=why,
     )
-    return replace(terms, rate=typed(rate), rate_note=note)
+    return replace(concessions, keys={"learning_rate": rate}, note=note)
 
 
 def _primal(rate: Fraction | None) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class NetworkIndex(LearningIndex):
     def totals(self, step: Step) -> Iterator[Quantity]:
         work = self.work
         if step == "final" and work.context.names.one_layer:
-            yield Quantity(Symbol("updates"), Fraction(work.context.run.last.updates), "count", step)
+            yield Quantity(Symbol("updates"), Fraction(work.context.run.last.updates), "count", step, whole=True)
 
     def groups(self, step: Step) -> dict[str, list[Quantity]]:
         """The weights, the biases or thresholds, and the final outputs, by their names in a run's result."""
