@@ -68,6 +68,9 @@ PADDED = pd.Series(TEA).str.split(expand=True)
         ("T1 tea,jam,bun\nT2 tea\nT3 tea,jam\nT4 bun", "layout: baskets", [], TEA),
         ("T1 tea,jam,bun\nT2 tea\nT3 tea,jam\nT4 bun", "id: 1", [], TEA),
         ("01 tea, jam, bun\n02 tea\n03 tea, jam\n04 bun", "", [], TEA),
+        ("1. tea, jam, bun\n2. tea\n3. tea, jam\n4. bun", "", [], TEA),
+        ("1、茶，酒\n2、酒\n3、茶，米", "", [], ["茶 酒", "酒", "茶 米"]),
+        ("81 tea, jam, bun\n17 tea\n33 tea, jam\n4 bun", "", ["id=1"], TEA),
         ("T100 = {tea, jam, bun}\nT200 = {tea}\nT300 = {tea, jam, jam}\nT400 = {bun}", "", [], TEA),
         ("N,Item 1,Item 2,Item 3\n3,tea,jam,bun\n1,tea,,\n2,tea,jam,\n1,bun,,", "layout: baskets", ["ignore=N"], TEA),
         ("ann,tea,jam,bun\nbo,tea\ncy,tea,jam\ndi,bun", "", ["id=1"], TEA),
@@ -135,6 +138,26 @@ def test_baskets(run, text, data, answers, baskets):
     assert mined(run(APRIORI, text, data, *answers)) == (len(baskets), counts(baskets))
 
 
+@pytest.mark.parametrize("pad", ["None", "-", "无", "0", "zzz"])
+def test_padding_is_asked_about(run, pad):
+    text, data = "tea,jam,bun\ntea,_,_\ntea,jam,_\nbun,_,_".replace("_", pad), "layout: baskets, header: false"
+    message = run(APRIORI, text, data)
+    assert f"line 2: `{pad}` may only fill up" in message
+    assert mined(run(APRIORI, text, data, "ignore=none"))[1][pad,] == 3
+    remedy = shlex.split(re.search(r"\((--set .*?)\)\.", message)[1])
+    run(APRIORI, text, data)
+    assert mined(json.loads(command("run", "s.yaml", *remedy, "--format", "json").out)["result"]) == (4, counts(TEA))
+
+
+def test_a_number_may_be_part_of_an_item(run):
+    found = mined(run(APRIORI, "7 up,tea\n2 eggs,tea,jam\n3 figs,jam", "", "id=none"))[1]
+    assert (found["7 up",], found["2 eggs", "jam"]) == (1, 1)
+
+
+def test_a_line_with_another_separator_is_asked_about(run):
+    assert "line 3: `egg,tea` still holds" in run(APRIORI, "tea;jam;bun\ntea;jam\negg,tea;jam\nbun;tea")
+
+
 def test_quantities_after_items(run):
     text = "tea, jam=2, bun\ntea=3\ntea, jam\nbun"
     assert mined(run(APRIORI, text, name="t.basket")) == (4, counts(TEA))
@@ -182,6 +205,13 @@ def test_data_frames(keys):
     assert mined(nnstep.run({"algorithm": "apriori", "min_count": 1} | keys).result) == (4, counts(TEA))
 
 
+@pytest.mark.parametrize("kind", [int, bool])
+def test_flags_in_a_data_frame_with_no_names(kind):
+    frame = pd.DataFrame([[1, 1, 0], [1, 0, 0], [1, 0, 1]]).astype(kind)
+    result = nnstep.run({"algorithm": "apriori", "min_count": 1, "baskets": frame}).result
+    assert mined(result) == (3, counts(["0 1", "0", "0 2"]))
+
+
 LMS = "algorithm: lms\nlearning_rate: 0.1\nbias: 0"
 PERCEPTRON = "algorithm: perceptron\nlearning_rate: 0.1\nbias: 0\nepochs: 1"
 ROWS = "1.5 2 0; 2 1 1; 3 2 0; 1 1 1"
@@ -211,6 +241,10 @@ def one_epoch(rows, output):
         ("a,b,y\n1.5,2,cat\n2,1,dog\n2,9,NA\n3,2,cat\n1,1,dog", "target: y", ["missing=drop"], ROWS),
         ("id,y,a,b\n81,B,1.5,2\n84,M,2,1\n82,B,3,2\n83,M,1,1", "target: y", ["ignore=id"], ROWS),
         ("day,a,b,y\n5-1,1.5,2,0\n5-2,2,1,1\n5-3,3,2,0\n5-4,1,1,1", "target: y", ["ignore=day"], ROWS),
+        ("Day,a,b,y\nD1,1.5,2,0\nD2,2,1,1\nD3,3,2,0\nD4,1,1,1", "target: y", ["ignore=Day"], ROWS),
+        ("样本,a,b,y\n1,1.5,2,0\n2,2,1,1\n3,3,2,0\n4,1,1,1", "target: y", ["ignore=样本"], ROWS),
+        ("x,z,y\n1,0,2\n2,1,4\n3,0,6\n4,1,8", "target: y", [], "1 0 2; 2 1 4; 3 0 6; 4 1 8"),
+        ("student,y\nno,0\nyes,1\nyes,1", "target: y", [], "1 0 0; 0 1 1; 0 1 1"),
         ("0,1,2\n1.5,2,0\n2,1,1\n3,2,0\n1,1,1", "target: -1", ["header=true"], ROWS),
         ("| a | b | y |\n|---|---|---|\n|1.5|2|0|\n|2|1|1|\n|3|2|0|\n|1|1|1|\n|Total|6|2|", "target: y", [], ROWS),
         ("a,b,y\n1.5,2,no\n2,1,yes\n3,2,no\n1,1,yes", "target: y", [], ROWS),
@@ -274,9 +308,13 @@ def test_a_bad_column_gets_one_message(run):
     assert len(message.splitlines()) == 2 and "10 such cells" in message
 
 
+def test_one_class_is_refused(run):
+    assert "Every row has the same target, `cat`" in run(LMS, "a,y\n1,cat\n2,NA\n3,cat", "target: y, missing: drop")
+
+
 def test_libsvm_is_not_misread(run):
     text = "+1 1:0.5 3:-1\n-1 1:-0.5 2:1\n+1 2:-1 3:0.25"
-    assert "holds `1:0.5`" in run(PERCEPTRON, text, "target: 1", "separator=space")
+    assert "line 1: This is LIBSVM's" in run(PERCEPTRON, text, "target: 1")
 
 
 def test_samples_from_a_data_frame():

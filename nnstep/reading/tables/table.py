@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -246,7 +245,7 @@ class Table:
             what=what,
             rows=counted(len(rows), "such cell", "such cells", "处"),
         )
-        self.reject(rows[0], cause, join((say("Mend the cell.", "请改正这个单元格。"), self._remedy(choices)), SPACE))
+        self.reject(rows[0], cause, join((say("Mend the cell.", "请改正这个单元格。"), self.remedy(choices)), SPACE))
 
     def ignoring(self, places: Sequence[int]) -> tuple[Phrase, str, object]:
         """The choice of leaving these columns out as well."""
@@ -261,9 +260,9 @@ class Table:
 
     def ask(self, row: int | None, cause: Phrase, *choices: tuple[Phrase, str, object]) -> NoReturn:
         """Refuse to guess. Each choice is a case, with the key and the value that say so."""
-        self.reject(row, cause, self._remedy(choices))
+        self.reject(row, cause, self.remedy(choices))
 
-    def _remedy(self, choices: Sequence[tuple[Phrase, str, object]]) -> Phrase:
+    def remedy(self, choices: Sequence[tuple[Phrase, str, object]]) -> Phrase:
         sentences = []
         for case, key, value in choices:
             option = f"{self.under}.{key}={value}"
@@ -340,28 +339,3 @@ def _readings(cell: str) -> dict[str, str]:
         for mark, form in _WRITTEN.items()
         if form.fullmatch(cell)
     }
-
-
-def lookalikes(names: Iterable[str]) -> list[list[str]]:
-    """Groups of names that differ only in letter case, width, spacing or a closing full stop."""
-    spellings: dict[str, list[str]] = {}
-    for name in dict.fromkeys(names):
-        key = unicodedata.normalize("NFKC", name).strip()
-        if not re.fullmatch("(.*=)?[A-Za-z]", key):  # A and a are two items.
-            key = re.sub(r"(?<!\d)\s|\s(?!\d)", "", key.casefold()).rstrip(".。") or key
-        spellings.setdefault(key, []).append(name)
-    return [group for group in spellings.values() if len(group) > 1]
-
-
-def look_alike(groups: Sequence[Sequence[str]]) -> Phrase:
-    return say(
-        "These names differ only in letter case, width, spacing or a full stop: {names}.",
-        "这些名称只在大小写、全半角、空格或句点上有差别：{names}。",
-        names=join((join(map(quoted, group[:5])) for group in groups[:5]), say("; ", "；")),
-    )
-
-
-def commonest(groups: Sequence[Sequence[str]], names: Iterable[str]) -> dict[str, str]:
-    """For each name in a group of lookalikes, the group's commonest spelling."""
-    counts = Counter(names)
-    return {name: max(group, key=counts.__getitem__) for group in groups for name in group}

@@ -18,8 +18,8 @@ def _any_of(*words: str) -> re.Pattern[str]:
 ID = _any_of(
     r"(\w+[ _-])?t?id|\w*(?-i:[a-z](ID|Id|No))|no\.?|number|index|row|#|unnamed: 0",
     r"(id|student|row|serial|order|invoice)[ _-]?(id|no\.?|number)",
-    r"(transaction|basket|order|invoice|customer|member)s?",
-    r"\w*(编号|序号|学号|单号)|事务(id)?|订单",
+    r"(transaction|basket|order|invoice|customer|member|sample)s?",
+    r"\w*(编号|序号|学号|单号)|事务(id)?|订单|样本号?",
 )
 ITEM = _any_of(r"((items?|products?|goods)(\(s\)|[ _]?(name|list|set|bought))?|商品(名称|列表)?|购物篮|项集?)[ _]?\d*")
 NAME = _any_of(

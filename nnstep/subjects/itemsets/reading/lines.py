@@ -13,7 +13,7 @@ LETTERS = "letters"
 """The separator by which `ACD` is three items."""
 LEADING_ID = re.compile(r"([^\W\d]+[ _#-]?\d+|\d+(?=:(?: |$)|：))\s*[:：]\s*")
 """A basket's id at the start of its line: `T1: a, b`."""
-_LOOSE_ID = re.compile(r"[^\W\d]*[_#-]?\d+(\s*=\s*|\s+)(?=\S)")
+_LOOSE_ID = re.compile(r"[^\W\d]*[_#-]?\d+(\s*=\s*|\.?\s+|[)）、]\s*)(?=\S)")
 _MARKS = re.compile(r"[\s;；|,]+")
 
 
@@ -31,14 +31,19 @@ def split_name(name: str) -> list[str]:
 
 
 def leading_ids(rows: Sequence[Sequence[str]]) -> list[str]:
-    """The id that begins each row, such as `T1: `, `T1 = ` or `01 `; nothing, unless most rows have one."""
+    """The id that begins each row, such as `T1: `, `T1 = `, `01 ` or `1. `; nothing, unless most rows have one."""
     for pattern in (LEADING_ID, _LOOSE_ID):
         if 2 * sum(bool(row and pattern.match(row[0])) for row in rows[:200]) > len(rows[:200]):
             found = [match[0] if row and (match := pattern.match(row[0])) else "" for row in rows]
-            words = [re.split(r"[\s=]+", " ".join(row)) for row, label in zip(rows, found, strict=True) if label]
+            labelled = ((label, " ".join(row)[len(label) :]) for row, label in zip(rows, found, strict=True) if label)
+            words = [[bare_id(label), *rest.split()] for label, rest in labelled]
             if pattern is LEADING_ID or begin_with_ids(words):
                 return found
     return []
+
+
+def bare_id(label: str) -> str:
+    return label.strip().rstrip(":：=.)）、 ")
 
 
 def doubtful_name(baskets: Sequence[Sequence[str]], usual: str = ",") -> tuple[int, Phrase, Phrase] | None:
@@ -92,13 +97,13 @@ def _typed(separator: str) -> str:
 
 
 def _is_badly_split(name: str, names: Collection[str]) -> bool:
-    """Whether a name has a bracket with no partner, or is other items with a mark between them or a count after."""
+    """Whether a name has a bracket with no partner, or is another item with a mark or a count beside it."""
     if name.isalnum():
         return False
     if sum(map(name.count, "([{（【")) != sum(map(name.count, ")]}）】")):
         return True
     parts = [part.strip() for part in re.split(r"[,;；|\t]|[=*×]\s*\d+$", name)]
-    return len(parts) > 1 and any(parts) and all(part in names for part in parts if part)
+    return len(parts) > 1 and any(part in names for part in parts if part)
 
 
 def _are_known(words: Sequence[str], known: set[str]) -> bool:

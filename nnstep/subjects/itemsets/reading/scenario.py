@@ -16,7 +16,8 @@ from nnstep.core.text import Phrase, counted, first_few, say
 from nnstep.reading.document import Document, fold
 from nnstep.reading.group import read_keys
 from nnstep.reading.tables.keys import Frame, TableKeys
-from nnstep.reading.tables.table import commonest, look_alike, lookalikes, read_as_missing
+from nnstep.reading.tables.lookalikes import commonest, look_alike, lookalikes
+from nnstep.reading.tables.table import read_as_missing
 from nnstep.reading.tables.words import MISSING
 from nnstep.subjects.itemsets.baskets import Baskets
 from nnstep.subjects.itemsets.reading.files import read_file
@@ -87,7 +88,7 @@ def _frame_as_data(data: dict[str, Any]) -> dict[str, Any]:
     """A DataFrame under `baskets` or `records` is read as a file is."""
     for key, value in data.items():
         if fold(key) in ("baskets", "records") and isinstance(value, Frame):
-            layout = {"layout": "records"} if fold(key) == "records" else {} if value.headed else {"layout": "baskets"}
+            layout = {"layout": "records"} if fold(key) == "records" else {}
             table = {"file": value, **layout, **data.get("data", {})}
             return {name: part for name, part in data.items() if name != key} | {"data": table}
     return data

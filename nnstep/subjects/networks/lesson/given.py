@@ -72,7 +72,7 @@ def _source(context: Context) -> Iterator[Block]:
             text = say(
                 "{column} becomes one 0/1 input for each of its values, in this order: {values}.",
                 "{column} 的每个取值各对应一个 0/1 输入，依次为：{values}。",
-                column=context.keys.display(column),
+                column=context.keys.display(column) if isinstance(column, str) else column,
                 values=first_few([*map(context.keys.display, values)], 20),
             )
             yield Note(text)

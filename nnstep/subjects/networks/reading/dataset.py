@@ -43,7 +43,7 @@ class Dataset:
     """A sentence on what was read from a file."""
     notes: Sequence[Phrase] = ()
     """Sentences on what was left out of the file."""
-    categories: Sequence[tuple[str, Sequence[str]]] = ()
+    categories: Sequence[tuple[Phrase, Sequence[str]]] = ()
     """Each input column of text, and its values in the order of their 0/1 inputs."""
 
     def coded(self, units: int, low: int, *, two_valued: bool = False) -> Dataset:
@@ -81,7 +81,13 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
     from nnstep.reading.tables.files import read_table
     from nnstep.reading.tables.headers import headed
 
-    table = headed(read_table(keys, folder, "data"))
+    table = read_table(keys, folder, "data")
+    if re.fullmatch(r"[-+.\d]+( \d+:[-+.\de]+){2,}", " ".join(table.rows[0])):
+        cause = say(
+            "This is LIBSVM's `index:value` format, which is not read.", "这是 LIBSVM 的“序号:值”格式，无法读取。"
+        )
+        table.reject(0, cause, say("Save it as CSV, with a column for each input.", "请另存为 CSV，每个输入占一列。"))
+    headed(table)
     table.refuse_long_rows()
     targets = table.columns(keys.target)
     inputs = _inputs(table, keys, targets)
@@ -98,10 +104,15 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
         values, codes = _classes(table, keys, place)
         x += [(codes == code).astype(float) for code in range(len(values))]
         names += [f"{table.title(place)}={value}" for value in values]
-        categories.append((table.title(place), values))
+        categories.append((table.called(place), values))
     d, labels = [table.numbers(place) for place in targets], list[str]()
     if len(d) == 1 and 2 * np.isnan(d[0]).sum() >= len(d[0]):
         labels, d[0] = _classes(table, keys, targets[0])
+        if len(labels) < 2:
+            cause = say(
+                "Every row has the same target, {value}.", "各行的期望输出都是 {value}。", value=quoted(labels[0])
+            )
+            table.reject(0, cause, say("Give samples of two classes or more.", "请给出至少两个类别的样本。"))
     else:
         d = [_checked(table, place, numbers) for place, numbers in zip(targets, d, strict=True)]
     samples = Samples(np.array(x), np.array(d).reshape(len(d), len(table.rows)))
@@ -111,8 +122,6 @@ def read_dataset(keys: DataKeys, folder: Path) -> Dataset:
 
 def _inputs(table: Table, keys: DataKeys, targets: Sequence[int]) -> list[int]:
     """The columns under `inputs`; or else all others, but for any with no heading, such as pandas' row numbers."""
-    from nnstep.reading.tables.words import ID, NAME, REMARK, is_heading
-
     ignored = table.columns(keys.ignore)
     inputs = [place for place in table.columns(keys.inputs) if place not in ignored]
     if set(inputs) & set(targets):
@@ -120,13 +129,11 @@ def _inputs(table: Table, keys: DataKeys, targets: Sequence[int]) -> list[int]:
         reject(cause, say("Remove it from `inputs`.", "请把它从 `inputs` 中去掉。"), "data", "inputs")
     if not keys.inputs:
         inputs = [place for place in table.others(targets) if table.heading(place) or place or not table.headings]
-        if not keys.ignore and (
-            ids := [place for place in inputs if is_heading(table.heading(place), ID, NAME, REMARK)]
-        ):
+        if not keys.ignore and (ids := [place for place in inputs if _names_rows(table, place)]):
             cause = say(
-                "Column {name} is headed like an id or a remark.",
-                "{name} 列看起来是编号或备注。",
-                name=quoted(table.title(ids[0])),
+                "This may be an id or a remark, and no input: {columns}.",
+                "{columns} 可能是编号或备注，而不是输入。",
+                columns=first_few([quoted(table.heading(p)) if table.heading(p) else table.called(p) for p in ids], 5),
             )
             table.ask(None, cause, table.ignoring(ids), (say("To learn from it", "若要把它作为输入"), "ignore", "none"))
     if not inputs:
@@ -139,6 +146,17 @@ def _inputs(table: Table, keys: DataKeys, targets: Sequence[int]) -> list[int]:
     return inputs
 
 
+def _names_rows(table: Table, place: int) -> bool:
+    """Whether a column may be no input: by its heading, or as it holds labels such as D1, D2 that never repeat."""
+    from nnstep.reading.tables.words import ID, NAME, REMARK, is_heading
+
+    heading, rows = table.heading(place), len(table.rows)
+    if is_heading(heading, ID, NAME):
+        return len({*table.cells(place)}) >= min(3, rows)  # A `student` may be yes or no.
+    numbered = all(re.fullmatch(r"[^\W\d]+[ _-]?\d+", "".join(row[place : place + 1])) for row in table.rows)
+    return is_heading(heading, REMARK) or (numbered and len({*table.cells(place)}) == rows > 3)
+
+
 def _is_category(table: Table, keys: DataKeys, place: int, numbers: Floats) -> bool:
     """Whether an input holds a few words. Dates, codes and numbers with units hold digits, and are asked about."""
     if place in table.columns(keys.categories) or (place in table.nominal and np.isnan(numbers).any()):
@@ -149,13 +167,13 @@ def _is_category(table: Table, keys: DataKeys, place: int, numbers: Floats) -> b
 
 def _checked(table: Table, place: int, numbers: Floats, *choices: tuple[Phrase, str, object]) -> Floats:
     if bad := np.flatnonzero(~(abs(numbers) <= LARGEST)).tolist():
-        table.reject_cells(place, bad, say("a usable number", "可用的数"), *choices)
+        table.reject_cells(place, bad, say("a usable number", "有效数值"), *choices)
     return numbers
 
 
 def _classes(table: Table, keys: DataKeys, place: int) -> tuple[list[str], Floats]:
     """A column's values in order of code point, and each row's place among them."""
-    from nnstep.reading.tables.table import commonest, look_alike, lookalikes
+    from nnstep.reading.tables.lookalikes import commonest, look_alike, lookalikes
 
     cells = table.cells(place)
     if len(set(cells)) > MOST_CLASSES:

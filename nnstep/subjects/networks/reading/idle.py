@@ -38,7 +38,7 @@ def idle_keys(setup: Setup) -> Iterator[Fault]:
         drawn = say("`shuffle`, `data.test` or drawn weights", "`shuffle`、`data.test` 或随机生成的权值")
         yield ignored("seed", drawn)
     data = setup.dataset
-    words = [word for heading, values in data.categories for word in (heading, *values)]
+    words = [word for heading, values in data.categories for word in (heading, *values) if isinstance(word, str)]
     known = [*data.columns, *data.labels, *words] or [f"x{row + setup.first_index}" for row in range(setup.kind.inputs)]
     for name in (name for name in keys.names if name not in known):
         cause = say("No input or class is called {name}.", "没有名为 {name} 的输入或类别。", name=quoted(name))

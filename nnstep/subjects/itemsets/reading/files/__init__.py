@@ -10,6 +10,7 @@ from nnstep.core.problem import Fault, refuse
 from nnstep.core.text import say
 from nnstep.reading.tables.files import read_table
 from nnstep.reading.tables.headers import SAMPLE, first_wide, headed
+from nnstep.reading.tables.keys import Frame
 from nnstep.reading.tables.table import Table, reach, shown
 from nnstep.reading.tables.words import MISSING, is_heading
 from nnstep.subjects.itemsets.reading.files.baskets import read_baskets
@@ -61,13 +62,14 @@ def _layout(table: Table) -> str:
     # A first row of headings spans the table, and most of its words come nowhere else.
     names = set(first) - {""}
     has_headings = reach(first) == table.width > 1 and 2 * len(names.difference(*body)) > len(names)
+    unnamed = isinstance(frame := table.keys.file, Frame) and not frame.headed
     marks = {cell.lower() for row in body[:SAMPLE] for cell in row[1:] if cell not in MISSING}
-    if has_headings and marks - {""} and marks <= PLAIN_FLAGS:
+    if (has_headings or unnamed) and marks - {""} and marks <= PLAIN_FLAGS:
         return "flags"
 
     widths = {len(row) - row.count("") for row in (first, *body)}
     ragged = len(widths) > 1
-    if widths == {1} or not body:
+    if widths == {1} or unnamed or not body:
         return "baskets"
     if table.keys.header is not None and table.path and (ragged or not has_headings):
         return "baskets"

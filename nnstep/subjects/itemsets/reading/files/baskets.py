@@ -4,24 +4,29 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from nnstep.core.text import say
+from nnstep.core.problem import quoted
+from nnstep.core.text import SPACE, join, say
 from nnstep.reading.tables.headers import SAMPLE
 from nnstep.reading.tables.table import Table
 from nnstep.reading.tables.words import ITEM, is_heading, shape
 from nnstep.subjects.itemsets.reading.files.columns import IDS, ask_about, id_columns
 from nnstep.subjects.itemsets.reading.keys import AprioriKeys, BasketFile
-from nnstep.subjects.itemsets.reading.lines import LETTERS, doubtful_name, leading_ids, split_line, split_name
+from nnstep.subjects.itemsets.reading.lines import LETTERS, bare_id, doubtful_name, leading_ids, split_line, split_name
 from nnstep.subjects.itemsets.reading.source import Source
+
+_NOTHING = ("none", "nil", "-", "--", "—", "/", ".", "0", "无", "空")
 
 
 def read_baskets(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
     id_places = id_columns(table, data)
     ids = table.ids(id_places)
     if not data.has_no_ids and id_places in ([], [0]) and any(prefixes := leading_ids(table.rows)):
+        if not data.id:
+            _ask_about_numbers(table, prefixes)
         table = _with_id_column(table, prefixes)
         id_places, ids = [0], table.cells(0)
     rows, dropped = table.rows, {*id_places, *table.columns(data.ignore)}
@@ -34,6 +39,8 @@ def read_baskets(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
     if suffix == ".dat" and all(map(str.isdigit, rows[0])) and not keys.separator:
         return Source(rows, ids, account=account)  # This format has only numbered items.
     ask_about(table, data, list(_odd_columns(table, places)))
+    if not data.ignore:
+        _ask_about_padding(table, rows, keys.ignore)
     rows = _unbracketed(_split(rows, keys.separator))
     if suffix == ".basket":  # Orange writes a quantity as tea=3.
         rows = [[re.sub(r"\s*=\s*[\d.]+$", "", cell) for cell in row] for row in rows]
@@ -42,13 +49,44 @@ def read_baskets(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
     return Source(rows, ids, account=account)
 
 
+def _ask_about_numbers(table: Table, prefixes: Sequence[str]) -> None:
+    """Bare numbers that do not count up may be parts of names, as in `7 up`."""
+    numbers = [int(prefix) for prefix in prefixes if re.fullmatch(r"\d{1,30}\s+", prefix)]
+    if numbers != sorted(numbers):
+        cause = say(
+            "Lines begin with a number, as in {cell}.", "各行以数开头，如 {cell}。", cell=quoted(table.rows[0][0])
+        )
+        names_basket = say("If it names the basket", "若是事务编号"), "id", 1
+        table.ask(0, cause, names_basket, (say("If it is part of an item", "若是项名的一部分"), "id", "none"))
+
+
+def _ask_about_padding(table: Table, rows: Sequence[list[str]], ignored: Collection[str]) -> None:
+    """Where all rows are as long, a value that only ever fills their ends, such as None or -, may stand for no item."""
+    if len({*map(len, rows)}) > 1 or len(rows[0]) < 2:
+        return
+    suspects = Counter(row[-1] for row in rows if row[-1] == row[-2] or row[-1].lower() in _NOTHING)
+    for value in [value for value, _ in suspects.most_common(2) if value and value not in ignored]:
+        holders = [number for number, row in enumerate(rows) if value in row]
+        if all({*rows[n][rows[n].index(value) :]} == {value} != {*rows[n]} for n in holders):
+            cause = say(
+                "{value} may only fill up short rows.", "{value} 可能只是用来补齐较短的行。", value=quoted(value)
+            )
+            leave_out = say(
+                'If it is no item, add `ignore: "{value}"` (--set "ignore=\'{value}\'").',
+                '若它不是项，请加上 `ignore: "{value}"`（--set "ignore=\'{value}\'"）。',
+                value=value,
+            )
+            keep = table.remedy([(say("If it is one", "若是项"), "ignore", "none")])
+            table.reject(holders[0], cause, join((leave_out, keep), SPACE))
+
+
 def _with_id_column(table: Table, prefixes: Sequence[str]) -> Table:
     """The table with the id that begins each row, as in `T1: a`, moved to a column of its own."""
     if "" in prefixes:
         cause = say("Other lines begin with an id, but this does not.", "其他各行以事务编号开头，这一行却没有。")
         table.reject(prefixes.index(""), cause, say("Give it one, or delete it.", "请补上编号，或删去这一行。"))
     pairs = zip(prefixes, table.rows, strict=True)
-    return replace(table, rows=[[prefix.rstrip(":：= "), row[0][len(prefix) :], *row[1:]] for prefix, row in pairs])
+    return replace(table, rows=[[bare_id(prefix), row[0][len(prefix) :], *row[1:]] for prefix, row in pairs])
 
 
 def _odd_columns(table: Table, places: Sequence[int]) -> Iterator[int]:

@@ -27,9 +27,7 @@ def ask_about(table: Table, data: BasketFile, odd: Sequence[int]) -> None:
     if data.ignore or not odd:
         return
     examples = join(_example(table, place) for place in odd[:5])
-    cause = say(
-        "These columns are unlike the others: {columns}.", "这些列与其他各列不同：{columns}。", columns=examples
-    )
+    cause = say("Unlike the other columns: {columns}.", "{columns}与其他各列不同。", columns=examples)
     choices = [table.ignoring(odd), (say("If they hold items", "若其中也是项"), "ignore", "none")]
     if not data.id:
         choices.insert(0, (say("If one names the baskets", "若是事务编号"), "id", table.naming(odd[:1])))

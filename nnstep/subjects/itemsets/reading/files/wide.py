@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from nnstep.core.numbers import read_number
-from nnstep.core.problem import Fault
+from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
 from nnstep.reading.tables.table import Table
 from nnstep.reading.tables.words import DETAIL, FLAGS, ID, REMARK, TOTAL, is_heading
@@ -38,10 +38,11 @@ def read_flags(table: Table, data: BasketFile, keys: AprioriKeys) -> Source:
 
     # Where a blank is the only way to say no, a row of blanks may be a basket.
     says_no = any(cell and not yes for meanings in bought.values() for cell, yes in meanings.items())
-    if not says_no and not data.empty_rows and any(line > table.headings_line for line in table.empty_lines):
-        cause = say("A row is empty, and may be a basket with nothing in it.", "有空行，它可能是一个空事务。")
+    if not says_no and not data.empty_rows and (empty := [n for n in table.empty_lines if n > table.headings_line]):
+        cause = say("This row is empty, and may be a basket with nothing in it.", "这一行是空的，它可能是一个空事务。")
         keep = say("To count it", "若要计入"), "empty_rows", "keep"
-        table.ask(None, cause, keep, (say("If not", "若不计入"), "empty_rows", "drop"))
+        remedy = table.remedy([keep, (say("If not", "若不计入"), "empty_rows", "drop")])
+        raise Problem(Fault(cause, remedy, file=table.name, line=empty[0]))
 
     names = _names(table, places)
     baskets = [[names[p] for p in places if p < len(row) and bought[p][row[p]]] for row in table.rows]
