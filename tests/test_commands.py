@@ -14,8 +14,6 @@ from nnstep.catalog import algorithms, bundled
 from nnstep.cli import nnstep
 from tests.support import CASES, command, trace
 
-pytestmark = pytest.mark.quick
-
 NNSTEP = [sys.executable, "-m", "nnstep"]
 
 

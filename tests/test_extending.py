@@ -6,8 +6,6 @@ import sys
 
 import pytest
 
-pytestmark = pytest.mark.quick
-
 RECIPES = """
 import json, sys
 from nnstep.core.text import say

@@ -10,8 +10,6 @@ from nnstep.catalog import open_work
 from nnstep.subjects.networks.training.run import Training
 from tests.support import CASES, command, trace, values
 
-pytestmark = pytest.mark.quick
-
 AND = [{"x": [a, b], "d": a & b} for a in (0, 1) for b in (0, 1)]
 
 
