@@ -384,3 +384,9 @@ def test_a_number_in_a_function_is_no_column(run):
     scenario = "algorithm: forward\nnetwork: functional-link\nfunctions: [2*x1]\n"
     scenario += "layers: [{weights: [1], activation: linear}]"
     assert run(scenario, "3,5,0\n4,7,1", "target: 3")["outputs"] == [[6], [8]]
+
+
+def test_a_gradebooks_full_marks_are_no_student(folder):
+    (path := folder / "c.csv").write_text('Student,ID,Quiz\n    Points Possible,,10\n"Li, Wei",17,8\n"Roy, Ann",18,9')
+    students, notes = read_class(path, (), {})
+    assert ([student.name for student in students], len(notes)) == (["17 Li, Wei", "18 Roy, Ann"], 1)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from nnstep.core.numbers import read_number
 from nnstep.reading.tables.headers import MOST_TITLES, SAMPLE, Rows
 from nnstep.reading.tables.table import Table, reach
-from nnstep.reading.tables.words import MAYBE_TOTAL, TOTAL, is_heading, shape
+from nnstep.reading.tables.words import FULL_MARKS, MAYBE_TOTAL, TOTAL, is_heading, shape
 
 
 def trim(table: Table) -> None:
@@ -18,6 +18,7 @@ def trim(table: Table) -> None:
     start = sum(line <= table.keys.skip for line in table.lines[:1000])
     marked = [i for i in range(start, len(rows)) if any(rows[i][:2]) and (rows[i][0] or rows[i][1])[0] in "#`-=_:+"]
     left_out = {*range(start), *(i for i in marked if _is_rule(rows[i]) or _is_comment(rows, i))}
+    left_out |= {i for i, row in enumerate(rows[:3]) if i and FULL_MARKS.fullmatch("".join(row[:1])) and not all(row)}
     kept = [i for i in range(len(rows)) if i not in left_out] if left_out else [*range(len(rows))]
     footers = list[int]()
     while len(kept) > 1 and len(footers) < MOST_TITLES:

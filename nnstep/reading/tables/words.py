@@ -29,6 +29,8 @@ PART_OF_NAME = _any_of(r"(first|given|last|family)[ _]?name|surname|姓|名")
 REMARK = _any_of("(remark|note|comment)s?|description|备注|说明")
 DETAIL = _any_of("prices?|date|time|价格|单价|日期|时间")
 TOTAL = _any_of(r"((grand |sub)?totals?|std|合 ?计|总 ?计|总和|平均[分值]|均值|标准差|共(?= ?\d))[:： ]*(\d.*)?")
+FULL_MARKS = _any_of("points possible|满分值?")
+"""What a gradebook writes under its headings."""
 MAYBE_TOTAL = _any_of("sum|average|mean|平均")
 """These may also be a surname or a grade."""
 
