@@ -20,7 +20,7 @@ MARKUP = [
 def built(*blocks, language="en", title="Title"):
     """A lesson of one section."""
     handout = Handout(title, language, [Section("Heading", blocks, step=1)])
-    work = SimpleNamespace(given=lambda: "")
+    work = SimpleNamespace(given=lambda: "", notices=[])
     return SimpleNamespace(handout=lambda: handout, shown=lambda: [1], detail="full", worksheet=False, work=work)
 
 

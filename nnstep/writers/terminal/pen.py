@@ -52,9 +52,15 @@ class Pen:
         if not self.ascii or text.isascii():
             return text
         text = _RAISED.sub(lambda m: "^" + unicodedata.normalize("NFKC", m[0]) + ("_" if m[1] else ""), text)
-        text = _LOWERED.sub(lambda m: ("" if m[1] is None else "_") + unicodedata.normalize("NFKC", m[0]), text)
+        text = _LOWERED.sub(_lowered, text)
         text = _PRODUCT.sub(" ", _CHANGE.sub("Δ_", text.replace(" · ", " | ")))
         return "".join([_character(character, self.encoding) for character in text])
+
+
+def _lowered(indices: re.Match[str]) -> str:
+    """wᵢ₄ is w_i4, and δ₁ is delta1."""
+    mark = "" if indices[1] is None or indices[0].isdigit() else "_"
+    return mark + unicodedata.normalize("NFKC", indices[0])
 
 
 @cache
