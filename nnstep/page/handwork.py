@@ -15,9 +15,8 @@ from nnstep.core.problem import Fault, quoted, refuse, suggestion
 from nnstep.core.text import GAP, SPACE, Phrase, counted, first_few, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.board import Board, Lines, Part, as_numerals
-from nnstep.page.preface import preface
 from nnstep.page.work import Given, Work, slip_notice
-from nnstep.page.working import CONVENTIONS, GIVEN, RESULT, RULE, convention_table, working_table
+from nnstep.page.working import CONVENTIONS, GIVEN, RESULT, RULE, convention_table, preface, working_table
 from nnstep.reading.document import Document
 from nnstep.reading.fields import choice, each
 from nnstep.reading.group import read_keys

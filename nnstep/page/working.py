@@ -1,12 +1,13 @@
-"""The table that most of a lesson is made of: name, formula, working, value."""
+"""What every subject's lesson has: a preface, tables of formula, working and value, and the conventions."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
 from nnstep.core.text import Phrase, say
-from nnstep.page.blocks import Column, Row, Table
+from nnstep.page.blocks import Column, Note, Row, Section, Table
 from nnstep.page.figures import Tone
+from nnstep.reading.keys import Keys
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity
 
@@ -40,3 +41,11 @@ def convention_table(entries: Iterable[tuple[str, Phrase, bool]]) -> Table:
         for key, text, chosen in entries
     ]
     return Table((Column(say("In force", "本例的约定")), Column(say("Key", "对应的键"), "label")), rows)
+
+
+def preface(keys: Keys) -> list[Section]:
+    """`about` often tells the outcome, so a worksheet leaves it out."""
+    notes = [Note(keys.about, reveals=True)] if keys.about else []
+    if keys.source:
+        notes.append(Note(say("Source: {source}", "出处：{source}", source=keys.source), "muted"))
+    return [Section("", notes)] if notes else []

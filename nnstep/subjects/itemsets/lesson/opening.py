@@ -8,7 +8,7 @@ from nnstep.core import numbers
 from nnstep.core.maths import Numeral, chain
 from nnstep.core.text import CLAUSE, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
-from nnstep.page.preface import preface
+from nnstep.page.working import preface
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.figures import hierarchy_graph
 from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, AprioriRun

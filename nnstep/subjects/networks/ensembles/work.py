@@ -11,9 +11,8 @@ from typing import Any
 
 from nnstep.core.text import SPACE, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Note, Section
-from nnstep.page.preface import preface
 from nnstep.page.work import END, Work
-from nnstep.page.working import convention_table
+from nnstep.page.working import convention_table, preface
 from nnstep.reading.document import Document
 from nnstep.subjects.networks.ensembles.combining import Combination, classes_voted_for, member_name
 from nnstep.subjects.networks.ensembles.reading import read_ensemble

@@ -8,7 +8,7 @@ from itertools import islice
 from nnstep.core.maths import Maths, chain
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
-from nnstep.page.preface import preface
+from nnstep.page.working import preface
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink, Kind
 from nnstep.subjects.networks.lesson.context import Context
