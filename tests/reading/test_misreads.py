@@ -149,6 +149,15 @@ def test_padding_is_asked_about(run, pad):
     assert mined(json.loads(command("run", "s.yaml", *remedy, "--format", "json").out)["result"]) == (4, counts(TEA))
 
 
+@pytest.mark.parametrize("pad", ["$(x)", "`x`", "it's", "%x%", "a&b"])
+def test_no_remedy_puts_a_shells_marks_into_a_command(run, pad):
+    text = "tea,jam,bun\ntea,_,_\ntea,jam,_\nbun,_,_".replace("_", pad)
+    cause, remedy = run(APRIORI, text, "layout: baskets, header: false").splitlines()
+    assert "may only fill up" in cause and pad not in remedy
+    found = run(f"{APRIORI}\nignore: [{json.dumps(pad)}]", text, "layout: baskets, header: false")
+    assert mined(found) == (4, counts(TEA))
+
+
 def test_a_number_may_be_part_of_an_item(run):
     found = mined(run(APRIORI, "7 up,tea\n2 eggs,tea,jam\n3 figs,jam", "", "id=none"))[1]
     assert (found["7 up",], found["2 eggs", "jam"]) == (1, 1)

@@ -71,11 +71,13 @@ def _ask_about_padding(table: Table, rows: Sequence[list[str]], ignored: Collect
             cause = say(
                 "{value} may only fill up short rows.", "{value} 可能只是用来补齐较短的行。", value=quoted(value)
             )
-            leave_out = say(
-                'If it is no item, add `ignore: "{value}"` (--set "ignore=\'{value}\'").',
-                '若它不是项，请加上 `ignore: "{value}"`（--set "ignore=\'{value}\'"）。',
-                value=value,
-            )
+            leave_out = say("If it is no item, list it under `ignore`.", "若它不是项，请把它列在 `ignore` 中。")
+            if re.fullmatch(r"[\w./—-]{1,40}", value):  # Any other text could mean something to a shell.
+                leave_out = say(
+                    'If it is no item, add `ignore: "{value}"` (--set "ignore=\'{value}\'").',
+                    '若它不是项，请加上 `ignore: "{value}"`（--set "ignore=\'{value}\'"）。',
+                    value=value,
+                )
             keep = table.remedy([(say("If it is one", "若是项"), "ignore", "none")])
             table.reject(holders[0], cause, join((leave_out, keep), SPACE))
 
