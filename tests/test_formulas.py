@@ -7,10 +7,10 @@ import pytest
 from nnstep.catalog import bundled, open_work
 from nnstep.core.maths import Sign, Symbol, chain
 from nnstep.core.text import plain
-from nnstep.terms.grid import constant, grid_of, named, stack
+from nnstep.terms.grid import Grid, constant, grid_of, rows_of, stack
 from nnstep.terms.spell import Spelling
 from nnstep.terms.sums import pick, sigma
-from nnstep.terms.term import ZERO, Quantity, rewrite
+from nnstep.terms.term import ZERO, Quantity, Term, lift, rewrite
 from tests.formulas import check_formula
 from tests.networks import scenarios
 
@@ -30,6 +30,18 @@ def printed(term):
     quantity = Quantity(Symbol("y"), term.value, "result", 1, definition=term)
     check_formula(quantity, 4)
     return plain(Spelling(quantity, 4).formula)
+
+
+def named(base, cells, role, step=0):
+    """A grid of w11, w12 …, or s1, s2 … for one column. A number is given, a term is a definition, ZERO a gap."""
+    rows = [row.cells() for row in rows_of(cells)] if isinstance(cells, Grid) else cells
+
+    def quantity(cell, i, j):
+        at, definition = (i, j) if len(rows[0]) > 1 else (i,), cell if isinstance(cell, Term) else None
+        symbol = Symbol(base, tuple(map(str, at)))
+        return Quantity(symbol, lift(cell).value, role, step, at, definition, given=definition is None)
+
+    return grid_of([[c if c is ZERO else quantity(c, i, j) for j, c in enumerate(r, 1)] for i, r in enumerate(rows, 1)])
 
 
 def column(base, size):

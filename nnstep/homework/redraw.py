@@ -44,7 +44,7 @@ def alike(values: Sequence[Fraction], widened: int, *, signed: bool = True, zero
 
 class Redraw(Recipe[Candidate]):
     def __init__(self, work: HandWork[Any], concessions: Concessions) -> None:
-        if len(worked := _worked(work)) > MOST_VALUES:
+        if len(worked := work.board.values) > MOST_VALUES:
             raise too_large(say("values to work out", "个要计算的值"), MOST_VALUES)
         self.work, self.size, vary = work, len(worked), dict(work.keys.vary or {})
         self.negotiable, self.original, waive = not vary, _answers(worked), vary.pop("waive", [])
@@ -78,7 +78,7 @@ class Redraw(Recipe[Candidate]):
             work = type(self.work)(self.work.with_givens(dict(zip(self.cells, candidate, strict=True))))
         except Problem:
             return Miss("defined")
-        worked = _worked(work)
+        worked = work.board.values
         distances: dict[str, float] = {**work.board.unmet, "steps": abs(len(worked) - self.size) - self.size // 4}
         for name, slip in self.slips.items():
             moves = (abs(float(term.value - value.value)) for value in worked if (term := slip.rewrite(value)))
@@ -102,10 +102,6 @@ def _choices(given: Given, asked: Choices | None, widened: int) -> Sequence[Frac
     if given.choices is not None:
         return given.choices
     return alike(values, widened, signed=min(values) < 0, zero=0 in values)
-
-
-def _worked(work: HandWork[Any]) -> list[Quantity]:
-    return [value for part in work.board.parts for value in part.values]
 
 
 def _answers(worked: Sequence[Quantity]) -> Hashable:

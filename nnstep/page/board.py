@@ -61,6 +61,10 @@ class Board:
     is_open_ended: bool = False
     _ids: set[str] = field(default_factory=set)
 
+    @property
+    def values(self) -> list[Quantity]:
+        return [value for part in self.parts for value in part.values]
+
     def number(self, key: str, name: str | Symbol, value: Fraction, choices: Choices = None) -> Quantity:
         """A given number, which the scenario has under this key. `probes.2` is the second entry of `probes`.
 

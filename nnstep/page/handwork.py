@@ -8,6 +8,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 from nnstep.core.maths import Maths, Numeral, chain
@@ -96,12 +97,17 @@ class HandWork(Work, Generic[K]):
         name, step = split_id(typed)
         if step is not None:
             return canonical(name), step
-        self.work_out(trial := Board(self.digits, self.roles, self.conditions, {}, {}, for_worksheet=True))
-        steps = [part.step for part in trial.parts if canonical(name) in (canonical(v.name) for v in part.values)]
+        steps = [value.step for value in self._unpinned if canonical(value.name) == canonical(name)]
         return canonical(name), steps[0] if len(steps) == 1 else 0
 
+    @cached_property
+    def _unpinned(self) -> list[Quantity]:
+        """Every line of a working with no pin, for its name and its step."""
+        self.work_out(trial := Board(self.digits, self.roles, self.conditions, {}, {}, for_worksheet=True))
+        return trial.values
+
     def _idle_pins(self) -> Iterator[Fault]:
-        values = [value for part in self.board.parts for value in part.values]
+        values = self.board.values
         used = {(canonical(value.name), value.step) for value in values if value.pinned}
         for typed in (typed for typed, place in self._pins.items() if place not in used):
             cause = say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))

@@ -34,12 +34,14 @@ def working_table(values: Iterable[Quantity], digits: int, title: Phrase = "") -
     return Table((NAME, FORMULA, WORKING, VALUE), [working_row(value, digits) for value in values], title)
 
 
+def key_cell(key: str, *, chosen: bool) -> Phrase:
+    """The key that changes a convention, marked if the scenario leaves it at its default."""
+    return key if chosen or not key else say("{key} (default)", "{key}（默认）", key=key)
+
+
 def convention_table(entries: Iterable[tuple[str, Phrase, bool]]) -> Table:
     """Each entry is a key, what is in force, and whether the scenario chose it."""
-    rows = [
-        Row((text, key if chosen or not key else say("{key} (default)", "{key}（默认）", key=key)))
-        for key, text, chosen in entries
-    ]
+    rows = [Row((text, key_cell(key, chosen=chosen))) for key, text, chosen in entries]
     return Table((Column(say("In force", "本例的约定")), Column(say("Key", "对应的键"), "label")), rows)
 
 

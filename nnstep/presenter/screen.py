@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from nnstep.core.text import Phrase, say
 from nnstep.page.figures import Figure, Plot
+from nnstep.page.working import RESULT
 from nnstep.presenter.position import Position
 from nnstep.presenter.reveals import SectionLines
 from nnstep.writers.terminal.lines import Line, length, padded, wrap
@@ -93,7 +94,7 @@ class Screen:
         if part == "opening":
             return say("Start", "开始")
         if part == "closing":
-            return say("Result", "结果")
+            return RESULT
         if last is None:
             return say("Step {n}", "第 {n} 步", n=number)
         return say("Step {n} of {last}", "第 {n} 步，共 {last} 步", n=number, last=last)

@@ -17,6 +17,14 @@ TEXT_SCHEMA = {"type": ["string", "number", "boolean"]}
 LARGEST = 10**12
 
 
+def needless(key: tuple[str, ...], needs: str, other: tuple[str, ...] = ()) -> Fault:
+    """The fault of a key that does nothing without another."""
+    cause = say(
+        "`{key}` has no effect without {needs}.", "没有 {needs} 时，`{key}` 不起作用。", key=key[-1], needs=needs
+    )
+    return Fault(cause, say("Add that, or remove this key.", "请补上，或删去这个键。"), key, other)
+
+
 def reject(cause: Phrase, remedy: Phrase, *key: str | int) -> NoReturn:
     """Refuse the value being read. `key` leads to the part of it that is wrong."""
     raise Problem(Fault(cause, remedy, key))

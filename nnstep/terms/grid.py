@@ -14,7 +14,6 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from nnstep.core.maths import Symbol
 from nnstep.terms.sums import Index, lettered, subtotal
 from nnstep.terms.term import (
     MINUS,
@@ -22,12 +21,9 @@ from nnstep.terms.term import (
     OVER,
     SUM,
     TIMES,
-    ZERO,
     Operand,
     Operator,
-    Quantity,
     Sigma,
-    Step,
     Term,
     apply,
     lift,
@@ -171,34 +167,6 @@ def constant(rows: Sequence[Sequence[Operand]]) -> Grid:
     grid = grid_of(rows)
     grid.numbers = np.array([[float(lift(cell).value) for cell in row] for row in rows])
     return grid
-
-
-def named(base: str, cells: Grid | Sequence[Sequence[Operand]], role: str, step: Step = 0) -> Grid:
-    """A matrix of quantities w11, w12 …, or s1, s2 … if it is one column.
-
-    A number becomes a given value, and a term becomes a definition. `ZERO` stays a gap, which no sum writes.
-
-    >>> w, s = named("w", [[ZERO, 1, 2], [1, ZERO, 3], [2, 3, ZERO]], "weight"), named("s", [[1], [-1], [1]], "state")
-    >>> net = named("net", w @ s, "net", step=1)
-    >>> plain(formula(net.at(0, 0).definition)), plain(formula((s.T @ net).at(0, 0)))
-    ('w12·s2 + w13·s3', 'Σ sᵢ·netᵢ')
-    """
-    if isinstance(cells, Grid):
-        cells = [row.cells() for row in rows_of(cells)]
-
-    def quantity(cell: Operand, *at: int) -> Term:
-        symbol, definition = Symbol(base, tuple(map(str, at))), cell if isinstance(cell, Term) else None
-        return Quantity(symbol, lift(cell).value, role, step, at, definition, given=definition is None)
-
-    return grid_of(
-        [
-            [
-                ZERO if cell is ZERO else quantity(cell, *((i, j) if len(row) > 1 else (i,)))
-                for j, cell in enumerate(row, 1)
-            ]
-            for i, row in enumerate(cells, 1)
-        ]
-    )
 
 
 def stack(matrices: Sequence[Matrix]) -> Matrix:

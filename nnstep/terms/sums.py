@@ -53,9 +53,7 @@ def subtotal(value: Number, hidden: Callable[[], Iterable[Term]] = tuple) -> Sub
 def sigma(letter: str, over: Iterable[int], addend: Callable[[int], Term]) -> Term:
     """The sum of `addend(k)` for each k in `over`. From three addends on, its formula is a Σ with this letter.
 
-    >>> w, s = named("w", [[0, 1, -1, 2]] * 4, "weight"), named("s", [[1], [1], [-1], [1]], "state")
-    >>> plain(formula(sigma("j", range(4), lambda j: w.at(0, j) * s.at(j, 0))))
-    'Σ w₁ⱼ·sⱼ'
+    `sigma("j", range(4), lambda j: w.at(0, j) * s.at(j))` prints as Σ w₁ⱼ·sⱼ.
 
     Read named values from a `Grid`, or from a list with `pick`. Sums may be nested, each with its own letter.
     The range is not printed, so leave out of `over` only what is 0 or does not exist, such as a diagonal.

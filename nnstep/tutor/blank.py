@@ -8,6 +8,7 @@ from itertools import groupby
 
 from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.page.work import Work
+from nnstep.page.working import RESULT
 from nnstep.terms.spell import shown
 from nnstep.tutor.questions import questions_of
 
@@ -26,7 +27,7 @@ def blank_sheet(work: Work, language: Language, scenario: str = "") -> bytes:
     if scenario:
         lines += [f"# {plain(_KEEP, language)}", f"scenario: {json.dumps(scenario, ensure_ascii=False)}"]
     for step, values in groupby(questions.on_sheet(), lambda value: value.step):
-        heading: Phrase = say("Result", "结果") if step == "final" else say("Step {n}", "第 {n} 步", n=step)
+        heading: Phrase = RESULT if step == "final" else say("Step {n}", "第 {n} 步", n=step)
         lines += ["", f"# {plain(heading, language)}"]
         for value in values:
             name = _key(sheet.answer_id(value, language))

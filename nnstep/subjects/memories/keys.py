@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated, Any
 
-from nnstep.toolkit import Fault, HandKeys, Phrase, key, say
+from nnstep.toolkit import Fault, HandKeys, key, say
 from nnstep.toolkit import fields as f
 
 MOST_UNITS = 64
@@ -79,13 +79,13 @@ def disagreements(keys: HopfieldKeys) -> Iterator[Fault]:
         cause = say("The order must name each unit once.", "更新次序中每个神经元应恰好出现一次。")
         yield Fault(cause, say("Use the numbers 1 to {n}.", "请用 1 到 {n}。", n=n), ("order",))
     if keys.order and keys.update == "synchronous":
-        yield _idle("order", "`update: asynchronous`")
+        yield f.needless(("order",), "`update: asynchronous`")
     if keys.gives("diagonal") and keys.weights:
-        yield _idle("diagonal", "`patterns`")
+        yield f.needless(("diagonal",), "`patterns`")
     recalling = ("update", "order", "at_zero", "threshold", "external")
-    yield from (_idle(name, "`probes`") for name in recalling if keys.gives(name) and not keys.probes)
+    yield from (f.needless((name,), "`probes`") for name in recalling if keys.gives(name) and not keys.probes)
     if keys.weights and not keys.probes:
-        yield _idle("weights", "`probes`")
+        yield f.needless(("weights",), "`probes`")
 
 
 def _miscount(units: int, *place: str | int) -> Fault:
@@ -98,8 +98,3 @@ def _miscount(units: int, *place: str | int) -> Fault:
 def _not_a_state(low: int, *place: str | int) -> Fault:
     cause = say("A unit's state is {low} or 1.", "神经元的状态只能是 {low} 或 1。", low=low)
     return Fault(cause, say("Code every pattern and probe in one way.", "请统一各模式和初始状态的编码。"), place)
-
-
-def _idle(name: str, needs: Phrase) -> Fault:
-    cause = say("`{key}` has no effect without {needs}.", "没有 {needs} 时，`{key}` 不起作用。", key=name, needs=needs)
-    return Fault(cause, say("Add that, or remove this key.", "请补上，或删去这个键。"), (name,))

@@ -62,7 +62,7 @@ def _draw_lines(canvas: Canvas, lines: list[_Placed], frame: _Frame, pen: Pen) -
     """Draw the lines, and return their legend. Two are solid and dashed; more also get a letter each."""
     legend: list[Line] = []
     tags: list[tuple[Cell, str, str]] = []
-    unicode_text = sum(series.label != "" for series, _ in lines) > 2
+    lettered = sum(series.label != "" for series, _ in lines) > 2
     letters = cycle("abcdefghijklmn")
     for (series, pattern), (_, points) in zip(patterned(series for series, _ in lines), lines, strict=True):
         style: str = "accent" if series.tone == "plain" else series.tone
@@ -74,7 +74,7 @@ def _draw_lines(canvas: Canvas, lines: list[_Placed], frame: _Frame, pen: Pen) -
             canvas.line(start, end, style, dashed=dashed)
         if label:
             mark = ("- -" if dashed else "---") if pen.ascii else ("⠂⠐ " if dashed else "⠒⠒⠒")
-            if unicode_text:
+            if lettered:
                 mark = next(letters)
                 tags += [(_free(*segment, [tag[0] for tag in tags]), mark, style) for segment in segments[:1]]
             legend.append([(style, mark + " "), ("plain", label)])

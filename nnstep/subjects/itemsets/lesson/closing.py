@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from nnstep.core.text import counted, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
+from nnstep.page.working import RESULT
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.figures import lattice
@@ -26,7 +27,7 @@ _MARKED = {
 
 def closing(run: AprioriRun, whole: bool) -> list[Section]:
     blocks = [*filter(None, [lattice(run)]), *_itemsets(run, whole), *_rules(run, whole), *_focus(run, whole)]
-    return [Section(say("Result", "结果"), blocks)]
+    return [Section(RESULT, blocks)]
 
 
 def _itemsets(run: AprioriRun, whole: bool) -> Iterator[Block]:

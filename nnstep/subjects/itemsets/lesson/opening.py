@@ -8,7 +8,7 @@ from nnstep.core import numbers
 from nnstep.core.maths import Numeral, chain
 from nnstep.core.text import CLAUSE, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
-from nnstep.page.working import preface
+from nnstep.page.working import GIVEN, key_cell, preface
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.figures import hierarchy_graph
 from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, AprioriRun
@@ -54,7 +54,7 @@ def opening(run: AprioriRun, *, by_count: bool = False) -> list[Section]:
     return [
         *preface(run.keys),
         Section(say("Apriori", "Apriori 算法"), [Note(_METHOD)]),
-        Section(say("Given", "已知条件"), [*_hierarchy(run), *_baskets(run), conventions], _size(run)),
+        Section(GIVEN, [*_hierarchy(run), *_baskets(run), conventions], _size(run)),
     ]
 
 
@@ -162,8 +162,7 @@ def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Row]:
     keys, source = run.keys, run.scenario.source
 
     def row(label: Phrase, value: Phrase, key: str, *, chosen: bool = False) -> Row:
-        default = say("{key} (default)", "{key}（默认）", key=key)
-        return Row([label, value, key if chosen or keys.gives(key) else default])
+        return Row([label, value, key_cell(key, chosen=chosen or keys.gives(key))])
 
     if keys.data:
         yield row(say("Layout", "文件格式"), _LAYOUTS[source.layout], "layout", chosen=bool(keys.data.layout))

@@ -13,7 +13,7 @@ from nnstep.core.problem import Fault, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.reading import fields
 from nnstep.reading.document import fold
-from nnstep.reading.fields import NUMBER_SCHEMA, TEXT_SCHEMA, choosing, counting, one_or_list, reading
+from nnstep.reading.fields import NUMBER_SCHEMA, TEXT_SCHEMA, choosing, counting, needless, one_or_list, reading
 from nnstep.reading.group import key
 from nnstep.reading.keys import Keys
 from nnstep.reading.tables.keys import Columns, TableKeys, separator
@@ -250,13 +250,6 @@ def _required(keys: AprioriKeys) -> Iterator[Fault]:
         "例如加上 `min_support: 5%`，或运行时加 --set min_support=5%。",
     )
     yield from _one_of(keys, ("min_support", "min_count"), remedy)
-
-
-def needless(key: tuple[str, ...], needs: str, other: tuple[str, ...] = ()) -> Fault:
-    cause = say(
-        "`{key}` has no effect without {needs}.", "没有 {needs} 时，`{key}` 不起作用。", key=key[-1], needs=needs
-    )
-    return Fault(cause, say("Add that, or remove this key.", "请补上，或删去这个键。"), key, other)
 
 
 def _needless_keys(keys: AprioriKeys) -> Iterator[Fault]:

@@ -12,10 +12,10 @@ import numpy as np
 
 from nnstep.core.maths import Maths, Numeral, Symbol
 from nnstep.core.numbers import exact, percent, rounded
-from nnstep.core.text import Phrase, join, say
+from nnstep.core.text import GAP, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
-from nnstep.subjects.networks.lesson.printer import GAP, equals, vector
+from nnstep.subjects.networks.lesson.printer import equals, vector
 from nnstep.subjects.networks.lesson.scores import NO_CLASS, Classes, classes_of, named_classes, score_blocks
 from nnstep.subjects.networks.losses import half_squared
 from nnstep.subjects.networks.reading.dataset import one_hot

@@ -9,16 +9,16 @@ from itertools import groupby
 from random import Random
 from typing import Any
 
-from nnstep.core.text import SPACE, Phrase, counted, join, say
+from nnstep.core.text import GAP, SPACE, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Note, Section
 from nnstep.page.work import END, Work
-from nnstep.page.working import convention_table, preface
+from nnstep.page.working import CONVENTIONS, GIVEN, RESULT, RULE, convention_table, preface
 from nnstep.reading.document import Document
 from nnstep.subjects.networks.ensembles.combining import Combination, classes_voted_for, member_name
 from nnstep.subjects.networks.ensembles.reading import read_ensemble
 from nnstep.subjects.networks.lesson import given, opening, result
 from nnstep.subjects.networks.lesson.conventions import conventions
-from nnstep.subjects.networks.lesson.printer import GAP, numbered
+from nnstep.subjects.networks.lesson.printer import numbered
 from nnstep.subjects.networks.lesson.stopping import why_stopped
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
@@ -120,9 +120,9 @@ class EnsembleWork(Work):
             rule += opening.rule_blocks(contexts[0])
         return [
             *preface(self.keys),
-            Section(opening.RULE, rule),
-            Section(opening.GIVEN, list(given.sample_blocks(contexts[0]))),
-            Section(opening.CONVENTIONS, [table]),
+            Section(RULE, rule),
+            Section(GIVEN, list(given.sample_blocks(contexts[0]))),
+            Section(CONVENTIONS, [table]),
             *(Section(member_name(index), list(self._introduced(index))) for index in range(len(contexts))),
         ]
 
@@ -172,7 +172,7 @@ class EnsembleWork(Work):
             if context.network.learns:
                 note = why_stopped(context)
                 stops.append(replace(note, text=join((member_name(index), note.text), say(": ", "："))))
-        return [Section(say("Result", "结果"), [*stops, *combination.closing(whole=whole)])]
+        return [Section(RESULT, [*stops, *combination.closing(whole=whole)])]
 
     def values(self, step: Step) -> list[Quantity]:
         if step == "final":

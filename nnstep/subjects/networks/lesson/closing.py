@@ -11,6 +11,7 @@ import numpy as np
 from nnstep.core.maths import Maths, Numeral, chain
 from nnstep.core.text import counted, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
+from nnstep.page.working import RESULT
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson import remarks
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
@@ -26,7 +27,7 @@ from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.term import Quantity
 
 MOST_EPOCHS, MOST_TERMS, MOST_PREDICTIONS = 12, 8, 8
-RESULT, PREDICTIONS = say("Result", "结果"), say("Predictions", "预测")
+PREDICTIONS = say("Predictions", "预测")
 VERIFICATION, AGAIN = say("Verification", "检验"), say("With the new weights", "用新权值再算一遍")
 
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from nnstep.core.maths import Maths, Symbol
 from nnstep.core.numbers import Number
-from nnstep.core.text import SPACE, Phrase, counted, first_few, join, say
+from nnstep.core.text import GAP, SPACE, Phrase, counted, first_few, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
-from nnstep.subjects.networks.lesson.printer import GAP, array, equals
+from nnstep.subjects.networks.lesson.printer import array, equals
 from nnstep.subjects.networks.lesson.sketch import sketch
 from nnstep.subjects.networks.lesson.weights import weight_tables
 from nnstep.subjects.networks.reading.dataset import one_hot

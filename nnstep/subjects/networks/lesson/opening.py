@@ -8,7 +8,7 @@ from itertools import islice
 from nnstep.core.maths import Maths, chain
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
-from nnstep.page.working import preface
+from nnstep.page.working import CONVENTIONS, GIVEN, RULE, preface
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink, Kind
 from nnstep.subjects.networks.lesson.context import Context
@@ -19,7 +19,6 @@ from nnstep.terms.spell import formula
 from nnstep.terms.sums import Index, groups
 from nnstep.terms.term import Quantity, Sigma, Term, rewrite
 
-RULE, GIVEN, CONVENTIONS = say("The rule", "算法"), say("Given", "已知条件"), say("Conventions", "约定")
 _BACKPROP = say(
     "Signals go forward to the outputs. The error goes backward, through the weights as they were, "
     "and each weight moves against its gradient.",

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from nnstep.core import numbers
 from nnstep.core.maths import Array, Maths, Numeral, Sign, Symbol, Word, chain, listed
-from nnstep.core.text import Phrase, first_few, join, say
+from nnstep.core.text import GAP, Phrase, first_few, join, say
 from nnstep.page.blocks import Column, Kind, Note, Row, Table
 from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, value_cell
 from nnstep.subjects.networks.hook import PARAMETERS
@@ -18,8 +18,6 @@ from nnstep.terms.spell import Spelling, formula, shown
 from nnstep.terms.term import Quantity
 
 LONG_VECTOR = 10
-GAP = "   "
-"""What stands between the values of one line."""
 SAMPLE = Column(say("Sample", "样本"), "label")
 
 

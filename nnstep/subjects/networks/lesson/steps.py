@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nnstep.core.text import Phrase, counted, join, say
+from nnstep.core.text import GAP, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Note, Section
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import Elman
 from nnstep.subjects.networks.lesson import remarks
 from nnstep.subjects.networks.lesson.context import Context, Replay
 from nnstep.subjects.networks.lesson.plots import live_boundary
-from nnstep.subjects.networks.lesson.printer import GAP, left_out
+from nnstep.subjects.networks.lesson.printer import left_out
 from nnstep.subjects.networks.lesson.verification import after_epoch
 from nnstep.subjects.networks.lesson.weights import update_blocks
 from nnstep.subjects.networks.training.tracer import Tracer

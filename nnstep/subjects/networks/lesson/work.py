@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse, suggestion
-from nnstep.core.text import SPACE, Phrase, join, say
+from nnstep.core.text import GAP, SPACE, Phrase, join, say
 from nnstep.page.blocks import Block, Section
 from nnstep.page.work import END, Work, slip_notice
 from nnstep.reading.document import Document
@@ -17,7 +17,7 @@ from nnstep.subjects.networks.lesson import closing, opening, result
 from nnstep.subjects.networks.lesson.context import Context, is_prediction
 from nnstep.subjects.networks.lesson.conventions import activations_used
 from nnstep.subjects.networks.lesson.given import settings
-from nnstep.subjects.networks.lesson.printer import GAP, equals
+from nnstep.subjects.networks.lesson.printer import equals
 from nnstep.subjects.networks.lesson.steps import step_section
 from nnstep.subjects.networks.lesson.summary import summary
 from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet

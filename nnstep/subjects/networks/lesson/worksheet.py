@@ -10,16 +10,16 @@ from functools import cache, partial
 import numpy as np
 
 from nnstep.core.numbers import Number
-from nnstep.core.text import Phrase, join, say
+from nnstep.core.text import GAP, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.work import END, Work
-from nnstep.page.working import NAME
+from nnstep.page.working import NAME, RESULT
 from nnstep.page.worksheet import Worksheet, blank_table, with_spare_rows
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.fast import Arrays
 from nnstep.subjects.networks.lesson import closing, opening
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
-from nnstep.subjects.networks.lesson.printer import GAP, SAMPLE, Printer
+from nnstep.subjects.networks.lesson.printer import SAMPLE, Printer
 from nnstep.subjects.networks.lesson.steps import step_heading, worked_blocks
 from nnstep.subjects.networks.lesson.summary import STEP, listed_parameters, worked_columns
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
@@ -169,7 +169,7 @@ class NetworkWorksheet(Worksheet):
         if names := [context.names.whole(slot, 1) for slot in listed_parameters(context)]:
             result.append(blank_table((NAME, Column(say("Final value", "最终的值"), "working")), names))
         predictions = list(closing.predictions(context, whole)) if context.predicted else []
-        return [*sections, Section(closing.RESULT, result), Section(closing.PREDICTIONS, predictions)]
+        return [*sections, Section(RESULT, result), Section(closing.PREDICTIONS, predictions)]
 
     def values(self, step: Step) -> list[Quantity]:
         return list(self.each_value(step))

@@ -24,8 +24,6 @@ ROLES = {"offset": "weight", "distortion": "weight", "given": "input"} | _OPTIMI
 """The role of each slot whose name is not its role."""
 UPDATED = frozenset((*PARAMETERS, *_OPTIMISERS, "alpha"))
 """The slots that belong to an update, and not to one sample."""
-DATED = (*PARAMETERS, *(f"{name}_change" for name in PARAMETERS), "alpha")
-"""The slots that belong to an update, and not to one sample."""
 DATED = ("input", "target", "net", "output", "signal", "context", "function", "tap", "rho", "phi", "psi")
 """The roles that are printed with their step when another step reads them."""
 

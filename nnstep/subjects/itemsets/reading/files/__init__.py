@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nnstep.core.problem import Fault, refuse
 from nnstep.core.text import say
+from nnstep.reading.fields import needless
 from nnstep.reading.tables.files import read_table
 from nnstep.reading.tables.headers import SAMPLE, first_wide, headed
 from nnstep.reading.tables.keys import Frame
@@ -16,7 +17,7 @@ from nnstep.reading.tables.words import MISSING, is_heading
 from nnstep.subjects.itemsets.reading.files.baskets import read_baskets
 from nnstep.subjects.itemsets.reading.files.pairs import read_pairs
 from nnstep.subjects.itemsets.reading.files.wide import PLAIN_FLAGS, read_flags, read_records
-from nnstep.subjects.itemsets.reading.keys import AprioriKeys, BasketFile, needless
+from nnstep.subjects.itemsets.reading.keys import AprioriKeys, BasketFile
 from nnstep.subjects.itemsets.reading.lines import leading_ids
 from nnstep.subjects.itemsets.reading.source import Source
 
