@@ -4,7 +4,6 @@ import io
 import re
 from pathlib import Path
 
-import click
 from rich.console import Console
 from rich.terminal_theme import DEFAULT_TERMINAL_THEME
 from rich.text import Text
@@ -89,14 +88,15 @@ def scenarios():
 
 
 def commands():
-    parent = click.Context(nnstep, info_name="nnstep", terminal_width=100, **nnstep.context_settings)
     parts = [
         f"{NOTICE}\n# Commands\n\nResults go to standard output; errors and progress go to standard error.\n"
         "The exit status is 0 when done, 1 when `check` finds an answer that is not right, 2 for bad input,\n"
-        "and 130 after Ctrl-C.\n"
+        "and 130 after Ctrl-C.\n\n"
+        "Help and errors are in English or Chinese: by `--lang`, which may stand before the command or after it,\n"
+        "and otherwise by the locale. `nnstep run --help --lang zh` 显示中文帮助。\n"
     ]
     for name, command in nnstep.commands.items():
-        parts.append(f"## {name}\n\n```text\n{command.get_help(click.Context(command, parent, name))}\n```\n")
+        parts.append(f"## {name}\n\n```text\n{command.page(f'nnstep {name}', 'en')}\n```\n")
     return "\n".join(parts)
 
 

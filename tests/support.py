@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,3 +38,8 @@ def trace(scenario, *settings, steps=None):
 def values(traced):
     """Every value of a trace, by id."""
     return {value["id"]: value for step in traced["steps"] for value in step["values"]}
+
+
+def english_in(text):
+    """The English phrases in what should be Chinese. What is quoted, and an option with its value, may be Latin."""
+    return re.findall(r"(?<![\w-])[A-Za-z]{2,} [a-z]{2,}\b", re.sub(r"`[^`]*`|nnstep \w+|--[\w-]+", "", text))

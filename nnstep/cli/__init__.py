@@ -10,21 +10,47 @@ import sys
 import click
 
 from nnstep.cli import check, library, make, run, why
-from nnstep.cli.common import complain, system_problem, usage_problem
+from nnstep.cli.common import language_asked, language_of, language_option
+from nnstep.cli.complaints import system_problem, usage_problem
+from nnstep.cli.help import Group, option, show_help
 from nnstep.core.problem import Problem
+from nnstep.core.text import Language, say
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="nnstep", message="nnstep %(version)s")
-def nnstep() -> None:
-    """Work a perceptron, a network or Apriori step by step: formula, working and value.
+def _show_version(context: click.Context, _: object, asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
 
-    \b
-    Example:
-      nnstep run perceptron.yaml
-    """
+        print("nnstep", version("nnstep"))
+        context.exit()
+
+
+@click.group(
+    cls=Group,
+    invoke_without_command=True,
+    about=[
+        say(
+            "Work a perceptron, a network or Apriori step by step: formula, working and value.",
+            "逐步演算感知器、神经网络和 Apriori 算法：每一步都给出公式、代入过程和结果。",
+        )
+    ],
+    examples=["nnstep list", "nnstep run perceptron --pause", "nnstep run --help --lang zh"],
+)
+@language_option
+@option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help=say("Show the version.", "显示版本号。"),
+)
+@click.pass_context
+def nnstep(context: click.Context, lang: Language | None) -> None:
+    if context.invoked_subcommand is None:
+        show_help(context)
 
 
 for command in (run.run, why.why, check.check, make.make, library.list_scenarios, library.new, library.schema):
@@ -42,27 +68,27 @@ def main() -> None:
 
 def execute(arguments: list[str]) -> int:
     """Run a command, and return its exit status."""
+    asked = language_asked(arguments)
+
+    def complain(problem: Problem) -> int:
+        print(problem.describe(language_of(asked, problem.language)), file=sys.stderr)
+        return BAD_INPUT
+
     try:
-        with nnstep.make_context("nnstep", list(arguments)) as context:
+        with nnstep.make_context("nnstep", list(arguments), obj=language_of(asked)) as context:
             status = nnstep.invoke(context)
         sys.stdout.flush()
     except click.exceptions.Exit as done:
         return done.exit_code
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-        return 0
     except click.UsageError as error:
-        complain(usage_problem(error), arguments)
-        return BAD_INPUT
+        return complain(usage_problem(error))
     except Problem as problem:
-        complain(problem, arguments)
-        return BAD_INPUT
+        return complain(problem)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python's own last flush would fail again.
         if isinstance(error, BrokenPipeError) or (error.errno == errno.EINVAL and os.name == "nt"):
             return 0  # The reader has seen enough.
-        complain(system_problem(error), arguments)
-        return BAD_INPUT
+        return complain(system_problem(error))
     except KeyboardInterrupt:
         return INTERRUPTED
     return int(status or 0)

@@ -12,6 +12,7 @@ import click
 
 from nnstep.cli.common import (
     PATH,
+    STANDARD_OUTPUT,
     ascii_option,
     emit,
     export_option,
@@ -23,6 +24,7 @@ from nnstep.cli.common import (
     tell,
     wrote,
 )
+from nnstep.cli.help import command, option
 from nnstep.core.files import guard_inputs, kept_apart, safe_name, write_keeping, write_whole
 from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
 from nnstep.core.text import Language, Phrase, join, say
@@ -35,42 +37,54 @@ if TYPE_CHECKING:
 _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
 
 
-@click.command()
+@command(
+    say("Mark answers, and say where the first wrong one came from.", "批改答案，并指出第一个错误从何而来。"),
+    say(
+        "ANSWERS is a YAML file of `id: value` lines, several such files or a folder of them, or a CSV or xlsx "
+        "sheet with a row for each student. perceptron-lecture, backprop-lecture and milk-lecture are bundled.",
+        "答案可以是每行形如 `名称: 值` 的 YAML 文件、多个这样的文件或它们所在的文件夹，也可以是每名学生一行的 "
+        "CSV 或 xlsx 表格。内置的答案有 perceptron-lecture、backprop-lecture 和 milk-lecture。",
+    ),
+    examples=[
+        "nnstep check backprop --blank mine.yaml",
+        "nnstep check backprop mine.yaml",
+        "nnstep check perceptron perceptron-lecture",
+        "nnstep check homework.yaml class.xlsx --export marks.csv --feedback feedback",
+    ],
+)
 @click.argument("scenario")
 @click.argument("answers", nargs=-1)
-@click.option("--blank", type=PATH, metavar="FILE", help="Write an answer sheet to fill in.")
-@click.option(
+@option("--blank", type=PATH, metavar="FILE", help=say("Write an answer sheet to fill in.", "生成一份空白答题纸。"))
+@option(
     "--places",
     type=click.IntRange(0, 12),
     metavar="N",
-    help="Judge answers at no fewer decimals than this. Default: the scenario's `round`, else 3.",
+    help=say(
+        "Judge answers at no fewer decimals than this. Default: the scenario's `round`, else 3.",
+        "批改时至少核对到这么多位小数。默认取例题的 `round`，没有则为 3。",
+    ),
 )
-@click.option(
+@option(
     "--format",
     "output",
     type=click.Choice(["terminal", *_EXPORTS.values()], case_sensitive=False),
     default="terminal",
-    help="What goes to standard output.",
+    help=STANDARD_OUTPUT,
 )
-@export_option("Write the marks table (.csv) or the report (.md, .json).")
-@click.option("--feedback", type=PATH, metavar="FOLDER", help="Write each student's feedback there, as Markdown.")
+@export_option(
+    say("Write the marks table (.csv) or the report (.md, .json).", "导出成绩表（.csv）或批改报告（.md、.json）。")
+)
+@option(
+    "--feedback",
+    type=PATH,
+    metavar="FOLDER",
+    help=say("Write each student's feedback there, as Markdown.", "把每名学生的评语写入该文件夹，格式为 Markdown。"),
+)
 @table_options
 @set_option
 @language_option
 @ascii_option
 def check(scenario: str, answers: Sequence[str], blank: Path | None, **options: Any) -> int:
-    """Mark answers, and say where the first wrong one came from.
-
-    ANSWERS is a YAML file of `id: value` lines, several such files or a folder of them, or a CSV or xlsx
-    sheet with a row for each student. perceptron-lecture, backprop-lecture and milk-lecture are bundled.
-
-    \b
-    Examples:
-      nnstep check backprop --blank mine.yaml
-      nnstep check backprop mine.yaml
-      nnstep check perceptron perceptron-lecture
-      nnstep check homework.yaml class.xlsx --export marks.csv --feedback feedback
-    """
     from nnstep.catalog import open_work
 
     if bool(answers) == bool(blank):

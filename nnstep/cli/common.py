@@ -12,46 +12,76 @@ from typing import Any
 
 import click
 
-from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import Language, Phrase, join, plain, say
+from nnstep.cli.help import option
+from nnstep.core.text import SPACE, Language, Phrase, join, plain, say
 
-PATH = click.Path(path_type=Path)
+PATH = click.Path(path_type=Path, readable=False)
+"""Whoever opens the file says what is wrong with it."""
+REPEATABLE = say("Repeatable.", "可多次使用。")
+STANDARD_OUTPUT = say("What goes to standard output.", "标准输出的格式。")
 
-language_option = click.option(
+language_option = option(
     "--lang",
     type=click.Choice(["en", "zh"], case_sensitive=False),
-    help="English or Chinese. Default: the scenario's language, else your locale's.",
+    default=lambda: click.get_current_context().find_root().params.get("lang"),  # It may stand before the command.
+    help=say(
+        "English or Chinese. Default: the scenario's language, else your locale's.",
+        "英文或中文。默认用例题指定的语言，其次是系统的语言。",
+    ),
 )
-set_option = click.option(
-    "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change a key for this run. Repeatable."
+set_option = option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help=say("Change a key for this run. Repeatable.", "只在本次运行中修改一个键。可多次使用。"),
 )
-ascii_option = click.option(
+ascii_option = option(
     "--ascii",
     is_flag=True,
     envvar="NNSTEP_ASCII",
-    help="Print ASCII in place of symbols and box lines, for terminals that misalign them.",
+    help=say(
+        "Print ASCII in place of symbols and box lines, for terminals that misalign them.",
+        "用 ASCII 字符代替数学符号和框线，适用于对不齐的终端。",
+    ),
 )
 
 
-def export_option(what: str) -> Callable[[Any], Any]:
-    return click.option("--export", "exports", multiple=True, type=PATH, metavar="FILE", help=f"{what} Repeatable.")
+def export_option(what: Phrase) -> Callable[[Any], Any]:
+    words = join((what, REPEATABLE), SPACE)
+    return option("--export", "exports", multiple=True, type=PATH, metavar="FILE", help=words)
 
 
 TABLE_KEYS = {
-    "encoding": ("NAME", "The table's encoding, such as gbk, if it is misjudged."),
-    "sheet": ("NAME", "The sheet of a workbook. Default: the first."),
-    "header": ("N", "The number of the table's last row above the data; or true or false."),
+    "encoding": (
+        "NAME",
+        say("The table's encoding, such as gbk, if it is misjudged.", "表格的编码，如 gbk；识别有误时使用。"),
+    ),
+    "sheet": ("NAME", say("The sheet of a workbook. Default: the first.", "工作簿中的工作表。默认为第一张。")),
+    "header": (
+        "N",
+        say(
+            "The number of the table's last row above the data; or true or false.",
+            "表头最后一行的行号；也可写 true 或 false。",
+        ),
+    ),
 }
 
 
 def table_options(command: Any) -> Any:
     for name, (metavar, words) in reversed(TABLE_KEYS.items()):
-        command = click.option(f"--{name}", default="", metavar=metavar, help=words)(command)
+        command = option(f"--{name}", default="", metavar=metavar, help=words)(command)
     return command
 
 
 def table_keys(options: Mapping[str, Any]) -> dict[str, str]:
     return {name: options[name] for name in TABLE_KEYS if options[name]}
+
+
+def language_asked(arguments: Sequence[str]) -> Language | None:
+    """The language of the last `--lang`. Help and complaints need it before the arguments have been parsed."""
+    asked = re.findall(r"(?:^|\0)--lang[\0=](en|zh)", "\0".join(arguments).lower())
+    return None if not asked else "zh" if asked[-1] == "zh" else "en"
 
 
 def language_of(*preferred: Language | None) -> Language:
@@ -76,31 +106,3 @@ def emit(content: bytes) -> None:
     """Bytes to standard output as they are: UTF-8, whatever the locale."""
     sys.stdout.flush()
     sys.stdout.buffer.write(content)
-
-
-def complain(problem: Problem, arguments: Sequence[str]) -> None:
-    asked = re.search(r"--lang[ =](en|zh)\b", " ".join(arguments).lower())
-    language = language_of(asked and ("zh" if asked[1] == "zh" else "en"), problem.language)
-    print(problem.describe(language), file=sys.stderr)
-
-
-def system_problem(error: OSError) -> Problem:
-    cause = say("Reading or writing failed: {why}.", "读写失败：{why}。", why=error.strerror or str(error))
-    remedy = say("Check the file's name and the free space.", "请检查文件名和剩余空间。")
-    return Problem(Fault(cause, remedy, file=str(error.filename or "")[:200]))
-
-
-def usage_problem(error: click.UsageError) -> Problem:
-    """Click's complaint in English, with ours in Chinese."""
-    chinese = "命令的写法有误（{why}）"
-    fields: dict[str, Phrase] = {"why": error.format_message()}
-    if isinstance(error, click.NoSuchOption):
-        chinese, fields["name"] = "没有 {name} 这个选项。", error.option_name
-    elif isinstance(error, click.BadParameter) and error.param:
-        chinese = "缺少 {name}。" if isinstance(error, click.MissingParameter) else "{name} 的值不对。"
-        fields["name"] = error.param.get_error_hint(error.ctx)
-        if choices := getattr(error.param.type, "choices", None):
-            chinese, fields["choices"] = chinese + "可选的有：{choices}。", join(choices)
-    command = error.ctx.command_path if error.ctx else "nnstep"
-    remedy = say("`{command} --help` shows an example.", "`{command} --help` 中有用法示例。", command=command)
-    return Problem(Fault(say("{why}", chinese, **fields), remedy))

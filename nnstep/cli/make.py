@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nnstep.cli.common import PATH, language_of, language_option, set_option, table_keys, table_options, tell
+from nnstep.cli.help import command, option
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import Language, counted, first_few, say
+from nnstep.core.text import Language, counted, first_few, join, say
 from nnstep.writers.formats import FORMATS
 
 if TYPE_CHECKING:
@@ -19,49 +20,75 @@ if TYPE_CHECKING:
 MOST_VARIANTS = 2000
 
 
-@click.command()
+@command(
+    say(
+        "Write exercise variants, each with a worksheet, an answer sheet and a worked key.",
+        "生成多份数据各不相同的作业，每份都有题目、答题纸和参考解答。",
+    ),
+    say(
+        "In the folder, students/ is for handing out, and keys/ is for you. Fill in class.csv, and give it to "
+        "`nnstep check`.",
+        "文件夹中的 students/ 发给学生，keys/ 留给教师。填好 class.csv 后交给 `nnstep check` 批改。",
+    ),
+    examples=[
+        "nnstep make backprop --count 60 --seed 1 --out week3",
+        "nnstep make milk.yaml --students class.xlsx --format docx --lang zh --out week4",
+    ],
+)
 @click.argument("scenario")
-@click.option("--count", type=click.IntRange(1, MOST_VARIANTS), metavar="N", help="How many variants.")
-@click.option(
+@option("--count", type=click.IntRange(1, MOST_VARIANTS), metavar="N", help=say("How many variants.", "生成多少份。"))
+@option(
     "--students",
     "--class",
     type=PATH,
     metavar="FILE",
-    help="A class list (CSV, xlsx, or text with a name a line): one variant a student.",
+    help=say(
+        "A class list (CSV, xlsx, or text with a name a line): one variant a student.",
+        "学生名单（CSV、xlsx，或每行一个姓名的文本）：每人一份。",
+    ),
 )
-@click.option(
+@option(
     "--column",
     "columns",
     multiple=True,
     metavar="NAME",
-    help="The class list's column of names, by heading or number. Repeatable. Default: those headed like id and name.",
+    help=say(
+        "The class list's column of names, by heading or number. Repeatable. Default: those headed like id and name.",
+        "名单中姓名所在的列，写列名或列号。可多次使用。默认取列名像学号、姓名的列。",
+    ),
 )
-@click.option("--seed", type=int, default=0, metavar="S", help="The same seed gives the same files. Default: 0.")
-@click.option("--out", type=PATH, default="homework", metavar="DIR", help="The folder. Default: homework.")
-@click.option(
+@option(
+    "--seed",
+    type=int,
+    default=0,
+    metavar="N",
+    help=say("The same seed gives the same files. Default: 0.", "随机种子；种子相同，生成的文件就相同。默认为 0。"),
+)
+@option(
+    "--out",
+    type=PATH,
+    default="homework",
+    metavar="FOLDER",
+    help=say("The folder. Default: homework.", "写入哪个文件夹。默认为 homework。"),
+)
+@option(
     "--format",
     "formats",
     multiple=True,
     type=click.Choice(list(FORMATS), case_sensitive=False),
     default=["markdown"],
     metavar="NAME",
-    help=f"Of worksheets and keys: {', '.join(FORMATS)}. Repeatable. Default: markdown.",
+    help=say(
+        "Of worksheets and keys: {names}. Repeatable. Default: markdown.",
+        "题目和解答的格式：{names}。可多次使用。默认为 markdown。",
+        names=join(FORMATS),
+    ),
 )
-@click.option("--force", is_flag=True, help="Replace an earlier set in the folder.")
+@option("--force", is_flag=True, help=say("Replace an earlier set in the folder.", "替换文件夹中先前生成的作业。"))
 @table_options
 @set_option
 @language_option
 def make(scenario: str, out: Path, force: bool, **options: Any) -> None:
-    """Write exercise variants, each with a worksheet, an answer sheet and a worked key.
-
-    DIR/students is for handing out, and DIR/keys is for you. Fill in DIR/class.csv, and give it to
-    `nnstep check`.
-
-    \b
-    Examples:
-      nnstep make backprop --count 60 --seed 1 --out week3
-      nnstep make milk.yaml --students class.xlsx --format docx --lang zh --out week4
-    """
     from nnstep.catalog import open_work
     from nnstep.homework.folder import check_room, write_folder
     from nnstep.homework.papers import Order, papers, tables
@@ -127,7 +154,7 @@ def _report(out: Path, count: int, left: Sequence[Path], language: Language) -> 
         say("  students/   worksheets and answer sheets, to hand out", "  students/   发给学生的题目和答题纸"),
         say(
             "  keys/       scenarios, worked keys, and answers.csv",
-            "  keys/       场景、参考解答和答案总表 answers.csv",
+            "  keys/       例题、参考解答和答案总表 answers.csv",
         ),
         say("  class.csv   to fill in, for `nnstep check`", "  class.csv   全班答题表，填好后交给 `nnstep check`"),
     ]

@@ -19,9 +19,10 @@ from nnstep.cli.common import (
     tell,
     wrote,
 )
+from nnstep.cli.help import command, option
 from nnstep.core.files import guard_inputs, write_keeping
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import plain, say
+from nnstep.core.text import join, say
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import END, Work
 from nnstep.writers.formats import FORMATS, export, format_of, render
@@ -29,52 +30,61 @@ from nnstep.writers.formats import FORMATS, export, format_of, render
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-_SAVED = b"""# Trained weights. Run this file to go on training; any momentum starts again from 0.
-# To predict only, set `epochs: 0` and list the inputs under `predict`.
-"""
 
-
-@click.command()
+@command(
+    say("Work a scenario through.", "逐步演算一道例题。"),
+    say(
+        "SCENARIO is a YAML file, the name of a bundled scenario, or a file of baskets.",
+        "例题可以是 YAML 文件、内置例题的名称，或购物篮数据文件。",
+    ),
+    examples=[
+        "nnstep run perceptron.yaml",
+        "nnstep run backprop.yaml --pause",
+        "nnstep run milk.yaml --lang zh --export milk.md",
+        "nnstep run perceptron --set learning_rate=1 --detail table",
+    ],
+)
 @click.argument("scenario")
-@click.option("--pause", is_flag=True, help="Step on key presses, a row at a time.")
-@click.option("--quiz", is_flag=True, help="Ask for each value before showing it.")
-@export_option("Write the lesson; the suffix picks the format.")
-@click.option(
+@option("--pause", is_flag=True, help=say("Step on key presses, a row at a time.", "按键推进，每次一行。"))
+@option("--quiz", is_flag=True, help=say("Ask for each value before showing it.", "每个值先提问，再显示。"))
+@export_option(say("Write the lesson; the suffix picks the format.", "导出讲义，格式由扩展名决定。"))
+@option(
     "--format",
     "output",
     type=click.Choice(["terminal", *FORMATS], case_sensitive=False),
     default="terminal",
     metavar="NAME",
-    help=f"What goes to standard output: terminal, {', '.join(FORMATS)}.",
+    help=say("What goes to standard output: {names}.", "标准输出的格式：{names}。", names=join(["terminal", *FORMATS])),
 )
-@click.option(
+@option(
     "--steps",
     metavar="1-3,500,last",
-    help="The steps to show, or all, or none. Default: all of a short run, the ends of a long one.",
+    help=say(
+        "The steps to show, or all, or none. Default: all of a short run, the ends of a long one.",
+        "要显示的步骤，也可写 all 或 none。默认：步数少时全部显示，步数多时只显示首尾。",
+    ),
 )
-@click.option(
+@option(
     "--detail",
     type=click.Choice(["full", "table", "result"], case_sensitive=False),
     default="full",
-    help="All the working, one row a step, or the outcome alone.",
+    help=say("All the working, one row a step, or the outcome alone.", "完整的演算过程、每步一行，或只看结果。"),
 )
-@click.option("--worksheet", is_flag=True, help="Leave the working and the values blank, for students to fill in.")
-@click.option("--save", type=PATH, metavar="FILE", help="Write the trained weights as a scenario.")
+@option(
+    "--worksheet",
+    is_flag=True,
+    help=say("Leave the working and the values blank, for students to fill in.", "演算过程和结果留空，供学生填写。"),
+)
+@option(
+    "--save",
+    type=PATH,
+    metavar="FILE",
+    help=say("Write what was learnt as a scenario, to go on from.", "把训练结果保存为例题，以便接着训练。"),
+)
 @set_option
 @language_option
 @ascii_option
 def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: Any) -> int:
-    """Work a scenario through.
-
-    SCENARIO is a YAML file, the name of a bundled scenario, or a file of baskets.
-
-    \b
-    Examples:
-      nnstep run perceptron.yaml
-      nnstep run backprop.yaml --pause
-      nnstep run milk.yaml --lang zh --export milk.md
-      nnstep run perceptron --set learning_rate=1 --detail table
-    """
     from nnstep.catalog import open_work
     from nnstep.writers.terminal import progress, show
 
@@ -133,18 +143,9 @@ def _refuse_beside_quiz(options: dict[str, Any]) -> None:
 
 def _write(work: Work, lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:
     """The files. An interrupted run replaces none, though its weights may go to a new one."""
-    from nnstep.reading.dump import dump
-
     language = lesson.language
-    trained = work.trained(save) if save else None
-    if save and trained is None:
-        cause = say(
-            "`{name}` has no one set of weights to save.", "`{name}` 没有可供保存的一组权值。", name=work.algorithm
-        )
-        raise Problem(Fault(cause, say("Use --export for its result.", "要保存结果，请用 --export。"), file="--save"))
-    if save and trained and not (work.interrupted and save.exists()):
-        notices = "".join(f"# {plain(notice, language)}\n" for notice in work.notices)
-        if kept := write_keeping(save, _SAVED + notices.encode() + dump(trained)):
+    if save and not (work.interrupted and save.exists()):
+        if kept := write_keeping(save, work.saved(save, language)):
             tell(kept, language)
         wrote(save, language)
     if work.interrupted:

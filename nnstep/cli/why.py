@@ -6,44 +6,49 @@ from typing import Any
 
 import click
 
-from nnstep.cli.common import ascii_option, emit, language_of, language_option, set_option
+from nnstep.cli.common import STANDARD_OUTPUT, ascii_option, emit, language_of, language_option, set_option
+from nnstep.cli.help import command, option
 from nnstep.core.text import say
 
 DEEPEST = 50
 
 
-@click.command()
+@command(
+    say(
+        "Show where a value comes from, or why an itemset or a rule is in or out.",
+        "给出一个值的推导过程，或说明一个项集、一条规则为何入选或落选。",
+    ),
+    say(
+        "ID is a printed name, @, and the step. Greek letters may be spelled out.",
+        "名称由讲义中的符号、@ 和步骤号组成。希腊字母可以用英文拼写。",
+    ),
+    examples=[
+        "nnstep why backprop w14@1",
+        "nnstep why perceptron net@3 --depth 5",
+        'nnstep why milk "{coffee, milk}"',
+        'nnstep why milk "milk => bread"',
+    ],
+)
 @click.argument("scenario")
 @click.argument("words", nargs=-1, required=True, metavar="ID")
-@click.option(
+@option(
     "--depth",
     type=click.IntRange(0, DEEPEST, clamp=True),
     default=3,
     metavar="N",
-    help="How many levels of sources to show. Default: 3.",
+    help=say("How many levels of sources to show. Default: 3.", "往前追溯的层数。默认为 3。"),
 )
-@click.option(
+@option(
     "--format",
     "output",
     type=click.Choice(["terminal", "markdown", "json"], case_sensitive=False),
     default="terminal",
-    help="What goes to standard output.",
+    help=STANDARD_OUTPUT,
 )
 @set_option
 @language_option
 @ascii_option
 def why(scenario: str, words: tuple[str, ...], depth: int, output: str, **options: Any) -> None:
-    """Show where a value comes from, or why an itemset or a rule is in or out.
-
-    ID is a printed name, @, and the step. Greek letters may be spelled out.
-
-    \b
-    Examples:
-      nnstep why backprop w14@1
-      nnstep why perceptron net@3 --depth 5
-      nnstep why milk "{coffee, milk}"
-      nnstep why milk "milk => bread"
-    """
     from nnstep.catalog import open_work
     from nnstep.page.blocks import Handout
     from nnstep.page.lesson import notice_sections
@@ -55,7 +60,7 @@ def why(scenario: str, words: tuple[str, ...], depth: int, output: str, **option
     with progress(work, language, ascii=options["ascii"]):
         explanation = explain(work, " ".join(words), depth)
     deeper = say("--depth {n} goes further back.", "用 --depth {n} 可以继续往前追溯。", n=depth + 2)
-    title = say("Why: {subject}", "来历：{subject}", subject=explanation.subject)
+    title = say("Why: {subject}", "推导：{subject}", subject=explanation.subject)
     sections = explanation.sections(deeper if depth < DEEPEST else "")
     handout = Handout(title, language, [*notice_sections(work.notices), *sections])
     if output == "json":

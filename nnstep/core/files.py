@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 import shutil
@@ -25,7 +26,7 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1) if path.stat().st_size <= limit else None
     except (OSError, ValueError) as error:
-        cause = say("This file cannot be read: {why}.", "无法读取这个文件：{why}。", why=_reason(error))
+        cause = say("This file cannot be read: {why}.", "无法读取这个文件：{why}。", why=reason(error))
         remedy = say("Check its name and its folder.", "请检查文件名和所在的文件夹。")
         raise Problem(Fault(cause, remedy, file=str(path))) from None
     if content is None or len(content) > limit:
@@ -141,7 +142,7 @@ def kept_apart(names: Iterable[str], pattern: str = "{}-{}") -> list[str]:
 
 
 def unwritable(path: Path, error: OSError) -> Problem:
-    cause = say("This file cannot be written: {why}.", "无法写入这个文件：{why}。", why=_reason(error))
+    cause = say("This file cannot be written: {why}.", "无法写入这个文件：{why}。", why=reason(error))
     remedy = say(
         "Check the folder and the free space, and close any program that has it open.",
         "请检查文件夹和剩余空间，并关闭正在使用它的程序。",
@@ -149,10 +150,24 @@ def unwritable(path: Path, error: OSError) -> Problem:
     return Problem(Fault(cause, remedy, file=str(path)))
 
 
-def _reason(error: Exception) -> Phrase:
-    reasons: dict[type, Phrase] = {
-        FileNotFoundError: say("it does not exist", "文件不存在"),
-        IsADirectoryError: say("it is a folder", "这是一个文件夹"),
-        PermissionError: say("permission is denied", "没有权限"),
-    }
-    return reasons.get(type(error), getattr(error, "strerror", None) or str(error))
+_REASONS = {
+    errno.ENOENT: say("it does not exist", "文件不存在"),
+    errno.EISDIR: say("it is a folder", "这是一个文件夹"),
+    errno.ENOTDIR: say("a part of its path is not a folder", "路径中有一段不是文件夹"),
+    errno.EEXIST: say("a file has the name of one of its folders", "路径中的文件夹与已有的文件重名"),
+    errno.EACCES: say("permission is denied", "没有权限"),
+    errno.EPERM: say("permission is denied", "没有权限"),
+    errno.EROFS: say("the disk is read-only", "磁盘是只读的"),
+    errno.ENOSPC: say("the disk is full", "磁盘已满"),
+    errno.ENAMETOOLONG: say("its name is too long", "文件名太长"),
+    errno.ELOOP: say("its links run in a circle", "符号链接构成了循环"),
+}
+
+
+def reason(error: Exception) -> Phrase:
+    """Why a file could not be used. The system's own words are English, so Chinese gets the error's code."""
+    if not isinstance(error, OSError) or error.errno == errno.EINVAL:
+        return say("its name is not allowed", "文件名不合法")
+    code = errno.errorcode.get(error.errno or 0, type(error).__name__)
+    other = say("{why}", "系统错误 {code}", why=error.strerror or str(error), code=code)
+    return _REASONS.get(error.errno or 0, other)

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from nnstep.core.maths import Symbol
 from nnstep.core.numbers import typed
+from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Language, Phrase, say
 from nnstep.page.blocks import Block, Section
 from nnstep.reading.document import Document
@@ -186,9 +187,10 @@ class Work(ABC):
         """The value's name on an answer sheet."""
         return value.id
 
-    def trained(self, path: Path) -> dict[str, Any] | None:
-        """The scenario with its trained weights, to be saved at this path; None if it has no weights."""
-        return None
+    def saved(self, path: Path, language: Language) -> bytes:
+        """What `--save` writes at this path: a scenario that goes on from where this one ended."""
+        cause = say("`{name}` has nothing to go on from.", "`{name}` 没有可以接着使用的训练结果。", name=self.algorithm)
+        raise Problem(Fault(cause, say("Use --export for its result.", "要保存结果，请用 --export。"), file="--save"))
 
     def sheets(self, language: Language) -> dict[str, Sheet]:
         """Tables of the result by name, which a CSV export writes in place of the values."""

@@ -100,7 +100,7 @@ class Document:
         """The one begins with this comment, and the other's title ends with its student's name."""
         if self.path is None or not self.path.is_file():
             return False
-        return b"# Trained weights." in self.path.read_bytes()[:80] or " · " in str(self.data.get("title"))
+        return b"Trained weights" in self.path.read_bytes()[:80] or " · " in str(self.data.get("title"))
 
     def with_keys(self, changes: Mapping[str, Any]) -> Document:
         """A copy with keys set. `layers.1.bias` reaches inside, counting from 1; None removes a key."""

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
+
+from nnstep.core.text import Language, Phrase, plain
 
 
 class _Dumper(yaml.SafeDumper):
@@ -29,6 +32,10 @@ def _mapping(dumper: _Dumper, pairs: dict[str, Any]) -> yaml.Node:
 _Dumper.add_representer(list, _list)
 _Dumper.add_representer(dict, _mapping)
 _Dumper.add_representer(type(None), lambda dumper, _: dumper.represent_str("~"))
+
+
+def comments(lines: Iterable[Phrase], language: Language) -> bytes:
+    return "".join(f"# {plain(line, language)}\n" for line in lines).encode()
 
 
 def dump(data: dict[str, Any]) -> bytes:

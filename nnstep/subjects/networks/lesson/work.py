@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse, suggestion
-from nnstep.core.text import GAP, SPACE, Phrase, join, say
+from nnstep.core.text import GAP, SPACE, Language, Phrase, join, say
 from nnstep.page.blocks import Block, Section
 from nnstep.page.work import END, Work, slip_notice
 from nnstep.reading.document import Document
+from nnstep.reading.dump import comments, dump
 from nnstep.subjects.networks.kinds import FunctionalLink
 from nnstep.subjects.networks.lesson import closing, opening, result
 from nnstep.subjects.networks.lesson.context import Context, is_prediction
@@ -163,9 +164,21 @@ class NetworkWork(Work):
         work = self.without_slip()
         return NetworkWorksheet(work, work.context, steps)
 
-    def trained(self, path: Path) -> dict[str, Any] | None:
+    def saved(self, path: Path, language: Language) -> bytes:
         self.reach(END)
-        return result.trained(self.context, path)
+        return comments([*_SAVED, *self.notices], language) + dump(result.trained(self.context, path))
+
+
+_SAVED = (
+    say(
+        "Trained weights. Run this file to go on training; any momentum starts again from 0.",
+        "训练后的权值（Trained weights）。运行这个文件可以继续训练；动量项从 0 重新开始。",
+    ),
+    say(
+        "To predict only, set `epochs: 0` and list the inputs under `predict`.",
+        "若只做预测，请写 `epochs: 0`，并在 `predict` 下列出输入。",
+    ),
+)
 
 
 def _with_slip(setup: Setup) -> Model:
