@@ -1,10 +1,9 @@
+# The book rounds some figures and cuts others off, so its last digits may differ.
 algorithm: delta
 title: {en: The delta rule, zh: δ 学习规则}
 about:
-  en: >-
-    A smooth activation makes each change proportional to the error and to the slope. The book rounds
-    some figures and cuts others off, so its last digits may differ.
-  zh: 激活函数连续可导，调整量与误差和导数都成正比。原书的数字有的四舍五入、有的直接截断，末位可能与这里不同。
+  en: A smooth activation makes each change proportional to the error and to the slope.
+  zh: 激活函数连续可导，调整量与误差和导数都成正比。
 source: {en: after Zurada, zh: 改编自 Zurada 的教材}
 
 notation: zurada

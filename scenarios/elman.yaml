@@ -1,10 +1,9 @@
+# Send the error back through time too:  nnstep run elman --set through_time=true
 algorithm: backprop
 title: {en: An Elman network, zh: Elman 网络}
 about:
-  en: >-
-    Each pattern meets the hidden outputs of the one before. Add --set through_time=true to send the
-    error back through them too.
-  zh: 每个样本都与上一时刻的隐层输出一起输入。加上 --set through_time=true，误差还会沿时间反向传播。
+  en: Each pattern meets the hidden outputs of the one before.
+  zh: 每个样本都与上一时刻的隐层输出一起输入。
 
 network: elman              # The first layer reads the input, then its own last outputs.
 notation: engelbrecht       # z, y, o; weights v and w; bias units of −1.

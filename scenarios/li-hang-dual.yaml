@@ -1,10 +1,6 @@
+# The same seven changes as in the primal form, counted in one α for each sample. They end at α = (2, 0, 5).
 algorithm: perceptron
 title: {en: The perceptron's dual form, zh: 感知机的对偶形式}
-about:
-  en: >-
-    The same seven changes as in the primal form, counted in one α for each sample. They end at α = (2,
-    0, 5).
-  zh: 与原始形式相同的七次调整，这里记在每个样本各自的 α 上，最终 α = (2, 0, 5)。
 source: {en: after Li Hang, zh: 改编自李航《统计学习方法》}
 
 form: dual                  # Learn from the Gram matrix.

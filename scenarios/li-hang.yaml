@@ -1,9 +1,6 @@
+# Seven changes lead to the boundary x1 + x2 − 3 = 0.
 algorithm: perceptron
 title: {en: The perceptron's primal form, zh: 感知机的原始形式}
-about:
-  en: >-
-    Seven changes lead to the boundary x1 + x2 − 3 = 0.
-  zh: 经过七次调整，得到分离超平面 x1 + x2 − 3 = 0。
 source: {en: after Li Hang, zh: 改编自李航《统计学习方法》}
 
 notation: li-hang

@@ -1,10 +1,7 @@
+# The widely copied error after this step, 0.291027924, comes out only if the error is sent back through
+# weights that are already updated. See it with:  nnstep run mazur --set slip=updated-weights
 algorithm: backprop
 title: {en: "Two outputs, with fixed biases", zh: 两个输出、偏置固定的 BP 算法}
-about:
-  en: >-
-    The widely copied error after this step, 0.291027924, comes out only if the error is sent back
-    through weights that are already updated. See it with --set slip=updated-weights.
-  zh: 流传很广的“更新后误差 0.291027924”，只有用更新后的权值反传误差才能得到；可用 --set slip=updated-weights 重现。
 source: {en: after Matt Mazur, zh: 改编自 Matt Mazur 的例题}
 
 digits: 9                   # Decimals shown. It never changes a result.

@@ -1,13 +1,11 @@
 # Apriori with a concept hierarchy. Try:  nnstep run milk-brands --set levels=same
+# The hierarchy is the lecture's; the baskets are made up to fit it. None of the four pairs of a brand of milk
+# and a brand of biscuits is frequent, yet {milk, biscuits} is.
 algorithm: apriori
 title: {en: "A concept hierarchy: milk and biscuits", zh: 概念层次：牛奶与饼干}
 about:
-  en: >-
-    None of the four pairs of a brand of milk and a brand of biscuits is frequent, yet {milk, biscuits} is:
-    a pattern can show at one level and be too thin at the next. The hierarchy is the lecture's; the
-    baskets are made up to fit it.
-  zh: "牛奶品牌与饼干品牌的四种组合都不频繁，{牛奶, 饼干} 却是频繁的：在较低层过于分散的模式，到较高层才显现出来。\
-    概念层次取自讲义，事务是为此编写的。"
+  en: A pattern can show at one level of a hierarchy, and be too thin at the next.
+  zh: 在较低层过于分散的模式，到较高层才显现出来。
 
 min_support: 3        # One value is a uniform support. A list, such as [4, 3], gives one a level.
 min_confidence: 60%

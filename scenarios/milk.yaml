@@ -1,13 +1,9 @@
 # Apriori on eight baskets. Try:  nnstep run milk --set min_support=25%
+# The lecture prints its counts but not its baskets, so these eight are a reconstruction that fits every count.
+# It slips at size 2: it leaves out {jam, milk}, which must be frequent because {bread, jam, milk} is.
+# See that with:  nnstep check milk milk-lecture
 algorithm: apriori
 title: {en: "What goes with milk?", zh: 牛奶可以搭配哪些商品}
-about:
-  en: >-
-    The lecture prints its counts but not its baskets, so these eight are a reconstruction that fits every
-    printed count. The lecture slips at size 2: it leaves out {jam, milk}, which must be frequent because
-    {bread, jam, milk} is.
-  zh: "讲义只给出了计数，没有给出事务，这 8 个事务是按讲义中的全部计数还原的。\
-    讲义的频繁 2 项集漏掉了 {果酱, 牛奶}：既然 {面包, 果酱, 牛奶} 频繁，它也必定频繁。"
 
 min_support: 3        # A count, from 2 up; or a share, such as 37.5% or 0.375.
 min_confidence: 60%   # Without this (or min_lift), no rules are derived.

@@ -1,10 +1,10 @@
+# Binary floating point takes another path at step 8.
+# For the book's table:  nnstep run negnevitsky-and --detail table
 algorithm: perceptron
 title: {en: AND with a fixed threshold, zh: 固定阈值的逻辑“与”}
 about:
-  en: >-
-    The net is exactly 0 several times, and this book gives 1 there. Binary floating point takes another
-    path at step 8. Try --detail table.
-  zh: 净输入多次恰好为 0，而这本教材规定此时输出 1。若用二进制浮点数计算，第 8 步就会出错。可以试试 --detail table。
+  en: The net is exactly 0 several times, and this book gives 1 there.
+  zh: 净输入多次恰好为 0，而这本教材规定此时输出 1。
 source: {en: after Negnevitsky, zh: 改编自 Negnevitsky 的教材}
 
 notation: negnevitsky

@@ -1,12 +1,9 @@
 # Copy this file with `nnstep new perceptron`, change any number, and run it again.
+# The printed lecture slips twice. It states η = 1, though every figure in it needs 0.1. And it names
+# (0.9, −0.95, 0.2, 0.65) as the final weights, which are those after step 2.
+# See both with:  nnstep check perceptron perceptron-lecture
 algorithm: perceptron
 title: {en: The discrete perceptron rule, zh: 离散感知器学习规则}
-about:
-  en: >-
-    Three samples are learned with two changes, and step 3 lands on a net of exactly 0.
-    The printed lecture slips twice. It states η = 1, though every figure in it needs 0.1.
-    And it names (0.9, −0.95, 0.2, 0.65) as the final weights, which are those after step 2.
-  zh: 三个样本只需调整两次权值，第 3 步的净输入恰好为 0。讲义中有两处笔误：一是写作 η = 1，而其中的数字都是按 0.1 算出的；二是把第 2 步之后的 (0.9, −0.95, 0.2, 0.65) 当成了最终权值。
 
 learning_rate: 0.1          # η. A number means what you type: 0.1, 1/3 and 1e-3 are exact.
 weights: [1, -1, 0, 0.5]    # The starting weights. Left out, they are zeros.

@@ -1,10 +1,9 @@
+# The run is long, so only its two ends are shown. For any other step:  nnstep run xor --steps 500
 algorithm: backprop
 title: {en: XOR solved by back-propagation, zh: 用 BP 算法学会“异或”}
 about:
-  en: >-
-    A hidden layer bends the boundary. The run is long, so only its two ends are shown; --steps 500
-    shows any other step in full.
-  zh: 隐层使决策边界可以弯曲。训练步数很多，默认只显示首尾几步；用 --steps 500 可以查看其中任何一步的全部计算。
+  en: A hidden layer bends the boundary.
+  zh: 隐层使决策边界可以弯曲。
 
 learning_rate: 0.5
 epochs: 10000

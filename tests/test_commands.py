@@ -36,7 +36,7 @@ def test_a_bundled_scenario_is_copied_with_its_comments_and_reads_in_both_langua
     assert command("new", name, tmp_path / "mine.yaml").status == 0
     text = (tmp_path / "mine.yaml").read_text("utf-8")
     assert "# " in text
-    assert all(yaml.safe_load(text)[key].keys() == {"en", "zh"} for key in ("title", "about"))
+    assert all(words.keys() == {"en", "zh"} for key, words in yaml.safe_load(text).items() if key in ("title", "about"))
     assert command("run", tmp_path / "mine.yaml", "--lang", "zh").status == 0
 
 

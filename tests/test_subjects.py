@@ -29,6 +29,7 @@ from nnstep.library import scenario_schema
 from nnstep.page.blocks import Equation, Note, Table
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import END
+from nnstep.page.working import GIVEN
 from nnstep.reading.document import parse_document
 from nnstep.terms.spell import Spelling
 from nnstep.tutor.blank import blank_sheet
@@ -119,6 +120,42 @@ def test_a_worksheet_is_the_same_whatever_the_answers(name):
         assert blank_sheet(other, "en") == blank_sheet(first, "en")
         for kind in ("json", "csv"):
             assert render(Lesson(other, worksheet=True), kind) == render(Lesson(first, worksheet=True), kind)
+
+
+def keys_in(schema):
+    """Every key that a scenario may have, at any depth."""
+    if isinstance(schema, dict):
+        yield from schema.get("properties", ())
+        schema = list(schema.values())
+    for part in schema if isinstance(schema, list) else ():
+        yield from keys_in(part)
+
+
+@every_scenario
+def test_students_see_no_key_option_or_erratum(name):
+    work = work_of(name)
+    keys = sorted(set(keys_in(scenario_schema())))
+    for_authors = ["--[a-z]", "`", r"\(default\)", "（默认）", "nnstep", "lecture", "讲义", "笔误", "scenario", "场景"]
+    in_english = [key for key in keys if "_" in key]  # The others are ordinary words, and only a Chinese page tells.
+    in_chinese = [rf"(?<![A-Za-z]){key}(?![A-Za-z])" for key in keys if len(key) > 4]
+    for language, words in (("en", in_english), ("zh", in_chinese)):
+        for choices in ({}, {"worksheet": True}, {"detail": "table"}):
+            text = render(Lesson(work, language, **choices), "text").decode()
+            assert not re.findall("|".join([*for_authors, *words]), text)
+
+
+@every_algorithm
+def test_a_worksheet_states_the_lesson_s_conventions_and_the_author_gets_their_keys(name):
+    def given(**choices):
+        return next(each for each in Lesson(open_work(name), **choices).handout().sections if each.heading is GIVEN)
+
+    table = next(block for block in given(for_author=True).blocks[::-1] if isinstance(block, Table))
+    keys = {plain(row.cells[1]).removesuffix(" (default)") for row in table.rows} - {""}
+    assert keys and keys <= set(keys_in(work_class(name).schema(name)))
+    assert all(key in command("run", name, "--lang", "en").out for key in keys)
+    stated = plain(given().blocks[-1].text)
+    assert plain(given(worksheet=True).blocks[-1].text) == stated
+    assert any(plain(row.cells[0]) in stated for row in table.rows)
 
 
 def pdf_text(file):

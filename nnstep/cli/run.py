@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -124,7 +125,7 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
         return 0
     with progress(work, language, ascii=options["ascii"]):
         if output == "terminal":
-            show(lesson.handout(), ascii=options["ascii"])
+            show(replace(lesson, for_author=True).handout(), ascii=options["ascii"])
         content = b"" if output == "terminal" else render(lesson, output)
     emit(content)
     return 130 if work.interrupted else 0

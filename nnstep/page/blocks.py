@@ -57,6 +57,8 @@ class Note:
     text: Phrase
     tone: Tone = "plain"
     reveals: bool = False
+    hint: Phrase = ""
+    """A further sentence that names a key or an option. Only the lesson's author sees it."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class Section:
     """The state as the step begins, such as the weights, which a presenter keeps on screen."""
     live: Figure | None = None
     """A picture of the state after the step. A presenter shows it; a printed lesson does not."""
+    for_author: Sequence[Block] = ()
+    """What the lesson's author sees in place of `blocks`, if that differs. Only this may name a key."""
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from nnstep.core.maths import Maths, Numeral, chain
 from nnstep.core.problem import Fault, quoted, refuse, suggestion
-from nnstep.core.text import GAP, SPACE, Phrase, counted, first_few, join, say
+from nnstep.core.text import GAP, SPACE, Phrase, bilingual, counted, first_few, join, plain, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.board import Board, Lines, Part, as_numerals
 from nnstep.page.work import Given, Work, slip_notice
-from nnstep.page.working import CONVENTIONS, GIVEN, RESULT, RULE, convention_table, preface, working_table
+from nnstep.page.working import RESULT, RULE, Convention, given_section, not_shown, preface, rounding, working_table
 from nnstep.reading.document import Document
 from nnstep.reading.fields import choice, each
 from nnstep.reading.group import read_keys
@@ -127,28 +127,13 @@ class HandWork(Work, Generic[K]):
         return join(self._stated(self._parts[0]), GAP)
 
     def opening(self) -> list[Section]:
-        entries = [(key, text, self.keys.gives(key)) for key, text in self.conventions()]
-        for n in dict.fromkeys(self.board.places.values()):
-            roles = join(self.roles[role] for role, places in self.board.places.items() if places == n)
-            places = counted(n, "decimal", "decimals", "位小数")
-            entries.append(
-                (
-                    "round",
-                    say(
-                        "{roles}: rounded to {places} at each step.",
-                        "{roles}：每步保留 {places}。",
-                        roles=roles,
-                        places=places,
-                    ),
-                    True,
-                )
-            )
+        conventions = [Convention(*convention) for convention in self.conventions()]
+        if self.board.places:
+            names = {role: bilingual(plain(name).lower(), plain(name, "zh")) for role, name in self.roles.items()}
+            conventions.append(rounding(self.board.places, names))
         start = self._parts[0]
-        sections = [
-            Section(RULE, [Note(self.idea)]),
-            Section(GIVEN, [*map(Equation, self._stated(start)), *self._blocks(start, whole=True)]),
-            Section(CONVENTIONS, [convention_table(entries)] if entries else []),
-        ]
+        givens = [*map(Equation, self._stated(start)), *self._blocks(start, whole=True)]
+        sections = [Section(RULE, [Note(self.idea)]), given_section(givens, conventions, self.keys.gives)]
         return [*preface(self.keys), *(section for section in sections if section.blocks)]
 
     def _heading(self, number: int) -> Phrase:
@@ -165,16 +150,7 @@ class HandWork(Work, Generic[K]):
                 continue
             yield working_table(values := content.values[: None if whole else MOST_ROWS], self.digits, content.title)
             if more := len(content.values) - len(values):
-                rows = counted(more, "more row", "more rows", "行")
-                yield Note(
-                    say(
-                        "… and {rows}: --steps {n} shows them.",
-                        "……另有 {rows}，可用 --steps {n} 查看。",
-                        rows=rows,
-                        n="all" if part.step == "final" else part.step,
-                    ),
-                    "muted",
-                )
+                yield not_shown(counted(more, "row", "rows", "行"), f"--steps {part.step}".replace("final", "all"))
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         def outcome(step: int) -> Phrase:

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted
-from nnstep.core.text import Language, Phrase, counted, say
+from nnstep.core.text import SPACE, Language, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Handout, Note, Row, Section, Table
 from nnstep.page.work import END, Work
 from nnstep.terms.term import Quantity, Step
@@ -53,6 +53,8 @@ class Lesson:
     detail: Detail = "full"
     worksheet: bool = False
     """If so, `work` becomes the work's worksheet, and no writer can reach an answer."""
+    for_author: bool = False
+    """Whether it is for whoever edits the scenario, and so names keys and options. By default it is for students."""
 
     def __post_init__(self) -> None:
         ranges = read_steps(self.steps or "none")
@@ -102,6 +104,8 @@ class Lesson:
         sections = self._sections()
         if self.worksheet:
             sections = (section for section in map(blanked, sections) if section.blocks)
+        elif self.for_author:
+            sections = map(with_hints, sections)
         return Handout(self.work.title, self.language, sections)
 
     def _sections(self) -> Iterator[Section]:
@@ -147,13 +151,22 @@ def notice_sections(notices: Sequence[Phrase]) -> list[Section]:
 
 
 def _left_out(first: int, last: int) -> Section:
-    note = say(
-        "Left out: {count}. See any of them with --steps {first}, or all with --steps all.",
-        "此处略去 {count}。用 --steps {first} 查看其中某一步，用 --steps all 查看全部。",
-        count=counted(last - first + 1, "step", "steps", "步"),
+    text = say("Left out: {n}.", "此处略去 {n}。", n=counted(last - first + 1, "step", "steps", "步"))
+    hint = say(
+        "See any of them with --steps {first}, or all with --steps all.",
+        "用 --steps {first} 查看其中某一步，用 --steps all 查看全部。",
         first=first,
     )
-    return Section(say("Steps {a}–{b}", "第 {a}–{b} 步", a=first, b=last), [Note(note, "muted")])
+    return Section(say("Steps {a}–{b}", "第 {a}–{b} 步", a=first, b=last), [Note(text, "muted", hint=hint)])
+
+
+def with_hints(section: Section) -> Section:
+    """The section as its author sees it, with the keys and options that change it."""
+    blocks = [
+        replace(block, text=join((block.text, block.hint), SPACE)) if isinstance(block, Note) and block.hint else block
+        for block in section.for_author or section.blocks
+    ]
+    return replace(section, blocks=blocks)
 
 
 def blanked(section: Section) -> Section:

@@ -67,8 +67,8 @@ class Slip(NamedTuple):
 
 def slip_notice(name: str, what: Phrase) -> Phrase:
     return say(
-        "This run makes a mistake on purpose (slip: {name}). {what}",
-        "本次计算故意犯了一个错误（slip: {name}）。{what}",
+        "This run makes a mistake on purpose ({name}). {what}",
+        "本次计算故意犯了一个错误（{name}）。{what}",
         name=name,
         what=what,
     )

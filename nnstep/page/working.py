@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from nnstep.core.text import Phrase, say
-from nnstep.page.blocks import Column, Note, Row, Section, Table
+from nnstep.core.text import SPACE, Phrase, counted, join, say
+from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.figures import Tone
 from nnstep.reading.keys import Keys
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity
 
-RULE, GIVEN, CONVENTIONS = say("The rule", "算法"), say("Given", "已知条件"), say("Conventions", "约定")
-RESULT = say("Result", "结果")
+RULE, GIVEN, RESULT = say("The rule", "算法"), say("Given", "已知条件"), say("Result", "结果")
 NAME = Column("", "label")
 FORMULA = Column(say("Formula", "公式"), "formula")
 WORKING = Column(say("Working", "计算过程"), "working")
@@ -34,15 +34,53 @@ def working_table(values: Iterable[Quantity], digits: int, title: Phrase = "") -
     return Table((NAME, FORMULA, WORKING, VALUE), [working_row(value, digits) for value in values], title)
 
 
-def key_cell(key: str, *, chosen: bool) -> Phrase:
-    """The key that changes a convention, marked if the scenario leaves it at its default."""
-    return key if chosen or not key else say("{key} (default)", "{key}（默认）", key=key)
+def not_shown(what: Phrase, option: Phrase) -> Note:
+    """Says how much of something long is left out, and tells the author how to see it."""
+    text = say("Not shown: {what}.", "另有 {what}未列出。", what=what)
+    return Note(text, "muted", hint=say("See more with {option}.", "可用 {option} 查看。", option=option))
 
 
-def convention_table(entries: Iterable[tuple[str, Phrase, bool]]) -> Table:
-    """Each entry is a key, what is in force, and whether the scenario chose it."""
-    rows = [Row((text, key_cell(key, chosen=chosen))) for key, text, chosen in entries]
-    return Table((Column(say("In force", "本例的约定")), Column(say("Key", "对应的键"), "label")), rows)
+class Convention(NamedTuple):
+    """A choice on which books differ."""
+
+    key: str
+    """The key that changes it, if any does."""
+    text: Phrase
+    """A sentence in the subject's own words."""
+    stated: bool = True
+    """Whether students are told: not if the formulas show it, or it decides nothing. Never look at the answers."""
+
+
+def given_section(
+    blocks: Sequence[Block], conventions: Sequence[Convention], chosen: Callable[[str], bool], aside: Phrase = ""
+) -> Section:
+    """The given values, and then the conventions: for students a line or two, and for the author all, with keys.
+
+    `chosen` says whether the scenario gives a key, or leaves it at its default.
+    """
+    stated = [convention.text for convention in conventions if convention.stated]
+    rows = [
+        Row((text, key if chosen(key) or not key else say("{key} (default)", "{key}（默认）", key=key)))
+        for key, text, _ in conventions
+    ]
+    table = Table((Column(say("Conventions", "约定")), Column(say("Key", "对应的键"), "label")), rows)
+    for_students = [*blocks, Note(join(stated, SPACE))] if stated else blocks
+    return Section(GIVEN, for_students, aside, for_author=[*blocks, table] if rows else ())
+
+
+def rounding(places: Mapping[str, int], names: Mapping[str, Phrase]) -> Convention:
+    """How many decimals each role's values keep."""
+    parts = (
+        say(
+            "{roles} to {decimals}",
+            "{roles}保留 {decimals}",
+            roles=join(names.get(role, role) for role in places if places[role] == number),
+            decimals=counted(number, "decimal", "decimals", "位小数"),
+        )
+        for number in dict.fromkeys(places.values())
+    )
+    text = say("Values are rounded at each step: {n}.", "每步四舍五入：{n}。", n=join(parts, say("; ", "，")))
+    return Convention("round", text)
 
 
 def preface(keys: Keys) -> list[Section]:

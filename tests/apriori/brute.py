@@ -6,7 +6,7 @@ from itertools import combinations, product
 from nnstep.core.problem import Problem
 from nnstep.core.text import plain
 from nnstep.page.blocks import Equation, Note, Table
-from nnstep.page.lesson import notice_sections
+from nnstep.page.lesson import notice_sections, with_hints
 from nnstep.reading.document import parse_document, read_document
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 
@@ -61,7 +61,7 @@ def words(blocks, language="en"):
 def lesson(done, language="en"):
     steps = [done.step(number) for number in range(1, done.reach(1000) + 1)]
     parts = [*notice_sections(done.notices), *done.opening(), *steps, *done.closing()]
-    return "\n".join(words(part.blocks, language) for part in parts)
+    return "\n".join(words(with_hints(part).blocks, language) for part in parts)
 
 
 class Brute:

@@ -51,7 +51,7 @@ def test_the_order_decides_the_join():
         ("milk-brands", "pruned: milk is an ancestor of Yili"),
         ("milk-brands", "Mengniu ⇒ biscuits | milk ⇒ biscuits | (5×4)/(8×7) | 0.3571 | 0.375: redundant"),
         ("milk-brands", "Prince ⇒ milk | 0.375 | 1 | 1.1429 | cross-level"),
-        ("clothes", "30%×6 = 1.8, so at least 2 of 6"),
+        ("clothes", "30%×6 = 1.8, so a count of 2"),
         ("reduced-support", "{32*} | its parent {3**} is not frequent"),
         ("all-electronics", "{I2, I4} | 2 | 0.2222 | closed, maximal"),
         ("apriori", "A, B ✗\nA, C ✓"),

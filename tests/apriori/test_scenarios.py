@@ -27,7 +27,7 @@ def test_confidence_exactly_on_the_threshold(least, kept):
 def test_a_count_and_a_share_agree(support):
     done = work(f"{FIVE}min_support: {support}")
     assert named(itemsets(done)) == {"a": 3, "b": 2, "ab": 2}
-    assert "2 of 5 = 40%" in lesson(done)
+    assert "2/5 = 40%, a count of 2" in lesson(done)
 
 
 @pytest.mark.parametrize(

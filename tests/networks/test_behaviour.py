@@ -26,7 +26,7 @@ def test_a_net_of_exactly_zero_is_left_to_at_zero(keys, output):
     scenario = perceptron(weights=[0.3, 0.1, 0.2], samples=[{"x": [1, -1, -1], "d": 1}], **keys)
     found = values(trace(scenario))
     assert (found["net@1"]["value"], found["o@1"]["value"]) == (0, output)
-    assert "exactly 0, so at_zero decides" in said(scenario)
+    assert f"exactly 0, where the output is {output} by convention" in said(scenario)
 
 
 def test_a_cap_is_not_convergence():
@@ -181,7 +181,7 @@ def test_a_feed_forward_network_cannot_echo():
 
 
 def test_a_long_run_shows_its_ends_and_says_what_is_left_out():
-    text = said("xor")
+    text = command("run", "xor", "--lang", "en").out
     assert "Step 3 " in text and "Step 4 " not in text and "--steps 4," in text
 
 

@@ -27,19 +27,20 @@ _MARKED = {
 
 def closing(run: AprioriRun, whole: bool) -> list[Section]:
     blocks = [*filter(None, [lattice(run)]), *_itemsets(run, whole), *_rules(run, whole), *_focus(run, whole)]
-    return [Section(RESULT, blocks)]
+    more = Note(
+        say("For rules as well, give `min_confidence`.", "若还要生成关联规则，请给出 `min_confidence`。"), "muted"
+    )
+    return [Section(RESULT, blocks, for_author=() if run.task.wants_rules else [*blocks, more])]
 
 
 def _itemsets(run: AprioriRun, whole: bool) -> Iterator[Block]:
     sizes = [len(level.frequent) for level in run.levels]
     if not (total := sum(sizes)):
-        note = say(
-            "Nothing is frequent: the highest count is {n}. Lower `{key}`.",
-            "没有频繁项集：最高的计数只有 {n}。请调低 `{key}`。",
-            n=max(count for _, count in run.level(1).candidates.items()),
-            key=run.keys.support_key,
+        most = max(count for _, count in run.level(1).candidates.items())
+        note = say("Nothing is frequent: the highest count is {n}.", "没有频繁项集：最高的支持度计数只有 {n}。", n=most)
+        yield Note(
+            note, "wrong", reveals=True, hint=say("Lower `{key}`.", "请调低 `{key}`。", key=run.keys.support_key)
         )
-        yield Note(note, "wrong", reveals=True)
         return
     title = counted(total, "frequent itemset", "frequent itemsets", "个频繁项集")
     if (most := run.rows_to_show(total, whole)) == total:
@@ -57,11 +58,7 @@ def _itemsets(run: AprioriRun, whole: bool) -> Iterator[Block]:
     for name, marked in run.marks.items():
         yield Note(replace(_MARKED[name], fields={"n": f"{len(marked):,}"}), reveals=True)
     if run.task.max_size and run.levels[-1].kept:
-        note = say(
-            "Sets of over {n} items were not examined (max_size).",
-            "没有考察多于 {n} 项的项集（max_size）。",
-            n=run.task.max_size,
-        )
+        note = say("Sets of over {n} items were not examined.", "没有考察多于 {n} 项的项集。", n=run.task.max_size)
         yield Note(note, "muted")
 
 
@@ -73,8 +70,6 @@ def _itemset_row(run: AprioriRun, itemset: Itemset) -> Row:
 
 def _rules(run: AprioriRun, whole: bool) -> Iterator[Block]:
     if not run.task.wants_rules:
-        note = say("For rules as well, give `min_confidence`.", "若还要生成关联规则，请给出 `min_confidence`。")
-        yield Note(note, "muted", reveals=True)
         return
     if not (total := run.rules_kept):
         yield Note(say("No rule is kept.", "没有强规则。"), reveals=True)

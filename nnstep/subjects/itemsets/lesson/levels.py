@@ -106,7 +106,9 @@ def _survivors(run: AprioriRun, level: Level) -> Iterator[Block]:
     if not level.kept:
         yield Note(say("{l} is empty, so the search ends.", "{l} 为空，搜索结束。", l=frequent_of(size)), reveals=True)
     elif size == run.task.max_size:
-        yield Note(say("The search ends at max_size, {n}.", "已达到 max_size（{n}），搜索结束。", n=size))
+        yield Note(
+            say("Sets of over {n} items are not wanted, so the search ends.", "项集最多取 {n} 项，搜索结束。", n=size)
+        )
 
 
 def total_columns(kind: Kind) -> list[Column]:

@@ -8,7 +8,7 @@ from nnstep.core import numbers
 from nnstep.core.maths import Numeral, chain
 from nnstep.core.text import CLAUSE, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
-from nnstep.page.working import GIVEN, key_cell, preface
+from nnstep.page.working import Convention, given_section, preface
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.figures import hierarchy_graph
 from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, AprioriRun
@@ -26,7 +26,7 @@ _METHOD = say(
 _ORDERS = {
     "name": say("by name", "按名称"),
     "appearance": say("by first appearance", "按出现的先后"),
-    "count": say("commonest first", "按计数从高到低"),
+    "count": say("commonest first", "按支持度计数从高到低"),
 }
 _LAYOUTS = {
     "baskets": say("one basket a row", "每行一个事务"),
@@ -36,7 +36,7 @@ _LAYOUTS = {
 }
 _LEVELS = {
     "cross": say(
-        "any mix; a set must reach the threshold of its deepest item", "可以跨层组合；项集须达到其中最深一项的阈值"
+        "any mix; a set must reach the threshold of its deepest item", "可以层间组合；项集须达到其中最深一项的阈值"
     ),
     "same": say("each level by itself", "各层分别挖掘"),
 }
@@ -49,18 +49,20 @@ _FILTERS = {
 
 def opening(run: AprioriRun, *, by_count: bool = False) -> list[Section]:
     """`by_count` leaves it to the student to put the commonest items first."""
-    columns = [Column(say("Convention", "约定"), "label"), Column(say("In force", "取值")), Column(say("Key", "键"))]
-    conventions = Table(columns, list(_conventions(run, by_count)))
+    keys, givens = run.keys, [*_hierarchy(run), *_baskets(run)]
+    chosen = {"layout"} if keys.data and keys.data.layout else set()
     return [
-        *preface(run.keys),
+        *preface(keys),
         Section(say("Apriori", "Apriori 算法"), [Note(_METHOD)]),
-        Section(GIVEN, [*_hierarchy(run), *_baskets(run), conventions], _size(run)),
+        given_section(
+            givens, list(_conventions(run, by_count)), lambda key: keys.gives(key) or key in chosen, _size(run)
+        ),
     ]
 
 
 def given(run: AprioriRun) -> Phrase:
     least = join(run.task.least[: len(run.keys.minimums)], ", ")
-    parts: list[Phrase] = [_size(run), say("count ≥ {n}", "计数 ≥ {n}", n=least)]
+    parts: list[Phrase] = [_size(run), say("count ≥ {n}", "支持度计数 ≥ {n}", n=least)]
     return join([*parts, *rule_thresholds(run)], CLAUSE)
 
 
@@ -139,12 +141,11 @@ def threshold(run: AprioriRun, depth: int) -> Phrase:
     """The minimum support of a level, as a share and as a count."""
     minimum = run.keys.minimums[min(depth, len(run.keys.minimums) - 1)]
     least, total = run.task.least[depth], run.task.baskets.total
-    at_least = say("at least {count}", "至少 {count}", count=words.out_of(least, total))
     if not minimum.is_share or minimum.of(total) == least:
-        return at_least
+        return say("{share}, a count of {n}", "{share}，即支持度计数 {n}", share=words.out_of(least, total), n=least)
     exact = Numeral(numbers.typed(minimum.of(total)))
     product = chain(Numeral(words.percent(minimum.value)), "×", Numeral(str(total)), "=", exact)
-    return say("{product}, so {at_least}", "{product}，所以{at_least}", product=product, at_least=at_least)
+    return say("{product}, so a count of {n}", "{product}，所以支持度计数至少为 {n}", product=product, n=least)
 
 
 def _item_order(run: AprioriRun) -> Phrase:
@@ -158,14 +159,14 @@ def _item_order(run: AprioriRun) -> Phrase:
     return join((rule, listed), say(": ", "：")) if len(names) <= MOST_ITEMS else rule
 
 
-def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Row]:
+def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Convention]:
     keys, source = run.keys, run.scenario.source
 
-    def row(label: Phrase, value: Phrase, key: str, *, chosen: bool = False) -> Row:
-        return Row([label, value, key_cell(key, chosen=chosen or keys.gives(key))])
+    def row(label: Phrase, value: Phrase, key: str, *, stated: bool = True) -> Convention:
+        return Convention(key, say("{label}: {value}.", "{label}：{value}。", label=label, value=value), stated)
 
     if keys.data:
-        yield row(say("Layout", "文件格式"), _LAYOUTS[source.layout], "layout", chosen=bool(keys.data.layout))
+        yield row(say("Layout", "文件格式"), _LAYOUTS[source.layout], "layout", stated=False)
     if keys.ignore:
         yield row(say("Left out", "忽略"), words.some(keys.ignore, MOST_ITEMS), "ignore")
     if keys.lookalikes:
@@ -177,11 +178,12 @@ def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Row]:
         value = say("{edges}; a bin holds its lower edge", "{edges}；左闭右开", edges=listed)
         yield row(say("Bins of {column}", "{column} 的区间", column=column), value, "bins")
     for depth in range(len(keys.minimums)):
-        label = say("Support, level {n}", "第 {n} 层支持度", n=depth + 1)
-        yield row(label if keys.minimums[1:] else words.HEADINGS["support"], threshold(run, depth), keys.support_key)
+        label = say("Minimum support on level {n}", "第 {n} 层的最小支持度", n=depth + 1)
+        label = label if keys.minimums[1:] else say("Minimum support", "最小支持度")
+        yield row(label, threshold(run, depth), keys.support_key)
     for name, least in _least_for_rules(run).items():
-        yield row(words.HEADINGS[name], say("at least {n}", "至少 {n}", n=least), f"min_{name}")
-    order = say("commonest first; at a tie, as in step 1", "按计数从高到低；计数相同时按第 1 步表中的顺序")
+        yield row(say("Minimum {name}", "最小{name}", name=words.measure_name(name)), least, f"min_{name}")
+    order = say("commonest first; at a tie, as in the first scan", "按支持度计数从高到低，相同时按第 1 次扫描的顺序")
     yield row(say("Item order", "项的顺序"), order if by_count else _item_order(run), "item_order")
     if run.scenario.hierarchy:
         yield row(say("Levels", "层次"), _LEVELS[keys.levels], "levels")
@@ -192,4 +194,4 @@ def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Row]:
     if run.task.wants_rules:
         most = counted(keys.max_consequent, "item", "items", "项") if keys.max_consequent else ""
         value = say("at most {n}", "至多 {n}", n=most) if most else say("any number of items", "项数不限")
-        yield row(say("Right side", "规则后件"), value, "max_consequent")
+        yield row(say("A rule's right side", "规则后件"), value, "max_consequent", stated=bool(most))

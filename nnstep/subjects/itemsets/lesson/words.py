@@ -76,7 +76,7 @@ def percent(share: Fraction) -> str:
 def out_of(count: int, total: int) -> Text:
     share = Fraction(count, total)
     return say(
-        "{count} of {total} {sign} {share}",
+        "{count}/{total} {sign} {share}",
         "{count}/{total} {sign} {share}",
         count=count,
         total=total,
@@ -99,12 +99,12 @@ def left_out(shown: int, total: int, option: str = "") -> list[Note]:
     """If a table is shown in part, a note on how to see the rest."""
     if shown >= total:
         return []
-    more = say("See more with {option}. ", "用 {option} 查看更多。", option=option) if option else ""
-    note = say(
-        "Shown: {shown} of {total}. {more}For every frequent itemset and rule, use --export result.csv.",
-        "共 {total} 行，这里显示 {shown} 行。{more}用 --export result.csv 可导出全部频繁项集和规则。",
-        shown=f"{shown:,}",
-        total=f"{total:,}",
-        more=more,
+    text = say(
+        "Shown: {shown} of {total}.", "共 {total} 行，这里显示 {shown} 行。", shown=f"{shown:,}", total=f"{total:,}"
     )
-    return [Note(note, "muted", reveals=True)]
+    hint = say(
+        "{more}For every frequent itemset and rule, use --export result.csv.",
+        "{more}用 --export result.csv 可导出全部频繁项集和规则。",
+        more=say("See more with {option}. ", "用 {option} 查看更多。", option=option) if option else "",
+    )
+    return [Note(text, "muted", reveals=True, hint=hint)]

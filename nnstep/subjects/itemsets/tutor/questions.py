@@ -87,7 +87,7 @@ def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
         elif name[0] == "L":
             prompt, topic = list_names(step)[1], "frequent"
             least = join((threshold(run, depth) for depth in range(len(run.task.least))), "; ")
-            hint = say("Keep each candidate whose count is {n}.", "保留计数达标的候选项集：{n}。", n=least)
+            hint = say("Keep those that reach the minimum support: {n}.", "保留达到最小支持度的：{n}。", n=least)
         else:
             prompt, topic = list_names(step)[0], "candidates"
             hint = say(

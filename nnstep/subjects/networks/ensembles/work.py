@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from random import Random
 from typing import Any
@@ -12,12 +12,12 @@ from typing import Any
 from nnstep.core.text import GAP, SPACE, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Note, Section
 from nnstep.page.work import END, Work
-from nnstep.page.working import CONVENTIONS, GIVEN, RESULT, RULE, convention_table, preface
+from nnstep.page.working import RESULT, RULE, Convention, given_section, preface
 from nnstep.reading.document import Document
 from nnstep.subjects.networks.ensembles.combining import Combination, classes_voted_for, member_name
 from nnstep.subjects.networks.ensembles.reading import read_ensemble
 from nnstep.subjects.networks.lesson import given, opening, result
-from nnstep.subjects.networks.lesson.conventions import conventions
+from nnstep.subjects.networks.lesson.conventions import conventions, is_chosen
 from nnstep.subjects.networks.lesson.printer import numbered
 from nnstep.subjects.networks.lesson.stopping import why_stopped
 from nnstep.subjects.networks.lesson.work import NetworkWork
@@ -106,25 +106,30 @@ class EnsembleWork(Work):
             "多个网络共同作答，使各自的误差部分抵消。",
         )
         way = _WAYS[self.keys.combine]
-        own: list[tuple[str, Phrase, bool]] = [("combine", way, self.keys.gives("combine"))]
+        own = [Convention("combine", way, stated=False)]
         if weights := self.keys.member_weights:
             listed = join(map(contexts[0].show.typed, weights))
             text = say("The members' weights a are {a}.", "各成员的权重 a 依次为 {a}。", a=listed)
-            own.append(("member_weights", text, True))
+            own.append(Convention("member_weights", text))
         if len((classes := classes_voted_for(contexts[0])).truth) or self.keys.combine == "vote":
-            own.append(("", classes.rule, True))
-        table, rule = convention_table(own), list[Block]([Note(join((idea, way), SPACE))])
+            own.append(Convention("", classes.rule))
+        rule: list[Block] = [Note(join((idea, way), SPACE))]
         if self._alike:
-            shared = [row for row in conventions(contexts[0]).rows if row.cells[1] != "seed"]
-            table = replace(table, rows=[*table.rows, *shared])
+            own += [convention for convention in conventions(contexts[0]) if convention.key != "seed"]
             rule += opening.rule_blocks(contexts[0])
+        samples = list(given.sample_blocks(contexts[0]))
         return [
             *preface(self.keys),
             Section(RULE, rule),
-            Section(GIVEN, list(given.sample_blocks(contexts[0]))),
-            Section(CONVENTIONS, [table]),
-            *(Section(member_name(index), list(self._introduced(index))) for index in range(len(contexts))),
+            given_section(samples, own, lambda key: self.keys.gives(key) or is_chosen(contexts[0], key)),
+            *map(self._member_section, range(len(contexts))),
         ]
+
+    def _member_section(self, index: int) -> Section:
+        context = self._unnumbered[index].context
+        own = [] if self._alike else conventions(context)
+        section = given_section(list(self._introduced(index)), own, partial(is_chosen, context))
+        return replace(section, heading=member_name(index))
 
     @cached_property
     def _alike(self) -> bool:
@@ -136,7 +141,6 @@ class EnsembleWork(Work):
         context = self._unnumbered[index].context
         if not self._alike:
             yield from opening.rule_blocks(context)
-            yield conventions(context)
         yield from given.network_blocks(context) if index < MOST_MEMBERS else ()
         if not all(spec.weights for spec in context.setup.specs) or self.keys.bagging:
             yield Note(say("Its seed is {n}.", "它的随机种子为 {n}。", n=context.keys.seed))

@@ -11,7 +11,7 @@ import numpy as np
 from nnstep.core.maths import Maths, Numeral, chain
 from nnstep.core.text import counted, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
-from nnstep.page.working import RESULT
+from nnstep.page.working import RESULT, not_shown
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson import remarks
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
@@ -182,9 +182,4 @@ def predictions(context: Context, whole: bool) -> Iterator[Block]:
             answer = classes.label(int(classes.of(context.predictions[place : place + 1])[0]))
             yield Note(say("Class: {label}", "类别：{label}", label=answer), reveals=True)
     if more := len(tracer.indices) - count:
-        text = say(
-            "Not shown: {n}. --steps all shows them.",
-            "另有 {n}未显示，可用 --steps all 查看。",
-            n=counted(more, "prediction", "predictions", "个预测"),
-        )
-        yield Note(text, "muted")
+        yield not_shown(counted(more, "prediction", "predictions", "个预测"), "--steps all")

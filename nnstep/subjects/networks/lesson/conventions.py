@@ -3,20 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from nnstep.core.maths import Maths, Symbol, chain
 from nnstep.core.text import Phrase, counted, join, say
-from nnstep.page.blocks import Table
-from nnstep.page.working import convention_table
+from nnstep.page.working import Convention, rounding
 from nnstep.subjects.networks.activations import Activation
 from nnstep.subjects.networks.kinds import Elman, TimeDelay
 from nnstep.subjects.networks.lesson.context import Context
-from nnstep.subjects.networks.lesson.printer import numbered
+from nnstep.subjects.networks.lesson.printer import OFFSETS, numbered
 from nnstep.subjects.networks.units import Layer
 from nnstep.terms.grid import LONG_SUM
 
-Convention = tuple[str, Phrase]
-
+_LOW_AT_ZERO = say(
+    "{f} gives 1 when {net} > 0, and {low} when {net} ≤ 0.", "{net} > 0 时 {f} 取 1，{net} ≤ 0 时取 {low}。"
+)
+_HIGH_AT_ZERO = say(
+    "{f} gives 1 when {net} ≥ 0, and {low} when {net} < 0.", "{net} ≥ 0 时 {f} 取 1，{net} < 0 时取 {low}。"
+)
+_OTHER_AT_ZERO = say(
+    "{f} gives 1 when {net} > 0, {low} when {net} < 0, and {tie} at exactly 0.",
+    "{net} > 0 时 {f} 取 1，{net} < 0 时取 {low}，恰为 0 时取 {tie}。",
+)
+_DEAD_ZONE = say(
+    "{f} gives 1 when {net} > {zone}, {low} when {net} < −{zone}, and 0 between.",
+    "{net} > {zone} 时 {f} 取 1，{net} < −{zone} 时取 {low}，其间取 0。",
+)
 _ORDERS = {
     "cycle": say("The samples come in turn, in the order given.", "样本按给定的次序轮流输入。"),
     "repeat": say(
@@ -37,20 +49,22 @@ _LOSSES = {
 _ROLES = {
     "net": say("net inputs", "净输入"),
     "output": say("outputs", "输出"),
-    "signal": say("signals", "学习（误差）信号"),
+    "signal": say("error signals", "误差信号"),
     "weight": say("weights", "权值"),
     "change": say("changes", "调整量"),
     "loss": say("losses", "误差"),
 }
 
 
-def conventions(context: Context) -> Table:
-    def chosen(key: str) -> bool:
-        return context.keys.gives(key) or any(spec.path and spec.own.gives(key) for spec in context.setup.specs)
-
+def conventions(context: Context) -> list[Convention]:
     parts = [_activations, _connections, _offsets, _seed_and_loss, _memory]
     parts += [_learning, _schedule, _arithmetic] if context.network.learns else [_arithmetic]
-    return convention_table([(key, text, chosen(key)) for part in parts for key, text in part(context)])
+    return [convention for part in parts for convention in part(context)]
+
+
+def is_chosen(context: Context, key: str) -> bool:
+    """Whether the scenario, or one of its layers, gives this key."""
+    return context.keys.gives(key) or any(spec.path and spec.own.gives(key) for spec in context.setup.specs)
 
 
 def activations_used(context: Context) -> dict[str, Activation]:
@@ -68,30 +82,23 @@ def _activations(context: Context) -> Iterator[Convention]:
     functions, net = activations_used(context), _activated(context, context.layers[-1])
     used: Phrase = join(functions)
     if len(set(names := [layer.activation.name for layer in context.layers])) > 1:
-        each = (say("{f} in layer {n}", "第 {n} 层 {f}", f=name, n=n) for n, name in enumerate(names, 1))
-        used = join(each, say("; ", "；"))
-    yield "activation", say("The activation is {used}.", "激活函数：{used}。", used=used)
+        used = join(names, " → ")
+    yield Convention("activation", say("The activation is {f}.", "激活函数为 {f}。", f=used), stated=False)
     if "relu" in functions and context.network.learns:
         text = say(
             "The slope of relu is step({net}): 1 above 0, and 0 at or below it.",
             "relu 的导数记作 step({net})：大于 0 时为 1，否则为 0。",
             net=net,
         )
-        yield "", text
+        yield Convention("", text)
     for name, limit in ((name, f.threshold) for name, f in functions.items() if f.threshold):
         fields: dict[str, Phrase] = {"f": name, "net": net, "low": context.show.typed(limit.low)}
         fields |= {"tie": context.show.typed(limit.tie), "zone": context.show.typed(limit.zone)}
-        text = say(
-            "{f} gives 1 when {net} > 0, {low} when {net} < 0, and {tie} at exactly 0.",
-            "{net} > 0 时 {f} 输出 1，{net} < 0 时输出 {low}，恰为 0 时输出 {tie}。",
-            **fields,
-        )
-        zoned = say(
-            "{f} gives 1 when {net} > {zone}, {low} when {net} < −{zone}, and 0 between.",
-            "{net} > {zone} 时 {f} 输出 1，{net} < −{zone} 时输出 {low}，其间输出 0。",
-            **fields,
-        )
-        yield ("at_zero", text) if context.keys.dead_zone is None else ("dead_zone", zoned)
+        text = {limit.low: _LOW_AT_ZERO, 1: _HIGH_AT_ZERO}.get(limit.tie, _OTHER_AT_ZERO)
+        if context.keys.dead_zone is None:
+            yield Convention("at_zero", replace(text, fields=fields))
+        else:
+            yield Convention("dead_zone", replace(_DEAD_ZONE, fields=fields))
 
 
 def _connections(context: Context) -> Iterator[Convention]:
@@ -100,87 +107,94 @@ def _connections(context: Context) -> Iterator[Convention]:
         column = last.width - (context.layers[-2].size if context.last > 1 else last.width)
         w = names.of("weight", last.number, 0, column)
         a, b = names.read(last.number - 1, 0), names.read(last.number, 0)
-        yield "notation", say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b)
+        text = say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b)
+        yield Convention("notation", text, stated=False)
     elif history := names.symbols["history"]:
         counts = say("k steps", "第 k 步") if context.names.counts_steps else say("k changes", "第 k 次调整")
         w = Symbol(history, argument="k")
-        yield "notation", say("{w} is the weights after {counts}.", "{w} 表示{counts}之后的权值。", w=w, counts=counts)
+        yield Convention(
+            "notation", say("{w} is the weights after {counts}.", "{w} 表示{counts}之后的权值。", w=w, counts=counts)
+        )
     if outside := [_activated(context, layer) for layer in context.layers if layer.stands_outside]:
         text = say(
             "The net is the weighted sum alone, and the activation is applied to {rest}.",
             "净输入只是加权和，不含阈值；激活函数作用于 {rest}。",
             rest=join(dict.fromkeys(outside)),
         )
-        yield "notation", text
+        yield Convention("notation", text, stated=False)
 
 
 def _offsets(context: Context) -> Iterator[Convention]:
     names = context.names
     kinds = {layer.offset: layer for layer in context.layers if layer.offset}
     if not kinds:
-        yield "bias", say("There is no bias or threshold.", "没有偏置，也没有阈值。")
+        yield Convention("bias", say("There is no bias or threshold.", "没有偏置，也没有阈值。"), stated=False)
     for offset, layer in kinds.items():
         b = context.names.whole("offset", layer.number)
         text = say("The bias {b} is added to the sum.", "偏置 {b} 加在加权和上。", b=b)
-        if offset == "threshold" and names.symbols["bias_unit"]:
+        if bias_unit := offset == "threshold" and bool(names.symbols["bias_unit"]):
             text = say(
                 "Each layer has a bias unit of −1, so its weight is subtracted.",
                 "每层都有一个取值为 −1 的偏置单元，因此其权值是减去的。",
             )
         elif offset == "threshold":
             text = say("The threshold {b} is subtracted from the sum.", "阈值 {b} 从加权和中减去。", b=b)
-        yield offset if context.setup.specs[layer.number - 1].offset else "weights", text
+        yield Convention(offset if context.setup.specs[layer.number - 1].offset else "weights", text, bias_unit)
         if context.network.learns:
-            learned = say("It is learned, like a weight.", "它像权值一样参与学习。")
-            yield (
-                "fixed",
-                learned if "offset" in layer.learned else say("It is not learned.", "它保持不变，不参与学习。"),
-            )
+            fields: dict[str, Phrase] = {"offset": OFFSETS[offset], "b": b}
+            if "offset" in layer.learned:
+                text = say("The {offset} {b} is learned too.", "{offset} {b} 也参与学习。", **fields)
+                yield Convention("fixed", text, stated=False)
+            else:
+                yield Convention("fixed", say("The {offset} {b} is not learned.", "{offset} {b} 固定不变。", **fields))
 
 
 def _seed_and_loss(context: Context) -> Iterator[Convention]:
     if context.setup.draws_weights:
         n = context.keys.seed
         text = say("Weights that are not given are drawn with seed {n}.", "未给出的权值用随机种子 {n} 生成。", n=n)
-        yield "seed", text
+        yield Convention("seed", text)
     if context.model.reports_loss and (context.setup.descends or not context.names.one_layer):
-        yield "loss", _LOSSES[context.keys.loss]
+        yield Convention("loss", _LOSSES[context.keys.loss], stated=False)
 
 
 def _memory(context: Context) -> Iterator[Convention]:
     kind, gain = context.network.kind, context.keys.context_gain
     if isinstance(kind, Elman):
         start = join(map(context.show.typed, kind.start)) if kind.start else 0
-        text = say("Each sequence starts with a context of {c}.", "每个序列开始时，承接单元的值为 {c}。", c=start)
-        yield "context_start", text
+        text = say("Each sequence starts with a context of {c}.", "每个序列开始时，环境单元的值为 {c}。", c=start)
+        yield Convention("context_start", text)
         g = 1 if gain is None else context.show.typed(gain)
         text = say(
             "The {outputs} are copied to the context with weight {g}.",
-            "{outputs}以权值 {g} 复制到承接单元。",
+            "{outputs}以权值 {g} 复制到环境单元。",
             outputs=kind.remembered,
             g=g,
         )
-        yield "context_gain", text
+        yield Convention("context_gain", text, stated=gain is not None)
     if isinstance(kind, TimeDelay):
         text = say("Each sequence starts with zeros in the delay line.", "每个序列开始时，延迟线上的值都是 0。")
-        yield "delays", text
+        yield Convention("delays", text)
     if kind.memory and context.keys.predict:
-        yield "predict", say("The inputs to predict from are a new sequence.", "用于预测的输入自成一个新的序列。")
+        yield Convention(
+            "predict", say("The inputs to predict from are a new sequence.", "用于预测的输入自成一个新的序列。")
+        )
 
 
 def _learning(context: Context) -> Iterator[Convention]:
-    if not (rule := context.setup.rule):
-        yield "delta", _sign_of_delta(context)
-    elif rule.target_signal:
-        yield "signal", _signal(context)
-    yield from context.network.optimiser.conventions(context.show.typed)
+    if not context.setup.rule:
+        yield Convention("delta", _sign_of_delta(context), stated=False)
+    elif context.keys.signal == "target":
+        yield Convention("signal", _signal(context), stated=False)
+    for key, text in context.network.optimiser.conventions(context.show.typed):
+        yield Convention(key, text, stated=False)  # The formula of a change shows it.
     if isinstance(context.network.kind, Elman):
         through = say(
             "The error goes back through each whole sequence, which makes one update.",
             "误差沿整个序列随时间反向传播，每个序列更新一次权值。",
         )
-        plain = say("The context counts as one more input.", "承接单元的值当作普通输入，误差不沿时间回传。")
-        yield "through_time", through if context.keys.through_time else plain
+        plain = say("The context counts as one more input.", "环境单元的值当作普通输入，误差不沿时间回传。")
+        yield Convention("through_time", through if context.keys.through_time else plain)
 
 
 def _sign_of_delta(context: Context) -> Phrase:
@@ -201,12 +215,6 @@ def _sign_of_delta(context: Context) -> Phrase:
 
 def _signal(context: Context) -> Phrase:
     r = context.names.whole("signal", 1)
-    if context.keys.signal == "default":
-        return say(
-            "{r} is the rule's usual signal, and not the target.",
-            "{r} 按这一规则通常的定义计算，而不直接取期望输出。",
-            r=r,
-        )
     if context.model.plan.verifies:
         return say(
             "{r} is the target when the output is wrong, and else 0.", "输出错误时 {r} 取期望输出，否则取 0。", r=r
@@ -218,54 +226,58 @@ def _schedule(context: Context) -> Iterator[Convention]:
     plan, order = context.model.plan, context.keys.order
     if (seed := plan.shuffle_seed) is not None:
         text = say("The order is shuffled each epoch, with seed {n}.", "每一轮都打乱次序，随机种子为 {n}。", n=seed)
-        yield "shuffle", text
+        yield Convention("shuffle", text)
     elif isinstance(order, tuple):
-        yield "order", say("An epoch presents samples {n}.", "每一轮依次输入样本 {n}。", n=numbered(plan.order))
+        yield Convention(
+            "order", say("An epoch presents samples {n}.", "每一轮依次输入样本 {n}。", n=numbered(plan.order))
+        )
     elif order != "cycle" or (len(plan.order) > 1 and not context.network.kind.memory):
-        yield "order" if context.names.one_layer else "shuffle", _ORDERS[order]
+        yield Convention("order" if context.names.one_layer else "shuffle", _ORDERS[order])
     if context.setup.descends and not context.network.through_time and len(plan.order) > 1:
         every = counted(plan.batch, "sample", "samples", "个样本") if plan.batch > 1 else say("sample", "1 个样本")
-        yield "batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every)
+        yield Convention("batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every))
     if plan.batch > 1 or context.network.through_time:
         mean = say("An update averages its samples' changes.", "一次更新中各样本的调整量取平均。")
         summed = say("An update sums its samples' changes.", "一次更新中各样本的调整量相加。")
-        yield "batch_mean", mean if context.keys.batch_mean else summed
+        yield Convention("batch_mean", mean if context.keys.batch_mean else summed)
     epochs = counted(plan.epochs, "epoch", "epochs", "轮")
-    verified = say(
-        "All samples are verified after each epoch, for at most {n}.", "每一轮结束后检验全部样本，最多 {n}。", n=epochs
-    )
-    yield "epochs", verified if plan.verifies else say("Training runs for {n}.", "共训练 {n}。", n=epochs)
+    if not plan.verifies:
+        text = say("Training runs for {n}.", "共训练 {n}。", n=epochs)
+        yield Convention("epochs", text, stated=plan.epochs * len(plan.order) != 1)
+    else:
+        text = say(
+            "All samples are verified after each epoch, for at most {n}.",
+            "每一轮结束后检验全部样本，最多 {n}。",
+            n=epochs,
+        )
+        yield Convention("epochs", text)
     if plan.until_loss is not None:
         text = say(
             "It stops early if the total loss after an epoch is at most {n}.",
             "若某一轮结束后总误差不超过 {n}，则提前停止。",
             n=context.show.typed(plan.until_loss),
         )
-        yield "until_loss", text
+        yield Convention("until_loss", text)
 
 
 def _arithmetic(context: Context) -> Iterator[Convention]:
-    text = say(
-        "Every digit is carried, and {n} decimals are shown. ≈ marks a value that needs the hidden ones.",
-        "计算时保留全部数位，只显示 {n} 位小数；≈ 表示该值用到了未显示的数位。",
-        n=context.digits,
-    )
-    if places := context.model.places:
-        roles = join(
-            say("{role} to {n}", "{role}保留 {n} 位", role=_ROLES.get(role, role), n=n) for role, n in places.items()
-        )
+    if context.model.places:
+        yield rounding(context.model.places, _ROLES)
+    else:
         text = say(
-            "As by hand, work goes on from rounded decimals: {roles}.",
-            "仿照手算，四舍五入后再往下算：{roles}。",
-            roles=roles,
+            "Every digit is carried, and {n} decimals are shown; ≈ marks a value that needs the hidden ones.",
+            "计算时保留全部数位，只显示 {n} 位小数；≈ 表示该值用到了未显示的数位。",
+            n=context.digits,
         )
-    yield "round", text
+        yield Convention("round", text, stated=not context.model.exact)
     batch = len(context.run.first.batch)
     if max(batch, *context.network.kind.sizes, *(layer.width for layer in context.layers)) > LONG_SUM:
         text = say(
             "In a long sum, [ ] holds the total of the terms not written out.",
             "很长的求和式只写出前几项，[ ] 中是其余各项之和。",
         )
-        yield "", text
+        yield Convention("", text)
     if pins := context.keys.pin:
-        yield "pin", say("Work goes on from given values of {ids}.", "{ids} 改用指定的值往下算。", ids=join(pins))
+        yield Convention(
+            "pin", say("Work goes on from given values of {ids}.", "{ids} 改用指定的值往下算。", ids=join(pins))
+        )

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from nnstep.core.maths import Maths, chain
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
-from nnstep.page.working import CONVENTIONS, GIVEN, RULE, preface
+from nnstep.page.working import RULE, given_section, preface
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink, Kind
 from nnstep.subjects.networks.lesson.context import Context
-from nnstep.subjects.networks.lesson.conventions import conventions
+from nnstep.subjects.networks.lesson.conventions import conventions, is_chosen
 from nnstep.subjects.networks.lesson.given import network_blocks, sample_blocks
 from nnstep.subjects.networks.reading.idle import idle_keys
 from nnstep.terms.spell import formula
@@ -52,12 +54,13 @@ def title(context: Context) -> Phrase:
 
 
 def opening(context: Context) -> list[Section]:
+    givens = [*network_blocks(context), *sample_blocks(context)]
+    given = given_section(givens, conventions(context), partial(is_chosen, context))
     idle = (Note(fault.cause, "muted") for fault in idle_keys(context.setup))
     return [
         *preface(context.keys),
         Section(RULE, list(rule_blocks(context))),
-        Section(GIVEN, [*network_blocks(context), *sample_blocks(context)]),
-        Section(CONVENTIONS, [conventions(context), *idle]),
+        replace(given, for_author=[*given.for_author, *idle]),
     ]
 
 

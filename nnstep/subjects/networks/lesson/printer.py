@@ -9,7 +9,7 @@ from nnstep.core import numbers
 from nnstep.core.maths import Array, Maths, Numeral, Sign, Symbol, Word, chain, listed
 from nnstep.core.text import GAP, Phrase, first_few, join, say
 from nnstep.page.blocks import Column, Kind, Note, Row, Table
-from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, value_cell
+from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, not_shown, value_cell
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.trainer import Position
@@ -18,6 +18,7 @@ from nnstep.terms.spell import Spelling, formula, shown
 from nnstep.terms.term import Quantity
 
 LONG_VECTOR = 10
+OFFSETS = {"bias": say("bias", "偏置"), "threshold": say("threshold", "阈值")}
 SAMPLE = Column(say("Sample", "样本"), "label")
 
 
@@ -42,12 +43,7 @@ def numbered(indices: Sequence[int], most: int = 20) -> Phrase:
 
 
 def left_out(count: Phrase) -> Note:
-    note = say(
-        "Not shown: {count}. Name a step with --steps to see all of it.",
-        "另有 {count}未显示。用 --steps 指定步号可查看该步的全部内容。",
-        count=count,
-    )
-    return Note(note, "muted")
+    return not_shown(count, say("--steps and the step's number", "--steps 加步号"))
 
 
 class Printer:

@@ -47,10 +47,7 @@ def _tie(net: Maths, o: Maths, *, zoned: bool) -> Phrase:
     if zoned:
         return say("{net} is in the dead zone, so the output is 0.", "{net} 落在死区内，所以输出 0。", net=net)
     return say(
-        "{net} is exactly 0, so at_zero decides: the output is {o}.",
-        "{net} 恰好为 0，按 at_zero 的约定输出 {o}。",
-        net=net,
-        o=o,
+        "{net} is exactly 0, where the output is {o} by convention.", "{net} 恰好为 0，按约定输出 {o}。", net=net, o=o
     )
 
 

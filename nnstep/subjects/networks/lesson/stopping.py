@@ -42,7 +42,7 @@ def _outcome(context: Context) -> tuple[Phrase, Tone]:
         text = say("Not converged after {n}; {wrong}.", "经过 {n}仍未收敛，{wrong}。", n=n, wrong=wrong)
         return join([text, *_why_not_converged(context)], SPACE), "wrong"
     if plan.until_loss is None:
-        text = say("Stopped after {n}: all that the scenario asks for.", "已按设定的轮数训练完毕，共 {n}。", n=n)
+        text = say("Trained for {n}.", "共训练 {n}。", n=n)
         return text, "plain"
     return say(
         "Stopped after {n}, short of the goal for the loss. More epochs may reach it.",

@@ -8,8 +8,8 @@ from fractions import Fraction
 from nnstep.core.maths import Maths, Numeral, Symbol
 from nnstep.core.numbers import Number
 from nnstep.core.text import Phrase, counted, say
-from nnstep.page.blocks import Block, Column, Note, Row, Table
-from nnstep.page.working import FORMULA, NAME, WORKING
+from nnstep.page.blocks import Block, Column, Row, Table
+from nnstep.page.working import FORMULA, NAME, WORKING, not_shown
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.printer import equals, left_out
@@ -35,12 +35,7 @@ def weight_tables(context: Context, position: Position, *, whole: bool = False) 
         for first in units[::UNITS_A_TABLE]:
             yield _weight_table(context, position, layer, units[first : first + UNITS_A_TABLE], columns)
     if hidden:
-        note = say(
-            "Not shown: {n}. --save writes them all.",
-            "另有 {n}未显示；--save 会写出全部权值。",
-            n=counted(hidden, "weight", "weights", "个权值"),
-        )
-        yield Note(note, "muted")
+        yield not_shown(counted(hidden, "weight", "weights", "个权值"), "--save")
 
 
 def _weight_table(context: Context, position: Position, layer: Layer, units: range, columns: range) -> Table:
