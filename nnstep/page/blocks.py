@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from nnstep.core.maths import Maths
 from nnstep.core.text import Language, Phrase
-from nnstep.page.figures import Figure, Tone
+from nnstep.page.figures import Figure, Scene, Tone
 from nnstep.terms.term import Quantity
 
 Kind: TypeAlias = Literal["label", "text", "number", "formula", "working", "value", "verdict"]
@@ -83,10 +83,10 @@ class Section:
     step: int | None = None
     status: Phrase = ""
     """The state as the step begins, such as the weights, which a presenter keeps on screen."""
-    live: Figure | None = None
-    """A picture of the state after the step. A presenter shows it; a printed lesson does not."""
     for_author: Sequence[Block] = ()
     """What the lesson's author sees in place of `blocks`, if that differs. Only this may name a key."""
+    scenes: Callable[[], Sequence[Scene]] = tuple
+    """Makes what stands beside the working, the most telling first. A printed lesson never calls it."""
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,15 @@
-"""Figures, described once and drawn by each writer."""
+"""Figures, described once and drawn by each writer; and scenes, which say what each row of a step marks on one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from nnstep.core.text import Phrase
 
 Tone: TypeAlias = Literal["plain", "changed", "right", "wrong", "muted"]
+BREAK = (float("nan"), float("nan"))
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class Node:
     """A second line: a unit's bias, an itemset's count."""
     shape: Literal["circle", "box"] = "box"
     tone: Tone = "plain"
+    forward: Phrase = ""
+    """In a scene, the value that goes forward from the node. It is written above it."""
+    backward: Phrase = ""
+    """In a scene, the value that comes back to the node. It is written below it."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +52,15 @@ class Graph:
 
 @dataclass(frozen=True)
 class Series:
-    """Points, each series with a marker of its own, or a line. One with no label stays out of the legend."""
+    """Points, each series with a marker of its own, or a line. One with no label stays out of the legend.
+
+    A scene may also have an arrow from one point to another, a shaded area within its points, and a line in pieces,
+    with `BREAK` between them.
+    """
 
     label: Phrase
     points: Sequence[tuple[float, float]]
-    style: Literal["line", "points"] = "line"
+    style: Literal["line", "points", "arrow", "area"] = "line"
     tone: Tone = "plain"
 
 
@@ -64,9 +73,57 @@ class Plot:
     y_label: Phrase
     series: Sequence[Series]
     bounds: tuple[float, float, float, float] | None = None
-    """Left, right, bottom and top, where they must stay still from step to step."""
+    """Left, right, bottom and top, where they must stay still from step to step. A square is drawn as one."""
     log_y: bool = False
     reveals: bool = True
 
 
+@dataclass(frozen=True)
+class Tiles:
+    """Rows of short texts, for a scene: a matrix, or baskets and their items. In print, use a table."""
+
+    name: str
+    title: Phrase
+    rows: Sequence[Sequence[Phrase]]
+    labels: Sequence[Phrase] = ()
+    """What stands before each row, if anything does."""
+    aligned: bool = True
+    """Whether the cells stand in columns. If not, each row is a list, as long as it needs to be."""
+
+
 Figure: TypeAlias = Graph | Plot
+"""What may be printed among a section's blocks."""
+Place: TypeAlias = int | tuple[int, int] | tuple[tuple[int, int], tuple[int, int]]
+"""Where a part is, counting from 0. A graph has nodes at (rank, place) and edges at (start, end). A plot's series
+go by number. Tiles have cells at (row, column), and whole rows, which go by number."""
+Part: TypeAlias = Node | Edge | Series | Phrase
+"""What is at a place. For tiles it is the text of a cell, or the label of a row."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What one row of working does to a scene. Only `about` is seen while its answer is held back."""
+
+    about: Collection[Place] = ()
+    """Lit for as long as this is the current row: the unit that is being worked out."""
+    finds: Collection[Place] = ()
+    """Lit with the answer, until the next row: the baskets that hold a candidate."""
+    changes: Mapping[Place, Part | None] = field(default_factory=dict)
+    """What is at these places from the answer on: a unit with its output. None takes a part away."""
+    caption: Phrase | None = None
+    """The scene's caption from the answer on."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A figure that stands beside a step, as it is when the step begins, and what each row marks on it."""
+
+    figure: Figure | Tiles
+    marks: Mapping[str, Mark] = field(default_factory=dict)
+    """By the id of a value that the row works out; or, for a row with no values, by what it is `about`."""
+    absent: Collection[Place] = ()
+    """Parts that have their room in the figure, but are not seen until a row changes them."""
+    lit: Collection[Place] = ()
+    """Lit throughout the step: its sample."""
+    caption: Phrase = ""
+    """What the drawing cannot show, in words."""

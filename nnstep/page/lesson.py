@@ -173,7 +173,7 @@ def blanked(section: Section) -> Section:
     """The section as a worksheet has it: working and values empty, and nothing that gives them away."""
     kept = (block for block in section.blocks if not block.reveals)
     blocks: list[Block] = [_blank_table(block) if isinstance(block, Table) else block for block in kept]
-    return replace(section, blocks=blocks, status="", live=None)
+    return replace(section, blocks=blocks, status="", scenes=tuple)
 
 
 def _blank_table(table: Table) -> Table:

@@ -122,7 +122,7 @@ class Controls:
             "why": self._why,
             "what_if": self._what_if,
             "restore": self.position.settings,
-            "picture": self.position.section.live,
+            "picture": self.position.picture(),
         }
         return [action for action, present in offered.items() if not present]
 

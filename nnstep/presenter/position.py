@@ -8,6 +8,7 @@ from dataclasses import replace
 from nnstep.page.blocks import Table
 from nnstep.page.figures import Figure, Plot
 from nnstep.page.lesson import Lesson
+from nnstep.page.live import lives
 from nnstep.page.work import Work
 from nnstep.presenter.changes import mark_changes
 from nnstep.presenter.reveals import Reveal, has_answers, reveals
@@ -98,14 +99,8 @@ class Position:
         return ""
 
     def picture(self) -> Figure | None:
-        """The figure beside the step. Until the last answer is revealed, it shows the state before the step."""
-        live, (part, number) = self.section.live, self.place
-        if live is None or part != "step" or all(reveal.answered for reveal in self.reveals[self.index :]):
-            return live
-        if number > 1:
-            return self.route.section(Place("step", number - 1)).live
-        if start := next((section.live for section in self.route.opening if section.live), None):
-            return start
-        if isinstance(live, Plot):
-            return replace(live, series=[series for series in live.series if series.style == "points"])
+        """The figure beside the step."""
+        for live in lives(self.section)[:1]:
+            if isinstance(figure := live.at(live.moment(*self.reveal)).figure, Plot):
+                return replace(figure, series=[each for each in figure.series if each.style in ("line", "points")])
         return None

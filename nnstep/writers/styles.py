@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
+from math import isclose
 from typing import Literal
 
-from nnstep.page.figures import Series, Tone
+from nnstep.core.text import Phrase
+from nnstep.page.figures import Plot, Series, Tiles, Tone
 
 LARGEST = 1e150
 """A diverging run is drawn up to here. Beyond it, the arithmetic of the axes would overflow."""
@@ -29,6 +31,8 @@ LOOKS: dict[Tone, Look] = {
     "wrong": Look("#b3261e", "#fdecea", "dashed", 1.1),
     "muted": Look("#6b7280", "#ffffff", "dotted", 0.9),
 }
+LIGHT, LIGHT_RIM = "#ffe066", "#8a6100"
+"""What is lit stands on a patch of this colour, with a rim."""
 
 
 def patterned(all_series: Iterable[Series]) -> Iterator[tuple[Series, int | None]]:
@@ -38,7 +42,7 @@ def patterned(all_series: Iterable[Series]) -> Iterator[tuple[Series, int | None
     """
     markers, dashes, solid_taken = count(), count(), False
     for series in all_series:
-        if not series.label:
+        if not series.label or series.style in ("arrow", "area"):
             yield series, None
         elif series.style == "points":
             yield series, next(markers)
@@ -49,7 +53,20 @@ def patterned(all_series: Iterable[Series]) -> Iterator[tuple[Series, int | None
             yield series, None
 
 
+def is_square(plot: Plot) -> bool:
+    """Whether both axes span as much, so that a right angle should look like one."""
+    left, right, bottom, top = plot.bounds or (0, 1, 0, 0)
+    return isclose(right - left, top - bottom)
+
+
 def drawable(series: Series, log_y: bool, largest: float = LARGEST) -> list[tuple[float, float]]:
     """The points that the axes can hold: none that is huge or undefined, and on a log scale none at 0 or below."""
     floor = 0 if log_y else -largest
     return [(float(x), float(y)) for x, y in series.points if abs(x) < largest and floor < y < largest]
+
+
+def tile_widths(tiles: Tiles, measure: Callable[[Phrase], int]) -> list[list[int]]:
+    """The width of each cell. Aligned cells are all as wide as the widest."""
+    widths = [list(map(measure, row)) for row in tiles.rows]
+    widest = max((width for row in widths for width in row), default=0)
+    return [[widest] * len(row) for row in widths] if tiles.aligned else widths

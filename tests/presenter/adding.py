@@ -6,7 +6,7 @@ from fractions import Fraction
 from nnstep.core.maths import Symbol
 from nnstep.core.problem import Fault, Problem
 from nnstep.page.blocks import Column, Note, Row, Section, Table
-from nnstep.page.figures import Plot, Series
+from nnstep.page.figures import Mark, Plot, Scene, Series
 from nnstep.page.work import Work
 from nnstep.page.working import working_table
 from nnstep.terms.term import Quantity
@@ -42,10 +42,11 @@ class Adding(Work):
 
     def step(self, number, *, whole=False):
         blocks = [working_table(self.values(number), 4), Note("So it grows.", reveals=True)]
-        series = [Series("goal", [(1, 1)], "points"), Series(f"after {number}", [(0, 0), (1, number)])]
-        live = Plot("boundary", "Growth", "x", "y", series, (0, 2, 0, 5))
+        before, after = (Series(f"after {n}", [(0, 0), (1, n)]) for n in (number - 1, number))
+        plot = Plot("boundary", "Growth", "x", "y", [Series("goal", [(1, 1)], "points"), before], (0, 2, 0, 5))
+        scene = Scene(plot, {f"t@{number}": Mark(changes={1: after})})
         status = f"s = {float(self.rate * (number - 1))}"
-        return Section(f"Addition {number}", blocks, step=number, status=status, live=live)
+        return Section(f"Addition {number}", blocks, step=number, status=status, scenes=lambda: [scene])
 
     def summary(self, steps):
         rows = [Row((f"#{step}", str(float(self.rate * step)))) for step in steps]

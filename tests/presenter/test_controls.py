@@ -118,7 +118,7 @@ def test_the_picture_moves_only_once_the_answers_are_out():
     user = seat()
     assert "Growth" not in user.press(" ")
     assert "Growth" in user.press("f4")
-    assert "after" not in user.screen
+    assert "after 0" in user.screen
     assert "after 1" in user.press(TAB, " ")
     assert "after 2" in user.press(TAB)
     assert "Growth" not in user.press("p")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from nnstep.core.text import Language
-from nnstep.page.figures import Figure
+from nnstep.page.figures import Figure, Scene
+from nnstep.page.live import Live
 
 
 def svg(figure: Figure, language: Language, *, titled: bool = False) -> str:
@@ -11,11 +12,30 @@ def svg(figure: Figure, language: Language, *, titled: bool = False) -> str:
     from nnstep.writers.drawing.canvas import draw
     from nnstep.writers.drawing.embedding import embeddable
 
-    return embeddable(draw(figure, language, "svg", titled=titled), figure.title, language)
+    return embeddable(draw(Live(Scene(figure)), language, "svg", moment=0, titled=titled), figure.title, language)
 
 
 def png(figure: Figure, language: Language, *, titled: bool = False) -> bytes:
     """A picture that records its own resolution, and so its size on paper."""
     from nnstep.writers.drawing.canvas import draw
 
-    return draw(figure, language, "png", titled=titled)
+    return draw(Live(Scene(figure)), language, "png", moment=0, titled=titled)
+
+
+def live_svg(live: Live, language: Language) -> str:
+    """One `<svg>` element for all of a step, to be set in a page, whose font it takes.
+
+    What comes and goes is in a `<g data-on="3-4 9-9">`, which lists its moments as ranges with both ends included.
+    Those that are not on at moment 0 have `display="none"`.
+    """
+    from nnstep.writers.drawing.canvas import draw
+    from nnstep.writers.drawing.embedding import embeddable
+
+    return embeddable(draw(live, language, "svg", moment=None), live.scene.figure.title, language)
+
+
+def live_png(live: Live, moment: int, language: Language) -> bytes:
+    """A scene at one moment. Each moment of a step gives a picture of the same size, with its parts in one place."""
+    from nnstep.writers.drawing.canvas import draw
+
+    return draw(live, language, "png", moment=moment)

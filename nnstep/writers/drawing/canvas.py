@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -14,35 +15,59 @@ from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 
 from nnstep.core.text import Language
-from nnstep.page.figures import Figure, Graph
+from nnstep.page.figures import Graph, Plot
+from nnstep.page.live import Live
 from nnstep.writers.drawing.graphs import draw_graph
 from nnstep.writers.drawing.plots import draw_plot
+from nnstep.writers.drawing.stage import Stage
+from nnstep.writers.drawing.tiles import draw_tiles
 from nnstep.writers.fonts import fonts_for
-from nnstep.writers.runs import unicode_text
+from nnstep.writers.styles import LOOKS
 
 DOTS_PER_INCH = 220
 LONGEST_SIDE = 5000
 """In pixels. A larger figure is drawn at a lower resolution."""
 TITLE_WIDTH = {"en": 80, "zh": 48}
 """The characters in a line of a title."""
+CAPTION_WIDTH = {"en": 52, "zh": 28}
+MARGIN = 0.04
+"""In inches."""
 SETTINGS: dict[str, Any] = {"text.parse_math": False, "svg.hashsalt": "nnstep", "font.size": 10}
 
 
-def draw(figure: Figure, language: Language, kind: Literal["svg", "png"], *, titled: bool) -> bytes:
-    with matplotlib.style.context(["default", SETTINGS]):
+def draw(
+    live: Live, language: Language, kind: Literal["svg", "png"], *, moment: int | None, titled: bool = False
+) -> bytes:
+    """The scene at one moment; or, for None, at all of them, with text that is left to a browser to set."""
+    figure = live.scene.figure
+    with matplotlib.style.context(["default", SETTINGS, {"svg.fonttype": "none"} if moment is None else {}]):
         canvas = matplotlib.figure.Figure()
-        axes = canvas.add_axes((0, 0, 1, 1))
-        if isinstance(figure, Graph):
-            canvas.set_size_inches(draw_graph(axes, figure, language))
-        else:
-            canvas.set_size_inches(draw_plot(axes, figure, language))
+        stage = Stage(canvas.add_axes((0, 0, 1, 1)), live, language)
+        drawer = draw_graph if isinstance(figure, Graph) else draw_plot if isinstance(figure, Plot) else draw_tiles
+        canvas.set_size_inches(drawer(stage))
+        _captions(stage, drop=40 if isinstance(figure, Plot) else 4)
         if titled:
-            axes.set_title(fill(unicode_text(figure.title, language), TITLE_WIDTH[language]), pad=10)
-        _set_fonts(canvas.findobj(Text))
+            stage.axes.set_title(fill(stage.text(figure.title), TITLE_WIDTH[language]), pad=10)
+        if moment is not None:
+            _set_fonts(canvas.findobj(Text))
         dpi = min(DOTS_PER_INCH, LONGEST_SIDE / max(canvas.get_size_inches()))
-        picture = BytesIO()
-        canvas.savefig(picture, format=kind, dpi=dpi, bbox_inches="tight", pad_inches=0.04)
+        with warnings.catch_warnings():
+            if moment is None:
+                warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser finds its own.
+            frame = canvas.get_tightbbox().padded(MARGIN) if live.last else "tight"
+            if moment is not None:
+                stage.keep_only(moment)
+            picture = BytesIO()
+            canvas.savefig(picture, format=kind, dpi=dpi, bbox_inches=frame, pad_inches=MARGIN)
     return picture.getvalue()
+
+
+def _captions(stage: Stage, drop: float) -> None:
+    """Each caption, so many points below the figure."""
+    where: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points", "ha": "center", "va": "top"}
+    for caption, moments in stage.live.captions():
+        text = fill(stage.text(caption), CAPTION_WIDTH[stage.language])
+        stage.during(moments, stage.axes.annotate(text, (0.5, 0), (0, -drop), color=LOOKS["plain"].ink, **where))
 
 
 def _set_fonts(texts: list[Text]) -> None:

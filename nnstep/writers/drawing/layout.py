@@ -30,6 +30,8 @@ FRAME = 7.0
 """The clear space at the two ends of an edge's label, together."""
 LOOP = 13.0
 """The distance between edges that run back."""
+OUTSIDE = 19.0
+"""The room for a value above or below a node."""
 LANE = 17.0
 """The room that an edge takes in a rank that it skips."""
 
@@ -120,7 +122,9 @@ def _arrange(
 
     breadths = {slot: box.width if down else box.height for slot, box in sizes.items()}
     lengths = {slot: box.height if down else box.width for slot, box in sizes.items()}
-    across = _spread(graph, breadths, (26 if any(widths) else 9) * stretch)
+    valued = any(node.forward or node.backward for rank in graph.ranks for node in rank)
+    beside = (3 if down else 2) * OUTSIDE + 6 if valued else 26 if any(widths) else 9
+    across = _spread(graph, breadths, beside * stretch)
     depths = [max((lengths[r, p] for p in range(len(row))), default=0) for r, row in enumerate(graph.ranks)]
     gaps = [gap * stretch for gap in _gaps(graph, across, widths)]
     fronts = list(accumulate(map(sum, zip(depths, gaps, strict=True)), initial=0.0))
@@ -191,7 +195,8 @@ def _spread(graph: Graph, breadths: Mapping[Slot, float], gap: float) -> dict[Sl
 
 def _gaps(graph: Graph, across: Mapping[Slot, float], widths: Sequence[float]) -> list[float]:
     """The room after each rank: enough for its edges' labels, and for its steepest edge to be followed."""
-    gaps = [34.0] * len(graph.ranks)
+    valued = any(node.forward or node.backward for rank in graph.ranks for node in rank)
+    gaps = [34.0 + OUTSIDE * valued] * len(graph.ranks)
     for number, (edge, width) in enumerate(zip(graph.edges, widths, strict=True)):
         if runs_forward(edge):
             rank, rise = edge.start[0], abs(across[edge.start] - across[path(edge, number)[1]])
@@ -204,6 +209,10 @@ def _framed(
 ) -> Layout:
     """The finished layout, moved so that its top left corner is at the margin."""
     corners = [box.centre + s * complex(box.width, box.height) / 2 for box in boxes.values() for s in (-1, 1)]
+    for (rank, index), box in boxes.items():
+        node = graph.ranks[rank][index]
+        sides = [side for side, value in ((-1j, node.forward), (1j, node.backward)) if value]
+        corners += [box.centre + side * (box.height / 2 + OUTSIDE) for side in sides]
     everything = corners + [point for line in lines for point in line] or [0j]
     xs, ys = [point.real for point in everything], [point.imag for point in everything]
     left, top = min(xs) - MARGIN, min(ys) - MARGIN

@@ -7,38 +7,65 @@ from collections.abc import Iterator
 from itertools import cycle
 from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.patches import FancyArrowPatch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from nnstep.core.maths import Numeral
 from nnstep.core.text import Language
-from nnstep.page.figures import Plot, Series, Tone
+from nnstep.page.figures import BREAK, Plot, Series, Tone
+from nnstep.writers.drawing.stage import Stage
 from nnstep.writers.runs import unicode_text
-from nnstep.writers.styles import LARGEST, LOOKS, patterned
+from nnstep.writers.styles import LARGEST, LIGHT, LIGHT_RIM, LOOKS, is_square, patterned
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 """Okabe and Ito's, which colour-blind readers can tell apart."""
 MARKERS = "os^DvPX<>*"
 DASHES = ((5, 2), (1, 1.5), (6, 2, 1, 2), (2.5, 2.5), (10, 3), (6, 2, 1, 2, 1, 2), (1, 4), (10, 2, 3, 2))
 LEGEND_ROWS = 16
+RING: dict[str, Any] = {"linestyle": "", "marker": "o", "ms": 17, "mfc": LIGHT, "mec": LIGHT_RIM, "zorder": 1.9}
+GLOW: dict[str, Any] = {"linewidth": 7, "color": LIGHT, "zorder": 1.9}
+"""How points, and a line, are lit."""
 
 
-def draw_plot(axes: Axes, plot: Plot, language: Language) -> tuple[float, float]:
+def draw_plot(stage: Stage) -> tuple[float, float]:
     """Draw the plot, and return the size of its frame in inches."""
-    handles, names = [], []
+    plot, axes, live = stage.live.scene.figure, stage.axes, stage.live
+    assert isinstance(plot, Plot)
+    legend: dict[str, Artist] = {}
     colours = cycle(COLOURS)
-    for series, pattern in patterned(_joined(plot)):
-        xs, ys = ([_or_gap(point[axis]) for point in series.points] for axis in (0, 1))
-        (handle,) = axes.plot(xs, ys, **_style(series, pattern, colours))
-        if series.label:
-            handles.append(handle)
-            names.append(unicode_text(series.label, language))
-    _axes(axes, plot, language)
-    if handles:
-        columns = math.ceil(len(handles) / LEGEND_ROWS)
+    for number, (first, pattern) in enumerate(patterned(plot.series if live.last else _joined(plot))):
+        style = _style(first, pattern, colours)
+        for series, moments in live.versions(number) if live.last else [(first, range(1))]:
+            own = style if series.tone == first.tone else style | {"color": LOOKS[series.tone].ink}
+            xs, ys = ([_or_gap(point[axis]) for point in series.points] for axis in (0, 1))
+            handle, *others = _drawn(axes, series, xs, ys, own)
+            stage.during(moments, handle, *others)
+            if series.label:
+                legend.setdefault(stage.text(series.label), handle)
+            if lit := [moment for moment in live.lit(number) if moment in moments]:
+                stage.during(lit, *axes.plot(xs, ys, **(RING if series.style == "points" else GLOW)))
+    _axes(axes, plot, stage.language)
+    if legend:
         where: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
-        axes.legend(handles, names, ncols=columns, frameon=False, fontsize=9, handlelength=3, **where)
-    return (3.9, 3.4) if plot.bounds else (4.8, 2.8)
+        columns = math.ceil(len(legend) / LEGEND_ROWS)
+        axes.legend(legend.values(), legend, ncols=columns, frameon=False, fontsize=9, handlelength=3, **where)
+    return (3.4, 3.4) if is_square(plot) else (3.9, 3.4) if plot.bounds else (4.8, 2.8)
+
+
+def _drawn(axes: Axes, series: Series, xs: list[float], ys: list[float], style: dict[str, Any]) -> list[Artist]:
+    """Draw a series. The first of what is returned stands for it in the legend."""
+    if series.style == "area":
+        return [*axes.fill(xs or [math.nan], ys or [math.nan], color=style["color"], alpha=0.12, linewidth=0)]
+    if series.style != "arrow":
+        return [*axes.plot(xs, ys, **style)]
+    drawn: list[Artist] = [*axes.plot([], [], color=style["color"], marker=">", markersize=5)]
+    if series.points:
+        look: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 14, "shrinkA": 0, "shrinkB": 0, "lw": 1.6}
+        arrow = FancyArrowPatch(series.points[0], series.points[-1], color=style["color"], zorder=2.5, **look)
+        drawn.append(axes.add_patch(arrow))
+    return drawn
 
 
 def _or_gap(value: float) -> float:
@@ -51,7 +78,7 @@ def _joined(plot: Plot) -> Iterator[Series]:
     pieces: dict[Tone, list[tuple[float, float]]] = {}
     for series in plot.series:
         if series.style == "line" and not series.label:
-            pieces.setdefault(series.tone, []).extend([*series.points, (math.nan, math.nan)])
+            pieces.setdefault(series.tone, []).extend([*series.points, BREAK])
         else:
             yield series
     yield from (Series("", points[:-1], "line", tone) for tone, points in pieces.items())

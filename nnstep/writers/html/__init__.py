@@ -38,7 +38,8 @@ def write(lesson: Lesson) -> bytes:
     handout = lesson.handout()
     body = Body(handout.language)
     sections = (
-        section if index < MOST_LIVE else replace(section, live=None) for index, section in enumerate(handout.sections)
+        section if index < MOST_LIVE else replace(section, scenes=tuple)
+        for index, section in enumerate(handout.sections)
     )
     page = Template(_asset("page.html")).substitute(
         {name: escape(plain(words, handout.language)) for name, words in _WORDS.items()},
@@ -56,7 +57,7 @@ def write(lesson: Lesson) -> bytes:
 def fragment(handout: Handout) -> str:
     """The lesson with no script, and with styles that reach nothing outside it."""
     body = Body(handout.language, figures=find_spec("matplotlib") is not None)
-    sections = (body.section(replace(section, status="", live=None)) for section in handout.sections)
+    sections = (body.section(replace(section, status="", scenes=tuple)) for section in handout.sections)
     # The last two classes stop a notebook from taking a user's dollars for maths.
     opening = f'<div class="nnstep tex2jax_ignore mathjax_ignore" lang="{_TAGS[handout.language]}">'
     style = f"<style>\n{_asset('lesson.css')}</style>"

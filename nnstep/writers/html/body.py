@@ -8,7 +8,8 @@ from html import escape
 
 from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
-from nnstep.page.figures import Figure
+from nnstep.page.figures import Figure, Plot
+from nnstep.page.live import lives
 from nnstep.writers.cells import has_headings, is_blank, is_flush_right, with_equals_signs
 from nnstep.writers.html.mathml import inline
 
@@ -43,8 +44,9 @@ class Body:
         for block in section.blocks:
             markup = self._block(block)
             parts.append(f'<div class="reveals">{markup}</div>' if block.reveals else markup)
-        if section.live:
-            parts.append(f'<div class="live">{self._figure(section.live)}</div>')
+        for live in lives(section)[:1]:
+            if isinstance(figure := live.at(live.last).figure, Plot):
+                parts.append(f'<div class="live">{self._figure(figure)}</div>')
         step = "" if section.step is None else f' data-step="{section.step}"'
         return "\n".join([f"<section{step}>", *filter(None, parts), "</section>"])
 

@@ -1,13 +1,15 @@
-"""The hierarchy and the lattice, as graphs."""
+"""The baskets as a scene, and the hierarchy and the lattice as graphs."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import combinations
 
 from nnstep.core.text import join, say
-from nnstep.page.figures import Edge, Graph, Node
+from nnstep.page.blocks import Block, Table
+from nnstep.page.figures import Edge, Graph, Mark, Node, Place, Scene, Tiles
 from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.lesson.run import AprioriRun
+from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, AprioriRun
 from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy
 
@@ -15,6 +17,23 @@ MOST_NODES = 40
 FEW = 4
 """The lattice of so many items is easy to read."""
 LARGEST_LATTICE = 6
+
+
+def basket_scenes(run: AprioriRun, blocks: Sequence[Block]) -> list[Scene]:
+    """The baskets, if they are few. With each count in the blocks, those that hold its itemset light up."""
+    if run.task.baskets.total > FEW_BASKETS:
+        return []
+    baskets = [list(run.task.baskets.basket(row)) for row in range(run.task.baskets.total)]
+    values = [value for block in blocks if isinstance(block, Table) for row in block.rows for value in row.values]
+    marks = {}
+    for value in (value for value in values if value.role == "count"):
+        (itemset,) = run.sides[value]
+        rows = [int(row) for row in run.holders(itemset)]
+        found: list[Place] = [(row, baskets[row].index(item)) for row in rows for item in itemset]
+        marks[value.id] = Mark(finds=[*rows, *found])
+    names = [[run.items.name(item) for item in basket] for basket in baskets]
+    labels = [run.items.basket(row) for row in range(len(baskets))]
+    return [Scene(Tiles("baskets", say("Baskets", "事务数据库"), names, labels, aligned=False), marks)] if marks else []
 
 
 def hierarchy_graph(run: AprioriRun, hierarchy: Hierarchy) -> Graph | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Column, Kind, Note, Row, Section, Table
@@ -10,6 +11,7 @@ from nnstep.page.figures import Tone
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.ancestors import frequent_only_as_groups
+from nnstep.subjects.itemsets.lesson.figures import basket_scenes
 from nnstep.subjects.itemsets.lesson.joining import join_blocks, skipped_blocks
 from nnstep.subjects.itemsets.lesson.run import MOST_NAMED, AprioriRun
 from nnstep.subjects.itemsets.lesson.words import frequent_of
@@ -29,7 +31,7 @@ def level_section(run: AprioriRun, size: int, whole: bool) -> Section:
     joining = join_blocks(run, level, whole) if size > 1 else ()
     blocks = [*joining, *skipped_blocks(run, level, whole), *_count(run, level, whole), *_survivors(run, level)]
     status = join([frequent_of(size - 1), listing(run, run.level(size - 1).frequent, 12)], ": ") if size > 1 else ""
-    return Section(heading(size), blocks, step=size, status=status)
+    return Section(heading(size), blocks, step=size, status=status, scenes=partial(basket_scenes, run, blocks))
 
 
 def listing(run: AprioriRun, itemsets: Collection[Itemset], most: int = 45) -> Phrase:

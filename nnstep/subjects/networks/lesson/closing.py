@@ -14,8 +14,9 @@ from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Tabl
 from nnstep.page.working import RESULT, not_shown
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson import remarks
+from nnstep.subjects.networks.lesson.boundary import final_boundary
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
-from nnstep.subjects.networks.lesson.plots import final_boundary, loss_curve
+from nnstep.subjects.networks.lesson.plots import loss_curve
 from nnstep.subjects.networks.lesson.printer import equals, vector
 from nnstep.subjects.networks.lesson.scores import classes_of, score_blocks
 from nnstep.subjects.networks.lesson.steps import forward_values

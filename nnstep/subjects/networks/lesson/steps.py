@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from nnstep.core.text import GAP, Phrase, counted, join, say
-from nnstep.page.blocks import Block, Note, Section
+from nnstep.page.blocks import Block, Note, Section, Table
+from nnstep.page.figures import Scene
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import Elman
 from nnstep.subjects.networks.lesson import remarks
+from nnstep.subjects.networks.lesson.boundary import boundary_scene
 from nnstep.subjects.networks.lesson.context import Context, Replay
-from nnstep.subjects.networks.lesson.plots import live_boundary
 from nnstep.subjects.networks.lesson.printer import left_out
+from nnstep.subjects.networks.lesson.sketch import PRODUCT_PARTS, network_scene
 from nnstep.subjects.networks.lesson.verification import after_epoch
 from nnstep.subjects.networks.lesson.weights import update_blocks
 from nnstep.subjects.networks.training.tracer import Tracer
@@ -20,7 +23,6 @@ from nnstep.terms.term import Quantity, quantities
 MOST_UNITS, FIRST_UNITS = 12, 6
 """A layer of more than `MOST_UNITS` units shows only its `FIRST_UNITS`."""
 MOST_TIMES = 12
-_PRODUCT_PARTS = ("rho", "phi", "psi")
 
 
 def step_section(context: Context, number: int, *, whole: bool) -> Section:
@@ -31,8 +33,17 @@ def step_section(context: Context, number: int, *, whole: bool) -> Section:
     if context.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
         blocks += after_epoch(context, replay.after)
     heading, aside = step_heading(context, replay, number)
-    live = live_boundary(context, replay.after if number == tracer.last_step else replay.before)
-    return Section(heading, blocks, aside, number, context.show.parameters(replay.before), live)
+    scenes = partial(_scenes, context, replay, number, blocks)
+    return Section(heading, blocks, aside, number, context.show.parameters(replay.before), scenes=scenes)
+
+
+def _scenes(context: Context, replay: Replay, number: int, blocks: Sequence[Block]) -> list[Scene]:
+    """The network and the boundary. For a single layer the boundary, where there is one, says it all."""
+    values = [value for block in blocks if isinstance(block, Table) for row in block.rows for value in row.values]
+    boundary = boundary_scene(context, replay, number, values)
+    if boundary and context.names.one_layer:
+        return [boundary]
+    return [network_scene(context, replay, number, values), *filter(None, [boundary])]
 
 
 def step_heading(context: Context, replay: Replay, number: int) -> tuple[Phrase, Phrase]:
@@ -76,7 +87,7 @@ def _with_product_parts(values: list[Quantity], shown: Sequence[Quantity] = ()) 
 
 def _list_after_its_parts(value: Quantity, listed: dict[Quantity, None]) -> None:
     for operand in quantities(value.definition) if value.definition else ():
-        if operand.role in _PRODUCT_PARTS and operand not in listed:
+        if operand.role in PRODUCT_PARTS and operand not in listed:
             _list_after_its_parts(operand, listed)
     listed[value] = None
 

@@ -1,0 +1,176 @@
+"""For two inputs, the samples with the decision boundary: beside each step, and at the end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from nnstep.core.text import Phrase, join, say
+from nnstep.page.blocks import Block, Note
+from nnstep.page.figures import BREAK, Mark, Plot, Scene, Series, Tone
+from nnstep.subjects.networks.hook import silent
+from nnstep.subjects.networks.lesson.context import Context, Replay
+from nnstep.subjects.networks.lesson.plane import Bounds, Line, Point, contour, frame
+from nnstep.subjects.networks.lesson.scores import Classes, classes_of
+from nnstep.subjects.networks.training.tracer import Undefined
+from nnstep.subjects.networks.training.trainer import Position
+from nnstep.terms.grid import Floats
+from nnstep.terms.term import Quantity
+
+MOST_POINTS, MOST_LINES = 500, 8
+MOST_STEPS = 200
+"""The frame holds the lines of so many steps, and the line before a change is looked for as far back."""
+
+
+class Boundary:
+    """Where a run's network passes from one class to another, at any position."""
+
+    def __init__(self, context: Context, classes: Classes) -> None:
+        self.context, self.classes, self.layer = context, classes, context.layers[0]
+        cuts_at_zero = self.layer.size == 1 and self.layer.activation.output(np.zeros((1, 1))).item() == classes.cut
+        unprepared = context.names.one_layer and not context.names.prepared
+        self.is_straight = unprepared and bool(self.layer.activation.threshold or cuts_at_zero)
+        self.is_one_line = self.is_straight and self.layer.size == 1
+
+    @cached_property
+    def changes(self) -> list[Position]:
+        """The first position, and each that an update leads to within the first steps."""
+        run = self.context.run
+        found, last = [position := run.first], run.first.step + MOST_STEPS
+        with suppress(Undefined):  # It is reported when the lesson comes to that step.
+            run.reach(last)
+        while position.step < min(last, run.last.step):
+            if (position := run.after(position)).updates > found[-1].updates:
+                found.append(position)
+        return found
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return self.frame_for(self.changes if self.is_straight else [])
+
+    def frame_for(self, positions: Sequence[Position]) -> Bounds:
+        lines = [line for position in positions if self.is_straight for line in self.lines(position)]
+        return frame(self.context.model.samples.x, lines)
+
+    def lines(self, position: Position) -> list[Line]:
+        """Where each unit's net input is at its threshold."""
+        state = _floats(position)
+        offsets = self.layer.with_offset(state, np.zeros((self.layer.size, 1)))
+        return [Line(a, b, c) for (a, b), (c,) in zip(state["weight", 1].tolist(), offsets.tolist(), strict=True)]
+
+    def pieces(self, position: Position, bounds: Bounds) -> list[list[Point]]:
+        if self.is_straight:
+            return [ends for line in self.lines(position) if (ends := line.ends(bounds))]
+        state = _floats(position)
+
+        def classify(points: Floats) -> Any:
+            with np.errstate(all="ignore"):
+                return self.classes.of(self.context.network.forward(state, points, silent(0))[-1].out.T)
+
+        return list(contour(classify, bounds))
+
+    def plot(self, drawn: Sequence[Series], bounds: Bounds) -> Plot:
+        """These series, and after them the samples of each class."""
+        context, series = self.context, list(drawn)
+        for index, label in enumerate(self.classes.labels):
+            if len(points := context.model.samples.x.T[self.classes.truth == index]):
+                named = label if context.setup.dataset.labels else say("class {k}", "类别 {k}", k=label)
+                some = points[:: len(points) // MOST_POINTS + 1].tolist()
+                series.append(Series(named, [(a, b) for a, b in some], "points"))
+        columns = context.setup.dataset.columns
+        across, up = (
+            context.keys.display(columns[row]) if columns else context.names.of("given", 0, row) for row in (0, 1)
+        )
+        return Plot("boundary", say("Samples and decision boundary", "样本与决策边界"), across, up, series, bounds)
+
+    def earlier(self, position: Position) -> Position | None:
+        """The position before the latest update that led to this one."""
+        run, updates = self.context.run, position.updates
+        for _ in range(MOST_STEPS):
+            if position.step <= run.first.step or not updates:
+                break
+            if (position := run.before(position.step)).updates < updates:
+                return position
+        return None
+
+    def state(self, now: Position, before: Position | None) -> tuple[list[Series], Phrase]:
+        """What a scene draws of the boundary, and why that is nothing, if it is."""
+
+        def line(label: Phrase, position: Position | None, tone: Tone) -> Series:
+            pieces = self.pieces(position, self.bounds) if position else []
+            return Series(label, [point for piece in pieces for point in (BREAK, *piece)][1:], "line", tone)
+
+        series = [current := line(say("boundary", "决策边界"), now, "changed")]
+        if self.is_straight:
+            series.insert(0, line(say("the one before", "调整前的边界"), before, "muted"))
+        if self.is_one_line:
+            (own,), w = self.lines(now), self.context.names.whole("weight", 1)
+            series.append(Series(say("positive side", "正侧"), own.positive_side(self.bounds), "area", "changed"))
+            series.append(Series(say("direction of {w}", "{w} 的方向", w=w), own.normal(self.bounds), "arrow", "right"))
+        return series, "" if current.points else self._why_none(now)
+
+    def _why_none(self, position: Position) -> Phrase:
+        if not self.is_straight:
+            return say("No boundary: the whole picture is in one class.", "图中没有边界：所有的点都归为同一类。")
+        if any(line.a or line.b for line in self.lines(position)):
+            return say("The line lies outside the picture.", "决策边界在图的范围之外。")
+        w = self.context.names.whole("weight", 1)
+        return say("{w} = (0, 0), so there is no line.", "{w} = (0, 0)，不存在决策边界。", w=w)
+
+
+@lru_cache(maxsize=2)
+def _boundary_of(context: Context) -> Boundary | None:
+    """Kept for the run in hand and a what-if's, so that the frame is found once."""
+    x = context.model.samples.x
+    if len(x) != 2 or x.shape[1] < 2 or context.network.kind.memory or not (classes := classes_of(context)):
+        return None
+    return Boundary(context, classes)
+
+
+def _floats(position: Position) -> dict[tuple[str, int], Floats]:
+    return {slot: matrix.astype(float) for slot, matrix in position.state.items()}
+
+
+def boundary_scene(context: Context, replay: Replay, number: int, values: Sequence[Quantity]) -> Scene | None:
+    """The boundary as a step begins, with the step's sample lit. It moves with the last new weight in `values`."""
+    if not (boundary := _boundary_of(context)):
+        return None
+    before = replay.before
+    series, caption = boundary.state(before, boundary.earlier(before) if boundary.is_straight else None)
+    marks = {}
+    if (weights := [value for value in values if value.role == "weight"]) and replay.after.updates > before.updates:
+        moved, then = boundary.state(replay.after, before)
+        marks[weights[-1].id] = Mark(changes=dict(enumerate(moved)), caption=then)
+    x, y = context.model.samples.x[:, before.sample(number)].tolist()
+    plot = boundary.plot([*series, Series("", [(x, y)], "points")], boundary.bounds)
+    return Scene(plot, marks, lit=[len(series)], caption=caption)
+
+
+def final_boundary(context: Context) -> Iterator[Block]:
+    """For one unit and a few updates, the line after each; else the last boundary alone."""
+    if not (boundary := _boundary_of(context)):
+        return
+    last = context.run.last
+    drawn: list[tuple[Phrase, Position]] = [("", last)]
+    if boundary.is_one_line and last.updates <= MOST_LINES and last.step <= MOST_STEPS:
+        first, *later = boundary.changes
+        drawn = [(say("at first", "初始"), first)]
+        drawn += [(say("after step {n}", "第 {n} 步后", n=position.step), position) for position in later]
+    bounds = boundary.frame_for([position for _, position in drawn])
+    series = [
+        Series(label, piece, "line", "changed" if position is drawn[-1][1] else "muted")
+        for label, position in drawn
+        for piece in boundary.pieces(position, bounds)
+    ]
+    yield boundary.plot(series, bounds)
+    if unseen := [label for label, _ in drawn if label and label not in [each.label for each in series]]:
+        text = say(
+            "No boundary crosses the picture: {when}.",
+            "图中没有画出的决策边界（不存在或在图外）：{when}。",
+            when=join(unseen),
+        )
+        yield Note(text, "muted", reveals=True)

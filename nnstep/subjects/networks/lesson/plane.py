@@ -1,0 +1,100 @@
+"""Geometry for the decision boundary: lines, half-planes and contours within a frame."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nnstep.terms.grid import Floats
+
+GRID = 50
+REACH = 2.5
+"""A frame grows to hold a line that is up to this many times as far from the middle as the samples' edge is."""
+Point = tuple[float, float]
+Bounds = tuple[float, float, float, float]
+"""Left, right, bottom and top."""
+
+
+class Line(NamedTuple):
+    """The points at which a·x + b·y + c = 0. With a = b = 0 there is no such line."""
+
+    a: float
+    b: float
+    c: float
+
+    def at(self, x: float, y: float) -> float:
+        return self.a * x + self.b * y + self.c
+
+    def ends(self, bounds: Bounds) -> list[Point]:
+        """Its two ends within the bounds; or nothing."""
+        (a, b, c), (left, right, bottom, top) = self, bounds
+        crossings = [(x, -(a * x + c) / b) for x in (left, right) if b]
+        crossings += [(-(b * y + c) / a, y) for y in (bottom, top) if a]
+        e = 1e-9 * (right - left + top - bottom)  # A crossing at a corner may fall just outside.
+        inside = sorted((x, y) for x, y in crossings if left - e <= x <= right + e and bottom - e <= y <= top + e)
+        return [inside[0], inside[-1]] if inside and math.dist(inside[0], inside[-1]) > e else []
+
+    def positive_side(self, bounds: Bounds) -> list[Point]:
+        """The corners, in order, of the part of the frame where a·x + b·y + c > 0."""
+        left, right, bottom, top = bounds
+        corners = [(x, y) for x in (left, right) for y in (bottom, top) if self.at(x, y) > 0]
+        if not corners:
+            return []
+        corners += self.ends(bounds)
+        middle_x, middle_y = np.mean(corners, axis=0)
+        return sorted(corners, key=lambda corner: math.atan2(corner[1] - middle_y, corner[0] - middle_x))
+
+    def normal(self, bounds: Bounds) -> list[Point]:
+        """An arrow along (a, b) from the middle of the line, a fifth of the frame long if there is room."""
+        if not (ends := self.ends(bounds)):
+            return []
+        left, right, bottom, top = bounds
+        x, y = np.mean(ends, axis=0).tolist()
+        scale = 0.2 / math.hypot(self.a / (right - left), self.b / (top - bottom))
+        for start, along, low, high in ((x, self.a, left, right), (y, self.b, bottom, top)):
+            if along:
+                scale = min(scale, ((high if along > 0 else low) - start) / along)
+        return [(x, y), (x + scale * self.a, y + scale * self.b)]
+
+
+def frame(points: Floats, lines: Iterable[Line]) -> Bounds:
+    """Bounds that hold the points, given as columns, and a piece of each line that is not far from them.
+
+    They are square, unless the two coordinates differ much in scale.
+    """
+    low, high = points.min(axis=1), points.max(axis=1)
+    middle, half = (low + high) / 2, np.where(high > low, (high - low) / 2, 1)
+    alike = half.max() <= 3 * half.min()
+    if alike:
+        half[:] = half.max()
+    for line in lines:
+        normal = np.array([line.a, line.b]) * half  # In units of the samples' own spread.
+        if 0 < (size := math.hypot(*normal)) < math.inf and abs(distance := line.at(*middle) / size) <= REACH * 2**0.5:
+            nearest = middle - distance * normal / size * half
+            low, high = np.minimum(low, nearest), np.maximum(high, nearest)
+    middle, half = (low + high) / 2, np.maximum(half, (high - low) / 2) + half / 2
+    if alike:
+        half[:] = half.max()
+    (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
+    return left, right, bottom, top
+
+
+def contour(classify: Callable[[Floats], Any], bounds: Bounds) -> Iterator[list[Point]]:
+    """Marching squares: in each cell of a grid, join the points on its sides at which the class changes."""
+    grid = np.array(np.meshgrid(np.linspace(*bounds[:2], GRID), np.linspace(*bounds[2:], GRID)))
+    ring = [np.s_[..., :-1, :-1], np.s_[..., :-1, 1:], np.s_[..., 1:, 1:], np.s_[..., 1:, :-1]]
+    answers = classify(grid.reshape(2, -1)).reshape(GRID, GRID)
+    cells: dict[int, list[Point]] = {}
+    for first, second in zip(ring, [*ring[1:], ring[0]], strict=True):
+        crossed = answers[first] != answers[second]
+        near, far = grid[first][:, crossed], grid[second][:, crossed]
+        for _ in range(5 if crossed.any() else 0):  # Bisect every crossed side at once.
+            middle = (near + far) / 2
+            same = classify(middle) == answers[first][crossed]
+            near, far = np.where(same, middle, near), np.where(same, far, middle)
+        for cell, (x, y) in zip(np.flatnonzero(crossed).tolist(), ((near + far).T / 2).tolist(), strict=True):
+            cells.setdefault(cell, []).append((x, y))
+    yield from cells.values()
