@@ -19,7 +19,11 @@ MARKUP = [
 
 def built(*blocks, language="en", title="Title"):
     """A lesson of one section."""
-    handout = Handout(title, language, [Section("Heading", blocks, step=1)])
+    return of_sections(Section("Heading", blocks, step=1), language=language, title=title)
+
+
+def of_sections(*sections, language="en", title="Title"):
+    handout = Handout(title, language, sections)
     work = SimpleNamespace(given=lambda: "", notices=[])
     return SimpleNamespace(handout=lambda: handout, shown=lambda: [1], detail="full", worksheet=False, work=work)
 

@@ -31,6 +31,10 @@ _WORDS = {
     "back_keys": say("←, ↑, Backspace, PageUp; a swipe right", "←、↑、退格、PageUp；向右滑动"),
     "jump_keys": say("A step's number, then Enter; Home, End", "输入步号后按回车；Home、End"),
     "previous": say("Back one step", "退回上一步"),
+    "contents": say("Contents", "目录"),
+    "hint": say("Press Space, or tap, to go on.", "按空格键或轻点屏幕继续。"),
+    "typed": say("Step #: press Enter", "第 # 步：按回车跳转"),
+    "no_step": say("Step # is not on this page", "本页没有第 # 步"),
 }
 
 
@@ -49,7 +53,7 @@ def write(lesson: Lesson) -> bytes:
         heading=body.element("h1", handout.title),
         given="" if lesson.worksheet else body.element("p", lesson.work.given()),
         sections="\n".join(map(body.section, sections)),
-        script="" if lesson.worksheet else f"<script>\n{_asset('steps.js')}</script>",
+        script="".join(map(_asset, ["fit.js"] if lesson.worksheet else ["fit.js", "steps.js", "controls.js"])),
     )
     return page.encode()
 

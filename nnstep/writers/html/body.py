@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from base64 import b64encode
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 
 from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
-from nnstep.page.figures import Figure, Plot
-from nnstep.page.live import lives
-from nnstep.writers.cells import has_headings, is_blank, is_flush_right, with_equals_signs
+from nnstep.page.figures import Figure
+from nnstep.page.live import Live, lives
+from nnstep.writers import drawing
+from nnstep.writers.cells import follows_working, has_headings, is_blank, is_flush_right, with_equals_signs
 from nnstep.writers.html.mathml import inline
 
 _NO_FIGURES = say(
@@ -22,8 +24,11 @@ def _own_tone(row: Row, column: Column) -> str:
     return f" {row.tones[column.name]}" if column.name in row.tones else ""
 
 
-def _classes(column: Column) -> str:
-    return f"{column.kind} flush" if is_flush_right(column) else column.kind
+def _classes(columns: Sequence[Column], index: int) -> str:
+    kind = columns[index].kind
+    if follows_working(columns, index):
+        return f"{kind} follows"
+    return f"{kind} flush" if is_flush_right(columns[index]) else kind
 
 
 @dataclass(frozen=True)
@@ -41,51 +46,60 @@ class Body:
     def section(self, section: Section) -> str:
         heading = self.element("h2", section.heading) + self.element("p", section.aside, "aside")
         parts = [heading and f"<header>{heading}</header>", self.element("template", section.status)]
-        for block in section.blocks:
-            markup = self._block(block)
-            parts.append(f'<div class="reveals">{markup}</div>' if block.reveals else markup)
-        for live in lives(section)[:1]:
-            if isinstance(figure := live.at(live.last).figure, Plot):
-                parts.append(f'<div class="live">{self._figure(figure)}</div>')
+        scenes = lives(section)
+        blocks = (self._framed(block, index, scenes) for index, block in enumerate(section.blocks))
+        parts += ['<div class="pane">', *blocks, "</div>"]
+        if scenes:
+            parts += ['<div class="scenes">', *map(self._scene, scenes), "</div>"]
         step = "" if section.step is None else f' data-step="{section.step}"'
         return "\n".join([f"<section{step}>", *filter(None, parts), "</section>"])
 
-    def _block(self, block: Block) -> str:
-        if isinstance(block, Note):
-            return self.element("p", block.text, block.tone)
-        if isinstance(block, Equation):
-            return self.element("div", block.maths, "equation")
-        return self._table(with_equals_signs(block)) if isinstance(block, Table) else self._figure(block)
+    def _framed(self, block: Block, index: int, scenes: Sequence[Live]) -> str:
+        """A block, with the moments that the scenes go to as it is uncovered."""
 
-    def _table(self, table: Table) -> str:
+        def moment(row: int | None = None) -> str:
+            return f' data-moment="{scenes[0].moment(index, row)}"' if scenes else ""
+
+        if isinstance(block, Note):
+            content = self.element("p", block.text, block.tone)
+        elif isinstance(block, Equation):
+            content = self.element("div", block.maths, "equation")
+        else:
+            content = self._table(with_equals_signs(block), moment) if isinstance(block, Table) else self._figure(block)
+        return f'<div class="{"reveals" if block.reveals else "block"}"{moment()}>{content}</div>'
+
+    def _table(self, table: Table, moment: Callable[[int], str]) -> str:
         workings = sum(column.kind == "working" for column in table.columns)
         classes = {"worked": workings > 0, "full": workings == 1, "blank": is_blank(table)}
         kinds = " ".join(name for name, applies in classes.items() if applies)
+        styles = [_classes(table.columns, index) for index in range(len(table.columns))]
         head = "".join(
-            f'<th scope="col" class="{_classes(column)}">{inline(column.heading, self.language)}</th>'
-            for column in table.columns
+            f'<th scope="col" colspan="{2 if "follows" in following else 1}" class="{style}" '
+            f'data-name="{self._attribute(column.heading)}">{inline(column.heading, self.language)}</th>'
+            for column, style, following in zip(table.columns, styles, [*styles[1:], ""], strict=True)
+            if "follows" not in style
         )
-        # A phone sets a row of working as a list, in which each cell names its column.
-        names = [f' data-name="{self._attribute(column.heading)}"' if workings else "" for column in table.columns]
         lines = [f'<div class="table">{self.element("h3", table.title)}<table class="{kinds}">']
         lines.append(f"<thead><tr>{head}</tr></thead><tbody>" if has_headings(table) else "<tbody>")
-        for row in table.rows:
+        for number, row in enumerate(table.rows):
             cells = "".join(
-                f'<td class="{_classes(column)}{_own_tone(row, column)}"{name}>{inline(cell, self.language)}</td>'
-                for column, name, cell in zip(table.columns, names, row.cells, strict=True)
+                f'<td class="{style}{_own_tone(row, column)}">{self.element("span", cell)}</td>'
+                for column, style, cell in zip(table.columns, styles, row.cells, strict=True)
             )
-            lines.append(f'<tr class="{row.tone}">{cells}</tr>')
+            lines.append(f'<tr class="{row.tone}"{moment(number)}>{cells}</tr>')
         return "\n".join([*lines, "</tbody></table></div>"])
 
     def _figure(self, figure: Figure) -> str:
         if self.figures:
-            from nnstep.writers.drawing import svg
-
-            drawing = b64encode(svg(figure, self.language).encode()).decode()
-            picture = f'<img alt="{self._attribute(figure.title)}" src="data:image/svg+xml;base64,{drawing}">'
+            encoded = b64encode(drawing.svg(figure, self.language).encode()).decode()
+            picture = f'<img alt="{self._attribute(figure.title)}" src="data:image/svg+xml;base64,{encoded}">'
         else:
             picture = self.element("p", _NO_FIGURES, "muted")
         return f"<figure>{self.element('figcaption', figure.title)}{picture}</figure>"
+
+    def _scene(self, live: Live) -> str:
+        caption = self.element("figcaption", live.scene.figure.title)
+        return f"<figure>{caption}{drawing.live_svg(live, self.language)}</figure>"
 
     def _attribute(self, phrase: Phrase) -> str:
         return escape(plain(phrase, self.language))

@@ -1,0 +1,35 @@
+// Fits tables to the screen and to paper.
+"use strict";
+const PRINTED_EMS = 48;
+
+// A table that is too wide becomes a list, in which each cell names its column. Any other keeps its headings in view.
+function fit(sections) {
+  const frames = sections.flatMap((section) => [...section.querySelectorAll(".table")]);
+  frames.forEach((frame) => frame.classList.remove("stacked", "fits"));
+  const tooWide = frames.map((frame) => frame.scrollWidth > frame.clientWidth + 1);
+  frames.forEach((frame, i) => {
+    frame.classList.add(tooWide[i] ? "stacked" : "fits");
+    const names = [...frame.querySelectorAll("th")].flatMap((th) => [th.dataset.name, ""].slice(0, th.colSpan));
+    if (tooWide[i]) frame.querySelectorAll("td").forEach((cell) => (cell.dataset.name = names[cell.cellIndex] ?? ""));
+  });
+  const heights = sections.map((section) => section.querySelector("header")?.offsetHeight ?? 0);
+  sections.forEach((section, i) => section.style.setProperty("--header", `${heights[i]}px`));
+}
+
+const fitVisible = () => fit([...document.querySelectorAll("main > section")].filter((each) => each.offsetParent));
+addEventListener("load", fitVisible);
+addEventListener("resize", fitVisible);
+
+// Paper cannot scroll, so what is too wide for it is printed smaller.
+addEventListener("beforeprint", () => {
+  const page = document.body.className;
+  document.body.classList.remove("stepping");
+  const blocks = [...document.querySelectorAll(".table, .equation")];
+  const em = parseFloat(getComputedStyle(document.body).fontSize);
+  blocks.forEach((block) => block.classList.remove("stacked", "fits"));
+  blocks.forEach((block) => (block.style.width = "min-content"));
+  const widths = blocks.map((block) => block.scrollWidth / em);
+  blocks.forEach((block, i) => (block.style = `--fit: ${Math.min(1, PRINTED_EMS / widths[i])}`));
+  document.body.className = page;
+});
+addEventListener("afterprint", fitVisible);
