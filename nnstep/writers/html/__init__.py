@@ -14,7 +14,7 @@ from nnstep.page.lesson import Lesson
 from nnstep.writers.html.body import Body
 
 MOST_LIVE = 60
-"""Sections after this many have no picture of their own state, which would swell the file."""
+"""Sections after this many have no scene beside them, since each would swell the file."""
 
 _TAGS = {"en": "en", "zh": "zh-Hans"}
 _WORDS = {
