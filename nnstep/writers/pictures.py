@@ -24,16 +24,17 @@ def png_files(lesson: Lesson) -> Iterator[tuple[str, bytes]]:
 
 
 def _figures(lesson: Lesson) -> dict[str, Figure]:
-    """The figures in order, by name: network, loss, network-2."""
+    """The figures in order, by name: network, loss, network-2. With none in print, those beside the first step."""
+    sections = list(lesson.handout().sections)
+    found = [block for section in sections for block in section.blocks if isinstance(block, Figure)]
+    for section in [] if found else [section for section in sections if section.step][:1]:
+        found = [scene.figure for scene in section.scenes() if isinstance(scene.figure, Figure) and not scene.absent]
     figures: dict[str, Figure] = {}
     seen: Counter[str] = Counter()
-    for section in lesson.handout().sections:
-        for block in section.blocks:
-            if isinstance(block, Figure):
-                seen[block.name] += 1
-                figures[block.name if seen[block.name] == 1 else f"{block.name}-{seen[block.name]}"] = replace(
-                    block, title=join([block.title, *lesson.work.notices], " · ")
-                )
+    for figure in found:
+        seen[figure.name] += 1
+        name = figure.name if seen[figure.name] == 1 else f"{figure.name}-{seen[figure.name]}"
+        figures[name] = replace(figure, title=join([figure.title, *lesson.work.notices], " · "))
     if not figures:
         cause = say("This lesson has no figure to draw.", "这份讲解中没有可以导出的图。")
         remedy = say("Export it as .pdf, .docx or .html instead.", "请改为导出 .pdf、.docx 或 .html。")

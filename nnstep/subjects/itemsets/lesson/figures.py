@@ -70,7 +70,7 @@ def lattice(run: AprioriRun) -> Graph | None:
     ]
     title = say(
         "The lattice{of}: ✓ frequent, ✗ counted but infrequent, − pruned or never joined",
-        "{of}项集格：✓ 频繁，✗ 计数后淘汰，− 被剪枝或未生成",
+        "{of}项集格：✓ 频繁，✗ 非频繁，− 被剪枝或未生成",
         of=say(" of {n} frequent items", "{n} 个频繁项的", n=len(items)) if len(items) < width else "",
     )
     nodes = [[_node(run, itemset) for itemset in rank] for rank in ranks]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from nnstep.core.text import Phrase, join, say
+from nnstep.core.maths import chain
+from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import words
@@ -16,19 +17,20 @@ from nnstep.subjects.itemsets.level import Level
 
 def how_to_join(run: AprioriRun, size: int) -> Note:
     before = frequent_of(size - 1)
+    both = chain(before, "⋈", before)
     if size == 2:
-        alike = say(" on the same level", "同一层") if run.task.same_level else ""
+        alike = say(" on the same level", "同一层的") if run.task.same_level else ""
         how = say(
-            "Join: pair every two items of {before}{alike}.",
-            "连接：把 {before} 中{alike}的项两两组合。",
-            before=before,
-            alike=alike,
+            "Join: {both} pairs every two of its items{alike}.",
+            "连接：{both}，把其中{alike}项两两组合。",
+            both=both,
+            alike=alike or say("", "的"),
         )
     else:
         how = say(
-            "Join: put together every two sets of {before} that differ in their last item alone.",
-            "连接：把 {before} 中只有最后一项不同的项集两两合并。",
-            before=before,
+            "Join: {both} unites every two sets that differ in their last item alone.",
+            "连接：{both}，把只有最后一项不同的项集两两合并。",
+            both=both,
         )
     return Note(how)
 
@@ -37,30 +39,37 @@ def how_to_prune(size: int) -> Phrase:
     if size == 2:
         return say("Prune: drop each item paired with its own ancestor.", "剪枝：删去项与自己祖先的组合。")
     return say(
-        "Prune: drop each that has a subset which is not in {before}.",
-        "剪枝：删去有子集不在 {before} 中的项集。",
+        "Prune: by the Apriori property, drop each set with a subset that is not in {before}.",
+        "剪枝：根据先验性质，删去有子集不在 {before} 中的项集。",
         before=frequent_of(size - 1),
     )
 
 
+def why_no_join(run: AprioriRun, size: int) -> Phrase:
+    before = frequent_of(size - 1)
+    if len(run.level(size - 1).kept) == 1:
+        return say("{l} has only one set, so there is nothing to join", "{l} 只有一个项集，无法连接", l=before)
+    if size == 2:
+        return say("No two items of {l} are on the same level", "{l} 中没有同一层的两个项，无法连接", l=before)
+    return say(
+        "No two sets of {l} differ in their last item alone", "{l} 中没有只差最后一项的两个项集，无法连接", l=before
+    )
+
+
 def join_blocks(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
-    yield how_to_join(run, level.size)
+    how = [how_to_join(run, level.size).text]
+    if level.size > 2 and run.task.method.prunes:
+        how.append(how_to_prune(level.size))
+    yield Note(join(how, SPACE))
     if run.level(level.size - 1).carried:
         note = say("The sets kept for a deeper item take part too.", "为更深层的项而保留的项集也参加连接。")
         yield Note(note, reveals=True)
-    if not level.joined:
-        note = say("There are no such two, so nothing is joined.", "找不到这样的两个，连接不出任何项集。")
-        yield Note(note, reveals=True)
-        return
-    if level.size > 2 and run.task.method.prunes:
-        yield Note(how_to_prune(level.size))
-    else:
-        nothing = say("Nothing is pruned.", "没有项集被剪枝。")
-        yield Note(how_to_prune(2) if level.related else nothing, reveals=level.size == 2)
+    if level.size == 2 and level.related:
+        yield Note(how_to_prune(2), reveals=True)
     listed = level.related if level.size == 2 else level.joined
     shown = run.rows_to_show(len(listed), whole)
     if listed and (whole or shown == len(listed)):  # The first few rows of a long table would tell nothing.
-        columns = [Column(say("Joined from", "连接自"), "label"), Column(say("Gives", "得到"), "label"), words.VERDICT]
+        columns = [Column(say("Join", "连接"), "label"), Column(say("Gives", "得到"), "label"), words.VERDICT]
         yield Table(columns, [_joined(run, level, itemset) for itemset in islice(listed, shown)], reveals=True)
     if shown < len(listed):
         note = say(
@@ -79,8 +88,10 @@ def joined_from(itemset: Itemset) -> tuple[Itemset, Itemset]:
 
 def _joined(run: AprioriRun, level: Level, itemset: Itemset) -> Row:
     out = level.drops(itemset)
-    verdict = say("pruned: {why}", "剪去：{why}", why=why_pruned(run, itemset)) if out else say("stays", "保留")
-    cells = [join(map(run.items.set, joined_from(itemset)), " + "), run.items.set(itemset), verdict]
+    verdict = (
+        say("pruned: {why}", "剪枝：{why}", why=why_pruned(run, itemset)) if out else say("a candidate", "成为候选")
+    )
+    cells = [join(map(run.items.set, joined_from(itemset)), " ⋈ "), run.items.set(itemset), verdict]
     return Row(cells, tone="wrong" if out else "right", about=run.items.about(itemset))
 
 
@@ -108,7 +119,7 @@ def why_pruned(run: AprioriRun, itemset: Itemset) -> Phrase:
 def why_skipped(run: AprioriRun, itemset: Itemset) -> Phrase:
     parents = run.items.set(sorted({parent for item in itemset for parent in run.task.parents[item]}))
     if all(len(run.task.parents[item]) == 1 for item in itemset):
-        return say("its parent {parents} is not frequent", "上一层的 {parents} 不频繁", parents=parents)
+        return say("its parent {parents} is not frequent", "上一层的 {parents} 非频繁", parents=parents)
     return say(
         "no choice of parents from {parents} makes a frequent set",
         "从 {parents} 中无论怎样选取父项都不频繁",

@@ -1,10 +1,11 @@
-"""One level as a step: the join, the prune, the count and the survivors."""
+"""One level as a step: its candidates, the scan that counts them, and the frequent ones."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
+from nnstep.core.maths import Symbol, chain
 from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Column, Kind, Note, Row, Section, Table
 from nnstep.page.figures import Tone
@@ -12,26 +13,49 @@ from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.ancestors import frequent_only_as_groups
 from nnstep.subjects.itemsets.lesson.figures import basket_scenes
-from nnstep.subjects.itemsets.lesson.joining import join_blocks, skipped_blocks
+from nnstep.subjects.itemsets.lesson.joining import join_blocks, skipped_blocks, why_no_join
 from nnstep.subjects.itemsets.lesson.run import MOST_NAMED, AprioriRun
 from nnstep.subjects.itemsets.lesson.words import frequent_of
 from nnstep.subjects.itemsets.level import Level
 
-LISTS = [Column("", "label"), Column(say("Itemsets", "项集"), "verdict")]
-BASKETS = Column(say("Baskets", "事务"), "working")
-COUNTING = say("Count the baskets that hold each candidate", "计数：找出包含各候选项集的事务")
+EMPTY = Symbol("∅")
+LISTS = [Column("", "label"), Column("", "verdict")]
+BASKETS = Column(say("Baskets", "所在事务"), "verdict", name="baskets")
+"""Like the support, it tells the count, and so is held back with it."""
+COUNTING = say("Scan the baskets, and count those that hold each candidate", "扫描事务数据库，对每个候选项集计数")
 
 
 def heading(size: int) -> Phrase:
-    return say("Step {k} · {k}-itemsets", "第 {k} 步 · {k} 项集", k=size)
+    return say("Scan {k}: frequent {k}-itemsets", "第 {k} 次扫描：频繁 {k}-项集", k=size)
 
 
 def level_section(run: AprioriRun, size: int, whole: bool) -> Section:
     level = run.levels[size - 1]
-    joining = join_blocks(run, level, whole) if size > 1 else ()
-    blocks = [*joining, *skipped_blocks(run, level, whole), *_count(run, level, whole), *_survivors(run, level)]
+    blocks = list(_candidates(run, level, whole))
+    if level.candidates:
+        blocks += [*_count(run, level, whole), *_survivors(run, level)]
+    title = heading(size) if level.candidates else say("Candidate {k}-itemsets", "候选 {k}-项集", k=size)
     status = join([frequent_of(size - 1), listing(run, run.level(size - 1).frequent, 12)], ": ") if size > 1 else ""
-    return Section(heading(size), blocks, step=size, status=status, scenes=partial(basket_scenes, run, blocks))
+    return Section(title, blocks, step=size, status=status, scenes=partial(basket_scenes, run, blocks))
+
+
+def _candidates(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
+    """How they come about, and then their list; or why there are none."""
+    size = level.size
+    if size > 1 and level.joined:
+        yield from join_blocks(run, level, whole)
+    yield from skipped_blocks(run, level, whole)
+    if not level.candidates:
+        why = say("No set is left to count", "没有剩下需要计数的项集")
+        text = say(
+            "{why}: {empty}, and the search ends.",
+            "{why}，{empty}，搜索结束。",
+            why=why if level.joined or size == 1 else why_no_join(run, size),
+            empty=chain(words.candidates_of(size), "=", EMPTY),
+        )
+        yield Note(text, reveals=True)
+    elif size > 1:
+        yield Table(LISTS, [Row([words.list_names(size)[0], listing(run, level.candidates)])], reveals=True)
 
 
 def listing(run: AprioriRun, itemsets: Collection[Itemset], most: int = 45) -> Phrase:
@@ -51,7 +75,7 @@ def commonest(level: Level, most: int) -> list[Itemset]:
 def _count(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
     if counted := len(level.candidates):
         shown = commonest(level, run.rows_to_show(counted, whole))
-        highest = say("The candidates with the highest counts", "计数最高的候选项集")
+        highest = say("The candidates with the highest counts", "支持度计数最高的候选项集")
         yield count_table(run, shown, COUNTING if len(shown) == counted else highest, reveals=level.size > 1)
         yield from words.left_out(len(shown), counted, "" if whole else f"--steps {level.size}")
 
@@ -59,15 +83,16 @@ def _count(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
 def count_table(run: AprioriRun, itemsets: Sequence[Itemset], title: Phrase = "", *, reveals: bool = False) -> Table:
     named = any(run.count(itemset).value <= MOST_NAMED for itemset in itemsets)
     columns = [words.ITEMSET, BASKETS] if named else [words.ITEMSET]
-    columns += [Column(words.HEADINGS["count"], "value"), Column(words.HEADINGS["support"], "working")]
-    columns += [Column("", "value"), words.VERDICT]
+    columns += [Column(say("Count", "支持度计数"), "value")]
+    columns += [Column(words.HEADINGS["support"], "verdict", name="support"), words.VERDICT]
+    tones: dict[str, Tone] = {"baskets": "plain", "support": "plain"}
     rows = []
     for itemset in itemsets:
         count, support = (run.spelled(value) for value in (run.count(itemset), run.support(itemset)))
         verdict, tone = _verdict(run, itemset)
         baskets = [_holders(run, itemset)] if named else []
-        cells = [run.items.set(itemset), *baskets, count.value, support.working, support.value, verdict]
-        rows.append(Row(cells, (count.quantity, support.quantity), tone, run.items.about(itemset)))
+        cells = [run.items.set(itemset), *baskets, count.value, words.equation(support), verdict]
+        rows.append(Row(cells, (count.quantity, support.quantity), tone, run.items.about(itemset), tones))
     return Table(columns, rows, title, reveals)
 
 
@@ -85,17 +110,14 @@ def _verdict(run: AprioriRun, itemset: Itemset) -> tuple[Phrase, Tone]:
     if itemset in level.kept:
         return say("{count} < {n}: kept to join", "{count} < {n}：留作连接", **test), "changed"
     if itemset in level.candidates:
-        return say("{count} < {n}: out", "{count} < {n}：淘汰", **test), "wrong"
+        return say("{count} < {n}: infrequent", "{count} < {n}：非频繁", **test), "wrong"
     return say("never counted", "未参加计数"), "muted"
 
 
 def _survivors(run: AprioriRun, level: Level) -> Iterator[Block]:
-    size, (candidates, frequent) = level.size, words.list_names(level.size)
-    rows = [
-        Row([candidates, listing(run, level.candidates)]),
-        Row([frequent, listing(run, level.frequent)], tone="right"),
-    ]
-    yield Table(LISTS, rows, reveals=True) if size > 1 else Table(LISTS, rows[1:])
+    size = level.size
+    found = listing(run, level.frequent) if level.frequent else EMPTY
+    yield Table(LISTS, [Row([words.list_names(size)[1], found], tone="right")], reveals=size > 1)
     if level.carried:
         note = say(
             "Kept to join: {sets}. Not frequent, but with a deeper item added the threshold is lower.",
@@ -114,7 +136,7 @@ def _survivors(run: AprioriRun, level: Level) -> Iterator[Block]:
 
 
 def total_columns(kind: Kind) -> list[Column]:
-    headings = [say("Joined", "连接"), say("Dropped", "剪去"), say("Counted", "计数"), say("Frequent", "频繁")]
+    headings = [say("Joined", "连接"), say("Pruned", "剪枝"), say("Counted", "计数"), say("Frequent", "频繁")]
     return [Column(say("Size", "项数"), "label"), *(Column(heading, kind) for heading in headings)]
 
 

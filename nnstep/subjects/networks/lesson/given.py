@@ -36,7 +36,8 @@ def settings(context: Context) -> list[Phrase]:
 
 def network_blocks(context: Context) -> Iterator[Block]:
     start = context.run.first
-    yield sketch(context)
+    if not context.names.one_layer or context.layers[0].size > 1:  # A drawing of one unit adds nothing to its weights.
+        yield sketch(context)
     if context.names.one_layer:
         yield Note(join([*settings(context), context.show.parameters(start)], GAP))
         return
