@@ -112,11 +112,12 @@ def on_network(context: Context, replay: Replay, place: int) -> Iterator[Note]:
     tracer, sentences = replay.tracer, list(ties(context, replay.tracer, place))
     if context.network.learns:
         sentences.append(_on_batch(tracer, place) if len(tracer.indices) > 1 else _on_error(context, tracer))
-    if sentences:
-        yield Note(join(sentences, SPACE), reveals=True)
+    if any(sentences):
+        yield Note(join(filter(None, sentences), SPACE), reveals=True)
 
 
 def _on_error(context: Context, tracer: Tracer) -> Phrase:
+    """Why nothing is learned; or nothing, for an ordinary step."""
     outputs, targets = (tracer.column(slot, context.last, 0) for slot in ("output", "target"))
     fields = {"o": context.show.shown(outputs), "d": context.show.shown(targets)}
     if [o.value for o in outputs] == [d.value for d in targets]:
@@ -129,8 +130,4 @@ def _on_error(context: Context, tracer: Tracer) -> Phrase:
             "实际输出为 {o}，期望输出为 {d}，但误差信号为 0，网络学不到任何东西。",
             **fields,
         )
-    return say(
-        "The output is {o} and should be {d}. Each weight changes by its own part in that error.",
-        "实际输出为 {o}，期望输出为 {d}；每个权值按它对这一误差的影响大小来调整。",
-        **fields,
-    )
+    return ""
