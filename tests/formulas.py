@@ -18,7 +18,8 @@ from nnstep.terms.spell import Spelling, shown
 from nnstep.terms.sums import Subtotal
 from nnstep.terms.term import Operation, evaluate, quantities
 
-FUNCTIONS = {"ln": math.log, "max": max} | {name: getattr(math, name) for name in ("sin", "cos", "tanh", "sqrt")}
+FUNCTIONS = {"ln": math.log, "max": max} | {name: getattr(math, name) for name in ("sin", "cos", "tanh")}
+FUNCTIONS["√"] = math.sqrt
 COMPARISONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, ">": operator.gt, "≤": operator.le}
 FUNCTIONS["argmin"] = lambda *values: values.index(min(values)) + 1
 CONSTANTS = {Symbol("e"): math.e, Symbol("π"): math.pi}
@@ -99,6 +100,8 @@ def _parts(maths):
 
 
 def _number(digits):
+    if digits == "½":
+        return Fraction(1, 2)
     return float(digits) if digits.lstrip("-") in ("inf", "nan") else Fraction(digits)
 
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.quick
 COMMANDS = {
     "saved.yaml": ["run", "perceptron", "--save", "saved.yaml"],
     "out-rules.csv": ["run", "milk", "--export", "out.csv"],
-    "out-loss.svg": ["run", "lms", "--set=epochs=5", "--export", "out.svg"],
+    "out-loss.svg": ["run", "backprop", "--set=epochs=5", "--export", "out.svg"],
     "fb/perceptron-lecture.md": ["check", "perceptron", "perceptron-lecture", "--feedback", "fb"],
 }
 

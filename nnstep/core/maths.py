@@ -31,7 +31,7 @@ class Symbol:
 
 @dataclass(frozen=True, slots=True)
 class Numeral:
-    """A number as Python reads it: -0.5, 1/3, 3.2e-5 or inf; or a percentage, 37.5%."""
+    """A number as Python reads it: -0.5, 1/3, 3.2e-5 or inf; or a percentage, 37.5%; or ½."""
 
     digits: str
 

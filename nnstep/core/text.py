@@ -111,22 +111,29 @@ OPENERS, CLOSERS = frozenset("([{⟨"), frozenset(")]}⟩")
 _SIGNS = {",": ", ", "Σ": "Σ ", "Π": "Π "} | {mark: mark for mark in ("×", "·", "…", *OPENERS, *CLOSERS)}
 
 
-def _linear(maths: Maths, language: Language) -> str:
+def _is_lettered(maths: Maths) -> bool:
+    return isinstance(maths, Symbol) and not set("ijk").isdisjoint(maths.below)
+
+
+def _linear(maths: Maths, language: Language, *, lowered: bool = False) -> str:
+    """Indices stay on the line, as in w14, unless a letter is among them or their neighbours': Σ wᵢ₄·xᵢ + θ₄."""
     match maths:
         case Numeral(digits):
             return digits.replace("-", "−").replace("inf", "∞")
         case Sign(mark):
             return _SIGNS.get(mark, f" {mark} ")
         case Chain(parts):
-            return "".join("−" if is_negation(parts, i) else _linear(part, language) for i, part in enumerate(parts))
+            lowered = lowered or any(map(_is_lettered, parts))
+            spelled = (_linear(part, language, lowered=lowered) for part in parts)
+            return "".join("−" if is_negation(parts, i) else text for i, text in enumerate(spelled))
         case Symbol(base, _, above, argument):
-            below = maths.below if set("ijk").isdisjoint(maths.below) else maths.below.translate(LOWERED)
+            below = maths.below.translate(LOWERED) if lowered or _is_lettered(maths) else maths.below
             link = "_" if below[:1].isascii() and below[:1].isalpha() else ""
             return visible(base + above.translate(RAISED) + link + below) + (argument and f"({argument})")
         case Word(text):
             return plain(text, language)
         case Fenced(body, marks):
-            return marks[0] + _linear(body, language) + marks[1]
+            return marks[0] + _linear(body, language, lowered=lowered) + marks[1]
         case Ratio(top, bottom):
             return f"{_linear(grouped(top), language)}/{_linear(grouped(bottom), language)}"
         case Power(base, exponent):

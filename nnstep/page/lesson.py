@@ -125,7 +125,13 @@ class Lesson:
             else:
                 yield self.work.step(steps[0], whole=whole)
             done = steps[-1]
-        yield from self.work.closing(whole=self.steps == "all")
+        yield from self.closing_of(self.work)
+
+    def closing_of(self, work: Work) -> list[Section]:
+        """The closing that suits the steps shown, of this lesson's work or of a what-if's."""
+        if self.steps == "all" or (self.steps is None and self.detail == "full"):
+            return work.closing(whole=self.steps == "all")
+        return work.closing_alone()
 
     def _is_a_row(self, step: int) -> bool:
         return self.detail == "table" or (self.steps is None and self.work.is_spare(step))

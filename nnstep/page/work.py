@@ -146,6 +146,10 @@ class Work(ABC):
     def result(self) -> dict[str, Any]:
         """The JSON trace's `result`."""
 
+    def closing_alone(self) -> list[Section]:
+        """The closing for a reader who has not seen the steps, if the usual one leaves to them what they show."""
+        return self.closing()
+
     def givens(self) -> Sequence[Given]:
         return ()
 

@@ -41,7 +41,7 @@ class Route:
     @cached_property
     def closing(self) -> list[Section]:
         self.reach(END)
-        return self.work.closing(whole=self.lesson.steps == "all")
+        return self.lesson.closing_of(self.work)
 
     def reach(self, step: int) -> int:
         """Run as far as this step. Returns it, or the last step if the run ends sooner."""

@@ -17,6 +17,7 @@ from nnstep.terms.term import POWER as POWER
 from nnstep.terms.term import Constant, Operator, Term, apply
 
 PI, E = Constant(math.pi, "π"), Constant(math.e, "e")
+HALF = Constant(Fraction(1, 2), "½")
 
 
 def _smooth(function: Callable[[float], float], at: int, result: Fraction | int) -> Callable[[Number], Number]:
@@ -70,7 +71,7 @@ SIN = Operator("sin", _wave(math.sin), np.sin, "sin({0})")
 COS = Operator("cos", _wave(math.cos), np.cos, "cos({0})")
 TANH = Operator("tanh", _smooth(math.tanh, 0, 0), np.tanh, "tanh({0})")
 ABS = Operator("abs", abs, np.abs, "abs({0})")
-SQRT = Operator("sqrt", lambda x: math.sqrt(x), np.sqrt, "sqrt({0})")
+SQRT = Operator("sqrt", lambda x: math.sqrt(x), np.sqrt, "sqrt({0})", printed="√")
 MAX = Operator("max", max, np.maximum, "({0} if {0} > {1} else {1})")
 SIGMOID = Operator(
     "sigmoid",

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from nnstep.core import numbers
 from nnstep.core.maths import Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, between, chain, listed
 from nnstep.core.text import plain
-from nnstep.terms.functions import ABS, EXP, INDICATORS, POWER
+from nnstep.terms.functions import ABS, EXP, HALF, INDICATORS, POWER
 from nnstep.terms.grid import LONG_SUM, SHOWN_TERMS
 from nnstep.terms.sums import Group, Subtotal, groups, subtotal
 from nnstep.terms.term import (
@@ -146,6 +146,8 @@ class _Layout:
         return Fenced(maths) if loose else maths
 
     def spell(self, term: Term) -> tuple[Maths, int]:
+        if term is HALF:
+            return Numeral(HALF.name), ATOM
         if isinstance(term, Constant):
             return (Symbol(term.name), ATOM) if term.name else _numeral(numbers.typed(term.value))
         if isinstance(term, Quantity):
@@ -235,7 +237,7 @@ class _Formula(_Layout):
 
 def _python(term: Term, numeral: Callable[[Quantity], str]) -> tuple[str, int]:
     if isinstance(term, Constant) and term.name:
-        return {"π": "pi", "e": "exp(1)"}[term.name], ATOM
+        return {"π": "pi", "e": "exp(1)", "½": "0.5"}[term.name], ATOM
     if not isinstance(term, Operation):
         digits = numeral(term) if isinstance(term, Quantity) else numbers.typed(term.value)
         return digits, _numeral(digits)[1]

@@ -77,7 +77,7 @@ class Constant(Term):
 
     value: Number
     name: str = ""
-    """π or e."""
+    """π, e or ½."""
 
 
 @dataclass(eq=False)

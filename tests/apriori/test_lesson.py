@@ -44,7 +44,7 @@ def test_the_order_decides_the_join():
     [
         ("milk", "{jam, milk} | T1 T3 T7 | 3 | 3/8 = 0.375 | 3 ≥ 3: frequent"),
         ("milk", "{bread, coffee, jam} | pruned: {coffee, jam} is not in L2"),
-        ("milk", "bread ⇒ jam | 4/8 = 0.5 | 4/7 | 0.5714 | (8×4)/(7×4) | 1.1429 | rejected"),
+        ("milk", "bread ⇒ jam | 4/8 = 0.5 | 4/7 | 0.5714 | (8×4)/(7×4) | 1.1429 | weak"),
         ("milk", "milk ⇒ bread has confidence 80%, but {bread} is in 87.5%"),
         ("milk", "2 | jam | 3 | 0.6 | 1.2"),
         ("milk-brands", "{milk, biscuits} is frequent, though no pair of their children is"),
@@ -102,7 +102,7 @@ def test_ids_keep_the_names_as_typed():
         ("apriori", "A C D", "the join needs {A, C} and {A, D}, and {A, D} is not frequent"),
         ("apriori", "A C D", "{D} is not frequent"),
         ("all-electronics", "I1,I3,I5", "pruned: {I3, I5} is not in L2"),
-        ("apriori", "A => C", "A ⇒ C is kept"),
+        ("apriori", "A => C", "A ⇒ C is strong"),
         ("apriori", "C → A", "its confidence, 0.6667, does not reach 0.7"),
         ("apriori", "D ⇒ B", "{B, D} is not among the frequent itemsets"),
         ("clothes", "Jacket, Clothes", "Clothes is an ancestor of Jacket"),
@@ -143,7 +143,7 @@ def test_slips(name, slip, look, right, slipped):
 
 
 def test_a_worksheet_has_room_for_every_rule():
-    room = next(block for block in blanked(bundled("apriori").worksheet().step(5)).blocks if isinstance(block, Table))
+    room = blanked(bundled("apriori").worksheet().step(5)).blocks[-1]
     assert "Support | Confidence | Lift | Verdict" in " | ".join(plain(c.heading) for c in room.columns)
     assert len(room.rows) > 14  # Four pairs give two rules each, and one triple gives six.
     assert not any(cell for row in room.rows for cell in row.cells[1:])
@@ -173,7 +173,7 @@ def test_a_worksheet_gives_nothing_away():
 
 @pytest.mark.parametrize(("keys", "lift"), [({}, "plain"), ({"min_lift": "1"}, "right")])
 def test_lift_is_coloured_by_its_own_threshold(keys, lift):
-    table = next(block for block in bundled("milk", **keys).step(5).blocks if isinstance(block, Table))
+    table = [block for block in bundled("milk", **keys).step(5).blocks if isinstance(block, Table)][-1]
     row = next(row for row in table.rows if plain(row.cells[0]) == "bread ⇒ jam")  # 4/7 < 60%, and a lift of 8/7.
     tones = [tone_of(row, column) for column in table.columns if column.kind in ("value", "verdict")]
     assert tones == ["wrong", lift, "wrong"]

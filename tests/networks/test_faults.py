@@ -119,7 +119,7 @@ def test_the_lecture_counts_steps():
     answers = {f"W({k})": weights for k, weights in enumerate([W0, W0, W2, W2, W4, W4])}
     assert verdicts("perceptron", answers) == ["right"] * 6
     lesson = said("run", "perceptron")
-    assert "W(1) = W(0)" in lesson and "Now W(2) = (0.9, −0.95" in lesson and "Final weights: W(5) =" in lesson
+    assert "W(1) = W(0)" in lesson and "W(2) = (0.9, −0.95" in lesson and "Final weights: W(5) =" in lesson
 
 
 @pytest.mark.parametrize("setting", ["notation.history_counts=changes", "notation.history_counts="])

@@ -32,6 +32,7 @@ def calculate(working, scenario):
 
 def as_python(text):
     """Working as it stands on the screen, in Python's spelling."""
+    text = text.replace("½", "0.5").replace("√", "sqrt")
     for old, new in (pair.split(":") for pair in SPELLINGS.split()):
         text = text.replace(old, new)
     text = re.sub(r"(log)?\|([^|]*)\|", lambda found: f"{found[1] or ''}(abs({found[2]}))", text)
@@ -95,7 +96,7 @@ def test_the_working_on_screen_is_the_working_in_the_trace(seed):
 
 @pytest.mark.parametrize("seed", range(0, 90, 2))
 def test_every_lesson_prints_in_both_languages(seed):
-    for lang, detail, word in (("en", "full", "Conventions"), ("zh", "table", "约定")):
+    for lang, detail, word in (("en", "full", "Given"), ("zh", "table", "已知条件")):
         assert word in str(nnstep.run(random_scenario(seed), lang=lang, detail=detail))
 
 

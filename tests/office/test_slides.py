@@ -42,7 +42,7 @@ def test_shapes_lie_apart_on_the_slide_with_one_table_at_most(make):
 
 
 def test_the_preface_stands_on_the_cover():
-    cover, second = list(opened(real("perceptron")).slides)[:2]
+    cover, second = list(opened(real("hebb")).slides)[:2]
     assert len(cover.shapes) > 1
     assert second.shapes.title.text != cover.shapes.title.text
 

@@ -57,7 +57,7 @@ def test_a_late_step_of_a_long_run_checks_out_and_its_tree_is_bounded():
         ("{jam, milk}", True, "counts 3"),
         ("咖啡, 牛奶", False, "counts 1"),
         ("{bread, coffee, jam}", False, "pruned"),
-        ("milk => bread", True, "is kept"),
+        ("milk => bread", True, "is strong"),
         ("bread => milk", False, "0.5714"),
     ],
 )

@@ -10,7 +10,6 @@ from nnstep.subjects.memories.keys import HopfieldKeys, disagreements
 from nnstep.toolkit import (
     ZERO,
     Board,
-    Constant,
     Fault,
     Grid,
     HandWork,
@@ -32,13 +31,12 @@ from nnstep.toolkit import (
 )
 
 MOST_PLOTTED = 6
-HALF = Constant(Fraction(1, 2))
 
 
 def _without_the_half(value: Quantity) -> Term | None:
     if value.role != "energy" or value.definition is None:
         return None
-    return rewrite(value.definition, lambda term: 1 if term is HALF else None)
+    return rewrite(value.definition, lambda term: 1 if term is functions.HALF else None)
 
 
 class Hopfield(HandWork[HopfieldKeys]):
@@ -170,7 +168,7 @@ def _energy(w: Grid, s: Grid, theta: Grid, external: Grid) -> Term:
     def dot(left: Callable[[int], Term]) -> Term:
         return sigma("i", range(w.shape[0]), lambda i: left(i) * s.at(i))
 
-    return -HALF * dot(lambda i: _input(w, s, i)) + dot(theta.at) - dot(external.at)
+    return -functions.HALF * dot(lambda i: _input(w, s, i)) + dot(theta.at) - dot(external.at)
 
 
 def _values(terms: Sequence[Term]) -> list[Any]:

@@ -93,8 +93,8 @@ class FunctionalLink(Kind):
     keys = ("functions",)
     title = say("A functional-link network", "函数链网络")
     idea = say(
-        "The inputs are expanded into fixed functions, which the first layer reads in their place.",
-        "先把输入扩展为一组固定的函数，第一层接收的是这些函数值。",
+        "The inputs are expanded into fixed functions, which the network reads in their place.",
+        "先把输入扩展为一组固定的函数，再把函数值送入网络。",
     )
 
     @property
@@ -129,8 +129,8 @@ class Elman(Kind):
     keys = ("context_gain", "context_start", "through_time")
     title = say("An Elman network", "Elman 网络")
     idea = say(
-        "Context units hold the first layer's previous outputs, and extend the input.",
-        "承接层（上下文单元）保存第一层上一时刻的输出，并与输入一起送入第一层。",
+        "Context units hold the hidden layer's previous outputs, and extend the input.",
+        "环境层保存隐层上一时刻的输出，并与输入一起送入隐层。",
     )
 
     @property
@@ -147,7 +147,7 @@ class Elman(Kind):
 
     @property
     def extras(self) -> Phrase:
-        return counted(self.context, "context unit", "context units", "个承接单元")
+        return counted(self.context, "context unit", "context units", "个环境单元")
 
     @property
     def remembered(self) -> Phrase:
@@ -174,7 +174,7 @@ class Jordan(Elman):
     title = say("A Jordan network", "Jordan 网络")
     idea = say(
         "State units, which are its context, hold the network's previous outputs, and extend the input.",
-        "状态单元（即它的承接单元）保存网络上一时刻的输出，并与输入一起送入第一层。",
+        "状态单元（即它的环境层）保存网络上一时刻的输出，用来扩展输入。",
     )
 
     @property

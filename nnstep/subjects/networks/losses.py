@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from fractions import Fraction
 from typing import TypeAlias
 
 from nnstep.subjects.networks.activations import Activation, square
@@ -17,7 +16,7 @@ Loss: TypeAlias = Callable[[Activation, Matrix, Matrix, Matrix], Matrix]
 Signal: TypeAlias = Loss
 """The output layer's learning signal, from the same."""
 
-_HALF = constant([[Fraction(1, 2)]])
+_HALF = constant([[fn.HALF]])
 _SATURATED = 1e-6
 """An output this close to 0 or 1 has lost digits that its logarithm needs."""
 

@@ -12,12 +12,25 @@ from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.training.model import Plan
 from nnstep.subjects.networks.training.trainer import Trainer
 from nnstep.subjects.networks.units import Units
-from nnstep.terms.grid import Matrix
+from nnstep.terms.functions import AT_MOST, DIFFERS
+from nnstep.terms.grid import Matrix, each
 
 
 def learning_signal(f: Activation, net: Matrix, out: Matrix, d: Matrix) -> Matrix:
     """r = d − o, which is 0 when the output is right."""
     return d - out
+
+
+def target_when_wrong(f: Activation, net: Matrix, out: Matrix, d: Matrix) -> Matrix:
+    """r = d for a sample that is wrong, and otherwise 0."""
+    if tests_by_side(f):
+        return d * each(AT_MOST, d * net, 0)
+    return d * each(DIFFERS, out, d)
+
+
+def tests_by_side(f: Activation) -> bool:
+    """Whether "wrong" means d·net ≤ 0 (Li Hang, algorithm 2.1): the classes are ±1, and a net of 0 is in neither."""
+    return (sign := f.threshold) is not None and sign.low == -1 and sign.tie == sign.zone == 0
 
 
 class OneLayer(Network):

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from nnstep.core.text import Text, say
 from nnstep.subjects.networks import perceptron
 from nnstep.subjects.networks.losses import Signal
-from nnstep.terms.functions import DIFFERS
-from nnstep.terms.grid import each
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ RULES = {
         ),
         perceptron.learning_signal,
         "step",
-        target_signal=lambda f, net, out, d: d * each(DIFFERS, out, d),
+        target_signal=perceptron.target_when_wrong,
     ),
     "hebb": Rule(
         say("Hebb's rule", "Hebb 学习规则"),

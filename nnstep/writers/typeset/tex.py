@@ -24,7 +24,7 @@ _NAMES = """
     < lt > gt { lbrace } rbrace [ lbrack ] rbrack | vert * ast
 """.split()  # noqa: SIM905
 MARKS = {mark: f"\\{name} " for mark, name in zip(_NAMES[::2], _NAMES[1::2], strict=True)}
-MARKS |= {"−": "-", "′": "'", "ŷ": r"\hat y", "%": r"\%"}
+MARKS |= {"½": r"\tfrac{1}{2}", "−": "-", "′": "'", "ŷ": r"\hat y", "%": r"\%"}
 _SIGNS = {"Σ": r"\sum ", "Π": r"\prod ", ",": ", "} | {m: f" {MARKS.get(m, m).strip()} " for m in "+−=<>≈≠≤≥⇒"}
 
 _ESCAPES = {mark: "\\" + mark for mark in "#$%&_{}"} | {mark: f"{{{mark}}}" for mark in "[]*"}
@@ -90,6 +90,8 @@ def _spell(maths: Maths, language: Language, fraction: str = "dfrac") -> str:
             below = maths.below and f"_{{{_name(maths.below, 3)}}}"
             raised = above and f"^{{{_name(above, 3)}}}"
             return _name(base, 2) + raised + below + (argument and f"({_name(argument, 3)})")
+        case Word("√"):
+            return MARKS["√"]
         case Word(text):
             words = plain(text, language)
             return rf"\text{{{tex_text(words)}}}" if words else "{}"

@@ -33,10 +33,10 @@ def explain_itemset(run: AprioriRun, itemset: Itemset) -> Iterator[Block]:
 def _why_excluded(run: AprioriRun, itemset: Itemset) -> Phrase:
     """A setting that keeps the set out, whatever its count; nothing, if none does."""
     if not run.task.may_mix(itemset):
-        mixed = say("its items are on different levels (levels: same)", "它的项不在同一层（levels: same）")
+        mixed = say("its items are on different levels", "它的项不在同一层")
         return why_related(run, itemset) or mixed
     if (most := run.task.max_size) and len(itemset) > most:
-        return say("it has more items than max_size, {n}", "它的项数超过了 max_size（{n}）", n=most)
+        return say("it has more items than the limit of {n}", "它的项数超过了上限 {n}", n=most)
     return why_related(run, itemset)
 
 
@@ -60,7 +60,7 @@ def _what_became_of(run: AprioriRun, itemset: Itemset) -> Phrase:
             fields["verdict"] = say("is not frequent", "不是频繁项集")
         return say(
             "{set} {verdict}: step {step} counts {count}. Minimum support: {needs}.",
-            "{set} {verdict}：第 {step} 步得到的计数是 {count}。最小支持度：{needs}。",
+            "{set} {verdict}：第 {step} 步得到的支持度计数是 {count}。最小支持度：{needs}。",
             **fields,
         )
     if excluded := _why_excluded(run, itemset):
@@ -87,11 +87,11 @@ def _what_became_of(run: AprioriRun, itemset: Itemset) -> Phrase:
 def explain_rule(run: AprioriRun, rule: Rule) -> Iterator[Block]:
     fields = {"rule": run.items.rule(rule), "set": run.items.set(rule.items)}
     if why := why_rejected(run, rule):
-        yield Note(say("{rule} is not kept: {why}.", "{rule} 不是强规则：{why}。", why=why, **fields), "wrong")
+        yield Note(say("{rule} is not strong: {why}.", "{rule} 不是强规则：{why}。", why=why, **fields), "wrong")
     else:
         fields["tests"] = join(rule_thresholds(run), say(", and ", "，"))
         note = say(
-            "{rule} is kept: {set} is frequent, and {tests}.",
+            "{rule} is strong: {set} is frequent, and {tests}.",
             "{rule} 是强规则：{set} 是频繁项集，且{tests}。",
             **fields,
         )
@@ -109,10 +109,7 @@ def why_rejected(run: AprioriRun, rule: Rule) -> Phrase:
     if not run.is_frequent(rule.items):
         return say("{set} is not among the frequent itemsets", "{set} 不在频繁项集之中", set=run.items.set(rule.items))
     if not run.task.wants_rules:
-        return say(
-            "the scenario gives no `min_confidence`, so it derives no rules",
-            "场景没有给出 `min_confidence`，不生成规则",
-        )
+        return say("no minimum confidence is given, so no rules are derived", "没有给出最小置信度，不生成规则")
     if len(rule.right) > run.task.longest_right(len(rule.items)):
-        return say("its right side has more items than max_consequent", "后件的项数超过了 max_consequent")
+        return say("its right side has more items than are allowed", "后件的项数超过了上限")
     return thresholds_missed(run, rule)

@@ -17,11 +17,11 @@ MOST_ITEMS = 20
 """Shown of one basket, or of the items' order."""
 
 _METHOD = say(
-    "An itemset is frequent if enough baskets hold all its items. Every subset of a frequent set is "
-    "frequent too, so Apriori grows the sets one item at a time: join the frequent sets, prune each "
-    "candidate that has a subset which is not frequent, and count the rest.",
-    "若同时包含某个项集所有项的事务足够多，它就是频繁项集。频繁项集的子集也必定频繁，"
-    "所以 Apriori 逐轮把项集加长一项：连接上一轮的频繁项集，剪去含有非频繁子集的候选项集，再对其余的计数。",
+    "An itemset is frequent if it reaches the minimum support. The Apriori property: every subset of a frequent "
+    "itemset is frequent. So the sets grow one item at a time: join the frequent sets, prune each candidate that "
+    "has an infrequent subset, and scan the baskets to count the rest.",
+    "达到最小支持度的项集称为频繁项集。先验性质：频繁项集的所有非空子集也一定是频繁的。据此逐层搜索："
+    "连接上一层的频繁项集，剪去含有非频繁子集的候选项集，再扫描事务数据库，求其余候选项集的支持度计数。",
 )
 _ORDERS = {
     "name": say("by name", "按名称"),
@@ -118,7 +118,7 @@ def _hierarchy(run: AprioriRun) -> Iterator[Block]:
             "A basket also holds the ancestors of its items, each once. So an item is never paired with "
             "its own ancestor: the pair has the item's count, and item ⇒ ancestor is always true.",
             "每个事务同时包含其中各项的祖先，每个祖先只算一次。因此一个项不与它自己的祖先组合："
-            "这种组合的计数就是该项的计数，“项 ⇒ 祖先”也必然成立。",
+            "这种组合的支持度与该项相同，“项 ⇒ 祖先”也必然成立。",
         )
     )
     if outside := [item for item, name in enumerate(run.scenario.names) if name not in hierarchy.depths]:

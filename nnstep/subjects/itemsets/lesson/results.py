@@ -22,7 +22,7 @@ MOST_LISTED = 5000
 
 LABELS = {
     "same-level": say("same-level", "同层"),
-    "cross-level": say("cross-level", "跨层"),
+    "cross-level": say("cross-level", "层间"),
     "single-dimensional": say("single-dimensional", "单维"),
     "inter-dimensional": say("inter-dimensional", "维间"),
     "hybrid": say("hybrid", "混合维"),

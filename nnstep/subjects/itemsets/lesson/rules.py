@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from nnstep.core import numbers
 from nnstep.core.maths import Maths, Symbol, chain
-from nnstep.core.text import CLAUSE, Phrase, join, say
+from nnstep.core.text import CLAUSE, SPACE, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.figures import Tone
 from nnstep.page.working import VALUE, WORKING
+from nnstep.subjects.itemsets.baskets import without
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.ancestors import expectations, expectations_blocks
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds
@@ -21,6 +21,13 @@ from nnstep.subjects.itemsets.rules import Rule, splits
 from nnstep.terms.spell import formula, shown, working
 from nnstep.terms.term import Quantity
 
+_X, _Y, _A, _B, _C = map(Symbol, "XYabc")
+_SKIPPING = say(
+    "Once {first} lacks confidence, skip {second}: its numerator is the same, and its denominator no smaller.",
+    "若 {first} 的置信度不够，{second} 就不必再算：分子相同，而分母不会更小。",
+    first=chain(_A, ",", _B, "⇒", _C),
+    second=chain(_A, "⇒", _B, ",", _C),
+)
 _MEANINGS = {
     "leverage": say("Leverage: the support beyond what chance would give", "杠杆率：支持度比两边独立时高出多少"),
     "conviction": say(
@@ -53,11 +60,10 @@ def rule_values(run: AprioriRun, rules: Sequence[Rule]) -> list[Quantity]:
 
 def definition(run: AprioriRun, name: str) -> Equation:
     """A measure's formula for a rule X ⇒ Y, read off the calculation itself."""
-    x, y = Symbol("X"), Symbol("Y")
-    subjects: tuple[Maths, ...] = (chain(x, "∪", y), x, y)
+    subjects: tuple[Maths, ...] = (chain(_X, "∪", _Y), _X, _Y)
     both, left, right = (Quantity(symbol("count", s), run.total.value, "count") for s in subjects)
     term = run.task.method.measure(name, Counts(both, left, right, run.total))
-    return Equation(chain(symbol(name, chain(x, "⇒", y)), "=", formula(term)))
+    return Equation(chain(symbol(name, chain(_X, "⇒", _Y)), "=", formula(term)))
 
 
 def rules_section(run: AprioriRun, whole: bool) -> Section:
@@ -66,33 +72,63 @@ def rules_section(run: AprioriRun, whole: bool) -> Section:
 
 
 def how_to_derive(run: AprioriRun) -> Iterator[Block]:
-    yield Note(
-        say(
-            "Split each frequent itemset in every way into a left side X and a right side Y. "
-            "The rule X ⇒ Y is kept if {tests}.",
-            "把每个频繁项集以各种方式拆成前件 X 和后件 Y。满足{tests} 的规则 X ⇒ Y 予以保留。",
-            tests=join(rule_thresholds(run), say(" and ", " 且")),
-        )
+    how = say(
+        "Split each frequent itemset into a left side {x} and a right side {y}. The rule {rule} is strong if {tests}.",
+        "把每个频繁项集拆成前件 {x} 和后件 {y}。满足{tests} 的规则 {rule} 是强规则。",
+        x=_X,
+        y=_Y,
+        rule=chain(_X, "⇒", _Y),
+        tests=join(rule_thresholds(run), say(" and ", " 且")),
     )
-    yield from (definition(run, name) for name in BASIC)
+    yield Note(join((how, _SKIPPING), SPACE) if _may_skip(run) else how)
+    yield Table([Column("", "formula")], [Row([definition(run, name).maths]) for name in BASIC])
+
+
+def _may_skip(run: AprioriRun) -> bool:
+    return "confidence" in run.task.thresholds and run.keys.max_consequent != 1 and not run.keys.slip
+
+
+def _failed_before(run: AprioriRun, rule: Rule) -> Rule | None:
+    """A rule of the same items, with one more on its left, that lacks confidence. Then this one lacks it too."""
+    for item in rule.right if _may_skip(run) and len(rule.right) > 1 else ():
+        before = Rule(tuple(sorted((*rule.left, item))), without(rule.right, item))
+        if not run.passes(before)["confidence"]:
+            return before
+    return None
+
+
+def _tried(run: AprioriRun, rules: Sequence[Rule]) -> Iterator[Table]:
+    """Every rule on offer as a book takes them: an itemset at a time, short right sides first, skipping the doomed."""
+    ordered = sorted(rules, key=lambda rule: (len(rule.items), rule.items, len(rule.right)))
+    skipped = {rule: before for rule in ordered if (before := _failed_before(run, rule))}
+    yield rule_table(run, [rule for rule in ordered if rule not in skipped])
+    rows = [Row([run.items.rule(r), run.items.rule(before)], about=run.items.about(r)) for r, before in skipped.items()]
+    if rows:
+        columns = (
+            Column(say("Skipped", "不必计算的规则"), "label"),
+            Column(say("Since this one fails", "因为它的置信度已不够"), "verdict"),
+        )
+        yield Table(columns, rows, reveals=True)
 
 
 def _blocks(run: AprioriRun, whole: bool) -> Iterator[Block]:
-    yield from how_to_derive(run)
-    number, kept = run.rules_on_offer, run.rules_kept
+    number = run.rules_on_offer
     if not number:
         note = say(
             "No frequent itemset has two items, so there is no rule.", "没有含两个以上项的频繁项集，所以没有规则。"
         )
         yield Note(note, reveals=True)
         return
+    yield from how_to_derive(run)
     rules = rules_to_show(run, run.rows_to_show(number, whole))
-    if rules:
-        by = words.measure_name(run.keys.sort_by)
-        best = say("The kept rules with the highest {name}", "{name}最高的强规则", name=by)
-        yield rule_table(run, rules, best if len(rules) < number else "")
-    if len(rules) < number:
-        yield from words.left_out(len(rules), kept, "" if whole else f"--steps {run.last}")
+    if len(rules) == number:
+        yield from _tried(run, rules)
+    else:
+        yield rule_totals(run)
+        if rules:
+            by = words.measure_name(run.keys.sort_by)
+            yield rule_table(run, rules, say("The strong rules with the highest {name}", "{name}最高的强规则", name=by))
+        yield from words.left_out(len(rules), run.rules_kept, "" if whole else f"--steps {run.last}")
     strong = [rule for rule in rules if run.is_strong(rule)]
     for name in run.keys.further if strong else ():
         yield Note(_MEANINGS[name])
@@ -100,15 +136,17 @@ def _blocks(run: AprioriRun, whole: bool) -> Iterator[Block]:
         yield _further_table(run, name, strong)
     yield from expectations_blocks(run, strong)
     yield from _misleading(run, strong)
-    yield replace(rule_totals(run), reveals=True)
 
 
-def rule_totals(run: AprioriRun) -> Table:
-    rows = [
-        Row([say("Rules on offer", "候选规则"), f"{run.rules_on_offer:,}"]),
-        Row([say("Rules kept", "保留的强规则"), f"{run.rules_kept:,}"], tone="right"),
-    ]
-    return Table([Column("", "label"), Column(say("Number", "条数"), "verdict")], rows)
+def rule_totals(run: AprioriRun) -> Note:
+    offered = counted(run.rules_on_offer, "candidate rule", "candidate rules", "条候选规则")
+    text = say(
+        "{strong} among {offered}.",
+        "{offered}中有 {strong}。",
+        strong=words.strong_rules(run.rules_kept),
+        offered=offered,
+    )
+    return Note(text, reveals=True)
 
 
 def rule_table(run: AprioriRun, rules: Sequence[Rule], title: Phrase = "") -> Table:
@@ -131,7 +169,7 @@ def _rule_row(run: AprioriRun, rule: Rule) -> Row:
     tones |= {name: "right" if passes else "wrong" for name, passes in run.passes(rule).items()}
     kept = run.is_strong(rule)
     worked = [words.equation(support), confidence.working, confidence.value, lift.working, lift.value]
-    cells = [run.items.rule(rule), *worked, say("kept", "保留") if kept else say("rejected", "淘汰")]
+    cells = [run.items.rule(rule), *worked, say("strong", "强规则") if kept else say("weak", "非强规则")]
     return Row(cells, (confidence.quantity, lift.quantity), "right" if kept else "wrong", run.items.about(rule), tones)
 
 
@@ -168,9 +206,9 @@ def _misleading(run: AprioriRun, kept: Sequence[Rule]) -> Iterator[Note]:
         rule = max(low, key=lambda rule: run.measure("confidence", rule).value)
         note = say(
             "Confidence can mislead. {rule} has confidence {confidence}, but {right} is in {support} of all "
-            "baskets anyway. Its lift is below 1: {left} makes it less likely.",
-            "置信度可能误导人。{rule} 的置信度为 {confidence}，但 {right} 本来就出现在 {support} 的事务中。"
-            "提升度小于 1，说明有了 {left}，它反而更少出现。",
+            "baskets anyway. Its lift is below 1: {left} and {right} are negatively correlated.",
+            "强规则不一定有趣。{rule} 的置信度为 {confidence}，而 {right} 本身的支持度就有 {support}。"
+            "提升度小于 1，说明 {left} 与 {right} 负相关。",
             rule=run.items.rule(rule),
             confidence=numbers.percent(run.measure("confidence", rule).value),
             support=numbers.percent(run.support(rule.right).value),

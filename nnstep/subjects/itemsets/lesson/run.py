@@ -110,7 +110,7 @@ class AprioriRun(Mined):
                 cause = say("No basket holds one side of this rule.", "这条规则有一侧没有出现在任何事务中。")
                 word = MEASURE_NAMES[name]
                 remedy = say(
-                    "Its {name} is undefined; ask for a count.", "它的{name}没有定义；可以查看计数。", name=word
+                    "Its {name} is undefined; ask for a count.", "它的{name}没有定义；可以查看支持度计数。", name=word
                 )
                 raise Problem(Fault(cause, remedy)) from None
 

@@ -16,7 +16,7 @@ RULE = Column(say("Rule", "规则"), "label")
 VERDICT = Column(say("Verdict", "结论"), "verdict")
 NONE = say("none", "无")
 MEASURE_NAMES = {
-    "count": say("count", "计数"),
+    "count": say("count", "支持度计数"),
     "support": say("support", "支持度"),
     "confidence": say("confidence", "置信度"),
     "lift": say("lift", "提升度"),
@@ -32,7 +32,7 @@ ROLES = {word: role for role, text in MEASURE_NAMES.items() for word in (role, t
     "conf": "confidence",
     "kulc": "kulczynski",
     "σ": "count",
-    "支持度计数": "count",
+    "计数": "count",
 }
 """The role that each name of a measure stands for."""
 HEADINGS = {role: say(text.en.capitalize(), text.zh) for role, text in MEASURE_NAMES.items()}
@@ -64,8 +64,8 @@ def sets(number: int) -> Text:
     return counted(number, "set", "sets", "个项集")
 
 
-def rules(number: int) -> Text:
-    return counted(number, "rule", "rules", "条规则")
+def strong_rules(number: int) -> Text:
+    return counted(number, "strong rule", "strong rules", "条强规则")
 
 
 def percent(share: Fraction) -> str:

@@ -37,7 +37,7 @@ class AprioriWork(Work):
     algorithm, Keys = "apriori", AprioriKeys
     roles = {
         "candidates": say("The join and the prune", "连接与剪枝"),
-        "count": say("Counts", "计数"),
+        "count": say("Counts", "支持度计数"),
         "frequent": say("Choosing the frequent itemsets", "筛选频繁项集"),
         "rules": say("Choosing the rules", "筛选规则"),
         **{name: HEADINGS[name] for name in BASIC},
@@ -78,7 +78,10 @@ class AprioriWork(Work):
         return levels if len(sizes) == len(steps) else [*levels, rule_totals(self.run)]
 
     def closing(self, *, whole: bool = False) -> list[Section]:
-        return closing(self.run, whole)
+        return closing(self.run, whole, brief=not whole)
+
+    def closing_alone(self) -> list[Section]:
+        return closing(self.run, whole=False, brief=False)
 
     def values(self, step: Step) -> list[Quantity]:
         run = self.run

@@ -9,6 +9,7 @@ from nnstep.core.maths import Word
 from nnstep.core.text import Language, say
 from nnstep.page.blocks import Block, Column, Note, Section
 from nnstep.page.work import Work
+from nnstep.page.working import NAME
 from nnstep.page.worksheet import Worksheet, blank_table, with_spare_rows
 from nnstep.subjects.itemsets.lesson import joining, levels, opening, rules, words
 from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, AprioriRun
@@ -31,7 +32,7 @@ class AprioriWorksheet(Worksheet):
         self.levels = min(wanted, self.items, run.keys.max_size or wanted)
         self.open_list = say(
             "Go on until a level gives no candidates. Leave the levels that you do not need empty, or add more.",
-            "逐轮做下去，直到不再产生候选项集为止。用不到的轮次留空，不够时请自行添加。",
+            "逐层做下去，直到不再产生候选项集为止。用不到的部分留空，不够时请自行添加。",
         )
 
     def reach(self, step: int) -> int:
@@ -70,12 +71,12 @@ class AprioriWorksheet(Worksheet):
         columns = [_NUMBER, *(Column(heading, "working") for heading in headings), words.VERDICT]
         title = with_spare_rows(say("Work out each rule", "逐条计算候选规则"))
         yield blank_table(columns, range(1, RULE_ROWS + 1), title)
-        yield rules.rule_totals(self.run)
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         sizes = [step for step in steps if step <= self.levels]
         blocks: list[Block] = [blank_table(levels.total_columns("verdict"), sizes)] if sizes else []
-        return blocks if len(sizes) == len(steps) else [*blocks, rules.rule_totals(self.run)]
+        strong = blank_table([NAME, Column(say("Number", "条数"), "verdict")], [say("Strong rules", "强规则")])
+        return blocks if len(sizes) == len(steps) else [*blocks, strong]
 
     def closing(self, *, whole: bool = False) -> list[Section]:
         return []

@@ -67,7 +67,9 @@ def _result(context: Context, whole: bool) -> Iterator[Block]:
     if plan.verifies and run.last.stopped != "converged" and ends:
         yield epoch_table(context, ends[-MOST_EPOCHS:])
     if context.names.one_layer:
-        yield Note(say("Final weights: {w}", "最终权值：{w}", w=context.show.parameters(run.last)), reveals=True)
+        yield Note(
+            say("Final weights: {w}", "最终权值：{w}", w=context.show.parameters(run.last, learned=True)), reveals=True
+        )
         yield from _boundary_equation(context)
     if learns and (not context.names.one_layer or max(context.layers[0].size, context.layers[0].width) > 10):
         yield from weight_tables(context, run.last, whole=whole)
@@ -162,8 +164,8 @@ def _boundary_equation(context: Context) -> Iterator[Block]:
                 parts.append("−" if digits[0] == "-" else "+")
             parts += factor[1:] if size == "1" and factor else [Numeral(size), *factor]
     if layer.activation.threshold or classes_of(context) or not len(context.model.samples.d):
-        yield Note(say("The boundary, where the net is 0:", "决策边界（净输入为 0 处）："), reveals=True)
-        yield Equation(equals(chain(*parts), Numeral("0")), reveals=True)
+        boundary = equals(chain(*parts), Numeral("0"))
+        yield Note(say("Decision boundary: {line}", "决策边界：{line}", line=boundary), reveals=True)
     else:  # The targets are not classes, so this is a fitted line.
         yield Equation(equals(context.names.whole("net", 1), chain(*parts)), reveals=True)
 

@@ -31,9 +31,7 @@ _DEAD_ZONE = say(
 )
 _ORDERS = {
     "cycle": say("The samples come in turn, in the order given.", "样本按给定的次序轮流输入。"),
-    "repeat": say(
-        "After a change, the same sample comes again until it is right.", "调整权值后再次输入同一样本，直到输出正确。"
-    ),
+    "repeat": say("Each sample is repeated until it is right.", "同一样本反复输入，直到输出正确。"),
     "restart": say(
         "After a change, a new epoch begins with the first sample.", "每次调整权值后，都从第一个样本开始新的一轮。"
     ),
@@ -104,11 +102,11 @@ def _activations(context: Context) -> Iterator[Convention]:
 def _connections(context: Context) -> Iterator[Convention]:
     names, last = context.names, context.layers[-1]
     if not names.one_layer:
-        column = last.width - (context.layers[-2].size if context.last > 1 else last.width)
+        column = last.width - 1
         w = names.of("weight", last.number, 0, column)
-        a, b = names.read(last.number - 1, 0), names.read(last.number, 0)
+        a, b = names.read(*names.source(last.number, column)), names.read(last.number, 0)
         text = say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b)
-        yield Convention("notation", text, stated=False)
+        yield Convention("notation", text)
     elif history := names.symbols["history"]:
         counts = say("k steps", "第 k 步") if context.names.counts_steps else say("k changes", "第 k 次调整")
         w = Symbol(history, argument="k")
@@ -185,7 +183,7 @@ def _learning(context: Context) -> Iterator[Convention]:
     if not context.setup.rule:
         yield Convention("delta", _sign_of_delta(context), stated=False)
     elif context.keys.signal == "target":
-        yield Convention("signal", _signal(context), stated=False)
+        yield Convention("signal", _signal(context), stated=context.model.plan.verifies)
     for key, text in context.network.optimiser.conventions(context.show.typed):
         yield Convention(key, text, stated=False)  # The formula of a change shows it.
     if isinstance(context.network.kind, Elman):
@@ -217,7 +215,9 @@ def _signal(context: Context) -> Phrase:
     r = context.names.whole("signal", 1)
     if context.model.plan.verifies:
         return say(
-            "{r} is the target when the output is wrong, and else 0.", "输出错误时 {r} 取期望输出，否则取 0。", r=r
+            "[…] is 1 if true and 0 if false, so {r} is the target when the sample is misclassified.",
+            "[…] 成立时取 1，否则取 0，即样本被误分类时 {r} 取期望输出。",
+            r=r,
         )
     return say("{r} is the target itself.", "{r} 取期望输出本身。", r=r)
 
@@ -232,7 +232,7 @@ def _schedule(context: Context) -> Iterator[Convention]:
             "order", say("An epoch presents samples {n}.", "每一轮依次输入样本 {n}。", n=numbered(plan.order))
         )
     elif order != "cycle" or (len(plan.order) > 1 and not context.network.kind.memory):
-        yield Convention("order" if context.names.one_layer else "shuffle", _ORDERS[order])
+        yield Convention("order" if context.names.one_layer else "shuffle", _ORDERS[order], stated=plan.verifies)
     if context.setup.descends and not context.network.through_time and len(plan.order) > 1:
         every = counted(plan.batch, "sample", "samples", "个样本") if plan.batch > 1 else say("sample", "1 个样本")
         yield Convention("batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every))
@@ -245,12 +245,11 @@ def _schedule(context: Context) -> Iterator[Convention]:
         text = say("Training runs for {n}.", "共训练 {n}。", n=epochs)
         yield Convention("epochs", text, stated=plan.epochs * len(plan.order) != 1)
     else:
-        text = say(
-            "All samples are verified after each epoch, for at most {n}.",
-            "每一轮结束后检验全部样本，最多 {n}。",
-            n=epochs,
+        yield Convention(
+            "", say("Training stops when an epoch leaves no sample wrong.", "一轮结束后全部样本正确即停止。")
         )
-        yield Convention("epochs", text)
+        text = say("There are at most {n}.", "最多训练 {n}。", n=epochs)
+        yield Convention("epochs", text, stated=context.keys.gives("epochs"))
     if plan.until_loss is not None:
         text = say(
             "It stops early if the total loss after an epoch is at most {n}.",
@@ -265,8 +264,8 @@ def _arithmetic(context: Context) -> Iterator[Convention]:
         yield rounding(context.model.places, _ROLES)
     else:
         text = say(
-            "Every digit is carried, and {n} decimals are shown; ≈ marks a value that needs the hidden ones.",
-            "计算时保留全部数位，只显示 {n} 位小数；≈ 表示该值用到了未显示的数位。",
+            "Values are shown to {n} decimals but not rounded; ≈ marks one that needs the hidden digits.",
+            "中间结果不作舍入，只显示 {n} 位小数；≈ 表示用到了未显示的数位。",
             n=context.digits,
         )
         yield Convention("round", text, stated=not context.model.exact)

@@ -34,17 +34,25 @@ def settings(context: Context) -> list[Phrase]:
     return [equals(symbol, context.show.typed(value)) for symbol, value in pairs if value is not None]
 
 
-def network_blocks(context: Context) -> Iterator[Block]:
+def given_blocks(context: Context) -> list[Block]:
+    """The network and then the samples. A single sample needs no table."""
+    if len(context.model.samples) == 1 and not context.keys.data and context.keys.form != "dual":
+        return [*network_blocks(context, *context.show.sample_line(0)), *_source(context)]
+    return [*network_blocks(context), *sample_blocks(context)]
+
+
+def network_blocks(context: Context, *more: Phrase) -> Iterator[Block]:
+    """The drawing, the weights, and a line with η and any `more` given values."""
     start = context.run.first
     if not context.names.one_layer or context.layers[0].size > 1:  # A drawing of one unit adds nothing to its weights.
         yield sketch(context)
     if context.names.one_layer:
-        yield Note(join([*settings(context), context.show.parameters(start)], GAP))
+        yield Note(join([*settings(context), context.show.parameters(start), *more], GAP))
         return
     if isinstance(kind := context.network.kind, FunctionalLink):
         yield from _functions(context, kind, context.example)
     yield from weight_tables(context, start)
-    if values := settings(context):
+    if values := [*settings(context), *more]:
         yield Note(join(values, GAP))
 
 

@@ -15,7 +15,8 @@ from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink, Kind
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.conventions import conventions, is_chosen
-from nnstep.subjects.networks.lesson.given import network_blocks, sample_blocks
+from nnstep.subjects.networks.lesson.given import given_blocks
+from nnstep.subjects.networks.lesson.printer import OFFSETS
 from nnstep.subjects.networks.reading.idle import idle_keys
 from nnstep.terms.spell import formula
 from nnstep.terms.sums import Index, groups
@@ -39,7 +40,7 @@ _LINES = {
     "signal": say("Learning signal", "学习信号"),
     "alpha": say("New α", "新的 α"),
     "weight_change": say("Change of a weight", "权值调整量"),
-    "offset_change": say("Change of a bias or threshold", "偏置或阈值调整量"),
+    "offset_change": say("Change of a {offset}", "{offset}调整量"),
     "weight": say("New weight", "新权值"),
 }
 
@@ -54,8 +55,7 @@ def title(context: Context) -> Phrase:
 
 
 def opening(context: Context) -> list[Section]:
-    givens = [*network_blocks(context), *sample_blocks(context)]
-    given = given_section(givens, conventions(context), partial(is_chosen, context))
+    given = given_section(given_blocks(context), conventions(context), partial(is_chosen, context))
     idle = (Note(fault.cause, "muted") for fault in idle_keys(context.setup))
     return [
         *preface(context.keys),
@@ -67,7 +67,7 @@ def opening(context: Context) -> list[Section]:
 def rule_blocks(context: Context) -> Iterator[Block]:
     ideas = [context.setup.rule.idea if context.setup.rule else context.network.kind.idea]
     if context.setup.algorithm == "backprop":
-        ideas.append(_BACKPROP)
+        ideas = [_BACKPROP] if type(context.network.kind) is Kind else [*ideas, _BACKPROP]
     if isinstance(context.network, DualPerceptron):
         ideas.append(_DUAL)
     if not _is_plain(context) and max(context.network.kind.sizes) > 1:
@@ -91,10 +91,24 @@ def _formulas(context: Context) -> Iterator[Row]:
         lines: dict[Maths, set[int]] = {}
         for value in islice(_examples(context, slot), 1 if slot == "weight" else None):
             lines.setdefault(_equation(context, slot, value), set()).add(value.at[0])
-        label: Phrase = say("Error signal", "误差信号") if slot == "signal" and not context.names.one_layer else name
+        label = say("Error signal", "误差信号") if slot == "signal" and not context.names.one_layer else name
         for line, numbers in lines.items():
-            by_layer = say("{label}, layer {n}", "{label}（第 {n} 层）", label=label, n=join(sorted(numbers)))
-            yield Row((by_layer if len(lines) > 1 and context.last > 1 else label, line))
+            text = replace(label, fields={"offset": OFFSETS.get(context.layers[min(numbers) - 1].offset, "")})
+            if len(lines) > 1 and context.last > 1:
+                text = say("{label}, {layers}", "{layers}{label}", label=text, layers=_layer_names(context, numbers))
+            yield Row((text, line))
+
+
+def _layer_names(context: Context, numbers: set[int]) -> Phrase:
+    """Layers go by name, since books differ on whether the inputs are layer 1."""
+    hidden, names = sorted(numbers - {context.last}), []
+    if hidden and context.last == 2:
+        names.append(say("hidden layer", "隐层"))
+    elif hidden:
+        names.append(say("hidden layer {n}", "第 {n} 隐层", n=join(hidden)))
+    if context.last in numbers:
+        names.append(say("output layer", "输出层"))
+    return join(names, say(" and ", "和"))
 
 
 def _examples(context: Context, slot: str) -> Iterator[Quantity]:

@@ -115,12 +115,12 @@ class Printer:
             return Symbol(history, argument=str(position.step if self.names.counts_steps else position.updates))
         return self.names.whole("weight", 1)
 
-    def parameters(self, position: Position, separator: Phrase = GAP) -> Phrase:
-        """The weights in one line."""
+    def parameters(self, position: Position, separator: Phrase = GAP, *, learned: bool = False) -> Phrase:
+        """The weights in one line. With `learned`, a bias or threshold that is fixed is left out."""
         if not self.names.one_layer:
             return self._named_parameters(position)
         parts = [equals(self.weights_name(position), self.vectors(position, "weight"))]
-        if self.layers[0].offset:
+        if self.layers[0].offset and ("offset" in self.layers[0].learned or not learned):
             parts.append(equals(self.names.whole("offset", 1), self.vectors(position, "offset")))
         if (alpha := position.state.get(("alpha", 1))) is not None:
             parts.append(equals(Symbol("α"), vector([self.numeral(value, "alpha") for value in alpha.flat])))

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nnstep.core.maths import Maths
+from nnstep.core.maths import Maths, Numeral, chain
 from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
 from nnstep.page.blocks import Note
 from nnstep.subjects.networks.lesson.context import Context, Replay
 from nnstep.subjects.networks.lesson.printer import equals
+from nnstep.subjects.networks.perceptron import tests_by_side
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.grid import constant
 from nnstep.terms.spell import formula
+from nnstep.terms.term import rewrite
 
 
 def on_rule(context: Context, replay: Replay, place: int) -> Iterator[Note]:
@@ -23,13 +25,13 @@ def on_rule(context: Context, replay: Replay, place: int) -> Iterator[Note]:
         sentences = list(_on_perceptron(context, replay, changed))
     else:
         sentences = [_on_signal(context, tracer, changed)]
-    if changed and not waiting and context.names.symbols["history"]:
-        weights = context.show.parameters(replay.after, CLAUSE)
-        sentences.append(say("Now {weights}.", "现在 {weights}。", weights=weights))
-    elif not waiting and context.names.counts_steps:
-        same = equals(context.show.weights_name(replay.after), context.show.weights_name(replay.before))
-        sentences.append(say("So {same}.", "即 {same}。", same=same))
-    yield Note(join([*ties(context, tracer, place), *sentences], SPACE), reveals=True)
+    if not waiting and context.names.symbols["history"] and (changed or context.names.counts_steps):
+        name = context.show.weights_name(replay.after)
+        now = context.show.parameters(replay.after, CLAUSE, learned=True)
+        weights = now if changed else equals(name, context.show.weights_name(replay.before))
+        sentences.append(say("{weights}.", "{weights}。", weights=weights))
+    tied = () if _is_tested_by_side(context) else ties(context, tracer, place)
+    yield Note(join([*tied, *sentences], SPACE), reveals=True)
 
 
 def ties(context: Context, tracer: Tracer, place: int) -> Iterator[Phrase]:
@@ -61,14 +63,37 @@ def _on_batch(tracer: Tracer, place: int) -> Phrase:
     return say("This one update gathers steps {a} to {b}.", "这次更新汇总了第 {a} 至第 {b} 步。", a=a, b=b)
 
 
+def _is_tested_by_side(context: Context) -> bool:
+    [layer] = context.layers
+    by_target = context.model.plan.verifies and context.keys.signal == "target" and not context.model.slip
+    return by_target and layer.size == 1 and tests_by_side(layer.activation)
+
+
+def _side(context: Context, tracer: Tracer) -> Phrase:
+    """The book's test of a sample, y·(w·x + b) ≤ 0, and what it finds."""
+    [layer], [d], [net] = context.layers, tracer.column("target", 1, 0), tracer.column("net", 1, 0)
+    side = d * layer.activated(tracer.state, constant([[net]])).at(0, 0)
+    spelled = formula(rewrite(side, lambda term: net.definition if term is net and not net.pinned else None), net.step)
+    test = chain(spelled, "=", context.show.numeral(side.value, "net"), ">" if side.value > 0 else "≤", Numeral("0"))
+    if side.value > 0:
+        return say("{test}: the sample is classified correctly", "{test}，分类正确", test=test)
+    return say("{test}: the sample is misclassified", "{test}，样本被误分类", test=test)
+
+
 def _on_perceptron(context: Context, replay: Replay, changed: bool) -> Iterator[Phrase]:
     tracer = replay.tracer
     outputs, targets, signals = (tracer.column(slot, 1, 0) for slot in ("output", "target", "signal"))
-    if [o.value for o in outputs] == [d.value for d in targets] and not changed:
-        yield say("The output is right, so nothing changes.", "输出正确，权值不变。")
-        return
+    is_right = [o.value for o in outputs] == [d.value for d in targets] and not changed
+    found: Phrase = say("The output is right", "输出正确")
+    if _is_tested_by_side(context):
+        found = _side(context, tracer)
+    elif not is_right:
+        o, d = context.show.shown(outputs), context.show.shown(targets)
+        found = say("The output is {o} and should be {d}", "实际输出为 {o}，期望输出为 {d}", o=o, d=d)
     w, x = context.names.whole("weight", 1), context.names.whole("input", 0)
-    if not changed and not any(x.value for x in tracer.column("input", 0, 0)):
+    if is_right:
+        effect = say("so nothing changes", "权值不变")
+    elif not changed and not any(x.value for x in tracer.column("input", 0, 0)):
         effect = say(
             "but every input is 0 and no bias is learned, so no weights can mend it",
             "但输入全为 0，又没有可学习的偏置，任何权值都无法纠正",
@@ -78,11 +103,10 @@ def _on_perceptron(context: Context, replay: Replay, changed: bool) -> Iterator[
     elif len(signals) > 1:
         effect = say("so the units that are wrong change their weights", "因此输出错误的单元调整各自的权值")
     elif signals[0].value > 0:
-        effect = say("so {w} moves towards {x}", "因此 {w} 向 {x} 靠近", w=w, x=x)
+        effect = say("so {w} moves towards {x}", "{w} 向 {x} 的方向修正", w=w, x=x)
     else:
-        effect = say("so {w} moves away from {x}", "因此 {w} 向远离 {x} 的方向调整", w=w, x=x)
-    fields = {"o": context.show.shown(outputs), "d": context.show.shown(targets), "effect": effect}
-    yield say("The output is {o} and should be {d}, {effect}.", "实际输出为 {o}，期望输出为 {d}，{effect}。", **fields)
+        effect = say("so {w} moves away from {x}", "{w} 向 {x} 的反方向修正", w=w, x=x)
+    yield say("{found}, {effect}.", "{found}，{effect}。", found=found, effect=effect)
     if changed and context.model.plan.on_change == "repeat":
         yield say("Sample {n} is tried again.", "再次输入样本 {n}。", n=tracer.indices[0] + 1)
 
@@ -102,32 +126,29 @@ def _on_signal(context: Context, tracer: Tracer, changed: bool) -> Phrase:
             x=x,
         )
     if signals[0].value > 0:
-        return say("{r} is positive, so {w} moves towards {x}.", "{r} 为正，因此 {w} 向 {x} 靠近。", r=r, w=w, x=x)
-    return say(
-        "{r} is negative, so {w} moves away from {x}.", "{r} 为负，因此 {w} 向远离 {x} 的方向调整。", r=r, w=w, x=x
-    )
+        return say("{r} is positive, so {w} moves towards {x}.", "{r} 为正，{w} 向 {x} 的方向调整。", r=r, w=w, x=x)
+    return say("{r} is negative, so {w} moves away from {x}.", "{r} 为负，{w} 向 {x} 的反方向调整。", r=r, w=w, x=x)
 
 
 def on_network(context: Context, replay: Replay, place: int) -> Iterator[Note]:
     tracer, sentences = replay.tracer, list(ties(context, replay.tracer, place))
     if context.network.learns:
-        sentences.append(_on_batch(tracer, place) if len(tracer.indices) > 1 else _on_error(context, tracer))
-    if any(sentences):
-        yield Note(join(filter(None, sentences), SPACE), reveals=True)
+        sentences += [_on_batch(tracer, place)] if len(tracer.indices) > 1 else _on_no_error(context, tracer)
+    if sentences:
+        yield Note(join(sentences, SPACE), reveals=True)
 
 
-def _on_error(context: Context, tracer: Tracer) -> Phrase:
-    """Why nothing is learned; or nothing, for an ordinary step."""
+def _on_no_error(context: Context, tracer: Tracer) -> Iterator[Phrase]:
+    """Why a step sends no error back, if it sends none."""
     outputs, targets = (tracer.column(slot, context.last, 0) for slot in ("output", "target"))
-    fields = {"o": context.show.shown(outputs), "d": context.show.shown(targets)}
     if [o.value for o in outputs] == [d.value for d in targets]:
-        return say(
+        yield say(
             "The output equals its target, so there is no error to send back.", "输出等于期望值，没有误差需要反传。"
         )
-    if not any(signal.value for signal in tracer.column("signal", context.last, 0)):
-        return say(
+    elif not any(signal.value for signal in tracer.column("signal", context.last, 0)):
+        yield say(
             "The output is {o} and should be {d}, but its error signal is 0, so it teaches nothing.",
             "实际输出为 {o}，期望输出为 {d}，但误差信号为 0，网络学不到任何东西。",
-            **fields,
+            o=context.show.shown(outputs),
+            d=context.show.shown(targets),
         )
-    return ""

@@ -101,7 +101,7 @@ def _refuse_unusable(context: Context) -> None:
     elif any((abs(matrix) > LARGEST).any() for matrix in weights):
         cause = say(
             "A weight has overflowed the limit of 10^12 on a scenario's numbers, so nothing is saved.",
-            "权值超出了场景中数值的上限 10^12，因此没有保存。",
+            "权值超出了例题中数值的上限 10^12，因此没有保存。",
         )
     else:
         return

@@ -32,13 +32,13 @@ def still_wrong(wrong: list[int]) -> Phrase:
 
 def after_epoch(context: Context, position: Position) -> Iterator[Block]:
     """The end of an epoch that is not the last."""
-    if context.model.plan.on_change != "restart":
-        yield from matrix_product(context, position)
+    if context.model.plan.on_change == "restart":  # There every change ends one.
+        return
+    yield from matrix_product(context, position)
     text = say(
-        "Epoch {n} made {updates}. After it {wrong}. Another epoch begins.",
-        "第 {n} 轮共调整 {updates}。检验后{wrong}，因此开始新的一轮。",
+        "After epoch {n}, {wrong}. Another epoch begins.",
+        "第 {n} 轮结束后{wrong}，因此开始新的一轮。",
         n=position.epoch - 1,
-        updates=counted(position.epoch_updates, "update", "updates", "次"),
         wrong=still_wrong(wrong_samples(context, position)),
     )
     yield Note(text, reveals=True)
@@ -74,6 +74,6 @@ def matrix_product(context: Context, position: Position) -> Iterator[Block]:
     )
     yield Note(text, reveals=True)
     yield Equation(chain(*product, sign, matrix("net", 1)), reveals=True)
-    yield Equation(equals(out, matrix("output", 1)), reveals=True)
-    yield Equation(equals(chain(d, "−", out), error_matrix), reveals=True)
+    outputs, errors_left = equals(out, matrix("output", 1)), equals(chain(d, "−", out), error_matrix)
+    yield Equation(chain(outputs, ",", errors_left), reveals=True)
     yield from (Note(tie, reveals=True) for place in places for tie in remarks.ties(context, tracer, place))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from nnstep.core.maths import Maths, Numeral, Symbol
+from nnstep.core.maths import Maths, Symbol
 from nnstep.core.numbers import Number
-from nnstep.core.text import Phrase, counted, say
+from nnstep.core.text import Phrase, counted, join, say
 from nnstep.page.blocks import Block, Column, Row, Table
 from nnstep.page.working import FORMULA, NAME, WORKING, not_shown
 from nnstep.subjects.networks.hook import PARAMETERS
@@ -19,42 +19,47 @@ from nnstep.subjects.networks.units import Layer
 from nnstep.terms.spell import formula
 from nnstep.terms.term import Quantity, evaluate, quantities
 
-UNITS_A_TABLE, MOST_UNITS, MOST_COLUMNS = 4, 8, 12
+WEIGHTS_A_ROW, MOST_UNITS, MOST_COLUMNS = 4, 8, 12
 MOST_CHANGES, FIRST_CHANGES = 40, 12
 """A layer with more than `MOST_CHANGES` changes shows only its `FIRST_CHANGES`."""
 MOST_SHARES = 8
+_OFFSETS = {"bias": say("Bias", "偏置"), "threshold": say("Threshold", "阈值")}
 
 
 def weight_tables(context: Context, position: Position, *, whole: bool = False) -> Iterator[Block]:
-    """For each layer, a row for where a weight comes from and a column for where it goes to."""
-    hidden = 0
+    """One table of the whole network: for each unit, the weights into it and its bias or threshold."""
+    rows, hidden = [], 0
+    across = min(WEIGHTS_A_ROW, max(layer.width for layer in context.layers))
     for layer in context.layers:
-        units = range(layer.size if whole or layer.size <= MOST_UNITS else UNITS_A_TABLE)
-        columns = range(layer.width if whole or layer.width <= MOST_COLUMNS else MOST_COLUMNS // 2)
+        units = range(layer.size if whole or layer.size <= MOST_UNITS else MOST_UNITS // 2)
+        columns = range(layer.width if whole or layer.width <= MOST_COLUMNS else 2 * WEIGHTS_A_ROW)
         hidden += layer.size * layer.width - len(units) * len(columns)
-        for first in units[::UNITS_A_TABLE]:
-            yield _weight_table(context, position, layer, units[first : first + UNITS_A_TABLE], columns)
+        rows += [row for unit in units for row in _unit_rows(context, position, layer, unit, columns, across)]
+    headings: list[Phrase] = [say("Unit", "单元"), say("Weights", "连接权值"), *[""] * (across - 1)]
+    if offsets := dict.fromkeys(_OFFSETS[layer.offset] for layer in context.layers if layer.offset):
+        headings.append(join(offsets, " / "))
+    table = [Column(heading, "text" if place else "label") for place, heading in enumerate(headings)]
+    yield Table(table, [Row(row[: len(table)]) for row in rows], reveals=position.step != context.model.first_step)
     if hidden:
         yield not_shown(counted(hidden, "weight", "weights", "个权值"), "--save")
 
 
-def _weight_table(context: Context, position: Position, layer: Layer, units: range, columns: range) -> Table:
-    names, n = context.names, layer.number
+def _unit_rows(
+    context: Context, position: Position, layer: Layer, unit: int, columns: range, across: int
+) -> Iterator[list[Phrase]]:
+    """The unit's name, so many of its weights, and its offset; and further rows, if it has more weights."""
 
-    def cell(slot: str, unit: int, column: int) -> Phrase:
-        if layer.is_gap(slot, unit, column):
-            return ""
-        return equals(names.of(slot, n, unit, column), context.show.parameter(position, slot, n, unit, column))
+    def cell(slot: str, column: int = 0) -> Maths:
+        place = slot, layer.number, unit, column
+        return equals(context.names.of(*place), context.show.parameter(position, *place))
 
-    lines: list[tuple[Phrase, str, int]] = [(names.read(*names.source(n, i)), "weight", i) for i in columns]
-    if layer.offset:
-        threshold: Phrase = Numeral("-1") if names.symbols["bias_unit"] else say("threshold", "阈值")
-        lines.append((say("bias", "偏置") if layer.offset == "bias" else threshold, "offset", 0))
-    if ("distortion", n) in context.model.start:
-        lines.append((say("distortion", "畸变因子"), "distortion", 0))
-    heads = [Column(say("to {unit}", "到 {unit}", unit=names.read(n, unit))) for unit in units]
-    rows = [Row((source, *(cell(slot, unit, column) for unit in units))) for source, slot, column in lines]
-    return Table((Column(say("From", "从"), "label"), *heads), rows, reveals=position.step != context.model.first_step)
+    weights: list[Phrase] = [cell("weight", i) for i in columns if not layer.is_gap("weight", unit, i)]
+    if ("distortion", layer.number) in context.model.start and layer.products[unit]:
+        weights.append(cell("distortion"))
+    weights += [""] * across
+    yield [context.names.read(layer.number, unit), *weights[:across], cell("offset") if layer.offset else ""]
+    for first in range(across, len(weights) - across, across):
+        yield ["", *weights[first : first + across], ""]
 
 
 def changes(context: Context, tracer: Tracer, *, whole: bool) -> tuple[list[tuple[Quantity, Quantity]], int]:

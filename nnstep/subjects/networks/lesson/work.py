@@ -187,7 +187,7 @@ def _with_slip(setup: Setup) -> Model:
         return setup.model
     if name not in (names := [slip.name for slip in applicable(SLIPS.values(), setup.model)]):
         cause = say(
-            "The slip `{name}` cannot be made in this scenario.", "这个场景中不会出现 `{name}` 这种错误。", name=name
+            "The slip `{name}` cannot be made in this scenario.", "这道例题中不会出现 `{name}` 这种错误。", name=name
         )
         remedy = say("These can: {names}.", "可用的有：{names}。", names=join(names))
         raise Problem(Fault(cause, remedy if names else say("Remove it.", "请删去它。"), ("slip",)))

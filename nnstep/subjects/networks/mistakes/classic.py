@@ -16,13 +16,14 @@ from nnstep.core.numbers import rounded
 from nnstep.core.text import Text, say
 from nnstep.subjects.networks.activations import thresholded
 from nnstep.subjects.networks.mistakes.slip import Rewriting, Slip, Value
-from nnstep.terms.functions import BIPOLAR, EQUALS, POWER, SIGMOID, SLOPE, TANH, Threshold, threshold
+from nnstep.terms.functions import AT_MOST, BIPOLAR, DIFFERS, EQUALS, POWER, SIGMOID, SLOPE, TANH, Threshold, threshold
 from nnstep.terms.grid import constant
 from nnstep.terms.term import (
     MINUS,
     MINUS_ONE,
     ONE,
     SUM,
+    TIMES,
     ZERO,
     Operation,
     Operator,
@@ -180,7 +181,14 @@ def at_zero(value: Value) -> Term | None:
         tie = f.low if f.tie == 1 else Fraction(1)
         return apply(threshold(f.name, f.low, tie, f.zone, f.printed), *part.operands)
 
-    return value.swap("output", other_side)
+    def by_the_other_side(part: Term) -> Term | None:
+        """The test d·net ≤ 0 has the convention in it too."""
+        if not (_applies(part, AT_MOST) and _applies(side := part.operands[0], TIMES)):
+            return None
+        d, net = side.operands
+        return apply(DIFFERS, apply(threshold("sign", Fraction(-1), Fraction(1), Fraction(0)), net), d)
+
+    return value.swap("output", other_side) or value.swap("signal", by_the_other_side)
 
 
 @slip(
@@ -276,7 +284,8 @@ def update_when_right(value: Value) -> Term | None:
         return None
     leaves = {leaf.role: leaf for leaf in quantities(value.term)}
     side = leaves["target"] if value.layer.activation.low < 0 else 2 * leaves["target"] - 1
-    return value.term + side * apply(EQUALS, leaves["output"], leaves["target"])
+    out = value.of_same_unit("output", value.quantity)
+    return out and value.term + side * apply(EQUALS, out, leaves["target"])
 
 
 @slip(
