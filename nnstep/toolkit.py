@@ -4,7 +4,7 @@ from nnstep.core.maths import Symbol
 from nnstep.core.problem import Fault
 from nnstep.core.text import Phrase, join, say
 from nnstep.page.board import Board
-from nnstep.page.figures import Edge, Graph, Node, Plot, Series
+from nnstep.page.figures import Edge, Graph, Mark, Node, Place, Plot, Scene, Series, Tiles
 from nnstep.page.handwork import HandWork
 from nnstep.page.work import Slip
 from nnstep.reading import fields
@@ -16,7 +16,7 @@ from nnstep.terms.sums import sigma
 from nnstep.terms.term import ZERO, Constant, Quantity, Term, apply, rewrite
 
 __all__ = [
-    "ZERO", "Board", "Constant", "Edge", "Fault", "Graph", "Grid", "HandKeys", "HandWork", "Node", "Phrase", "Plot",
-    "Quantity", "Series", "Slip", "Symbol", "Term", "apply", "column", "fields", "functions", "grid_of", "join",
-    "key", "rewrite", "say", "sigma",
+    "ZERO", "Board", "Constant", "Edge", "Fault", "Graph", "Grid", "HandKeys", "HandWork", "Mark", "Node", "Phrase",
+    "Place", "Plot", "Quantity", "Scene", "Series", "Slip", "Symbol", "Term", "Tiles", "apply", "column", "fields",
+    "functions", "grid_of", "join", "key", "rewrite", "say", "sigma",
 ]  # fmt: skip

@@ -11,7 +11,7 @@ from nnstep.core.maths import Array, Maths, Numeral, Symbol, chain, listed
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Equation, Note
-from nnstep.page.figures import Figure
+from nnstep.page.figures import Figure, Scene
 from nnstep.page.work import Given
 from nnstep.terms.grid import Grid, grid_of
 from nnstep.terms.recorder import Pins, work_out
@@ -39,6 +39,10 @@ class Part:
     heading: Phrase = ""
     givens: list[Given] = field(default_factory=list)
     contents: list[Lines | Block] = field(default_factory=list)
+    makers: list[Callable[[], Scene]] = field(default_factory=list)
+
+    def scenes(self) -> list[Scene]:
+        return [make() for make in self.makers]
 
     @property
     def values(self) -> list[Quantity]:
@@ -148,6 +152,10 @@ class Board:
 
     def draw(self, figure: Figure) -> None:
         self.parts[-1].contents.append(figure)
+
+    def beside(self, make: Callable[[], Scene]) -> None:
+        """A scene to stand beside this step. `make` is called only if it is drawn, after all the work is done."""
+        self.parts[-1].makers.append(make)
 
     def written(self, values: Grid | Term) -> Maths:
         """For a field of a remark: a term as its number, a column as (1, 2), and any other grid as a matrix."""

@@ -102,14 +102,14 @@ class Controls:
                 digit = keyboard(key) if key.isdigit() else ""
                 self.text_box = TextBox(say("Go to step: ", "跳到第几步："), self._jump, digit)
             case "what_if":
-                question = say("What if (KEY=VALUE): ", "假如（键=值）：")
+                question = say("What if (name = value): ", "假如（名称 = 新值）：")
                 self.text_box = TextBox(question, self._suppose)
             case "restore":
                 position.restore()
             case "why":
                 self._explain()
             case "picture":
-                self._screen.wants_picture = not self._screen.has_picture
+                self._screen.next_picture()
             case "help":
                 offered = {"why": self._why, "what_if": self._what_if, "restore": self._what_if}
                 hidden = [name for name, callback in offered.items() if not callback]
@@ -122,7 +122,7 @@ class Controls:
             "why": self._why,
             "what_if": self._what_if,
             "restore": self.position.settings,
-            "picture": self.position.picture(),
+            "picture": self.position.lives,
         }
         return [action for action, present in offered.items() if not present]
 
@@ -169,7 +169,7 @@ class Controls:
     def _explain(self) -> None:
         assert self._why
         if target := self.position.target():
-            title = say("Why: {target}", "来历：{target}", target=target)
+            title = say("Why: {target}", "推导：{target}", target=target)
             self._overlay = Overlay(title, self._why(self.position.route.work, target))
         else:
             self._message = say("There is no value here to explain.", "这里没有可以解释的值。")

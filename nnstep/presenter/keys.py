@@ -51,8 +51,8 @@ ACTIONS = {
     "why": Action(
         ("f2", "w"),
         "F2, w",
-        say("Where this row's value comes from", "查看这一行的结果从何而来"),
-        say("F2 why", "F2 来历"),
+        say("Where this row's value comes from", "查看这一行结果的推导过程"),
+        say("F2 why", "F2 推导"),
     ),
     "what_if": Action(
         ("=", "f3"),
@@ -67,7 +67,10 @@ ACTIONS = {
         say("Delete original", "Delete 恢复原值"),
     ),
     "picture": Action(
-        ("f4", "p"), "F4, p", say("Show or hide the picture", "显示或隐藏图形"), say("F4 picture", "F4 图形")
+        ("f4", "p"),
+        "F4, p",
+        say("Show, change or hide the picture", "显示、切换或隐藏图形"),
+        say("F4 picture", "F4 图形"),
     ),
     "help": Action(("?", "f1", "h"), "?, F1", say("This help", "显示本帮助"), say("? help", "? 帮助")),
     "quit": Action(("c-c", "<sigint>", "q"), "Ctrl-C, q", say("Quit", "退出"), say("q quit", "q 退出")),

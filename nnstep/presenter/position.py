@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import replace
 
 from nnstep.page.blocks import Table
-from nnstep.page.figures import Figure, Plot
 from nnstep.page.lesson import Lesson
 from nnstep.page.live import lives
 from nnstep.page.work import Work
@@ -31,7 +29,7 @@ class Position:
         section = route.section(place)
         if route is not self.original and self.original.nearest(place) == place:
             section = mark_changes(section, self.original.section(place))
-        self.route, self.place, self.section = route, place, section
+        self.lives, self.route, self.place, self.section = lives(section), route, place, section
         self.reveals = reveals(section)
         self.index = len(self.reveals) - 1 if finished else 0
 
@@ -98,9 +96,9 @@ class Position:
                         return row.about or row.values[-1].id
         return ""
 
-    def picture(self) -> Figure | None:
-        """The figure beside the step."""
-        for live in lives(self.section)[:1]:
-            if isinstance(figure := live.at(live.moment(*self.reveal)).figure, Plot):
-                return replace(figure, series=[each for each in figure.series if each.style in ("line", "points")])
-        return None
+    def moment(self) -> int:
+        """How far the section's scenes have come."""
+        block, row, answered = self.reveal
+        if not self.lives or block < 0:
+            return 0
+        return self.lives[0].moment(block, row if has_answers(self.section.blocks[block]) else None, answered)

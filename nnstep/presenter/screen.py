@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from itertools import zip_longest
+from collections.abc import Sequence
 
 from rich.cells import cell_len
 
 from nnstep.core.text import Phrase, say
-from nnstep.page.figures import Figure, Plot
 from nnstep.page.working import RESULT
 from nnstep.presenter.position import Position
 from nnstep.presenter.reveals import SectionLines
+from nnstep.presenter.stage import LEAST_ROWS, Room, Stage
 from nnstep.writers.terminal.lines import Line, length, padded, wrap
 from nnstep.writers.terminal.pen import Pen
-from nnstep.writers.terminal.plots import draw_plot
-from nnstep.writers.terminal.sections import draw_block, draw_facts, draw_heading
+from nnstep.writers.terminal.sections import draw_facts, draw_heading
 
-ROOMY_WIDTH, ROOMY_HEIGHT = 116, 32
-"""With this much room the picture is shown unasked."""
-SIDE_BY_SIDE = 76
+HIDDEN = -1
 OVERLAP = 4
 """Lines that stay in view when a page is turned, of which a table's headings may cover three."""
 
@@ -35,7 +32,7 @@ class Window:
 
     def view(self, lines: list[Line], height: int, newest: int = 0) -> list[Line]:
         self.height, self.last_top = height, max(0, len(lines) - height)
-        self.newest_top = min(self.last_top, max(0, newest - min(OVERLAP, height // 3)))
+        self.newest_top = min(self.last_top, max(0, newest - (OVERLAP if height >= LEAST_ROWS else height // 3)))
         self.top = self.newest_top if self.scrolled is None else min(self.scrolled, self.last_top)
         return lines[self.top : self.top + height]
 
@@ -56,17 +53,20 @@ class Screen:
     def __init__(self, position: Position, pen: Pen) -> None:
         self._position, self._pen = position, pen
         self._lines: SectionLines | None = None
-        self._drawn: tuple[Figure, tuple[int, int], list[Line]] | None = None
         self.window = Window()
-        self.wants_picture: bool | None = None
-        """None until the user chooses: the picture is then shown if there is room."""
-        self.has_picture = False
+        self._choice: int | None = None
+        """The scene that the user has asked for. Until they do, the scenes are shown where there is room."""
+        self._stage = Stage(position.section, [], pen, Room(0, 0), asked=False)
+        self._staged: object = None
+        """What the stage was arranged for."""
 
     def draw(self, width: int, height: int, foot: list[Line]) -> list[Line]:
         room = height - len(foot) - 1
         head = self._head(width, height)[: max(0, room - 3)]
         body = self._body(width, room - len(head))
-        return framed(head + body, self.window, foot, self._pen, width, height)
+        lacks_room = self._choice not in (None, HIDDEN) and self._position.lives and not self._stage.shown
+        notes = [say("no room for the picture", "窗口太小，放不下图形")] if lacks_room else []
+        return framed(head + body, self.window, foot, self._pen, width, height, notes)
 
     def _head(self, width: int, height: int) -> list[Line]:
         position, pen, most = self._position, self._pen, max(1, height // 6)
@@ -100,31 +100,19 @@ class Screen:
         return say("Step {n} of {last}", "第 {n} 步，共 {last} 步", n=number, last=last)
 
     def _body(self, width: int, height: int) -> list[Line]:
-        roomy = width >= ROOMY_WIDTH or height >= ROOMY_HEIGHT
-        wanted = roomy if self.wants_picture is None else self.wants_picture
-        figure = self._position.picture() if wanted else None
-        self.has_picture = figure is not None
-        if figure is None:
-            return self._step(width, height)
-        if width >= ROOMY_WIDTH or (width >= SIDE_BY_SIDE and not roomy):
-            left = max(width * 11 // 20, min(82, width - 35))
-            texts, pictures = self._step(left - 1, height), self._figure(figure, width - left, height)
-            return [padded(text or [], left) + (picture or []) for text, picture in zip_longest(texts, pictures)]
-        picture = self._figure(figure, width, min(15, height - 3))
-        room = height - len(picture)
-        return [*(self._step(width, room) + [[]] * room)[:room], *picture]
+        position = self._position
+        if self._staged != (key := (position.lives, self._choice, width, height)):
+            first = min(self._choice or 0, len(position.lives) - 1)
+            chosen = [] if self._choice == HIDDEN else position.lives[first:]
+            room, self._staged = Room(width, height), key
+            self._stage = Stage(position.section, chosen, self._pen, room, asked=self._choice is not None)
+        return self._stage.draw(self._step(*self._stage.working), position.moment())
 
-    def _figure(self, figure: Figure, width: int, height: int) -> list[Line]:
-        if self._drawn is None or self._drawn[0] is not figure or self._drawn[1] != (width, height):
-            self._drawn = figure, (width, height), self._fitted(figure, width, height)
-        return self._drawn[2]
-
-    def _fitted(self, figure: Figure, width: int, height: int) -> list[Line]:
-        if not isinstance(figure, Plot):
-            return draw_block(figure, self._pen, width)[: max(0, height)]
-        surround = len(draw_plot(figure, self._pen, width, 3)) - 3
-        rows = min(15, (height - surround - 1) | 1)  # An odd number puts a tick at the very middle.
-        return draw_plot(figure, self._pen, width, rows) if rows >= 3 else []
+    def next_picture(self) -> None:
+        """Show the first scene that comes after those on screen; or, after the last, none."""
+        lives, shown = self._position.lives, [live for live, _ in self._stage.shown]
+        following = lives.index(shown[-1]) + 1 if shown else 0 if self._choice in (None, HIDDEN) else len(lives)
+        self._choice = following if following < len(lives) else HIDDEN
 
     def _step(self, width: int, height: int) -> list[Line]:
         position = self._position
@@ -137,7 +125,7 @@ class Screen:
         ]
         newest = self._lines.end(earlier[-1]) if earlier else 0
         lines = self.window.view(self._lines.shown(position.reveal), height, newest)
-        head = self._lines.head(self.window.top) if height >= 3 * OVERLAP else []
+        head = self._lines.head(self.window.top) if height >= LEAST_ROWS else []
         return head + lines[len(head) :]
 
 
@@ -156,9 +144,11 @@ def rule(pen: Pen, width: int, note: str = "") -> Line:
     return [("muted", dash * (width - length(end))), *end]
 
 
-def framed(lines: list[Line], window: Window, foot: list[Line], pen: Pen, width: int, height: int) -> list[Line]:
+def framed(
+    lines: list[Line], window: Window, foot: list[Line], pen: Pen, width: int, height: int, notes: Sequence[Phrase] = ()
+) -> list[Line]:
     """The lines, and at the bottom a rule that says what is out of view, and the foot."""
-    notes = []
+    notes = list(notes) if width >= 60 else []
     if window.top > 0:
         notes.append(say("↑ more above", "↑ 上面还有"))
     if window.top < window.last_top:

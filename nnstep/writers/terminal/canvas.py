@@ -19,7 +19,7 @@ _DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 _LEFT, _RIGHT, _UP, _DOWN = 1, 2, 4, 8
 _JOINTS = " ───│╯╰┴│╮╭┬│┤├┼"
 """The character for a cell, at the sum of the sides by which wires leave it."""
-_ASCII = str.maketrans("─│╯╰┴╮╭┬┤├┼┌┐└┘►╌╎", "-|''+..++++++++>.:")
+_ASCII = str.maketrans("─│╯╰┴╮╭┬┤├┼┌┐└┘►╌╎═║╔╗╚╝━┃", "-|''+..++++++++>.:=#####=#")
 
 
 class Canvas:
@@ -36,8 +36,9 @@ class Canvas:
         if text:
             self._cells[x, y] = (style, text.translate(_ASCII) if self._ascii else text)
 
-    def wire(self, start: Cell, end: Cell, *, dashed: bool = False) -> None:
-        """A level or upright line, which joins the wires that it meets."""
+    def wire(self, start: Cell, end: Cell, *, dashed: bool = False, lit: bool = False) -> None:
+        """A level or upright line, which joins the wires that it meets. A lit one is heavy."""
+        strokes = {"─": "━", "│": "┃"} if lit else {"─": "╌", "│": "╎"} if dashed else {}
         (left, top), (right, bottom) = sorted((start, end))
         for x in range(left, right + 1):
             for y in range(top, bottom + 1):
@@ -45,13 +46,20 @@ class Canvas:
                 sides = sum(side for side, used in leaves.items() if used)
                 self._sides[x, y] = self._sides.get((x, y), 0) | sides
                 joint = _JOINTS[self._sides[x, y]]
-                self.write(x, y, {"─": "╌", "│": "╎"}.get(joint, joint) if dashed else joint, "muted")
+                self.write(x, y, strokes.get(joint, joint), "lit" if lit else "muted")
 
-    def line(self, start: Point, end: Point, style: str = "muted", *, dashed: bool = False) -> None:
-        """A straight line at any angle."""
-        if self._ascii:
+    def line(self, start: Point, end: Point, style: str = "muted", *, dashed: bool = False, lit: bool = False) -> None:
+        """A straight line at any angle. A lit one is thick."""
+        if self._ascii and lit:
+            for x, y in along(start, end, 1):
+                self.write(round(x), round(y), "#", "lit")
+        elif self._ascii:
             self._strokes(start, end, style, dashed)
-            return
+        else:
+            for x, y in ((0, 0), (0, 0.25), (0.5, 0)) if lit else ((0, 0),):
+                self._dotted((start[0] + x, start[1] + y), (end[0] + x, end[1] + y), "lit" if lit else style, dashed)
+
+    def _dotted(self, start: Point, end: Point, style: str, dashed: bool) -> None:
         dots = [(round(2 * x + 0.49), round(4 * y + 1.49)) for x, y in (start, end)]
         for x, y in along(dots[0], dots[1], 3 if dashed else 1):
             (column, across), (row, down) = divmod(round(x), 2), divmod(round(y), 4)

@@ -27,6 +27,8 @@ STYLES = {
     "wrong": "bold #d70000",
     "muted": "#767676",
     "accent": "#0087d7",
+    "lit": "bold #af5f00",
+    "found": "bold reverse #af5f00",
 }
 """Middle tones, with a contrast of at least 3.8 on both white and black."""
 

@@ -106,11 +106,11 @@ class Boundary:
 
         series = [current := line(say("boundary", "决策边界"), now, "changed")]
         if self.is_straight:
-            series.insert(0, line(say("the one before", "调整前的边界"), before, "muted"))
+            series.insert(0, line(say("before", "调整前"), before, "muted"))
         if self.is_one_line:
             (own,), w = self.lines(now), self.context.names.whole("weight", 1)
             series.append(Series(say("positive side", "正侧"), own.positive_side(self.bounds), "area", "changed"))
-            series.append(Series(say("direction of {w}", "{w} 的方向", w=w), own.normal(self.bounds), "arrow", "right"))
+            series.append(Series(w, own.normal(self.bounds), "arrow", "right"))
         return series, "" if current.points else self._why_none(now)
 
     def _why_none(self, position: Position) -> Phrase:

@@ -78,8 +78,16 @@ def frame(points: Floats, lines: Iterable[Line]) -> Bounds:
     middle, half = (low + high) / 2, np.maximum(half, (high - low) / 2) + half / 2
     if alike:
         half[:] = half.max()
+    unit = np.array([_round_number(each / 3) for each in half])
+    middle, half = np.round(middle / unit) * unit, np.ceil(half / unit - 1e-9) * unit
     (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
     return left, right, bottom, top
+
+
+def _round_number(least: float) -> float:
+    """The first of 1, 2, 2.5, 5, 10 … or of their tenths and so on, that is no less than this."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 2.5, 5, 10) if power * factor >= least * (1 - 1e-9))
 
 
 def contour(classify: Callable[[Floats], Any], bounds: Bounds) -> Iterator[list[Point]]:

@@ -1,0 +1,79 @@
+"""Where a step's scenes stand on the screen: beside the working, beneath it, or nowhere. The working comes first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from nnstep.page.blocks import Section, Table
+from nnstep.page.live import Live
+from nnstep.writers.terminal.lines import Line, padded
+from nnstep.writers.terminal.pen import Pen
+from nnstep.writers.terminal.scenes import draw_scene
+from nnstep.writers.terminal.tables import TableLines
+
+USUAL_WIDTH = 80
+"""Any working is readable in so many columns."""
+AMPLE_ROWS, LEAST_ROWS = 20, 10
+"""The rows of working that a scene beneath it should leave in view; and must, unless it is asked for."""
+SQUEEZED_WIDTH, SQUEEZED_ROWS = 40, 4
+"""The room that is left to the working by a scene that is asked for."""
+TALLEST = 24
+
+
+class Room(NamedTuple):
+    width: int
+    height: int
+
+
+class Stage:
+    """One step's scenes, arranged for one size of screen. Those after the first are shown if there is room."""
+
+    def __init__(self, section: Section, lives: Sequence[Live], pen: Pen, screen: Room, *, asked: bool) -> None:
+        self._pen, self._screen = pen, screen
+        self.working = screen
+        """The room that is left to the working."""
+        self.shown: list[tuple[Live, Room]] = []
+        if not lives:
+            return
+        needed = _width_needed(section, pen, screen.width)
+        usual = min(screen.width * 5 // 8, USUAL_WIDTH)  # The same for most steps, so that their scenes stay put.
+        tries = [(self._beside, max(needed, usual)), (self._beside, needed), (self._beneath, AMPLE_ROWS)]
+        tries += [(self._beside, min(needed, USUAL_WIDTH)), (self._beneath, LEAST_ROWS)]
+        if asked:
+            tries += [(self._beneath, SQUEEZED_ROWS), (self._beside, SQUEEZED_WIDTH)]
+        for arrange, kept in tries:
+            arrange(lives, kept)
+            if self.shown:
+                break
+
+    def _rows(self, live: Live, room: Room) -> int:
+        return len(draw_scene(live, 0, self._pen, *room)) if min(room) > 0 else 0
+
+    def _beside(self, lives: Sequence[Live], left: int) -> None:
+        height = self._screen.height
+        for live in lives:
+            room = Room(self._screen.width - left - 1, min(height, TALLEST))
+            if not (rows := self._rows(live, room)):
+                break
+            self.shown.append((live, room))
+            self.working, height = Room(left, self._screen.height), height - rows - 1
+
+    def _beneath(self, lives: Sequence[Live], least: int) -> None:
+        live, (width, height) = lives[0], self._screen
+        if rows := self._rows(live, room := Room(width, min(height - least - 1, TALLEST))):
+            self.shown, self.working = [(live, room)], Room(width, height - rows - 1)
+
+    def draw(self, working: list[Line], moment: int) -> list[Line]:
+        """The working's lines, with the scenes as they are at this moment."""
+        scenes = [line for live, room in self.shown for line in ([], *draw_scene(live, moment, self._pen, *room))]
+        if self.working.width == self._screen.width:
+            return [*working, *[[]] * (self.working.height - len(working)), *scenes]
+        pairs = zip_longest(working, scenes[1:])
+        return [padded(text or [], self.working.width + 1) + (picture or []) for text, picture in pairs]
+
+
+def _width_needed(section: Section, pen: Pen, screen: int) -> int:
+    tables = (TableLines(block, pen, screen) for block in section.blocks if isinstance(block, Table))
+    return max([SQUEEZED_WIDTH, *(table.unbroken_width + 1 for table in tables)])
