@@ -141,7 +141,8 @@ class HandWork(Work, Generic[K]):
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         part = self._parts[number]
-        return Section(self._heading(number), list(self._blocks(part, whole)), join(self._stated(part), GAP), number)
+        blocks, aside = list(self._blocks(part, whole)), join(self._stated(part), GAP)
+        return Section(self._heading(number), blocks, aside, number, scenes=part.scenes)
 
     def _blocks(self, part: Part, whole: bool) -> Iterator[Block]:
         for content in part.contents:

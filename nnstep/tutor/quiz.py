@@ -12,6 +12,7 @@ from nnstep.core.problem import Problem, refuse
 from nnstep.core.text import CLAUSE, SPACE, Phrase, first_few, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.lesson import Lesson, blanked, notice_sections
+from nnstep.page.live import tables_in_view
 from nnstep.tutor.marker import marker_of
 from nnstep.tutor.marks import Mark, Mistake
 from nnstep.tutor.questions import Question, questions_of
@@ -65,7 +66,8 @@ class Quiz:
         self.show(Section(say("Score", "得分"), list(self._score())))
 
     def _work_through(self, section: Section) -> None:
-        self.show(Section(section.heading, [Note(section.status)] if section.status else [], section.aside))
+        status = [Note(section.status)] if section.status else []
+        self.show(Section(section.heading, [*status, *tables_in_view(section)], section.aside))
         for question in self._questions.in_quiz(section):
             self.outcomes.append(self._put(question))
         if remarks := [block for block in section.blocks if isinstance(block, Note) and block.reveals]:

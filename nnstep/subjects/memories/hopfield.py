@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from nnstep.subjects.memories.keys import HopfieldKeys, disagreements
+from nnstep.subjects.memories.scenes import recalling, storing
 from nnstep.toolkit import (
     ZERO,
     Board,
@@ -103,6 +104,7 @@ class Hopfield(HandWork[HopfieldKeys]):
 
         w = grid_of([[weight(i, j) for j in units] for i in units])
         board.show("W", w)
+        board.beside(lambda: storing(board, w))
         return w
 
     def recall(self, board: Board, w: Grid, theta: Grid, number: int) -> dict[str, Any]:
@@ -117,6 +119,8 @@ class Hopfield(HandWork[HopfieldKeys]):
             [_values(s)],
             [board.note("energy", Symbol("E", argument="0"), _energy(w, probe, theta, external))],
         )
+        updates: list[tuple[Quantity, Quantity]] = []
+        board.beside(lambda: recalling(board, w, probe, updates, together=keys.update == "synchronous"))
         for t in board.rounds(room=3):
             board.table(say("Round {t}", "第 {t} 轮", t=t))
             before = column(s)
@@ -124,7 +128,8 @@ class Hopfield(HandWork[HopfieldKeys]):
                 read = column(s) if keys.update == "asynchronous" else before
                 net = board.note("net", Symbol("net", argument=str(t)), _input(w, read, i) + external.at(i), i)
                 board.prefer("ties", net.value != theta.at(i).value)
-                s[i] = board.note("state", Symbol("s", argument=str(t)), self.fire(net - theta.at(i), s[i]), i)
+                s[i] = state = board.note("state", Symbol("s", argument=str(t)), self.fire(net - theta.at(i), s[i]), i)
+                updates.append((net, state))
             energies.append(board.note("energy", Symbol("E", argument=str(t)), _energy(w, column(s), theta, external)))
             if board.stops(_values(s) in seen):
                 break
