@@ -1,19 +1,11 @@
 """Writes the pages that come from the code: `python -m docs.generate`. A test fails when one is stale."""
 
-import io
-import re
+from functools import partial
 from pathlib import Path
 
-from rich.console import Console
-from rich.terminal_theme import DEFAULT_TERMINAL_THEME
-from rich.text import Text
-
-from nnstep.catalog import open_work
+from docs.animation import animation
 from nnstep.cli import nnstep
 from nnstep.library import scenario_schema
-from nnstep.writers.terminal.lines import STYLES
-from nnstep.writers.terminal.pen import Pen
-from nnstep.writers.terminal.sections import draw_section
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Written by `python -m docs.generate`. Edit the code that it comes from. -->"
@@ -29,12 +21,6 @@ prints these keys as a JSON Schema for editors.
   would be ignored.
 - `--set KEY=VALUE` changes a key for one run. `--set layers.1.bias=0` reaches inside, counting from 1, and
   `--set round=` removes a key.
-"""
-_SVG = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
-<style>.{unique_id}-matrix {{ font: {char_height}px "DejaVu Sans Mono", Menlo, Consolas, monospace }} {styles}</style>
-<defs>{lines}</defs>{chrome}
-<g transform="translate({terminal_x}, {terminal_y})"><g class="{unique_id}-matrix">{matrix}</g></g>
-</svg>
 """
 
 
@@ -100,17 +86,12 @@ def commands():
     return "\n".join(parts)
 
 
-def screen():
-    console = Console(record=True, width=80, file=io.StringIO(), force_terminal=True)
-    for line in draw_section(open_work("perceptron").step(2), Pen("en"), 80):
-        console.print(Text.assemble(*((text, STYLES.get(name, "")) for name, text in line)))
-    picture = console.export_svg(
-        title="nnstep run perceptron.yaml", theme=DEFAULT_TERMINAL_THEME, code_format=_SVG, unique_id="t"
-    )
-    return re.sub(r" +\n", "\n", picture)
-
-
-PAGES = {"scenarios.md": scenarios, "commands.md": commands, "screen.svg": screen}
+PAGES = {
+    "scenarios.md": scenarios,
+    "commands.md": commands,
+    "pause.svg": partial(animation, "en"),
+    "pause.zh.svg": partial(animation, "zh"),
+}
 
 if __name__ == "__main__":
     for name, write in PAGES.items():

@@ -9,8 +9,8 @@ ENTER, TAB = "c-m", "c-i"
 
 
 class Seat:
-    def __init__(self, lesson, size=(80, 24), **callbacks):
-        self.controls = Controls(Position(lesson), Pen(lesson.language), **callbacks)
+    def __init__(self, lesson, size=(80, 24), pen=None, **callbacks):
+        self.controls = Controls(Position(lesson), pen or Pen(lesson.language), **callbacks)
         self.size = size
         self.press()
 

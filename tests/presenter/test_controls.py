@@ -19,7 +19,7 @@ def seat(work=None, **choices):
 
 def row(screen):
     """The current row's words."""
-    return next(line for line in screen.splitlines() if line.startswith("►"))[1:].split()
+    return next(line for line in screen.splitlines() if line.startswith("►"))[1:50].split()
 
 
 def test_a_value_is_held_back_for_one_press_and_a_telling_note_comes_last():
@@ -114,21 +114,21 @@ def test_a_clicker_alone_reads_all_of_a_section_taller_than_the_screen():
     assert all(f"Paragraph {n}." in seen for n in range(1, 41))
 
 
-def test_the_picture_moves_only_once_the_answers_are_out():
+def test_the_picture_moves_only_with_its_rows_answer():
     user = seat()
-    assert "Growth" not in user.press(" ")
-    assert "Growth" in user.press("f4")
-    assert "after 0" in user.screen
-    assert "after 1" in user.press(TAB, " ")
-    assert "after 2" in user.press(TAB)
-    assert "Growth" not in user.press("p")
+    assert "after 0" in user.press(" ", " ", " ")
+    assert "after 1" in user.press(" ")
+    assert "after 2" in user.press(TAB, TAB)
+    assert "goal" not in user.press("p")
+    assert "goal" in user.press("f4")
 
 
-@pytest.mark.parametrize("size", [(130, 24), (80, 40)])
-def test_the_picture_is_shown_unasked_where_there_is_room(size):
+@pytest.mark.parametrize(("size", "shown"), [((130, 24), True), ((50, 40), True), ((50, 24), False)])
+def test_the_picture_is_shown_unasked_where_there_is_room(size, shown):
     user = seat()
     user.size = size
-    assert "Growth" in user.press(" ")
+    assert ("goal" in user.press(" ")) == shown
+    assert ("goal" in user.press("f4")) != shown
 
 
 def test_why_scrolls_and_closes_to_the_same_row():

@@ -198,7 +198,7 @@ class Sketch:
     def _join(self, links: _Links, wired: bool, near: _Span, far: _Span, level: tuple[int, int]) -> None:
         canvas, at, middles = self._canvas, self._at, self._middles
         first, last = near[1] + 1 + level[0], far[0] - 1 - level[1]
-        trunk = (first + last) // 2
+        trunk = max(first + 1, (first + last) // 2)
         seen = {link: now for link, edges in links.items() if (now := self._seen(edges))}
         for (start, end), edges in sorted(seen.items(), key=lambda each: self._is_lit(*each[1])):
             leave, arrive = self._extent(start, near)[1] + 1, self._extent(end, far)[0] - 1
