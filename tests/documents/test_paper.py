@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from nnstep.core.maths import Numeral, Symbol, Word, chain, listed
+from nnstep.core.maths import Numeral, Ratio, Symbol, Word, chain, listed
 from nnstep.core.problem import Problem
 from nnstep.page.blocks import Column, Note, Row, Table
 from nnstep.page.figures import Plot, Series
@@ -54,6 +54,12 @@ def test_a_value_that_shares_its_workings_heading_follows_an_equals_sign(printed
     columns = [Column("Support", "working"), Column("", "value")]
     rows = [Row(["3/8", Numeral("0.375")]), Row(["1/3", chain("≈", Numeral("0.33"))])]
     assert "3/8=0.3751/3≈0.33" in printed(built(Table(columns, rows)))
+
+
+def test_a_fraction_in_a_row_of_working_stays_on_the_line(printed):
+    ratio = Ratio(chain(Numeral("8"), "×", Numeral("3")), Numeral("21"))
+    columns = [Column("Lift", "working"), Column("", "value")]
+    assert "(8×3)/21=1.14" in printed(built(Table(columns, [Row([ratio, Numeral("1.14")])])))
 
 
 def test_a_worksheet_has_no_answers(printed):

@@ -16,6 +16,7 @@ from nnstep.writers.latex.tikz import axes, diagram
 from nnstep.writers.shapes import CHINESE
 from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.columns import Fitted, fit_to_a4
+from nnstep.writers.typeset.ruler import Ruler
 from nnstep.writers.typeset.tex import latex, latex_pieces
 
 MOST_LINES = 12
@@ -80,10 +81,13 @@ def _table(part: Fitted, language: Language) -> Iterator[str]:
         shape += r"@{\qquad}" if part.gutter(index) else ""
         shape += f"{'R' if is_flush_right(column) else 'L'}{{{10 * rooms[index]:.1f}pt}}"
     headings = [latex(column.heading, language) for column in table.columns]
-    yield rf"\begin{{longtable}}{{{shape}}}"
+    kind = "shorttable" if part.is_short(Ruler(language)) else "longtable"
+    repeats_heading = kind == "longtable" and any(headings)
+    yield rf"\begin{{{kind}}}{{{shape}}}"
     yield r"\toprule"
     if any(headings):
         yield " & ".join(heading and rf"\textbf{{{heading}}}" for heading in headings) + r" \\ \midrule"
+    if repeats_heading:
         yield r"\endhead \bottomrule \endfoot"
     for number, row in enumerate(table.rows):
         tones = [tone_of(row, column) for column in table.columns]
@@ -95,7 +99,7 @@ def _table(part: Fitted, language: Language) -> Iterator[str]:
         held = len(lines) == 1 and number in (0, len(table.rows) - 2) and len(table.rows) > 1
         for line in lines:
             yield " & ".join(map(_toned, line, tones)) + (r" \\*" if held else r" \\")
-    yield r"\end{longtable}" if any(headings) else r"\bottomrule\end{longtable}"
+    yield ("" if repeats_heading else r"\bottomrule") + rf"\end{{{kind}}}"
 
 
 def _portions(cell: Phrase, room: float, language: Language) -> list[str]:

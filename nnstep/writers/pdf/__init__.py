@@ -18,6 +18,7 @@ from nnstep.writers.limits import whole_handout
 from nnstep.writers.pdf.spelling import content, string
 from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.columns import Fitted, fit_to_a4
+from nnstep.writers.typeset.ruler import Ruler
 
 MOST_ROWS = 5_000
 """typst holds the whole document in memory: about a gigabyte at this size."""
@@ -82,6 +83,5 @@ def _table(part: Fitted, language: Language) -> str:
         for row in table.rows
         for column, cell in zip(table.columns, row.cells, strict=True)
     )
-    short = len(table.rows) <= 8 and sum(len(plain(c, language)) for r in table.rows for c in r.cells) < 800
-    flags = f"{part.blank}, {short}".lower()
+    flags = f"{part.blank}, {part.is_short(Ruler(language))}".lower()
     return f"#sheet({widths}, {gutters}, {sides}, {flags}, {headings},\n{cells})"

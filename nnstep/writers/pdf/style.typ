@@ -17,8 +17,10 @@
   let latin = if language == "zh" { (name: "New Computer Modern", covers: "latin-in-cjk") } else {
     "New Computer Modern"
   }
+  // Arrows and signs within a sentence look as they do in a formula.
+  let signs = (name: "New Computer Modern Math", covers: regex("[←-⋿]"))
   // With no ligatures, -- prints as it was typed.
-  set text(size: 10pt, lang: language, ligatures: false, font: (latin, ..fonts))
+  set text(size: 10pt, lang: language, ligatures: false, font: (signs, latin, ..fonts))
   set par(leading: 0.7em, spacing: 1em)
   set math.mat(delim: "[", align: right, column-gap: 0.9em)
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
@@ -28,13 +30,13 @@
 }
 
 #let section(title, aside) = if title != [] or aside != [] {
-  block(sticky: true, above: 2em, below: 1em, box(heading(title)) + h(1.5em, weak: true) + aside)
+  block(sticky: true, above: 1.6em, below: 0.8em, box(heading(title)) + h(1.5em, weak: true) + aside)
 }
-#let caption(title) = if title != [] { block(sticky: true, above: 1.3em, below: 0.6em, strong(title)) }
-#let equation(body) = align(center, block(above: 1.1em, below: 1.1em, body))
+#let caption(title) = if title != [] { block(sticky: true, above: 1.1em, below: 0.6em, strong(title)) }
+#let equation(body) = align(center, block(above: 0.9em, below: 0.7em, body))
 #let picture(svg) = align(center, layout(room => {
   let size = measure(image(bytes(svg), format: "svg"))
-  let share = calc.min(0.9, room.width / size.width, 20cm / size.height)
+  let share = calc.min(0.8, room.width / size.width, 20cm / size.height)
   image(bytes(svg), format: "svg", width: share * size.width)
 }))
 
@@ -44,7 +46,7 @@
   let body = table(
     columns: widths,
     align: (x, y) => horizon + sides.at(x),
-    inset: (x, y) => (left: 0.5em + gutters.at(x), right: 0.5em, y: if blank and y >= first { 1.1em } else { 0.45em }),
+    inset: (x, y) => (left: 0.5em + gutters.at(x), right: 0.5em, y: if blank and y >= first { 1.1em } else { 0.4em }),
     stroke: (x, y) => {
       if y > first { (top: 0.3pt + luma(if blank { 150 } else { 215 })) }
       if blank and x > 0 { (left: 0.3pt + luma(200)) }
@@ -55,5 +57,5 @@
     table.hline(stroke: 0.8pt),
   )
   // A short table stays on one page.
-  block(above: 1.2em, below: 1.2em, breakable: not short, body)
+  block(above: 0.9em, below: 1em, breakable: not short, body)
 }

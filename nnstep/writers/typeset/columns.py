@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import NamedTuple
 
 from nnstep.core.text import Language, Phrase, spans
 from nnstep.page.blocks import Column, Table
-from nnstep.writers.cells import is_blank, is_flush_right, with_equals_signs, writing_room
+from nnstep.writers.cells import is_blank, is_flush_right, writing_room
 from nnstep.writers.typeset.breaks import PIECE, WIDEST, Spans, pieces, short_words, unbroken
+from nnstep.writers.typeset.rows import in_lines
 from nnstep.writers.typeset.ruler import BOLD, Ruler
 
 A4 = 48.0
 """The width between margins of 2 cm, in 10 pt type."""
+SHORT_TABLE = 16
+"""The most lines of a table that is kept on one page."""
 PADDING = 1.0
 """Beside a cell's text, on both sides together."""
 NARROW = 8.0
@@ -39,6 +43,14 @@ class Fitted:
     blank: bool
     """Whether it is to be filled in by hand."""
 
+    def is_short(self, ruler: Ruler) -> bool:
+        """Whether to keep it on one page. A row to be filled in is as tall as two."""
+        lines = (
+            max(ceil(ruler.width(cell) / self.room(index)) for index, cell in enumerate(row.cells))
+            for row in self.table.rows
+        )
+        return len(self.table.rows) <= SHORT_TABLE and sum(max(n, 1 + self.blank) for n in lines) <= SHORT_TABLE
+
     def gutter(self, index: int) -> float:
         return _gutter(self.table.columns, index)
 
@@ -56,7 +68,7 @@ def fit_to_a4(table: Table, language: Language) -> list[Fitted]:
             bit for part in parts for bit in (short_words(part) if isinstance(part, str) else pieces(part, language))
         ]
 
-    table = with_equals_signs(table)
+    table = in_lines(table)
     return fit(table, _needs(table, Ruler(language), cut), A4)
 
 

@@ -54,13 +54,15 @@ class Ruler:
     letters: Callable[[str], float] = serif
     stacked: bool = True
     """Whether fractions and matrices are set in two dimensions, as in an equation, or as a line of text."""
+    maths: float = 1.0
+    """The size of equations against that of text."""
 
     @lru_cache(maxsize=8192)  # noqa: B019 (bounded, and a ruler holds nothing)
     def width(self, phrase: Phrase) -> float:
         if not self.stacked:
             return sum(self.letters(r.text) * (SCRIPT if r.level else 1) for r in runs(phrase, self.language))
         parts = spans(phrase, self.language)
-        return sum(self.letters(part) if isinstance(part, str) else self._maths(part) for part in parts)
+        return sum(self.letters(part) if isinstance(part, str) else self.maths * self._maths(part) for part in parts)
 
     def _maths(self, maths: Maths) -> float:
         letters, width = self.letters, self._maths

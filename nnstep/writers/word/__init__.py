@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from io import BytesIO
 
 from docx.document import Document
@@ -15,7 +16,7 @@ from nnstep.writers import drawing
 from nnstep.writers.limits import whole_handout
 from nnstep.writers.office import ruler_for, saved
 from nnstep.writers.word.markup import Markup
-from nnstep.writers.word.styles import TEXT_WIDTH, new_document, parsed
+from nnstep.writers.word.styles import MATHS_SIZE, TEXT_SIZE, TEXT_WIDTH, new_document, parsed
 
 MOST_ROWS = 20_000
 TALLEST_FIGURE = Pt(520)
@@ -24,7 +25,7 @@ TALLEST_FIGURE = Pt(520)
 def write(lesson: Lesson) -> bytes:
     handout = whole_handout(lesson, MOST_ROWS)
     document = new_document()
-    markup = Markup(ruler_for(handout.language, 0.88, stacked=True))
+    markup = Markup(replace(ruler_for(handout.language, 0.82, stacked=True), maths=MATHS_SIZE / TEXT_SIZE))
     end = document.element.body.sectPr
 
     def add(text: str) -> None:
@@ -33,9 +34,8 @@ def write(lesson: Lesson) -> bytes:
 
     add(markup.paragraph(handout.title, "Title"))
     for section in handout.sections:
-        for phrase, style in ((section.heading, "Heading1"), (section.aside, "Aside")):
-            if plain(phrase, handout.language):
-                add(markup.paragraph(phrase, style))
+        if section.heading or section.aside:
+            add(markup.heading(section.heading, section.aside))
         for block in section.blocks:
             if isinstance(block, Note):
                 add(markup.paragraph(block.text, "BodyText", block.tone))
@@ -52,6 +52,6 @@ def write(lesson: Lesson) -> bytes:
 def _add_figure(document: Document, figure: Figure, language: Language) -> None:
     run = document.add_paragraph(style="Figure").add_run()
     picture = run.add_picture(BytesIO(drawing.png(figure, language)))
-    scale = min(1, Pt(TEXT_WIDTH) / picture.width, TALLEST_FIGURE / picture.height)
+    scale = min(0.8, Pt(TEXT_WIDTH) / picture.width, TALLEST_FIGURE / picture.height)
     picture.width, picture.height = Emu(int(picture.width * scale)), Emu(int(picture.height * scale))
     picture._inline.docPr.set("descr", plain(figure.title, language))

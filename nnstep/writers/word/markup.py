@@ -6,25 +6,26 @@ from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
 from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Sign, Word
-from nnstep.core.text import Phrase, spans
+from nnstep.core.text import GAP, Joined, Phrase, spans
 from nnstep.page.blocks import Row, Table
 from nnstep.page.figures import Tone
-from nnstep.writers.cells import has_headings, is_flush_right, tone_of, with_equals_signs
+from nnstep.writers.cells import has_headings, is_flush_right, tone_of
 from nnstep.writers.runs import unicode_text
 from nnstep.writers.shapes import has_maths
 from nnstep.writers.styles import LOOKS
 from nnstep.writers.typeset.breaks import Spans, unwrapped, wrap
 from nnstep.writers.typeset.columns import PADDING, Fitted, fit, needs_of
+from nnstep.writers.typeset.rows import in_lines
 from nnstep.writers.typeset.ruler import Ruler
 from nnstep.writers.word.omml import omml
-from nnstep.writers.word.styles import KEEP, TEXT_SIZE, TEXT_WIDTH
+from nnstep.writers.word.styles import KEEP, ORDINARY, TEXT_SIZE, TEXT_WIDTH
 
 EM = 20 * TEXT_SIZE
 """The size of the text in twentieths of a point, as Word measures."""
 ROOM = TEXT_WIDTH / TEXT_SIZE
 WRITING_HEIGHT = 560
 KEPT_WHOLE = 11
-"""A table of up to this many rows, or a row of this many lines, is kept on one page."""
+"""A row of up to this many lines is kept on one page."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,12 @@ class Markup:
         pieces: list[Spans] = []
         for span in spans(phrase, self.ruler.language):
             pieces += wrap(span, self.ruler, ROOM) if has_maths(span) else [[span]]
-        return _paragraph(self._inline(unwrapped(pieces), tone), style)
+        return _paragraph(self._inline(unwrapped(pieces), _colour(tone)), style)
+
+    def heading(self, heading: Phrase, aside: Phrase) -> str:
+        """A section's heading, with what stands beside it in ordinary type."""
+        beside = self._inline(Joined((GAP, aside)), ORDINARY) if aside else ""
+        return _paragraph(self._inline(heading) + beside, "Heading1")
 
     def equation(self, maths: Maths) -> str:
         return "".join(
@@ -44,7 +50,7 @@ class Markup:
 
     def table(self, table: Table) -> str:
         title = self.paragraph(table.title, "TableTitle") if table.title else ""
-        table = with_equals_signs(table)
+        table = in_lines(table)
         parts = fit(table, needs_of(table, self.ruler), ROOM)
         return title + "".join(self._grid(part) + _paragraph("", "AfterTable") for part in parts)
 
@@ -54,8 +60,9 @@ class Markup:
         header = Row([column.heading for column in table.columns])
         rows = [self._row(fitted, header, "<w:tblHeader/>", keep=True)] if headed else []
         height = f'<w:trHeight w:val="{WRITING_HEIGHT}"/>' if fitted.blank else ""
+        is_short = fitted.is_short(self.ruler)
         for number, row in enumerate(table.rows, 1):
-            keep = number < len(table.rows) and (len(table.rows) <= KEPT_WHOLE or number == 1)
+            keep = number < len(table.rows) and (is_short or number == 1)
             rows.append(self._row(fitted, row, height, keep=keep))
         widths = [int(width * EM) for width in fitted.widths]
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
@@ -79,7 +86,7 @@ class Markup:
         if isinstance(phrase, Maths) and (column.kind in ("formula", "working") or not _reads_as_text(phrase)):
             lines = [self._display(line, side, tone) for line in wrapped]
         else:
-            lines = [self._inline(unwrapped([line]), tone) for line in wrapped] or [self._inline(phrase, tone)]
+            lines = [self._inline(line, _colour(tone)) for line in [unwrapped([line]) for line in wrapped] or [phrase]]
         properties = (KEEP if keep else "") + f'<w:jc w:val="{side}"/>'
         content = "".join(_paragraph(line, "TableText", properties) for line in lines)
         shape = f'<w:tcW w:w="{int(fitted.widths[index] * EM)}" w:type="dxa"/>'
@@ -91,12 +98,12 @@ class Markup:
         content = "".join(omml(m, self.ruler.language, _colour(tone)) for m in line if not isinstance(m, str))
         return f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>{content}</m:oMathPara>'
 
-    def _inline(self, phrase: Phrase, tone: Tone) -> str:
-        language, colour = self.ruler.language, _colour(tone)
+    def _inline(self, phrase: Phrase, look: str = "") -> str:
+        language = self.ruler.language
         return "".join(
-            omml(span, language, colour)
+            omml(span, language, look)
             if not isinstance(span, str) and not _reads_as_text(span)
-            else _run(span if isinstance(span, str) else unicode_text(span, language), colour)
+            else _run(span if isinstance(span, str) else unicode_text(span, language), look)
             for span in spans(phrase, language)
         )
 
@@ -109,7 +116,7 @@ def _reads_as_text(span: str | Maths) -> bool:
         case Fenced(body, _):
             return _reads_as_text(body)
         case Sign(mark):
-            return mark in ",≈⇒…()[]{}"
+            return mark in ",=≈×/⇒…()[]{}"
         case Numeral(digits):
             return "e" not in digits
     return isinstance(span, str | Word)

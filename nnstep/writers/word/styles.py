@@ -12,11 +12,13 @@ from docx.shared import Mm, Pt
 
 from nnstep.writers.office import ACCENT, LOCALES, RULE, SHADE
 
-TEXT_SIZE = 11
+TEXT_SIZE, MATHS_SIZE = 10.5, 12
+"""In points. Word sets an equation in the size of the text, and LibreOffice always in its own."""
 TEXT_WIDTH = 493
 """In points."""
 KEEP = "<w:keepNext/>"
 CENTRED = '<w:jc w:val="center"/>'
+ORDINARY = f'<w:b w:val="0"/><w:color w:val="auto"/><w:sz w:val="{round(2 * TEXT_SIZE)}"/>'
 STRONG = f'<w:rFonts w:eastAsia="SimHei"/><w:b/><w:color w:val="{ACCENT}"/>'
 
 
@@ -33,8 +35,8 @@ def new_document() -> Document:
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = Pt((Mm(210).pt - TEXT_WIDTH) / 2)
-    page.top_margin = page.bottom_margin = Mm(20)
-    page.footer_distance = Mm(10)
+    page.top_margin = page.bottom_margin = Mm(18)
+    page.footer_distance = Mm(9)
     number = '<w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
     page.footer.paragraphs[0]._p.extend(parsed(number))
     return document
@@ -60,16 +62,15 @@ def _space(before: int, after: int) -> str:
 
 def _paragraph_styles() -> str:
     styles = {
-        "Title": (KEEP + _space(0, 10), STRONG + _size(20)),
-        "Heading 1": (KEEP + _space(14, 5) + '<w:outlineLvl w:val="0"/>', STRONG + _size(13)),
-        "Aside": (KEEP + _space(0, 6), ""),
-        "Body Text": (_space(0, 6), ""),
-        "Equation": (_space(3, 7) + CENTRED, ""),
-        "Table Title": (KEEP + _space(4, 4), "<w:b/>"),
-        "Table Text": (_space(2, 2), ""),
-        "After Table": ('<w:spacing w:line="160" w:lineRule="exact"/>', ""),
-        "Figure": (KEEP + _space(6, 3) + CENTRED, ""),
-        "Caption": (_space(0, 10) + CENTRED, _size(10)),
+        "Title": (KEEP + _space(0, 4), STRONG + _size(17)),
+        "Heading 1": (KEEP + _space(8, 3) + '<w:outlineLvl w:val="0"/>', STRONG + _size(12)),
+        "Body Text": (_space(0, 4), ""),
+        "Equation": (_space(1, 3) + CENTRED, ""),
+        "Table Title": (KEEP + _space(2, 3), "<w:b/>"),
+        "Table Text": (_space(1, 0), ""),
+        "After Table": ('<w:spacing w:line="120" w:lineRule="exact"/>', ""),
+        "Figure": (KEEP + _space(2, 0) + CENTRED, ""),
+        "Caption": (_space(0, 6) + CENTRED, _size(9)),
         "Footer": (CENTRED, _size(9)),
     }
     return "".join(

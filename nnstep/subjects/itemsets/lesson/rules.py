@@ -21,6 +21,7 @@ from nnstep.subjects.itemsets.rules import Rule, splits
 from nnstep.terms.spell import formula, shown, working
 from nnstep.terms.term import Quantity
 
+HEADING = say("Association rules", "产生关联规则")
 _X, _Y, _A, _B, _C = map(Symbol, "XYabc")
 _SKIPPING = say(
     "Once {first} lacks confidence, skip {second}: its numerator is the same, and its denominator no smaller.",
@@ -67,8 +68,7 @@ def definition(run: AprioriRun, name: str) -> Equation:
 
 
 def rules_section(run: AprioriRun, whole: bool) -> Section:
-    heading = say("Step {k} · rules", "第 {k} 步 · 关联规则", k=run.last)
-    return Section(heading, list(_blocks(run, whole)), step=run.last)
+    return Section(HEADING, list(_blocks(run, whole)), step=run.last)
 
 
 def how_to_derive(run: AprioriRun) -> Iterator[Block]:

@@ -43,7 +43,7 @@ class AprioriWorksheet(Worksheet):
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         if number > self.levels:
-            return Section(say("Last step · rules", "最后一步 · 关联规则"), list(self._rules()), step=number)
+            return Section(rules.HEADING, list(self._rules()), step=number)
         return Section(levels.heading(number), list(self._level(number, whole)), step=number)
 
     def _level(self, size: int, whole: bool) -> Iterator[Block]:

@@ -17,13 +17,13 @@ from nnstep.subjects.networks.lesson import remarks
 from nnstep.subjects.networks.lesson.boundary import final_boundary
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
 from nnstep.subjects.networks.lesson.plots import loss_curve
-from nnstep.subjects.networks.lesson.printer import equals, vector
+from nnstep.subjects.networks.lesson.printer import LONG_VECTOR, equals, vector
 from nnstep.subjects.networks.lesson.scores import classes_of, score_blocks
 from nnstep.subjects.networks.lesson.steps import forward_values
 from nnstep.subjects.networks.lesson.stopping import why_stopped
 from nnstep.subjects.networks.lesson.summary import epoch_table
 from nnstep.subjects.networks.lesson.verification import matrix_product
-from nnstep.subjects.networks.lesson.weights import weight_tables
+from nnstep.subjects.networks.lesson.weights import MOST_CHANGES, weight_tables
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.term import Quantity
 
@@ -32,9 +32,10 @@ PREDICTIONS = say("Predictions", "预测")
 VERIFICATION, AGAIN = say("Verification", "检验"), say("With the new weights", "用新权值再算一遍")
 
 
-def closing(context: Context, *, whole: bool) -> list[Section]:
+def closing(context: Context, *, whole: bool, brief: bool) -> list[Section]:
+    """With `brief`, what a run of a single step has just shown is not said again."""
     status, verifies = context.show.parameters(context.run.last), context.model.plan.verifies
-    sections = [Section(RESULT, list(_result(context, whole)), status=status)]
+    sections = [Section(RESULT, list(_result(context, whole, brief)), status=status)]
     if check := list(matrix_product(context, context.run.last) if verifies else pass_again(context)):
         sections.insert(0, Section(VERIFICATION if verifies else AGAIN, check, status=status))
     if context.predicted:
@@ -60,9 +61,12 @@ def pass_again(context: Context) -> Iterator[Block]:
         yield context.show.table(forward_values(context, tracer, 0))
 
 
-def _result(context: Context, whole: bool) -> Iterator[Block]:
+def _result(context: Context, whole: bool, brief: bool) -> Iterator[Block]:
     run, plan, learns = context.run, context.model.plan, context.network.learns
-    yield why_stopped(context)
+    just_shown = brief and run.last.step - context.model.first_step == 1 and context.model.size <= MOST_CHANGES
+    stop = why_stopped(context)
+    if not (just_shown and context.model.reports_loss and stop.tone == "plain"):
+        yield stop
     ends = list({p.epoch: p for p in (*run.epoch_starts[1:], run.last) if p.epoch > 1 and not p.begun}.values())
     if plan.verifies and run.last.stopped != "converged" and ends:
         yield epoch_table(context, ends[-MOST_EPOCHS:])
@@ -71,7 +75,8 @@ def _result(context: Context, whole: bool) -> Iterator[Block]:
             say("Final weights: {w}", "最终权值：{w}", w=context.show.parameters(run.last, learned=True)), reveals=True
         )
         yield from _boundary_equation(context)
-    if learns and (not context.names.one_layer or max(context.layers[0].size, context.layers[0].width) > 10):
+    in_a_line = context.names.one_layer and max(context.layers[0].size, context.layers[0].width) <= LONG_VECTOR
+    if learns and not in_a_line and not just_shown:
         yield from weight_tables(context, run.last, whole=whole)
     if context.overflows:
         text = say(

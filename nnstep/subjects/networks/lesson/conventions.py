@@ -108,7 +108,9 @@ def _connections(context: Context) -> Iterator[Convention]:
         text = say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b)
         yield Convention("notation", text)
     elif history := names.symbols["history"]:
-        counts = say("k steps", "第 k 步") if context.names.counts_steps else say("k changes", "第 k 次调整")
+        counts = say("step {k}", "第 {k} 步", k=Symbol("k"))
+        if not names.counts_steps:
+            counts = say("change {k}", "第 {k} 次调整", k=Symbol("k"))
         w = Symbol(history, argument="k")
         yield Convention(
             "notation", say("{w} is the weights after {counts}.", "{w} 表示{counts}之后的权值。", w=w, counts=counts)

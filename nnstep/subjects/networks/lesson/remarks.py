@@ -22,7 +22,7 @@ def on_rule(context: Context, replay: Replay, place: int) -> Iterator[Note]:
     if len(tracer.indices) > 1:
         sentences = [_on_batch(tracer, place)]
     elif context.model.plan.verifies:
-        sentences = list(_on_perceptron(context, replay, changed))
+        sentences = [_on_perceptron(context, tracer, changed)]
     else:
         sentences = [_on_signal(context, tracer, changed)]
     if not waiting and context.names.symbols["history"] and (changed or context.names.counts_steps):
@@ -80,8 +80,7 @@ def _side(context: Context, tracer: Tracer) -> Phrase:
     return say("{test}: the sample is misclassified", "{test}，样本被误分类", test=test)
 
 
-def _on_perceptron(context: Context, replay: Replay, changed: bool) -> Iterator[Phrase]:
-    tracer = replay.tracer
+def _on_perceptron(context: Context, tracer: Tracer, changed: bool) -> Phrase:
     outputs, targets, signals = (tracer.column(slot, 1, 0) for slot in ("output", "target", "signal"))
     is_right = [o.value for o in outputs] == [d.value for d in targets] and not changed
     found: Phrase = say("The output is right", "输出正确")
@@ -106,9 +105,7 @@ def _on_perceptron(context: Context, replay: Replay, changed: bool) -> Iterator[
         effect = say("so {w} moves towards {x}", "{w} 向 {x} 的方向修正", w=w, x=x)
     else:
         effect = say("so {w} moves away from {x}", "{w} 向 {x} 的反方向修正", w=w, x=x)
-    yield say("{found}, {effect}.", "{found}，{effect}。", found=found, effect=effect)
-    if changed and context.model.plan.on_change == "repeat":
-        yield say("Sample {n} is tried again.", "再次输入样本 {n}。", n=tracer.indices[0] + 1)
+    return say("{found}, {effect}.", "{found}，{effect}。", found=found, effect=effect)
 
 
 def _on_signal(context: Context, tracer: Tracer, changed: bool) -> Phrase:

@@ -74,6 +74,6 @@ def matrix_product(context: Context, position: Position) -> Iterator[Block]:
     )
     yield Note(text, reveals=True)
     yield Equation(chain(*product, sign, matrix("net", 1)), reveals=True)
-    outputs, errors_left = equals(out, matrix("output", 1)), equals(chain(d, "−", out), error_matrix)
-    yield Equation(chain(outputs, ",", errors_left), reveals=True)
+    yield Equation(equals(out, matrix("output", 1)), reveals=True)
+    yield Equation(equals(chain(d, "−", out), error_matrix), reveals=True)
     yield from (Note(tie, reveals=True) for place in places for tie in remarks.ties(context, tracer, place))

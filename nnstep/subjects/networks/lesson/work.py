@@ -134,7 +134,12 @@ class NetworkWork(Work):
     @_reported
     def closing(self, *, whole: bool = False) -> list[Section]:
         self.reach(END)
-        return closing.closing(self.context, whole=whole)
+        return closing.closing(self.context, whole=whole, brief=not whole)
+
+    @_reported
+    def closing_alone(self) -> list[Section]:
+        self.reach(END)
+        return closing.closing(self.context, whole=False, brief=False)
 
     def values(self, step: Step) -> list[Quantity]:
         return list(self.each_value(step))
