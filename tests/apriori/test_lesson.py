@@ -31,6 +31,38 @@ def test_bundled_scenarios_give_the_published_results(name):
     assert rules(done).keys() == {(frozenset(r["if"]), frozenset(r["then"])) for r in expected.get("rules", [])}
 
 
+@pytest.mark.parametrize("least", ["30%", "60%", "70%", "100%"])
+@pytest.mark.parametrize("name", ["all-electronics", "milk", "apriori"])
+def test_a_rule_is_skipped_only_after_one_with_a_longer_left_side_has_failed(name, least):
+    done = bundled(name, min_confidence=least)
+    tables = [block for block in done.step(done.reach(99)).blocks if isinstance(block, Table)]
+    worked, skipped = (
+        [row for table in tables if plain(table.columns[0].heading) == heading for row in table.rows]
+        for heading in ("Rule", "Skipped")
+    )
+    sides = {plain(row.cells[0]): done.run.items.subject(row.about) for row in [*worked, *skipped]}
+    assert len(sides) == len(worked) + len(skipped) == done.run.rules_on_offer
+    assert sum(plain(row.cells[-1]) == "strong" for row in worked) == len(rules(done))
+    for rule, failed in ([sides[plain(cell)] for cell in row.cells] for row in skipped):
+        assert rule.items == failed.items and set(rule.left) < set(failed.left)
+        confidences = [done.run.measure("confidence", each).value for each in (rule, failed)]
+        assert confidences[0] <= confidences[1] < Fraction(least[:-1]) / 100
+
+
+def test_the_book_s_skipped_rules_are_named_with_their_reason():
+    assert "I1 ⇒ I2, I5 | I1, I2 ⇒ I5" in lesson(bundled("all-electronics"))
+    assert "Skipped" not in lesson(bundled("all-electronics", min_confidence=None, min_lift="1"))
+
+
+def test_the_result_has_every_measure_when_the_steps_are_not_shown():
+    def result(**choices):
+        return words(list(Lesson(bundled("milk"), **choices).handout().sections)[-1].blocks)
+
+    line = "coffee ⇒ bread | 0.375 | 0.75 | 0.8571"
+    assert line not in result() and "coffee ⇒ bread" in result()
+    assert all(line in result(**choice) for choice in ({"detail": "result"}, {"detail": "table"}, {"steps": "1"}))
+
+
 def test_the_order_decides_the_join():
     level = bundled("milk").record(3)
     assert (len(level["joined"]), len(level["pruned"]), level["frequent"]) == (6, 5, [["面包", "果酱", "牛奶"]])

@@ -32,7 +32,9 @@ def printed(request, tmp_path):
             log = run(need("xelatex"), "-interaction=nonstopmode", "-halt-on-error", "a.tex")
             assert not re.search(r"^!|Overfull|Missing character", log, re.MULTILINE), log[-3000:]
         boxes = run(need("pdftotext"), "-bbox", "a.pdf", "-")
-        assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < RIGHT_MARGIN + 6
+        assert (
+            max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < RIGHT_MARGIN + 7
+        )  # 。 is mostly blank, and hangs.
         return squeezed(run(need("pdftotext"), "-raw", "a.pdf", "-"))
 
     return read

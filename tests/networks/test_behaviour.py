@@ -180,6 +180,31 @@ def test_a_feed_forward_network_cannot_echo():
     assert nnstep.run("echo", network="feedforward").result["loss"] > 1
 
 
+def test_the_book_s_test_of_a_sample_is_worked_where_it_is_the_rule():
+    text = said("li-hang")
+    assert "y·[y·z ≤ 0] (−1)×[(−1)×7 ≤ 0] −1" in text
+    assert "y·(w·x + b) = −7 ≤ 0: the sample is misclassified" in text and "y·(w·x + b) = 19 > 0" in text
+    assert "y·[f ≠ y]" in said("li-hang", at_zero=1)  # Now a sample of class 1 may lie on the boundary.
+
+
+def test_the_other_convention_at_zero_reaches_the_book_s_test():
+    slipped, other = nnstep.run("li-hang", slip="at-zero"), nnstep.run("li-hang", at_zero=1)
+    assert slipped.steps[0].values["r"].value == 0
+    assert slipped.result["weights"].tolist() == other.result["weights"].tolist()
+
+
+def test_layers_go_by_name():
+    deep = {"algorithm": "backprop", "learning_rate": 1, "layers": [2, 2, 2, 1], "threshold": 0, "samples": AND}
+    text = said(deep)
+    assert "Net input, hidden layer 1 " in text and "Net input, hidden layer 2 and output layer " in text
+    assert "Change of a threshold " in text and "输出层误差信号" in said(deep, lang="zh")
+
+
+def test_the_weights_of_a_single_step_are_listed_again_only_if_it_is_not_shown():
+    assert "w14 = 0.192" not in said("backprop")
+    assert "w14 = 0.192" in said("backprop", detail="result")
+
+
 def test_a_long_run_shows_its_ends_and_says_what_is_left_out():
     text = command("run", "xor", "--lang", "en").out
     assert "Step 3 " in text and "Step 4 " not in text and "--steps 4," in text
