@@ -73,7 +73,7 @@ def rounding(places: Mapping[str, int], names: Mapping[str, Phrase]) -> Conventi
     parts = (
         say(
             "{roles} to {decimals}",
-            "{roles}保留 {decimals}",
+            "{roles}取 {decimals}",
             roles=join(names.get(role, role) for role in places if places[role] == number),
             decimals=counted(number, "decimal", "decimals", "位小数"),
         )

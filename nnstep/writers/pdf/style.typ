@@ -46,7 +46,7 @@
   let body = table(
     columns: widths,
     align: (x, y) => horizon + sides.at(x),
-    inset: (x, y) => (left: 0.5em + gutters.at(x), right: 0.5em, y: if blank and y >= first { 1.1em } else { 0.4em }),
+    inset: (x, y) => (left: 0.5em + gutters.at(x), right: 0.5em, y: if blank and y >= first { 1em } else { 0.4em }),
     stroke: (x, y) => {
       if y > first { (top: 0.3pt + luma(if blank { 150 } else { 215 })) }
       if blank and x > 0 { (left: 0.3pt + luma(200)) }

@@ -84,6 +84,7 @@ def fit(table: Table, needs: Sequence[Need], room: float) -> list[Fitted]:
         rows = [replace(row, cells=[row.cells[index] for index in group], values=()) for row in table.rows]
         margins = _margins(columns)
         working = [column.kind == "working" for column in columns]
+        working[-1] |= blank and not any(working)  # A list to be written out gets the rest of the line.
         shares = _shares([needs[index] for index in group], working, room - sum(margins))
         widths = [share + margin for share, margin in zip(shares, margins, strict=True)]
         parts.append(Fitted(replace(table, columns=columns, rows=rows), widths, blank))

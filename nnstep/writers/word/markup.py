@@ -23,7 +23,7 @@ from nnstep.writers.word.styles import KEEP, ORDINARY, TEXT_SIZE, TEXT_WIDTH
 EM = 20 * TEXT_SIZE
 """The size of the text in twentieths of a point, as Word measures."""
 ROOM = TEXT_WIDTH / TEXT_SIZE
-WRITING_HEIGHT = 560
+WRITING_HEIGHT = 530
 KEPT_WHOLE = 11
 """A row of up to this many lines is kept on one page."""
 
