@@ -4,15 +4,16 @@ from functools import partial
 from pathlib import Path
 
 from docs.animation import animation
+from nnstep.catalog import algorithms, other_names, work_class
 from nnstep.cli import nnstep
-from nnstep.library import scenario_schema
+from nnstep.reading.fields import OTHER_NAMES
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Written by `python -m docs.generate`. Edit the code that it comes from. -->"
 
 _SCENARIOS = """# Scenario reference
 
-A scenario is a YAML file in UTF-8 or UTF-16. `nnstep new NAME` copies a commented one, and `nnstep schema`
+A scenario is a YAML file in UTF-8 or UTF-16. `nnstep new ALGORITHM` writes a starter, and `nnstep schema`
 prints these keys as a JSON Schema for editors.
 
 - A number means what was typed: `0.1` is one tenth, and `1/3`, `1e-3`, `.5` and `−0.5` are numbers.
@@ -21,6 +22,44 @@ prints these keys as a JSON Schema for editors.
   would be ignored.
 - `--set KEY=VALUE` changes a key for one run. `--set layers.1.bias=0` reaches inside, counting from 1, and
   `--set round=` removes a key.
+
+## Writing it as it is printed
+
+Values may be copied from a lesson or a book.
+
+| For | Write any of |
+|---|---|
+| A number | `−½`, `60%`, `3/8 = 37.5%`, `1.5×10⁻³`, `ln(20)`, `1/√2` |
+| A vector | `[1, 2]`, `(1, 2)`, `[1 2]`, `[1; 2]`, each with or without `ᵀ`, `^T` or `'` |
+| A matrix | `[[1, 2], [3, 4]]`, `[(1, 2), (3, 4)]`, `[1 2; 3 4]`. A transpose mark is refused. |
+| A basket | `[a, b]`, `{a, b}`, `a, b`, `∅` |
+| A sample's `x` and `d` | A book's letters: `p` or `z`; `y`, `t` or `T` |
+
+- `1-3` and `1 -1` are refused as numbers, since they may be a range or a vector.
+- A key may be written by its other names in the tables below, or as its symbol in the scenario's `notation`: under
+  `han-kamber`, `θ` is `bias` and `l` is `learning_rate`. A weight's printed name, such as `w14`, is a key too.
+- `sgn` is `step` if a target is 0, and `sign` if one is −1. Otherwise nnstep asks.
+- Weights numbered `w1`, `w2` … go layer by layer and, within a layer, unit by unit; with `rows: inputs`, input by
+  input. Beside them, `b1`, `b2` … are one for each layer or one for each unit. The lesson says which is which.
+
+```yaml
+# printed.yaml
+algorithm: bp
+η: ½
+layers: 2-2-2
+weights: {w1: 0.15, w2: 0.2, w3: 0.25, w4: 0.3, w5: 0.4, w6: 0.45, w7: 0.5, w8: 0.55, b1: 0.35, b2: 0.6}
+samples:
+  - {x: (0.05, 0.1)ᵀ, y: (0.01, 0.99)ᵀ}
+```
+
+```console
+$ nnstep run printed.yaml --set w1=0.1
+```
+
+## Names of the algorithms
+
+Letter case, hyphens and a last word such as `rule`, `network`, 算法 or 学习规则 do not matter. `run` and `new`
+take these names too.
 """
 
 
@@ -35,17 +74,31 @@ def _listed(value):
     return value if isinstance(value, list) else [value] if value else []
 
 
-def _row(key, schema, required, extra=""):
-    choices = dict.fromkeys(choice for option in _options(schema) for choice in option.get("enum", ()))
-    unsaid = key != "slip" and any(f"`{choice}`" not in schema["description"] for choice in choices)
-    words = (
-        schema["description"] + " Required." * required + f" Choices: {', '.join(f'`{c}`' for c in choices)}." * unsaid
+def _also(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _row(key, schema, group):
+    """A key's line of the table. `group` is the schema of the mapping that it is in."""
+    enums = [option for option in _options(schema) if "enum" in option]
+    choices = dict.fromkeys(
+        choice for option in enums if option.get("title") != OTHER_NAMES for choice in option["enum"]
     )
-    return f"| `{key}` | {words} |{extra}"
+    others = dict.fromkeys(choice for option in enums for choice in option["enum"] if choice not in choices)
+    words = [schema["description"]]
+    if key in (*group["required"], *(each["anyOf"][0]["required"][0] for each in group.get("allOf", ()))):
+        words.append("Required.")
+    if key != "slip" and any(f"`{choice}`" not in schema["description"] for choice in choices):
+        words.append(f"Choices: {_also(choices)}.")
+    if others:
+        words.append(f"They may also be written {_also(others)}.")
+    patterns = (pattern for pattern, same in group["patternProperties"].items() if same["title"] == key)
+    names = [name.replace("\\", "") for pattern in patterns for name in pattern[2:-2].split("|")]
+    return f"| {_also([key, *names])} | {' '.join(words)} |"
 
 
 def scenarios():
-    schemas = {entry["if"]["properties"]["algorithm"]["const"]: entry["then"] for entry in scenario_schema()["allOf"]}
+    schemas = {name: work_class(name).schema(name) for name in algorithms()}
     shared = set(schemas["backprop"]["properties"])
     groups, nested = {}, {}
     for algorithm, schema in schemas.items():
@@ -55,22 +108,25 @@ def scenarios():
                 or key not in shared
                 or key in schemas["apriori"]["properties"].keys() - {"data", "vary"}
             ):
-                groups.setdefault(_row(key, entry, key in schema["required"]), []).append(algorithm)
+                groups.setdefault(_row(key, entry, schema), []).append(algorithm)
             for option in _options(entry) if key in ("data", "layers", "vary") else ():
                 if "required" in option:
                     nested[f"Under `{key}`, for {'`apriori`' if algorithm == 'apriori' else 'rules and networks'}"] = (
                         option
                     )
     sections = {}
-    for row, algorithms in groups.items():
-        names = "Every scenario" if len(algorithms) == len(schemas) else ", ".join(f"`{name}`" for name in algorithms)
+    for row, takers in groups.items():
+        names = "Every scenario" if len(takers) == len(schemas) else ", ".join(f"`{name}`" for name in takers)
         sections.setdefault(names, []).append(row)
     for heading, schema in nested.items():
-        sections[heading] = [_row(key, entry, key in schema["required"]) for key, entry in schema["properties"].items()]
+        sections[heading] = [_row(key, entry, schema) for key, entry in schema["properties"].items()]
     tables = (
         "\n".join([f"## {heading}\n", "| Key | Meaning |", "|---|---|", *rows]) for heading, rows in sections.items()
     )
-    return "\n".join([NOTICE, _SCENARIOS, "\n\n".join(tables), ""])
+    called = [f"| `{name}` | {_also(others)} |" for name, others in other_names().items()]
+    return "\n".join(
+        [NOTICE, _SCENARIOS, "| Algorithm | Other names |", "|---|---|", *called, "", "\n\n".join(tables), ""]
+    )
 
 
 def commands():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +15,9 @@ import numpy as np
 from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
 from nnstep.core.text import Phrase, say
 from nnstep.page.work import Work
-from nnstep.reading.document import Document, fold, lookalike, lookalike_fault, parse_document, read_document
+from nnstep.reading.document import Document, fold, parse_document, read_document
+from nnstep.reading.other_names import NO_OTHER_NAMES, OtherNames, meant
+from nnstep.reading.syntax import lookalike, lookalike_fault
 from nnstep.reading.tables.keys import SUFFIXES, Frame
 
 Source: TypeAlias = str | Path | Mapping[str, Any] | Document
@@ -38,6 +41,8 @@ class Subject(NamedTuple):
     """Subjects are listed by this, and then by name."""
     runs_files: str = ""
     """The algorithm that works a data file which is named in place of a scenario."""
+    other_names: OtherNames = NO_OTHER_NAMES
+    """What else each algorithm is called, in either language. Words such as `rule` and 算法 need not be listed."""
 
 
 @cache
@@ -50,6 +55,16 @@ def subjects() -> dict[str, Subject]:
 def algorithms() -> dict[str, str]:
     """Each algorithm's name, with that of its subject's package."""
     return {algorithm: package for package, subject in subjects().items() for algorithm in subject.algorithms}
+
+
+def other_names() -> OtherNames:
+    """Each algorithm's name, with the others that it goes by."""
+    return {name: each.other_names.get(name, ()) for each in subjects().values() for name in each.algorithms}
+
+
+def algorithm_called(name: str) -> str | None:
+    """The algorithm that has this name, as its own or as another."""
+    return name if name in algorithms() else meant(name, other_names())
 
 
 def own(algorithm: str, shared: type[T], default: type[T] | None = None) -> type[T]:
@@ -70,34 +85,49 @@ def bundled() -> dict[str, Path]:
 
 def find_bundled(name: str) -> Path:
     known, stem = bundled(), name.lower().removesuffix(".yaml").removesuffix(".yml")
-    if stem not in known:
+    if (stem := stem if stem in known else algorithm_called(name) or stem) not in known:
         cause = say(
-            "There is no such file, and no bundled scenario of this name.", "没有这个文件，也没有同名的内置场景。"
+            "There is no such file, and no bundled scenario of this name.", "没有这个文件，也没有同名的内置例题。"
         )
-        remedy: Phrase = say("`nnstep list` shows the bundled ones.", "`nnstep list` 可以列出内置场景。")
+        remedy: Phrase = say("`nnstep list` shows the bundled ones.", "`nnstep list` 可以列出内置例题。")
         raise Problem(Fault(cause, suggestion(stem, known) if nearest(stem, known) else remedy, file=name))
     return known[stem]
 
 
 def open_document(source: Source, settings: Iterable[str] = ()) -> Document:
-    """The scenario, with each KEY=VALUE applied. A data file is a scenario by itself."""
+    """The scenario, with each KEY=VALUE applied, and its algorithm and keys under their own names.
+
+    A data file is a scenario by itself.
+    """
     changes = dict(map(_setting, settings))
     if isinstance(source, Document):
         document = source
     elif isinstance(source, Mapping):
         document = Document(as_typed(source))
     elif (path := Path(source)).suffix.lower() in SUFFIXES:
-        algorithm = next(subject.runs_files for subject in subjects().values() if subject.runs_files)
-        document = Document({"algorithm": algorithm, "data": {"file": str(path)}}, str(path))
+        runner = next(subject.runs_files for subject in subjects().values() if subject.runs_files)
+        document = Document({"algorithm": runner, "data": {"file": str(path)}}, str(path))
     else:
         document = read_document(path if path.exists() and not path.is_dir() else find_bundled(str(source)))
     if not isinstance(document.data, dict):
         return document
-    if changes and "data" in map(fold, document.data) and document.algorithm in algorithms():
-        keys = work_class(document.algorithm).schema(document.algorithm)["properties"]
-        inner = keys.get("data", {}).get("properties", {}).keys() - keys.keys()  # These need no `data.` before them.
+    if "algorithm" in changes:  # First, since it decides what the other keys mean.
+        document = document.with_keys({"algorithm": changes.pop("algorithm")})
+    if (algorithm := algorithm_called(document.algorithm)) is None:
+        return document.with_keys(changes)
+    if algorithm != document.algorithm:
+        document = replace(document, data=document.with_keys({"algorithm": algorithm}).data)
+    keys = work_class(algorithm).keys_of(algorithm)
+    with document.blamed():
+        document = keys.with_own_names(document)
+    changes = {keys.own_name(key, document.data): value for key, value in changes.items()}
+    if changes and "data" in map(fold, document.data) and "data" in keys.keys:
+        # The keys under `data` need no `data.` before them.
+        inner = keys.keys["data"].reading.schema.get("properties", {}).keys() - keys.keys.keys()
         changes = {f"data.{key}" if fold(key) in inner else key: value for key, value in changes.items()}
-    return document.with_keys(changes)
+    document = document.with_keys(changes)
+    with document.blamed():
+        return keys.with_own_names(document) if changes else document
 
 
 def open_work(source: Source, settings: Iterable[str] = ()) -> Work:
@@ -156,4 +186,4 @@ def _no_algorithm(document: Document) -> Fault:
         "Begin with a line such as `algorithm: perceptron`. `nnstep new perceptron` writes an example.",
         "请以 `algorithm: perceptron` 这样的一行开头；`nnstep new perceptron` 可以生成示例。",
     )
-    return Fault(say("The scenario names no algorithm.", "场景中没有指明算法。"), remedy)
+    return Fault(say("The scenario names no algorithm.", "例题中没有指明算法。"), remedy)

@@ -1,4 +1,4 @@
-"""What there is to run: the bundled scenarios, listed by topic and copied to edit; and the schema of their keys."""
+"""What there is to run: the bundled scenarios by topic, a starter or a copy to edit, and the schema of the keys."""
 
 from __future__ import annotations
 
@@ -6,13 +6,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from nnstep.catalog import algorithms, bundled, find_bundled, open_work, subjects, work_class
+from nnstep.catalog import bundled, find_bundled, open_document, open_work, other_names, own, subjects, work_class
 from nnstep.core.files import write_whole
 from nnstep.core.problem import Fault, refuse
 from nnstep.core.text import Language, Phrase, say
 from nnstep.page.blocks import Column, Handout, Note, Row, Section, Table
-from nnstep.reading.document import Document, read_document
+from nnstep.reading.document import Document, parse_document, read_document
 from nnstep.reading.fields import words
+from nnstep.reading.starter import Starter
 
 
 def _title(document: Document) -> Phrase:
@@ -29,18 +30,24 @@ def listing(language: Language) -> Handout:
             if rows := [Row((n, _title(documents[n]))) for n in topics if topics[n] == place]:
                 sections.append(Section(topic, [Table((Column("", "label"), Column("")), rows)]))
     hint = say(
-        "Run one with `nnstep run NAME`, or copy it with `nnstep new NAME`.",
-        "用 `nnstep run 名称` 运行，用 `nnstep new 名称` 复制一份来修改。",
+        "Run one with `nnstep run NAME`, or copy it with `nnstep new NAME --example`.",
+        "用 `nnstep run 名称` 运行，用 `nnstep new 名称 --example` 复制一份来修改。",
     )
-    return Handout(say("Bundled scenarios", "内置场景"), language, [*sections, Section("", [Note(hint, "muted")])])
+    return Handout(say("Bundled scenarios", "内置例题"), language, [*sections, Section("", [Note(hint, "muted")])])
 
 
-def copy_bundled(name: str, target: Path | None) -> list[Path]:
-    """Copy a scenario, and the data file that it reads. Return what was written."""
+def write_new(name: str, target: Path | None, language: Language, *, example: bool = False) -> list[Path]:
+    """Write an algorithm's starter, or a copy of a bundled scenario; and any data file that it reads.
+
+    Return what was written.
+    """
     source = find_bundled(name)
+    document = open_document(source)
     target = target / source.name if target and target.is_dir() else target or Path(source.name)
     copies = {target: source.read_bytes()}
-    if file := read_document(source).data.get("data", {}).get("file"):
+    if (algorithm := document.algorithm) == source.stem and not example:
+        copies[target] = own(algorithm, Starter)(document, work_class(algorithm).keys_of(algorithm)).content(language)
+    if file := parse_document(copies[target], name).data.get("data", {}).get("file"):
         content, beside = (source.parent / file).read_bytes(), target.parent / file
         if not (beside.is_file() and beside.read_bytes() == content):
             copies[beside] = content
@@ -56,12 +63,15 @@ def copy_bundled(name: str, target: Path | None) -> list[Path]:
 
 def scenario_schema() -> dict[str, Any]:
     """The scenario's JSON Schema, built from the same keys that are checked."""
-    schemas = {name: work_class(name).schema(name) for name in algorithms()}
+    names = {name: [name, *others] for name, others in other_names().items()}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "nnstep scenario",
         "type": "object",
         "required": ["algorithm"],
-        "properties": {"algorithm": {"enum": list(schemas)}},
-        "allOf": [{"if": {"properties": {"algorithm": {"const": name}}}, "then": s} for name, s in schemas.items()],
+        "properties": {"algorithm": {"enum": [name for each in names.values() for name in each]}},
+        "allOf": [
+            {"if": {"properties": {"algorithm": {"enum": each}}}, "then": work_class(name).schema(name)}
+            for name, each in names.items()
+        ],
     }

@@ -33,7 +33,7 @@ def test_list_has_every_bundled_scenario(lang):
 
 @pytest.mark.parametrize("name", bundled())
 def test_a_bundled_scenario_is_copied_with_its_comments_and_reads_in_both_languages(name, tmp_path):
-    assert command("new", name, tmp_path / "mine.yaml").status == 0
+    assert command("new", name, tmp_path / "mine.yaml", "--example").status == 0
     text = (tmp_path / "mine.yaml").read_text("utf-8")
     assert "# " in text
     assert all(words.keys() == {"en", "zh"} for key, words in yaml.safe_load(text).items() if key in ("title", "about"))

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support import command
+from tests.support import command, english_in
 
 pytestmark = pytest.mark.quick
 
@@ -89,7 +89,8 @@ def test_bad_input_is_explained(tmp_path, content, message):
     status, out, err = run(tmp_path, content, "--lang", "en")
     assert (status, out) == (2, "")
     assert "lesson.yaml" in err and re.search(message, err, re.DOTALL), err
-    assert re.search("[一-龥]", run(tmp_path, content, "--lang", "zh").err)
+    chinese = run(tmp_path, content, "--lang", "zh").err
+    assert re.search("[一-龥]", chinese) and english_in(chinese) == []
 
 
 def test_all_mistakes_are_reported_at_once(tmp_path):

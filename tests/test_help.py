@@ -68,3 +68,9 @@ def test_a_wrong_command_line_is_explained(line, english, chinese):
         status, out, err = command("--lang", language, *line.split())
         assert (status, out) == (2, "") and words in err
     assert english_in(err) == []
+
+
+@pytest.mark.parametrize("line", ["run perceptron --steps 99", "why perceptron zz", "make perceptron"])
+def test_an_error_comes_in_the_scenarios_own_language(line):
+    status, _, err = command(*line.split(), "--set", "language=zh")
+    assert status == 2 and re.search("[一-龥]", err) and english_in(err) == []

@@ -200,14 +200,19 @@ def test_it_is_listed_documented_and_presented(name):
     assert user.controls.position.ended
 
 
-@pytest.mark.parametrize(
-    "name",
-    [name for name in algorithms() if name != "ensemble" and "pin" in work_class(name).schema(name)["properties"]],
-)
-def test_round_and_pin_decide_the_value_that_is_used(name):
+def taking(key):
+    return pytest.mark.parametrize("name", [n for n in algorithms() if key in work_class(n).schema(n)["properties"]])
+
+
+@taking("pin")
+def test_pin_decides_the_value_that_is_used(name):
     value = next(value for value in open_work(name).values(1) if value.definition)
     pinned = open_work(name, [f"pin={json.dumps({value.id: 0.625})}"])
     assert next(other.value for other in pinned.values(1) if other.id == value.id) == Fraction(5, 8)
+
+
+@taking("round")
+def test_round_decides_the_value_that_is_used(name):
     rounded = [value.value for value in open_work(name, ["round=1"]).values(1) if value.places is not None]
     assert rounded and all(value * 10 % 1 == 0 for value in rounded)
 

@@ -68,14 +68,15 @@ def main() -> None:
 
 def execute(arguments: list[str]) -> int:
     """Run a command, and return its exit status."""
-    asked = language_asked(arguments)
+    asked, chosen = language_asked(arguments), dict[str, Language]()
 
     def complain(problem: Problem) -> int:
-        print(problem.describe(language_of(asked, problem.language)), file=sys.stderr)
+        print(problem.describe(language_of(asked, chosen.get("language"), problem.language)), file=sys.stderr)
         return BAD_INPUT
 
     try:
         with nnstep.make_context("nnstep", list(arguments), obj=language_of(asked)) as context:
+            chosen = context.meta
             status = nnstep.invoke(context)
         sys.stdout.flush()
     except click.exceptions.Exit as done:

@@ -85,8 +85,10 @@ def language_asked(arguments: Sequence[str]) -> Language | None:
 
 
 def language_of(*preferred: Language | None) -> Language:
-    """The first language that is given, or else the locale's."""
+    """The first language that is given, or else the locale's. A command's later errors come in the one it chose."""
     if chosen := next(filter(None, preferred), None):
+        if context := click.get_current_context(silent=True):
+            context.meta["language"] = chosen
         return chosen
     variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, variables), None) or locale.setlocale(locale.LC_CTYPE)

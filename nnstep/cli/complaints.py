@@ -48,4 +48,4 @@ def _wanted(kind: object) -> Phrase:
         return say("a whole number from {a} to {b}", "{a} 到 {b} 之间的整数", a=str(kind.min), b=str(kind.max))
     if isinstance(kind, click.types.IntParamType):
         return say("a whole number", "整数")
-    return say("true or false", "true 或 false") if kind is click.BOOL else ""
+    return say("true or false", "true 或 false") if isinstance(kind, click.types.BoolParamType) else ""

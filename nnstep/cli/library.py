@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from nnstep.cli.common import PATH, ascii_option, emit, language_of, language_option, tell, wrote
-from nnstep.cli.help import command
+from nnstep.cli.help import command, option
 from nnstep.core.text import Language, say
 
 
@@ -25,16 +25,28 @@ def list_scenarios(lang: Language | None, ascii: bool) -> None:
 
 
 @command(
-    say("Copy a bundled scenario, with its comments, to edit.", "复制一道内置例题（连同注释），以便修改。"),
-    examples=["nnstep new backprop homework.yaml"],
+    say("Write a scenario to edit.", "生成一份可供修改的例题。"),
+    say(
+        "An algorithm's name gives a plain starter with the usual conventions. Any other name from `nnstep list` "
+        "gives a copy of that scenario. Nothing is overwritten.",
+        "名称是算法名时，生成一份采用通行约定的简单模板；是 `nnstep list` 中的其他名称时，"
+        "复制该例题。不会覆盖已有的文件。",
+    ),
+    examples=["nnstep new backprop homework.yaml", "nnstep new perceptron --example", "nnstep new mazur"],
 )
 @click.argument("name")
 @click.argument("file", required=False, type=PATH)
+@option(
+    "--example",
+    is_flag=True,
+    help=say("Copy the bundled scenario in place of a starter.", "不生成模板，而是复制同名的内置例题。"),
+)
 @language_option
-def new(name: str, file: Path | None, lang: Language | None) -> None:
-    from nnstep.library import copy_bundled
+def new(name: str, file: Path | None, example: bool, lang: Language | None) -> None:
+    from nnstep.library import write_new
 
-    language, written = language_of(lang), copy_bundled(name, file)
+    language = language_of(lang)
+    written = write_new(name, file, language, example=example)
     for path in written:
         wrote(path, language)
     tell(say("Edit it, then: nnstep run {path}", "修改后运行：nnstep run {path}", path=str(written[0])), language)

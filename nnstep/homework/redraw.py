@@ -46,8 +46,9 @@ class Redraw(Recipe[Candidate]):
     def __init__(self, work: HandWork[Any], concessions: Concessions) -> None:
         if len(worked := work.board.values) > MOST_VALUES:
             raise too_large(say("values to work out", "个要计算的值"), MOST_VALUES)
-        self.work, self.size, vary = work, len(worked), dict(work.keys.vary or {})
-        self.negotiable, self.original, waive = not vary, _answers(worked), vary.pop("waive", [])
+        self.work, self.size, vary = work, len(worked), work.keys.vary.choices
+        waive = work.keys.vary.waive
+        self.negotiable, self.original = not (vary or waive), _answers(worked)
         refuse(map(idle_key, vary.keys() - {given.top_key for given in work.givens()}))
         self.cells = {
             cell: _choices(given, vary.get(given.top_key), concessions.widened) or (Fraction(cell.value),)

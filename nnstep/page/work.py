@@ -107,8 +107,12 @@ class Work(ABC):
         return cls(document)  # type: ignore[call-arg]
 
     @classmethod
+    def keys_of(cls, algorithm: str) -> type[Group]:
+        return cls.Keys
+
+    @classmethod
     def schema(cls, algorithm: str) -> dict[str, Any]:
-        return cls.Keys.schema()
+        return cls.keys_of(algorithm).schema()
 
     @abstractmethod
     def reach(self, step: int) -> int:

@@ -5,10 +5,11 @@ Every scalar stays the text that was typed: `no` is not False, `010` is not 8, a
 
 from __future__ import annotations
 
-import codecs
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from nnstep.core.files import read_bytes
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, KeyPath, Problem, given_twice, quoted, refuse
 from nnstep.core.text import Language, say
+from nnstep.reading.syntax import rejoin_brackets, syntax_fault, without_transpose_marks
 
 MEGABYTES = 20
 DEEPEST = 20
@@ -36,6 +38,8 @@ class Document:
     root: yaml.Node | None = field(default=None, repr=False)
     changed: frozenset[KeyPath] = frozenset()
     """The keys whose values came from `--set`."""
+    typed_as: Mapping[KeyPath, KeyPath] = field(default_factory=dict)
+    """The keys that the file has under other names, such as η for `learning_rate`."""
 
     @property
     def folder(self) -> Path:
@@ -58,6 +62,8 @@ class Document:
     def line(self, key: KeyPath) -> int:
         """The line of a key, or of as much of its path as the file has."""
         node, line = self.root, 0
+        if own := max((own for own in self.typed_as if key[: len(own)] == own), key=len, default=()):
+            key = self.typed_as[own] + key[len(own) :]
         for part in key:
             if isinstance(node, yaml.MappingNode):
                 pair = next(((k, v) for k, v in node.value if fold(k.value) == fold(str(part))), None)
@@ -102,6 +108,29 @@ class Document:
             return False
         return b"Trained weights" in self.path.read_bytes()[:80] or " · " in str(self.data.get("title"))
 
+    def renamed(self, own_name: Callable[[str], str], at: KeyPath = ()) -> Document:
+        """A copy in which each key of the mapping at this place has its own name.
+
+        That may be a place within another key, as `weights.w14` is.
+        """
+        mapping = reduce(getitem, at, self.data)
+        if not (names := {typed: own for typed in mapping if (own := own_name(typed)) != typed}):
+            return self
+        inner, typed_as = {key: value for key, value in mapping.items() if key not in names}, dict(self.typed_as)
+        for typed, own in names.items():
+            if _has(inner, path := own.split(".")):
+                cause = say(
+                    "{typed} belongs to {key}, which is given already.",
+                    "{typed} 属于 {key}，而后者已经给出过了。",
+                    typed=quoted(typed),
+                    key=quoted(path[0]),
+                )
+                other = typed_as.get((*at, path[0]), (*at, path[0]))
+                raise Problem(Fault(cause, say("Remove one.", "请删去一个。"), (*at, typed), other))
+            inner, key = _with_key(inner, path, mapping[typed], own)
+            typed_as[*at, *key] = (*at, typed)
+        return replace(self, data=_replaced(self.data, at, inner), typed_as=typed_as)
+
     def with_keys(self, changes: Mapping[str, Any]) -> Document:
         """A copy with keys set. `layers.1.bias` reaches inside, counting from 1; None removes a key."""
         data, changed = self.data, set(self.changed)
@@ -119,6 +148,21 @@ def fold(key: str) -> str:
     return keyboard(key).lower().replace("-", "_").replace(" ", "_")
 
 
+def _replaced(data: Any, at: KeyPath, value: Any) -> Any:
+    if not at:
+        return value
+    changed = data.copy()
+    changed[at[0]] = _replaced(data[at[0]], at[1:], value)
+    return changed
+
+
+def _has(data: Any, path: list[str]) -> bool:
+    """Whether a value stands at this place, or on the way to it."""
+    if not path or not isinstance(data, dict):
+        return True
+    return any(fold(key) == fold(path[0]) and _has(inner, path[1:]) for key, inner in data.items())
+
+
 def _with_key(data: Any, path: list[str], value: Any, dotted: str) -> tuple[Any, KeyPath]:
     if not path:
         return value, ()
@@ -130,7 +174,7 @@ def _with_key(data: Any, path: list[str], value: Any, dotted: str) -> tuple[Any,
     if isinstance(data, str) and Path(data).suffix[1:].isalpha():  # A file's name is short for {file: name}.
         data = {"file": data}
     if not isinstance(data, dict | None) or not head or len(path) >= DEEPEST:
-        cause = say("The scenario has no place {key}.", "场景中没有 {key} 这个位置。", key=quoted(dotted))
+        cause = say("The scenario has no place {key}.", "例题中没有 {key} 这个位置。", key=quoted(dotted))
         remedy = say("Name a key, or a part such as layers.1.bias.", "请写键名，或 layers.1.bias 这样的位置。")
         raise Problem(Fault(cause, remedy, file="--set"))
     mapping = data or {}
@@ -145,15 +189,22 @@ def read_document(path: Path) -> Document:
 
 def parse_document(content: bytes, name: str) -> Document:
     with Document(None, name).blamed():
-        try:
-            _limit_depth(content)
-            root = yaml.compose(content, _LOADER)
-        except yaml.YAMLError as error:
-            raise Problem(_syntax_fault(error, content)) from None
+        root = _composed(content)
         builder = _Builder()
         data = None if root is None else builder.build(root, 0)
         refuse(builder.faults)
     return Document(data, name, root=root)
+
+
+def _composed(content: bytes, *, may_mend: bool = True) -> yaml.Node | None:
+    try:
+        _limit_depth(content)
+        root: yaml.Node | None = yaml.compose(content, _LOADER)
+    except yaml.YAMLError as error:
+        if may_mend:
+            return _composed(without_transpose_marks(content), may_mend=False)
+        raise Problem(syntax_fault(error, content)) from None
+    return root
 
 
 def _too_deep(line: int) -> Problem:
@@ -191,6 +242,8 @@ class _Builder:
             raise (_too_deep if depth > DEEPEST else _too_many)(node.start_mark.line + 1)
         if isinstance(node, yaml.ScalarNode):
             return node.value
+        if isinstance(node, yaml.CollectionNode) and node.flow_style:
+            rejoin_brackets(node)
         if isinstance(node, yaml.SequenceNode):
             return [self.build(item, depth + 1) for item in node.value]
         mapping, lines = {}, dict[str, int]()
@@ -206,64 +259,3 @@ class _Builder:
             lines[key.value] = line
             mapping[key.value] = self.build(value, depth + 1)
         return mapping
-
-
-_LOOKALIKES = {
-    "：": ": ",
-    "，": ",",
-    "【": "[",
-    "】": "]",
-    "［": "[",
-    "］": "]",
-    "｛": "{",
-    "｝": "}",
-    "\u3000": " ",
-    "\xa0": " ",
-}
-
-
-def lookalike(text: str) -> tuple[str, str] | None:
-    """A full-width character in the text that YAML does not know, and the one that was probably meant."""
-    return next(((wide, meant) for wide, meant in _LOOKALIKES.items() if wide in text), None)
-
-
-def lookalike_fault(found: tuple[str, str], key: KeyPath = (), line: int = 0) -> Fault:
-    cause = say("`{wide}` is a full-width character.", "`{wide}` 是全角字符。", wide=found[0])
-    if found[0] == "\xa0":
-        cause = say(
-            "A space here is a no-break space, as copied from a web page.",
-            "这里有一个不换行空格，多半是从网页复制来的。",
-        )
-    remedy = say("Switch to English input and type `{meant}`.", "请切换到英文输入法，改为 `{meant}`。", meant=found[1])
-    return Fault(cause, remedy, key, line=line)
-
-
-def _syntax_fault(error: yaml.YAMLError, content: bytes) -> Fault:
-    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
-        cause = say(
-            "This is not UTF-8 text, or it holds a control character.", "这不是 UTF-8 文本，或其中含有控制字符。"
-        )
-        remedy = say(
-            "Save it as UTF-8: in Notepad, choose Save As, then Encoding.",
-            "请另存为 UTF-8：在记事本中选“另存为”，再选“编码”。",
-        )
-        return Fault(cause, remedy, line=content[: getattr(error, "position", 0)].count(b"\n") + 1)
-    utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    lines = content.decode("utf-16" if utf16 else "utf-8", "replace").splitlines() or [""]
-    last = min(error.problem_mark.line, len(lines) - 1)
-    unclosed = error.context_mark and any(word in (error.context or "") for word in ("flow", "key", "quoted"))
-    first = min(error.context_mark.line, last) if error.context_mark and unclosed else last
-    for index in dict.fromkeys((first, last, max(last - 1, 0))):
-        # What follows a proper key is a value, where Chinese punctuation is welcome outside brackets.
-        head, _, value = lines[index].partition("#")[0].partition(": ")
-        if found := lookalike(head) or (value[:1] in "[{【" and lookalike(value)):
-            return lookalike_fault(found, line=index + 1)
-    if "\t" in lines[last]:
-        remedy = say("Indent with spaces, not tabs.", "请用空格缩进，不要用制表符。")
-    else:
-        remedy = say(
-            "Check the indentation, the brackets and the space after each colon. Put text with : # * [ {{ in quotes.",
-            "请检查缩进、括号和冒号后的空格；含有 : # * [ {{ 的文字要加引号。",
-        )
-    cause = say("This is not valid YAML ({why}).", "YAML 语法有误（{why}）。", why=error.problem or "")
-    return Fault(cause, remedy, line=first + 1, other_line=last + 1)

@@ -7,22 +7,27 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Annotated, Any, NoReturn, TypeAlias
 
-from nnstep.core.numbers import LARGEST_EXPONENT, keyboard, read_number
+from nnstep.core.numbers import LARGEST_EXPONENT, keyboard
 from nnstep.core.problem import Fault, KeyPath, Problem, quoted, suggestion
 from nnstep.core.text import Phrase, bilingual, say
-from nnstep.reading.document import fold, lookalike, lookalike_fault
+from nnstep.reading import printed
+from nnstep.reading.document import fold
+from nnstep.reading.other_names import NO_OTHER_NAMES, OtherNames, meant
+from nnstep.reading.syntax import TRANSPOSE_BY_HAND, lookalike, lookalike_fault
 
-NUMBER_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string", "pattern": "[0-9０-９]"}]}
+NUMBER_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string", "pattern": "[0-9０-９¼-¾⅐-⅞πe]|pi"}]}
 TEXT_SCHEMA = {"type": ["string", "number", "boolean"]}
 LARGEST = 10**12
+OTHER_NAMES = "Other names"
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
 
-def needless(key: tuple[str, ...], needs: str, other: tuple[str, ...] = ()) -> Fault:
+def needless(key: KeyPath, needs: Phrase, other: KeyPath = ()) -> Fault:
     """The fault of a key that does nothing without another."""
     cause = say(
-        "`{key}` has no effect without {needs}.", "没有 {needs} 时，`{key}` 不起作用。", key=key[-1], needs=needs
+        "`{key}` would be ignored: it needs {needs}.", "`{key}` 不会起作用：它需要 {needs}。", key=key[-1], needs=needs
     )
-    return Fault(cause, say("Add that, or remove this key.", "请补上，或删去这个键。"), key, other)
+    return Fault(cause, say("Remove it, or add what it needs.", "请删去它，或补上它所需要的设置。"), key, other)
 
 
 def reject(cause: Phrase, remedy: Phrase, *key: str | int) -> NoReturn:
@@ -66,7 +71,7 @@ def under(key: KeyPath, faults: Iterable[Fault]) -> list[Fault]:
 
 
 def number(value: Any) -> Fraction:
-    result = value if isinstance(value, Fraction) else read_number(value) if isinstance(value, str) else None
+    result = value if isinstance(value, Fraction) else printed.number(value) if isinstance(value, str) else None
     if result is None or abs(result) > LARGEST:
         if result is not None or re.fullmatch(r"[-+]?[\d.]+([eE][-+]?\d+)?(?<=\d\d)", str(value)[:500]):
             cause = say(
@@ -78,7 +83,7 @@ def number(value: Any) -> Fraction:
                 n=LARGEST_EXPONENT,
             )
             reject(cause, remedy)
-        expected(say("a number", "一个数"), value, "0.1, -2, 1e-3, 1/3")
+        expected(say("a number", "一个数"), value, "0.1, -2, 1e-3, 1/3, ln(20)")
     return result
 
 
@@ -91,8 +96,7 @@ def positive(value: Any) -> Fraction:
 def share(value: Any) -> Fraction:
     """0.25 or 25%."""
     text = keyboard(value) if isinstance(value, str) else value
-    result = number(text[:-1]) / 100 if isinstance(text, str) and text.endswith("%") else number(text)
-    if not 0 <= result <= 1:
+    if not 0 <= (result := number(text)) <= 1:
         example = f"{text}%" if 1 < result <= 100 and "%" not in str(text) else "0.25, 25%"
         expected(say("a share from 0 to 1", "0 到 1 之间的比例"), value, example)
     return result
@@ -100,7 +104,8 @@ def share(value: Any) -> Fraction:
 
 def whole(least: int, most: int) -> Callable[[Any], int]:
     def read(value: Any) -> int:
-        result = read_number(str(value)) if isinstance(value, str | Fraction) else None
+        digits = str(value).replace(",", "") if _THOUSANDS.fullmatch(str(value)) else str(value)
+        result = printed.number(digits) if isinstance(value, str | Fraction) else None
         if result is None or result.denominator != 1 or not least <= result <= most:
             what = say("a whole number from {a} to {b}", "{a} 到 {b} 之间的整数", a=least, b=f"{most:,}")
             expected(what, value, str(min(least + 2, most)))
@@ -125,11 +130,12 @@ def flag(value: Any) -> bool:
     return meaning
 
 
-def choice(*options: str) -> Callable[[Any], str]:
-    """One of these words, in any letter case."""
+def choice(*options: str, also: OtherNames = NO_OTHER_NAMES) -> Callable[[Any], str]:
+    """One of these words, in any letter case, or by another name that it has."""
 
     def read(value: Any) -> str:
-        if (match := next((option for option in options if fold(option) == fold(str(value))), None)) is None:
+        match = next((option for option in options if fold(option) == fold(str(value))), None)
+        if (match := match or meant(str(value), dict.fromkeys(options, ()) | dict(also))) is None:
             cause = say("The choices do not include {value}.", "没有 {value} 这个选项。", value=described(value))
             reject(cause, suggestion(str(value), options))
         return match
@@ -168,13 +174,19 @@ def vector(value: Any) -> tuple[Fraction, ...]:
         expected(say("at least one number", "至少一个数"), "", "[1, 0]")
     if isinstance(value, str) and re.fullmatch(r"\s*[-−]?\d+[,，]\d+\s*", value):  # 0,5: a half, or two numbers?
         expected(say("a number or a list", "一个数或列表"), value.replace("，", ","), "0.5, [0, 5]")
-    return tuple(each(number, enumerate(as_list(value))))
+    return tuple(each(number, enumerate(printed.cells(value))))
+
+
+def listed_rows(value: Any) -> list[Any] | None:
+    """The rows of a matrix, each still to be read as a vector; None if the value is one vector."""
+    if (found := printed.rows(value)) and isinstance(value, str) and printed.is_transposed(value):
+        reject(say("This matrix has a transpose mark.", "这个矩阵带有转置符号。"), TRANSPOSE_BY_HAND)
+    return found
 
 
 def rows(value: Any) -> list[tuple[Fraction, ...]]:
     """Vectors of one length. One alone needs no second pair of brackets."""
-    nested = isinstance(value, list) and any(isinstance(row, list) or len(as_list(row)) > 1 for row in value)
-    found = each(vector, enumerate(value)) if nested else [vector(value)]
+    found = each(vector, enumerate(nested)) if (nested := listed_rows(value)) else [vector(value)]
     if odd := [place for place, row in enumerate(found) if len(row) != len(found[0])]:
         cause = say("This row's length is not that of the first.", "这一行的长度与第一行不同。")
         reject(cause, say("Give every row {n} numbers.", "每一行都应有 {n} 个数。", n=len(found[0])), odd[0])
@@ -225,8 +237,14 @@ def keyed(item: Reading, name: Reading | None = None) -> Reading:
     return Reading(read, lambda: {"type": "object", "additionalProperties": item.schema})
 
 
-def choosing(*options: str) -> Reading:
-    return reading(choice(*options), {"enum": list(options)})
+def choosing(*options: str, also: OtherNames = NO_OTHER_NAMES) -> Reading:
+    return reading(choice(*options, also=also), with_other_names({"enum": list(options)}, also))
+
+
+def with_other_names(schema: dict[str, Any], also: OtherNames) -> dict[str, Any]:
+    """The schema of a choice, accepting the options' other names too."""
+    others = [name for names in also.values() for name in names]
+    return {"anyOf": [schema, {"enum": others, "title": OTHER_NAMES}]} if others else schema
 
 
 def counting(least: int, most: int) -> Reading:
@@ -247,7 +265,7 @@ Real: TypeAlias = Annotated[Fraction, reading(number, NUMBER_SCHEMA)]
 Positive: TypeAlias = Annotated[Fraction, reading(positive, NUMBER_SCHEMA)]
 Share: TypeAlias = Annotated[Fraction, reading(share, NUMBER_SCHEMA)]
 Vector: TypeAlias = Annotated[tuple[Fraction, ...], reading(vector, one_or_list(NUMBER_SCHEMA))]
-Rows: TypeAlias = Annotated[list[tuple[Fraction, ...]], reading(rows, list_of(one_or_list(NUMBER_SCHEMA)))]
+Rows: TypeAlias = Annotated[list[tuple[Fraction, ...]], reading(rows, one_or_list(one_or_list(NUMBER_SCHEMA)))]
 Flag: TypeAlias = Annotated[bool, reading(flag, {"type": "boolean"})]
 Name: TypeAlias = Annotated[str, reading(text, TEXT_SCHEMA)]
 Words: TypeAlias = Annotated[Any, reading(words, _WORDS_SCHEMA)]

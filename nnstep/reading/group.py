@@ -7,7 +7,9 @@ Messages need both languages and the text as typed, so each kind of value has a 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cache, cached_property, partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, TypeVar, Union, get_args, get_origin
@@ -15,7 +17,9 @@ from typing import Annotated, Any, ClassVar, TypeVar, Union, get_args, get_origi
 from nnstep.core.problem import Fault, Problem, given_twice, nearest, quoted, refuse, suggestion
 from nnstep.core.text import Phrase, plain, say
 from nnstep.reading import fields as f
-from nnstep.reading.document import fold, lookalike, lookalike_fault
+from nnstep.reading.document import Document, fold
+from nnstep.reading.syntax import colon_for_equals, lookalike, lookalike_fault
+from nnstep.terms.names import canonical
 
 
 class Unreadable(AttributeError):
@@ -25,8 +29,18 @@ class Unreadable(AttributeError):
 class Key:
     """One key of a group. Its annotation says how it is read, and its description is its entry in the manual."""
 
-    def __init__(self, default: Any, description: str) -> None:
-        self.default, self.description = default, description
+    def __init__(self, default: Any, words: Phrase, also: str) -> None:
+        self.default, self.words, self.other_names = default, words, also.split()
+
+    @property
+    def description(self) -> str:
+        return plain(self.words)
+
+    def optional(self) -> Key:
+        """The same key, for a group that does not require it."""
+        optional = copy(self)
+        optional.default = None
+        return optional
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.owner, self.name = owner, name
@@ -46,9 +60,9 @@ def _annotations(owner: type) -> dict[str, Any]:
     return inspect.get_annotations(owner, eval_str=True)
 
 
-def key(default: Any = ..., description: str = "") -> Any:
-    """Declare a key. With no default it is required."""
-    return Key(default, description)
+def key(default: Any = ..., description: Phrase = "", also: str = "") -> Any:
+    """Declare a key. With no default it is required. `also` has its other names, such as its symbol, between spaces."""
+    return Key(default, description, also)
 
 
 class Group:
@@ -67,10 +81,37 @@ class Group:
         return name in vars(self) or name in self.unreadable
 
     @classmethod
+    def own_name(cls, typed: str, data: Mapping[str, Any]) -> str:
+        """The key that was meant by one in this data, such as `learning_rate` by η. Any other stays as it was typed."""
+        if fold(typed) in cls.keys:
+            return typed
+        spellings = {canonical(typed), canonical(fold(typed))}
+        named = (name for name, key in cls.keys.items() if spellings.intersection(map(canonical, key.other_names)))
+        return next(named, typed)
+
+    @classmethod
+    def with_own_names(cls, document: Document) -> Document:
+        """The scenario with each key under its own name, so that no later code need know the others."""
+        return document.renamed(partial(cls.own_name, data=document.data))
+
+    @classmethod
     def schema(cls) -> dict[str, Any]:
         properties = {name: key.reading.schema | {"description": key.description} for name, key in cls.keys.items()}
+        aliased = {name: key.other_names for name, key in cls.keys.items() if key.other_names}
         required = [name for name, key in cls.keys.items() if key.default is ...]
-        return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+        schema = {"type": "object", "properties": properties, "additionalProperties": False}
+        schema["required"] = [name for name in required if name not in aliased]
+        schema["patternProperties"] = {
+            _pattern(names): cls.keys[name].reading.schema | {"title": name} for name, names in aliased.items()
+        }
+        by_any_name = [
+            {"anyOf": [{"required": [each]} for each in (name, *aliased[name])]} for name in required if name in aliased
+        ]
+        return schema | ({"allOf": by_any_name} if by_any_name else {})
+
+
+def _pattern(names: Iterable[str]) -> str:
+    return f"^({'|'.join(map(re.escape, names))})$"
 
 
 G = TypeVar("G", bound=Group)
@@ -83,7 +124,7 @@ def read_keys(model: type[G], data: Any, checks: Sequence[Callable[[G], Iterable
     """
     values, faults, unreadable = dict[str, Any](), list[Fault](), set[str]()
     for typed, value in f.mapping(data).items():
-        if (name := fold(typed)) not in model.keys:
+        if (name := fold(model.own_name(typed, data))) not in model.keys:
             faults.append(_unknown(model, typed, data))
             unreadable |= {nearest(typed.split("：")[0], model.keys) or ""} - set(map(fold, data))
         elif name in values:
@@ -122,7 +163,7 @@ def _reading(annotation: Any) -> f.Reading:
         return _reading(next(part for part in parts if part is not NoneType))
     if origin is dict:
         return f.keyed(_reading(parts[1]), None if parts[0] is str else _reading(parts[0]))
-    return f.reading(lambda value: value, {}) if annotation is Any else reading_group(annotation)
+    return f.reading(lambda value: value, {}) if annotation in (Any, object) else reading_group(annotation)
 
 
 def _missing(name: str) -> Fault:
@@ -136,9 +177,9 @@ def _unknown(model: type[Group], key: str, data: dict[str, Any]) -> Fault:
     if ":" in key:
         cause = say("{key} has no space after its colon.", "{key} 的冒号后面没有空格。", key=quoted(key))
         return Fault(cause, say("Write `{fixed}`.", "请写成 `{fixed}`。", fixed=key.replace(":", ": ")), (key,))
-    if "algorithm" not in model.keys:
+    if "algorithm" not in model.keys or "=" in key:
         cause = say("{key} is not a key here.", "这里没有 {key} 这个键。", key=quoted(key))
-        return Fault(cause, suggestion(key, model.keys), (key,))
+        return Fault(cause, colon_for_equals(key) or suggestion(key, model.keys), (key,))
     algorithm = next((str(value) for name, value in data.items() if fold(name) == "algorithm"), "")
     cause = say("{key} is not a key of {name}.", "{name} 没有 {key} 这个键。", key=quoted(key), name=quoted(algorithm))
     remedy: Phrase = say("Remove it. `nnstep schema` lists the keys.", "请删去它；`nnstep schema` 会列出所有的键。")

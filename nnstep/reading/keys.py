@@ -6,10 +6,9 @@ from typing import Annotated, Any
 
 from nnstep.core.text import Phrase, bilingual
 from nnstep.reading import fields as f
-from nnstep.reading.document import fold
 from nnstep.reading.fields import Name, Words, choosing, counting
 from nnstep.reading.group import Group, key
-from nnstep.reading.vary import choices
+from nnstep.reading.vary import Ranges, ranges
 
 
 class Keys(Group):
@@ -28,7 +27,7 @@ class Keys(Group):
     )
     digits: Annotated[int, counting(0, 12)] = key(4, "Decimals shown. Never changes a result.")
     slip: Name = key("", "A mistake to make on purpose, by the name that `check` gives it.")
-    vary: Any = key(None, "The ranges from which `make` draws its variants.")
+    vary: object = key(None, "The ranges from which `make` draws its variants.")
 
     def display(self, name: str) -> Phrase:
         """An item's or input's name in the reader's language."""
@@ -44,12 +43,6 @@ def _rounding(value: Any) -> int | dict[str, int]:
     return places
 
 
-def _ranges(value: Any) -> dict[str, Any]:
-    parts = {fold(name): part for name, part in f.mapping(value).items()}
-    waived = {"waive": f.each(f.text, enumerate(f.as_list(parts.pop("waive"))))} if "waive" in parts else {}
-    return dict(zip(parts, f.each(choices, parts.items()), strict=True)) | waived
-
-
 class HandKeys(Keys):
     """Keys of every subject that is worked on a `Board`."""
 
@@ -57,4 +50,4 @@ class HandKeys(Keys):
         {}, "Decimals to round to and go on with: one number, or `{net: 3, signal: 4}`."
     )
     pin: dict[str, f.Real] = key({}, "`{id: value}`: go on from this value in place of the computed one.")
-    vary: Annotated[dict[str, Any], f.reading(_ranges, {"type": "object"})] = key({}, Keys.keys["vary"].description)
+    vary: Annotated[Ranges, f.reading(ranges, {"type": "object"})] = key(Ranges(), Keys.keys["vary"].description)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Annotated, Any, TypeAlias
 
@@ -31,7 +32,7 @@ def stepped(low: Fraction, high: Fraction, step: Fraction) -> tuple[Fraction, ..
     return tuple(low + index * step for index in range(count))
 
 
-def _rising(low: Any, high: Any) -> None:
+def _rising(low: Fraction | int, high: Fraction | int) -> None:
     if low > high:
         cause = say("This range ends below its start.", "这个范围的上限小于下限。")
         f.reject(cause, say("Put the smaller number first.", "请把较小的数写在前面。"))
@@ -54,7 +55,21 @@ def choices(value: Any) -> Choices:
     return Choices(stepped(low, high, f.positive(parts["step"]))) if "step" in parts else Choices((), (low, high))
 
 
-def _counts(least: int, most: int) -> Any:
+@dataclass(frozen=True)
+class Ranges:
+    """`vary`, for a subject whose given values are named by their keys."""
+
+    choices: Mapping[str, Choices] = field(default_factory=dict)
+    waive: Sequence[str] = ()
+
+
+def ranges(value: Any) -> Ranges:
+    parts = {fold(name): part for name, part in f.mapping(value).items()}
+    waive = f.each(f.text, enumerate(f.as_list(parts.pop("waive", []))))
+    return Ranges(dict(zip(parts, f.each(choices, parts.items()), strict=True)), waive)
+
+
+def _counts(least: int, most: int) -> f.Reading:
     def read(value: Any) -> range:
         if len(parts := f.as_list(value)) not in (1, 2):
             f.expected(say("a number, or the least and the most", "一个整数，或其下限和上限"), value, "3, [2, 4]")
@@ -66,9 +81,9 @@ def _counts(least: int, most: int) -> Any:
 
 
 _RANGE = {"anyOf": [*f.one_or_list(f.NUMBER_SCHEMA)["anyOf"], {"type": "object"}, {"const": "keep"}]}
-Range: TypeAlias = Annotated[Any, f.reading(choices, _RANGE)]
-Count: TypeAlias = Annotated[Any, _counts(0, 500)]
-Size: TypeAlias = Annotated[Any, _counts(1, 100)]
+Range: TypeAlias = Annotated[Choices | None, f.reading(choices, _RANGE)]
+Count: TypeAlias = Annotated[range | None, _counts(0, 500)]
+Size: TypeAlias = Annotated[range | None, _counts(1, 100)]
 
 
 class Vary(Group):

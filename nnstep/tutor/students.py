@@ -16,7 +16,8 @@ from nnstep.core.files import read_bytes
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, nearest, suggestion
 from nnstep.core.text import SPACE, Phrase, join, say
-from nnstep.reading.document import Document, fold, lookalike, lookalike_fault, parse_document
+from nnstep.reading.document import Document, fold, parse_document
+from nnstep.reading.syntax import lookalike, lookalike_fault
 from nnstep.reading.tables.files import read_table
 from nnstep.reading.tables.headers import headed
 from nnstep.reading.tables.keys import WORKBOOKS, command_keys

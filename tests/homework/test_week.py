@@ -18,7 +18,7 @@ def run(*arguments):
 
 def test_a_handout_slides_sixty_variants_and_their_marks(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    run("new", "backprop", "week3.yaml")
+    run("new", "backprop", "week3.yaml", "--example")
     run("run", "week3.yaml", "--export", "handout.docx", "--export", "slides.pptx")
     assert docx.Document("handout.docx").tables and len(pptx.Presentation("slides.pptx").slides) > 3
 

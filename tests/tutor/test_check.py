@@ -100,7 +100,7 @@ SHEET = """学号,姓名,scenario,net@2,w@2,net@6
 
 def test_a_class(write, tmp_path):
     (tmp_path / "course" / "variants" / "fast").mkdir(parents=True)
-    command("new", "perceptron", "course/variants/fast/scenario.yaml")
+    command("new", "perceptron", "--example", "course/variants/fast/scenario.yaml")
     variant = tmp_path / "course/variants/fast/scenario.yaml"
     variant.write_text(variant.read_text("utf-8").replace("learning_rate: 0.1", "learning_rate: 1"), "utf-8")
     write("course/class.csv", SHEET.replace("02,=1+1", "=1+1,"), "gbk")

@@ -12,6 +12,20 @@ _APRIORI = {
     "Marker": "tutor.lists.AprioriMarker",
     "Questions": "tutor.questions.AprioriQuestions",
     "Recipe": "variants.AprioriRecipe",
+    "Starter": "reading.starter.AprioriStarter",
 }
 
-SUBJECT = Subject({"apriori": _APRIORI}, [say("Association rules", "关联规则")], runs_files="apriori")
+SUBJECT = Subject(
+    {"apriori": _APRIORI},
+    [say("Association rules", "关联规则")],
+    runs_files="apriori",
+    other_names={
+        "apriori": (
+            "association rules",
+            "关联规则",
+            "先验",
+            "frequent itemsets and association rules",
+            "频繁项集与关联规则",
+        )
+    },
+)

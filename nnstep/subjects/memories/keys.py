@@ -19,14 +19,39 @@ def _at_zero(value: Any) -> Fraction | None:
 class HopfieldKeys(HandKeys):
     """Keys of `hopfield`."""
 
-    patterns: f.Rows = key([], "What is stored, a row a pattern, in −1 and 1 or in 0 and 1.")
-    weights: f.Rows = key([], "The weight matrix, in place of `patterns`.")
-    probes: f.Rows = key([], "The states to recall from. In one of −1 and 1, a 0 is unknown.")
+    patterns: f.Rows = key(
+        [],
+        say(
+            "What is stored, a row a pattern, in −1 and 1 or in 0 and 1.",
+            "要存储的模式，每行一个，取值为 −1 和 1，或 0 和 1。",
+        ),
+        also="p 记忆模式",
+    )
+    weights: f.Rows = key([], "The weight matrix, in place of `patterns`.", also="w 权值")
+    probes: f.Rows = key(
+        [],
+        say(
+            "The states to recall from. In one of −1 and 1, a 0 is unknown.",
+            "联想的初始状态。取值为 −1 和 1 时，0 表示未知。",
+        ),
+        also="s(0) 初始状态",
+    )
     states: Annotated[str, f.choosing("bipolar", "binary")] = key(
         "", "`bipolar` is −1 and 1; `binary` is 0 and 1. Default: as the patterns, or else the probes, are written."
     )
-    update: Annotated[str, f.choosing("asynchronous", "synchronous")] = key(
-        "asynchronous", "`asynchronous`: one unit at a time. `synchronous`: all from the same state."
+    update: Annotated[
+        str,
+        f.choosing(
+            "asynchronous",
+            "synchronous",
+            also={"asynchronous": ("异步", "异步方式"), "synchronous": ("同步", "同步方式")},
+        ),
+    ] = key(
+        "asynchronous",
+        say(
+            "`asynchronous`: one unit at a time. `synchronous`: all from the same state.",
+            "asynchronous 为异步，每次更新一个神经元；synchronous 为同步。",
+        ),
     )
     order: Annotated[list[int], f.listing(f.counting(1, MOST_UNITS), MOST_UNITS)] = key(
         [], "The order of the units in an asynchronous round. Default: 1, 2 and so on."
@@ -37,7 +62,7 @@ class HopfieldKeys(HandKeys):
     diagonal: Annotated[str, f.choosing("zero", "keep")] = key(
         "zero", "A unit's weight to itself is `zero`; `keep` leaves what the patterns give."
     )
-    threshold: f.Vector = key((), "One number for every unit, or one a unit. Default 0.")
+    threshold: f.Vector = key((), "One number for every unit, or one a unit. Default 0.", also="θ 阈值")
     external: f.Flag = key(False, "Add the probe to each net.")
 
     @property

@@ -16,6 +16,7 @@ _NETWORK = {
     "Questions": "tutor.lookup.NetworkQuestions",
     "WhatIf": "tutor.what_if.NetworkWhatIf",
     "Recipe": "homework.recipe.NetworkRecipe",
+    "Starter": "reading.starter.NetworkStarter",
 }
 _ENSEMBLE = _NETWORK | {
     "Work": "ensembles.work.EnsembleWork",
@@ -42,4 +43,21 @@ SUBJECT = Subject(
     ],
     topic_of=_topic,
     place=1,
+    other_names={
+        "perceptron": ("感知器", "感知机", "离散感知器", "单层感知器", "单层感知机", "discrete perceptron"),
+        "hebb": ("hebbian", "赫布"),
+        "delta": ("δ", "连续感知器"),
+        "lms": ("adaline", "widrow-hoff", "LMS (Widrow-Hoff)", "最小均方", "自适应线性单元", "自适应线性神经元"),
+        "backprop": (
+            "bp",
+            "back-propagation",
+            "反向传播",
+            "误差反向传播",
+            "误差反向传播（BP）",
+            "误差逆传播",
+            "误差反传",
+        ),
+        "forward": ("forward pass", "forward propagation", "正向传播", "前向传播"),
+        "ensemble": ("ensemble of networks", "集成", "神经网络集成"),
+    },
 )

@@ -65,6 +65,17 @@ THRESHOLDS = {"step": 0, "sign": -1}
 """Each with its low output."""
 SIGMOIDS = ("sigmoid", "bipolar-sigmoid")
 NAMES = (*THRESHOLDS, "linear", *SIGMOIDS, "tanh", "relu", "softmax")
+SGN = "sgn"
+"""Books write this for both `step` and `sign`, so the targets decide which it is."""
+OTHER_NAMES = {
+    "step": ("heaviside", "unit step", "阶跃", "单位阶跃"),
+    "sign": ("signum", "符号"),
+    "linear": ("identity", "purelin", "线性", "恒等"),
+    "sigmoid": ("logistic", "logsig", "σ", "1/(1 + e^(−net))", "S 型", "单极性 S 型", "单极性 sigmoid", "对数几率"),
+    "bipolar-sigmoid": ("2/(1 + e^(−net)) − 1", "双极性 S 型", "双极性 sigmoid"),
+    "tanh": ("tansig", "双曲正切"),
+    "relu": ("max(0, net)", "线性整流"),
+}
 
 
 def thresholded(name: str, at_zero: Fraction | None, dead_zone: Fraction | None, printed: str = "") -> Activation:

@@ -10,15 +10,17 @@ from typing import Any, TypeAlias
 
 from nnstep.core.problem import Fault, KeyPath, Problem, given_twice, quoted
 from nnstep.core.text import say
-from nnstep.reading.document import lookalike_fault
-from nnstep.reading.fields import TEXT_SCHEMA, each, expected, list_of, reject
+from nnstep.reading.fields import TEXT_SCHEMA, each, expected, list_of, reject, text
+from nnstep.reading.syntax import lookalike_fault
 from nnstep.reading.tables.words import MISSING
 from nnstep.subjects.itemsets.reading.lines import LEADING_ID, begin_with_ids, doubtful_name, split_line, split_name
 
 Record: TypeAlias = dict[str, list[str] | str]
 
-_BASKET = {"anyOf": [TEXT_SCHEMA, list_of(TEXT_SCHEMA), {"type": ["object", "null"]}]}
-BASKETS_SCHEMA = {"anyOf": [list_of(_BASKET), {"type": "object", "additionalProperties": _BASKET}, {"type": "string"}]}
+ITEMS_SCHEMA = {"anyOf": [TEXT_SCHEMA, list_of(TEXT_SCHEMA), {"type": ["object", "null"]}]}
+BASKETS_SCHEMA = {
+    "anyOf": [list_of(ITEMS_SCHEMA), {"type": "object", "additionalProperties": ITEMS_SCHEMA}, {"type": "string"}]
+}
 RECORDS_SCHEMA = list_of({"type": "object"})
 
 
@@ -38,6 +40,12 @@ def items(value: Any) -> list[str]:
     if isinstance(value, dict) and any(value.values()):
         expected(say("a list of items", "项的列表"), value, "[milk, bread]")
     return [name for names in each(_listed, enumerate(value)) for name in names]
+
+
+def item(value: Any) -> str:
+    """One name, by itself or as a set of one: {milk}."""
+    names = items(value) if isinstance(value, dict) else []
+    return names[0] if len(names) == 1 else text(value)
 
 
 def _listed(value: Any) -> list[str]:
@@ -77,6 +85,8 @@ def _basket(value: Any, *, may_be_labelled: bool) -> tuple[str, list[str] | str]
             raise Problem(lookalike_fault(("：", ": ")))
         if may_be_labelled and not name:
             name, value = label[1], value[label.end() :]
+    if value == "∅":
+        return name, ""
     if value in MISSING or re.fullmatch(r"\{.*\}|\[.*,.*\]", value):
         return name, "" if value in MISSING else value[1:-1]
     if value.startswith(("【", "［", "｛")) and value.endswith(("】", "］", "｝")):

@@ -18,6 +18,7 @@ from nnstep.reading.group import key
 from nnstep.reading.keys import Keys
 from nnstep.reading.tables.keys import Columns, TableKeys, separator
 from nnstep.reading.vary import Count, Size, Vary
+from nnstep.subjects.itemsets.lesson.words import MEASURE_NAMES
 from nnstep.subjects.itemsets.measures import BASIC, FURTHER, MEASURES
 from nnstep.subjects.itemsets.reading import inline
 from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy, HierarchyFile, read_hierarchy
@@ -27,6 +28,8 @@ from nnstep.subjects.itemsets.slips import SLIPS
 ORDERS = ("name", "appearance", "count")
 LAYOUTS = ("baskets", "pairs", "flags", "records")
 LARGEST_COUNT = 10**9
+_MEASURE_NAMES = {name: (MEASURE_NAMES[name].zh,) for name in MEASURES}
+_FURTHER_NAMES = {name: _MEASURE_NAMES[name] for name in FURTHER}
 T = TypeVar("T")
 
 
@@ -80,7 +83,7 @@ def _by_level(read: Callable[[Any], Minimum]) -> fields.Reading:
 
 
 def _measures(value: Any) -> tuple[str, ...]:
-    return _one_or_more(fields.choice(*FURTHER), value, "[leverage]")
+    return _one_or_more(fields.choice(*FURTHER, also=_FURTHER_NAMES), value, "[leverage]")
 
 
 def _order(value: Any) -> str | tuple[str, ...]:
@@ -137,6 +140,7 @@ class AprioriKeys(Keys):
         None,
         "A list of baskets, or a mapping from id to basket. A basket is a list, or a line such "
         "as `milk, bread`. A repeated item counts once, and an empty basket counts towards the total.",
+        also="transactions 事务",
     )
     records: Annotated[list[inline.Record], reading(inline.records, inline.RECORDS_SCHEMA)] | None = key(
         None, "A list of mappings. A cell is the item `column=value`; a list gives one item a value."
@@ -153,27 +157,33 @@ class AprioriKeys(Keys):
     bins: dict[str, Annotated[tuple[Fraction, ...], reading(_edges, one_or_list(NUMBER_SCHEMA))]] = key(
         {}, "Edges for a column of numbers: `{age: [20, 30, 40]}` gives [20,30) and [30,40)."
     )
-    ignore: Annotated[list[str], reading(inline.items, one_or_list(TEXT_SCHEMA))] = key(
+    ignore: Annotated[list[str], reading(inline.items, inline.ITEMS_SCHEMA)] = key(
         [], "Items, or columns of records, to leave out. Their baskets still count."
     )
-    item_order: Annotated[str | tuple[str, ...], reading(_order, one_or_list(TEXT_SCHEMA))] = key(
+    item_order: Annotated[str | tuple[str, ...], reading(_order, inline.ITEMS_SCHEMA)] = key(
         "name",
         "The order within an itemset, which decides what the join gives: `name` (I2 before I10), "
         "`appearance`, `count` (commonest first), or a list of the items that come first.",
     )
     min_support: Annotated[tuple[Minimum, ...], _by_level(_support)] | None = key(
-        None, "A share (`37.5%`) or, from 2 up, a count. A list gives one a level, top first."
+        None,
+        "A share (`37.5%`) or, from 2 up, a count. A list gives one a level, top first.",
+        also="min_sup 最小支持度",
     )
     min_count: Annotated[tuple[Minimum, ...], _by_level(_count)] | None = key(
-        None, "The minimum support as a count, in place of `min_support`. May be a list."
+        None, "The minimum support as a count, in place of `min_support`. May be a list.", also="最小支持度计数"
     )
-    min_confidence: fields.Share | None = key(None, "Derive the rules with at least this confidence.")
-    min_lift: fields.Positive | None = key(None, "Derive the rules with at least this lift.")
+    min_confidence: fields.Share | None = key(
+        None, "Derive the rules with at least this confidence.", also="min_conf 最小置信度"
+    )
+    min_lift: fields.Positive | None = key(None, "Derive the rules with at least this lift.", also="最小提升度")
     max_size: Annotated[int, counting(1, 1000)] | None = key(None, "The largest itemset.")
     max_consequent: Annotated[int, counting(1, 1000)] | None = key(
         None, "The most items on a rule's right side. Default: any number."
     )
-    focus: fields.Name = key("", "An item whose companions are ranked at the end.")
+    focus: Annotated[str, reading(inline.item, {"anyOf": [TEXT_SCHEMA, {"type": "object"}]})] = key(
+        "", "An item whose companions are ranked at the end."
+    )
     hierarchy: Annotated[Hierarchy | HierarchyFile, reading(read_hierarchy, {"type": "object"})] | None = key(
         None,
         "Parent to children: `{milk: [skim, whole]}`. Or `{file: …, columns: [item, parent, "
@@ -189,10 +199,10 @@ class AprioriKeys(Keys):
         "With `levels: same`, examine an item only if a `parent` is frequent, or a set only if "
         "its `parent-itemset` is.",
     )
-    measures: Annotated[Sequence[str], reading(_measures, one_or_list({"enum": list(FURTHER)}))] = key(
-        [], "More measures of each rule: `leverage`, `conviction`, `kulczynski`, `cosine`."
-    )
-    sort_by: Annotated[str, choosing(*MEASURES)] = key(
+    measures: Annotated[
+        Sequence[str], reading(_measures, one_or_list(choosing(*FURTHER, also=_FURTHER_NAMES).schema))
+    ] = key([], "More measures of each rule: `leverage`, `conviction`, `kulczynski`, `cosine`.")
+    sort_by: Annotated[str, choosing(*MEASURES, also=_MEASURE_NAMES)] = key(
         "confidence", "The measure by which the rules are listed, highest first."
     )
     top: Annotated[int, counting(1, LARGEST_COUNT)] | None = key(

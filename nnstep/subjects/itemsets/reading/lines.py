@@ -14,6 +14,8 @@ LETTERS = "letters"
 LEADING_ID = re.compile(r"([^\W\d]+[ _#-]?\d+|\d+(?=:(?: |$)|：))\s*[:：]\s*")
 """A basket's id at the start of its line: `T1: a, b`."""
 _LOOSE_ID = re.compile(r"[^\W\d]*[_#-]?\d+(\s*=\s*|\.?\s+|[)）、]\s*)(?=\S)")
+_BINNED_OR_NOT = re.compile(r"(?:=\[[-−\d.]+,[-−\d.]+[)\]]|[^,，、])+")
+"""A name in a line. The comma of a bin, as in age=[20,30), separates nothing."""
 _MARKS = re.compile(r"[\s;；|,]+")
 
 
@@ -21,6 +23,8 @@ def split_line(line: str, separator: str = "") -> list[str]:
     """The names in a line. Commas separate them too, unless the separator is some other mark."""
     if separator == LETTERS:
         return re.findall(r"[^\s,，、]", line)
+    if not separator and "=[" in line:
+        return [name for part in _BINNED_OR_NOT.findall(line) if (name := part.strip())]
     pattern = {"": "[,，、]", " ": r"[\s,，、]"}.get(separator) or re.escape(separator)
     return [name for part in re.split(pattern, line) if (name := part.strip())]
 

@@ -57,6 +57,7 @@ def read_scenario(document: Document) -> Scenario:
     if keys.names and not any(fold(str(key[0])) in (keys.source_key, "hierarchy") for key in document.changed):
         known = [*source.names, *source.columns.values(), *(hierarchy.parents if hierarchy else ())]
         document.refuse_idle(no_such_item(name, known, "names", name) for name in keys.names.keys() - known)
+    keys.ignore = [_typed_name(keys, name, source.names) for name in keys.ignore]
     hierarchy = _merge_lookalikes(keys, source, hierarchy)
     names = _in_order(keys, source, hierarchy)
     own = source.baskets(names)

@@ -9,12 +9,12 @@ from typing import Any
 from nnstep.core.problem import Fault, KeyPath, Problem, refuse
 from nnstep.core.text import plain, say
 from nnstep.reading.document import Document, fold
-from nnstep.reading.fields import each, whole
+from nnstep.reading.fields import each, needless, whole
 from nnstep.reading.group import read_keys
 from nnstep.reading.keys import Keys
 from nnstep.subjects.networks.reading.checks import read_leniently
 from nnstep.subjects.networks.reading.idle import idle_among, idle_keys, without
-from nnstep.subjects.networks.reading.keys import Ensemble, EnsembleKeys, keys_of
+from nnstep.subjects.networks.reading.keys import NOT_FOR_ENSEMBLES, Ensemble, EnsembleKeys, keys_of
 from nnstep.subjects.networks.reading.setup import Setup
 
 _BACKPROP, _FORWARD = keys_of("backprop").keys, keys_of("forward").keys
@@ -74,9 +74,7 @@ def _read(document: Document) -> tuple[EnsembleKeys, list[Setup]]:
 def _weights(keys: Ensemble) -> Iterator[Fault]:
     weights = keys.member_weights
     if keys.combine != "weighted" and weights:
-        cause = say("`member_weights` would be ignored.", "`member_weights` 不会起作用。")
-        remedy = say("Add `combine: weighted`.", "请加上 `combine: weighted`。")
-        yield Fault(cause, remedy, ("member_weights",), ("combine",))
+        yield needless(("member_weights",), "`combine: weighted`", ("combine",))
     elif keys.combine == "weighted" and (len(weights) != len(keys.members) or min(weights) < 0 or not sum(weights)):
         cause = say(
             "A weighted mean needs {n} weights, none negative and not all 0.",
@@ -88,7 +86,7 @@ def _weights(keys: Ensemble) -> Iterator[Fault]:
 
 
 def _misplaced(keys: Ensemble, shared: dict[str, Any]) -> Iterator[Fault]:
-    places: list[tuple[str | int, ...]] = [(key,) for key in ("pin", "slip") if key in shared]
+    places: list[tuple[str | int, ...]] = [(key,) for key in NOT_FOR_ENSEMBLES if key in shared]
     places += [
         ("members", i, key)
         for i, member in enumerate(keys.members)

@@ -22,7 +22,7 @@ from nnstep.subjects.networks.lesson.printer import numbered
 from nnstep.subjects.networks.lesson.stopping import why_stopped
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
-from nnstep.subjects.networks.reading.keys import EnsembleKeys, keys_of
+from nnstep.subjects.networks.reading.keys import Settings, keys_of
 from nnstep.terms.term import Quantity, Step
 
 MOST_MEMBERS = 5
@@ -58,9 +58,8 @@ class EnsembleWork(Work):
         self.notices = self._unnumbered[0].notices
 
     @classmethod
-    def schema(cls, algorithm: str) -> dict[str, Any]:
-        schema = EnsembleKeys.schema()
-        return schema | {"properties": keys_of("backprop").schema()["properties"] | schema["properties"]}
+    def keys_of(cls, algorithm: str) -> type[Settings]:
+        return keys_of(algorithm)
 
     def _member(self, index: int, first_step: int) -> NetworkWork | NetworkWorksheet:
         setup = self.setups[index]
@@ -142,7 +141,7 @@ class EnsembleWork(Work):
         if not self._alike:
             yield from opening.rule_blocks(context)
         yield from given.network_blocks(context) if index < MOST_MEMBERS else ()
-        if not all(spec.weights for spec in context.setup.specs) or self.keys.bagging:
+        if context.setup.draws_weights or self.keys.bagging:
             yield Note(say("Its seed is {n}.", "它的随机种子为 {n}。", n=context.keys.seed))
         if self.keys.bagging:
             drawn = context.model.plan.order

@@ -85,7 +85,7 @@ def trained(context: Context, path: Path) -> dict[str, Any]:
     layers = _layers(context, _in_full)
     if context.names.one_layer:
         return data | layers[0]
-    written = [{}] * len(layers) if context.setup.sizes_listed else data["layers"]
+    written = [{}] * len(layers) if context.setup.sizes_listed or "layers" not in data else data["layers"]
     kept = [{fold(key): value for key, value in layer.items() if fold(key) != "units"} for layer in written]
     return data | {"layers": [old | new for old, new in zip(kept, layers, strict=True)]}
 

@@ -25,7 +25,7 @@ from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
 from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.mistakes.slip import applicable
 from nnstep.subjects.networks.reading.checks import read_setup
-from nnstep.subjects.networks.reading.keys import keys_of
+from nnstep.subjects.networks.reading.keys import Settings, keys_of
 from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.tracer import Undefined
@@ -73,7 +73,7 @@ class NetworkWork(Work):
         self.document, self.algorithm, self.digits = setup.document, setup.algorithm, setup.keys.digits
         self.title, self.language = setup.keys.title or opening.title(context), setup.document.language
         self.inputs = [path for path in (setup.document.path, setup.dataset.path) if path]
-        self.notices = list(setup.dataset.notes)
+        self.notices = list(setup.notices)
         if slip := None if model else SLIPS.get(setup.keys.slip):
             self.notices.insert(0, slip_notice(slip.name, join((slip.mistake, slip.remedy), SPACE)))
         self._check()
@@ -83,8 +83,8 @@ class NetworkWork(Work):
         return cls(read_setup(document.algorithm, document))
 
     @classmethod
-    def schema(cls, algorithm: str) -> dict[str, Any]:
-        return keys_of(algorithm).schema()
+    def keys_of(cls, algorithm: str) -> type[Settings]:
+        return keys_of(algorithm)
 
     @_reported
     def _check(self) -> None:

@@ -11,10 +11,11 @@ from nnstep.core.numbers import typed
 from nnstep.core.problem import MOST_FAULTS, Fault, Problem
 from nnstep.core.text import Phrase, plain, say
 from nnstep.reading.document import Document
+from nnstep.reading.fields import needless
 from nnstep.reading.group import read_keys
 from nnstep.subjects.networks.activations import SIGMOIDS, THRESHOLDS
 from nnstep.subjects.networks.kinds import KINDS, Elman
-from nnstep.subjects.networks.reading.idle import idle_keys, ignored
+from nnstep.subjects.networks.reading.idle import idle_keys
 from nnstep.subjects.networks.reading.keys import Settings, keys_of
 from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.reading.values import MOST_STEPS
@@ -56,7 +57,7 @@ def _kind_keys(setup: Setup) -> Iterator[Fault]:
     keys, own = setup.keys, KINDS[setup.keys.network].keys
     for key in dict.fromkeys(key for kind in reversed(KINDS.values()) for key in kind.keys):
         if keys.gives(key) and key not in own:
-            yield ignored(key, " / ".join(f"`network: {n}`" for n in KINDS if key in KINDS[n].keys), ("network",))
+            yield needless((key,), " / ".join(f"`network: {n}`" for n in KINDS if key in KINDS[n].keys), ("network",))
         elif key in own and ((key == "functions" and not keys.functions) or (key == "delays" and not keys.delays)):
             cause = say("This kind of network needs `{key}`.", "这种网络需要 `{key}`。", key=key)
             remedy = say("Add it; `nnstep new {n}` shows how.", "请补上；可参考 `nnstep new {n}`。", n=keys.network)
@@ -80,7 +81,7 @@ def _shapes(setup: Setup) -> Iterator[Fault]:
         remedy = say("Write one list of inputs for each: [[0.5, 0.5]].", "每组输入写成一个列表：[[0.5, 0.5]]。")
         yield Fault(_miscount(kind.inputs, len(predict.x)), remedy, ("predict",), setup.dataset.key)
     if isinstance(kind, Elman) and len(kind.start) not in (0, kind.context):
-        remedy = say("Give one value for each context unit.", "请为每个承接单元各写一个值。")
+        remedy = say("Give one value for each context unit.", "请为每个环境单元各写一个值。")
         yield Fault(_miscount(kind.context, len(kind.start)), remedy, ("context_start",), ("layers",))
 
 
@@ -107,7 +108,7 @@ def _activations(setup: Setup) -> Iterator[Fault]:
             )
             yield Fault(cause, remedy, key, ("algorithm",))
     if keys.steepness and _used(setup).isdisjoint(SIGMOIDS):
-        yield ignored("steepness", "`sigmoid` / `bipolar-sigmoid`", ("activation",))
+        yield needless(("steepness",), "`sigmoid` / `bipolar-sigmoid`", ("activation",))
 
 
 def _used(setup: Setup) -> set[str]:
@@ -118,7 +119,7 @@ def _thresholds(setup: Setup) -> Iterator[Fault]:
     keys, lows = setup.keys, [THRESHOLDS[name] for name in _used(setup) & THRESHOLDS.keys()]
     present = [key for key in ("at_zero", "dead_zone") if keys.gives(key)]
     if not lows:
-        yield from (ignored(key, "`step` / `sign`", ("activation",)) for key in present)
+        yield from (needless((key,), "`step` / `sign`", ("activation",)) for key in present)
     elif len(present) == 2:
         yield _clash("at_zero", "dead_zone", say("the output in the dead zone is 0", "死区内的输出总是 0"))
     elif keys.at_zero is not None and not max(lows) <= keys.at_zero <= 1:
@@ -171,7 +172,7 @@ def _unreachable(setup: Setup, name: str, sample: int, target: float) -> Fault:
 def _loss(setup: Setup) -> Iterator[Fault]:
     d = setup.dataset.samples.d
     if setup.keys.gives("loss") and not len(d):
-        yield ignored("loss", say("targets", "期望输出"), setup.dataset.key)
+        yield needless(("loss",), say("targets", "期望输出"), setup.dataset.key)
     if setup.keys.loss != "cross-entropy":
         return
     names, key = set(setup.specs[-1].activation_names), setup.specs[-1].lookup("activation")[1]
@@ -194,7 +195,7 @@ def _loss(setup: Setup) -> Iterator[Fault]:
 def _fixed(setup: Setup) -> Iterator[Fault]:
     if setup.kind.columns:
         present = {layer.offset for layer in setup.layers} | {"distortion" for s in setup.specs if s.own.distortion}
-        yield from (ignored("fixed", f"`{name}`") for name in setup.keys.fixed if name not in present)
+        yield from (needless(("fixed",), f"`{name}`") for name in setup.keys.fixed if name not in present)
 
 
 def _order(setup: Setup) -> Iterator[Fault]:
@@ -207,7 +208,7 @@ def _order(setup: Setup) -> Iterator[Fault]:
             why = say("each picks the samples", "两者都要决定样本的取法")
             yield _clash("order", "shuffle" if setup.keys.shuffle else "data", why)
     elif order != "cycle" and setup.algorithm != "perceptron":
-        yield ignored("order", "`algorithm: perceptron`", ("algorithm",))
+        yield needless(("order",), "`algorithm: perceptron`", ("algorithm",))
     if setup.keys.gives("epochs") and setup.plan.epochs * len(setup.plan.order) > MOST_STEPS:
         cause = say(
             "The run would be over the limit of {n} steps.", "运行步数将超过 {n} 步的上限。", n=f"{MOST_STEPS:,}"
@@ -217,7 +218,7 @@ def _order(setup: Setup) -> Iterator[Fault]:
 
 def _sequences(setup: Setup) -> Iterator[Fault]:
     if setup.keys.sequences and not setup.kind.memory:
-        yield ignored("sequences", "`network: elman` / `jordan` / `time-delay`", ("network",))
+        yield needless(("sequences",), "`network: elman` / `jordan` / `time-delay`", ("network",))
     if setup.keys.shuffle and setup.kind.memory and not setup.keys.sequences:
         yield _clash("shuffle", "network", say("the samples are one sequence", "这些样本是一个有先后次序的序列"))
     if setup.keys.through_time and setup.keys.gives("batch") and (setup.keys.batch or setup.keys.sequences):
@@ -227,7 +228,7 @@ def _sequences(setup: Setup) -> Iterator[Fault]:
 def _dual(setup: Setup) -> Iterator[Fault]:
     if setup.keys.form != "dual":
         return
-    if any(weight != 0 for row in setup.specs[0].weights for weight in row):
+    if setup.start["weight", 1].any():
         yield _clash("weights", "form", say("the dual form starts from w = 0", "对偶形式从 w = 0 开始"))
     if setup.names.prepared:
         yield _clash("data", "form", say("the Gram matrix is of unscaled samples", "Gram 矩阵由未缩放的样本算出"))
@@ -238,10 +239,10 @@ def _dual(setup: Setup) -> Iterator[Fault]:
 
 def _notation(setup: Setup) -> Iterator[Fault]:
     if setup.rule and setup.keys.notation.get("threshold_outside"):
-        yield ignored("notation.threshold_outside", "`algorithm: backprop` / `forward`", ("algorithm",))
+        yield needless(("notation", "threshold_outside"), "`algorithm: backprop` / `forward`", ("algorithm",))
     if "history_counts" in setup.keys.notation and not (setup.rule and setup.symbols["history"]):
         needs = say("a one-layer rule with a `history`", "带 `history` 的单层学习规则")
-        yield ignored("notation.history_counts", needs)
+        yield needless(("notation", "history_counts"), needs)
 
 
 def _symbols(setup: Setup) -> Iterator[Fault]:

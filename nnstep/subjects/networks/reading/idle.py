@@ -6,17 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from nnstep.core.problem import Fault, KeyPath, quoted, suggestion
-from nnstep.core.text import Phrase, say
+from nnstep.core.text import say
 from nnstep.reading.document import fold
+from nnstep.reading.fields import needless
 from nnstep.subjects.networks.reading.setup import Setup
-
-
-def ignored(key: str, needs: Phrase, other: KeyPath = ()) -> Fault:
-    cause = say(
-        "`{key}` would be ignored: it needs {needs}.", "`{key}` 不会起作用：它需要 {needs}。", key=key, needs=needs
-    )
-    remedy = say("Remove it, or add what it needs.", "请删去它，或补上它所需要的设置。")
-    return Fault(cause, remedy, tuple(key.split(".")), other)
+from nnstep.subjects.networks.reading.values import Rows
 
 
 def idle_keys(setup: Setup) -> Iterator[Fault]:
@@ -27,16 +21,18 @@ def idle_keys(setup: Setup) -> Iterator[Fault]:
         "bias": offset_is_read,
         "threshold": offset_is_read,
         "activation": any(own.activation is None for own in sums),
+        "weights": not isinstance(keys.weights, Rows)
+        or any(not (spec.path and spec.own.weights) for spec in setup.specs),
         "rows": any(not spec.own.rows for spec in setup.specs),
     }
     yield from (_overridden(key, "layers") for key, is_read in shared.items() if keys.gives(key) and not is_read)
     if keys.batch_mean and not (keys.gives("batch") or keys.through_time):
-        yield ignored("batch_mean", "`batch`")
+        yield needless(("batch_mean",), "`batch`")
     if keys.damped_momentum and not keys.gives("momentum"):
-        yield ignored("damped_momentum", "`momentum`")
+        yield needless(("damped_momentum",), "`momentum`")
     if keys.gives("seed") and not (setup.draws_weights or setup.draws_samples):
         drawn = say("`shuffle`, `data.test` or drawn weights", "`shuffle`、`data.test` 或随机生成的权值")
-        yield ignored("seed", drawn)
+        yield needless(("seed",), drawn)
     data = setup.dataset
     words = [word for heading, values in data.categories for word in (heading, *values) if isinstance(word, str)]
     known = [*data.columns, *data.labels, *words] or [f"x{row + setup.first_index}" for row in range(setup.kind.inputs)]

@@ -5,12 +5,18 @@ Keys are declared in groups. `Settings` has them all, with their defaults, and e
 
 from __future__ import annotations
 
+import re
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
-from typing import Annotated, Any
+from functools import cache, partial, reduce
+from operator import getitem
+from typing import Annotated, Any, ClassVar
 
-from nnstep.core.text import say
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import KeyPath
+from nnstep.core.text import plain, say
 from nnstep.reading import fields as f
+from nnstep.reading.document import Document, fold
 from nnstep.reading.fields import Flag, Names, Positive, Real, Share, Vector, choosing, counting
 from nnstep.reading.group import Group, key, reading_group
 from nnstep.reading.keys import Keys
@@ -22,10 +28,14 @@ from nnstep.subjects.networks.losses import LOSSES
 from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.reading import values as v
 from nnstep.subjects.networks.reading.samples import PREDICT, SAMPLES, SEQUENCES
+from nnstep.subjects.networks.reading.symbols import key_of_symbol
 from nnstep.subjects.networks.rules import RULES
 from nnstep.subjects.networks.training.model import Samples
 
 MOST_LAYERS, MOST_UNITS, MOST_MEMBERS = 50, 5000, 100
+NOT_FOR_ENSEMBLES = ("pin", "slip")
+"""Each is about the lines of one network."""
+_W, _B, _THETA = "w W W(0) 权值 权重", "b 偏置", "θ T 阈值"
 
 
 class DataKeys(TableKeys):
@@ -58,15 +68,17 @@ class NetworkVary(Vary):
 class SharedKeys(Keys):
     """Keys of every one-layer rule and network."""
 
-    samples: Annotated[Samples | None, SAMPLES] = key(None, "`[{x: [1, 0], d: 1}, …]`; `d` is a number or a list.")
+    samples: Annotated[Samples | None, SAMPLES] = key(
+        None, "`[{x: [1, 0], d: 1}, …]`; `d` is a number or a list.", also="样本"
+    )
     data: DataKeys | None = key(None, "A file of samples, in place of `samples`.")
     predict: Annotated[Samples | None, PREDICT] = key(None, "Inputs to run through the final weights.")
-    activation: v.Activations = key(None, "One activation, or one for each unit.")
-    bias: v.Offsets = key(None, "net = w·x + b. One number for every unit, or one a unit.")
-    threshold: v.Offsets = key(None, "net = w·x − θ. With neither this nor `bias` there is no offset.")
+    activation: v.Activations = key(None, "One activation, or one for each unit.", also="激活函数")
+    bias: v.Offsets = key(None, "net = w·x + b. One number for every unit, or one a unit.", also=_B)
+    threshold: v.Offsets = key(None, "net = w·x − θ. With neither this nor `bias` there is no offset.", also=_THETA)
     at_zero: Real = key(None, "The output of `step` or `sign` at net = 0. Default: the low value.")
     dead_zone: v.NotNegative = key(None, "`step` or `sign` gives 0 while the size of net is at most this.")
-    steepness: Positive = key(None, "λ of `sigmoid` and `bipolar-sigmoid`.")
+    steepness: Positive = key(None, "λ of `sigmoid` and `bipolar-sigmoid`.", also="λ")
     rows: Annotated[str, choosing("units", "inputs")] = key("units", "What each row of `weights` belongs to.")
     seed: Annotated[int, counting(0, 10**12)] = key(0, "Decides drawn weights, shuffling and the held-out rows.")
     round: v.Rounding = key({}, "Decimals to round to and go on with: one number, or `{net: 3, signal: 4}`.")
@@ -78,17 +90,22 @@ class SharedKeys(Keys):
 
 
 class TrainingKeys(Group):
-    learning_rate: Annotated[Fraction | None, f.reading(f.positive, f.NUMBER_SCHEMA)] = key(..., "η.")
+    learning_rate: Annotated[Fraction | None, f.reading(f.positive, f.NUMBER_SCHEMA)] = key(
+        ..., "The step size.", also="η lr 学习率"
+    )
     epochs: Annotated[int, counting(0, v.MOST_STEPS)] = key(
         1, "The most passes. Default 1; 1000 for a perceptron. With 0 the weights are only used."
     )
-    fixed: Annotated[list[str], f.listing(choosing("bias", "threshold", "distortion"), 3)] = key(
-        [], "What is not learned, such as `[bias]`."
-    )
+    fixed: Annotated[
+        list[str],
+        f.listing(choosing("bias", "threshold", "distortion", also={"bias": ("b", "偏置"), "threshold": ("阈值",)}), 3),
+    ] = key([], "What is not learned, such as `[bias]`.")
 
 
 class LossKeys(Group):
-    loss: Annotated[str, choosing(*LOSSES)] = key("half-squared", "Summed over the output units.")
+    loss: Annotated[str, choosing(*LOSSES, also={"cross-entropy": ("交叉熵",)})] = key(
+        "half-squared", "Summed over the output units."
+    )
 
 
 class EpochKeys(Group):
@@ -101,14 +118,16 @@ class EpochKeys(Group):
 class DescentKeys(Group):
     batch: v.BatchSize = key(1, "Samples to an update: a number, or `all`.")
     batch_mean: Flag = key(False, "Average a batch's changes. By default they are summed.")
-    momentum: Share = key(Fraction(0), "The share of the last change that is added to this one.")
+    momentum: Share = key(Fraction(0), "The share of the last change that is added to this one.", also="α 动量")
     damped_momentum: Flag = key(False, "Multiply the rest of each change by 1 − `momentum`, as Hagan does.")
 
 
 class RuleKeys(Group):
     """Keys of every one-layer rule."""
 
-    weights: v.RuleWeights = key(None, "A list, or one list a unit. Default: zeros.")
+    weights: v.Weights = key(
+        None, "A list, one list a unit, one number for all, or `{w1: 0.2, …}`. Default: zeros.", also=_W
+    )
     order: v.Order = key("cycle", "`cycle`, a perceptron's `repeat` or `restart`, or one epoch's sample numbers.")
 
 
@@ -119,7 +138,7 @@ class SignalKeys(Group):
 
 
 class PerceptronKeys(Group):
-    form: Annotated[str, choosing("primal", "dual")] = key(
+    form: Annotated[str, choosing("primal", "dual", also={"primal": ("原始形式",), "dual": ("对偶形式",)})] = key(
         "primal", "`dual` learns one α a sample, from the Gram matrix."
     )
 
@@ -127,11 +146,13 @@ class PerceptronKeys(Group):
 class LayerKeys(Group):
     """Keys of each entry under `layers`."""
 
-    weights: v.Weights = key(None, "One row a unit. `~` stands where there is no connection.")
+    weights: v.LayerWeights = key(
+        None, "One row a unit, or one number for all. `~` stands where there is no connection.", also=_W
+    )
     units: Annotated[int, counting(1, MOST_UNITS)] = key(0, "The number of units, whose weights are drawn or named.")
-    bias: v.Offsets = key(None, "One a unit, or one number that each starts with.")
-    threshold: v.Offsets = key(None, "The same, subtracted.")
-    activation: v.Activations = key(None, "This layer's own: one, or one a unit.")
+    bias: v.Offsets = key(None, "One a unit, or one number that each starts with.", also=_B)
+    threshold: v.Offsets = key(None, "The same, subtracted.", also=_THETA)
+    activation: v.Activations = key(None, "This layer's own: one, or one a unit.", also="激活函数")
     rows: Annotated[str, choosing("units", "inputs")] = key("", "What each row of `weights` belongs to.")
     unit: Annotated[v.PerUnit | None, v.choices("sum", "product")] = key(
         None, "`sum` or `product`: one, or one a unit."
@@ -140,7 +161,9 @@ class LayerKeys(Group):
 
 
 def _layers(value: Any) -> Any:
-    """`[3, 2, 1]` lists sizes, the inputs first."""
+    """`[3, 2, 1]` and `3-2-1` list sizes, the inputs first."""
+    if isinstance(value, str) and re.fullmatch(r"\d+( ?- ?\d+)+", keyboard(value)):
+        value = keyboard(value).split("-")
     if not (parts := f.as_list(value)):
         f.expected(say("at least one layer", "至少一层"), "", "[3, 2, 1]")
     sizes = not any(isinstance(part, dict | list) for part in parts)
@@ -153,7 +176,11 @@ def _members(value: Any) -> Any:
     return f.listing(f.reading(f.mapping, {}), MOST_MEMBERS).read(value)
 
 
-_LAYERS = f.Reading(_layers, lambda: f.list_of({"anyOf": [LayerKeys.schema(), {"type": "integer"}]}))
+_SIZES = {"type": "string", "pattern": "^[(0-9]"}
+_LAYERS = f.Reading(
+    _layers, lambda: {"anyOf": [f.list_of({"anyOf": [LayerKeys.schema(), {"type": "integer"}]}), _SIZES]}
+)
+_KIND_NAMES = {name: (plain(kind.title, "zh"),) for name, kind in KINDS.items()}
 _MEMBERS = f.reading(_members, {"anyOf": [f.list_of({"type": "object"}), {"type": "integer"}]})
 
 
@@ -161,13 +188,24 @@ class NetworkKeys(Group):
     """Keys of `forward` and `backprop`."""
 
     layers: Annotated[list[LayerKeys], _LAYERS] = key(
-        ..., "The layers, hidden first; or their sizes, inputs first: `[3, 2, 1]`."
+        [],
+        "The layers, hidden first; or their sizes, inputs first: `[3, 2, 1]` or `3-2-1`. "
+        "A single layer needs only `weights`.",
     )
-    weights: v.NamedWeights = key(None, "Weights, biases and thresholds by their printed names: `{w14: 0.2}`.")
-    network: Annotated[str, choosing(*KINDS)] = key("feedforward", "The kind, which decides what a layer reads.")
-    input_activation: Annotated[str, choosing(*activations.NAMES)] = key("", "Applied to the inputs.")
+    weights: v.Weights = key(
+        None,
+        "Weights, biases and thresholds by their printed names (`{w14: 0.2}`), or numbered from `w1`. "
+        "Or one number for all; or the list or rows of a single layer.",
+        also=_W,
+    )
+    network: Annotated[str, choosing(*KINDS, also=_KIND_NAMES)] = key(
+        "feedforward", "The kind, which decides what a layer reads."
+    )
+    input_activation: Annotated[str, choosing(*activations.NAMES, also=activations.OTHER_NAMES)] = key(
+        "", "Applied to the inputs."
+    )
     functions: Names = key([], "For `functional-link`: `[x1, x2, x1*x2]`.")
-    context_gain: Real = key(None, "For `elman` and `jordan`: the weight of the copy. Default 1.")
+    context_gain: Real = key(None, "For `elman` and `jordan`: the weight of the copy. Default 1.", also="g")
     context_start: Vector = key((), "For `elman` and `jordan`: the context at the start of a sequence. Default zeros.")
     delays: Annotated[int, counting(1, 1000)] = key(0, "For `time-delay`: the delayed copies of each input.")
     sequences: Annotated[Samples | None, SEQUENCES] = key(
@@ -186,9 +224,12 @@ class Ensemble(Group):
     members: Annotated[list[dict[str, Any]], _MEMBERS] = key(
         ..., "Each member's own keys, such as `seed` or `layers`; or how many there are."
     )
-    combine: Annotated[str, choosing("mean", "weighted", "vote")] = key(
-        "mean", "How the members' answers are combined."
-    )
+    combine: Annotated[
+        str,
+        choosing(
+            "mean", "weighted", "vote", also={"mean": ("简单平均",), "weighted": ("加权平均",), "vote": ("投票",)}
+        ),
+    ] = key("mean", "How the members' answers are combined.")
     member_weights: Vector = key((), "For `weighted`: one for each member.")
     bagging: Flag = key(False, "Train each member on its own draw of the samples, with replacement.")
 
@@ -211,6 +252,28 @@ class Settings(
 ):
     """The settings of a rule or a network. A key that the algorithm does not accept has its default."""
 
+    algorithm_name: ClassVar[str]
+
+    @classmethod
+    def own_name(cls, typed: str, data: Mapping[str, Any]) -> str:
+        """A symbol means what the scenario's own notation makes of it: under `hagan`, α is the learning rate."""
+        if fold(typed) in cls.keys:
+            return typed
+        name = key_of_symbol(typed, data, one_layer=cls.algorithm_name in RULES)
+        if name is None:
+            return super().own_name(typed, data)
+        return name if name.partition(".")[0] in cls.keys else typed
+
+    @classmethod
+    def with_own_names(cls, document: Document, at: KeyPath = ()) -> Document:
+        """The keys of each member and each layer too."""
+        shared, own = document.data, reduce(getitem, at, document.data)
+        document = document.renamed(partial(cls.own_name, data=shared | own), at)
+        for name in (name for name in own if fold(name) in ("members", "layers") and isinstance(own[name], list)):
+            for place in (place for place, part in enumerate(own[name]) if isinstance(part, dict)):
+                document = cls.with_own_names(document, (*at, name, place))
+        return document
+
 
 def _groups(algorithm: str) -> list[type[Group]]:
     if algorithm == "forward":
@@ -229,8 +292,12 @@ def keys_of(algorithm: str) -> type[Settings]:
     """`Settings`, accepting only this algorithm's keys."""
 
     class Accepted(Settings):
-        pass
+        algorithm_name = algorithm
 
+    if algorithm == "ensemble":  # Members that only run forward need no learning rate.
+        shared = {name: entry for name, entry in keys_of("backprop").keys.items() if name not in NOT_FOR_ENSEMBLES}
+        Accepted.keys = shared | {"learning_rate": shared["learning_rate"].optional()} | Ensemble.keys
+        return Accepted
     groups: list[type[Group]] = [SharedKeys, *_groups(algorithm)]
     Accepted.keys = {name: entry for group in groups for name, entry in group.keys.items()}
     if algorithm == "forward":

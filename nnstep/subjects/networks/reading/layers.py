@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
@@ -12,20 +12,19 @@ from typing import Any
 
 import numpy as np
 
-from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse, suggestion
-from nnstep.core.text import Phrase, counted, first_few, plain, say
+from nnstep.core.problem import Fault, KeyPath, Problem
+from nnstep.core.text import Phrase, counted, say
 from nnstep.reading.fields import reject
 from nnstep.subjects.networks import activations
-from nnstep.subjects.networks.activations import Activation
+from nnstep.subjects.networks.activations import SGN, Activation
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.kinds import Kind
-from nnstep.subjects.networks.notation import Names, symbol_of
+from nnstep.subjects.networks.notation import symbol_of
 from nnstep.subjects.networks.products import Mixture, Products
 from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
-from nnstep.subjects.networks.reading.values import PerUnit
+from nnstep.subjects.networks.reading.values import PerUnit, Rows
 from nnstep.subjects.networks.units import Layer, Units
 from nnstep.terms.grid import Matrix, constant
-from nnstep.terms.names import canonical
 from nnstep.terms.term import Quantity
 
 MOST_WEIGHTS = 500_000
@@ -49,6 +48,8 @@ class LayerSpec:
     path: KeyPath
     default_unit: str
     default_activation: str
+    sgn: Callable[[KeyPath], str]
+    """Which activation `sgn` is in this scenario, given where it was written."""
 
     @property
     def by_inputs(self) -> bool:
@@ -59,6 +60,16 @@ class LayerSpec:
         """One row a unit."""
         rows = self.own.weights.rows if self.own.weights else ()
         return list(zip(*rows, strict=True)) if self.by_inputs else rows
+
+    @property
+    def every(self) -> Fraction | None:
+        """The one number that stands for all the layer's weights, if there is one."""
+        typed = self.own.weights or self.keys.weights
+        return typed.every if isinstance(typed, Rows) else None
+
+    @property
+    def has_weights(self) -> bool:
+        return bool(self.weights) or self.every is not None
 
     @cached_property
     def size(self) -> int:
@@ -71,7 +82,7 @@ class LayerSpec:
             )
             remedy = say("Remove `units`.", "请删去 `units`。")
             raise disagree(cause, remedy, (*self.path, "units"), (*self.path, "weights"))
-        if not (size := len(self.weights) or self.own.units):
+        if not (size := len(self.weights) or self.own.units or int(bool(self.own.weights))):
             cause = say("This layer has neither `weights` nor `units`.", "这一层既没有 `weights`，也没有 `units`。")
             reject(cause, say("Give one of them.", "请至少写其中一个。"), *self.path)
         return size
@@ -112,6 +123,7 @@ class LayerSpec:
         names = self.per_unit("activation") or (self.default_activation,) * self.size
         if self.own.activation is None:
             names = tuple("linear" if product else name for name, product in zip(names, self.products, strict=True))
+        names = tuple(self.sgn(self.lookup("activation")[1]) if name == SGN else name for name in names)
         if "softmax" in names and len(set(names)) > 1:
             cause = say("Softmax works on a whole layer.", "softmax 作用于整层。")
             remedy = say("Use it for every unit or for none.", "请对所有单元使用，或都不使用。")
@@ -141,7 +153,8 @@ class LayerSpec:
             cause = say("Only product units have a distortion.", "只有乘积单元才有畸变因子。")
             remedy = say("Remove it, or add `unit: product`.", "请删去它，或加上 `unit: product`。")
             reject(cause, remedy, *self.path, "distortion")
-        made = {name: activation(name, self.keys, symbols) for name in set(self.activation_names)}
+        as_typed = SGN if SGN in (self.per_unit("activation") or ()) else ""
+        made = {name: activation(name, self.keys, symbols, as_typed) for name in set(self.activation_names)}
         function = activations.per_unit([made[name] for name in self.activation_names])
         gaps = frozenset((j, i) for j, row in enumerate(self.weights) for i, w in enumerate(row) if w is None)
         units = Products if all(self.products) else Mixture if any(self.products) else Units
@@ -178,10 +191,10 @@ class LayerSpec:
         raise disagree(cause, remedy, (*self.path, "weights"), source)
 
 
-def activation(name: str, keys: Settings, symbols: dict[str, str]) -> Activation:
+def activation(name: str, keys: Settings, symbols: dict[str, str], as_typed: str = "") -> Activation:
     if name in activations.THRESHOLDS:
         printed = symbols["activation"] if name == "sign" or "activation" in keys.notation else ""
-        return activations.thresholded(name, keys.at_zero, keys.dead_zone, printed)
+        return activations.thresholded(name, keys.at_zero, keys.dead_zone, printed or as_typed)
     return activations.smooth(name, keys.steepness and given({"steepness": "λ"}, "steepness", keys.steepness))
 
 
@@ -199,6 +212,8 @@ def starting_state(specs: Sequence[LayerSpec], layers: Sequence[Layer], seed: in
     hundredths = cache(lambda count: Fraction(count, 100))
     for spec, layer in zip(specs, layers, strict=True):
         rows: Any = [[weight or Fraction(0) for weight in row] for row in spec.weights]
+        if spec.every is not None:
+            rows = [[spec.every] * layer.width] * layer.size
         if not rows and seed is not None:  # Glorot's range, to two decimals.
             most = max(1, round(100 * math.sqrt(6 / (layer.size + layer.width))))
             rows = [[hundredths(round(most * (2 * draw() - 1))) for _ in range(layer.width)] for _ in range(layer.size)]
@@ -212,44 +227,3 @@ def starting_state(specs: Sequence[LayerSpec], layers: Sequence[Layer], seed: in
 
 def zeros(rows: int, columns: int) -> Matrix:
     return np.full((rows, columns), Fraction(0), object)
-
-
-def named_weights(
-    named: dict[str, Fraction], specs: Sequence[LayerSpec], names: Names, state: State
-) -> tuple[Layer, ...]:
-    """Put weights given by their printed names into the state. They also tell which layers have a bias."""
-    typed = {canonical(name): name for name in named}
-    layers = list(names.layers)
-    for spec, layer in zip(specs, names.layers, strict=True):
-        for offset in () if layer.offset else ("bias", "threshold"):
-            trial = [*layers[: layer.number - 1], spec.with_offset(layer, offset), *layers[layer.number :]]
-            naming = replace(names, layers=tuple(trial))
-            if any(canonical(plain(naming.of("offset", layer.number, row))) in typed for row in range(layer.size)):
-                layers, state["offset", layer.number] = trial, zeros(layer.size, 1)
-                break
-    names, known, missing = replace(names, layers=tuple(layers)), list[str](), list[str]()
-    for (slot, number), matrix in state.items():
-        spec = specs[number - 1]
-        needed = not spec.weights if slot == "weight" else slot == "offset" and not spec.offset
-        for row, column in np.ndindex(matrix.shape):
-            if slot != "weight" or (row, column) not in layers[number - 1].gaps:
-                known.append(name := plain(names.of(slot, number, row, column)))
-                if (key := typed.pop(canonical(name), None)) is not None:
-                    matrix[row, column] = named[key]
-                elif needed:
-                    missing.append(name)
-    refuse(_naming_faults(list(typed.values()), missing, known))
-    return tuple(layers)
-
-
-def _naming_faults(unknown: list[str], missing: list[str], known: list[str]) -> Iterator[Fault]:
-    for name in unknown:
-        cause = say("This network has no weight {name}.", "这个网络中没有权值 {name}。", name=quoted(name))
-        yield Fault(cause, suggestion(name, missing or known), ("weights", name))
-    if missing:
-        cause = say(
-            "No value is given for {names}.",
-            "没有给出 {names} 的值。",
-            names=first_few(missing, 12),
-        )
-        yield Fault(cause, say("Add each, under this name.", "请按这些名字逐个补上。"), ("weights",))

@@ -15,13 +15,20 @@ from nnstep.core.problem import Fault, refuse
 from nnstep.core.text import counted, say
 from nnstep.reading import fields as f
 from nnstep.reading.group import Group, key, read_keys
+from nnstep.subjects.networks.notation import PRESETS, STANDARD, preset
 from nnstep.subjects.networks.training.model import Samples
 from nnstep.terms.grid import Floats
 
 
+def _symbols(role: str) -> str:
+    """What the books call it."""
+    presets = (preset(name, one_layer=one_layer) for name in PRESETS for one_layer in (False, True))
+    return " ".join(dict.fromkeys(symbols[role] for symbols in presets if symbols[role] != STANDARD[role]))
+
+
 class Sample(Group):
-    x: f.Vector = key()
-    d: f.Vector = key(())
+    x: f.Vector = key(also=_symbols("input") + " 输入")
+    d: f.Vector = key((), also=_symbols("target") + " 期望输出")
 
 
 def _sample(value: Any) -> Sample:
@@ -100,14 +107,14 @@ def sequences(value: Any) -> Samples:
 
 
 def predictions(value: Any) -> Samples:
+    if isinstance(value, str) and value:
+        value = f.listed_rows(value) or [value]
     rows = f.each(f.vector, enumerate(_listed(value, "[[0.5, 0.5]]")))
     return _gathered([Sample(x=row) for row in rows], [(index,) for index in range(len(rows))])
 
 
 _VECTOR = f.one_or_list(f.NUMBER_SCHEMA)
-_SAMPLES = f.list_of(
-    {"type": "object", "properties": {"x": _VECTOR, "d": _VECTOR}, "required": ["x"], "additionalProperties": False}
-)
+_SAMPLES = f.list_of(Sample.schema())
 SAMPLES = f.reading(samples, {"anyOf": [_SAMPLES, {"type": "object", "required": ["x"]}]})
 SEQUENCES = f.reading(sequences, f.list_of(_SAMPLES))
-PREDICT = f.reading(predictions, f.list_of(_VECTOR))
+PREDICT = f.reading(predictions, f.one_or_list(_VECTOR))

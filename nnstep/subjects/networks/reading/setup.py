@@ -8,11 +8,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from nnstep.core.problem import Problem
-from nnstep.core.text import plain, say
+from nnstep.core.problem import KeyPath, Problem
+from nnstep.core.text import Phrase, plain, say
 from nnstep.reading import fields as f
 from nnstep.reading.document import Document, fold
 from nnstep.subjects.networks import notation
+from nnstep.subjects.networks.activations import THRESHOLDS
 from nnstep.subjects.networks.backprop import Backprop, output_signal
 from nnstep.subjects.networks.dual import DualPerceptron, dual_constants
 from nnstep.subjects.networks.hook import State
@@ -29,10 +30,11 @@ from nnstep.subjects.networks.reading.layers import (
     activation,
     disagree,
     given,
-    named_weights,
     starting_state,
     zeros,
 )
+from nnstep.subjects.networks.reading.named import named_weights, with_printed_names
+from nnstep.subjects.networks.reading.values import Rows
 from nnstep.subjects.networks.recurrent import Recurrent
 from nnstep.subjects.networks.rules import RULES, Rule
 from nnstep.subjects.networks.training.model import Indices, Model, Plan
@@ -105,20 +107,64 @@ class Setup:
     @cached_property
     def specs(self) -> list[LayerSpec]:
         if self.rule:
-            return [LayerSpec(self.keys, self._one_layer(), (), "sum", self.rule.activation or "linear")]
+            return [LayerSpec(self.keys, self._one_layer(), (), "sum", self.rule.activation or "linear", self._sgn)]
         layers, multiplies = list(enumerate(self.keys.layers)), self.keys.network == "product-unit"
-        if not (layers := layers[1:] if self.sizes_listed else layers):
+        layers = layers[1:] if self.sizes_listed else layers
+        default = "linear" if multiplies else "sigmoid"
+        if isinstance(rows := self.keys.weights, Rows) and (rows.every is None or not self.keys.layers):
+            own = self._only_layer(rows, [own for _, own in layers])
+            return [LayerSpec(self.keys, own, (), "product" if multiplies else "sum", default, self._sgn)]
+        if not self.keys.layers:
+            remedy = say(
+                "Add the sizes, inputs first: `layers: [2, 2, 1]`.",
+                "请写出各层的单元数，输入在前：`layers: [2, 2, 1]`。",
+            )
+            f.reject(say("`layers` is missing.", "缺少 `layers`。"), remedy, "layers")
+        if not layers:
             cause = say("This gives the inputs and no layer.", "这里只有输入，没有任何一层。")
             f.reject(cause, say("List the inputs first: [2, 1].", "请先写输入个数：[2, 1]。"), "layers")
-        default = "linear" if multiplies else "sigmoid"
         return [
-            LayerSpec(self.keys, own, ("layers", index), "product" if multiplies and not place else "sum", default)
+            LayerSpec(
+                self.keys, own, ("layers", index), "product" if multiplies and not place else "sum", default, self._sgn
+            )
             for place, (index, own) in enumerate(layers)
         ]
 
+    def _only_layer(self, rows: Rows, listed: list[LayerKeys]) -> LayerKeys:
+        """The layer of a network whose `weights` are one list, or the rows of one matrix."""
+        if len(listed) > 1 or (listed and not self.sizes_listed):
+            cause = say(
+                "A list of weights does not say which layer each is in.", "只列出权值，无法确定它们各属于哪一层。"
+            )
+            remedy = say(
+                "Give each layer its own `weights` under `layers`, or name them: {{w1: 0.15, w2: 0.2, …}}.",
+                "请在 `layers` 下分层写出 `weights`，或逐个命名：{{w1: 0.15, w2: 0.2, …}}。",
+            )
+            raise disagree(cause, remedy, ("weights",), ("layers",))
+        return LayerKeys(weights=rows, units=listed[0].units) if listed else self._one_layer()
+
+    def _sgn(self, key: KeyPath) -> str:
+        """`sgn` is the activation whose low output is among the targets."""
+        data = self._uncoded
+        fits = [name for name, low in THRESHOLDS.items() if not data.labels and (data.samples.d == low).any()]
+        if len(fits) != 1:
+            cause = say(
+                "Books use `sgn` for outputs of 0 and 1, and of −1 and 1; the targets do not tell which is meant.",
+                "`sgn` 在有的教材中输出 0 和 1，在有的教材中输出 −1 和 1；从期望输出看不出是哪一种。",
+            )
+            f.reject(
+                cause,
+                say(
+                    "Write `step` for 0 and 1, or `sign` for −1 and 1.",
+                    "输出 0 和 1 请写 `step`，输出 −1 和 1 请写 `sign`。",
+                ),
+                *key,
+            )
+        return fits[0]
+
     def _one_layer(self) -> LayerKeys:
-        """A rule's layer. With no weights given, the classes, targets or biases tell how many units it has."""
-        if weights := self.keys.weights:
+        """A single layer. With no rows of weights, the classes, targets or biases tell how many units it has."""
+        if isinstance(weights := self.keys.weights, Rows) and weights.every is None:
             return LayerKeys(weights=weights)
         data, offsets = self._uncoded, self.keys.bias or self.keys.threshold
         if len(data.labels) > 2:
@@ -154,13 +200,24 @@ class Setup:
             raise Problem(*f.under(("functions",), problem.faults)) from None
 
     @cached_property
-    def _parameters(self) -> tuple[Names, State]:
+    def _parameters(self) -> tuple[Names, State, list[Phrase]]:
         layers = [spec.layer(number, self.kind, self.symbols) for number, spec in enumerate(self.specs, 1)]
         named = self.keys.weights if isinstance(self.keys.weights, dict) else {}
         state = starting_state(self.specs, layers, None if self.rule or named else self.keys.seed)
         prepared = bool(self.keys.input_activation or (self.keys.data and self.keys.data.scale != "none"))
         names = Names(self.symbols, self.kind, tuple(layers), bool(self.rule), self.first_index, prepared)
-        return replace(names, layers=named_weights(named, self.specs, names, state)) if named else names, state
+        named, notes = with_printed_names(named, self.specs, names)
+        return replace(names, layers=named_weights(named, self.specs, names, state)) if named else names, state, notes
+
+    @property
+    def start(self) -> State:
+        """The weights before any training."""
+        return self._parameters[1]
+
+    @property
+    def notices(self) -> list[Phrase]:
+        """What a reader must know of how the scenario was read."""
+        return [*self.dataset.notes, *self._parameters[2]]
 
     @property
     def names(self) -> Names:
@@ -178,7 +235,7 @@ class Setup:
     @property
     def draws_weights(self) -> bool:
         """Whether the seed decides some starting weights."""
-        return not (self.rule or self.keys.weights or all(spec.weights for spec in self.specs))
+        return not (self.rule or self.keys.weights or all(spec.has_weights for spec in self.specs))
 
     @property
     def draws_samples(self) -> bool:
@@ -255,7 +312,7 @@ class Setup:
 
     @cached_property
     def model(self) -> Model:
-        start, network, samples = dict(self._parameters[1]), self.network, self.dataset.samples
+        start, network, samples = dict(self.start), self.network, self.dataset.samples
         learned = [(name, layer.number) for layer in self.layers for name in layer.learned]
         for what in network.optimiser.remembers:
             start |= {(f"{name}_{what}", number): zeros(*start[name, number].shape) for name, number in learned}

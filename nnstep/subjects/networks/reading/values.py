@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any, TypeAlias
 
-from nnstep.core.problem import quoted
+from nnstep.core.problem import given_twice, quoted
 from nnstep.core.text import say
 from nnstep.reading import fields as f
+from nnstep.reading import printed
 from nnstep.reading.document import fold
 from nnstep.reading.fields import NUMBER_SCHEMA, TEXT_SCHEMA, list_of, one_or_list, reading
+from nnstep.reading.other_names import NO_OTHER_NAMES, OtherNames
 from nnstep.subjects.networks import activations, notation
 
 MOST_STEPS = 100_000_000
 ROUNDED = ("net", "output", "signal", "weight")
 ROUNDABLE = (*ROUNDED, "change", "loss", "input", "function", "context", "tap", "rho", "phi", "psi", "alpha")
+_NAMED = re.compile(r"([^\W\d][^\s=＝,，;；]{0,20}(?:,\d+)?) *[=＝]")
+"""The name in `w14 = 0.2`."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,8 @@ class Rows:
 
     rows: tuple[tuple[Fraction | None, ...], ...]
     flat: bool
+    every: Fraction | None = None
+    """One number that stands for all the weights, in place of the rows."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +47,13 @@ def rows(value: Any) -> Rows:
         return None if str(cell).lower() in ("~", "null") else f.number(cell)
 
     def row(cells: Any) -> tuple[Fraction | None, ...]:
-        return tuple(f.each(weight, enumerate(f.as_list(cells)))) or f.vector([])
+        return tuple(f.each(weight, enumerate(printed.cells(cells)))) or f.vector([])
 
-    if not (isinstance(value, list) and any(isinstance(part, list) for part in value)):
+    if isinstance(value, str) and value[:1] not in "(（" and printed.number(value) is not None:
+        return Rows((), flat=False, every=f.number(value))
+    if (nested := f.listed_rows(value)) is None:
         return Rows((row(value),), flat=True)
-    result = f.each(row, enumerate(value))
+    result = f.each(row, enumerate(nested))
     if (odd := next((i for i, each in enumerate(result) if len(each) != len(result[0])), None)) is not None:
         cause = say(
             "This row has {a} weights, and the first has {b}.",
@@ -56,18 +65,45 @@ def rows(value: Any) -> Rows:
     return Rows(tuple(result), flat=False)
 
 
+def weights(value: Any) -> Rows | dict[str, Fraction]:
+    """Rows, or weights by name: {w14: 0.2}, or `w14 = 0.2` as a lesson prints it."""
+    entries = value if isinstance(value, list) else [value]
+    if isinstance(value, dict):
+        entries = [name for name, number in value.items() if "=" in name and not number]
+        value = {name: number for name, number in value.items() if name not in entries}
+    elif not entries or not all(isinstance(entry, str) and _NAMED.match(entry) for entry in entries):
+        return rows(value)
+    named = value if isinstance(value, dict) else {}
+    for name, number in (pair for entry in entries for pair in _equations(entry)):
+        if name in named:
+            f.reject(given_twice(name), say("Remove one.", "请删去一个。"))
+        named[name] = number
+    return dict(zip(named, f.each(f.number, named.items()), strict=True))
+
+
+def _equations(text: str) -> Iterator[tuple[str, str]]:
+    """The names and numbers of `w1 = 0.2, w2 = 0.4`."""
+    before, *parts = _NAMED.split(text)
+    if before.strip() or not parts:
+        f.expected(say("a weight's name and value", "权值的名称和数值"), text, "{w14: 0.2}")
+    return zip(parts[::2], (number.strip(" \n,，;；") for number in parts[1::2]), strict=True)
+
+
 def offsets(value: Any) -> PerUnit:
     values = f.vector(value)
     return PerUnit(values, shared=len(values) == 1 and not isinstance(value, list))
 
 
-def choices(*options: str) -> Any:
+def choices(*options: str, also: OtherNames = NO_OTHER_NAMES) -> f.Reading:
+    one = f.choosing(*options, also=also)
+
     def read(value: Any) -> PerUnit:
         if isinstance(value, list) and value:
-            return PerUnit(tuple(f.each(f.choice(*options), enumerate(f.as_list(value)))), shared=False)
-        return PerUnit((f.choice(*options)(value),), shared=True)
+            names = [name for entry in value for name in ([entry] if "(" in str(entry) else f.as_list([entry]))]
+            return PerUnit(tuple(f.each(one.read, enumerate(names))), shared=False)
+        return PerUnit((one.read(value),), shared=True)
 
-    return reading(read, one_or_list({"enum": list(options)}))
+    return reading(read, one_or_list(one.schema))
 
 
 def rounding(value: Any) -> dict[str, int]:
@@ -79,8 +115,8 @@ def rounding(value: Any) -> dict[str, int]:
 
 
 def order(value: Any) -> str | tuple[int, ...]:
-    if isinstance(value, list) and value:
-        return tuple(f.each(f.whole(1, MOST_STEPS), enumerate(f.as_list(value))))
+    if len(numbers := printed.cells(value)) > 1 or (isinstance(value, list) and value):
+        return tuple(f.each(f.whole(1, MOST_STEPS), enumerate(numbers)))
     return f.choice("cycle", "repeat", "restart")(value)
 
 
@@ -125,17 +161,16 @@ def _symbol(value: Any) -> str:
 
 
 _CELL = {"anyOf": [*NUMBER_SCHEMA["anyOf"], {"type": "null"}]}
-_ROWS = reading(rows, list_of(one_or_list(_CELL)))
+_ROWS = reading(rows, one_or_list(one_or_list(_CELL)))
+_BY_NAME = {"type": "object", "additionalProperties": _CELL}
 _PLACES = {"type": "integer", "minimum": 0, "maximum": 12}
 
-_Weights: TypeAlias = Rows | dict[str, Fraction] | None
-"""`weights` holds rows for a rule or a layer, and names for a whole network."""
-
-Weights: TypeAlias = Annotated[Rows | None, _ROWS]
-RuleWeights: TypeAlias = Annotated[_Weights, _ROWS]
-NamedWeights: TypeAlias = Annotated[_Weights, f.keyed(reading(f.number, NUMBER_SCHEMA), None)]
+LayerWeights: TypeAlias = Annotated[Rows | None, _ROWS]
+Weights: TypeAlias = Annotated[Rows | dict[str, Fraction] | None, reading(weights, {"anyOf": [_ROWS.schema, _BY_NAME]})]
 Offsets: TypeAlias = Annotated[PerUnit | None, reading(offsets, one_or_list(NUMBER_SCHEMA))]
-Activations: TypeAlias = Annotated[PerUnit | None, choices(*activations.NAMES)]
+Activations: TypeAlias = Annotated[
+    PerUnit | None, choices(*activations.NAMES, activations.SGN, also=activations.OTHER_NAMES)
+]
 NotNegative: TypeAlias = Annotated[Fraction | None, reading(not_negative, NUMBER_SCHEMA)]
 Rounding: TypeAlias = Annotated[
     dict[str, int], reading(rounding, {"anyOf": [_PLACES, {"type": "object", "additionalProperties": _PLACES}]})
