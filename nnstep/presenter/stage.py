@@ -19,6 +19,8 @@ AMPLE_ROWS, LEAST_ROWS = 20, 10
 """The rows of working that a scene beneath it should leave in view; and must, unless it is asked for."""
 SQUEEZED_WIDTH, SQUEEZED_ROWS = 40, 4
 """The room that is left to the working by a scene that is asked for."""
+PROSE_WIDTHS = 45, 30
+"""A column of words is given the first of these if there is room, and reads well enough in the second."""
 TALLEST = 24
 
 
@@ -37,10 +39,13 @@ class Stage:
         self.shown: list[tuple[Live, Room]] = []
         if not lives:
             return
-        needed = _width_needed(section, pen, screen.width)
+        tables = [TableLines(block, pen, screen.width) for block in section.blocks if isinstance(block, Table)]
+        whole, needed = (
+            max([SQUEEZED_WIDTH, *(table.width_needed(prose) + 1 for table in tables)]) for prose in PROSE_WIDTHS
+        )
         usual = min(screen.width * 5 // 8, USUAL_WIDTH)  # The same for most steps, so that their scenes stay put.
-        tries = [(self._beside, max(needed, usual)), (self._beside, needed), (self._beneath, AMPLE_ROWS)]
-        tries += [(self._beside, min(needed, USUAL_WIDTH)), (self._beneath, LEAST_ROWS)]
+        tries = [(self._beside, width) for width in (max(whole, usual), max(needed, usual), needed)]
+        tries += [(self._beneath, AMPLE_ROWS), (self._beside, min(needed, USUAL_WIDTH)), (self._beneath, LEAST_ROWS)]
         if asked:
             tries += [(self._beneath, SQUEEZED_ROWS), (self._beside, SQUEEZED_WIDTH)]
         for arrange, kept in tries:
@@ -51,18 +56,21 @@ class Stage:
     def _rows(self, live: Live, room: Room) -> int:
         return len(draw_scene(live, 0, self._pen, *room)) if min(room) > 0 else 0
 
-    def _beside(self, lives: Sequence[Live], left: int) -> None:
+    def _beside(self, lives: Sequence[Live], kept: int) -> None:
+        """Put as many as fit to the right of working that keeps so many columns."""
         height = self._screen.height
         for live in lives:
-            room = Room(self._screen.width - left - 1, min(height, TALLEST))
+            room = Room(self._screen.width - kept - 1, min(height, TALLEST))
             if not (rows := self._rows(live, room)):
                 break
             self.shown.append((live, room))
-            self.working, height = Room(left, self._screen.height), height - rows - 1
+            self.working, height = Room(kept, self._screen.height), height - rows - 1
 
-    def _beneath(self, lives: Sequence[Live], least: int) -> None:
+    def _beneath(self, lives: Sequence[Live], kept: int) -> None:
+        """Put the first, if it fits, under working that keeps so many rows."""
         live, (width, height) = lives[0], self._screen
-        if rows := self._rows(live, room := Room(width, min(height - least - 1, TALLEST))):
+        room = Room(width, min(height - min(kept, LEAST_ROWS) - 1, TALLEST))
+        if 0 < (rows := self._rows(live, room)) < height - kept:
             self.shown, self.working = [(live, room)], Room(width, height - rows - 1)
 
     def draw(self, working: list[Line], moment: int) -> list[Line]:
@@ -72,8 +80,3 @@ class Stage:
             return [*working, *[[]] * (self.working.height - len(working)), *scenes]
         pairs = zip_longest(working, scenes[1:])
         return [padded(text or [], self.working.width + 1) + (picture or []) for text, picture in pairs]
-
-
-def _width_needed(section: Section, pen: Pen, screen: int) -> int:
-    tables = (TableLines(block, pen, screen) for block in section.blocks if isinstance(block, Table))
-    return max([SQUEEZED_WIDTH, *(table.unbroken_width + 1 for table in tables)])

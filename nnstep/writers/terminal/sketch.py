@@ -61,7 +61,7 @@ class Sketch:
         self._ranks, self._gaps = _route(graph)
         nodes = {slot: graph.ranks[slot[0]][slot[1]] for rank in node_slots(graph) for slot in rank}
         self._texts: dict[Slot, list[str]] = {slot: [] for rank in self._ranks for slot in rank}
-        self._texts |= {slot: self._text(node, node) for slot, node in nodes.items()}
+        self._texts |= {slot: self._text(slot, node) for slot, node in nodes.items()}
         self._valued = {slot: node for slot, node in nodes.items() if self._arrows and (node.forward or node.backward)}
         self._middles = self._spread()
         self._back = [edge for edge in graph.edges if edge.end[0] < edge.start[0] and self._arrows]
@@ -75,9 +75,12 @@ class Sketch:
         texts = [node.detail] if self._arrows else [node.detail, node.forward, node.backward]
         return " ".join(filter(None, map(self._spelled, texts)))
 
-    def _text(self, node: Node, room: Node, *, lit: bool = False) -> list[str]:
-        """A node's rows of text, with as much room as the other node would take."""
-        label = _centred(self._spelled(node.label), cell_len(self._spelled(room.label)))
+    def _text(self, slot: Slot, node: Node, *, lit: bool = False) -> list[str]:
+        """A node's rows of text, with the room that the graph gives its slot. A scene's edges all start in line."""
+        rank = self._graph.ranks[slot[0]]
+        room = rank[slot[1]]
+        alike = rank if self._is_scene and self._arrows else [room]
+        label = _centred(self._spelled(node.label), max(cell_len(self._spelled(each.label)) for each in alike))
         detail, rounded = self._detail(node), node.shape == "circle"
         if self._look.framed and self._look.down:
             second = _centred(detail, cell_len(self._detail(room)))
@@ -251,7 +254,7 @@ class Sketch:
 
     def _place(self, slot: Slot, span: _Span) -> None:
         node, middle, lit = self._now[slot], self._middles[slot], slot in self._view.lit
-        texts = self._text(node, self._graph.ranks[slot[0]][slot[1]], lit=lit)
+        texts = self._text(slot, node, lit=lit)
         rows = {row: (text, "lit" if lit else node.tone) for row, text in enumerate(texts)}
         if slot in self._valued:
             rows[-1] = self._spelled(node.forward), "changed"

@@ -21,8 +21,6 @@ _NARROWEST = {"working": 22, "formula": 16, "text": 14, "verdict": 14, "label": 
 """How far a column may be squeezed before its table is stacked."""
 _UNBROKEN = re.compile(r"[-−(]*[A-Za-z\d.,/_%-]+\)*", re.ASCII)
 _ROOM_AFTER_HEADING = 22
-_PROSE = 30
-"""Words read well enough in a column so wide."""
 _COLON = say(": ", "：")
 
 
@@ -41,8 +39,6 @@ class TableLines:
         self._headings = [headings[i] for i in used]
         self._cells = [[row[i] for i in used] for row in texts]
         self._after_working = [place for place, i in enumerate(used) if place and follows_working(table.columns, i)]
-        self.unbroken_width = 0
-        """The least width at which no cell would be broken, but for long prose."""
         self._gaps, self._widths = self._fit()
 
     def _text(self, cell: Phrase, kind: str) -> str:
@@ -55,10 +51,7 @@ class TableLines:
             columns[i] = {_split_sign(text)[1] for text in columns[i]}
         bodies = [max(map(cell_len, column), default=0) for column in columns]
         widths = [max(body, cell_len(heading)) for body, heading in zip(bodies, self._headings, strict=True)]
-        usual = (
-            min(n, _PROSE) if kind in ("text", "verdict") else n for n, kind in zip(widths, self._kinds, strict=True)
-        )
-        self.unbroken_width = sum(usual) + 2 * len(widths) - 1 + len(self._after_working)
+        self._unbroken = widths
         for gap in (3, 2):
             gaps = [3 if i in self._after_working else gap if i else 1 for i in range(len(widths))]
             room = self._width - sum(gaps)
@@ -74,6 +67,12 @@ class TableLines:
         while sum(widths) > room:
             widths[max(range(len(widths)), key=lambda i: widths[i] - least[i])] -= 1
         return gaps, widths
+
+    def width_needed(self, prose: int) -> int:
+        """The least width at which no cell is broken, but for words that run to more than `prose`."""
+        pairs = zip(self._unbroken, self._kinds, strict=True)
+        widths = [min(width, prose) if kind in ("text", "verdict") else width for width, kind in pairs]
+        return sum(widths) + 2 * len(widths) - 1 + len(self._after_working)
 
     def head(self) -> list[Line]:
         lines = paragraph(self._pen.text(self._table.title), self._width, "strong")

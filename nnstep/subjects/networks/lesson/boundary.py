@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -111,9 +112,10 @@ class Boundary:
             (own,), w = self.lines(now), self.context.names.whole("weight", 1)
             series.append(Series(say("positive side", "正侧"), own.positive_side(self.bounds), "area", "changed"))
             series.append(Series(w, own.normal(self.bounds), "arrow", "right"))
-        return series, "" if current.points else self._why_none(now)
+        return series, "" if current.points else self.why_none(now)
 
-    def _why_none(self, position: Position) -> Phrase:
+    def why_none(self, position: Position) -> Phrase:
+        """Why the picture has no boundary at this position."""
         if not self.is_straight:
             return say("No boundary: the whole picture is in one class.", "图中没有边界：所有的点都归为同一类。")
         if any(line.a or line.b for line in self.lines(position)):
@@ -167,10 +169,9 @@ def final_boundary(context: Context) -> Iterator[Block]:
         for piece in boundary.pieces(position, bounds)
     ]
     yield boundary.plot(series, bounds)
-    if unseen := [label for label, _ in drawn if label and label not in [each.label for each in series]]:
-        text = say(
-            "No boundary crosses the picture: {when}.",
-            "图中没有画出的决策边界（不存在或在图外）：{when}。",
-            when=join(unseen),
-        )
-        yield Note(text, "muted", reveals=True)
+    unseen = defaultdict(list)
+    for label, position in drawn:
+        if not any(each.label == label for each in series):
+            unseen[boundary.why_none(position)].append(label or say("at the end", "最终"))
+    for why, labels in unseen.items():
+        yield Note(say("Not drawn: {when}. {why}", "{when}：{why}", when=join(labels), why=why), "muted", reveals=True)
