@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -12,6 +13,12 @@ from nnstep.page.lesson import Lesson, blanked
 
 FEW_STEPS = 24
 """No forecast is made from so few steps. They may differ widely in size, and counting them all is quick."""
+MOST_SCENES = 60
+"""Sections after this many have no scene beside them, since each would swell the file."""
+
+
+def with_few_scenes(sections: Iterable[Section]) -> Iterator[Section]:
+    return (section if n < MOST_SCENES else replace(section, scenes=tuple) for n, section in enumerate(sections))
 
 
 def whole_handout(lesson: Lesson, most_rows: int) -> Handout:

@@ -21,8 +21,13 @@ _MEETINGS = re.compile(f"[{CHINESE}](?=[ -~])|[ -~](?=[{CHINESE}])")
 
 
 def ruler_for(language: Language, scale: float, *, stacked: bool) -> Ruler:
-    """A ruler for a typeface `scale` times as wide as DejaVu Sans. Office adds space where Chinese meets Latin."""
-    return Ruler(language, lambda text: sans(text, scale) + 0.25 * len(_MEETINGS.findall(text)), stacked)
+    """A ruler for a typeface `scale` times as wide as DejaVu Sans."""
+    return Ruler(language, lambda text: sans(text, scale) + added_space(text), stacked)
+
+
+def added_space(text: str) -> float:
+    """The ems that Office adds where Chinese meets Latin."""
+    return 0.25 * len(_MEETINGS.findall(text))
 
 
 def saved(document: Any, handout: Handout) -> bytes:

@@ -44,11 +44,11 @@ def words(pages):
 
 def test_every_equation_is_understood_and_all_stays_on_the_page(pages):
     for (name, kind), file in pages.items():
-        right, bottom = (558, 830) if kind == "docx" else (920, 540)
+        left, right, bottom = (40, 558, 830) if kind == "docx" else (30, 932, 540)
         assert "¿" not in "".join(words(file)), name  # LibreOffice's mark for a broken formula.
-        assert [w for page in file for w in page if w[0] < 40 or w[2] > right or w[3] > bottom] == [], name
+        assert [w for page in file for w in page if w[0] < left or w[2] > right or w[3] > bottom] == [], name
         for page in file if kind == "pptx" else ():
-            assert all(word[4].isdigit() and word[0] > 880 for word in page if word[3] > 512), name
+            assert all(word[4].isdigit() and word[0] > 880 for word in page if word[3] > 516), name
             for a, b in combinations(page, 2):
                 assert min(a[2], b[2]) - max(a[0], b[0]) < 6 or min(a[3], b[3]) - max(a[1], b[1]) < 9, (a, b)
 

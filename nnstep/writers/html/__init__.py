@@ -12,9 +12,7 @@ from nnstep.core.text import plain, say
 from nnstep.page.blocks import Handout
 from nnstep.page.lesson import Lesson
 from nnstep.writers.html.body import Body
-
-MOST_LIVE = 60
-"""Sections after this many have no scene beside them, since each would swell the file."""
+from nnstep.writers.limits import with_few_scenes
 
 _TAGS = {"en": "en", "zh": "zh-Hans"}
 _WORDS = {
@@ -41,10 +39,6 @@ _WORDS = {
 def write(lesson: Lesson) -> bytes:
     handout = lesson.handout()
     body = Body(handout.language)
-    sections = (
-        section if index < MOST_LIVE else replace(section, scenes=tuple)
-        for index, section in enumerate(handout.sections)
-    )
     page = Template(_asset("page.html")).substitute(
         {name: escape(plain(words, handout.language)) for name, words in _WORDS.items()},
         language=_TAGS[handout.language],
@@ -52,7 +46,7 @@ def write(lesson: Lesson) -> bytes:
         style=_asset("lesson.css") + _asset("page.css"),
         heading=body.element("h1", handout.title),
         given="" if lesson.worksheet else body.element("p", lesson.work.given()),
-        sections="\n".join(map(body.section, sections)),
+        sections="\n".join(map(body.section, with_few_scenes(handout.sections))),
         script="".join(map(_asset, ["fit.js"] if lesson.worksheet else ["fit.js", "steps.js", "controls.js"])),
     )
     return page.encode()

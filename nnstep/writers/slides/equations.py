@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -16,34 +15,39 @@ from pptx.util import Pt
 
 from nnstep.core.maths import Array, Maths, chain
 from nnstep.writers.shapes import around_matrices
-from nnstep.writers.slides.deck import LEFT, ROOM_WIDTH, add_text, fill_to_edges, frame
+from nnstep.writers.slides.deck import LEFT, add_text, fill_to_edges, frame
 from nnstep.writers.slides.pieces import Piece
 from nnstep.writers.slides.text import LEADING, paragraph, tabbed
 from nnstep.writers.typeset.breaks import wrap
 from nnstep.writers.typeset.ruler import Ruler
 
-SIZES = (22, 20, 18, 16, 14, 12)
-WRAPPED_SIZE = 16
 COLUMN_GAP = 1.0
 SPACE = 0.3
 """In ems, between the columns of a matrix and between two parts of an equation."""
 
 
-def equation_pieces(maths: Maths, ruler: Ruler, room: float) -> Iterator[Piece]:
-    """The equation on one line if it can be read so; or else on several."""
+def equation_piece(maths: Maths, ruler: Ruler, size: float, width: float, room: float) -> Piece:
+    """The equation in the middle of a column, on as many lines as it needs."""
+    lines = list(_lines(maths, ruler, width / size, room / size))
+
+    def draw(slide: Any, top: float, chosen: range) -> None:
+        for line in chosen:
+            _draw(lines[line], ruler, size, slide, LEFT + width / 2, top)
+            top += size * _height(lines[line])
+
+    return Piece([size * _height(parts) for parts in lines], draw)
+
+
+def _lines(maths: Maths, ruler: Ruler, width: float, room: float) -> Iterator[list[Maths]]:
+    """The parts of each line, in a room of so many ems. Matrices stay matrices unless one is too large for it."""
     parts = around_matrices(chain(maths).parts)
-    width = sum(_width(part, ruler) for part in parts)
-    fitting = [size for size in SIZES if size * width <= ROOM_WIDTH and size * _height(parts) <= room]
-    if fitting and (len(parts) > 1 or fitting[0] >= WRAPPED_SIZE):
-        yield Piece(fitting[0] * _height(parts), partial(_draw, parts, ruler, fitting[0]))
+    stacked = any(isinstance(part, Array) for part in parts) and _height(parts) <= room
+    if stacked and sum(_width(part, ruler) for part in parts) <= width:
+        yield parts
         return
-    # Matrices stay matrices unless one of them is too large for a slide.
-    size = WRAPPED_SIZE if _height(parts) * WRAPPED_SIZE <= room else SIZES[-1]
-    measure = replace(ruler, stacked=len(parts) > 1 and _height(parts) * size <= room)
-    for line in wrap(maths, measure, 0.92 * ROOM_WIDTH / size):
+    for line in wrap(maths, replace(ruler, stacked=stacked), 0.92 * width):
         whole = chain(*(span for span in line if not isinstance(span, str)))
-        parts = around_matrices(whole.parts) if measure.stacked else [whole]
-        yield Piece(size * _height(parts), partial(_draw, parts, ruler, size))
+        yield around_matrices(whole.parts) if stacked else [whole]
 
 
 def _columns(matrix: Array, ruler: Ruler) -> list[float]:
@@ -58,9 +62,9 @@ def _height(parts: list[Maths]) -> float:
     return LEADING * max((len(part.rows) for part in parts if isinstance(part, Array)), default=1) + 0.3
 
 
-def _draw(parts: list[Maths], ruler: Ruler, size: float, slide: Any, top: float) -> None:
+def _draw(parts: list[Maths], ruler: Ruler, size: float, slide: Any, centre: float, top: float) -> None:
     widths = [size * _width(part, ruler) for part in parts]
-    left, middle = LEFT + (ROOM_WIDTH - sum(widths)) / 2, top + size * _height(parts) / 2
+    left, middle = centre - sum(widths) / 2, top + size * _height(parts) / 2
     for part, width in zip(parts, widths, strict=True):
         height = size * (_height([part]) if isinstance(part, Array) else LEADING)
         place = left + size * SPACE / 2, middle - height / 2, width - size * SPACE, height

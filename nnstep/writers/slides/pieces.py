@@ -1,73 +1,73 @@
-"""Notes and figures as pieces of a known height, which are stacked on slides."""
+"""What is stacked on slides: pieces of a known height, which may be cut between their lines. Lengths are in points."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from io import BytesIO
+from functools import cached_property
 from typing import Any
 
-from PIL import Image
-
-from nnstep.core.text import Language, Phrase, plain
-from nnstep.page.figures import Figure, Tone
-from nnstep.writers import drawing
-from nnstep.writers.slides.deck import LEFT, ROOM_WIDTH, add_text, frame
-from nnstep.writers.slides.text import LEADING, paragraph
-from nnstep.writers.typeset.breaks import unwrapped, wrap
+from nnstep.core.text import Phrase, join, plain
+from nnstep.page.figures import Tone
+from nnstep.writers.slides.deck import HEADING_SIZE, LEFT, ROOM_WIDTH, add_text
+from nnstep.writers.slides.text import HEADING, LEADING, ink_of, lines_of, paragraph
+from nnstep.writers.typeset.breaks import unwrapped
 from nnstep.writers.typeset.ruler import BOLD, Ruler
 
-TEXT_SIZE = 18
-GAP = 12
+GAP = 10
 """Between two pieces."""
 
 
 @dataclass(frozen=True)
 class Piece:
-    height: float
-    draw: Callable[[Any, float], None]
-    """Puts it on a slide, so far from the top."""
-    main: bool = False
-    """Whether it is a table or a figure. A slide has at most one of those."""
+    """A paragraph, an equation, a table or a picture."""
+
+    lines: Sequence[float]
+    """The height of each line or row."""
+    draw: Callable[[Any, float, range], None]
+    """Puts some of the lines on a slide, so far from the top."""
+    head: float = 0
+    """The height of what stands above the lines on each slide: a table's title and headings."""
+
+    @cached_property
+    def height(self) -> float:
+        return self.head + sum(self.lines)
+
+    def draw_whole(self, slide: Any, top: float) -> None:
+        if self.lines:
+            self.draw(slide, top, range(len(self.lines)))
 
 
-def prose(phrase: Phrase, ruler: Ruler, room: float, tone: Tone = "plain", *, bold: bool = False) -> Iterator[Piece]:
-    """A paragraph, in several pieces if it is taller than the room."""
-
-    def draw(text: Phrase, height: float, slide: Any, top: float) -> None:
-        content = paragraph([text], ruler.language, TEXT_SIZE, tone, bold=bold)
-        add_text(slide, (LEFT, top, ROOM_WIDTH, height), content)
-
-    lines = wrap(phrase, ruler, ROOM_WIDTH / TEXT_SIZE / (BOLD if bold else 1))
-    most = int(room / (TEXT_SIZE * LEADING))
-    for start in range(0, len(lines) if plain(phrase, ruler.language) else 0, most):
-        part = lines[start : start + most]
-        height = len(part) * TEXT_SIZE * LEADING
-        yield Piece(height, partial(draw, phrase if part == lines else unwrapped(part), height))
+def prose(phrase: Phrase, ruler: Ruler, size: float, width: float, tone: Tone = "plain") -> Piece:
+    return _text(phrase, ruler, size, width, ink_of(tone), bold=False)
 
 
-def draw_down(pieces: Sequence[Piece], gap: float, slide: Any, top: float) -> None:
-    for piece in pieces:
-        piece.draw(slide, top)
-        top += piece.height + gap
+def heading(phrase: Phrase, ruler: Ruler, size: float, width: float) -> Piece:
+    return _text(phrase, ruler, size, width, HEADING, bold=True)
 
 
-def stacked(pieces: list[Piece]) -> Piece:
-    """Pieces that stay on one slide."""
-    height = sum(piece.height + GAP / 2 for piece in pieces) - GAP / 2
-    return Piece(height, partial(draw_down, pieces, GAP / 2), main=True)
+def subheading(title: Phrase, aside: Phrase, ruler: Ruler) -> Piece:
+    """A section's heading, where it is not the slide's title."""
+    return heading(join(filter(None, [title, aside]), "   "), ruler, HEADING_SIZE, ROOM_WIDTH)
 
 
-def picture(figure: Figure, language: Language, room: float) -> Piece:
-    content = drawing.png(figure, language)
-    image = Image.open(BytesIO(content))
-    scale = min(1.9 * 72 / image.info["dpi"][0], ROOM_WIDTH / image.width, room / image.height)
-    width, height = image.width * scale, image.height * scale
+def titled(title: Piece, piece: Piece) -> Piece:
+    """The piece with this title above it, on each slide that it takes."""
+    above = title.height and title.height + GAP / 2
 
-    def draw(slide: Any, top: float) -> None:
-        place = frame(LEFT + (ROOM_WIDTH - width) / 2, top, width, height)
-        shape = slide.shapes.add_picture(BytesIO(content), *place)
-        shape.element.nvPicPr.cNvPr.set("descr", plain(figure.title, language))
+    def draw(slide: Any, top: float, lines: range) -> None:
+        title.draw_whole(slide, top)
+        piece.draw(slide, top + above, lines)
 
-    return Piece(height, draw)
+    return Piece(piece.lines, draw, above + piece.head)
+
+
+def _text(phrase: Phrase, ruler: Ruler, size: float, width: float, ink: str, *, bold: bool) -> Piece:
+    wrapped = lines_of(phrase, ruler, width / size / (BOLD if bold else 1)) if plain(phrase, ruler.language) else []
+
+    def draw(slide: Any, top: float, lines: range) -> None:
+        text = phrase if len(lines) == len(wrapped) else unwrapped([wrapped[line] for line in lines])
+        place = LEFT, top, width, len(lines) * size * LEADING
+        add_text(slide, place, paragraph([text], ruler.language, size, ink, bold=bold))
+
+    return Piece([size * LEADING] * len(wrapped), draw)
