@@ -11,7 +11,7 @@ from nnstep.core.text import Phrase, join, plain
 from nnstep.page.figures import Tone
 from nnstep.writers.slides.deck import HEADING_SIZE, LEFT, ROOM_WIDTH, add_text
 from nnstep.writers.slides.text import HEADING, LEADING, ink_of, lines_of, paragraph
-from nnstep.writers.typeset.breaks import unwrapped
+from nnstep.writers.typeset.breaks import slices, unwrapped
 from nnstep.writers.typeset.ruler import BOLD, Ruler
 
 GAP = 10
@@ -66,8 +66,15 @@ def _text(phrase: Phrase, ruler: Ruler, size: float, width: float, ink: str, *, 
     wrapped = lines_of(phrase, ruler, width / size / (BOLD if bold else 1)) if plain(phrase, ruler.language) else []
 
     def draw(slide: Any, top: float, lines: range) -> None:
-        text = phrase if len(lines) == len(wrapped) else unwrapped([wrapped[line] for line in lines])
+        chosen = [wrapped[line] for line in lines]
+        # PowerPoint fills the lines, unless a word is so long that it would not break it where we have.
+        has_long_word = len(slices(plain(phrase, ruler.language))) > 1
+        text = (
+            [unwrapped([line]) for line in chosen]
+            if has_long_word
+            else [phrase if chosen == wrapped else unwrapped(chosen)]
+        )
         place = LEFT, top, width, len(lines) * size * LEADING
-        add_text(slide, place, paragraph([text], ruler.language, size, ink, bold=bold))
+        add_text(slide, place, paragraph(text, ruler.language, size, ink, bold=bold))
 
     return Piece([size * LEADING] * len(wrapped), draw)
