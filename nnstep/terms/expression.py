@@ -17,7 +17,7 @@ LONGEST = 200
 FUNCTIONS = {"sin": SIN, "cos": COS, "exp": EXP, "ln": LN, "abs": ABS, "sqrt": SQRT, "tanh": TANH}
 _CONSTANTS = {"pi": PI, "π": PI, "e": E}
 _SIGNS = str.maketrans(
-    {"×": "*", "·": "*", "÷": "/", "²": "^2", "³": "^3"} | {chr(0x2080 + n): str(n) for n in range(10)}
+    {"×": "*", "·": "*", "÷": "/", "√": "sqrt", "²": "^2", "³": "^3"} | {chr(0x2080 + n): str(n) for n in range(10)}
 )
 _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|π|[^\W\d]\w*|\S")
 

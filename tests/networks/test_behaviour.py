@@ -193,6 +193,11 @@ def test_the_other_convention_at_zero_reaches_the_book_s_test():
     assert slipped.result["weights"].tolist() == other.result["weights"].tolist()
 
 
+def test_a_square_root_is_printed_and_read_as_a_radical():
+    typed, printed = (said("functional-link", functions=["x1", "x2", f"{root}(x1^2 + 4)"]) for root in ("sqrt", "√"))
+    assert typed == printed and "√(1² + 4)" in printed and "sqrt" not in printed
+
+
 def test_layers_go_by_name():
     deep = {"algorithm": "backprop", "learning_rate": 1, "layers": [2, 2, 2, 1], "threshold": 0, "samples": AND}
     text = said(deep)

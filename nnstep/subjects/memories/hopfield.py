@@ -156,7 +156,9 @@ class Hopfield(HandWork[HopfieldKeys]):
         yield "update", _UPDATES[keys.update]
         if keys.order:
             yield "order", say("The units go in the order {order}.", "更新次序为 {order}。", order=join(keys.order))
-        tie = say("At 0, a unit takes the state {n}.", "恰好为 0 时，神经元的状态取 {n}。", n=str(keys.at_zero))
+        tie = say(
+            "At its threshold, a unit takes the state {n}.", "净输入等于阈值时，状态取 {n}。", n=str(keys.at_zero)
+        )
         yield "at_zero", _KEEPS if keys.at_zero is None else tie
         if keys.external:
             yield "external", say("The probe is added to each net.", "初始状态作为外部输入，加到每个净输入上。")
@@ -200,7 +202,7 @@ def _energy_plot(recalls: Sequence[dict[str, Any]]) -> Plot:
 
 
 _DIAGONALS = {
-    "zero": say("No unit has a weight to itself.", "神经元没有自反馈，权值矩阵的对角线为 0。"),
+    "zero": say("No unit has a weight to itself.", "神经元没有自反馈。"),
     "keep": say("The diagonal keeps what the outer products give.", "权值矩阵的对角线保留外积所得的值。"),
 }
 _UPDATES = {
@@ -212,6 +214,6 @@ _UPDATES = {
     ),
 }
 _KEEPS = say(
-    "At exactly 0 a unit keeps its state: the function gives 0 there, and [… = 0] is 1.",
-    "恰好为 0 时神经元保持原状态：此时函数值为 0，而 [… = 0] 为 1。",
+    "At its threshold a unit keeps its state: the function gives 0 there, and [… = 0] is 1.",
+    "净输入等于阈值时保持原状态：此时函数值为 0，而 [… = 0] 为 1。",
 )

@@ -36,7 +36,8 @@ _LAYOUTS = {
 }
 _LEVELS = {
     "cross": say(
-        "any mix; a set must reach the threshold of its deepest item", "可以层间组合；项集须达到其中最深一项的阈值"
+        "any mix; a set must reach the threshold of its deepest item",
+        "同层与层间都可组合，项集须达到其中最深一项的阈值",
     ),
     "same": say("each level by itself", "各层分别挖掘"),
 }
@@ -150,13 +151,11 @@ def threshold(run: AprioriRun, depth: int) -> Phrase:
 
 def _item_order(run: AprioriRun) -> Phrase:
     keys, names = run.keys, run.scenario.names
-    listed = _few(run, range(len(names)))
-    if isinstance(keys.item_order, tuple):
-        return listed
-    rule = _ORDERS[keys.item_order]
+    if isinstance(keys.item_order, tuple) or len(names) <= MOST_ITEMS:
+        return _few(run, range(len(names)))
     if keys.item_order == "name" and not keys.names.keys().isdisjoint(names):
-        rule = say("by the names as typed, before translation", "按翻译前的原名")
-    return join((rule, listed), say(": ", "：")) if len(names) <= MOST_ITEMS else rule
+        return say("by the names before translation", "按翻译前的原名")
+    return _ORDERS[keys.item_order]
 
 
 def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Convention]:
@@ -186,7 +185,7 @@ def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Convention]:
     order = say("commonest first; at a tie, as in the first scan", "按支持度计数从高到低，相同时按第 1 次扫描的顺序")
     yield row(say("Item order", "项的顺序"), order if by_count else _item_order(run), "item_order")
     if run.scenario.hierarchy:
-        yield row(say("Levels", "层次"), _LEVELS[keys.levels], "levels")
+        yield row(say("Levels", "挖掘方式"), _LEVELS[keys.levels], "levels")
         if run.task.same_level:
             yield row(say("Filter", "过滤"), _FILTERS[keys.filter], "filter")
     if keys.max_size:

@@ -15,11 +15,9 @@ from nnstep.subjects.networks.lesson.printer import OFFSETS, numbered
 from nnstep.subjects.networks.units import Layer
 from nnstep.terms.grid import LONG_SUM
 
-_LOW_AT_ZERO = say(
-    "{f} gives 1 when {net} > 0, and {low} when {net} ≤ 0.", "{net} > 0 时 {f} 取 1，{net} ≤ 0 时取 {low}。"
-)
-_HIGH_AT_ZERO = say(
-    "{f} gives 1 when {net} ≥ 0, and {low} when {net} < 0.", "{net} ≥ 0 时 {f} 取 1，{net} < 0 时取 {low}。"
+_TWO_SIDES = say(
+    "{f} gives 1 when {net} {above} 0, and {low} when {net} {below} 0.",
+    "{net} {above} 0 时 {f} 取 1，{net} {below} 0 时取 {low}。",
 )
 _OTHER_AT_ZERO = say(
     "{f} gives 1 when {net} > 0, {low} when {net} < 0, and {tie} at exactly 0.",
@@ -92,7 +90,8 @@ def _activations(context: Context) -> Iterator[Convention]:
     for name, limit in ((name, f.threshold) for name, f in functions.items() if f.threshold):
         fields: dict[str, Phrase] = {"f": name, "net": net, "low": context.show.typed(limit.low)}
         fields |= {"tie": context.show.typed(limit.tie), "zone": context.show.typed(limit.zone)}
-        text = {limit.low: _LOW_AT_ZERO, 1: _HIGH_AT_ZERO}.get(limit.tie, _OTHER_AT_ZERO)
+        fields |= {"above": "≥", "below": "<"} if limit.tie == 1 else {"above": ">", "below": "≤"}
+        text = _TWO_SIDES if limit.tie in (limit.low, 1) else _OTHER_AT_ZERO
         if context.keys.dead_zone is None:
             yield Convention("at_zero", replace(text, fields=fields))
         else:
@@ -116,11 +115,7 @@ def _connections(context: Context) -> Iterator[Convention]:
             "notation", say("{w} is the weights after {counts}.", "{w} 表示{counts}之后的权值。", w=w, counts=counts)
         )
     if outside := [_activated(context, layer) for layer in context.layers if layer.stands_outside]:
-        text = say(
-            "The net is the weighted sum alone, and the activation is applied to {rest}.",
-            "净输入只是加权和，不含阈值；激活函数作用于 {rest}。",
-            rest=join(dict.fromkeys(outside)),
-        )
+        text = say("The activation is applied to {n}.", "激活函数作用于 {n}。", n=join(dict.fromkeys(outside)))
         yield Convention("notation", text, stated=False)
 
 
@@ -199,18 +194,8 @@ def _learning(context: Context) -> Iterator[Convention]:
 
 def _sign_of_delta(context: Context) -> Phrase:
     d, net, e = (context.names.whole(slot, context.last) for slot in ("signal", "net", "loss"))
-    fields = {"d": d, "net": net, "e": e, "rate": context.names.plain("rate")}
-    if context.keys.delta == "gradient":
-        return say(
-            "{d} is ∂{e}/∂{net}, so {rate}·{d}·input is subtracted.",
-            "{d} 取 ∂{e}/∂{net}，更新时减去 {rate}·{d}·输入。",
-            **fields,
-        )
-    return say(
-        "{d} is −∂{e}/∂{net}, so {rate}·{d}·input is added.",
-        "{d} 取 −∂{e}/∂{net}，更新时加上 {rate}·{d}·输入。",
-        **fields,
-    )
+    sign = "" if context.keys.delta == "gradient" else "−"
+    return say("{d} is {sign}∂{e}/∂{net}.", "{d} 取 {sign}∂{e}/∂{net}。", d=d, sign=sign, e=e, net=net)
 
 
 def _signal(context: Context) -> Phrase:
@@ -270,7 +255,8 @@ def _arithmetic(context: Context) -> Iterator[Convention]:
             "中间结果不作舍入，只显示 {n} 位小数；≈ 表示用到了未显示的数位。",
             n=context.digits,
         )
-        yield Convention("round", text, stated=not context.model.exact)
+        is_exact = context.model.exact and all(f.threshold for f in activations_used(context).values())
+        yield Convention("round", text, stated=not is_exact)
     batch = len(context.run.first.batch)
     if max(batch, *context.network.kind.sizes, *(layer.width for layer in context.layers)) > LONG_SUM:
         text = say(

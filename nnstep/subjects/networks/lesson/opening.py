@@ -71,7 +71,7 @@ def rule_blocks(context: Context) -> Iterator[Block]:
     if isinstance(context.network, DualPerceptron):
         ideas.append(_DUAL)
     if not _is_plain(context) and max(context.network.kind.sizes) > 1:
-        ideas.append(say("One unit of each kind shows the formulas.", "下列公式各以一个单元为例。"))
+        ideas.append(say("Each formula is shown for one unit.", "下列公式各以一个单元为例。"))
     yield Note(join(ideas, SPACE))
     yield Table((Column("", "text"), Column("", "formula")), list(_formulas(context)))
 
