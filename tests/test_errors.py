@@ -77,6 +77,7 @@ def run(folder, content, *options):
             NETWORK.replace("[2, 2, 1]", "[{weights: [-1, 0], activation: relu}, {weights: [1], unit: product}]"),
             r"sample 1.*o3 = 0",
         ),
+        (f"```yaml\n{GOOD}```", r"line 1.*Remove the lines of ```"),
         ("", r"names no algorithm"),
         ("- 1", r"names no algorithm"),
         pytest.param("a: " + "[" * 100_000, r"nest", id="deep"),

@@ -14,7 +14,7 @@ import click
 from nnstep.core.problem import Fault, Problem, quoted, suggestion
 from nnstep.core.text import Language, Phrase, plain, say
 
-WIDEST = 100
+_NARROWEST, WIDEST = 20, 100
 _TERM_WIDTH = 26
 """An option that is wider than this has its description on the next line."""
 
@@ -95,11 +95,9 @@ class Command(click.Command):
 
     def page(self, path: str, language: Language, width: int = WIDEST) -> str:
         """The help of this command, which is typed as `path`."""
-        from nnstep.writers.terminal.lines import wrap
-
         line = " ".join([path, *(marks.format(plain(placeholder(name), language)) for name, marks in self.usage())])
         parts = [[plain(say("Usage: {line}", "用法：{line}", line=line), language)]]
-        parts += [[f"  {line}" for line in wrap(plain(words, language), width - 2)] for words in self.about]
+        parts += [[f"  {line}" for line in _wrapped(plain(words, language), width - 2)] for words in self.about]
         parts.append([plain(say("Examples:", "示例："), language), *(f"  {example}" for example in self.examples)])
         for heading, entries in self.lists(language):
             parts.append([plain(heading, language), *_two_columns(entries, language, width)])
@@ -129,10 +127,18 @@ def command(*about: Phrase, examples: Sequence[str], name: str | None = None) ->
     return click.command(name, cls=Command, about=about, examples=examples)
 
 
-def _two_columns(entries: Sequence[tuple[str, Phrase]], language: Language, width: int) -> Iterator[str]:
+def _wrapped(text: str, width: int) -> list[str]:
+    """Prose needs none of the terminal writer, which would take longer to load than the help does to print."""
     from rich.cells import cell_len
 
-    from nnstep.writers.terminal.lines import NARROWEST, wrap
+    from nnstep.writers.wrapping import fill, words
+
+    lines = fill(words(text), cell_len, width, overhang=lambda word: word.count(" "))
+    return ["".join(line).rstrip() for line in lines]
+
+
+def _two_columns(entries: Sequence[tuple[str, Phrase]], language: Language, width: int) -> Iterator[str]:
+    from rich.cells import cell_len
 
     margin = max(size for term, _ in entries if (size := cell_len(term)) <= _TERM_WIDTH) + 4
     for term, words in entries:
@@ -140,7 +146,7 @@ def _two_columns(entries: Sequence[tuple[str, Phrase]], language: Language, widt
         if cell_len(term) > _TERM_WIDTH:
             yield lead
             lead = ""
-        for line in wrap(plain(words, language), max(width - margin, NARROWEST)):
+        for line in _wrapped(plain(words, language), max(width - margin, _NARROWEST)):
             yield lead + " " * (margin - cell_len(lead)) + line
             lead = ""
 

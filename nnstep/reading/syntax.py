@@ -12,7 +12,7 @@ from nnstep.core.problem import Fault, KeyPath
 from nnstep.core.text import Phrase, say
 from nnstep.reading.printed import TRANSPOSED
 
-_TRANSPOSED_LIST = re.compile(rf"(?<![^\s\[,])(\[[^\[\];\n]++\]) ?{TRANSPOSED}(?![^\s,\]}}])")
+_TRANSPOSED_LIST = rf"(?<![^\s\[,])(\[[^\[\];\n]++\]) ?{TRANSPOSED}(?![^\s,\]}}])"
 _DEEPEST_BRACKET = 5
 TRANSPOSE_BY_HAND = say(
     "Only a vector may have a transpose mark. Write a matrix's columns as its rows.",
@@ -26,7 +26,7 @@ def without_transpose_marks(content: bytes) -> bytes:
         text = content.decode(_encoding(content))
     except UnicodeError:
         return content
-    mended, count = _TRANSPOSED_LIST.subn(r"\1", text)
+    mended, count = re.subn(_TRANSPOSED_LIST, r"\1", text)
     return mended.encode() if count else content
 
 
@@ -152,6 +152,8 @@ def syntax_fault(error: yaml.YAMLError, content: bytes) -> Fault:
 
 def _remedy(first: str, last: str) -> Phrase:
     """For the lines at which the fault begins and ends."""
+    if last.startswith("```"):
+        return say("Remove the lines of ``` that came with the copy.", "请删去复制时带来的 ``` 行。")
     if "\t" in last:
         return say("Indent with spaces, not tabs.", "请用空格缩进，不要用制表符。")
     if re.search(rf"\] ?{TRANSPOSED}", last):
