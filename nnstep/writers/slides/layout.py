@@ -15,7 +15,7 @@ from nnstep.writers.cells import ANSWERS
 from nnstep.writers.slides.deck import LEAST_SIZE, ROOM_HEIGHT, ROOM_WIDTH, fits_beside_title
 from nnstep.writers.slides.equations import equation_piece
 from nnstep.writers.slides.figures import Picture
-from nnstep.writers.slides.paging import paginate
+from nnstep.writers.slides.paging import NEARLY_EMPTY, paginate
 from nnstep.writers.slides.pieces import GAP, Piece, heading, prose, titled
 from nnstep.writers.slides.tables import SlideTable, slide_tables
 from nnstep.writers.typeset.ruler import Ruler
@@ -122,6 +122,8 @@ class Layout:
         tables = [(source.block, source.table) for source in self.sources if source.table]
         self.cost += WRAP * sum(table.wraps for _, table in tables) + PARTED_TABLE * (len(tables) - len(dict(tables)))
         self.cost += len(self.slides) * column.sizes.cost
+        if blocks.start and sum(len(table.rows) for _, table in tables) == 1:
+            self.cost += NEARLY_EMPTY  # The one row would seem left over from the slide before.
         if column.side and column.side.live:
             self.cost += SHARED_SCENE * len([table for _, table in tables if table.fitted.table.title][1:])
         if column.side or any(number in column.pictures for number in blocks):
