@@ -13,12 +13,11 @@ from nnstep.page.lesson import Lesson, blanked
 
 FEW_STEPS = 24
 """No forecast is made from so few steps. They may differ widely in size, and counting them all is quick."""
-MOST_SCENES = 60
-"""Sections after this many have no scene beside them, since each would swell the file."""
 
 
-def with_few_scenes(sections: Iterable[Section]) -> Iterator[Section]:
-    return (section if n < MOST_SCENES else replace(section, scenes=tuple) for n, section in enumerate(sections))
+def with_few_scenes(sections: Iterable[Section], most: int) -> Iterator[Section]:
+    """The sections, of which only the first so many keep their scenes, since each swells the file."""
+    return (section if n < most else replace(section, scenes=tuple) for n, section in enumerate(sections))
 
 
 def whole_handout(lesson: Lesson, most_rows: int) -> Handout:

@@ -175,6 +175,13 @@ def test_a_table_too_wide_for_a_phone_names_each_value_even_while_it_is_held(vis
     assert page.in_view(VALUES) == NUMBERS[:12]
 
 
+def test_on_a_projector_the_working_stays_a_table_beside_its_figure(visit):
+    page = visit(html.write(real("backprop", "zh")))
+    page.press("1", Keys.ENTER)
+    page.press(Keys.RIGHT, shift=True)
+    assert page.texts(".stacked") == [] and page.in_view("th")
+
+
 def test_a_matrix_too_wide_for_a_phone_scrolls_and_shows_that_it_does(visit):
     def edge(columns):
         """The colour at the right edge of an equation."""

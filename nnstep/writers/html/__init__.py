@@ -14,6 +14,8 @@ from nnstep.page.lesson import Lesson
 from nnstep.writers.html.body import Body
 from nnstep.writers.limits import with_few_scenes
 
+MOST_SCENES = 60
+
 _TAGS = {"en": "en", "zh": "zh-Hans"}
 _WORDS = {
     "back": say("Back", "后退"),
@@ -46,7 +48,7 @@ def write(lesson: Lesson) -> bytes:
         style=_asset("lesson.css") + _asset("page.css"),
         heading=body.element("h1", handout.title),
         given="" if lesson.worksheet else body.element("p", lesson.work.given()),
-        sections="\n".join(map(body.section, with_few_scenes(handout.sections))),
+        sections="\n".join(map(body.section, with_few_scenes(handout.sections, MOST_SCENES))),
         script="".join(map(_asset, ["fit.js"] if lesson.worksheet else ["fit.js", "steps.js", "controls.js"])),
     )
     return page.encode()

@@ -12,6 +12,7 @@ from nnstep.writers.slides.text import arial
 from nnstep.writers.typeset.ruler import Ruler
 
 MOST_ROWS = 5_000
+MOST_SCENES = 30
 
 
 def write(lesson: Lesson) -> bytes:
@@ -19,7 +20,7 @@ def write(lesson: Lesson) -> bytes:
     ruler = Ruler(handout.language, arial, stacked=False)
     deck = new_deck()
     cover = add_cover(deck, handout.title, ruler)
-    pages = [page for section in with_few_scenes(handout.sections) for page in pages_of(section, ruler)]
+    pages = [page for section in with_few_scenes(handout.sections, MOST_SCENES) for page in pages_of(section, ruler)]
     if pages and _suits_cover(pages[0]):
         pages.pop(0).draw(cover, SUBTITLE)
     for shared in sharing(pages):
