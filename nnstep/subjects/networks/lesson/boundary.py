@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from nnstep.core.text import Phrase, join, say
+from nnstep.core.text import Phrase, join, plain, say
 from nnstep.page.blocks import Block, Note
 from nnstep.page.figures import BREAK, Mark, Plot, Scene, Series, Tone
 from nnstep.subjects.networks.hook import silent
@@ -169,9 +169,9 @@ def final_boundary(context: Context) -> Iterator[Block]:
         for piece in boundary.pieces(position, bounds)
     ]
     yield boundary.plot(series, bounds)
-    unseen = defaultdict(list)
-    for label, position in drawn:
-        if not any(each.label == label for each in series):
-            unseen[boundary.why_none(position)].append(label or say("at the end", "最终"))
-    for why, labels in unseen.items():
-        yield Note(say("Not drawn: {when}. {why}", "{when}：{why}", when=join(labels), why=why), "muted", reveals=True)
+    unseen = [(label, position) for label, position in drawn if all(each.label != label for each in series)]
+    for _, alike in groupby(unseen, lambda each: plain(boundary.why_none(each[1]))):
+        labels, positions = zip(*alike, strict=True)
+        when = join(label or say("at the end", "最终") for label in labels)
+        text = say("Not drawn: {when}. {why}", "{when}：{why}", when=when, why=boundary.why_none(positions[0]))
+        yield Note(text, "muted", reveals=True)
