@@ -75,6 +75,7 @@ def test_a_lecture_is_a_short_deck_with_its_givens_on_one_slide(name, language):
     slides = lecture(name, language).slides
     assert len(slides) <= {"perceptron": 9, "backprop": 8, "milk": 12}[name]
     assert sum(plain(GIVEN, language) in text_of(slide) for slide in slides) == 1
+    assert all(sum(len(table.rows) - table.first_row for table in tables_of(slide)) != 1 for slide in slides)
 
 
 @pytest.mark.parametrize("rows", [2, 11, 14, 40])

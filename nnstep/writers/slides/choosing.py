@@ -14,7 +14,7 @@ from nnstep.writers.slides.paging import SLIDE
 from nnstep.writers.typeset.ruler import Ruler
 
 NO_SCENE, NO_IDLE_SCENE = 400, 25
-"""The cost of going without a step's scene; and the same for a part of the step that marks nothing on it."""
+"""The cost of a slide without its step's scene; and the same for a part of the step that marks nothing on it."""
 WIDEST_BESIDE = 0.55 * ROOM_WIDTH
 MOST_BLOCKS = 10
 """In a group that is not the whole section."""
@@ -42,7 +42,8 @@ def lay_out(section: Section, ruler: Ruler) -> list[Layout]:
             if side and side.block is not None and len(layout.slides) > 1:
                 continue  # A block is drawn once, so all that stands beside it must be on one slide.
             has_lost_scene = live and not (side and side.live)
-            yield layout.cost + ((NO_IDLE_SCENE if is_idle else NO_SCENE) if has_lost_scene else 0), layout
+            loss = (NO_IDLE_SCENE if is_idle else NO_SCENE) if has_lost_scene else 0
+            yield layout.cost + loss * len(layout.slides), layout
 
     def cheapest(blocks: range) -> tuple[float, list[Layout]]:
         cost, layout = min(priced(blocks), key=_cost)

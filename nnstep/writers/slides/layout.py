@@ -15,7 +15,7 @@ from nnstep.writers.cells import ANSWERS
 from nnstep.writers.slides.deck import LEAST_SIZE, ROOM_HEIGHT, ROOM_WIDTH, fits_beside_title
 from nnstep.writers.slides.equations import equation_piece
 from nnstep.writers.slides.figures import Picture
-from nnstep.writers.slides.paging import NEARLY_EMPTY, paginate
+from nnstep.writers.slides.paging import STRAY, Cut, paginate
 from nnstep.writers.slides.pieces import GAP, Piece, heading, prose, titled
 from nnstep.writers.slides.tables import SlideTable, slide_tables
 from nnstep.writers.typeset.ruler import Ruler
@@ -122,9 +122,15 @@ class Layout:
         tables = [(source.block, source.table) for source in self.sources if source.table]
         self.cost += WRAP * sum(table.wraps for _, table in tables) + PARTED_TABLE * (len(tables) - len(dict(tables)))
         self.cost += len(self.slides) * column.sizes.cost
-        if blocks.start and sum(len(table.rows) for _, table in tables) == 1:
-            self.cost += NEARLY_EMPTY  # The one row would seem left over from the slide before.
+        for cuts in [] if is_whole and len(self.slides) == 1 else self.slides:
+            if sum(len(self.rows(cut)) for cut in cuts) == 1:
+                self.cost += STRAY  # Even as a table of its own, the row would seem left over.
         if column.side and column.side.live:
             self.cost += SHARED_SCENE * len([table for _, table in tables if table.fitted.table.title][1:])
         if column.side or any(number in column.pictures for number in blocks):
             self.cost += (len(self.slides) if column.side else 1) * SMALL_FIGURE * (SCALES[0] - column.scale) ** 2
+
+    def rows(self, cut: Cut) -> list[int]:
+        """The numbers of the table's rows that are in this cut; none if it is not of a table."""
+        table = self.sources[cut.piece].table
+        return sorted({table.rows[line].number for line in cut.lines}) if table else []

@@ -91,7 +91,7 @@ class Page:
         found: frozenset[Place] = frozenset()
         for cut in self.cuts:
             piece, block, table = self.layout.sources[cut.piece]
-            rows = [table.rows[line].number for line in cut.lines] if table else []
+            rows = self.layout.rows(cut)
             moments += [live.moment(block, row) for row in rows]
             if cut.lines.stop == len(piece.lines):
                 moments.append(live.moment(block))

@@ -52,11 +52,13 @@ def slide_tables(table: Table, ruler: Ruler, size: float, width: float, room: fl
 
 
 def _broken(cell: Phrase, ruler: Ruler, room: float) -> list[Phrase]:
-    """The cell's lines. What stands in braces is kept whole if it can be."""
-    if not has_maths(cell) and _SET.search(text := plain(cell, ruler.language)):
-        chunks = re.findall(rf"\s*(?:{_SET.pattern}|\S)+\s*", text)
-        if ruler.width(text) > room >= max(map(ruler.width, chunks)):
-            return ["".join(line) for line in fill(chunks, ruler.width, room)]
+    """The cell's lines. What stands in braces is kept whole if it can be, or else broken at its spaces."""
+    if not has_maths(cell):
+        cell = plain(cell, ruler.language)  # As one text, so that no line ends between a word and its bracket.
+        for unit in (rf"{_SET.pattern}|\S", r"\S") if _SET.search(cell) and ruler.width(cell) > room else ():
+            chunks = re.findall(rf"\s*(?:{unit})+\s*", cell)
+            if max(map(ruler.width, chunks)) <= room:
+                return ["".join(line) for line in fill(chunks, ruler.width, room)]
     lines = lines_of(cell, ruler, room)
     for before, line in pairwise(lines):
         # A minus that carries a sum on to the next line is no negation, and keeps its space.

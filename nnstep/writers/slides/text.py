@@ -12,7 +12,7 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
 
-from nnstep.core.text import Language, Phrase, plain
+from nnstep.core.text import Language, Phrase
 from nnstep.page.figures import Tone
 from nnstep.writers.office import LOCALES, added_space
 from nnstep.writers.runs import TextRun, runs
@@ -54,14 +54,13 @@ def arial(text: str) -> float:
 
 
 def lines_of(phrase: Phrase, ruler: Ruler, room: float) -> list[Spans]:
-    """The phrase in lines of so many ems. Words of Chinese and Latin are wider together than measured one by one."""
-    for share in (1, 0.95, 0.9, 0.8):
-        lines = wrap(phrase, ruler, share * room)
-        if all(ruler.width(unwrapped([line])) <= room for line in lines) or not added_space(
-            plain(phrase, ruler.language)
-        ):
-            break
-    return lines
+    """The phrase in lines of so many ems. Words or terms may be wider together than apart, so each line is checked."""
+    if ruler.width(phrase) > room:
+        for share in (1, 0.95, 0.9, 0.8):
+            lines = wrap(phrase, ruler, share * room)
+            if all(ruler.width(unwrapped([line])) <= room for line in lines):
+                return lines
+    return wrap(phrase, ruler, room)
 
 
 def paragraph(
