@@ -12,7 +12,7 @@ from nnstep.catalog import open_work
 from nnstep.core.maths import Numeral
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import END
-from nnstep.subjects.networks.lesson import opening
+from nnstep.subjects.networks.lesson import given
 from nnstep.subjects.networks.lesson.printer import Printer
 from nnstep.tutor.blank import blank_sheet
 from nnstep.writers.formats import FORMATS, render
@@ -77,7 +77,7 @@ def givens_hidden(monkeypatch):
     """Masks the given values where they are printed. Nothing that was worked out goes through these."""
     for name in ("given", "typed"):
         monkeypatch.setattr(Printer, name, lambda *_: Numeral("1"))
-    monkeypatch.setattr(opening, "sample_blocks", lambda _: [])
+    monkeypatch.setattr(given, "sample_blocks", lambda _: [])
     monkeypatch.setattr("nnstep.subjects.itemsets.lesson.opening._baskets", lambda _: [])
     monkeypatch.setattr("nnstep.subjects.itemsets.lesson.opening.threshold", lambda *_: "")
 
@@ -112,4 +112,6 @@ def content(file, name):
 @pytest.mark.parametrize("family", ["repeat", "filter"])
 @pytest.mark.parametrize("name", FORMATS)
 def test_that_holds_in_every_format(family, name):
+    if family == "repeat" and name in ("svg", "png"):
+        family = "relu"  # A single neuron's sheet has no figure.
     assert len({content(render(Lesson(work, worksheet=True), name), name) for work in works(family, 3)}) == 1

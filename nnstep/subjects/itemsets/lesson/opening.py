@@ -151,11 +151,13 @@ def threshold(run: AprioriRun, depth: int) -> Phrase:
 
 def _item_order(run: AprioriRun) -> Phrase:
     keys, names = run.keys, run.scenario.names
-    if isinstance(keys.item_order, tuple) or len(names) <= MOST_ITEMS:
-        return _few(run, range(len(names)))
+    listed = _few(run, range(len(names)))
+    if isinstance(keys.item_order, tuple):
+        return listed
+    rule = _ORDERS[keys.item_order]
     if keys.item_order == "name" and not keys.names.keys().isdisjoint(names):
-        return say("by the names before translation", "按翻译前的原名")
-    return _ORDERS[keys.item_order]
+        rule = say("by the names as typed, before translation", "按翻译前的原名")
+    return join((rule, listed), say(": ", "，即 ")) if len(names) <= MOST_ITEMS else rule
 
 
 def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Convention]:
