@@ -196,7 +196,8 @@ def _spread(graph: Graph, breadths: Mapping[Slot, float], gap: float) -> dict[Sl
 def _gaps(graph: Graph, across: Mapping[Slot, float], widths: Sequence[float]) -> list[float]:
     """The room after each rank: enough for its edges' labels, and for its steepest edge to be followed."""
     valued = any(node.forward or node.backward for rank in graph.ranks for node in rank)
-    gaps = [34.0 + OUTSIDE * valued] * len(graph.ranks)
+    values = [_width(v, NODE_TEXT, "en") for rank in graph.ranks for n in rank for v in (n.forward, n.backward)]
+    gaps = [max([34.0 + OUTSIDE * valued, *(width - 28 for width in values)])] * len(graph.ranks)
     for number, (edge, width) in enumerate(zip(graph.edges, widths, strict=True)):
         if runs_forward(edge):
             rank, rise = edge.start[0], abs(across[edge.start] - across[path(edge, number)[1]])
