@@ -99,7 +99,7 @@ def open_document(source: Source, settings: Iterable[str] = ()) -> Document:
 
     A data file is a scenario by itself.
     """
-    changes = dict(map(_setting, settings))
+    changes = read_settings(settings)
     if isinstance(source, Document):
         document = source
     elif isinstance(source, Mapping):
@@ -136,6 +136,11 @@ def open_work(source: Source, settings: Iterable[str] = ()) -> Work:
         if document.algorithm not in algorithms():
             raise Problem(_no_algorithm(document))
         return work_class(document.algorithm).start(document)
+
+
+def read_settings(settings: Iterable[str]) -> dict[str, Any]:
+    """Each KEY=VALUE, as a change to a scenario."""
+    return dict(map(_setting, settings))
 
 
 def _setting(text: str) -> tuple[str, Any]:

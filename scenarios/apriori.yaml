@@ -1,4 +1,4 @@
-# A small Apriori scenario to edit. Copy it with:  nnstep new apriori mine.yaml
+# A small Apriori scenario to edit. Copy it with:  nnstep new apriori mine.yaml --example
 algorithm: apriori
 title: {en: Apriori on four baskets, zh: 四个事务上的 Apriori}
 about:

@@ -1,4 +1,4 @@
-# Copy this file with `nnstep new backprop`, change any number, and run it again.
+# Copy this file with `nnstep new backprop --example`, change any number, and run it again.
 # The printed lecture slips once: its working for w14 has −0.00087 for −0.0087.
 # See it with:  nnstep check backprop backprop-lecture
 algorithm: backprop

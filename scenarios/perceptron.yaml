@@ -1,4 +1,4 @@
-# Copy this file with `nnstep new perceptron`, change any number, and run it again.
+# Copy this file with `nnstep new perceptron --example`, change any number, and run it again.
 # The printed lecture slips twice. It states η = 1, though every figure in it needs 0.1. And it names
 # (0.9, −0.95, 0.2, 0.65) as the final weights, which are those after step 2.
 # See both with:  nnstep check perceptron perceptron-lecture

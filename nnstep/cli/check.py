@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,11 +13,13 @@ from nnstep.cli.common import (
     PATH,
     STANDARD_OUTPUT,
     ascii_option,
+    ask_option,
     emit,
     export_option,
     language_of,
     language_option,
     set_option,
+    settings_of,
     table_keys,
     table_options,
     tell,
@@ -26,13 +27,12 @@ from nnstep.cli.common import (
 )
 from nnstep.cli.help import command, option
 from nnstep.core.files import guard_inputs, kept_apart, safe_name, write_keeping, write_whole
-from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
-from nnstep.core.text import Language, Phrase, join, say
+from nnstep.core.problem import Fault, Problem, quoted, suggestion
+from nnstep.core.text import Language, say
 
 if TYPE_CHECKING:
-    from nnstep.page.blocks import Handout
     from nnstep.page.work import Work
-    from nnstep.tutor.classes import Result
+    from nnstep.tutor.checking import Checked
 
 _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
 
@@ -40,9 +40,9 @@ _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
 @command(
     say("Mark answers, and say where the first wrong one came from.", "批改答案，并指出第一个错误从何而来。"),
     say(
-        "ANSWERS is a YAML file of `id: value` lines, several such files or a folder of them, or a CSV or xlsx "
-        "sheet with a row for each student. perceptron-lecture, backprop-lecture and milk-lecture are bundled.",
-        "答案可以是每行形如 `名称: 值` 的 YAML 文件、多个这样的文件或它们所在的文件夹，也可以是每名学生一行的 "
+        "ANSWERS is any text file with lines such as `net3 = 0.17`, several such files or a folder of them, or a CSV "
+        "or xlsx table with a row for each student. perceptron-lecture, backprop-lecture and milk-lecture are bundled.",
+        "答案可以是含有 `net3 = 0.17` 这类行的任意文本文件、多个这样的文件或它们所在的文件夹，也可以是每名学生一行的 "
         "CSV 或 xlsx 表格。内置的答案有 perceptron-lecture、backprop-lecture 和 milk-lecture。",
     ),
     examples=[
@@ -55,13 +55,14 @@ _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
 @click.argument("scenario")
 @click.argument("answers", nargs=-1)
 @option("--blank", type=PATH, metavar="FILE", help=say("Write an answer sheet to fill in.", "生成一份空白答题纸。"))
+@ask_option
 @option(
     "--places",
     type=click.IntRange(0, 12),
     metavar="N",
     help=say(
-        "Judge answers at no fewer decimals than this. Default: the scenario's `round`, else 3.",
-        "批改时至少核对到这么多位小数。默认取例题的 `round`，没有则为 3。",
+        "The decimals that were asked for. Default: the scenario's `places`; with none, two are enough.",
+        "要求保留的小数位数。默认取例题的 `places`；没有规定时，保留两位即可。",
     ),
 )
 @option(
@@ -99,7 +100,7 @@ def check(scenario: str, answers: Sequence[str], blank: Path | None, **options: 
                 "Marks cannot be written as {suffix}.", "成绩不能写成 {suffix} 格式。", suffix=quoted(path.suffix)
             )
             raise Problem(Fault(cause, suggestion(path.suffix, _EXPORTS), file=str(path)))
-    work = open_work(scenario, options["settings"])
+    work = open_work(scenario, settings_of(options))
     language = language_of(options["lang"], work.language)
     try:
         return _blank(work, blank, language) if blank else _mark(work, answers, language, options)
@@ -108,9 +109,10 @@ def check(scenario: str, answers: Sequence[str], blank: Path | None, **options: 
 
 
 def _blank(work: Work, path: Path, language: Language) -> int:
+    from nnstep.tutor.assignment import Assignment
     from nnstep.tutor.blank import blank_sheet
 
-    sheet = blank_sheet(work, language)
+    sheet = blank_sheet(Assignment(work), language)
     if (
         path.is_file()
         and path.stat().st_size
@@ -126,86 +128,57 @@ def _blank(work: Work, path: Path, language: Language) -> int:
 
 
 def _mark(work: Work, names: Sequence[str], language: Language, options: dict[str, Any]) -> int:
-    from nnstep.tutor.classes import Examiner, notices, problems
-    from nnstep.tutor.marker import marker_of
-    from nnstep.tutor.students import answer_files, is_sheet, read_students
+    from nnstep.catalog import read_settings
+    from nnstep.tutor.checking import check_files
+    from nnstep.tutor.records import notices, problems
     from nnstep.writers.terminal import progress, show
 
-    paths = answer_files(names)
-    alone = len(paths) == 1 and not is_sheet(paths[0]) and not os.path.isdir(names[0])  # noqa: PTH112
-    examiner = Examiner(marker_of(work, options["places"]), options["settings"], options["places"])
-    with progress(examiner.marker.work, language):
-        students = list(read_students(paths, examiner.marker.knows, table_keys(options)))
-        in_full = alone or options["feedback"]
-        results = list(map(examiner.mark, students)) if in_full else examiner.mark_in_brief(students)
-    for note in {id(note): note for student in students for note in student.notes}.values():
+    exports, folder = options["exports"], options["feedback"]
+    outputs, changes = [*exports, *filter(None, [folder])], read_settings(settings_of(options))
+    with progress(work, language):
+        checked = check_files(work, names, changes, table_keys(options), outputs, in_full=bool(folder))
+    for note in checked.notes:
         tell(note, language)
-    if examiner.marker.work.interrupted:
+    if work.interrupted:
         raise KeyboardInterrupt
-    if alone:
-        refuse(results[0].marked.faults)
-        if not results[0].marked.marks:
-            cause = say("Every answer in this file is empty.", "这个文件中的答案都是空的。")
-            raise Problem(Fault(cause, say("Write a value after a colon.", "请在冒号后写上答案。"), file=str(paths[0])))
-    report = _Report(work.title, results, language, alone=alone)
-    files = {path: report.content(_EXPORTS[path.suffix.lower()]) for path in options["exports"]}
-    files |= report.feedback(options["feedback"]) if options["feedback"] else {}
+    files = {path: _content(checked, _EXPORTS[path.suffix.lower()], language) for path in exports}
+    files |= _feedback(checked, folder, language) if folder else {}
     for path in files:
-        guard_inputs(path, [*examiner.inputs, *paths])
+        guard_inputs(path, checked.inputs)
     for path, content in files.items():
-        if path in options["exports"]:
+        if path in exports:
             write_whole(path, content)
         elif kept := write_keeping(path, content, keep_edits=True):
             tell(kept, language)
-    for path in (*options["exports"], *filter(None, [options["feedback"]])):
+    for path in outputs:
         wrote(path, language)
     if options["output"] == "terminal":
-        show(report.handout(), ascii=options["ascii"])
+        show(checked.handout(language), ascii=options["ascii"])
     else:
-        for notice in notices(results):
+        for notice in notices(checked.results):
             tell(notice, language)
-        emit(report.content(options["output"]))
-    if faults := problems(results):
+        emit(_content(checked, options["output"], language))
+    if faults := problems(checked.results):
         sys.stdout.flush()
         raise Problem(*faults)
-    return int(any(mark.verdict != "right" for result in results for mark in result.marked.marks))
+    return int(any(mark.verdict != "right" for result in checked.results for mark in result.marked.marks))
 
 
-class _Report:
-    def __init__(self, title: Phrase, results: Sequence[Result], language: Language, *, alone: bool) -> None:
-        self.title, self.results, self.language, self.alone = title, results, language, alone
+def _content(checked: Checked, name: str, language: Language) -> bytes:
+    from nnstep.tutor.records import marks_table, notices
+    from nnstep.writers.markdown import markdown
+    from nnstep.writers.spreadsheet import csv_bytes, with_notices
+    from nnstep.writers.trace import as_json
 
-    def handout(self) -> Handout:
-        from nnstep.tutor.report import class_report, feedback
+    if name == "csv":
+        return csv_bytes(with_notices(marks_table(checked.results, language), notices(checked.results), language))
+    return markdown(checked.handout(language)).encode() if name == "markdown" else as_json(checked.record(language))
 
-        if self.alone:
-            return feedback(self.results[0].title, self.results[0].marked, self.language)
-        return class_report(self.title, self.results, self.language)
 
-    def content(self, name: str) -> bytes:
-        from nnstep.tutor.classes import marks_sheet, notices
-        from nnstep.tutor.records import class_record, student_record
-        from nnstep.writers.markdown import markdown
-        from nnstep.writers.spreadsheet import csv_bytes, with_notices
-        from nnstep.writers.trace import as_json
+def _feedback(checked: Checked, folder: Path, language: Language) -> dict[Path, bytes]:
+    """A file for each student, named so that every system can hold it and no two are the same."""
+    from nnstep.writers.markdown import markdown
 
-        if name == "csv":
-            return csv_bytes(
-                with_notices(marks_sheet(self.results, self.language), notices(self.results), self.language)
-            )
-        if name == "markdown":
-            return markdown(self.handout()).encode()
-        if self.alone:
-            return as_json(student_record(self.results[0].marked, self.language))
-        return as_json(class_record(self.results, self.language))
-
-    def feedback(self, folder: Path) -> dict[Path, bytes]:
-        """A file for each student, named so that every system can hold it and no two are the same."""
-        from nnstep.tutor.report import feedback
-        from nnstep.writers.markdown import markdown
-
-        files, names = {}, kept_apart(safe_name(result.student.name) for result in self.results)
-        for name, result in zip(names, self.results, strict=True):
-            title = join((result.student.name, result.title or self.title), " · ")
-            files[folder / f"{name}.md"] = markdown(feedback(title, result.marked, self.language)).encode()
-        return files
+    names = kept_apart(safe_name(result.sheet.name) for result in checked.results)
+    pages = (markdown(checked.feedback(result, language)).encode() for result in checked.results)
+    return {folder / f"{name}.md": page for name, page in zip(names, pages, strict=True)}

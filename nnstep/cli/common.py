@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import locale
 import os
 import re
@@ -35,6 +36,15 @@ set_option = option(
     multiple=True,
     metavar="KEY=VALUE",
     help=say("Change a key for this run. Repeatable.", "只在本次运行中修改一个键。可多次使用。"),
+)
+ask_option = option(
+    "--ask",
+    multiple=True,
+    metavar="PARTS",
+    help=say(
+        "The parts or values to ask for, such as signals,weights or L2,rules; or all. Repeatable.",
+        "要考查的部分或值，如 signals,weights 或 L2,rules；也可写 all。可多次使用。",
+    ),
 )
 ascii_option = option(
     "--ascii",
@@ -72,6 +82,13 @@ def table_options(command: Any) -> Any:
     for name, (metavar, words) in reversed(TABLE_KEYS.items()):
         command = option(f"--{name}", default="", metavar=metavar, help=words)(command)
     return command
+
+
+def settings_of(options: Mapping[str, Any]) -> list[str]:
+    """Each `--set`, and the options that are short for one."""
+    asked = [f"ask={json.dumps(options['ask'], ensure_ascii=False)}"] if options["ask"] else []
+    places = [] if options.get("places") is None else [f"places={options['places']}"]
+    return [*options["settings"], *asked, *places]
 
 
 def table_keys(options: Mapping[str, Any]) -> dict[str, str]:

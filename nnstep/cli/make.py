@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nnstep.cli.common import PATH, language_of, language_option, set_option, table_keys, table_options, tell
+from nnstep.cli.common import (
+    PATH,
+    ask_option,
+    language_of,
+    language_option,
+    set_option,
+    settings_of,
+    table_keys,
+    table_options,
+    tell,
+)
 from nnstep.cli.help import command, option
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Language, counted, first_few, join, say
@@ -85,6 +95,7 @@ MOST_VARIANTS = 2000
     ),
 )
 @option("--force", is_flag=True, help=say("Replace an earlier set in the folder.", "替换文件夹中先前生成的作业。"))
+@ask_option
 @table_options
 @set_option
 @language_option
@@ -93,15 +104,17 @@ def make(scenario: str, out: Path, force: bool, **options: Any) -> None:
     from nnstep.homework.folder import check_room, write_folder
     from nnstep.homework.papers import Order, papers, tables
     from nnstep.homework.variants import variants
+    from nnstep.tutor.assignment import Assignment
     from nnstep.writers.terminal import progress
 
-    work = open_work(scenario, options["settings"])
+    work = open_work(scenario, settings_of(options))
     language = language_of(options["lang"], work.language)
     students = _students(options, language)
     order = Order(language, list(dict.fromkeys(options["formats"])))
     inputs = [*work.inputs, *filter(None, [options["students"]])]
     check_room(out, order.names(students), inputs, force=force)
     with progress(work, language):
+        Assignment(work).check()
         scenarios, notes = variants(work, len(students), options["seed"])
         made = papers(work, scenarios, students, order)
     files = {name: content for paper in made for name, content in paper.files.items()}

@@ -12,18 +12,20 @@ import click
 from nnstep.cli.common import (
     PATH,
     ascii_option,
+    ask_option,
     emit,
     export_option,
     language_of,
     language_option,
     set_option,
+    settings_of,
     tell,
     wrote,
 )
 from nnstep.cli.help import command, option
 from nnstep.core.files import guard_inputs, write_keeping
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import join, say
+from nnstep.core.text import Phrase, join, say
 from nnstep.page.lesson import Lesson
 from nnstep.page.work import END, Work
 from nnstep.writers.formats import FORMATS, export, format_of, render
@@ -82,6 +84,7 @@ if TYPE_CHECKING:
     metavar="FILE",
     help=say("Write what was learnt as a scenario, to go on from.", "把训练结果保存为例题，以便接着训练。"),
 )
+@ask_option
 @set_option
 @language_option
 @ascii_option
@@ -89,7 +92,7 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
     from nnstep.catalog import open_work
     from nnstep.writers.terminal import progress, show
 
-    work = open_work(scenario, options["settings"])
+    work = open_work(scenario, settings_of(options))
     language = language_of(options["lang"], work.language)
     for path in exports:
         format_of(path)
@@ -101,8 +104,12 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
         raise Problem(Fault(cause, say("Use --export FILE.", "请改用 --export 写入文件。"), file="--format"))
     if options["quiz"]:
         _refuse_beside_quiz(options)
+    elif options["ask"] and not options["worksheet"]:
+        cause = say("Nothing is asked in a lesson.", "讲解中没有提问，这个选项不起作用。")
+        raise Problem(Fault(cause, say("Add --quiz or --worksheet.", "请加上 --quiz 或 --worksheet。"), file="--ask"))
     with progress(work, language, ascii=options["ascii"]):
-        lesson = Lesson(work, language, options["steps"], options["detail"], options["worksheet"])
+        told = _instructions(work) if options["worksheet"] else ()
+        lesson = Lesson(work, language, options["steps"], options["detail"], options["worksheet"], instructions=told)
         if save or (exports and not lesson.worksheet):
             work.reach(END)
     presenting = output == "terminal" and options["pause"] and at_terminal and not lesson.worksheet
@@ -129,6 +136,12 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
         content = b"" if output == "terminal" else render(lesson, output)
     emit(content)
     return 130 if work.interrupted else 0
+
+
+def _instructions(work: Work) -> list[Phrase]:
+    from nnstep.tutor.assignment import Assignment
+
+    return Assignment(work).instructions()
 
 
 def _refuse_beside_quiz(options: dict[str, Any]) -> None:

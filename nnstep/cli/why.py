@@ -10,8 +10,6 @@ from nnstep.cli.common import STANDARD_OUTPUT, ascii_option, emit, language_of, 
 from nnstep.cli.help import command, option
 from nnstep.core.text import say
 
-DEEPEST = 50
-
 
 @command(
     say(
@@ -33,7 +31,7 @@ DEEPEST = 50
 @click.argument("words", nargs=-1, required=True, metavar="ID")
 @option(
     "--depth",
-    type=click.IntRange(0, DEEPEST, clamp=True),
+    type=click.IntRange(0),
     default=3,
     metavar="N",
     help=say("How many levels of sources to show. Default: 3.", "往前追溯的层数。默认为 3。"),
@@ -50,19 +48,15 @@ DEEPEST = 50
 @ascii_option
 def why(scenario: str, words: tuple[str, ...], depth: int, output: str, **options: Any) -> None:
     from nnstep.catalog import open_work
-    from nnstep.page.blocks import Handout
-    from nnstep.page.lesson import notice_sections
-    from nnstep.tutor.why import explain
+    from nnstep.tutor.why import DEEPEST, explain
     from nnstep.writers.terminal import progress, show
 
     work = open_work(scenario, options["settings"])
     language = language_of(options["lang"], work.language)
     with progress(work, language, ascii=options["ascii"]):
-        explanation = explain(work, " ".join(words), depth)
+        explanation = explain(work, " ".join(words), min(depth, DEEPEST))
     deeper = say("--depth {n} goes further back.", "用 --depth {n} 可以继续往前追溯。", n=depth + 2)
-    title = say("Why: {subject}", "推导：{subject}", subject=explanation.subject)
-    sections = explanation.sections(deeper if depth < DEEPEST else "")
-    handout = Handout(title, language, [*notice_sections(work.notices), *sections])
+    handout = explanation.handout(language, deeper if depth < DEEPEST else "")
     if output == "json":
         from nnstep.writers.trace import as_json
 

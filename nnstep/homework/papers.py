@@ -18,9 +18,11 @@ from nnstep.page.work import Sheet, Work
 from nnstep.reading.document import fold
 from nnstep.reading.dump import dump
 from nnstep.terms.names import GREEK, canonical
-from nnstep.tutor.blank import blank_sheet
-from nnstep.tutor.questions import MOST_STEPS, questions_of
-from nnstep.tutor.references import reference
+from nnstep.tutor.assignment import Assignment
+from nnstep.tutor.blank import blank_sheet, sheet_values
+from nnstep.tutor.questions import MOST_STEPS
+from nnstep.tutor.references import checksum
+from nnstep.tutor.sheets import CHECKSUM
 from nnstep.writers.formats import FORMATS, contents
 from nnstep.writers.spreadsheet import csv_bytes
 
@@ -86,15 +88,17 @@ def _paper(original: Work, data: dict[str, Any], student: Student, order: Order)
     data = head | {"language": order.language} | {k: v for k, v in data.items() if fold(k) not in (*head, "language")}
     work = open_work(replace(original.document, data=data))
     steps = f"1-{MOST_STEPS}" if work.short_run < work.reach(MOST_STEPS + 1) <= MOST_STEPS else None
-    scenario = dump(data)
-    key, worksheet = Lesson(work, order.language, steps), Lesson(work, order.language, worksheet=True)
-    sheet = blank_sheet(worksheet.work, order.language, reference(_scenario(student), scenario))
+    assignment = Assignment(work)
+    scenario = dump(data if assignment.keys.gives("places") else data | {"places": str(assignment.places)})
+    key = Lesson(work, order.language, steps)
+    worksheet = Lesson(work, order.language, worksheet=True, instructions=assignment.instructions())
+    sheet = blank_sheet(assignment, order.language, _scenario(student) + checksum(scenario), worksheet.work)
     files = {_scenario(student): scenario, _blank(student): sheet}
     for name, is_worksheet in order.documents(student):
         written = contents(worksheet if is_worksheet else key, Path(name))
         files |= {path.as_posix(): content for path, content in written.items()}
-    ids = [work.answer_id(value, order.language) for value in questions_of(worksheet.work).on_sheet()]
-    return Paper(student, files, ids, questions_of(work).answers(order.language))
+    ids = list(sheet_values(assignment, worksheet.work, order.language))
+    return Paper(student, files, ids, assignment.answers(order.language))
 
 
 def _in_ascii(name: str) -> str:
@@ -104,15 +108,18 @@ def _in_ascii(name: str) -> str:
 
 
 def tables(papers: Sequence[Paper]) -> dict[str, bytes]:
-    """The class's sheet to fill in, and one like it with every answer."""
+    """The class's sheet to fill in, and one like it with every answer. A checksum ties each row to its variant."""
     asked_for = list(dict.fromkeys(name for paper in papers for name in paper.ids))
     ids = list(dict.fromkeys([*asked_for, *(name for paper in papers for name in paper.answers)]))
-    blank = ([p.student.name, _scenario(p.student), *[""] * len(asked_for)] for p in papers)
+    sums = [checksum(paper.files[_scenario(paper.student)]) for paper in papers]
+    blank = (
+        [p.student.name, _scenario(p.student), *[""] * len(asked_for), n] for p, n in zip(papers, sums, strict=True)
+    )
     filled = (
-        [p.student.name, _scenario(p.student).removeprefix("keys/"), *(p.answers.get(n, "") for n in ids)]
-        for p in papers
+        [p.student.name, _scenario(p.student).removeprefix("keys/"), *(p.answers.get(name, "") for name in ids), n]
+        for p, n in zip(papers, sums, strict=True)
     )
     return {
-        CLASS_SHEET: csv_bytes(Sheet(["student", "scenario", *map(_in_ascii, asked_for)], blank)),
-        ALL_ANSWERS: csv_bytes(Sheet(["student", "scenario", *map(_in_ascii, ids)], filled)),
+        CLASS_SHEET: csv_bytes(Sheet(["student", "scenario", *map(_in_ascii, asked_for), CHECKSUM], blank)),
+        ALL_ANSWERS: csv_bytes(Sheet(["student", "scenario", *map(_in_ascii, ids), CHECKSUM], filled)),
     }

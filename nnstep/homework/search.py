@@ -194,14 +194,14 @@ def shows(slip: str) -> Phrase:
 
 
 def idle_key(key: str) -> Fault:
-    cause = say("`{key}` has nothing to vary in this scenario.", "这个场景中没有可供 `{key}` 改变的内容。", key=key)
+    cause = say("`{key}` has nothing to vary in this scenario.", "这道例题中没有可供 `{key}` 改变的内容。", key=key)
     return Fault(cause, say("Remove it.", "请删去它。"), ("vary", key))
 
 
 def too_large(what: Phrase, most: int) -> Problem:
     cause = say(
         "Variants are for working by hand, and this has over {n} {what}.",
-        "变式题是供手算的，而这个场景超过了 {n} {what}。",
+        "变式题是供手算的，而这道例题超过了 {n} {what}。",
         n=most,
         what=what,
     )

@@ -51,11 +51,11 @@ def _refuse_files(work: Work) -> None:
     if any(path != work.document.path for path in work.inputs):
         cause = say(
             "This scenario reads a data file, and variants are made of what a scenario itself lists.",
-            "这个场景从数据文件读取内容，而变式题只能由场景中直接写出的内容生成。",
+            "这道例题从数据文件读取内容，而变式题只能由例题中直接写出的内容生成。",
         )
         remedy = say(
-            "Type a few rows into the scenario, under `samples`, `baskets` or `hierarchy`.",
-            "请取少量数据，直接写在场景的 `samples`、`baskets` 或 `hierarchy` 中。",
+            "Type a few of its rows into the scenario, as `nnstep new` shows.",
+            "请取少量数据直接写在例题中，写法可参考 `nnstep new` 生成的示例。",
         )
         raise Problem(Fault(cause, remedy, ("data",)))
 

@@ -56,6 +56,11 @@ class HandWork(Work, Generic[K]):
         """Each key on which books differ, with a sentence that says what is in force."""
         return ()
 
+    def other_conventions(self) -> Mapping[str, Sequence[Any]]:
+        """The keys of `conventions` that are a choice among words."""
+        choices = {key: self.Keys.keys[key].reading.schema.get("enum", ()) for key, _ in self.conventions() if key}
+        return {key: [word for word in words if word != getattr(self.keys, key)] for key, words in choices.items()}
+
     def __init__(self, document: Document, *, for_worksheet: bool = False) -> None:
         self.document, self.algorithm, self.language = document, document.algorithm, document.language
         self.inputs = [document.path] if document.path else []

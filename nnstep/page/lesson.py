@@ -55,6 +55,8 @@ class Lesson:
     """If so, `work` becomes the work's worksheet, and no writer can reach an answer."""
     for_author: bool = False
     """Whether it is for whoever edits the scenario, and so names keys and options. By default it is for students."""
+    instructions: Sequence[Phrase] = ()
+    """What a worksheet tells the student: what to answer, and to how many decimals."""
 
     def __post_init__(self) -> None:
         ranges = read_steps(self.steps or "none")
@@ -70,7 +72,7 @@ class Lesson:
     @property
     def notices(self) -> list[Phrase]:
         """What a format with no room for notes must still say."""
-        return [*self.work.notices, *filter(None, [self.work.open_list])]
+        return [*self.work.notices, *self.instructions, *filter(None, [self.work.open_list])]
 
     def shown(self) -> Iterator[int]:
         """The numbers of the steps to show. The first come before the run is finished."""
@@ -113,8 +115,8 @@ class Lesson:
         yield from notice_sections(self.work.notices)
         if self.detail != "result":
             yield from self.work.opening()
-            if self.work.open_list:
-                yield Section("", [Note(self.work.open_list)])
+            if told := [*self.instructions, *filter(None, [self.work.open_list])]:
+                yield Section("", [Note(join(told, SPACE))])
         done = 0
         for steps in self._runs():
             if steps[0] > done + 1 and self.steps is None:

@@ -7,13 +7,13 @@ block has one more when it is all shown, at which no row is current. Every write
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any, TypeVar
 
-from nnstep.core.text import Language, Phrase, join, plain
-from nnstep.page.blocks import Block, Column, Row, Section, Table
+from nnstep.core.text import GAP, Language, Phrase, join, plain
+from nnstep.page.blocks import Block, Row, Section, Table
 from nnstep.page.figures import Edge, Figure, Graph, Mark, Node, Part, Place, Plot, Scene, Tiles
 
 T = TypeVar("T")
@@ -34,14 +34,12 @@ def lives(section: Section) -> list[Live]:
     return [Live(scene, section.blocks) for scene in section.scenes()]
 
 
-def tables_in_view(section: Section) -> list[Table]:
-    """The lists in a step's scenes, such as the baskets, as tables: for a quiz, which has nothing beside it."""
-    tables = []
+def lists_in_view(section: Section) -> Iterator[Phrase]:
+    """The lists in a step's scenes, such as the baskets, as text: for a quiz, which has nothing beside it."""
     for scene in section.scenes():
         if isinstance(tiles := scene.figure, Tiles) and not tiles.aligned and not scene.absent:
-            rows = [Row((label, join(row))) for label, row in zip_longest(tiles.labels, tiles.rows, fillvalue="")]
-            tables.append(Table((Column("", "label"), Column("")), rows, tiles.title))
-    return tables
+            rows = zip_longest(tiles.labels, tiles.rows, fillvalue="")
+            yield join((join((label, " {", join(row, ", "), "}"), "") for label, row in rows), GAP)
 
 
 class Live:

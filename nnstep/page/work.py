@@ -63,6 +63,7 @@ class Slip(NamedTuple):
     remedy: Phrase
     rewrite: Callable[[Quantity], Term | None]
     """A value's definition as someone who makes the mistake would have it; None if the mistake leaves it alone."""
+    chinese_name: str = ""
 
 
 def slip_notice(name: str, what: Phrase) -> Phrase:
@@ -166,6 +167,10 @@ class Work(ABC):
             else:
                 changes[given.key] = given.typed(values)
         return self.document.with_keys(changes)
+
+    def other_conventions(self) -> Mapping[str, Sequence[Any]]:
+        """The keys on which books differ, each with the values that it takes. `check` tries those left open."""
+        return {}
 
     def each_value(self, step: Step) -> Iterator[Quantity]:
         """The same as `values`, for a reader that may stop early."""

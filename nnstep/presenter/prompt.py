@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from io import TextIOWrapper
 
 from nnstep.core.text import Phrase, visible
-from nnstep.page.blocks import Handout, Section
+from nnstep.page.blocks import Block, Handout, Note, Section
 from nnstep.page.lesson import Lesson
 from nnstep.tutor.quiz import Quiz
 from nnstep.writers.terminal import progress, show
 from nnstep.writers.terminal.bar import BAR
+from nnstep.writers.terminal.lines import unstyled
 from nnstep.writers.terminal.pen import Pen, pen_for
+from nnstep.writers.terminal.sections import draw_handout
 
 LONGEST_LINE = 10_000
 
 
 def quiz(lesson: Lesson, *, ascii: bool = False) -> None:
     pen = pen_for(sys.stdout, lesson.language, ascii=ascii)
-    read = _typed() if sys.stdin.isatty() and sys.stdout.isatty() else _piped(pen)
+    at_terminal, in_view = sys.stdin.isatty() and sys.stdout.isatty(), list[Block]()
+    read = _typed(lambda: _toolbar(in_view, pen)) if at_terminal else _piped(pen)
+
+    def keep(data: Sequence[Phrase]) -> None:
+        in_view[:] = map(Note, data)
+        if not at_terminal:
+            display(Section("", in_view))
 
     def display(section: Section) -> None:
         if section.heading:
@@ -33,13 +42,20 @@ def quiz(lesson: Lesson, *, ascii: bool = False) -> None:
 
     show(Handout(lesson.work.title, lesson.language, []), ascii=ascii)
     with progress(lesson.work, lesson.language, ascii=ascii):
-        Quiz(lesson, display, ask).run()
+        Quiz(lesson, display, ask, keep).run()
 
 
-def _typed() -> Callable[[str], str]:
+def _toolbar(data: Sequence[Block], pen: Pen) -> str:
+    """The data, for the foot of the screen. It takes at most half of that."""
+    width, height = shutil.get_terminal_size()
+    drawn = draw_handout(Handout("", pen.language, [Section("", data)]), pen, width - 1)
+    return "\n".join([line for line in "".join(map(unstyled, drawn)).splitlines() if line][: height // 2])
+
+
+def _typed(toolbar: Callable[[], str]) -> Callable[[str], str]:
     from prompt_toolkit import PromptSession
 
-    session: PromptSession[str] = PromptSession()
+    session: PromptSession[str] = PromptSession(bottom_toolbar=toolbar)
     return lambda prompt: session.prompt([("bold", prompt)])
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Annotated, Any
 
 from nnstep.core.text import Phrase, bilingual
@@ -9,6 +10,13 @@ from nnstep.reading import fields as f
 from nnstep.reading.fields import Name, Words, choosing, counting
 from nnstep.reading.group import Group, key
 from nnstep.reading.vary import Ranges, ranges
+from nnstep.terms.names import outside_brackets
+
+
+def _asked(value: Any) -> list[str]:
+    """YAML splits [count(A,B), L2] at every comma, so the parts are joined and split again."""
+    typed = f.each(f.text, enumerate(value if isinstance(value, list) else [value]))
+    return [name for part in outside_brackets(",".join(typed), "[,，、]") if (name := part.strip())]
 
 
 class Keys(Group):
@@ -28,6 +36,12 @@ class Keys(Group):
     digits: Annotated[int, counting(0, 12)] = key(4, "Decimals shown. Never changes a result.")
     slip: Name = key("", "A mistake to make on purpose, by the name that `check` gives it.")
     vary: object = key(None, "The ranges from which `make` draws its variants.")
+    ask: Annotated[list[str], f.reading(_asked, f.one_or_list(f.TEXT_SCHEMA))] = key(
+        [], "The parts or values to ask for: `[signals, weights]`, `[L2, rules]`, or `all`."
+    )
+    points: dict[str, f.Real] = key({}, "For each part: `{forward: 4, signals: 3, weights: 3}`. Default: equal.")
+    carried: f.Share = key(Fraction(1, 2), "The share of its points that a carried answer earns.")
+    places: Annotated[int | None, counting(0, 12)] = key(None, "The decimals that students are told to write.")
 
     def display(self, name: str) -> Phrase:
         """An item's or input's name in the reader's language."""

@@ -12,6 +12,7 @@ from itertools import accumulate
 from typing import Any, cast
 
 from nnstep.core.numbers import LARGEST_EXPONENT, LONGEST_NUMBER, decimals, exact, keyboard, read_number, rounded
+from nnstep.terms.names import outside_brackets
 from nnstep.terms.term import Term, apply
 
 TRANSPOSED = r"(?:[ᵀ⊤T'′’]|\^[Tt⊤]|\^\{T\})"
@@ -48,13 +49,13 @@ def _side(text: str) -> Fraction | None:
     from nnstep.terms.expression import fold, parse  # It loads numpy, which `--help` does without.
 
     try:
-        value = cast(Term, fold(parse(_spelled_out(text)), lambda leaf: leaf, apply)).value
+        value = cast(Term, fold(parse(spelled_out(text)), lambda leaf: leaf, apply)).value
         return exact(value) if not value or 10**-LARGEST_EXPONENT <= abs(value) <= 10**LARGEST_EXPONENT else None
     except (ArithmeticError, ValueError):
         return None
 
 
-def _spelled_out(text: str) -> str:
+def spelled_out(text: str) -> str:
     """1½ as (1+1/2), 10⁻³ as 10^(-3) and √2 as sqrt(2)."""
     text = _VULGAR.sub(lambda found: f"({found[1]}+{unicodedata.normalize('NFKC', found[2])})", text)
     text = _RAISED.sub(lambda found: f"^({found[0].translate(_LOWER)})", text)
@@ -79,11 +80,7 @@ def _inside(text: str) -> str:
 
 def _parts(text: str) -> list[str]:
     """The text cut at each comma or semicolon that is outside brackets."""
-    marked = (
-        "\0" if character in ",;、" and not depth else character
-        for character, depth in zip(text, _depths(text), strict=True)
-    )
-    return [part.strip() for part in "".join(marked).split("\0")]
+    return [part.strip() for part in outside_brackets(text, "[,;、]")]
 
 
 def cells(value: Any) -> list[Any]:

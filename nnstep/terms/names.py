@@ -37,6 +37,18 @@ def canonical(name: str) -> str:
     return re.sub(r"(?<=\d)_(?=\d)", ",", name).replace("_", "").replace("{", "").replace("}", "")
 
 
+def outside_brackets(text: str, separator: str) -> list[str]:
+    """The text, split at each match of this pattern that no bracket encloses."""
+    parts, start, depth = [], 0, 0
+    for found in re.finditer(rf"(?P<open>[(\[{{（【｛⟨])|(?P<close>[)\]}}）】｝⟩])|{separator}", text):
+        if found["open"] or found["close"]:
+            depth = max(0, depth + (1 if found["open"] else -1))
+        elif not depth:
+            parts.append(text[start : found.start()])
+            start = found.end()
+    return [*parts, text[start:]]
+
+
 def split_id(text: str) -> tuple[str, Step | None]:
     """The name as typed, and the step if one follows an @."""
     name, at, step = text.replace("＠", "@").rpartition("@")

@@ -1,130 +1,179 @@
-"""A class, marked: each student against their own variant, and one bad row never in the way of the rest."""
+"""A class, marked: each student against their own variant, and one bad sheet never in the way of the rest."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-from nnstep.catalog import bundled, open_work
+from nnstep.catalog import open_document, open_work
 from nnstep.core.parallel import each
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import Language, Phrase, plain, say
-from nnstep.page.work import Sheet
-from nnstep.tutor.marker import Marker, marker_of
-from nnstep.tutor.marks import VERDICTS, WORDS, Marked, Mistake
-from nnstep.tutor.references import place_of, referred_to
-from nnstep.tutor.students import Student
+from nnstep.core.text import Phrase, say
+from nnstep.page.work import Work
+from nnstep.tutor.copying import Rivals, fares_better, has_far_fewer_mistakes, is_doubtful
+from nnstep.tutor.grader import Grader
+from nnstep.tutor.marks import Marked
+from nnstep.tutor.ownership import with_variants
+from nnstep.tutor.references import HomeworkSet, set_of
+from nnstep.tutor.sheets import Sheet, read_answers
 
 
 @dataclass(frozen=True)
 class Result:
-    student: Student
+    sheet: Sheet
     marked: Marked
     title: Phrase = ""
     """That of the scenario which it was marked against."""
+    key: Mapping[str, Hashable] = field(default_factory=dict)
+    """That scenario's answers."""
+    inputs: Sequence[Path] = ()
+    """The files that the scenario was read from."""
+    questions: Sequence[str] = ()
+    """The headings of a table that name its values."""
+
+    def noted(self, note: Phrase) -> Result:
+        return replace(self, marked=replace(self.marked, notes=[note, *self.marked.notes]))
 
 
 class Examiner:
-    def __init__(self, marker: Marker, settings: Sequence[str] = (), places: int | None = None) -> None:
-        self.marker, self._settings, self._places = marker, settings, places
-        self.inputs = list(marker.work.inputs)
-        """The files that the scenarios were read from."""
+    def __init__(self, work: Work, changes: Mapping[str, Any]) -> None:
+        """`changes` to the scenario's keys apply to each variant."""
+        self._path, self._changes = work.document.path, changes
+        self.grader = Grader(work, handed_out=bool(self._path and set_of(self._path)))
         self._variant = lru_cache(64)(self._open)
 
-    def mark(self, student: Student) -> Result:
-        if student.faults:
-            return Result(student, Marked([], student.faults))
+    def mark(self, sheets: Sequence[Sheet], *, in_full: bool = False) -> list[Result]:
+        """Unless they are wanted `in_full`, the marks have no working, and several processors share the class."""
+        sheets = with_variants(sheets, self._path)
+
+        def brief(index: int) -> tuple[Any, ...]:
+            result = self._mark(sheets[index])
+            return result.marked.in_brief(), result.title, result.key, result.inputs, result.questions
+
+        if in_full:
+            results = [self._mark(sheet, advise=len(sheets) == 1) for sheet in sheets]
+        else:
+            results = [Result(sheet, *rest) for sheet, rest in zip(sheets, each(brief, len(sheets)), strict=True)]
+        return self._with_copies_found(_latest(results))
+
+    def _grader(self, variant: Path | None) -> Grader:
+        return self._variant(variant.resolve()) if variant else self.grader
+
+    def _open(self, path: Path) -> Grader:
+        return Grader(open_work(open_document(path).with_keys(self._changes)), handed_out=bool(set_of(path)))
+
+    def _mark(self, sheet: Sheet, *, advise: bool = False) -> Result:
+        if sheet.faults:
+            return Result(sheet, Marked([], sheet.faults))
         try:
-            marker = self._variant(student.path.parent, student.scenario) if student.scenario else self.marker
-            marked = marker.mark_readable(student.answers)
+            grader = self._grader(sheet.variant)
+            marked, questions = _graded(sheet, grader, advise=advise)
         except Problem as problem:
-            if not student.scenario:
+            if not sheet.variant:
                 raise
-            cause = say("The scenario cannot be used.", "无法使用这个场景。")
-            own = student.locate(Fault(cause, say("Check the name in the sheet.", "请检查表中所写的场景。")))
-            return Result(student, Marked([], [own, *problem.faults]))
-        return Result(student, replace(marked, faults=list(map(student.locate, marked.faults))), marker.work.title)
+            cause = say("The scenario cannot be used.", "无法使用这道题目。")
+            own = sheet.locate(Fault(cause, say("Check the name in the sheet.", "请检查表中所写的题目。")))
+            return Result(sheet, Marked([], [own, *problem.faults]))
+        return Result(
+            sheet, marked, grader.work.title, _key(grader) if sheet.variant else {}, grader.work.inputs, questions
+        )
 
-    def mark_in_brief(self, students: Sequence[Student]) -> list[Result]:
-        """A class's marks without their working, which is all that can come back from another process."""
+    def _with_copies_found(self, results: list[Result]) -> list[Result]:
+        doubtful = [n for n, result in enumerate(results) if self._place(result) and is_doubtful(result.marked)]
+        if not doubtful:
+            return results
+        owners = {self._place(result): result for result in results if result.key}
+        folders = {set_of(path) for n in doubtful if (path := self._place(results[n]))}
+        others = (path.resolve() for folder in folders if folder for path in HomeworkSet(folder).variants.values())
+        keys = {place: result.key for place, result in owners.items()}
+        rivals = Rivals(keys | {place: self._key_of(place) for place in (*others, None) if place not in keys})
+        for n in doubtful:
+            result = results[n]
+            for rival in rivals.likeliest(result.marked, self._place(result)):
+                if (theirs := _under(self._grader(rival), result)) is not None:
+                    grader = self._grader(result.sheet.variant)
+                    marked = grader.as_copied(_graded(result.sheet, grader)[0], theirs)
+                    whose = owners[rival].sheet.name if rival in owners else rival.parent.name if rival else None
+                    results[n] = replace(result, marked=marked).noted(_fits(whose))
+                    break
+        return results
 
-        def brief(index: int) -> tuple[Marked, Phrase, list[Path]]:
-            known, result = len(self.inputs), self.mark(students[index])
-            marks = [mark.in_brief() for mark in result.marked.marks]
-            return replace(result.marked, marks=marks), result.title, self.inputs[known:]
+    def _place(self, result: Result) -> Path | None:
+        """The variant that a sheet was marked against; None for a scenario that is no variant."""
+        path = result.sheet.variant or (self._path if self.grader.handed_out else None)
+        return path and path.resolve()
 
-        done = list(each(brief, len(students))) if students else []
-        self.inputs += [path for _, _, paths in done for path in paths]
-        return [Result(student, marked, title) for student, (marked, title, _) in zip(students, done, strict=True)]
-
-    def _open(self, folder: Path, name: str) -> Marker:
-        path = folder / name.replace("\\", "/")
-        if place_of(name) != name:
-            path = referred_to(name, folder, list(self.marker.work.inputs)[:1])
-        if path.is_dir():
-            path /= "scenario.yaml"
-        work = open_work(path if path.exists() or name not in bundled() else bundled()[name], self._settings)
-        self.inputs += work.inputs
-        return marker_of(work, self._places)
-
-
-def commonest(results: Sequence[Result]) -> list[tuple[Mistake, int]]:
-    """Each slip, with the number of students who made it."""
-    made = [mistake for result in results for mistake in result.marked.mistakes]
-    by_name = {mistake.name: mistake for mistake in made}
-    return [(by_name[name], count) for name, count in Counter(m.name for m in made).most_common()]
-
-
-def notices(results: Sequence[Result]) -> list[Phrase]:
-    """The notices of all the students' keys, each once."""
-    return list({plain(notice): notice for result in results for notice in result.marked.notices}.values())
-
-
-def problems(results: Sequence[Result]) -> list[Fault]:
-    """What could not be read. A fault that many rows share, as under a wrong heading, is given once."""
-    faults = [fault for result in results for fault in result.marked.faults]
-    first: dict[object, Fault] = {}
-    for fault in faults:
-        first.setdefault((fault.file, fault.key or fault.line, plain(fault.cause)), fault)
-    return list(first.values())
+    def _key_of(self, variant: Path | None) -> Mapping[str, Hashable]:
+        try:
+            return _key(self._grader(variant))
+        except Problem:  # Its own student is told.
+            return {}
 
 
-HEADINGS = {
-    "student": say("Student", "学生"),
-    "scenario": say("Scenario", "场景"),
-    "score": say("Mark", "得分"),
-    "out_of": say("Out of", "满分"),
-    "right": say("Right", "正确"),
-    "carried": say("Carried", "沿用"),
-    "wrong": say("Wrong", "错误"),
-    "unanswered": say("Unanswered", "未答"),
-    "first_wrong": say("First wrong", "首个错误"),
-    "slips": say("Slips", "错因"),
-    "problems": say("Not read", "无法读取"),
-}
+def _under(rival: Grader, result: Result) -> Marked | None:
+    """A sheet's marks under another variant, if it fits that one and not its own."""
+    answers = {typed: line.answer for typed, line in read_answers(result.sheet, rival.naming)[0].items()}
+    if not fares_better(rival.marker.mark_readable(answers, diagnose=False), result.marked):
+        return None
+    return theirs if has_far_fewer_mistakes(theirs := rival.mark(answers), result.marked) else None
 
 
-def marks_sheet(results: Sequence[Result], language: Language) -> Sheet:
-    """A row for each student: the totals, and then the verdict on each answer."""
-    ids = list(dict.fromkeys(typed for result in results for typed in result.student.answers))
+def _key(grader: Grader) -> dict[str, Hashable]:
+    return {blank.id: blank.value for blank in grader.assignment.blanks}
 
-    def rows() -> Iterator[list[str | int]]:
-        for student, marked in ((result.student, result.marked) for result in results):
-            verdicts = {mark.id: plain(WORDS[mark.verdict], language) for mark in marked.marks}
-            yield [
-                student.name,
-                place_of(student.scenario),
-                marked.score,
-                marked.out_of,
-                *map(marked.count, VERDICTS),
-                marked.unanswered,
-                marked.wrong[0].id if marked.wrong else "",
-                ", ".join(mistake.name for mistake in marked.mistakes),
-                " ".join(plain(fault.cause, language) for fault in marked.faults),
-                *(verdicts.get(typed, "") for typed in ids),
-            ]
 
-    return Sheet([*(plain(heading, language) for heading in HEADINGS.values()), *ids], rows())
+def _graded(sheet: Sheet, grader: Grader, *, advise: bool = False) -> tuple[Marked, list[str]]:
+    """A sheet's marks, and the headings that are questions. What cannot be read is passed over, or is a fault."""
+    lines, passed_over = read_answers(sheet, grader.naming)
+    is_a_form = sheet.row and not sheet.variant and not grader.handed_out
+    marked = grader.mark(
+        {typed: line.answer for typed, line in lines.items()}, list(lines) if is_a_form else (), advise=advise
+    )
+    faults = list[Fault]()
+    for fault in marked.faults:
+        line = lines[str(fault.key[0])]
+        # A lecturer can mend a number in their own table, and should before entering grades.
+        is_to_mend = sheet.row and re.search(r"\d", str(line.answer))
+        (faults if is_to_mend else passed_over).append(sheet.locate(replace(fault, line=line.line)))
+    passed_over.sort(key=lambda fault: fault.line)
+    marked = replace(marked, faults=faults, passed_over=passed_over, notes=[*sheet.remarks, *marked.notes])
+    return marked, [line.words for line in lines.values() if line.id]
+
+
+def _latest(results: Sequence[Result]) -> list[Result]:
+    """Of a student's submissions the last that holds an answer, in the place of their first."""
+    by_student: dict[Hashable, list[Result]] = {}
+    for place, result in enumerate(results):
+        by_student.setdefault((result.sheet.who, result.sheet.scenario) if result.sheet.who else place, []).append(
+            result
+        )
+    latest = []
+    for own in by_student.values():
+        answered = [each for each in own if each.marked.marks] or own[:1]
+        *earlier, last = sorted(answered, key=lambda each: each.sheet.sent) if answered[1:] else answered
+        for result in earlier:
+            note = say(
+                "This replaces an earlier submission: {place}.",
+                "这次提交取代了较早的一次：{place}。",
+                place=result.sheet.place,
+            )
+            last = last.noted(note)
+        latest.append(last)
+    return latest
+
+
+def _fits(whose: str | None) -> Phrase:
+    if whose is None:
+        return say(
+            "These answers fit the original scenario, and not this student's variant.",
+            "这些答案与原题相符，而不是该生自己的题目。",
+        )
+    return say(
+        "These answers fit the variant of {name}, and not this student's own.",
+        "这些答案与 {name} 的题目相符，而不是该生自己的题目。",
+        name=whose,
+    )

@@ -1,33 +1,35 @@
-"""Why a number is wrong: the slips that give it, and what else can be said without guessing."""
+"""Why a number is wrong: the slips that give it, and that none of the student's other answers contradicts."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from fractions import Fraction
+import math
+from collections.abc import Mapping, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
-from nnstep.core import numbers
-from nnstep.core.maths import Numeral, chain
-from nnstep.core.text import Phrase, say
-from nnstep.terms.spell import Spelling, formula, shown, working
-from nnstep.terms.term import Quantity, Term, evaluate
+from nnstep.core.numbers import decimals, exact
 from nnstep.tutor.attempt import Attempt
+from nnstep.tutor.changes import Suspect
 from nnstep.tutor.entries import FINEST, Entry
-from nnstep.tutor.graph import Graph, Reworking
-from nnstep.tutor.intervals import Interval, half_unit, point
-from nnstep.tutor.lookup import SEARCHED
-from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Line, Mistake
+from nnstep.tutor.graph import Graph, Reworking, Rewrite
+from nnstep.tutor.intervals import Interval
+from nnstep.tutor.marks import Mistake
+from nnstep.tutor.suspects import Search
 
-CLEAR = 10
-"""A match is no accident if the error is so many times the room within which it matches."""
+CHANCE = 0.08
+"""A small change is named only if the odds are lower than this that one like it would fit a random error."""
+WRONG_DIGITS = 18
+"""The amounts by which a wrong digit can move a number."""
+SPREAD, SECOND_ERROR = 10, 0.1
+"""A random error might have been anywhere within so many times its size; and one in ten has another after it."""
+MOST_SEARCHES, MOST_WITNESSES = 8, 8
+"""How many of a sheet's mistakes are searched for, and how many wrong answers guide each search."""
 
 
 class Match(NamedTuple):
     mistake: Mistake
     reworking: Reworking
-    agrees: bool
-    """Whether the student's other answers are those of someone who makes this slip throughout."""
+    """The run as someone who makes the mistake would have it, with the student's numbers put in."""
 
 
 class Diagnosis:
@@ -35,24 +37,113 @@ class Diagnosis:
         self.attempt, self.exercise = attempt, attempt.exercise
         self._reworkings: dict[Graph, Reworking] = {}
         self._agreement: dict[Graph, bool] = {}
-        self._explained: dict[Graph, int] = {}
+        self._explained: dict[Graph, list[Entry]] = {}
+        self._found: list[Suspect] = []
+        """The small changes that have explained an earlier answer."""
+        self._graphs: dict[tuple[Rewrite, Graph], Graph] = {}
+        self._reruns: dict[object, Graph | None] = {}
+        self._searches = 0
 
-    def matches(self, entries: Sequence[Entry]) -> list[Match]:
-        """The slips that give all of an answer's wrong numbers, the likeliest first.
+    def explain(self, answers: Mapping[str, Sequence[Entry]]) -> dict[str, list[Match]]:
+        """The slips for each answer's wrong numbers. What a later answer brings to light may explain an earlier."""
+        first_pass = {typed: self._matches(entries) for typed, entries in answers.items()}
+        return {typed: matches or self._known(answers[typed]) for typed, matches in first_pass.items()}
 
-        A slip gives way to one that explains more of the student's wrong answers, and then to an exact one.
+    def _known(self, entries: Sequence[Entry]) -> list[Match]:
+        found = () if any(entry.no_work for entry in entries) else self._found
+        return list(islice(filter(None, (self._confirmed(suspect, entries) for suspect in found)), 1))
+
+    def _matches(self, entries: Sequence[Entry]) -> list[Match]:
+        """The slips that give all of an answer's wrong numbers.
+
+        A slip gives way to one that explains more of the student's wrong answers, and then to an exact one. A small
+        change to the formula is named where the subject has no such slip, or where it alone explains every answer.
         """
-        matches = self._all_matches(entries)
-        for merit in (self._wrongs_explained, lambda match: self._is_exact(match, entries)):
+        if any(entry.no_work or entry.quantity.given for entry in entries):
+            return []
+        if known := self._known(entries):
+            return known
+        matches = self._classic(entries)
+        for merit in (self._merit, lambda m: self._is_direct(m, entries[0]), lambda m: self._is_exact(m, entries)):
             if len(matches) > 1:
-                best = max(merit(match) for match in matches if match.agrees == matches[0].agrees)
-                matches = [match for match in matches if merit(match) >= best]
+                best = max(map(merit, matches))
+                matches = [match for match in matches if merit(match) == best]
+        everything = len(self.attempt.wrong)
+        is_plain = all(entry.idle for entry in entries) or self.exercise.remark(entries[0])
+        if is_plain or (matches and self._merit(matches[0]) == everything):
+            return matches
+        if (found := self._small_change(entries)) and (not matches or self._merit(found[1]) == everything):
+            self._found.append(found[0])
+            return [found[1]]
         return matches
 
-    def _wrongs_explained(self, match: Match) -> int:
+    def _classic(self, entries: Sequence[Entry]) -> list[Match]:
+        found: dict[str, Match] = {}
+        for reworking, _ in self.attempt.paths(entries[0]):
+            for mistake, graph in self.exercise.slips(reworking.graph):
+                if mistake.name not in found and (match := self._match(mistake, graph, entries)):
+                    found[mistake.name] = match
+        step = entries[0].quantity.step
+        settled = bool(found) or self.exercise.shows_path(self.attempt.entries, step)
+        for mistake, graph in self.exercise.reruns(step, settled=settled):
+            if match := self._match(mistake, graph, entries):
+                found.setdefault(mistake.name, match)
+        return list(found.values())
+
+    def _is_direct(self, match: Match, entry: Entry) -> bool:
+        """Half of all wrong nets give a threshold's other output, so a slip that leaves the net alone is likelier."""
+        net, own = self.exercise.thresholded(entry.quantity), self.attempt.own_line(entry)[0]
+        return net is not None and match.reworking.interval(net).centre == own.interval(net).centre
+
+    def _small_change(self, entries: Sequence[Entry]) -> tuple[Suspect, Match] | None:
+        """The one that explains most, of those that fit too well for it to be chance."""
+        first = entries[0]
+        reworking, value = self.attempt.own_line(first)
+        if self._searches == MOST_SEARCHES or value.definition is None or not math.isfinite(first.value):
+            return None
+        self._searches += 1
+        others = ((e, self.exercise.counterpart(reworking.graph, e.quantity)) for e in self.attempt.wrong.values())
+        later = ((e, each) for e, each in others if each and each.definition and e.order > first.order)
+        search = Search(self.attempt, reworking, [(first, value), *islice(later, MOST_WITNESSES)])
+        likely = []
+        for suspect in chain(search.suspects(), self.exercise.suspects(first)):
+            if (match := self._confirmed(suspect, entries)) and self._chance(suspect, match) < CHANCE:
+                likely.append((suspect, match))
+                if self._merit(match) == len(self.attempt.wrong):
+                    break
+        return max(likely, key=lambda pair: self._merit(pair[1]), default=None)
+
+    def _confirmed(self, suspect: Suspect, entries: Sequence[Entry]) -> Match | None:
+        """A miscopy may also have led the student to other samples, and then the whole run is made again."""
+        base = self.attempt.own_line(entries[0])[0].graph
+        if (key := (suspect.rewrite, base)) not in self._graphs:
+            self._graphs[key] = base.with_slip(suspect.rewrite, other_ways=True)
+        match = self._match(suspect.mistake, self._graphs[key], entries)
+        if not suspect.givens or (match and self._merit(match) == len(self.attempt.wrong)):
+            return match
+        if (givens := tuple(suspect.givens.items())) not in self._reruns:
+            self._reruns[givens] = self.exercise.with_givens(suspect.givens) if len(self.attempt.wrong) > 1 else None
+        rerun = self._match(suspect.mistake, graph, entries) if (graph := self._reruns[givens]) else None
+        return max(filter(None, (match, rerun)), key=self._merit, default=None)
+
+    def _chance(self, suspect: Suspect, match: Match) -> float:
+        """The odds that one of so many changes gives these answers by luck: less with each that it gives closely."""
+        explained = self._wrongs_explained(match)
+        odds = suspect.rivals * (SECOND_ERROR if explained[1:] else 1.0)
+        for entry in explained:
+            reworking, value = self.attempt.own_line(entry)
+            error = abs(entry.value - reworking.to_places(FINEST).reach(value)[0].centre)
+            interval = self._gives(match.reworking, entry)[0]
+            room = interval.high - interval.low + 2 * entry.tolerance
+            odds *= _luck(error, room)
+        return odds
+
+    def _merit(self, match: Match) -> int:
+        return len(self._wrongs_explained(match))
+
+    def _wrongs_explained(self, match: Match) -> list[Entry]:
         if (graph := match.reworking.graph) not in self._explained:
-            wrong = self.attempt.wrong.values()
-            self._explained[graph] = sum(bool(self._gives(match.reworking, entry)) for entry in wrong)
+            self._explained[graph] = [e for e in self.attempt.wrong.values() if self._gives(match.reworking, e)]
         return self._explained[graph]
 
     def _is_exact(self, match: Match, entries: Sequence[Entry]) -> bool:
@@ -62,131 +153,30 @@ class Diagnosis:
     def _gives(self, reworking: Reworking, entry: Entry) -> list[Interval]:
         """How a slip gives the number, for someone who rounds to no fewer decimals than it has."""
         value = self.exercise.counterpart(reworking.graph, entry.quantity)
-        if value and entry.places > entry.fewest:
-            reworking = reworking.to_places(entry.places)
-        return entry.fits(reworking, value) if value else []
-
-    def _all_matches(self, entries: Sequence[Entry]) -> list[Match]:
-        found: dict[str, Match] = {}
-        if any(entry.trivial or entry.quantity.given for entry in entries):
-            return []
-        for reworking, _ in self.attempt.paths(entries[0]):
-            for mistake, graph in self.exercise.slips(reworking.graph):
-                if mistake.name not in found and (match := self._match(mistake, graph, entries)):
-                    found[mistake.name] = match
-        step = entries[0].quantity.step
-        settled = bool(found) or self.exercise.shows_path(self.attempt.entries, step)
-        for mistake, graph in self.exercise.reruns(step, settled=settled):
-            match = self._match(mistake, graph, entries)
-            if match and match.agrees:  # Another path is taken throughout, or not at all.
-                found.setdefault(mistake.name, match)
-        matches = sorted(found.values(), key=lambda match: not match.agrees)
-        if not matches or not (net := self.exercise.thresholded(entries[0].quantity)):
-            return matches
-        # Half of all wrong nets give a threshold's other output, so that alone is little evidence of which.
-        own = [*self.attempt.paths(entries[0])][-1][0].interval(net).centre
-        direct = [match for match in matches if match.reworking.interval(net).centre == own]
-        if any(match.agrees for match in direct):
-            return direct
-        return [match for match in matches if match.agrees or match in direct]
+        return entry.fits(reworking, value, entry.places) if value else []
 
     def _match(self, mistake: Mistake, graph: Graph, entries: Sequence[Entry]) -> Match | None:
         if (reworking := self._reworkings.get(graph)) is None:
             reworking = self._reworkings[graph] = self.attempt.reworking(graph)
-        clear = False
-        for entry in entries:
-            if not (intervals := self._gives(reworking, entry)):
-                return None
-            room = intervals[0].high - intervals[0].low + 2 * entry.tolerance
-            clear |= abs(entry.value - float(entry.quantity.value)) >= CLEAR * room
+        if not all(self._gives(reworking, entry) for entry in entries):
+            return None
         if graph not in self._agreement:
             self._agreement[graph] = all(self._allows(reworking, other) for other in self.attempt.entries)
-        agrees = self._agreement[graph]
-        return Match(mistake, reworking, agrees) if clear or agrees or len(entries) > 2 else None
+        return Match(mistake, reworking) if self._agreement[graph] else None
 
     def _allows(self, reworking: Reworking, entry: Entry) -> bool:
-        """False where the slip would have changed an answer that is not wrong."""
+        """False where an answer follows from the student's earlier ones, and would not with the slip."""
         if reworking.graph.index is self.exercise.index and self.attempt.has_strayed(entry.quantity.step):
             return True
         value = entry.verdict != "wrong" and self.exercise.counterpart(reworking.graph, entry.quantity)
-        return not value or bool(entry.fits(reworking, value))
-
-    def lines(self, entry: Entry, matches: Sequence[Match]) -> Iterator[Line]:
-        """The key's working; the same with the student's numbers, if they differ; and each slip's."""
-        quantity = entry.quantity
-        if isinstance(quantity.definition, Quantity):  # A final weight has no working of its own.
-            return
-        digits = max(self.exercise.work.digits, entry.places)
-        key = Spelling(quantity, digits)
-        if entry.in_key and quantity.definition is not None:
-            yield Line(say("Right", "正确解法"), key.formula, key.working, key.value)
-        for reworking, value in [*self.attempt.paths(entry)][-1:]:
-            if value.definition is not None and any(w.order < entry.order for w in self.attempt.wrong.values()):
-                label: Phrase = say("From your values", "按你的数值")
-                own = self._line(label, reworking, value, value.definition, digits)
-                if not entry.in_key or own.working != key.working:
-                    yield own
-        for match in matches:
-            graph = match.reworking.graph
-            if (slipped := self.exercise.counterpart(graph, quantity)) and (node := graph.node(slipped)):
-                is_theirs = len(matches) == 1 and self._is_exact(match, [entry])
-                label = say("Yours", "你的解法") if is_theirs else match.mistake.name
-                yield self._line(label, match.reworking, slipped, node.routes[0], digits)
-
-    def _line(self, label: Phrase, reworking: Reworking, quantity: Quantity, term: Term, digits: int) -> Line:
-        def numeral(operand: Quantity) -> str:
-            if entry := self.attempt.by_id.get(operand.id):
-                return numbers.typed(entry.written.value, digits)
-            if operand.given:
-                return shown(operand, digits)
-            return numbers.shown(reworking.to_places(FINEST).interval(operand).centre, digits)
-
-        value: Phrase = ""
-        with suppress(ArithmeticError, ValueError):  # From the operands as shown, as a calculator has it.
-            result = evaluate(term, lambda operand: Fraction(numeral(operand)))
-            figure = Numeral(numbers.shown(result, digits))
-            value = figure if Fraction(figure.digits) == result else chain("≈", figure)
-        return Line(label, formula(term, quantity.step), working(term, numeral), value)
-
-    def remarks(self, entries: Sequence[Entry], whole: Sequence[Entry]) -> Iterator[Phrase]:
-        """Facts about an answer that no slip explains. `entries` are the wrong ones of the `whole`."""
-        first = entries[0]
-        if first.trivial:
-            yield TRIVIAL
-        elif misread := self.exercise.remark(first):
-            yield misread
-        elif all(map(_is_too_short, entries)):
-            yield say(
-                "It is right as far as it goes, but {n} decimals are wanted.",
-                "写出的数位是对的，但要求保留 {n} 位小数。",
-                n=self.exercise.places(first.quantity),
-            )
-        elif all(map(_is_cut_off, entries)):
-            yield say("The last digit is cut off where it should be rounded.", "末位被直接舍去了，应当四舍五入。")
-        elif step := self._elsewhere(whole):
-            yield say("This is what step {n} gives.", "这是第 {n} 步的结果。", n=step)
-        else:
-            yield UNEXPLAINED
-
-    def _elsewhere(self, entries: Sequence[Entry]) -> int | None:
-        """The first other step with these values, where they have too many digits for that to be chance."""
-        digits = sum(len(numbers.shown(entry.value, 6).strip("-0.")) for entry in entries)
-        index = self.exercise.index
-        if digits < 3 or not all(entry.quantity.at for entry in entries):
-            return None
-        for step in range(1, self.exercise.work.reach(min(SEARCHED, self.exercise.horizon)) + 1):
-            others = [index.at(step).get(f"{entry.quantity.name}@{step}") for entry in entries]
-            pairs = zip(entries, others, strict=True)
-            if all(other and entry.meets([point(float(other.value))]) for entry, other in pairs):
-                return step
-        return None
+        return not value or bool(entry.fits(reworking, value)) or not entry.fits(*self.attempt.own_line(entry))
 
 
-def _is_too_short(entry: Entry) -> bool:
-    places, truth = entry.written.decimals, point(float(entry.quantity.value))
-    return bool(entry.in_key and places and entry.value and truth.meets(entry.value, half_unit(places)))
-
-
-def _is_cut_off(entry: Entry) -> bool:
-    truth, places = float(entry.quantity.value), entry.written.decimals or 0
-    return places > 1 and truth * entry.value > 0 and 0 < abs(truth) - abs(entry.value) < 2 * half_unit(places)
+def _luck(error: float, room: float) -> float:
+    """The odds that a random error comes within `room` of this one. A round error is one of few."""
+    if not 0 < error < math.inf:
+        return 1.0
+    if abs(error - float(f"{error:.0e}")) <= room / 2:
+        return max(1 / WRONG_DIGITS, min(1.0, room / (SPREAD * error)))
+    places = decimals(exact(round(error, 9)), 4)
+    return min(1.0, max(room, 0 if places is None else 10.0**-places) / (SPREAD * error))

@@ -5,19 +5,21 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property, lru_cache
+from typing import Any
 
 from nnstep.core.text import Phrase
-from nnstep.page.work import END, Slip, Work
+from nnstep.page.blocks import Table
+from nnstep.page.work import END, Work
 from nnstep.terms.functions import Threshold
 from nnstep.terms.term import Operation, Quantity, Step, Term, quantities
-from nnstep.tutor.entries import Entry
+from nnstep.tutor.changes import Suspect
+from nnstep.tutor.entries import HONEST, Entry
 from nnstep.tutor.graph import Graph, Reworking
+from nnstep.tutor.idle import is_decision
 from nnstep.tutor.lookup import index_of
 from nnstep.tutor.marks import Mistake, Order
-from nnstep.tutor.trivial import Triviality
 
-PLACES = 3
 BY_HAND, EXACTLY_BY_HAND = 24, 200
 """The most steps that anyone works without writing a value down: with rounding, and with exact numbers."""
 
@@ -30,6 +32,8 @@ class Exercise:
     def __init__(self, work: Work, places: int | None) -> None:
         self.work, self.index, self._places = work, index_of(work), places
         self._orders: dict[Step, dict[str, int]] = {}
+        self.has = lru_cache(4096)(self._has)
+        self._rows: dict[Step, dict[str, int]] = {}
 
     @cached_property
     def graph(self) -> Graph:
@@ -43,30 +47,43 @@ class Exercise:
         return self.index.knows(typed)
 
     def places(self, quantity: Quantity) -> int:
-        """The fewest decimals at which a value is judged."""
-        if self._places is not None:
-            return self._places
-        return self.usual_places if quantity.places is None else quantity.places
-
-    @cached_property
-    def usual_places(self) -> int:
-        return PLACES
-
-    def rounding(self, quantity: Quantity) -> int:
-        """The fewest decimals that it may have been rounded to on the way."""
-        places = self.places(quantity)
+        """The decimals that are asked for, which are never more than the scenario rounds the value to."""
+        places = HONEST if self._places is None else self._places
         return places if quantity.places is None else min(places, quantity.places)
 
     @cached_property
     def has_thresholds(self) -> bool:
-        """Whether the first step has a threshold, whose output is a decision."""
-        terms = (value.definition for value in self.index.at(1).values())
-        return any(isinstance(term, Operation) and isinstance(term.operator, Threshold) for term in terms)
+        """Whether thresholds decide some values of the first steps."""
+        steps = range(1, self.work.reach(2) + 1)
+        return any(is_decision(value) for step in steps for value in self.index.at(step).values())
 
     def order(self, quantity: Quantity) -> Order:
+        """Puts each value after those that it is worked out from."""
         if (step := quantity.step) not in self._orders:
             self._orders[step] = {key: place for place, key in enumerate(self.index.at(step))}
-        return END if step == "final" else step, self._orders[step][quantity.id]
+        return END if step == "final" else step, self._orders[step].get(quantity.id, len(self._orders[step]))
+
+    def rows(self, step: Step) -> Mapping[str, int]:
+        """The order in which the lesson shows a step's values, by their ids. It has none of a step shown in part."""
+        if step not in self._rows:
+            blocks = self.work.step(step).blocks if isinstance(step, int) and 0 < step == self.work.reach(step) else ()
+            shown = [
+                value.id for block in blocks if isinstance(block, Table) for row in block.rows for value in row.values
+            ]
+            self._rows[step] = {key: place for place, key in enumerate(shown)}
+        return self._rows[step]
+
+    def conventions(self) -> Mapping[str, Sequence[Any]]:
+        """The keys on which books differ, each with the values that a student may have followed."""
+        return self.work.other_conventions()
+
+    def closing_steps(self) -> Mapping[str, Any]:
+        """The keys, if any, under which the run goes on for some steps that change nothing."""
+        return {}
+
+    def same_given(self, first: Quantity, second: Quantity) -> bool:
+        """Whether these are one number of the scenario, which several steps may read."""
+        return first.id == second.id
 
     def follows(self, answered: Iterable[Step]) -> Callable[[Step], bool]:
         """Tells whether a step is near enough to an answer, or to the start, to have been worked by hand."""
@@ -79,13 +96,18 @@ class Exercise:
 
     @cached_property
     def _with_slips(self) -> list[tuple[Mistake, Graph]]:
-        def routes(slip: Slip, value: Quantity) -> list[Term] | None:
-            return None if (term := slip.rewrite(value)) is None else [term]
-
         return [
-            (Mistake(name, slip.what, slip.remedy), Graph(self.index, partial(routes, slip), self.graph))
+            (Mistake(name, slip.what, slip.remedy, slip.chinese_name), self.graph.with_slip(slip.rewrite))
             for name, slip in self.work.slips.items()
         ]
+
+    def suspects(self, entry: Entry) -> Iterable[Suspect]:
+        """The miscopies that may give a wrong answer, of given things that are no numbers."""
+        return ()
+
+    def with_givens(self, values: Mapping[Quantity, Fraction]) -> Graph | None:
+        """The run made again from other given numbers, where those decide which sample comes next."""
+        return None
 
     def reruns(self, step: Step, *, settled: bool) -> Iterator[tuple[Mistake, Graph]]:
         """The whole run made again with each slip that changes more than one line.
@@ -106,9 +128,6 @@ class Exercise:
         """Whether these answers leave no doubt about the way by which the student came to this step."""
         return False
 
-    def triviality(self, entries: Sequence[Entry], wrong: Mapping[str, Entry]) -> Triviality:
-        return Triviality(entries, wrong, decisions=False, products_only=True)
-
     def thresholded(self, quantity: Quantity) -> Quantity | None:
         """The input of the threshold that decides this value, if one does."""
         term = quantity.definition
@@ -122,16 +141,16 @@ class Exercise:
         """The run that these values lead to, where values decide which sample comes next."""
         return None
 
-    def has(self, graph: Graph, step: Step) -> bool:
+    def _has(self, graph: Graph, step: Step) -> bool:
         """Whether a graph's run has this step. Another run than the key's is followed only so far."""
         work = graph.index.work
         if work is self.work or step == 0:
-            return True
+            return step == "final" or work.reach(step) == step
         farthest = min(3 * self.work.reach(self.horizon) + 12, self.horizon)
         return work.reach(farthest + 1) <= farthest if step == "final" else step <= work.reach(min(step, farthest))
 
     def counterpart(self, graph: Graph, quantity: Quantity) -> Quantity | None:
         """The value with the same id in a graph."""
         if graph.index is self.index:
-            return quantity
+            return quantity if self.has(graph, quantity.step) else None
         return graph.index.at(quantity.step).get(quantity.id) if self.has(graph, quantity.step) else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeAlias
 
 from nnstep.core.numbers import decimals, exact
 from nnstep.terms.spell import as_printed
@@ -12,8 +13,14 @@ from nnstep.terms.term import Quantity, Step, Term, quantities
 from nnstep.tutor.intervals import Interval, maybe_rounded, point, worked
 from nnstep.tutor.lookup import Index
 
+USUAL = 3
+"""The decimals to which work by hand is rounded, unless an answer or the exercise says otherwise."""
 REMEMBERED = 8
 """The results that a node keeps, so that a class shares those which no one's answers touch."""
+
+
+Rewrite: TypeAlias = Callable[[Quantity], Term | None]
+"""Gives a line's definition as a slip would have it; or None, for a line that the slip leaves alone."""
 
 
 @dataclass(eq=False)
@@ -36,9 +43,19 @@ class Calculation:
 class Graph:
     def __init__(self, index: Index, routes: Callable[[Quantity], Sequence[Term] | None], base: Graph | None = None):
         """Where `routes` gives None, the value is as in the base graph, or as the lesson has it."""
-        self.index, self._routes, self._base = index, routes, base
+        self.index, self._routes, self.base = index, routes, base
         self._nodes: dict[str, Calculation] = {}
         self._fixed: dict[tuple[Quantity, int], Interval] = base._fixed if base else {}
+
+    def with_slip(self, rewrite: Rewrite, *, other_ways: bool = False) -> Graph:
+        """The same run, with each line as a slip would have it. It may leave a line's other ways as they are."""
+
+        def routes(line: Quantity) -> list[Term] | None:
+            if (term := rewrite(line)) is None:
+                return None
+            return [term, *node.routes[1:]] if other_ways and (node := self.node(line)) else [term]
+
+        return Graph(self.index, routes, self)
 
     def node(self, quantity: Quantity) -> Calculation | None:
         """The node of a value, which may have been carried over from its step. A given value has none."""
@@ -49,7 +66,7 @@ class Graph:
         if quantity.definition is None:
             return None
         routes = self._routes(quantity)
-        node = (not routes and self._base and self._base.node(quantity)) or Calculation(
+        node = (not routes and self.base and self.base.node(quantity)) or Calculation(
             quantity, routes or [quantity.definition]
         )
         self._nodes[key] = node
@@ -72,13 +89,12 @@ class Reworking:
     graph: Graph
     written: Mapping[str, Interval]
     """By id. The caller may add to it, in the order in which the values are worked out."""
-    places: Callable[[Quantity], int]
     follows: Callable[[Step], bool]
     """Whether to work again a value that is carried over from this step."""
     upper: bool = False
     """Whether a threshold that rounding could tip either way gives its upper output, or its lower."""
-    least: int = 0
-    """The fewest decimals of a value that is left out, unless the scenario rounds it."""
+    least: int = USUAL
+    """The fewest decimals of a value that is left out, unless the scenario rounds it to fewer."""
     parts: int | None = None
     """The decimals that products, brackets and powers of e within a line may have been rounded to."""
     _variants: dict[tuple[int, int | None], Reworking] = field(default_factory=dict, init=False)
@@ -86,6 +102,8 @@ class Reworking:
 
     def to_places(self, least: int, parts: int | None = None) -> Reworking:
         """The same for someone who rounds to other decimals."""
+        if (least, parts) == (self.least, self.parts):
+            return self
         if (least, parts) not in self._variants:
             self._variants[least, parts] = replace(self, least=least, parts=parts)
         return self._variants[least, parts]
@@ -107,7 +125,7 @@ class Reworking:
         return worked(printed, self.interval, upper=self.upper, places=self.parts)
 
     def _places(self, quantity: Quantity) -> int:
-        return max(self.places(quantity), self.least if quantity.places is None else 0)
+        return self.least if quantity.places is None else min(self.least, quantity.places)
 
     def interval(self, quantity: Quantity) -> Interval:
         """The range of values that the student may have used in later steps."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -11,29 +12,30 @@ from typing import Any
 from nnstep.catalog import own
 from nnstep.core import numbers as numerals
 from nnstep.core.maths import Maths, Numeral, listed
-from nnstep.core.problem import Fault, Problem, refuse
+from nnstep.core.problem import Problem, refuse
 from nnstep.core.text import Phrase, first_few, plain, say
 from nnstep.page.work import END, Work
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.spell import shown
-from nnstep.terms.term import Quantity, Step
+from nnstep.terms.term import Quantity
 from nnstep.tutor.attempt import Attempt
-from nnstep.tutor.diagnosis import Diagnosis
+from nnstep.tutor.diagnosis import Diagnosis, Match
 from nnstep.tutor.entries import Entry
 from nnstep.tutor.exercise import Exercise
+from nnstep.tutor.idle import change, decimals_to_show, is_decision
 from nnstep.tutor.lookup import PastTheEnd
-from nnstep.tutor.marks import VERDICTS, Mark, Marked
+from nnstep.tutor.marks import VERDICTS, Answered, Mark, Marked
 from nnstep.tutor.questions import questions_of
+from nnstep.tutor.workings import remark, workings
 from nnstep.tutor.written import read_numbers
 
 LONG_VECTOR = 12
+MOST_ORDERED = 3
+"""The steps of a sheet whose lesson is laid out to find the order of their wrong answers."""
 _SLIP_LEFT_OUT = say(
     "The scenario's `slip` is left out: answers are marked against the true working.",
-    "批改时不采用场景中的 `slip`，一律以正确的计算为准。",
+    "批改时不采用例题中的 `slip`，一律以正确的计算为准。",
 )
-
-
-_SPARE_ROWS = say("Answers in rounds that the method does not need are not counted.", "写在多余轮次中的答案不计分。")
 
 
 def marker_of(work: Work, places: int | None = None) -> Marker:
@@ -44,7 +46,7 @@ class Marker:
     """One marker serves any number of students, who share what it has worked out."""
 
     def __init__(self, work: Work, places: int | None = None) -> None:
-        """Answers are judged at no fewer decimals than `places`: by default the scenario's `round`, or 3."""
+        """`places` are the decimals that were asked for, if any were."""
         given, work = work, work.without_slip()
         self.work, self.notices = work, [*work.notices] if work is given else [_SLIP_LEFT_OUT, *work.notices]
         self.exercise = own(work.algorithm, Exercise)(work, places)
@@ -57,16 +59,17 @@ class Marker:
         refuse(marked.faults)
         return list(marked.marks)
 
-    def mark_readable(self, answers: Mapping[str, Any]) -> Marked:
-        """The same, but an answer that cannot be read is set aside and the others are marked."""
+    def mark_readable(self, answers: Mapping[str, Any], *, diagnose: bool = True) -> Marked:
+        """The same, but an answer that cannot be read is set aside and the others are marked.
+
+        Without `diagnose` it gives the verdicts alone, which is far quicker for a sheet with many mistakes.
+        """
         numbers, listings = dict[str, list[Entry]](), list[Any]()
-        faults, past, unanswered = list[Fault](), dict[str, Problem](), 0
-        spare_rows = False
+        unread, past = dict[str, Problem](), dict[str, Problem]()
         for typed, answer in answers.items():
-            if answer in (None, "", "~"):
-                unanswered += self.knows(typed)
-                continue
             try:
+                if answer in (None, "", "~"):
+                    continue
                 if listing := self.read_list(typed, answer):
                     listings.append(listing)
                 else:
@@ -74,52 +77,81 @@ class Marker:
             except Problem as problem:
                 if any(fault.file for fault in problem.faults):  # The scenario is at fault.
                     raise
-                if not self.knows(typed) and canonical(typed) in self._worksheet_ids:
-                    spare_rows = True
-                    continue
-                faults += _about(typed, problem)
-                unanswered += self.knows(typed)
+                unread[typed] = problem
+        written = {entry.quantity.id for entries in numbers.values() for entry in entries}
+        implied = {typed: self._entries(typed, answer, past) for typed, answer in self.numbers_in(listings).items()}
+        numbers |= {typed: entries for typed, entries in implied.items() if entries[0].quantity.id not in written}
         attempt = Attempt(self.exercise, [entry for entries in numbers.values() for entry in entries])
-        spare = False
-        for typed, no_step in past.items():
-            if typed in numbers and not (
-                attempt.wrong.keys() - _ids(numbers, past) and any(attempt.paths(numbers[typed][0]))
-            ):
-                if numbers.keys() - past.keys() and self._is_on_the_worksheet(numbers[typed][0].quantity.step):
-                    spare = True
-                else:
-                    faults += _about(typed, no_step)
+        has_erred = any(entry.in_key for entry in attempt.wrong.values())
+        for typed in past.keys() & numbers.keys():
+            if not (has_erred and any(attempt.paths(numbers[typed][0]))):
+                unread[typed] = past[typed]
                 del numbers[typed]
-        diagnosis = Diagnosis(attempt)
-        marks = {typed: self._mark(typed, entries, diagnosis) for typed, entries in numbers.items()}
-        marks |= {mark.id: mark for mark in self.mark_lists(listings, attempt)}
-        notices = [*self.notices, _past_the_end(self.work.reach(END))] if spare else self.notices
-        notices = [*notices, _SPARE_ROWS] if spare_rows else notices
-        return Marked([marks[typed] for typed in answers if typed in marks], faults, unanswered, notices)
+        in_order = sorted(numbers.items(), key=lambda pair: pair[1][0].order)
+        wrong = {typed: [entry for entry in entries if entry.verdict == "wrong"] for typed, entries in in_order}
+        slips = Diagnosis(attempt).explain({typed: entries for typed, entries in wrong.items() if entries and diagnose})
+        marks = {typed: self._mark(typed, entries, attempt, slips.get(typed)) for typed, entries in in_order}
+        marks = (self._in_the_lessons_order(marks) if diagnose else marks) | {
+            mark.id: mark for mark in self.mark_lists(listings, attempt)
+        }
+        inside = [mark for typed, mark in marks.items() if typed not in answers]
+        spare = {typed for typed in unread if marks and (typed in past or self._is_a_spare_row(typed))}
+        return Marked(
+            [*(marks[typed] for typed in answers if typed in marks), *(m for m in inside if m.verdict != "right")],
+            [replace(fault, key=(typed,)) for typed in unread if typed not in spare for fault in unread[typed].faults],
+            sum(self.knows(typed) for typed in answers if typed not in marks),
+            [*self.notices, _spare(self.work.reach(END))] if spare else self.notices,
+            [mark for mark in inside if mark.verdict == "right"],
+            attempt.reach,
+        )
 
     def read_list(self, typed: str, answer: Any) -> Any:
         """The answer as it is read, if this id names a list of things and no number; else None."""
         return None
 
+    def numbers_in(self, listings: Sequence[Any]) -> Mapping[str, str]:
+        """The numbers that stand within these lists, by their ids."""
+        return {}
+
     def mark_lists(self, listings: Sequence[Any], attempt: Attempt) -> Iterable[Mark]:
         return ()
 
-    def _is_on_the_worksheet(self, step: Step) -> bool:
-        return isinstance(step, int) and step <= self._worksheet_steps
+    def _in_the_lessons_order(self, marks: dict[str, Mark]) -> dict[str, Mark]:
+        """Where a step has several wrong answers, its marks are put in the order of the lesson's rows."""
+        steps = Counter(mark.quantity.step for mark in marks.values() if mark.quantity and mark.verdict == "wrong")
+        for step in (step for step, wrong in steps.most_common(MOST_ORDERED) if wrong > 1):
+            rows = self.exercise.rows(step)
+            here = {typed: mark for typed, mark in marks.items() if mark.quantity and mark.quantity.step == step}
+            if all(mark.ids[0] in rows for mark in here.values() if mark.verdict == "wrong"):
+                shown = (typed for typed, mark in here.items() if mark.ids[0] in rows)
+                in_order = sorted(shown, key=lambda typed: rows[here[typed].ids[0]])
+                for typed, order in zip(in_order, sorted(here[typed].order for typed in in_order), strict=True):
+                    marks[typed] = replace(here[typed], order=order)
+        return marks
+
+    def _is_a_spare_row(self, typed: str) -> bool:
+        return not self.knows(typed) and canonical(typed) in self._worksheet_ids
 
     @cached_property
     def _worksheet_ids(self) -> set[str]:
         return {canonical(value.id) for value in questions_of(self.work.worksheet()).on_sheet()}
-
-    @cached_property
-    def _worksheet_steps(self) -> int:
-        return self.work.worksheet().reach(END)
 
     def knows(self, typed: str) -> bool:
         """Whether this id names anything in the key."""
         if typed not in self._known:
             self._known[typed] = self.exercise.asks(typed)
         return self._known[typed]
+
+    def meaning(self, typed: str) -> list[Quantity] | None:
+        """The values that an id names: none for a list, or for a step past the key's last. None if it is no id."""
+        name, step = split_id(typed)
+        if isinstance(step, int) and (last := self.work.reach(step)) < step:
+            return [] if self.knows(f"{name}@{last}") else None
+        return self._resolve(typed) if self.knows(typed) else None
+
+    def spellings(self, name: str) -> Iterable[str]:
+        """What else a name may be short for: d5 for δ5, and dw13 for Δw13."""
+        return [f"{letter}{name[1:]}" for letter in "δΔ"] if name[:1] in ("d", "D") else []
 
     def _resolve(self, typed: str) -> list[Quantity]:
         if typed not in self._resolved:
@@ -138,12 +170,12 @@ class Marker:
             values = [replace(value, step=step) for value in like]
         entries = []
         for value, model, figure in zip(values, like, read_numbers(answer, values), strict=True):
-            step, place = exercise.order(model)
-            order = (value.step if isinstance(value.step, int) else step, place)
+            last, *place = exercise.order(model)
+            order = (value.step if isinstance(value.step, int) else last, *place)
             entries.append(Entry(value, figure, order, exercise.places(value), value is model))
         return entries
 
-    def _mark(self, typed: str, entries: Sequence[Entry], diagnosis: Diagnosis) -> Mark:
+    def _mark(self, typed: str, entries: Sequence[Entry], attempt: Attempt, matches: Sequence[Match] | None) -> Mark:
         verdict = max((entry.verdict for entry in entries), key=VERDICTS.index)
         worst = [entry for entry in entries if entry.verdict == verdict]
         first, values = worst[0], [entry.quantity for entry in entries]
@@ -156,40 +188,41 @@ class Marker:
             _written(entries, digits),
             _vector([Numeral(shown(value, digits)) for value in values]) if first.in_key else "—",
             min(entry.order for entry in worst),
+            [_answered(entry) for entry in entries],
             quantity=first.quantity,
         )
-        if verdict != "wrong":
+        if verdict == "coarse":
+            return replace(mark, needs=max(map(self._decimals_needed, worst)))
+        if verdict != "wrong" or matches is None:
             return mark
-        matches = diagnosis.matches(worst)
-        notes: list[Phrase] = [] if matches else list(diagnosis.remarks(worst, entries))
+        notes = [] if matches else [remark(attempt, worst, entries)]
         if len(entries) > 1:
             names = first_few([entry.quantity.symbol for entry in worst], LONG_VECTOR)
             notes.insert(0, say("The wrong parts: {names}.", "错误的分量：{names}。", names=names))
-        mistakes = [match.mistake for match in matches]
         return replace(
             mark,
-            mistakes=mistakes,
+            mistakes=[match.mistake for match in matches],
             notes=notes,
-            trivial=first.trivial,
-            doubted=sum(not m.agrees for m in matches),
-            workings=partial(diagnosis.lines, first, matches),
+            no_work=first.no_work,
+            workings=partial(workings, attempt, first, matches),
         )
 
+    def _decimals_needed(self, entry: Entry) -> int:
+        to_show = decimals_to_show(change(self.exercise.index, entry.quantity)) if entry.idle else 0
+        return max(to_show, entry.wanted, entry.places + 1)
 
-def _past_the_end(last: int) -> Phrase:
+
+def _spare(last: int) -> Phrase:
     return say(
-        "The run ends at step {n}. Answers in the spare steps after it are not counted.",
-        "计算到第 {n} 步就已结束，写在此后各步中的答案不计分。",
+        "The run ends at step {n}. Answers in later steps, or in rounds that it does not need, are not counted.",
+        "计算到第 {n} 步就已结束，写在此后各步或多余轮次中的答案不计分。",
         n=last,
     )
 
 
-def _about(typed: str, problem: Problem) -> list[Fault]:
-    return [replace(fault, key=(typed,)) for fault in problem.faults]
-
-
-def _ids(numbers: Mapping[str, Sequence[Entry]], typed: Mapping[str, object]) -> set[str]:
-    return {entry.quantity.id for name in typed for entry in numbers.get(name, ())}
+def _answered(entry: Entry) -> Answered:
+    value = entry.quantity
+    return Answered(value.id, value.role, entry.verdict, entry.value, entry.idle and not is_decision(value))
 
 
 def _data(values: list[float], like: Quantity) -> Any:

@@ -12,10 +12,11 @@ from nnstep.core.problem import Problem, refuse
 from nnstep.core.text import CLAUSE, SPACE, Phrase, first_few, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.lesson import Lesson, blanked, notice_sections
-from nnstep.page.live import tables_in_view
+from nnstep.page.live import lists_in_view
+from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.marker import marker_of
 from nnstep.tutor.marks import Mark, Mistake
-from nnstep.tutor.questions import Question, questions_of
+from nnstep.tutor.questions import Question
 from nnstep.tutor.report import explanation
 
 REMEMBERED = 60
@@ -41,12 +42,15 @@ class Quiz:
     show: Callable[[Section], None]
     ask: Callable[[Phrase], str]
     """Reads a line after this prompt. It raises EOFError or KeyboardInterrupt to end the quiz."""
+    keep: Callable[[Sequence[Phrase]], None] = lambda data: None
+    """Puts the data of a step where it stays in view."""
     outcomes: list[Outcome] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._marker = marker_of(self.lesson.work)
+        self._assignment = assignment = Assignment(self.lesson.work)
+        self._marker = marker_of(self.lesson.work, assignment.places)
         self.lesson = replace(self.lesson, work=self._marker.work)
-        self._questions = questions_of(self.lesson.work)
+        self._questions, self._instructions = assignment.questions, assignment.instructions()
         self._answers: dict[str, str] = {}
         self._wrong: set[str] = set()
 
@@ -55,21 +59,31 @@ class Quiz:
         with suppress(EOFError, KeyboardInterrupt):
             for section in (*notice_sections(self._marker.notices), *work.worksheet().opening()):
                 self.show(blanked(section))
-            self.show(Section(say("Quiz", "自测"), [Note(_HOW), *map(Note, self._questions.how_to_type)]))
+            self.show(
+                Section(say("Quiz", "自测"), list(map(Note, (_HOW, *self._questions.how_to_type, *self._instructions))))
+            )
             for step in lesson.shown():
                 self._work_through(work.step(step, whole=lesson.steps is not None and self._questions.asks_whole_steps))
             for section in work.closing() if lesson.steps in (None, "all") else ():
-                if self._questions.in_quiz(section):
-                    self._work_through(section)
-                else:
-                    self.show(section)
+                self._work_through(section)
         self.show(Section(say("Score", "得分"), list(self._score())))
 
     def _work_through(self, section: Section) -> None:
-        status = [Note(section.status)] if section.status else []
-        self.show(Section(section.heading, [*status, *tables_in_view(section)], section.aside))
-        for question in self._questions.in_quiz(section):
-            self.outcomes.append(self._put(question))
+        """Ask what is asked for. What an exam would ask for on the way to that, and this quiz does not, is shown."""
+        questions = self._questions.in_quiz(section)
+        blanks = [self._questions.named(self._assignment.index, question.id)[0] for question in questions]
+        asked = [place for place, blank in enumerate(blanks) if self._assignment.asks(blank)]
+        if not asked:
+            if not (section.step or self._assignment.is_narrowed):
+                self.show(section)
+            return
+        self.show(Section(section.heading, []))
+        self.keep([*filter(None, (self.lesson.work.given(), section.aside, section.status)), *lists_in_view(section)])
+        for question, blank in zip(questions[: asked[-1] + 1], blanks, strict=False):
+            if self._assignment.asks(blank):
+                self.outcomes.append(self._put(question))
+            elif blank.usual:
+                self._say(Note(question.solution, "muted"))
         if remarks := [block for block in section.blocks if isinstance(block, Note) and block.reveals]:
             self._say(*remarks)
 
@@ -85,12 +99,12 @@ class Quiz:
             elif mark := self._marked(question.id, typed):
                 self._say(*self._verdict(question, mark))
                 good: Literal["right", "hinted"] = "hinted" if hints else "right"
-                return Outcome(question, "wrong" if mark.verdict == "wrong" else good, mark.likeliest)
+                return Outcome(question, "wrong" if mark.verdict == "wrong" else good, mark.mistakes)
         self._say(Note(question.solution))
         return Outcome(question, "shown")
 
     def _marked(self, name: str, typed: str) -> Mark | None:
-        """The mark; or None, with the reason shown, if the answer cannot be read.
+        """The mark; or None, with the reason shown, if the answer cannot be read or has too few decimals.
 
         Each wrong answer has been corrected on screen, so the next is judged as going on from the right
         value, and only then as going on from the student's own.
@@ -106,6 +120,9 @@ class Quiz:
             self._say(*(Note(join((f.cause, f.remedy), SPACE), "wrong") for f in problem.faults[:1]))
             return None
         if not marks or marks[-1].id != name:
+            return None
+        if marks[-1].verdict == "coarse":
+            self._say(Note(say("Write {n} decimals.", "请保留 {n} 位小数。", n=marks[-1].needs), "changed"))
             return None
         self._answers[name] = typed
         if marks[-1].verdict != "right":

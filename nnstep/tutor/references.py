@@ -1,22 +1,24 @@
-"""Which scenario a handed-out sheet answers, wherever the sheet has been moved to."""
+"""Which variant a sheet answers. The set decides that wherever it can, and the sheet's own line only otherwise."""
 
 from __future__ import annotations
 
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
-from nnstep.core.files import read_bytes
+from nnstep.core.files import read_bytes, safe_name
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import say
 
 MEGABYTES = 64
+SCENARIO = "scenario.yaml"
 
 
-def reference(name: str, scenario: bytes) -> str:
-    """A scenario's place in its set, and a checksum that tells it from its namesakes in other sets."""
-    return f"{name}#{zlib.crc32(b' '.join(scenario.split())):08x}"
+def checksum(scenario: bytes) -> str:
+    """What tells a variant from its namesakes in other sets."""
+    return f"#{zlib.crc32(b' '.join(scenario.split())):08x}"
 
 
 def place_of(written: str) -> str:
@@ -24,29 +26,71 @@ def place_of(written: str) -> str:
     return re.sub(r"#[0-9a-f]{8}$", "", written)
 
 
-def by_folder(sheet: Path) -> str:
-    """The scenario of a sheet that still lies in its set's students/NAME, relative to the sheet."""
-    folder = sheet.resolve().parent
-    name = f"../../keys/{folder.name}/scenario.yaml"
-    return name if folder.parent.name == "students" and (folder / name).is_file() else ""
+def is_unchanged(path: Path, written: str) -> bool:
+    """Whether the file has the checksum that a reference ends with, if it ends with one."""
+    return place_of(written) == written or (path.is_file() and written.endswith(checksum(read_bytes(path, MEGABYTES))))
+
+
+def set_of(variant: Path) -> Path | None:
+    """The folder of the homework set that a scenario is a variant of, if it is one."""
+    keys = variant.resolve().parent.parent
+    return keys.parent if variant.name == SCENARIO and keys.name == "keys" and variant.is_file() else None
+
+
+def set_around(sheet: Path) -> Path | None:
+    """The folder of the homework set that a sheet lies in."""
+    return next((up for up in sheet.resolve().parents[:3] if any(up.glob(f"keys/*/{SCENARIO}"))), None)
+
+
+class HomeworkSet:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @cached_property
+    def variants(self) -> dict[str, Path]:
+        """By the name of each one's folder."""
+        return {path.parent.name: path for path in sorted(self.folder.glob(f"keys/*/{SCENARIO}"))}
+
+    @cached_property
+    def _by_token(self) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for name, path in self.variants.items():
+            for token in dict.fromkeys(_tokens(name)):
+                found.setdefault(token, []).append(path)
+        return found
+
+    def variant_of(self, names: Sequence[str]) -> Path | None:
+        """The one variant that was made for a student who goes by one of these names."""
+        found = (self._by_token.get(token, ()) for name in names for token in _tokens(safe_name(name)))
+        return next((paths[0] for paths in found if len(paths) == 1), None)
+
+
+def _tokens(folder: str) -> list[str]:
+    """What a student may be known by: number and name together, the number, or the name."""
+    words = folder.casefold().split("-")
+    numbers = [word for word in words if re.search(r"\d{3}", word) and words[0] != "variant"]
+    return [token for token in ("".join(words), *numbers, "".join(w for w in words if w not in numbers)) if token]
 
 
 def referred_to(written: str, folder: Path, named: Sequence[Path]) -> Path:
     """The scenario with this checksum: one that the command named, or one in a set near it or the sheet."""
-    name = place_of(written)
-    for path in _candidates(name, folder, named):
-        if path.is_file() and reference(name, read_bytes(path, MEGABYTES)) == written:
+    for path in _candidates(place_of(written).replace("\\", "/"), folder, named):
+        if path.is_file() and is_unchanged(path, written):
             return path
+    raise has_changed(written)
+
+
+def has_changed(written: str) -> Problem:
     cause = say(
         "This sheet answers {name}, which is not found or has changed since the sheet was made.",
-        "这份答题纸对应的场景是 {name}，但找不到该文件，或它在出题后被改动过。",
-        name=quoted(name),
+        "这份答题纸对应的题目是 {name}，但找不到该文件，或它在出题后被改动过。",
+        name=quoted(place_of(written)),
     )
     remedy = say(
-        "Name a scenario in that set's `keys` folder. To use another, write its path on the sheet's `scenario` line.",
-        "请在命令中指定这套作业 `keys` 文件夹里的场景；若要改用别的场景，请把它的路径写在答题纸的 `scenario` 一行。",
+        "Name a scenario under `keys` in the set that was handed out. `make` with the same seed makes that again.",
+        "请在命令中指定当时那套作业 `keys` 文件夹里的题目；用同一个种子运行 `make` 可以重新生成那一套。",
     )
-    raise Problem(Fault(cause, remedy))
+    return Problem(Fault(cause, remedy))
 
 
 def _candidates(name: str, folder: Path, named: Sequence[Path]) -> Iterator[Path]:

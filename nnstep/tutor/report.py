@@ -5,20 +5,24 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from nnstep.core.text import CLAUSE, SPACE, Language, Phrase, counted, join, say
+from nnstep.core.numbers import shown
+from nnstep.core.problem import Fault
+from nnstep.core.text import CLAUSE, SPACE, Language, Phrase, counted, first_few, join, say
 from nnstep.page.blocks import Block, Column, Handout, Kind, Note, Row, Section, Table
 from nnstep.page.figures import Tone
 from nnstep.page.lesson import notice_sections
 from nnstep.page.working import FORMULA, NAME, VALUE, WORKING
-from nnstep.tutor.classes import HEADINGS, Result, commonest, notices
-from nnstep.tutor.marks import VERDICTS, WORDS, Mark, Marked, Verdict
+from nnstep.tutor.changes import SMALL_CHANGES
+from nnstep.tutor.classes import Result
+from nnstep.tutor.marks import VERDICTS, WORDS, Mark, Marked, Mistake, Verdict
+from nnstep.tutor.records import HEADINGS, commonest, notices
 
 EXPLAINED = 20
 """The wrong answers whose working one report shows."""
-_TONES: dict[Verdict, Tone] = {"right": "right", "carried": "changed", "wrong": "wrong"}
+_TONES: dict[Verdict, Tone] = {"right": "right", "carried": "changed", "coarse": "changed", "wrong": "wrong"}
 _CARRIED = say(
-    "A carried answer follows correctly from an earlier wrong one, and earns its mark.",
-    "“沿用”指由前面的错误值正确推得的答案，照常得分。",
+    "A carried answer follows correctly from an earlier wrong one, and earns a share of its points.",
+    "“承前错误”指由前面的错误值正确推得的答案，可得部分分数。",
 )
 
 
@@ -34,13 +38,13 @@ def explanation(mark: Mark) -> list[Block]:
             given=mark.answer,
         )
     blocks: list[Block] = [Note(both, "wrong") if mark.quantity else _both_lists(mark)]
-    if mark.lines and mark.quantity:
-        rows = [Row((label, mark.quantity.symbol, *line)) for label, *line in mark.lines]
-        blocks.append(Table((Column(""), NAME, FORMULA, WORKING, VALUE), rows))
+    if mark.lines:
+        blocks.append(Table((Column(""), NAME, FORMULA, WORKING, VALUE), list(map(Row, mark.lines))))
     blocks += map(Note, mark.notes)
     if len(mark.mistakes) > 1:
         blocks.append(Note(say("Each of these slips gives your answer.", "下列每一种错误都会得出你的答案。")))
-    for name, what, remedy in mark.mistakes:
+    for mistake in mark.mistakes:
+        name, what, remedy = mistake.label, mistake.what, mistake.remedy
         blocks.append(
             Note(say("{name}: {what} {remedy}", "{name}：{what}{remedy}", name=name, what=what, remedy=remedy))
         )
@@ -57,29 +61,58 @@ def _both_lists(mark: Mark) -> Table:
 
 
 def feedback(title: Phrase, marked: Marked, language: Language) -> Handout:
-    return Handout(title, language, [*notice_sections(marked.notices), *_feedback(marked)])
+    return Handout(title, language, [*notice_sections([*marked.notices, *marked.notes]), *_feedback(marked)])
 
 
 def _feedback(marked: Marked) -> Iterator[Section]:
-    wrong, told = marked.wrong, set[tuple[str, ...]]()
-    fresh = []
-    for mark in wrong:  # A slip that was made again needs no second lecture.
-        names = tuple(mistake.name for mistake in mark.mistakes)
-        if not (names and names in told) and not (mark.trivial and ("",) in told):
-            fresh.append(mark)
-        told.add(("",) if mark.trivial else names)
-    for place, mark in enumerate(fresh[:EXPLAINED]):
+    idle = [mark for mark in marked.first_made if mark.no_work]
+    fresh = [mark for mark in marked.first_made if not mark.no_work or mark is idle[0]]
+    for place, mark in enumerate(fresh[:EXPLAINED]):  # A slip that was made again needs no second lecture.
         label = say("Also wrong", "其他错误") if place else say("First wrong value", "第一个错误")
         yield Section(say("{label}: {id}", "{label}：{id}", label=label, id=mark.id), explanation(mark))
     if marked.marks:
-        yield Section(say("Answers", "全部答案"), [_answers(marked)])
-    if marked.faults:
+        yield Section(say("Answers", "全部答案"), [_answers(marked), *filter(None, [_coarse(marked)])])
+    if unread := [*marked.faults, *marked.passed_over]:
         notes = [
-            Note(join((join((*f.key, f.cause), say(": ", "：")), f.remedy), SPACE), "wrong") for f in marked.faults
+            Note(_unread(fault), "muted" if fault in marked.passed_over else "wrong") for fault in unread[:EXPLAINED]
         ]
-        yield Section(HEADINGS["problems"], notes[:EXPLAINED])
-    carried = [Note(_CARRIED, "muted")] if marked.count("carried") else []
-    yield Section(HEADINGS["score"], [Note(_total(marked)), *carried])
+        more = (
+            [Note(say("… and {n} more.", "……另有 {n} 处。", n=len(unread) - EXPLAINED))] if unread[EXPLAINED:] else []
+        )
+        yield Section(say("Passed over", "未作批改"), [*notes, *more])
+    if marked.grade is not None:
+        carried = [Note(_CARRIED, "muted")] if marked.count("carried") else []
+        heading = say("Grade: {n} of 100", "成绩：{n} 分（满分 100）", n=shown(marked.grade, 1))
+        yield Section(heading, [_parts(marked), Note(_total(marked)), *carried])
+
+
+def _unread(fault: Fault) -> Phrase:
+    line = [say("Line {n}", "第 {n} 行", n=fault.line)] if fault.line else []
+    return join((join((*line, *fault.key, fault.cause), say(": ", "：")), fault.remedy), SPACE)
+
+
+def _coarse(marked: Marked) -> Note | None:
+    if not (coarse := [mark for mark in marked.marks if mark.verdict == "coarse"]):
+        return None
+    text = say(
+        "A coarse answer has too few decimals to show the work. It is no mistake, and earns nothing. "
+        "These need {n} decimals: {ids}.",
+        "“位数不足”指小数位数太少，看不出计算的结果；它不算错，也不得分。下列答案需要保留 {n} 位小数：{ids}。",
+        n=max(mark.needs for mark in coarse),
+        ids=first_few([mark.id for mark in coarse], 12),
+    )
+    return Note(text, "changed")
+
+
+def _parts(marked: Marked) -> Table:
+    points = (Column(say("Earned", "得分"), "number"), Column(say("Points", "分值"), "number"))
+    rows = [
+        (p.words, shown(round(p.earned, 1), 1), shown(round(p.points, 1), 1), first_few([*p.missing.values()], 4))
+        for p in marked.parts
+    ]
+    columns = (Column(say("Part", "部分"), "label"), *points, Column(HEADINGS["unanswered"]))
+    width = len(columns) if any(part.missing for part in marked.parts) else -1
+    return Table(columns[:width], [Row(row[:width]) for row in rows])
 
 
 def _answers(marked: Marked) -> Table:
@@ -97,7 +130,7 @@ def _answers(marked: Marked) -> Table:
 def _verdict(mark: Mark) -> Phrase:
     if not mark.mistakes:
         return WORDS[mark.verdict]
-    names = join(mistake.name for mistake in mark.likeliest)
+    names = join(mistake.label for mistake in mark.mistakes)
     return say("{verdict}: {names}", "{verdict}：{names}", verdict=WORDS[mark.verdict], names=names)
 
 
@@ -111,14 +144,17 @@ def _total(marked: Marked) -> Phrase:
 
 def class_report(title: Phrase, results: Sequence[Result], language: Language) -> Handout:
     heading = say("Marks", "成绩")
-    blocks: list[Block] = [_marks(results), Note(_CARRIED, "muted")]
+    carried = [Note(_CARRIED, "muted")] if any(result.marked.count("carried") for result in results) else []
+    blocks: list[Block] = [_marks(results), *carried]
     sections = [Section(heading, blocks, counted(len(results), "student", "students", "名学生"))]
+    if notes := [Note(_about(r.sheet.name, note), "changed") for r in results for note in _to_know(r.marked)]:
+        sections.append(Section(say("Before entering the grades", "登记成绩之前请留意"), notes))
     students = Column(say("Students", "人数"), "number")
     if slips := commonest(results):
-        rows = [Row((mistake.name, count, mistake.what)) for mistake, count in slips]
+        rows = [Row((mistake.label, count, _in_general(mistake))) for mistake, count in slips]
         table = Table((Column(say("Slip", "错因"), "label"), students, Column("")), rows)
         sections.append(Section(say("Commonest slips", "常见错误"), [table]))
-    firsts = [(result.student, result.marked.wrong[0]) for result in results if result.marked.wrong]
+    firsts = [(result.sheet, result.marked.wrong[0]) for result in results if result.marked.wrong]
     if firsts:
         rows = [Row(pair) for pair in Counter(mark.id for _, mark in firsts).most_common(10)]
         sections.append(
@@ -132,10 +168,27 @@ def class_report(title: Phrase, results: Sequence[Result], language: Language) -
     return Handout(title, language, [*notice_sections(notices(results)), *sections])
 
 
+def _to_know(marked: Marked) -> Iterator[Phrase]:
+    yield from marked.notes
+    if passed := [fault.key[0] if fault.key else fault.line for fault in marked.passed_over]:
+        places = [say("line {n}", "第 {n} 行", n=each) if isinstance(each, int) else each for each in passed]
+        yield say("Passed over: {places}.", "未作批改：{places}。", places=first_few(places, 8))
+
+
+def _about(name: str, note: Phrase) -> Phrase:
+    return join((name, note), say(": ", "："))
+
+
+def _in_general(mistake: Mistake) -> Phrase:
+    """A small change's words are about one student's line, so its remedy stands for it."""
+    return mistake.remedy if mistake.name in SMALL_CHANGES else mistake.what
+
+
 def _marks(results: Sequence[Result]) -> Table:
+    verdicts = [v for v in VERDICTS if v != "coarse" or any(result.marked.count(v) for result in results)]
     columns = [
         Column(HEADINGS["student"], "label"),
-        *(Column(HEADINGS[name], "number") for name in ("score", *VERDICTS)),
+        *(Column(HEADINGS[name], "number") for name in ("grade", *verdicts)),
         Column(HEADINGS["first_wrong"], "verdict"),
     ]
     rows = []
@@ -144,15 +197,15 @@ def _marks(results: Sequence[Result]) -> Table:
         remarks: list[Phrase] = [mark.id for mark in marked.wrong[:1]]
         if marked.faults:
             some = say("{n} not read", "{n} 个无法读取", n=len(marked.faults))
-            remarks.append(some if marked.marks else say("not read", "无法读取"))
-        score = f"{marked.score}/{marked.out_of}" if marked.out_of else "—"
-        cells: list[Phrase] = [result.student.name, score, *map(marked.count, VERDICTS), join(remarks, CLAUSE)]
+            remarks.append(some if marked.marks else say("not marked", "未批改"))
+        grade = "—" if marked.grade is None else shown(marked.grade, 1)
+        cells: list[Phrase] = [result.sheet.name, grade, *map(marked.count, verdicts), join(remarks, CLAUSE)]
         rows.append(Row(cells, tone="wrong" if remarks else "plain"))
     return Table(columns, rows)
 
 
 def _in_brief(name: str, mark: Mark) -> Phrase:
-    reasons = [mistake.what for mistake in mark.likeliest]
+    reasons = [mistake.what for mistake in mark.mistakes]
     why = join(reasons, say(" Or: ", "或者：")) if reasons else join(mark.notes[:2], SPACE)
     if mark.quantity is None:
         return say("{name}, {id}: {why}", "{name}，{id}：{why}", name=name, id=mark.id, why=why)

@@ -10,7 +10,8 @@ from typing import Any
 from nnstep.catalog import own
 from nnstep.core.maths import Numeral, between, chain
 from nnstep.core.text import Language, Phrase, join, plain, say
-from nnstep.page.blocks import Block, Note, Row, Section, Table
+from nnstep.page.blocks import Block, Handout, Note, Row, Section, Table
+from nnstep.page.lesson import notice_sections
 from nnstep.page.work import Work
 from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, working_row
 from nnstep.terms.spell import shown
@@ -18,7 +19,7 @@ from nnstep.terms.term import Quantity, quantities
 from nnstep.tutor.lookup import Index, index_of
 from nnstep.writers.trace import FORMAT, entry
 
-DEPTH = 3
+DEPTH, DEEPEST = 3, 50
 MOST_VALUES = 400
 """A tree stops growing when it has so many worked values."""
 _GIVEN = say("given", "已知")
@@ -80,6 +81,10 @@ class Explanation:
             )
             blocks.append(Note(limit if full else deeper, "muted"))
         return [Section("", [*blocks, *self.blocks])]
+
+    def handout(self, language: Language, deeper: Phrase = "") -> Handout:
+        title = say("Why: {subject}", "推导：{subject}", subject=self.subject)
+        return Handout(title, language, [*notice_sections(self.by.work.notices), *self.sections(deeper)])
 
     def _rows(self, node: Branch, lead: str, stem: str) -> Iterator[Row]:
         value, digits = node.quantity, self.by.work.digits

@@ -8,13 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, cast
 
 from nnstep.core.numbers import Number, keyboard, read_number
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import first_few, say
-from nnstep.terms.expression import fold, parse
+from nnstep.reading.printed import TRANSPOSED, spelled_out
+from nnstep.terms.expression import LONGEST, fold, parse
+from nnstep.terms.names import outside_brackets
 from nnstep.terms.term import Quantity, Term, apply
 from nnstep.tutor.intervals import half_unit
 
@@ -22,7 +24,15 @@ _INFINITY = ("inf", "+inf", ".inf", "infinity", "∞", "+∞", "无穷大")
 _DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))")
 """1,234 is left out, since it may be a thousand and more."""
 _DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d+/\d+/\d{4})( [\d:]+)?|\d+-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d+|.*\d月\d+日")
-_SEPARATORS = re.compile("[,;、]")
+_ASIDES = re.compile(
+    r"^(~|approx\w*\.?|about|大?约为?)\s*|\s*\((approx\w*\.?|rounded|pinned|指定|约|近似值?)\)|[.,;]$|\s*[✓√]$",
+    re.IGNORECASE,
+)
+"""What may stand round a number: ~0.5266, 0.2353 (approx), or the end of a sentence."""
+_TIMES_TEN = re.compile(r"([-+]?[\d.]+) ?[x×*·] ?10\^\(?([-+]?\d+)\)?", re.IGNORECASE)
+_TIMES = re.compile(r"(?<=[\d)]) ?[xX] ?(?=[-\d(.])|(?<=[\d)])(?=\()|(?<=\))(?=[\d.])")
+"""A product as it is written by hand: 2 x 3, 0.6(0.8)."""
+_SIGMOID = re.compile(r"(?<![\w.])(?:σ|sigmoid)\(([^()]*(?:\([^()]*\)[^()]*)*)\)")
 
 
 @dataclass(frozen=True)
@@ -32,7 +42,7 @@ class Written:
     decimals: int | None
     """Those that it is written with: 0 for arithmetic, and None for a fraction, which is exact."""
 
-    @property
+    @cached_property
     def is_arithmetic(self) -> bool:
         return math.isfinite(self.value) and ("/" in self.text or _plain(self.text) is None)
 
@@ -40,10 +50,15 @@ class Written:
         return 0.0 if self.decimals is None else half_unit(max(self.decimals, places))
 
 
+def _last_part(text: str) -> str:
+    """Of 3/4 = 0.75, what follows the last equals sign."""
+    return outside_brackets(keyboard(text).rstrip("=≈ "), "[=≈]")[-1].strip()
+
+
 @lru_cache(4096)
 def read_written(typed: str) -> Written:
     """0.25, 25%, 1/4, or arithmetic such as 0.9*0.1311. Of 3/4 = 0.75, the last part is the answer."""
-    text = re.split("[=≈]", keyboard(typed).rstrip("=≈ "))[-1].strip().replace("。", ".")
+    text = _ASIDES.sub("", _last_part(typed).replace("。", "."))
     if _DATE.fullmatch(text):
         cause = say(
             "{text} is a date. A spreadsheet may have made it of a fraction.",
@@ -65,15 +80,19 @@ def read_written(typed: str) -> Written:
 
 def _plain(text: str) -> str | None:
     """The digits of a single number, without any % sign."""
-    digits = re.sub(r"^([-+]) +", r"\1", text.removesuffix("%").strip())
+    digits = re.sub(r"^([-+]) +", r"\1", re.sub(r"^\((.*)\)$", r"\1", text.removesuffix("%").strip()))
+    if scientific := _TIMES_TEN.fullmatch(spelled_out(digits)):
+        digits = f"{scientific[1]}e{scientific[2]}"
     if _DECIMAL_COMMA.fullmatch(digits):
         digits = digits.replace(",", ".")
     return None if read_number(digits) is None else digits
 
 
 def _arithmetic(text: str) -> Number:
+    spelled = spelled_out(text[: LONGEST + 1].translate(str.maketrans("[]{}", "()()")))
+    spelled = _SIGMOID.sub(r"(1/(1+exp(-(\1))))", _TIMES.sub("*", spelled))
     try:
-        value = cast(Term, fold(parse(text), lambda leaf: leaf, apply)).value
+        value = cast(Term, fold(parse(spelled), lambda leaf: leaf, apply)).value
         if -1e100 < value < 1e100:
             return value if isinstance(value, float | Fraction) else float(value)
     except (ArithmeticError, ValueError):
@@ -86,9 +105,9 @@ def read_numbers(answer: Any, parts: Sequence[Quantity]) -> list[Written]:
     """A figure for each part, from a list or from text such as (0.9, -0.95)."""
     texts = list(_texts(answer))
     if len(texts) == 1 and (len(parts) > 1 or texts[0].startswith("[")):
-        texts = _split(texts[0])
+        texts = _split(_last_part(texts[0]), len(parts))
     elif len(texts) > 1:  # YAML splits [(1, 2), (3, 4)] at every comma.
-        texts = _split(",".join(texts))
+        texts = _split(",".join(texts), len(parts))
     if len(texts) != len(parts):
         cause = say(
             "Numbers wanted here: {a}. Given: {b}.", "这里应有 {a} 个数，却写了 {b} 个。", a=len(parts), b=len(texts)
@@ -106,9 +125,11 @@ def _texts(answer: Any) -> Iterator[str]:
         yield str(answer)
 
 
-def _split(text: str) -> list[str]:
-    bare = re.sub(r"(?<=[)\]⟩>])\s*(\^?T|ᵀ|')$", "", keyboard(text))  # A transpose changes no number.
-    pieces = _SEPARATORS.split(bare) if _SEPARATORS.search(bare) else bare.split()
+def _split(text: str, size: int) -> list[str]:
+    bare = re.sub(rf"(?<=[)\]⟩>])\s*{TRANSPOSED}?[.,;。]?$", "", keyboard(text))  # A transpose changes no number.
+    pieces = re.split("[,;、]", bare) if re.search("[,;、]", bare) else bare.split()
+    if len(pieces) != size and len(spaced := re.split(r";|、|,?\s+", re.sub(r"\s*;\s*", ";", bare))) == size:
+        pieces = spaced  # The commas are decimal: (0,5; -1,5).
     return [piece for piece in map(_unbracketed, pieces) if piece]
 
 

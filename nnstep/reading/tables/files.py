@@ -61,6 +61,12 @@ def read_table(keys: TableKeys, folder: Path = Path(), under: str = "", separato
     return table
 
 
+def read_text(keys: TableKeys, megabytes: int) -> str:
+    """A file that is no table, decoded as a table would be."""
+    path = Path(str(keys.file))
+    return _decoded(Table(str(path), keys, "", path), read_bytes(path, megabytes))
+
+
 def _reject(table: Table, cause: Phrase, remedy: Phrase, line: int = 0) -> NoReturn:
     raise Problem(Fault(cause, remedy, file=table.name, line=line)) from None
 
@@ -97,8 +103,8 @@ def _decoded(table: Table, content: bytes) -> str:
         text = "\0"
     if "\0" in text:
         cause = say(
-            "This file is not text in {name}. Save it as CSV in UTF-8.",
-            "这不是 {name} 编码的文本。请另存为 UTF-8 编码的 CSV。",
+            "This file is not text in {name}. Save it as CSV or plain text, in UTF-8.",
+            "这不是 {name} 编码的文本。请另存为 UTF-8 编码的 CSV 或纯文本。",
             name=quoted(encoding.replace("_", "-")),
         )
         table.ask(None, cause, (say("Or, to name its encoding", "若要指明编码"), "encoding", "gbk"))

@@ -13,12 +13,15 @@ from nnstep.subjects.itemsets.task import Method, holds_any
 
 
 @dataclass(frozen=True)
-class Slip:
+class AprioriMistake:
+    chinese_name: str
     what: Text
     remedy: Text
     method: Method
     shows: Callable[[Mined, Method], bool]
     """Whether someone who worked an exercise by this method would get a visibly different answer."""
+    with_hierarchy: bool | None = None
+    """Whether it can be made only with a hierarchy, or only without one."""
 
 
 def _moves_a_threshold(mined: Mined, method: Method) -> bool:
@@ -42,18 +45,25 @@ def _changes_a_measure(mined: Mined, method: Method) -> bool:
     return any((abs(right.measure(name) - slipped.measure(name)) >= 0.01).any() for name in ("confidence", "lift"))
 
 
-def _changes_a_parent(mined: Mined, method: Method) -> bool:
+def _counts_twice(mined: Mined, method: Method) -> bool:
     return bool((mined.task.baskets.copies > 1).any())
 
 
+def possible(*, hierarchy: bool) -> dict[str, AprioriMistake]:
+    """The slips that can be made in an exercise with a hierarchy, or in one without."""
+    return {name: slip for name, slip in SLIPS.items() if slip.with_hierarchy in (None, hierarchy)}
+
+
 SLIPS = {
-    "strict-threshold": Slip(
+    "strict-threshold": AprioriMistake(
+        "误用严格大于",
         say("A value exactly on its threshold was rejected.", "把恰好等于阈值的情况淘汰了。"),
         say("A minimum means “at least”: compare with ≥, not >.", "“最小”指“不低于”：应当用 ≥ 比较，而不是 >。"),
         Method(least=lambda minimum: math.floor(minimum) + 1, reaches=operator.gt),
         _moves_a_threshold,
     ),
-    "count-rounded-down": Slip(
+    "count-rounded-down": AprioriMistake(
+        "最小计数向下取整",
         say("The minimum count was rounded down.", "把最小支持度计数向下取整了。"),
         say(
             "Round it up: a smaller count falls short of the minimum support.",
@@ -62,13 +72,15 @@ SLIPS = {
         Method(least=lambda minimum: max(math.floor(minimum), 1)),
         _moves_a_threshold,
     ),
-    "or-for-and": Slip(
+    "or-for-and": AprioriMistake(
+        "把且当成或",
         say("Baskets that hold any of the items were counted.", "把只含其中部分项的事务也计入了。"),
         say("Count only the baskets that hold all of them.", "只有同时包含所有项的事务才能计入。"),
         Method(holds=holds_any),
         _changes_a_pair,
     ),
-    "prune-skipped": Slip(
+    "prune-skipped": AprioriMistake(
+        "漏掉剪枝",
         say("The prune was skipped.", "漏掉了剪枝。"),
         say(
             "After the join, drop each set that has a subset which is not frequent.",
@@ -77,28 +89,41 @@ SLIPS = {
         Method(prunes=False),
         _keeps_a_pruned_set,
     ),
-    "confidence-over-right": Slip(
+    "confidence-over-right": AprioriMistake(
+        "置信度误除后件",
         say("Confidence was divided by the count of the right side.", "置信度的分母用了后件的计数。"),
         say("Divide by the count of the left side.", "分母应当是前件的计数。"),
         Method(confidence=lambda n: (n.both, n.right)),
         _changes_a_measure,
     ),
-    "confidence-over-total": Slip(
+    "confidence-over-total": AprioriMistake(
+        "置信度误除总数",
         say("Confidence was divided by the number of baskets.", "置信度的分母用了事务总数。"),
         say("That gives the support. Divide by the count of the left side.", "那是支持度；分母应当是前件的计数。"),
         Method(confidence=lambda n: (n.both, n.total)),
         _changes_a_measure,
     ),
-    "lift-without-total": Slip(
+    "lift-without-total": AprioriMistake(
+        "提升度漏乘总数",
         say("N was left out of the lift.", "提升度漏乘了事务总数 N。"),
         say("Lift is a ratio of supports; with counts, multiply by N.", "提升度是支持度之比；用计数来算时要乘以 N。"),
         Method(lift=lambda n: (n.both, n.left * n.right)),
         _changes_a_measure,
     ),
-    "children-added": Slip(
+    "children-added": AprioriMistake(
+        "子项计数相加",
         say("The children's counts were added up for their parent.", "把各子项的计数相加，当成了父项的计数。"),
         say("A basket with two of the children counts once.", "同时含有两个子项的事务只能计一次。"),
         Method(adds_children=True),
-        _changes_a_parent,
+        _counts_twice,
+        with_hierarchy=True,
+    ),
+    "repeat-counted": AprioriMistake(
+        "重复计数",
+        say("An item that stands twice in one basket was counted twice.", "同一事务中重复出现的项被计了多次。"),
+        say("A count is of baskets: each counts once.", "支持度计数数的是事务，每个事务只计一次。"),
+        Method(adds_children=True),
+        _counts_twice,
+        with_hierarchy=False,
     ),
 }

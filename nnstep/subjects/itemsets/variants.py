@@ -20,7 +20,7 @@ from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.mined import Mined
 from nnstep.subjects.itemsets.reading.keys import AprioriVary
 from nnstep.subjects.itemsets.reading.source import cell_values, item_of
-from nnstep.subjects.itemsets.slips import SLIPS
+from nnstep.subjects.itemsets.slips import SLIPS, possible
 from nnstep.subjects.itemsets.task import TEXTBOOK, Method, Task
 
 Candidate: TypeAlias = list[list[int]]
@@ -151,7 +151,7 @@ class AprioriRecipe(NewBaskets):
         self.same_shape = not (self.vary.levels or self.vary.itemsets)
         self.rules: range = self.vary.rules or range(min(kept, 1), MOST_ITEMSETS**2)
         self.original = _answers(run, scenario.names)
-        self.slips = {name: slip for name, slip in SLIPS.items() if self._possible(slip.method)}
+        self.slips = {name: slip for name, slip in possible(hierarchy=True).items() if self._possible(slip.method)}
         self.conditions = self._conditions() | {name: search.shows(name) for name in self.slips}
         self.conditions["rules"] = self.conditions.pop("rules")  # Deriving them takes longest.
         search.check_waived(self, self.vary.waive, SLIPS)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -64,6 +64,7 @@ class Hopfield(HandWork[HopfieldKeys]):
             say("The ½ was left out of the energy.", "能量中漏掉了 ½。"),
             say("The double sum counts each pair of units twice.", "双重求和把每对神经元算了两次，所以要乘 ½。"),
             _without_the_half,
+            "漏掉系数½",
         )
     }
 
@@ -162,6 +163,9 @@ class Hopfield(HandWork[HopfieldKeys]):
         yield "at_zero", _KEEPS if keys.at_zero is None else tie
         if keys.external:
             yield "external", say("The probe is added to each net.", "初始状态作为外部输入，加到每个净输入上。")
+
+    def other_conventions(self) -> Mapping[str, Sequence[Any]]:
+        return {**super().other_conventions(), "at_zero": ["keep", self.keys.low, 1]}
 
 
 def _input(w: Grid, s: Grid, i: int) -> Term:

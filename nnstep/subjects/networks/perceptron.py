@@ -60,8 +60,9 @@ def train(trainer: Trainer, plan: Plan) -> str:
                 changed = trainer.present(sample)
             if changed and restart:  # Back to the first sample, in a new epoch.
                 break
+        goes_on = plan.clean_epoch and trainer.epoch_updates and trainer.epoch < plan.epochs
         trainer.end_epoch()
-        if not any(trainer.errors()):  # The verification: d − o = 0 for every sample.
+        if not goes_on and not any(trainer.errors()):  # The verification: d − o = 0 for every sample.
             return "converged"
         if trainer.has_had_these_weights():
             return "cycle"

@@ -61,7 +61,8 @@ def fragment(handout: Handout) -> str:
     # The last two classes stop a notebook from taking a user's dollars for maths.
     opening = f'<div class="nnstep tex2jax_ignore mathjax_ignore" lang="{_TAGS[handout.language]}">'
     style = f"<style>\n{_asset('lesson.css')}</style>"
-    return "\n".join([opening, style, body.element("h1", handout.title), *sections, "</div>"])
+    title = body.element("h1", handout.title) if handout.title else ""
+    return "\n".join([opening, style, title, *sections, "</div>"])
 
 
 def _asset(name: str) -> str:

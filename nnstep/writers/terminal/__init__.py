@@ -10,7 +10,7 @@ from nnstep.page.lesson import Lesson
 from nnstep.writers.terminal.bar import progress
 from nnstep.writers.terminal.pen import Pen
 
-__all__ = ["progress", "show", "write"]
+__all__ = ["as_text", "progress", "show", "write"]
 
 PAGE_WIDTH = 80
 
@@ -23,8 +23,11 @@ def show(handout: Handout, *, ascii: bool = False) -> None:
 
 
 def write(lesson: Lesson) -> bytes:
-    """The lesson as plain text."""
+    return as_text(lesson.handout()).encode()
+
+
+def as_text(handout: Handout) -> str:
     from nnstep.writers.terminal.lines import unstyled
     from nnstep.writers.terminal.sections import draw_handout
 
-    return "".join(map(unstyled, draw_handout(lesson.handout(), Pen(lesson.language), PAGE_WIDTH))).encode()
+    return "".join(map(unstyled, draw_handout(handout, Pen(handout.language), PAGE_WIDTH)))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property, partial
+from itertools import product
 
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem
@@ -12,10 +13,12 @@ from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
-from nnstep.subjects.itemsets.slips import SLIPS
+from nnstep.subjects.itemsets.slips import possible
+from nnstep.subjects.itemsets.task import Method
 from nnstep.subjects.itemsets.tutor.reading import read_list_id
 from nnstep.terms.names import split_id
-from nnstep.terms.term import Quantity, Term, quantities
+from nnstep.terms.term import Quantity, Step, Term, quantities
+from nnstep.tutor.changes import MISCOPIED, Suspect, worded
 from nnstep.tutor.entries import Entry
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.graph import Graph
@@ -25,7 +28,7 @@ from nnstep.tutor.marks import Mistake, Order
 FEW_BASKETS = 100
 """Among more baskets, a support rounded to a few decimals is too coarse to go on from."""
 _RANKS = {"count": 0, "support": 1, "confidence": 2}
-"""The order within a step. Every other measure comes after these."""
+"""The order within a row. Every other measure comes after these."""
 
 
 class AprioriExercise(Exercise):
@@ -51,8 +54,16 @@ class AprioriExercise(Exercise):
     def order(self, quantity: Quantity) -> Order:
         assert isinstance(quantity.step, int)
         run = self.work.run
-        of_itemset = len(run.sides[quantity]) == 1
-        return min(quantity.step, len(run.levels)) if of_itemset else run.last, _RANKS.get(quantity.role, 3)
+        first, *second = run.sides[quantity]
+        rank = _RANKS.get(quantity.role, 3)
+        if not second:
+            return min(quantity.step, len(run.levels)), 0, len(first), *first, rank
+        items = sorted((*first, *second[0]))
+        return run.last, 1, len(items), *items, len(first), *first, rank
+
+    def rows(self, step: Step) -> Mapping[str, int]:
+        """The order in which values are worked out is the lesson's already."""
+        return {}
 
     def routes(self, quantity: Quantity) -> Sequence[Term] | None:
         """Confidence and lift may be worked from supports as well as from counts."""
@@ -86,17 +97,56 @@ class AprioriExercise(Exercise):
     def slipped_runs(self) -> list[tuple[Mistake, AprioriRun]]:
         """Each slip, with the run as someone who makes that slip would count and measure it."""
         run = self.work.run
-        return [(Mistake(name, slip.what, slip.remedy), run.by_method(slip.method)) for name, slip in SLIPS.items()]
+        slips = possible(hierarchy=bool(run.scenario.hierarchy)).items()
+        return [
+            (Mistake(name, slip.what, slip.remedy, slip.chinese_name), run.by_method(slip.method))
+            for name, slip in slips
+        ]
 
     @cached_property
     def _slipped(self) -> list[tuple[Mistake, Graph]]:
         runs = self.slipped_runs
-        return [(mistake, Graph(self.index, partial(self._definition, run), self.graph)) for mistake, run in runs]
+        return [(mistake, self.graph.with_slip(partial(self._definition, run))) for mistake, run in runs]
 
     def slips(self, graph: Graph) -> Iterator[tuple[Mistake, Graph]]:
         return iter(self._slipped)
 
-    def _definition(self, run: AprioriRun, quantity: Quantity) -> list[Term] | None:
+    def suspects(self, entry: Entry) -> Iterator[Suspect]:
+        """A basket may have been copied with an item missing, or with one too many."""
+        run, baskets = self.work.run, self.work.run.task.baskets
+        items = [item for side in run.sides[entry.quantity] for item in side] if baskets.total <= FEW_BASKETS else []
+        added = say("{item} was read into {basket}, which lacks it.", "{basket} 中并没有 {item}，却把它计入了。")
+        lost = say("{item} was overlooked in {basket}.", "漏看了 {basket} 中的 {item}。")
+        for item, row in product(items, range(baskets.total if items else 0)):
+            basket = set(baskets.items[baskets.rows == row].tolist())
+            mistake = MISCOPIED._replace(what=lost if item in basket else added)
+            mistake = worded(mistake, item=run.items.name(item), basket=run.items.basket(row))
+            yield Suspect(mistake, partial(self._recounted, basket, basket ^ {item}), baskets.total * len(items))
+
+    def _recounted(self, basket: Set[int], copy: Set[int], line: Quantity) -> Term | None:
+        if line.role != "count" or line.definition is None:
+            return None
+        itemset = set(self.work.run.sides[line][0])
+        return line.definition + moved if (moved := (itemset <= copy) - (itemset <= basket)) else None
+
+    @cached_property
+    def other_minimums(self) -> list[tuple[Mistake, AprioriRun]]:
+        """The run as someone has it who took another number for the minimum count."""
+        run, words = (
+            self.work.run,
+            say("The minimum count was taken to be {new}; it is {old}.", "把最小支持度计数当成了 {new}，应为 {old}。"),
+        )
+        old, *others = run.task.least
+        return [
+            (
+                worded(MISCOPIED._replace(what=words), new=new, old=old),
+                run.by_method(Method(least=partial(_always, new))),
+            )
+            for new in (() if others else range(max(old - 2, 1), old + 3))
+            if new != old
+        ]
+
+    def _definition(self, run: AprioriRun, quantity: Quantity) -> Term | None:
         """A value's definition under a slip. It reads the same counts, whose ids are unchanged."""
         if quantity.role not in ("count", "confidence", "lift"):
             return None
@@ -105,4 +155,8 @@ class AprioriExercise(Exercise):
             slipped = run.count(*sides) if quantity.role == "count" else run.measure(quantity.role, Rule(*sides))
         except Problem:
             return None
-        return None if slipped.definition is None else [slipped.definition]
+        return slipped.definition
+
+
+def _always(count: int, minimum: object) -> int:
+    return count

@@ -28,6 +28,15 @@ class ListId(NamedTuple):
     kind: str
     size: int = 0
 
+    @property
+    def id(self) -> str:
+        letter = {"candidates": "C", "frequent": "L"}.get(self.kind)
+        return f"{letter}{self.size}" if letter else f"{self.kind}@{self.size}" if self.size else self.kind
+
+    @property
+    def role(self) -> str:
+        return {"joined": "candidates", "pruned": "candidates", "itemsets": "frequent"}.get(self.kind, self.kind)
+
 
 class TooLong(Exception):
     """The lists are longer than anyone works by hand."""

@@ -3,26 +3,39 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator, Sequence, Set
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from nnstep.core.maths import Numeral, chain
+from nnstep.core.numbers import Number
 from nnstep.core.numbers import typed as as_typed
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.lesson.items import ARROW
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
-from nnstep.subjects.itemsets.lesson.words import equation, measure_name
+from nnstep.subjects.itemsets.lesson.words import ROLES, equation, measure_name
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
 from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough, ListId
-from nnstep.subjects.itemsets.tutor.reading import Unknown, listed, named, read_itemsets, read_list_id, read_rules
+from nnstep.subjects.itemsets.tutor.questions import as_names, key_size, right_members
+from nnstep.subjects.itemsets.tutor.reading import (
+    Unknown,
+    listed,
+    named,
+    read_itemsets,
+    read_list_id,
+    read_rules,
+    with_counts,
+)
+from nnstep.terms.term import Quantity
 from nnstep.tutor.attempt import Attempt
 from nnstep.tutor.marker import Marker
-from nnstep.tutor.marks import TRIVIAL, UNEXPLAINED, Mark, Order
+from nnstep.tutor.marks import NO_WORK, UNEXPLAINED, Answered, Mark, Order
 
 SHOWN, EXPLAINED, LONGEST_KEY = 12, 6, 200_000
 _PLACES = {"joined": -3, "pruned": -2, "candidates": -1, "frequent": 10, "itemsets": 11, "rules": 12}
@@ -34,6 +47,8 @@ class WrittenList(NamedTuple):
     which: ListId
     members: Set[Any]
     unknown: Unknown
+    counts: Mapping[Itemset, str]
+    """Those that stand beside their sets."""
 
 
 class AprioriMarker(Marker):
@@ -44,7 +59,7 @@ class AprioriMarker(Marker):
         run, unknown = self.work.run, dict[str, Fault]()
         if not (which := read_list_id(self.work, typed)):
             return None
-        size = len(run.rules) if which.kind == "rules" else sum(map(len, _right_sets(run, which)))
+        size = key_size(run, which)
         if size > LONGEST_KEY:
             cause = say(
                 "The right list has {n} entries: too many to mark.",
@@ -53,49 +68,82 @@ class AprioriMarker(Marker):
             )
             raise Problem(Fault(cause, say("Ask for single counts and rules.", "请改为核对单个项集的计数或单条规则。")))
         if which.kind == "rules":
-            return WrittenList(typed, which, read_rules(run.items, answer, unknown), unknown)
-        return WrittenList(typed, which, read_itemsets(run.items, answer, which.size, unknown), unknown)
+            return WrittenList(typed, which, read_rules(run.items, answer, unknown), unknown, {})
+        counts = with_counts(run.items, answer)
+        return WrittenList(
+            typed, which, set(counts) or read_itemsets(run.items, answer, which.size, unknown), unknown, counts
+        )
+
+    def numbers_in(self, listings: Sequence[WrittenList]) -> dict[str, str]:
+        return {self.work.run.count(each).name: n for listing in listings for each, n in listing.counts.items()}
+
+    def meaning(self, typed: str) -> list[Quantity] | None:
+        """Any itemset or rule has its measures, whether or not the key works them out."""
+        return [] if read_list_id(self.work, typed) else self._resolve(typed)
+
+    def spellings(self, name: str) -> Iterable[str]:
+        """An itemset alone stands for its count or its support, and a rule for its confidence."""
+        if name.endswith(")") and name.partition("(")[0].lower() in ROLES:
+            return []
+        return [f"{role}({name})" for role in (("confidence",) if ARROW.search(name) else ("count", "support"))]
 
     def mark_lists(self, listings: Sequence[WrittenList], attempt: Attempt) -> Iterator[Mark]:
         """A list is right; or carried, if it follows from the student's earlier errors; or wrong.
 
-        An empty list is not carried if those errors left nothing to work out, or writing nothing would earn marks.
+        An empty list is carried only after a single slip, or writing nothing would earn marks.
         """
-        run, slips = self.work.run, self.exercise.slipped_runs
-        wrong = (entry for entry in attempt.entries if entry.verdict != "right" and math.isfinite(entry.value))
-        numbers = {entry.quantity.id: entry.written.value for entry in wrong}
-        right, written = dict[ListId, Set[Any]](), dict[ListId, Set[Any]]()
-        has_erred, left_much_out = bool(numbers), False
-        for typed, which, members, unknown in sorted(listings, key=lambda listing: _order(run, listing.which)):
-            key, earlier = _key(run, which), {other: sets for other, sets in written.items() if other != which}
+        run, in_order = self.work.run, sorted(listings, key=lambda listing: _order(self.work.run, listing.which))
+        finite = [entry for entry in attempt.entries if math.isfinite(entry.value)]
+        numbers = {e.quantity.id: e.written.value for e in finite if e.verdict in ("wrong", "carried")}
+        counts = {e.quantity.id: e.written.value for e in finite if e.quantity.role == "count"}
+        written = {each.which: each.members for each in in_order if each.members or not each.unknown}
+        right, has_erred, left_much_out = dict[ListId, Set[Any]](), bool(numbers), False
+
+        def follows(method: AprioriRun, which: ListId, values: Mapping[str, Number]) -> bool:
+            earlier = dict(takewhile(lambda pair: pair[0] != which, written.items()))
+            return FollowThrough(method, earlier, values).gives(which, written[which])
+
+        @cache
+        def agrees(method: AprioriRun) -> bool:
+            """Whether a slip leaves as they are the lists that follow without it."""
+            return all(follows(method, w, numbers | counts) for w in written if follows(run, w, numbers | counts))
+
+        for typed, which, members, unknown, _ in in_order:
+            key = right_members(run, which)
             mark, reasons = _right_mark(run, typed, which, members, key), _differences(run, which, members, key)
             any_order = which.kind in ("joined", "pruned")  # The student may have ordered the items otherwise.
-            if members or not unknown:
-                written[which] = members
             if unknown:
                 has_erred = True
                 yield _with_unknown(mark, unknown)
             elif members == key or (any_order and FollowThrough(run, right, {}).gives(which, members)):
                 right[which] = members
                 yield mark
-            elif has_erred and FollowThrough(run, earlier, numbers).gives(which, members):
+            elif has_erred and follows(run, which, numbers):
                 if not members and (left_much_out or _is_miscounted(attempt, mark.order)):
-                    yield replace(mark, verdict="wrong", notes=[*reasons, TRIVIAL], trivial=True)
+                    yield mark.judged("wrong", notes=[*reasons, NO_WORK], no_work=True)
                 else:
-                    yield replace(mark, verdict="carried")
+                    yield mark.judged("carried")
             else:
                 has_erred = True
-                mistakes = [m for m, other in slips if FollowThrough(other, earlier, numbers).gives(which, members)]
-                if not mistakes and which.kind != "pruned" and (not members or len(key - members) > 1):
+                # One set amiss is as likely to be an oversight as to show another minimum.
+                tried = (
+                    self.exercise.slipped_runs,
+                    self.exercise.other_minimums if members and len(members ^ key) > 1 else (),
+                )
+                found = (
+                    [m for m, way in each if follows(way, which, numbers | counts) and agrees(way)] for each in tried
+                )
+                mistakes = next(filter(None, found), [])
+                if which.kind != "pruned" and not mistakes and (not members or len(key - members) > 1):
                     left_much_out = True
-                notes = [*reasons] if mistakes else [*reasons, UNEXPLAINED]
-                yield replace(mark, verdict="wrong", mistakes=mistakes, notes=notes)
+                yield mark.judged("wrong", mistakes=mistakes, notes=[*reasons] if mistakes else [*reasons, UNEXPLAINED])
 
 
 def _right_mark(run: AprioriRun, typed: str, which: ListId, members: Set[Any], key: Set[Any]) -> Mark:
     given, expected = ([run.items.as_data(member) for member in _sorted(each)] for each in (members, key))
     answer, right = (listed(run.items, _sorted(each), SHOWN) for each in (members, key))
-    return Mark(typed, "right", given, expected, answer, right, _order(run, which))
+    answered = Answered(which.id, which.role, "right", as_names(run, members), idle=not members)
+    return Mark(typed, "right", given, expected, answer, right, _order(run, which), [answered])
 
 
 def _is_miscounted(attempt: Attempt, order: Order) -> bool:
@@ -109,25 +157,12 @@ def _with_unknown(mark: Mark, unknown: Unknown) -> Mark:
     answer = join([mark.answer, *unknown] if mark.given else unknown, ", ")
     faults = list(unknown.values())
     notes = [join((fault.cause, fault.remedy), SPACE) for fault in faults]
-    return replace(mark, verdict="wrong", given=[*mark.given, *unknown], answer=answer, notes=notes, strays=faults)
+    return mark.judged("wrong", given=[*mark.given, *unknown], answer=answer, notes=notes, strays=faults)
 
 
 def _order(run: AprioriRun, which: ListId) -> Order:
     step = min(which.size or len(run.levels), len(run.levels)) if which.kind != "rules" else run.last
     return step, _PLACES[which.kind] + 20 * max(which.size - len(run.levels), 0)
-
-
-def _right_sets(run: AprioriRun, which: ListId) -> list[Collection[Itemset]]:
-    """The key to a list of itemsets, a level at a time."""
-    if which.kind == "itemsets":
-        return [level.frequent for level in run.levels]
-    level = run.level(which.size)
-    lists = {"joined": level.joined, "pruned": level.pruned, "candidates": level.candidates, "frequent": level.frequent}
-    return [lists[which.kind]]
-
-
-def _key(run: AprioriRun, which: ListId) -> Set[Any]:
-    return set(run.best()) if which.kind == "rules" else set().union(*_right_sets(run, which))
 
 
 def _sorted(members: Set[Any]) -> list[Any]:

@@ -28,6 +28,9 @@ class AprioriIndex(Index):
 
     work: AprioriWork
 
+    def _at(self, step: Step) -> dict[str, Quantity]:
+        return super()._at(step) if step else {}  # No value is learned, so none has a starting one.
+
     def resolve(self, typed: str) -> list[Quantity]:
         return [_measure(self.work, *split_id(typed))]
 

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping, Set
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Section
+from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
-from nnstep.subjects.itemsets.lesson.words import frequent_of, list_names
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
+from nnstep.subjects.itemsets.lesson.words import MEASURE_NAMES, frequent_of, list_names
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
-from nnstep.subjects.itemsets.tutor.reading import listed
+from nnstep.subjects.itemsets.tutor.follow_through import ListId
+from nnstep.subjects.itemsets.tutor.reading import listed, read_list_id
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity
-from nnstep.tutor.questions import Question, Questions
+from nnstep.tutor.lookup import Index
+from nnstep.tutor.questions import MOST_VALUES, Blank, Part, Question, Questions
 
 LONGEST_LIST = 45
 """No one is asked to type more itemsets or rules than this."""
@@ -22,14 +27,6 @@ LONGEST_LIST = 45
 _LISTS = say(
     "Write itemsets as {{A, B}}, {{A, C}}; rules as A => B; A, B => C; and an empty list as none.",
     "项集写成 {{A, B}}, {{A, C}}，规则写成 A => B; A, B => C，没有则写“无”。",
-)
-_SETS = say(
-    'Write itemsets as [[A, B], [A, C]], no itemsets as [], and rules as [A => B, "A, B => C"].',
-    '项集写成 [[A, B], [A, C]]，没有项集写 []，规则写成 [A => B, "A, B => C"]。',
-)
-QUOTING = say(
-    'Put quotes round an item that holds a comma or a bracket: [["age=[20,30)", B], [B, C]].',
-    '含有逗号或括号的项请加上英文引号，如 [["age=[20,30)", B], [B, C]]。',
 )
 _MORE = say(
     "You may add lines for any count or measure, such as count(A,B) or confidence(A => B).",
@@ -39,7 +36,43 @@ _MORE = say(
 
 class AprioriQuestions(Questions):
     work: AprioriWork
-    how_to_type, how_to_write, asks_whole_steps = (_LISTS,), (_SETS, QUOTING, _MORE), False
+    how_to_type, how_to_write, asks_whole_steps = (_LISTS,), (_LISTS, _MORE), False
+
+    @cached_property
+    def parts(self) -> Mapping[str, Part]:
+        roles = self.work.roles
+        return {
+            "counts": Part(roles["count"], ("count",), ("support",)),
+            "candidates": Part(roles["candidates"], ("candidates",)),
+            "frequent": Part(roles["frequent"], ("frequent",)),
+            "rules": Part(
+                roles["rules"], ("rules",), [name for name in MEASURE_NAMES if name not in ("count", "support")]
+            ),
+        }
+
+    def blanks(self, index: Index) -> list[Blank]:
+        """The single items' counts, and the lists. To name any other count would be to give a list away."""
+        run = self.work.run
+        lists = (which for step in range(1, run.last + 1) for which in _lists_of(run, step))
+        on_sheet = [which for which in lists if key_size(run, which) <= MOST_VALUES and self._has_work(which)]
+        return [*(self.blank(index, value) for value in self.work.values(1)), *map(self._list_blank, on_sheet)]
+
+    def _has_work(self, which: ListId) -> bool:
+        """A level with no candidates may be left out."""
+        return not which.size or bool(self.work.run.level(which.size).candidates)
+
+    def blank(self, index: Index, value: Quantity) -> Blank:
+        blank = super().blank(index, value)
+        return blank._replace(usual=blank.usual and value.step == 1, label=value.symbol)
+
+    def _list_blank(self, which: ListId) -> Blank:
+        run = self.work.run
+        members, step = right_members(run, which), min(which.size or run.last, run.last)
+        return Blank(which.id, which.role, step, as_names(run, members), self._has_work(which), guessable=not members)
+
+    def named(self, index: Index, typed: str) -> list[Blank]:
+        which = read_list_id(self.work, typed)
+        return [self._list_blank(which)] if which else super().named(index, typed)
 
     def in_quiz(self, section: Section) -> list[Question]:
         if not section.step:
@@ -55,10 +88,39 @@ class AprioriQuestions(Questions):
         solution = join((question.hints[0], Spelling(value, self.work.digits).value), " = ")
         return replace(question, hints=[hint, question.hints[0]], solution=solution)
 
-    def answers(self, language: Language) -> dict[str, str]:
+    def answers(self, language: Language, places: int = 0) -> dict[str, str]:
         lists = (right_lists(self.work, step) for step in range(1, self.work.run.last + 1))
         written = {name: plain(answer, language) for step in lists for name, answer in step.items()}
-        return written | super().answers(language)
+        return written | super().answers(language, places)
+
+
+def _right_sets(run: AprioriRun, which: ListId) -> list[Collection[Itemset]]:
+    """The key to a list of itemsets, a level at a time."""
+    if which.kind == "itemsets":
+        return [level.frequent for level in run.levels]
+    level = run.level(which.size)
+    lists = {"joined": level.joined, "pruned": level.pruned, "candidates": level.candidates, "frequent": level.frequent}
+    return [lists[which.kind]]
+
+
+def key_size(run: AprioriRun, which: ListId) -> int:
+    return len(run.rules) if which.kind == "rules" else sum(map(len, _right_sets(run, which)))
+
+
+def right_members(run: AprioriRun, which: ListId) -> Set[Any]:
+    """The itemsets or the rules of a list's key."""
+    return set(run.best()) if which.kind == "rules" else set().union(*_right_sets(run, which))
+
+
+def as_names(run: AprioriRun, members: Set[Any]) -> frozenset[str]:
+    """A list as something to compare with another variant's."""
+    return frozenset(map(run.items.about, members))
+
+
+def _lists_of(run: AprioriRun, step: int) -> list[ListId]:
+    if step > len(run.levels):
+        return [ListId("rules")]
+    return [ListId(kind, step) for kind in ("candidates", "frequent") if step > 1 or kind == "frequent"]
 
 
 def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:
@@ -67,11 +129,8 @@ def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:
 
 
 def _members(work: AprioriWork, step: int) -> dict[str, list[Any]]:
-    if step > len(work.run.levels):
-        return {"rules": work.run.best()}
-    level = work.run.level(step)
-    frequent = {f"L{step}": list(level.frequent)}
-    return frequent if step == 1 else {f"C{step}": list(level.candidates), **frequent}
+    run = work.run
+    return {w.id: run.best() if w.kind == "rules" else [*_right_sets(run, w)[0]] for w in _lists_of(run, step)}
 
 
 def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
@@ -81,7 +140,7 @@ def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
             continue
         prompt: Phrase
         if name == "rules":
-            prompt, topic = say("Rules kept", "强规则"), "rules"
+            prompt, topic = say("Strong rules", "强规则"), "rules"
             tests = join(rule_thresholds(run), say(" and ", " 且"))
             hint = say("Keep each rule with {tests}.", "保留满足{tests} 的规则。", tests=tests)
         elif name[0] == "L":

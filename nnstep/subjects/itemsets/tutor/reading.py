@@ -25,15 +25,20 @@ MOST_ENTRIES, MOST_UNKNOWN = 20_000, 6
 _KINDS = {
     word: kind
     for kind, words in {
-        "frequent": "l f frequent 频繁项集",
+        "frequent": "l f frequent frequentitemsets 频繁项集",
         "candidates": "c candidates 候选项集",
         "joined": "joined join 连接",
         "pruned": "pruned 剪枝",
         "itemsets": "itemsets",
-        "rules": "rules 规则 关联规则 强关联规则",
+        "rules": "rules ruleskept strongrules 规则 强规则 关联规则 强关联规则",
     }.items()
     for word in words.split()
 }
+_COUNT = re.compile(r"""['"]?\s*[:(]\s*['"]?(\d+)['"]?\)?(?=[\s,;、}\]]|$)""")
+_MEASURES = re.compile(
+    r"\s*(?:[(（\[][^()（）\[\]]*\d(?:\.\d|%|/\d)[^()（）\[\]]*[)）\]]|\(1\)|[:：]\s*[\d./]+%?)(?=\s*(?:[;；,，\n]|$))"
+)
+"""What may stand after a rule: (75%), [0.375, 0.75] or a colon and a number."""
 _NOTHING = ("{}", "[]", "()", "∅", "ø", "φ", "none", "empty", "无", "空", "空集")
 _SETS = say("Write, say, [[A, C], [B, C]] or [AC, BC].", "例如可写成 [[A, C], [B, C]] 或 [AC, BC]。")
 _RULES = say(
@@ -63,8 +68,8 @@ def read_list_id(work: AprioriWork, typed: str) -> ListId | None:
         return None
     size = int(match[2] or 0) or (step if isinstance(step, int) else 0)
     if kind == "rules" and not work.run.task.wants_rules:
-        cause = say("This scenario derives no rules.", "这个场景不生成规则。")
-        raise Problem(Fault(cause, say("Give it a `min_confidence`.", "请在场景中加上 `min_confidence`。")))
+        cause = say("This scenario derives no rules.", "本题不生成规则。")
+        raise Problem(Fault(cause, say("Give it a `min_confidence`.", "请在例题中加上 `min_confidence`。")))
     if kind in ("rules", "itemsets") or (kind == "frequent" and not size):
         return ListId("rules" if kind == "rules" else "itemsets")
     if not 0 < size < 100:
@@ -82,6 +87,17 @@ def read_itemsets(items: Items, answer: Any, size: int, unknown: Unknown) -> set
     if len(sets) == size > 1 and all(len(itemset) == 1 for itemset in sets):
         return {tuple(sorted({item for (item,) in sets}))}  # [A, C] is one pair.
     return {(item,) for itemset in sets for item in itemset} if size == 1 else set(sets)
+
+
+def with_counts(items: Items, answer: Any) -> dict[Itemset, str]:
+    """The sets of `{E}: 4, {K}: 5` or `EK(4), EO(3)`, each with its count. Nothing, if that is not the form."""
+    text = ", ".join(map(str, answer)) if isinstance(answer, list) else str(answer)
+    *pieces, rest = _COUNT.split(keyboard(text))
+    try:
+        counts = {items.read(sets): count for sets, count in zip(pieces[::2], pieces[1::2], strict=True)}
+    except Problem:
+        return {}
+    return {} if any(map(str.isalnum, rest)) or len(counts) > MOST_ENTRIES else counts
 
 
 def _each(read: Callable[[Any], Any], entries: list[Any], unknown: Unknown) -> Iterator[tuple[Any, Any]]:
@@ -122,7 +138,7 @@ def _rejoined(entries: list[Any]) -> list[Any]:
 
 def _split_sets(items: Items, text: str, size: int) -> list[str]:
     if size == 1:
-        return [text]
+        return [text.rstrip(".。")]
     for marks in (r"[{｛]([^{}｛｝]+)[}｝]", r"[\[【]([^\[\]【】=]+)[\]】]", r"[(（]([^()（）=]+)[)）]"):
         if len(groups := re.findall(marks, text)) > 1:
             _only_gaps(re.sub(marks, "", text))
@@ -148,7 +164,9 @@ def read_rules(items: Items, answer: Any, unknown: Unknown) -> set[Rule]:
         return set()
 
     def read(entry: Any) -> Itemset | Rule:
-        return items.sides(entry["if"], entry["then"]) if isinstance(entry, dict) else items.subject(entry)
+        if isinstance(entry, dict):
+            return items.sides(entry["if"], entry["then"])
+        return items.subject(entry) if ARROW.search(keyboard(entry)) else ()
 
     rules = set()
     for entry, subject in _each(read, list(_rule_entries(answer)), unknown):
@@ -166,7 +184,7 @@ def read_rules(items: Items, answer: Any, unknown: Unknown) -> set[Rule]:
 def _rule_entries(answer: Any) -> Iterator[Any]:
     for entry in [answer] if isinstance(answer, str) else answer:
         if isinstance(entry, str):
-            for part in filter(str.strip, re.split("[;；\n]", entry)):
+            for part in filter(str.strip, re.split("[;；\n]", _MEASURES.sub("", entry))):
                 several = len(ARROW.findall(keyboard(part))) > 1
                 yield from re.split(r"[,，、](?![^{}]*\})", part) if several else [part]
         elif isinstance(entry, dict) and all(_is_side(entry.get(side)) for side in ("if", "then")):
@@ -181,5 +199,6 @@ def _is_side(side: Any) -> bool:
 
 def _is_nothing(items: Items, answer: Any) -> bool:
     if isinstance(answer, str):
-        return answer not in items.names and keyboard(answer).lower().replace(" ", "") in _NOTHING
+        word = keyboard(answer).lower().replace(" ", "").rstrip(".。")
+        return answer not in items.names and (word in _NOTHING or word.startswith("∅"))
     return not answer or answer == [[]]

@@ -232,9 +232,9 @@ def _schedule(context: Context) -> Iterator[Convention]:
         text = say("Training runs for {n}.", "共训练 {n}。", n=epochs)
         yield Convention("epochs", text, stated=plan.epochs * len(plan.order) != 1)
     else:
-        yield Convention(
-            "", say("Training stops when an epoch leaves no sample wrong.", "一轮结束后全部样本正确即停止。")
-        )
+        verified = say("Training stops when an epoch leaves no sample wrong.", "一轮结束后全部样本正确即停止。")
+        clean = say("Training stops after an epoch that changes nothing.", "直到某一轮中权值不再改变才停止。")
+        yield Convention("stop", clean if plan.clean_epoch else verified)
         text = say("There are at most {n}.", "最多训练 {n}。", n=epochs)
         yield Convention("epochs", text, stated=context.keys.gives("epochs"))
     if plan.until_loss is not None:

@@ -15,7 +15,7 @@ from nnstep.core.maths import Symbol
 from nnstep.core.numbers import rounded
 from nnstep.core.text import Text, say
 from nnstep.subjects.networks.activations import thresholded
-from nnstep.subjects.networks.mistakes.slip import Rewriting, Slip, Value
+from nnstep.subjects.networks.mistakes.slip import ClassicMistake, Rewriting, Value
 from nnstep.terms.functions import AT_MOST, BIPOLAR, DIFFERS, EQUALS, POWER, SIGMOID, SLOPE, TANH, Threshold, threshold
 from nnstep.terms.grid import constant
 from nnstep.terms.term import (
@@ -36,7 +36,7 @@ from nnstep.terms.term import (
     total,
 )
 
-SLIPS: dict[str, Slip] = {}
+SLIPS: dict[str, ClassicMistake] = {}
 CHANGES, SIGNALS = "change, offset change", "signal, hidden"
 READ_OFFSETS = f"net, output, loss, {SIGNALS}"
 """The values that may read a bias or threshold. A threshold that stands outside the net is read wherever the net is."""
@@ -45,12 +45,14 @@ _AS_PRINTED = say(
 )
 
 
-def slip(mistake: Text, remedy: Text, *, local: bool = True, repeats: bool = True) -> Callable[[Rewriting], Rewriting]:
+def slip(
+    chinese_name: str, mistake: Text, remedy: Text, *, local: bool = True, repeats: bool = True
+) -> Callable[[Rewriting], Rewriting]:
     """Add the function below to `SLIPS`, with these words."""
 
     def add(rewriting: Rewriting) -> Rewriting:
         name = rewriting.__name__.replace("_", "-")
-        SLIPS[name] = Slip(name, mistake, remedy, rewriting, local, repeats)
+        SLIPS[name] = ClassicMistake(name, chinese_name, mistake, remedy, rewriting, local, repeats)
         return rewriting
 
     return add
@@ -101,6 +103,7 @@ def _without_slope(part: Term) -> Term | None:
 
 
 @slip(
+    "阈值误加",
     say("The threshold was added, as a bias is.", "把阈值当成偏置加上了。"),
     say("Subtract it: net = w·x − θ.", "阈值应当减去：net = w·x − θ。"),
 )
@@ -113,6 +116,7 @@ def threshold_added(value: Value) -> Term | None:
 
 
 @slip(
+    "偏置误减",
     say("The bias was subtracted, as a threshold is.", "把偏置当成阈值减去了。"),
     say("Add it to the weighted sum.", "偏置应当加到加权和上。"),
 )
@@ -122,6 +126,7 @@ def bias_subtracted(value: Value) -> Term | None:
 
 
 @slip(
+    "漏掉偏置",
     say("The bias or threshold was left out of the net.", "净输入中漏掉了偏置或阈值。"),
     say(
         "After the weighted sum, add the bias or subtract the threshold.",
@@ -133,6 +138,7 @@ def bias_left_out(value: Value) -> Term | None:
 
 
 @slip(
+    "权值矩阵看反",
     say("The weight matrix was read transposed.", "把权值矩阵的行和列看反了。"),
     say("A unit's net takes the weights that lead into it.", "一个单元的净输入要用指向该单元的权值。"),
 )
@@ -141,6 +147,7 @@ def transposed_weights(value: Value) -> Term | None:
 
 
 @slip(
+    "指数符号错",
     say("The sigmoid was worked with e^net.", "Sigmoid 函数中用了 e^net。"),
     say("The exponent is −net, so a larger net gives a larger output.", "指数应为 −net：净输入越大，输出越大。"),
 )
@@ -151,6 +158,7 @@ def exponent_sign(value: Value) -> Term | None:
 
 
 @slip(
+    "误用tanh",
     say("tanh was used for the bipolar sigmoid.", "把双极性 Sigmoid 函数当成了 tanh。"),
     say("It is tanh of half the net, and its slope is ½(1 − o²).", "它等于 tanh(net/2)，导数为 ½(1 − o²)。"),
 )
@@ -168,11 +176,12 @@ def tanh_for_bipolar(value: Value) -> Term | None:
 
 
 @slip(
+    "零点取值不同",
     say(
         "Another convention was used: the other output at net = 0.",
         "用了另一种约定：净输入为 0 时取了另一侧的输出。",
     ),
-    say("Books differ here. The scenario's `at_zero` decides.", "各教材对此规定不一，请以场景中的 `at_zero` 为准。"),
+    say("Books differ here. Follow the one that this exercise states.", "各教材对此规定不一，请以本题的约定为准。"),
 )
 def at_zero(value: Value) -> Term | None:
     def other_side(part: Term) -> Term | None:
@@ -192,6 +201,7 @@ def at_zero(value: Value) -> Term | None:
 
 
 @slip(
+    "误差顺序颠倒",
     say("Target and output were subtracted the wrong way round.", "期望输出与实际输出相减的顺序反了。"),
     say(
         "Keep the formula's order, or the weights move the wrong way.",
@@ -207,7 +217,11 @@ def error_reversed(value: Value) -> Term | None:
     return value.swap("signal", reverse)
 
 
-@slip(say("Another convention was used: δ has the opposite sign.", "用了另一种约定：δ 的符号相反。"), _AS_PRINTED)
+@slip(
+    "δ符号相反",
+    say("Another convention was used: δ has the opposite sign.", "用了另一种约定：δ 的符号相反。"),
+    _AS_PRINTED,
+)
 def delta_sign(value: Value) -> Term | None:
     if value.model.algorithm != "backprop":
         return None
@@ -215,6 +229,7 @@ def delta_sign(value: Value) -> Term | None:
 
 
 @slip(
+    "输出层漏乘导数",
     say("The activation's slope was left out of the output's signal.", "输出层的误差信号漏乘了激活函数的导数。"),
     say(
         "Multiply the error by f′(net); for a sigmoid that is o(1 − o).",
@@ -226,6 +241,7 @@ def output_slope_left_out(value: Value) -> Term | None:
 
 
 @slip(
+    "重复激活",
     say("In the slope, the activation was applied to the output again.", "求导数时，对输出又作用了一次激活函数。"),
     say("The output is f(net) already: put it in as it is.", "输出本身就是 f(net)，直接代入即可。"),
 )
@@ -235,6 +251,7 @@ def sigmoid_twice(value: Value) -> Term | None:
 
 
 @slip(
+    "导数代入净输入",
     say("The slope was worked from the net.", "求导数时代入的是净输入。"),
     say("Use the output: o(1 − o), not net(1 − net).", "应当代入输出：是 o(1 − o)，而不是 net(1 − net)。"),
 )
@@ -243,6 +260,7 @@ def slope_from_net(value: Value) -> Term | None:
 
 
 @slip(
+    "多乘2",
     say("There is a stray factor 2.", "多乘了一个 2。"),
     say(
         "The 2 from the square counts once, and a ½ in the loss cancels it.",
@@ -254,6 +272,7 @@ def stray_two(value: Value) -> Term | None:
 
 
 @slip(
+    "误差系数不同",
     say("Another convention was used: the loss differs by a factor ½.", "用了另一种约定：误差函数相差一个系数 ½。"),
     _AS_PRINTED,
 )
@@ -267,6 +286,7 @@ def loss_factor(value: Value) -> Term | None:
 
 
 @slip(
+    "漏掉系数2",
     say("The factor 2 was lost.", "漏掉了系数 2。"),
     say("With outputs of ±1, a wrong output gives d − o = ±2.", "输出为 ±1 时，输出错误则 d − o = ±2。"),
 )
@@ -276,6 +296,7 @@ def factor_two_lost(value: Value) -> Term | None:
 
 
 @slip(
+    "正确时仍调整",
     say("The weights were changed for a sample that was right.", "样本的输出已经正确，却仍调整了权值。"),
     say("When the output equals the target, nothing changes.", "实际输出等于期望输出时，权值保持不变。"),
 )
@@ -289,6 +310,7 @@ def update_when_right(value: Value) -> Term | None:
 
 
 @slip(
+    "误用阈值输出",
     say("The error was measured after the threshold.", "用阈值函数的输出计算了误差。"),
     say("LMS measures it at the net: d − net.", "LMS 规则按净输入计算误差：d − net。"),
 )
@@ -306,6 +328,7 @@ def lms_thresholded(value: Value) -> Term | None:
 
 
 @slip(
+    "误用新权值",
     say("The error was sent back through the updated weights.", "反向传播误差时用了更新后的权值。"),
     say(
         "Find every δ with the old weights, and only then change them.",
@@ -336,6 +359,7 @@ def updated_weights(value: Value) -> Term | None:
 
 
 @slip(
+    "隐层漏乘导数",
     say("The activation's slope was left out of a hidden δ.", "隐层的 δ 漏乘了激活函数的导数。"),
     say(
         "Multiply the error that comes back by the hidden unit's own f′(net).",
@@ -347,6 +371,22 @@ def hidden_slope_left_out(value: Value) -> Term | None:
 
 
 @slip(
+    "误传原始误差",
+    say("The error d − o was sent back in place of δ.", "向隐层传回的是误差 d − o，而不是 δ。"),
+    say("Send back the later unit's δ, which has its slope in it.", "应当传回后一层的 δ，其中已含有激活函数的导数。"),
+)
+def raw_error_sent_back(value: Value) -> Term | None:
+    def raw(part: Term) -> Term | None:
+        if not _has(part, "signal") or part.definition is None or part.at[0] < len(value.model.network.layers):
+            return None
+        error = rewrite(part.definition, _without_slope)
+        return None if error is part.definition else error
+
+    return value.swap("hidden", raw)
+
+
+@slip(
+    "漏乘权值",
     say("The weight was left out of a hidden δ.", "隐层的 δ 漏乘了权值。"),
     say(
         "Multiply each later δ by the weight that it comes back through.",
@@ -358,6 +398,7 @@ def weight_left_out(value: Value) -> Term | None:
 
 
 @slip(
+    "只沿一条路径",
     say("The error was sent back along one path only.", "误差只沿一条路径传回。"),
     say("Sum δ·w over every unit that this one feeds.", "要对该单元连向的所有单元求 δ·w 之和。"),
 )
@@ -366,6 +407,7 @@ def one_path(value: Value) -> Term | None:
 
 
 @slip(
+    "反传矩阵用反",
     say("The error was sent back through the transposed matrix.", "反向传播时把权值矩阵的行和列用反了。"),
     say("A hidden δ takes the weights that lead out of its unit.", "隐单元的 δ 要用从该单元发出的权值。"),
 )
@@ -374,6 +416,7 @@ def transposed_backward(value: Value) -> Term | None:
 
 
 @slip(
+    "漏乘学习率",
     say("The learning rate was left out.", "漏乘了学习率。"),
     say("Multiply each change by it.", "每个调整量都要乘以学习率。"),
 )
@@ -382,6 +425,7 @@ def rate_left_out(value: Value) -> Term | None:
 
 
 @slip(
+    "输出当作输入",
     say("The unit's own output was used as its input.", "把单元自己的输出当成了它的输入。"),
     say("A weight's change takes the value that enters that weight.", "权值的调整量要乘以该权值输入端的值。"),
 )
@@ -395,6 +439,7 @@ def output_as_input(value: Value) -> Term | None:
 
 
 @slip(
+    "阈值调反",
     say("The threshold was moved as a bias is.", "按偏置的方向调整了阈值。"),
     say("Its input is −1, so it moves the opposite way.", "阈值对应的输入是 −1，调整方向与偏置相反。"),
 )
@@ -403,6 +448,7 @@ def threshold_as_bias(value: Value) -> Term | None:
 
 
 @slip(
+    "偏置未调整",
     say("The bias or threshold was not changed.", "没有调整偏置或阈值。"),
     say("It is learned like a weight, with an input of 1 or −1.", "它和权值一样要调整，对应的输入是 1 或 −1。"),
 )
@@ -411,6 +457,7 @@ def bias_not_trained(value: Value) -> Term | None:
 
 
 @slip(
+    "调整量误减",
     say("The change was subtracted.", "把调整量减去了。"),
     say("Add it: its sign is in it already.", "调整量本身已带符号，应当加上。"),
 )
@@ -420,6 +467,7 @@ def change_subtracted(value: Value) -> Term | None:
 
 
 @slip(
+    "漏掉动量项",
     say("The momentum was left out.", "漏掉了动量项。"),
     say("Add the momentum times the last change.", "还要加上动量系数与上一次调整量的乘积。"),
 )
@@ -428,6 +476,7 @@ def momentum_left_out(value: Value) -> Term | None:
 
 
 @slip(
+    "应平均却求和",
     say("The batch's changes were summed.", "把一批样本的调整量直接相加了。"),
     say("Here they are averaged: divide by the number of samples.", "本题要取平均，应再除以样本数。"),
 )
@@ -437,6 +486,7 @@ def sum_for_mean(value: Value) -> Term | None:
 
 
 @slip(
+    "应求和却平均",
     say("The batch's changes were averaged.", "对一批样本的调整量取了平均。"),
     say("Here they are summed.", "本题应当直接相加。"),
 )
@@ -446,6 +496,7 @@ def mean_for_sum(value: Value) -> Term | None:
 
 
 @slip(
+    "误用旧权值",
     say("The net was worked with the weights from the start of the epoch.", "计算净输入时仍用了本轮开始时的权值。"),
     say("Each step uses the weights that the step before left.", "每一步都要用上一步调整后的权值。"),
     local=False,
@@ -470,6 +521,7 @@ def stale_weights(value: Value) -> Term | None:
 
 
 @slip(
+    "样本号当作步号",
     say("Samples were counted where steps were meant.", "把样本的序号当成了步号。"),
     say(
         "After a change the same sample is tried again, and that is a step too.",

@@ -72,10 +72,11 @@ class Value(NamedTuple):
 Rewriting: TypeAlias = Callable[[Value], Term | None]
 
 
-class Slip(NamedTuple):
+class ClassicMistake(NamedTuple):
     """A classic mistake: what was done wrong, how to do it right, and the wrong formula."""
 
     name: str
+    chinese_name: str
     mistake: Text
     remedy: Text
     rewriting: Rewriting
@@ -96,7 +97,7 @@ class Slip(NamedTuple):
         return replace(model, slip=partial(self.rewritten, starts={}), plan=plan)
 
 
-def applicable(slips: Iterable[Slip], model: Model) -> list[Slip]:
+def applicable(slips: Iterable[ClassicMistake], model: Model) -> list[ClassicMistake]:
     """The mistakes that change the working of this model's first update."""
     tracer = unknown(model, model.batches(1)[0])
     tracer.learn()

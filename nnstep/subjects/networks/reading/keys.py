@@ -141,6 +141,9 @@ class PerceptronKeys(Group):
     form: Annotated[str, choosing("primal", "dual", also={"primal": ("原始形式",), "dual": ("对偶形式",)})] = key(
         "primal", "`dual` learns one α a sample, from the Gram matrix."
     )
+    stop: Annotated[str, choosing("verified", "clean-epoch")] = key(
+        "verified", "Stop when every sample is `verified` right; or, with `clean-epoch`, after an epoch with no change."
+    )
 
 
 class LayerKeys(Group):

@@ -257,6 +257,7 @@ class Setup:
             batch=self.keys.batch or len(epoch),
             on_change="" if isinstance(order, tuple) or order == "cycle" else order,
             verifies=perceptron,
+            clean_epoch=self.keys.stop == "clean-epoch",
             until_loss=self.keys.until_loss,
             shuffle_seed=self.keys.seed if self.keys.shuffle else None,
         )

@@ -58,6 +58,8 @@ class Plan:
     """A perceptron's `repeat` or `restart`."""
     verifies: bool = False
     """Whether it stops when every sample is right, as a perceptron does."""
+    clean_epoch: bool = False
+    """Whether it goes on after that, for an epoch that changes nothing."""
     until_loss: Fraction | None = None
     shuffle_seed: int | None = None
     most_repeats: int = 1_000_000

@@ -6,68 +6,41 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
+from typing import Any
 
+from nnstep.core.problem import Problem
+from nnstep.page.work import Work
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.mistakes.classic import SLIPS
-from nnstep.subjects.networks.mistakes.slip import MOST_REPEATS, Slip, applicable
+from nnstep.subjects.networks.mistakes.slip import MOST_REPEATS, ClassicMistake, applicable
 from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.term import Quantity, Step, Term, quantities
 from nnstep.tutor.entries import Entry
-from nnstep.tutor.exercise import BY_HAND, EXACTLY_BY_HAND, PLACES, Exercise
-from nnstep.tutor.graph import Calculation, Graph, Reworking
+from nnstep.tutor.exercise import BY_HAND, EXACTLY_BY_HAND, Exercise
+from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.intervals import NOISE
-from nnstep.tutor.lookup import Index, index_of
+from nnstep.tutor.lookup import index_of
 from nnstep.tutor.marks import Mistake
-from nnstep.tutor.trivial import Triviality
+from nnstep.tutor.what_if import what_if
 
 MOST_WORK = 4000
 """The parameter × steps that are worked again to reach one answer."""
-
-
-class LearningTriviality(Triviality):
-    """No credit is carried from a wrong value that leaves the weights unchanged, since no work follows from it."""
-
-    def __init__(self, index: Index, entries: Sequence[Entry], wrong: Mapping[str, Entry], *, decisions: bool) -> None:
-        super().__init__(entries, wrong, decisions=decisions)
-        self.index = index
-
-    def holds(self, entry: Entry, reworking: Reworking, quantity: Quantity) -> bool:
-        idle = (quantity.role == "weight" or not entry.value) and self._never_learns and self._is_no_slip
-        return idle or super().holds(entry, reworking, quantity)
-
-    @cached_property
-    def _never_learns(self) -> bool:
-        """Whether the sheet has signals, changes or weights, and none of them moves a weight."""
-        updates = [entry for entry in self.entries if entry.quantity.role in ("signal", "change", "weight")]
-        start = self.index.at(0) if updates else {}
-        firsts = (start.get(f"{entry.quantity.name}@0") for entry in updates)
-        return bool(updates) and all(
-            entry.value == (float(first.value) if first else 0) for entry, first in zip(updates, firsts, strict=True)
-        )
-
-    @property
-    def _is_no_slip(self) -> bool:
-        """Whether there is more than one honest slip that made a sample look right: several wrong answers, or a 0."""
-        return len(self.wrong) > 1 or any(
-            not entry.value and entry.quantity.role != "output" for entry in self.wrong.values()
-        )
-
-    def _rounds_away(self, entry: Entry, reworking: Reworking, node: Calculation) -> bool:
-        """A net is a sum, and may come to 0 by honest work."""
-        return node.quantity.role != "net" and super()._rounds_away(entry, reworking, node)
-
-    def _has_nothing_left(self, reworking: Reworking, node: Calculation) -> bool:
-        if node.quantity.role != "weight":
-            return super()._has_nothing_left(reworking, node)
-        return any(self._is_emptied(reworking, leaf) for leaf in node.operands if leaf.role == "change")
+MOST_RETRAINED = 100_000
+"""The parameter × steps of a run that is trained again under other conventions."""
 
 
 class LearningExercise(Exercise):
     """For a network or an ensemble."""
 
-    def triviality(self, entries: Sequence[Entry], wrong: Mapping[str, Entry]) -> Triviality:
-        return LearningTriviality(self.index, entries, wrong, decisions=self.has_thresholds)
+    def same_given(self, first: Quantity, second: Quantity) -> bool:
+        """A sample is read again in each epoch."""
+        if first.name != second.name or not (isinstance(first.step, int) and isinstance(second.step, int)):
+            return first.id == second.id
+        return first.value == second.value and self._sample(first.step) == self._sample(second.step)
+
+    def _sample(self, step: int) -> object:
+        return step and self.work.reach(step) == step and self.work.record(step).get("sample")
 
     def thresholded(self, quantity: Quantity) -> Quantity | None:
         """A signal is decided by its output's threshold."""
@@ -87,20 +60,40 @@ class NetworkExercise(LearningExercise):
         self._tracer = lru_cache(256)(_tracer)
         self._reruns: dict[str, Graph] = {}
 
-    @cached_property
-    def usual_places(self) -> int:
-        return min(self.model.places.values(), default=PLACES)
+    def conventions(self) -> Mapping[str, Sequence[Any]]:
+        """Each is tried by training again, so none is tried for a run that no one works by hand."""
+        keys, model, most = self.setup.keys, self.model, MOST_RETRAINED // self.model.size
+        if keys.data or self.work.reach(most + 1) > most:
+            return {}
+        ties = {f.threshold.low for layer in model.network.layers for f in layer.activations if f.threshold}
+        offsets = sorted({layer.offset for layer in model.network.layers if layer.offset})
+        others: dict[str, Sequence[Any]] = {
+            "delta": ["error", "gradient"],
+            "at_zero": sorted({*ties, 0, 1}) if ties else [],
+            "loss": ["half-squared", "squared"] if keys.loss in ("half-squared", "squared") else [],
+            "batch_mean": [False, True] if model.plan.batch > 1 or keys.through_time else [],
+            "fixed": [[], offsets] if offsets else [],
+            "order": ["cycle", "repeat", "restart"] if model.plan.verifies and isinstance(keys.order, str) else [],
+        }
+        own = {key: getattr(keys, key) for key in others} | (
+            {"at_zero": min(ties)} if ties and keys.at_zero is None else {}
+        )
+        return {
+            key: [value for value in values if value != own[key]] for key, values in others.items() if key in keys.keys
+        }
+
+    def closing_steps(self) -> Mapping[str, Any]:
+        return {"stop": "clean-epoch"} if self.model.plan.verifies else {}
 
     def slips(self, graph: Graph) -> Iterator[tuple[Mistake, Graph]]:
         return iter(self._slipped(graph))
 
     def _made_in(self, graph: Graph) -> list[tuple[Mistake, Graph]]:
         local = (slip for slip in self._slips if slip.local)
-        return [(_mistake(slip), Graph(graph.index, partial(self._rewritten, slip, graph), graph)) for slip in local]
+        return [(_mistake(slip), graph.with_slip(partial(self._rewritten, slip, graph))) for slip in local]
 
-    def _rewritten(self, slip: Slip, graph: Graph, quantity: Quantity) -> list[Term] | None:
-        term = slip.rewritten(self._tracer(graph.index.work, quantity.step), quantity)
-        return None if term is None else [term]
+    def _rewritten(self, slip: ClassicMistake, graph: Graph, quantity: Quantity) -> Term | None:
+        return slip.rewritten(self._tracer(graph.index.work, quantity.step), quantity)
 
     def reruns(self, step: Step, *, settled: bool) -> Iterator[tuple[Mistake, Graph]]:
         strays = not settled and self.strays(step)
@@ -111,7 +104,7 @@ class NetworkExercise(LearningExercise):
                 yield _mistake(slip), self._reruns[slip.name]
 
     @cached_property
-    def _slips(self) -> list[Slip]:
+    def _slips(self) -> list[ClassicMistake]:
         """The mistakes worth trying. For a one-layer rule most can be ruled out at once."""
         slips = list(SLIPS.values())
         return applicable(slips, self.model) if self.setup.rule and self.horizon else slips
@@ -140,12 +133,23 @@ class NetworkExercise(LearningExercise):
         pins = {**self.model.pins, **{key: value for key, value in answers.items() if key[1] not in (0, "final")}}
         return self._run(replace(self.model, pins=pins, plan=replace(self.model.plan, most_repeats=MOST_REPEATS)))
 
+    def with_givens(self, values: Mapping[Quantity, Fraction]) -> Graph | None:
+        if not self.model.plan.verifies or self.setup.keys.data:
+            return None
+        work: Work = self.work
+        try:
+            for given, number in values.items():
+                work = what_if(work, f"{given.name}@{given.step}={number}")
+        except Problem:
+            return None
+        return Graph(index_of(work), self.routes)
+
     def _run(self, model: Model) -> Graph:
         return Graph(index_of(NetworkWork(self.setup, model)), self.routes)
 
 
-def _mistake(slip: Slip) -> Mistake:
-    return Mistake(slip.name, slip.mistake, slip.remedy)
+def _mistake(slip: ClassicMistake) -> Mistake:
+    return Mistake(slip.name, slip.mistake, slip.remedy, slip.chinese_name)
 
 
 def _tracer(work: NetworkWork, step: Step) -> Tracer:

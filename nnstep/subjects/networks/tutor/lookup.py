@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,10 +16,11 @@ from nnstep.core.text import plain, say
 from nnstep.page.work import END
 from nnstep.subjects.networks.lesson.context import is_prediction
 from nnstep.subjects.networks.lesson.work import NetworkWork
+from nnstep.subjects.networks.rules import RULES
 from nnstep.terms.names import canonical, split_id
-from nnstep.terms.term import Quantity, Step
+from nnstep.terms.term import ZERO, Quantity, Step
 from nnstep.tutor.lookup import Index
-from nnstep.tutor.questions import Question, Questions
+from nnstep.tutor.questions import Part, Question, Questions
 
 
 class LearningIndex(Index):
@@ -49,7 +50,29 @@ class NetworkIndex(LearningIndex):
 
     def resolve(self, typed: str) -> list[Quantity]:
         name, step = split_id(typed)
-        return (step is None and self._in_history(name)) or super().resolve(typed)
+        try:
+            return (step is None and self._in_history(name)) or super().resolve(typed)
+        except Problem:
+            if fixed := self._fixed(name, step):
+                return fixed
+            raise
+
+    def knows(self, typed: str) -> bool:
+        return super().knows(typed) or bool(self._fixed(*split_id(typed)))
+
+    def _fixed(self, name: str, step: Step | None) -> list[Quantity]:
+        """A bias that is not learned has no line, but it may be written at any step, with a change of 0."""
+        step, bare = 1 if step is None else step, canonical(name).removeprefix("Δ")
+        starts = self._match(bare, 0) if isinstance(step, int) and self.work.reach(step) == step else []
+        if len(starts) != 1 or (start := starts[0]).role != "weight" or not isinstance(start.symbol, Symbol):
+            return []
+        if self._match(bare, self.first_step):
+            return []
+        if bare == canonical(name):
+            return [Quantity(start.symbol, start.value, "weight", step, start.at, start)]
+        return [
+            Quantity(replace(start.symbol, base=f"Δ{start.symbol.base}"), Fraction(0), "change", step, start.at, ZERO)
+        ]
 
     def _by_inputs(self, layer: int) -> bool:
         return self.work.context.setup.specs[layer - 1].by_inputs
@@ -100,6 +123,18 @@ class NetworkIndex(LearningIndex):
 
 
 class NetworkQuestions(Questions):
+    @cached_property
+    def parts(self) -> Mapping[str, Part]:
+        weights = say("New weights", "新权值")
+        if self.work.algorithm in RULES:
+            outputs = Part(say("Net inputs and outputs", "净输入与输出"), ("net", "output"))
+            return {"outputs": outputs, "weights": Part(weights, ("weight", "alpha"), ("signal", "change"))}
+        return {
+            "forward": Part(say("The forward pass", "前向计算"), ("net", "output")),
+            "signals": Part(say("Error signals", "误差信号"), ("signal",), ("psi",)),
+            "weights": Part(weights, ("weight",), ("change",)),
+        }
+
     def question(self, value: Quantity) -> Question:
         question = super().question(value)
         again = value.step == "final" and isinstance(value.symbol, Symbol) and not value.symbol.argument

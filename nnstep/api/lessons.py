@@ -1,27 +1,25 @@
-"""The Python interface: `run`, and what it returns."""
+"""`nnstep.run`, and what it returns."""
 
 from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, overload
 
 import numpy as np
 
-from nnstep.catalog import as_typed, open_document, open_work
-from nnstep.core.problem import Problem
+from nnstep.api.common import Displayed, Scenario, opened
 from nnstep.core.text import Language, plain
 from nnstep.page import lesson as page
+from nnstep.page.blocks import Handout
 from nnstep.page.work import END, Work
 from nnstep.reading.fields import choice
 from nnstep.writers import formats
 from nnstep.writers.trace import entry
-
-__all__ = ["Lesson", "Problem", "Step", "Value", "run"]
 
 _ARRAYS = ("weights", "bias", "threshold", "distortion", "alpha", "outputs", "predictions")
 
@@ -42,12 +40,18 @@ class Value:
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Displayed):
+    """One step's values. It displays as the lesson shows it."""
+
     number: int
     values: dict[str, Value]
     """By printed name: `step.values["net"]`."""
     epoch: int | None = None
     sample: int | None = None
+    _shown: Callable[[], Handout] = field(kw_only=True, repr=False, compare=False)
+
+    def _handout(self) -> Handout:
+        return self._shown()
 
 
 class _Steps(Sequence[Step]):
@@ -69,11 +73,17 @@ class _Steps(Sequence[Step]):
         work, number = self._work, range(1, len(self) + 1)[index]
         values = {q.name: Value(**entry(q, work.digits, self._language)) for q in work.values(number)}
         record = work.record(number)
-        return Step(number, values, record.get("epoch"), record.get("sample"))
+        return Step(
+            number,
+            values,
+            record.get("epoch"),
+            record.get("sample"),
+            _shown=lambda: Handout("", self._language, [work.step(number)]),
+        )
 
 
-class Lesson:
-    """A scenario worked through. It prints as text, and displays itself in a notebook."""
+class Lesson(Displayed):
+    """A scenario worked through."""
 
     def __init__(self, work: Work, lesson: page.Lesson) -> None:
         self._work, self._lesson = work, lesson
@@ -92,21 +102,16 @@ class Lesson:
         language = self._lesson.language
         return formats.export(self._lesson, Path(path), lambda kept: warnings.warn(plain(kept, language), stacklevel=4))
 
-    def __str__(self) -> str:
-        return formats.render(self._lesson, "text").decode()
+    def _handout(self) -> Handout:
+        return self._lesson.handout()
 
     def __repr__(self) -> str:
         summary = f"{self._work.algorithm}, {len(self.steps):,} steps"
         return f"<nnstep.Lesson: {'. '.join([summary, *self.notices])}>"
 
-    def _repr_html_(self) -> str:
-        from nnstep.writers.html import fragment
-
-        return fragment(self._lesson.handout())
-
 
 def run(
-    scenario: str | os.PathLike[str] | Mapping[str, Any],
+    scenario: Scenario,
     *,
     lang: Language | None = None,
     steps: str | None = None,
@@ -119,16 +124,16 @@ def run(
     `lang`, `steps`, `detail` and `worksheet` decide what is displayed and exported, as on the command line.
     Bad input raises `Problem`, which is a ValueError.
     """
-    choice("en", "zh")(lang or "en")
     choice("full", "table", "result")(detail)
-    changes = as_typed(keys) | {key: None for key, value in keys.items() if value is None}
-    work = open_work(
-        open_document(scenario if isinstance(scenario, Mapping) else os.fspath(scenario)).with_keys(changes)
-    )
+    work, language = opened(scenario, lang, keys)
     work.reach(END)
-    return Lesson(
-        work, page.Lesson(work, lang or work.language or "en", None if steps is None else str(steps), detail, worksheet)
-    )
+    told = []
+    if worksheet:
+        from nnstep.tutor.assignment import Assignment
+
+        told = Assignment(work).instructions()
+    shown = None if steps is None else str(steps)
+    return Lesson(work, page.Lesson(work, language, shown, detail, worksheet, instructions=told))
 
 
 def _with_arrays(data: Any) -> Any:

@@ -1,0 +1,99 @@
+"""From what a user names as answers to their marks. The command and `nnstep.check` both come this way."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nnstep.core.problem import Fault, Problem
+from nnstep.core.text import Language, Phrase, first_few, join, say
+from nnstep.page.blocks import Handout
+from nnstep.page.work import Work
+from nnstep.tutor import forms, records, report
+from nnstep.tutor.classes import Examiner, Result
+from nnstep.tutor.sheets import Sheet
+from nnstep.tutor.students import answer_files, is_table, read_sheets
+
+_FORMS = say(
+    "Write one answer a line, as `net@1: 0.75`, `w@2 = (0.9, -0.95)` or `L2: {{A, C}}, {{B, C}}`.",
+    "每行写一个答案，如 `net@1: 0.75`、`w@2 = (0.9, -0.95)` 或 `L2: {{A, C}}, {{B, C}}`。",
+)
+
+
+@dataclass(frozen=True)
+class Checked:
+    title: Phrase
+    results: Sequence[Result]
+    alone: bool
+    """Whether it is one student's sheet, and not a class."""
+    notes: Sequence[Phrase] = ()
+    """What was left out of the files."""
+    inputs: Sequence[Path] = ()
+    """Every file that was read."""
+
+    def handout(self, language: Language) -> Handout:
+        if self.alone:
+            return report.feedback(self.results[0].title, self.results[0].marked, language)
+        return report.class_report(self.title, self.results, language)
+
+    def feedback(self, result: Result, language: Language) -> Handout:
+        return report.feedback(join((result.sheet.name, result.title or self.title), " · "), result.marked, language)
+
+    def record(self, language: Language) -> dict[str, Any]:
+        if self.alone:
+            return records.student_record(self.results[0].marked, language)
+        return records.class_record(self.results, language)
+
+
+def check_sheet(work: Work, sheet: Sheet, changes: Mapping[str, Any]) -> Checked:
+    """One student's marks. A sheet with nothing to mark is a Problem."""
+    (result,) = Examiner(work, changes).mark([sheet], in_full=True)
+    if not (marked := result.marked).marks:
+        cause = say(
+            "This file holds no answers: each is empty, or none was found.",
+            "这个文件中没有答案：各项都是空的，或都未能识别。",
+        )
+        raise Problem(*(marked.faults or [*marked.passed_over[:5], sheet.locate(Fault(cause, _FORMS))]))
+    return Checked(work.title, [result], alone=True, inputs=[*work.inputs, *result.inputs, sheet.path])
+
+
+def check_files(
+    work: Work,
+    names: Sequence[str],
+    changes: Mapping[str, Any],
+    table_keys: Mapping[str, str] | None = None,
+    outputs: Collection[Path] = (),
+    *,
+    in_full: bool = False,
+) -> Checked:
+    """The marks of these files and folders. `outputs` are where reports go, which hold no one's answers."""
+    paths, notes = answer_files(names, outputs)
+    sheets = read_sheets(paths, table_keys or {})
+    if len(paths) == 1 and not is_table(paths[0]) and not Path(names[0]).is_dir():
+        return check_sheet(work, sheets[0], changes)
+    results = Examiner(work, changes).mark(sheets, in_full=in_full)
+    notes += {id(note): note for sheet in sheets for note in sheet.notes}.values()
+    for table in filter(is_table, paths):
+        notes += _columns_not_marked(
+            [result for result in results if result.sheet.path == table], alone=len(paths) == 1
+        )
+    inputs = [*work.inputs, *paths, *(path for result in results for path in result.inputs)]
+    return Checked(work.title, results, alone=False, notes=notes, inputs=list(dict.fromkeys(inputs)))
+
+
+def _columns_not_marked(rows: Sequence[Result], *, alone: bool) -> list[Phrase]:
+    if not (marked := [row for row in rows if row.marked.parts]):
+        return []
+    questions = {heading for row in marked for heading in row.questions}
+    if alone and not questions and not records.problems(rows):
+        cause = say("No column is headed with an id.", "没有哪一列的表头是值的名称。")
+        raise Problem(Fault(cause, forms.HEADINGS, file=str(rows[0].sheet.path)))
+    filled = (cell.words for row in marked for cell in row.sheet.lines if cell.answer and "@" not in cell.words)
+    others = [heading for heading in dict.fromkeys(filled) if heading not in questions]
+    return (
+        [say("Columns not marked: {names}.", "以下各列未作批改：{names}。", names=first_few(others, 24))]
+        if others
+        else []
+    )

@@ -1,0 +1,102 @@
+"""The search for the conventions under which a sheet was worked, such as the sign of δ."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from nnstep.catalog import as_typed, open_work
+from nnstep.core.problem import Problem
+from nnstep.core.text import Phrase, join
+from nnstep.reading.document import fold
+from nnstep.terms.names import split_id
+from nnstep.tutor.marker import Marker, marker_of
+from nnstep.tutor.marks import Mark, Marked
+
+MOST_TRIED = 64
+
+
+class Reading(NamedTuple):
+    """A sheet as marked under some keys that differ from the scenario's."""
+
+    keys: Mapping[str, Any]
+    marker: Marker
+    marked: Marked
+
+
+def as_keys(keys: Mapping[str, Any]) -> Phrase:
+    """As a scenario would have them."""
+    typed = {key: f"[{', '.join(value)}]" if isinstance(value, list) else value for key, value in keys.items()}
+    return join(f"`{key}: {str(value).lower()}`" for key, value in typed.items())
+
+
+class Conventions:
+    def __init__(self, marker: Marker, places: int | None) -> None:
+        self.marker, self._places = marker, places
+        self._markers: dict[str, Marker | None] = {"{}": marker}
+
+    @cached_property
+    def written(self) -> set[str]:
+        """The keys that the scenario fixes."""
+        return set(map(fold, self.marker.work.document.data))
+
+    def marker_with(self, keys: Mapping[str, Any]) -> Marker | None:
+        """None where the scenario cannot have these keys."""
+        if (name := str(keys)) not in self._markers:
+            try:
+                work = open_work(self.marker.work.document.with_keys(as_typed(keys)))
+                self._markers[name] = marker_of(work, self._places)
+            except Problem:
+                self._markers[name] = None
+        return self._markers[name]
+
+    def read(self, answers: Mapping[str, Any], keys: Mapping[str, Any], *, diagnose: bool = True) -> Reading:
+        """The marks under these keys. Answers in the closing steps that some books add are marked too."""
+        marker = self.marker_with(keys) or self.marker
+        steps = (split_id(typed)[1] for typed, answer in answers.items() if answer)
+        last = max((step for step in steps if isinstance(step, int)), default=0)
+        if (reached := marker.work.reach(last)) < last and (closing := marker.exercise.closing_steps()):
+            longer = self.marker_with({**keys, **closing})
+            if longer and longer.work.reach(last) > reached:
+                marked = longer.mark_readable(answers, diagnose=diagnose)
+                return Reading({**keys, **({} if marked.wrong else closing)}, marker, marked)
+        return Reading(keys, marker, marker.mark_readable(answers, diagnose=diagnose))
+
+    def best(self, answers: Mapping[str, Any], own: Reading, *, fixed_too: bool = False) -> Reading:
+        """The reading that leaves no answer wrong, or one where the scenario's own leaves several mistakes."""
+        chosen, to_beat, hopeful = None, min(2, len(own.marked.first_made)), set[str]()
+        for keys in self._choices(fixed_too) if to_beat else ():
+            # Keys are tried together only if one of them alone brings the first wrong answer nearer.
+            if (len(keys) > 1 and hopeful.isdisjoint(keys)) or not self._comes_nearer(keys, own.marked.wrong[0]):
+                continue
+            hopeful.update(keys)
+            other = self.read(answers, keys, diagnose=False).marked
+            if len(other.marks) >= len(own.marked.marks) and len(other.wrong) < to_beat:
+                chosen, to_beat = keys, len(other.wrong)
+            if not to_beat:
+                break
+        return self.read(answers, chosen) if chosen else own
+
+    def _choices(self, fixed_too: bool) -> Iterator[dict[str, Any]]:
+        """Each way to set the keys, the fewest first."""
+        conventions = self.marker.exercise.conventions().items()
+        options = {key: (None, *values) for key, values in conventions if fixed_too or key not in self.written}
+        ways = (zip(options, way, strict=True) for way in islice(product(*options.values()), 1, MOST_TRIED))
+        return iter(sorted(({key: value for key, value in way if value is not None} for way in ways), key=len))
+
+    def _comes_nearer(self, keys: Mapping[str, Any], first_wrong: Mark) -> bool:
+        """Whether the first wrong answer is nearer the key under these conventions, which is quick to tell."""
+        try:
+            marker = self.marker_with(keys)
+            values = marker.meaning(first_wrong.id) if marker and first_wrong.quantity else None
+        except Problem:
+            return False
+        if not values or len(values) != len(first_wrong.answered):
+            return False
+        if first_wrong.expected is None:
+            return True
+        given, expected = (each if values[1:] else [each] for each in (first_wrong.given, first_wrong.expected))
+        triples = zip(given, expected, values, strict=True)
+        return bool(sum(abs(number - own) - abs(number - float(other.value)) for number, own, other in triples) > 0)

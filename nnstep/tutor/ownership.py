@@ -1,0 +1,114 @@
+"""Each sheet of a class with the variant that it is to be marked against."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from nnstep.catalog import bundled
+from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.text import Phrase, first_few, say
+from nnstep.tutor import references
+from nnstep.tutor.references import SCENARIO, HomeworkSet, place_of, set_around, set_of
+from nnstep.tutor.sheets import Sheet
+
+
+def with_variants(sheets: Sequence[Sheet], scenario: Path | None) -> list[Sheet]:
+    """The sheets, each with its `variant` or with the reason why it has none. `scenario` is the command's."""
+    named = [_as_named(sheet, scenario) for sheet in sheets]
+    sets, around = cache(HomeworkSet), cache(lambda folder: set_around(folder / SCENARIO))
+    command_set = scenario and set_of(scenario)
+    in_use = Counter(set_of(sheet.variant) for sheet in named if sheet.variant and not sheet.row)
+    usual = command_set or next((folder for folder, _ in in_use.most_common() if folder), None)
+    dealt = []
+    for sheet, as_named in zip(sheets, named, strict=True):
+        folder = None if sheet.names_variants or sheet.faults else around(sheet.path.parent) or usual
+        own = folder and sets(folder).variant_of(_names(sheet, folder))
+        dealt.append(_as_owned(sheet, own) if own else as_named)
+    if not command_set and any(sheet.variant and not sheet.names_variants for sheet in dealt):
+        dealt = [each if each.variant or each.faults or each.names_variants else _unplaced(each) for each in dealt]
+    return _with_shared_noted(dealt, sets(usual)) if usual else dealt
+
+
+def _names(sheet: Sheet, homework: Path) -> list[str]:
+    """What a sheet goes by: first what the lecturer gave it, its folder and its file, and then its own words."""
+    if sheet.row:
+        return [sheet.name]
+    path = sheet.path.resolve()
+    folder = [path.parent.name] if path.parent != homework else []
+    return [*folder, path.name.partition(".")[0], sheet.name]
+
+
+def _as_named(sheet: Sheet, scenario: Path | None) -> Sheet:
+    """With the variant that it names. A lecturer's table may name any scenario; a student's file, only a variant."""
+    if not (written := sheet.scenario) or sheet.faults:
+        return sheet
+    path = sheet.path.parent / place_of(written).replace("\\", "/")
+    path = path / SCENARIO if path.is_dir() else path
+    try:
+        if place_of(written) != written and not references.is_unchanged(path, written):
+            path = references.referred_to(written, sheet.path.parent, [scenario] if scenario else [])
+    except Problem as problem:
+        return sheet.refused(problem)
+    if sheet.row:
+        return replace(sheet, variant=path if path.exists() else bundled().get(written, path))
+    if place_of(written) != written or set_of(path):
+        return replace(sheet, variant=path)
+    is_the_commands = scenario and scenario.resolve() in (path.resolve(), bundled().get(written))
+    return sheet if is_the_commands else replace(sheet, remarks=[_not_followed(written)])
+
+
+def _as_owned(sheet: Sheet, own: Path) -> Sheet:
+    """With the student's own variant, whatever it names."""
+    place = Path(place_of(sheet.scenario).replace("\\", "/"))
+    names_its_own = own.parent.name in place.parts
+    if names_its_own and not references.is_unchanged(own, sheet.scenario):
+        return sheet.refused(references.has_changed(sheet.scenario))
+    remarks = [_not_followed(sheet.scenario)] if sheet.scenario and not names_its_own else []
+    reference = f"keys/{own.parent.name}/{SCENARIO}"
+    if not sheet.row and sheet.path.resolve().parent.name == own.parent.name and sheet.name == sheet.path.as_posix():
+        sheet = replace(sheet, name=own.parent.name)
+    return replace(sheet, variant=own, scenario=reference, who=reference, remarks=remarks)
+
+
+def _not_followed(written: str) -> Phrase:
+    return say(
+        "The sheet names {name}, which is not this student's exercise. It is marked against their own.",
+        "答题纸上写的题目是 {name}，但这不是该生的题目，现按其本人的题目批改。",
+        name=quoted(place_of(written)),
+    )
+
+
+def _unplaced(sheet: Sheet) -> Sheet:
+    cause = say(
+        "The others answer variants, and this sheet does not say which is its own.", "无法确定这份答案对应哪一份题目。"
+    )
+    remedy = say(
+        "Name it as the student's folder under `keys` is named, or put it in theirs under `students`.",
+        "请按 `keys` 下该生文件夹的名称给它命名，或把它放进 `students` 下该生的文件夹。",
+    )
+    return sheet.refused(Problem(Fault(cause, remedy)))
+
+
+def _with_shared_noted(sheets: Sequence[Sheet], homework: HomeworkSet) -> list[Sheet]:
+    """Where each student had a variant of their own, two who are known only by their lines should not name one."""
+    sharers: dict[Path, list[Sheet]] = {}
+    for sheet in sheets if len(sheets) <= len(homework.variants) else ():
+        if sheet.variant and not sheet.row:
+            sharers.setdefault(sheet.variant.resolve(), []).append(sheet)
+
+    def noted(sheet: Sheet) -> Sheet:
+        others = (
+            [each.name for each in sharers.get(sheet.variant.resolve(), ()) if each is not sheet]
+            if sheet.variant
+            else []
+        )
+        note = say(
+            "The same variant was handed in by {names}.", "{names} 交的是同一份题目。", names=first_few(others, 5)
+        )
+        return replace(sheet, remarks=[*sheet.remarks, note]) if others and not sheet.who else sheet
+
+    return list(map(noted, sheets))

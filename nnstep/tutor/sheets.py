@@ -1,0 +1,254 @@
+"""A student's sheet, and the answers in it as they are written: YAML, notes, or rows copied from a lesson."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.text import Phrase, say
+from nnstep.reading.document import fold, parse_document
+from nnstep.reading.tables.people import NUMBERING, name_columns
+from nnstep.terms.names import outside_brackets
+from nnstep.terms.term import Step
+from nnstep.tutor.naming import LONGEST, STEP, Naming
+
+MOST_ANSWERS = 10_000
+SCENARIOS, CHECKSUM = ("scenario", "variant", "场景", "例题", "题目"), "checksum"
+"""The labels of the line or the column that names a student's variant."""
+_NO_ANSWER = re.compile(r"[-−–—_?？/.…~ ]*|n/?a|(i )?(don'?t|do not) know|不会|不知道|未答", re.IGNORECASE)
+_IS = r"(?<![<>!=])[=＝](?![>＞=])|[:：≈]"
+_GAP = r"\s*[\t|│]\s*|\s{2,}"
+_NEXT = r"(?:[,;，；]|\t|\s\s)\s*(?=[^\W\d][^\s=]*\s*[=＝≈]\s*[-−+(（\[\d.])"
+"""Between two answers on one line: net = 0.75, o = 1."""
+_HEADINGS: dict[Step, re.Pattern[str]] = {
+    0: re.compile(r"given( values)?|已知(条件)?", re.IGNORECASE),
+    "final": re.compile(
+        r"(final )?results?|verification|with the new weights|(最终)?结果|检验|验证|用新权值.*", re.IGNORECASE
+    ),
+}
+
+
+@dataclass
+class SheetLine:
+    """A line of a sheet, or a cell of a table."""
+
+    line: int
+    words: str
+    """What stands before the answer; or all of a line that has none."""
+    answer: Any = None
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    """The student's."""
+    path: Path
+    text: str = ""
+    lines: Sequence[SheetLine] = ()
+    """In place of `text`, where the answers are apart already."""
+    row: int = 0
+    """Its line in a table, if it is in one."""
+    scenario: str = ""
+    """Their variant, as the sheet names it."""
+    names_variants: bool = False
+    """Whether its table has a column for that."""
+    variant: Path | None = None
+    """The variant that it is marked against, if not the command's scenario."""
+    who: str = ""
+    """What a second submission by the same student would share with it."""
+    time: tuple[int, ...] = ()
+    faults: Sequence[Fault] = ()
+    """Why none of the answers can be marked."""
+    notes: Sequence[Phrase] = ()
+    """What was left out of its table."""
+    remarks: Sequence[Phrase] = ()
+    """What to know before entering its grade."""
+
+    def locate(self, fault: Fault) -> Fault:
+        return fault if fault.file else replace(fault, file=str(self.path), line=fault.line or self.row)
+
+    def refused(self, problem: Problem) -> Sheet:
+        return replace(self, faults=list(map(self.locate, problem.faults)))
+
+    @property
+    def place(self) -> Phrase:
+        return self.locate(Fault("", "")).place()
+
+    @property
+    def sent(self) -> tuple[float, ...]:
+        """Orders one student's submissions."""
+        return (*self.time, self.row) if self.row else (self.path.stat().st_mtime,)
+
+
+def too_many(most: int, what: Phrase, file: str) -> Problem:
+    cause = say("This is over the limit of {n} {what}.", "超过了 {n} {what}的上限。", n=f"{most:,}", what=what)
+    return Problem(Fault(cause, say("Split it into several files.", "请分成几个文件。"), file=file))
+
+
+def read_answers(sheet: Sheet, naming: Naming) -> tuple[dict[str, SheetLine], list[Fault]]:
+    """The answers by id, and the lines that are passed over. Of two answers for one value, the later stands."""
+    lines = [replace(line, id=_id_of(line, sheet, naming)) for line in sheet.lines]
+    lines += _read_lines(sheet.text, naming)
+    answers, passed_over = dict[str, SheetLine](), list[Fault]()
+    by_value: dict[object, SheetLine] = {}
+    for line in lines:
+        if isinstance(line.answer, str) and _NO_ANSWER.fullmatch(keyboard(line.answer)):
+            line.answer = ""
+        if (not line.id and _is_a_label(line.words)) or (line.answer == "" and line.id in answers):
+            continue
+        # A name that looks like an id goes to the marker, which says what is wrong with it.
+        is_meant = "@" in line.words if sheet.row else re.fullmatch(r"\S+|\w+\(.*\)", line.words)
+        if not (typed := line.id or (line.words if is_meant and line.answer is not None else "")):
+            if not sheet.row and line.answer != "":
+                passed_over.append(_no_answer(line))
+            continue
+        if line.answer != "":
+            earlier = by_value.get(value := naming.identity(typed))
+            if earlier and str(earlier.answer) != str(line.answer):
+                passed_over.append(_answered_again(earlier))
+                answers = {
+                    key: each for key, each in answers.items() if not each.answer or naming.identity(key) != value
+                }
+            by_value[value] = line
+        answers[typed] = line
+    return answers, list(map(sheet.locate, passed_over))
+
+
+def _id_of(line: SheetLine, sheet: Sheet, naming: Naming) -> str | None:
+    """All the cells under a heading answer one question, whatever they hold. An empty one may be another variant's."""
+    if not sheet.row:
+        return naming.id_of(line.words, None, line.answer)
+    return line.words if sheet.names_variants and not line.answer else naming.id_of(line.words, anywhere=True)
+
+
+def _is_a_label(words: str) -> bool:
+    """Whether a line says whose sheet this is, or of which variant."""
+    return bool(name_columns([words])) or fold(words) in SCENARIOS
+
+
+def _no_answer(line: SheetLine) -> Fault:
+    cause = say("{text} names no value.", "{text} 不是某个值的名称。", text=quoted(line.words))
+    return Fault(cause, "", line=line.line)
+
+
+def _answered_again(line: SheetLine) -> Fault:
+    cause = say("{id} is answered again further on.", "{id} 在后面又答了一次。", id=quoted(line.words))
+    return Fault(cause, say("The later answer stands.", "以后一次为准。"), line=line.line)
+
+
+def _read_lines(text: str, naming: Naming) -> list[SheetLine]:
+    """Each answer with its id, and each other line that is no comment or heading."""
+    if text.lstrip().startswith("{") and isinstance(data := _as_yaml(text), dict) and any(data.values()):
+        return [SheetLine(1, words, answer, naming.id_of(words, None, answer)) for words, answer in data.items()]
+    found: list[SheetLine] = []
+    step: Step | None = None
+    for number, whole in enumerate(text.split("\n"), 1):
+        line, step = _after_heading(whole, step)
+        if not any(map(str.isalnum, line)) and not (found and _is_open(found[-1].answer or "") and line.strip()):
+            continue
+        answers = [SheetLine(number, *_split(part, step, naming)) for part in _parts(line)]
+        if (
+            found
+            and found[-1].id
+            and (not answers[0].id or line.lstrip()[0] == "{")
+            and _goes_on(found[-1].answer, line)
+        ):
+            found[-1].answer += f"\n{line}"
+        else:
+            found += answers
+    for written in found:
+        written.answer = written.answer and _value(written.answer)
+    return found
+
+
+def _after_heading(line: str, step: Step | None) -> tuple[str, Step | None]:
+    """What is left of a line that is a comment or begins with a heading, and the step of the lines under it."""
+    bare = keyboard(line).strip("#*= ")
+    if (heading := STEP.search(bare)) and re.fullmatch("|[^=:]* · ", bare[: heading.start()]):
+        rest, step = bare[heading.end() :].lstrip(" :,.*"), int(heading[1] or heading[2])
+        return rest if re.search(_IS, rest) and line.lstrip()[0] != "#" else "", step
+    for named, words in _HEADINGS.items():
+        if words.fullmatch(bare.rstrip(":* ")):
+            return "", named
+    return "" if line.lstrip().startswith("#") else line.rstrip(), step
+
+
+def _parts(line: str) -> list[str]:
+    """The answers of one line, without the marks of a list or of Markdown."""
+    line = NUMBERING.sub("", re.sub(r"^\s*[-*•]\s+", "", line)).strip(" \t|")
+    if emphasis := re.match(r"\*\*|`|\$", line):  # Elsewhere these may be part of an item's name.
+        line = line.replace(emphasis[0], "")
+    first = re.search(_IS, line)
+    return outside_brackets(line, _NEXT) if first and first[0] not in ":：" else [line]
+
+
+def _split(part: str, step: Step | None, naming: Naming) -> tuple[str, str | None, str | None]:
+    """The words, the answer and the id."""
+    for words, answer in _readings(part, step, naming):
+        if typed := naming.id_of(words.strip(), step, answer):
+            return words.strip(), answer.strip(), typed
+    words, *answers = outside_brackets(part, _IS)
+    return (words.strip(), answers[-1].strip(), None) if answers else (part, None, None)
+
+
+def _readings(part: str, step: Step | None, naming: Naming) -> Iterator[tuple[str, str]]:
+    """The ways to part a line into a name and an answer, the likeliest first."""
+    if quoted := re.match(r"""("(?:[^"\\]|\\.)*"|'[^']*')\s*[:：](.*)""", part):
+        yield str(_as_yaml(quoted[1])), quoted[2]
+        return
+    first, *cells = re.split(_GAP, part) if re.search(_GAP, part) or part.count(" ") != 1 else part.split()
+    if cells and not re.search(_IS, first) and not re.match(_IS, cells[0]):
+        # A table's row has its name first and its value last; or, before a verdict, its count.
+        counts = [cell for cell in cells if cell.isdecimal() and len(naming.meanings(first, step)) > 1]
+        if (value := (counts or cells)[-1]) and re.match(r"[-−+≈ (\[{∅]*[\d.{∅]", value):
+            yield first, value
+        if cells[1:]:
+            return
+    # An item's name may hold a bracket or an equals sign, so later signs are tried for an id as it stands.
+    for place, sign in enumerate(re.finditer(_IS, part[:LONGEST])):
+        words = part[: sign.start()]
+        if naming.is_id(words.strip()) or (not place and not _is_open(words)):
+            yield words, part[sign.end() :]
+
+
+def _is_open(text: str) -> bool:
+    return sum(map(text.count, "([{（【｛")) > sum(map(text.count, ")]}）】｝"))
+
+
+def _goes_on(answer: str, line: str) -> bool:
+    """Whether a line with no id is the rest of the answer above it."""
+    first = answer.partition("\n")[0].partition("#")[0].strip()
+    if first in ("", "|", ">", "|-", ">-") or first[0] in "\"'":
+        return bool(re.match(r"\s|[-\[{(=≈]", line))
+    is_unfinished = answer.rstrip()[-1] in ",;，；、" or (_is_open(answer) and ": " not in line)
+    return is_unfinished or bool(re.match(r"\s*[=＝≈]", line))
+
+
+def _value(answer: str) -> Any:
+    """A list or a quotation as YAML reads it; anything else as it stands, less its comment."""
+    bare = re.sub(r"(^|\s)#.*", "", answer).strip()
+    is_yaml = re.match(r"""[\["'|>]""", bare) or ("\n" in answer and bare.startswith("- "))
+    data = _as_yaml(f"answer: {answer}") if is_yaml else None
+    return data["answer"] if isinstance(data, dict) and len(data) == 1 else bare
+
+
+def _as_yaml(text: str) -> Any:
+    with suppress(Problem):
+        return parse_document(text.encode(errors="replace"), "").data
+    return text
+
+
+def details(text: str) -> Iterator[tuple[str, str]]:
+    """Each line that may say whose sheet this is, as its label and its value."""
+    if text.lstrip().startswith("{") and isinstance(data := _as_yaml(text), dict):
+        yield from ((label, value) for label, value in data.items() if isinstance(value, str))
+    for label, value in re.findall(r"(?m)^[ \t]*([^\W\d][^\n:：=]{0,30}?)[ \t]*[:：=][ \t]*(.+)$", text):
+        if not label[-1].isdecimal() and isinstance(value := _value(value), str) and value:
+            yield label, value

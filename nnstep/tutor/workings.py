@@ -1,0 +1,137 @@
+"""What a student is shown of a wrong number: the lines where the mistake lies, and what else can be said of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from nnstep.core import numbers
+from nnstep.core.maths import Numeral, chain
+from nnstep.core.text import Phrase, plain, say
+from nnstep.terms.spell import Spelling, formula, shown, working
+from nnstep.terms.term import Quantity, Term, evaluate
+from nnstep.tutor.attempt import Attempt
+from nnstep.tutor.diagnosis import Match
+from nnstep.tutor.entries import FINEST, Entry
+from nnstep.tutor.graph import Reworking
+from nnstep.tutor.idle import before
+from nnstep.tutor.intervals import half_unit, point
+from nnstep.tutor.lookup import SEARCHED
+from nnstep.tutor.marks import NO_WORK, UNEXPLAINED, Line
+
+MOST_BEHIND = 40
+"""How many of the lines that a student left out are looked through for the one that a slip changes."""
+_RIGHT, _OWN, _THEIRS = say("Right", "正确解法"), say("From your values", "按你的数值"), say("Yours", "你的解法")
+
+
+def workings(attempt: Attempt, entry: Entry, matches: Sequence[Match]) -> Iterator[Line]:
+    """The right working, with the student's own earlier values if those differ; and then each slip's.
+
+    A line that the student left out comes first, if the slip lies there; and so does a new weight's change.
+    """
+    exercise, digits = attempt.exercise, max(attempt.exercise.work.digits, entry.places)
+    reworking, value = attempt.own_line(entry)
+    if value.definition is None:
+        return
+    behind = _left_out(attempt, reworking, value)
+    slipped = [(match, line) for match in matches if (line := _changed(attempt, match, [value, *behind]))]
+    first = {line.id: line for _, line in slipped if line.id != value.id}
+    if not matches and before(exercise.index, value):
+        first = {line.id: line for line in behind if line.id in _operands(reworking, value)}
+    has_erred = any(wrong.order < entry.order for wrong in attempt.wrong.values())
+    for line in (*first.values(), value):
+        if (node := reworking.graph.node(line)) is None or isinstance(node.routes[0], Quantity):
+            continue  # A final weight has no working of its own.
+        in_key = exercise.index.at(line.step).get(line.id, line) if entry.in_key else None
+        key = in_key and Spelling(in_key, digits)
+        if key:
+            yield Line(_RIGHT, line.symbol, key.formula, key.working, key.value)
+        own = _line(attempt, _OWN, reworking, line, node.routes[0], digits)
+        if has_erred and not (key and plain(own.working) == plain(key.working)):
+            yield own
+        for match, changed in slipped:
+            if changed.id == line.id and (node := match.reworking.graph.node(changed)):
+                label = _THEIRS if len(matches) == 1 else match.mistake.label
+                yield _line(attempt, label, match.reworking, changed, node.routes[0], digits)
+
+
+def _operands(reworking: Reworking, value: Quantity) -> dict[str, Quantity]:
+    node = reworking.graph.node(value)
+    return {key: operand for operand, key in node.operands.items()} if node else {}
+
+
+def _left_out(attempt: Attempt, reworking: Reworking, value: Quantity) -> list[Quantity]:
+    """The lines of the same step that a value is worked from and that the student did not write, nearest first."""
+    lines = [value]
+    for line in lines:
+        for key, operand in _operands(reworking, line).items():
+            is_new = key not in attempt.written and operand not in lines and len(lines) < MOST_BEHIND
+            if is_new and operand.definition is not None and operand.step == value.step:
+                lines.append(operand)
+    return lines[1:]
+
+
+def _changed(attempt: Attempt, match: Match, lines: Sequence[Quantity]) -> Quantity | None:
+    """The nearest of these lines that the slip changes; in a run of the slip's own, the first."""
+    graph = match.reworking.graph
+    if graph.base is None:
+        return attempt.exercise.counterpart(graph, lines[0])
+    return next((line for line in lines if graph.node(line) is not graph.base.node(line)), None)
+
+
+def _line(attempt: Attempt, label: Phrase, reworking: Reworking, quantity: Quantity, term: Term, digits: int) -> Line:
+    def numeral(operand: Quantity) -> str:
+        if operand.named and (entry := attempt.by_id.get(operand.id)):
+            return numbers.typed(entry.written.value, digits)
+        if operand.given:
+            return shown(operand, digits)
+        return numbers.shown(reworking.to_places(FINEST).interval(operand).centre, digits)
+
+    value: Phrase = ""
+    with suppress(ArithmeticError, ValueError):  # From the operands as shown, as a calculator has it.
+        result = evaluate(term, lambda operand: Fraction(numeral(operand)))
+        figure = Numeral(numbers.shown(result, digits))
+        value = figure if Fraction(figure.digits) == result else chain("≈", figure)
+    return Line(label, quantity.symbol, formula(term, quantity.step), working(term, numeral), value)
+
+
+def remark(attempt: Attempt, wrong: Sequence[Entry], whole: Sequence[Entry]) -> Phrase:
+    """What is known of an answer that no slip explains, from its `wrong` numbers and the `whole` of them."""
+    if wrong[0].no_work:
+        return NO_WORK
+    if misread := attempt.exercise.remark(wrong[0]):
+        return misread
+    if all(map(_is_too_short, wrong)):
+        return say(
+            "It is right as far as it goes, but {n} decimals are wanted.",
+            "写出的数位是对的，但要求保留 {n} 位小数。",
+            n=wrong[0].wanted,
+        )
+    if all(map(_is_cut_off, wrong)):
+        return say("The last digit is cut off where it should be rounded.", "末位被直接舍去了，应当四舍五入。")
+    if step := _elsewhere(attempt, whole):
+        return say("This is what step {n} gives.", "这是第 {n} 步的结果。", n=step)
+    return UNEXPLAINED
+
+
+def _elsewhere(attempt: Attempt, entries: Sequence[Entry]) -> int | None:
+    """The first other step with these values, where they have too many digits for that to be chance."""
+    digits, exercise = sum(len(numbers.shown(entry.value, 6).strip("-0.")) for entry in entries), attempt.exercise
+    if digits < 3 or not all(entry.quantity.at for entry in entries):
+        return None
+    for step in range(1, exercise.work.reach(min(SEARCHED, exercise.horizon)) + 1):
+        others = [exercise.index.at(step).get(f"{entry.quantity.name}@{step}") for entry in entries]
+        if all(other and entry.is_near(float(other.value)) for entry, other in zip(entries, others, strict=True)):
+            return step
+    return None
+
+
+def _is_too_short(entry: Entry) -> bool:
+    places, truth = entry.written.decimals, point(float(entry.quantity.value))
+    return bool(entry.in_key and places and entry.value and truth.meets(entry.value, half_unit(places)))
+
+
+def _is_cut_off(entry: Entry) -> bool:
+    truth, places = float(entry.quantity.value), entry.written.decimals or 0
+    return places > 1 and truth * entry.value > 0 and 0 < abs(truth) - abs(entry.value) < 2 * half_unit(places)
