@@ -10,6 +10,8 @@ from typing import NamedTuple
 from nnstep.catalog import open_work
 from nnstep.cli import execute
 from nnstep.page.lesson import Lesson
+from nnstep.tutor.assignment import Assignment
+from nnstep.tutor.blank import blank_sheet
 from nnstep.writers.formats import render
 
 ROOT = Path(__file__).parents[1]
@@ -33,6 +35,11 @@ def command(*arguments):
 def trace(scenario, *settings, steps=None):
     """The JSON trace of a scenario: a bundled name, a path or a mapping."""
     return json.loads(render(Lesson(open_work(scenario, settings), steps=steps), "json"))
+
+
+def blank_but_for_decimals(work, language="en"):
+    """A blank answer sheet. The decimals that it asks for must show each change, so they alone follow the answers."""
+    return re.sub(r"\d+ (decimals|位小数)", "", blank_sheet(Assignment(work), language).decode())
 
 
 def values(traced):

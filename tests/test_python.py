@@ -56,3 +56,19 @@ def test_a_lesson_displays_itself_in_a_notebook(tmp_path, monkeypatch):
     nbclient.NotebookClient(notebook, timeout=120).execute()
     html = notebook.cells[0].outputs[-1].data["text/html"]
     assert "<math" in html and "0.1311" in html and "image/svg" in html
+
+
+def test_check_and_why():
+    marks = nnstep.check("backprop", {"O6": 0.474, "Err6": 0.526})
+    assert (marks.first_wrong, marks.answers[1].mistake) == ("Err6", "output-slope-left-out")
+    assert "First wrong value" in str(marks) and "<table" in marks._repr_html_()
+    assert nnstep.check("perceptron", {"w@2": np.array([0.9, -0.95, 0.2, 0.65])}).score == 1
+    assert nnstep.why("backprop", "Err4", depth=1).values[0]["value"] == -0.0087
+    assert nnstep.why("milk", "{coffee, jam}").kept is False
+    with pytest.raises(nnstep.Problem, match="no answers"):
+        nnstep.check("backprop", {"O6": None})
+
+
+def test_a_step_displays_as_the_lesson_shows_it():
+    step = nnstep.run("perceptron").steps[1]
+    assert "0.1×(−1)×(−0.5)" in str(step) and "Step 2" in step._repr_html_() and "Step 1" not in step._repr_html_()

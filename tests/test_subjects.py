@@ -32,16 +32,18 @@ from nnstep.page.work import END
 from nnstep.page.working import GIVEN
 from nnstep.reading.document import parse_document
 from nnstep.terms.spell import Spelling
-from nnstep.tutor.blank import blank_sheet
+from nnstep.tutor.assignment import Assignment
+from nnstep.tutor.checking import check_sheet
 from nnstep.tutor.marker import marker_of
 from nnstep.tutor.questions import questions_of
+from nnstep.tutor.students import text_sheet
 from nnstep.tutor.what_if import what_if
 from nnstep.tutor.why import explain
 from nnstep.writers.formats import FORMATS, render
 from tests.formulas import check_formula, check_working
 from tests.presenter.seat import Seat
 from tests.programs import need
-from tests.support import ROOT, command
+from tests.support import ROOT, blank_but_for_decimals, command
 
 SEEDS = (0, 1, 2)
 SCENARIOS = [*bundled(), *(f"{algorithm} {seed}" for algorithm in algorithms() for seed in SEEDS)]
@@ -86,9 +88,14 @@ def test_why_agrees_with_run(name):
 
 @every_scenario
 def test_the_key_earns_full_marks(name):
+    """It is also read as a student's file is."""
     work = work_of(name)
-    answers = dict(islice(questions_of(work).answers("en").items(), 150))
+    answers = dict(islice(Assignment(work).answers("en").items(), 150))
     assert [mark.id for mark in marker_of(work).mark(answers) if mark.verdict == "right"] == list(answers) != []
+    if len(answers) < 150:
+        text = "\n".join(f"{typed}: {answer}" for typed, answer in answers.items())
+        marked = check_sheet(work, text_sheet(text, ROOT / "key.txt", "key"), {}).results[0].marked
+        assert (marked.grade, marked.score, marked.notes, marked.passed_over) == (100, len(answers), [], [])
 
 
 def steps_of_the_sheet(work):
@@ -117,7 +124,7 @@ def test_a_worksheet_is_the_same_whatever_the_answers(name):
     assert len({json.dumps(questions_of(work).answers("en")) for work in works}) == len(works)
     for other in others:
         assert list(steps_of_the_sheet(other)) == list(steps_of_the_sheet(first))
-        assert blank_sheet(other, "en") == blank_sheet(first, "en")
+        assert blank_but_for_decimals(other) == blank_but_for_decimals(first)
         for kind in ("json", "csv"):
             assert render(Lesson(other, worksheet=True), kind) == render(Lesson(first, worksheet=True), kind)
 

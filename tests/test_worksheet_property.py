@@ -14,9 +14,9 @@ from nnstep.page.lesson import Lesson
 from nnstep.page.work import END
 from nnstep.subjects.networks.lesson import given
 from nnstep.subjects.networks.lesson.printer import Printer
-from nnstep.tutor.blank import blank_sheet
 from nnstep.writers.formats import FORMATS, render
 from tests.programs import need
+from tests.support import blank_but_for_decimals
 
 
 def numbers(draw, count, choices=(-2, -1, -0.5, 0.5, 1, 2)):
@@ -90,7 +90,7 @@ def test_nothing_on_a_sheet_changes_with_the_answers(family):
         for name in ("text", "json", "csv"):
             sheets = {render(Lesson(work, worksheet=True, **choice), name) for work in found}
             assert len(sheets) == 1, (choice, name)
-    assert len({blank_sheet(work, "zh") for work in found}) == 1
+    assert len({blank_but_for_decimals(work, "zh") for work in found}) == 1
 
 
 @pytest.mark.parametrize("family", ["cycle", "repeat", "dual", "divergence", "until_loss", "ensemble", "apriori"])

@@ -11,6 +11,7 @@ from nnstep.catalog import bundled, open_work
 from nnstep.page.lesson import Lesson
 from nnstep.terms.names import canonical
 from nnstep.terms.spell import Spelling
+from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.blank import blank_sheet
 from nnstep.writers.formats import render
 from tests.support import command, trace, values
@@ -49,7 +50,7 @@ def test_a_pinned_value_is_given():
     work = open_work("backprop", ["pin={O4@1: 0.375}"])
     for name, detail in (("text", "full"), ("text", "table"), ("json", "full"), ("csv", "full")):
         assert b"0.375" in render(Lesson(work, detail=detail, worksheet=True), name)
-    assert b"# O4@1: 0.375" in blank_sheet(work, "en")
+    assert b"# O4@1: 0.375" in blank_sheet(Assignment(work), "en")
 
 
 @pytest.mark.parametrize(("name", "settings"), [("perceptron", []), ("milk", ["--set=item_order=count"])])
@@ -59,11 +60,11 @@ def test_all_students_get_the_same_questions(tmp_path, name, settings):
         texts = [path.read_text("utf-8") for path in tmp_path.glob(f"students/*/{file}")]
         assert len(texts) == 3 and len({re.sub(r"variant-\d+|#[0-9a-f]{8}", "", text) for text in texts}) == 1
     header = next(csv.reader((tmp_path / "class.csv").read_text("utf-8-sig").splitlines()))
-    assert [*map(canonical, header[2:])] == [*map(canonical, yaml.safe_load(texts[0]))][1:]
+    assert [*map(canonical, header[2:-1])] == [*map(canonical, yaml.safe_load(texts[0]))][1:]
 
 
 def marked(tmp_path, name, answers, *settings):
-    sheet = yaml.safe_load(blank_sheet(open_work(name, settings), "en")) | answers
+    sheet = yaml.safe_load(blank_sheet(Assignment(open_work(name, settings)), "en")) | answers
     (tmp_path / "a.yaml").write_text(yaml.safe_dump(sheet).replace(" null\n", "\n"), "utf-8")
     status, out, _ = command("check", name, tmp_path / "a.yaml", "--format=json", *(f"--set={s}" for s in settings))
     return status, json.loads(out)
@@ -80,8 +81,8 @@ def test_unused_rows_are_not_counted_and_added_ones_are_marked(tmp_path, setting
 
 
 def test_a_spare_row_that_was_filled_in_voids_nothing(tmp_path):
-    status, report = marked(tmp_path, "perceptron", {"net@1": 3, "net@6": 2.75})
-    assert (status, report["score"]) == (0, 1) and "ends at step 5" in report["notices"][0]
+    status, report = marked(tmp_path, "perceptron", {"net@1": 3, "net@9": 2.75})
+    assert (status, report["score"]) == (0, 1) and "ends at step 8" in report["notices"][0]
 
 
 def test_an_empty_level_may_be_left_empty(tmp_path):

@@ -1,5 +1,6 @@
 """Students who work exercises with pencil and paper. Their arithmetic uses nothing from nnstep."""
 
+import copy
 import math
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
@@ -48,13 +49,56 @@ def typed(value):
     return [typed(part) for part in value] if isinstance(value, list) else str(value)
 
 
-class Backprop:
+def miscopied(random, value):
+    """A number with its sign lost, or with its last digit wrong."""
+    if value and random.random() < 0.4:
+        return -value
+    unit = 1 if value.denominator == 1 else Fraction(1, 10)
+    digit = abs(value) / unit % 10
+    return value + (-1 if value < 0 else 1) * unit * (random.choice([n for n in range(10) if n != digit]) - digit)
+
+
+class Network:
+    def misread(self, random):
+        """The exercise as a student has it who copied one number wrongly, or two inputs in each other's place."""
+        other = copy.deepcopy(self)
+        rows = [sample["x"] for sample in other.samples]
+        if (kind := random.random()) < 0.15:
+            other.rate = random.choice([Fraction(n, 10) for n in range(1, 10) if Fraction(n, 10) != self.rate])
+        elif kind < 0.25:
+            row = random.choice(rows)
+            row[0], row[1] = row[1], row[0]
+        else:
+            row = random.choice(rows if kind < 0.5 else other.parameters())
+            place = random.randrange(len(row))
+            row[place] = miscopied(random, Fraction(row[place]))
+        return other
+
+    def starting_values(self):
+        """The weights as they are before any work, by their names on a paper."""
+        other = copy.deepcopy(self)
+        other.rate = 0
+        other.work(paper := Paper(4, keeps_digits=True))
+        return {name.partition("@")[0]: value for name, value in paper.values.items() if paper.roles[name] == "weight"}
+
+
+class Backprop(Network):
     """One hidden layer, and one to three samples."""
+
+    conventions = ("delta-sign", "stray-two", "bias-not-trained")
+    """The slips that are no slips in another book."""
 
     def __init__(self, random):
         self.sizes = [random.randint(2, 3), 2, random.randint(1, 2)]
         self.offset, self.bipolar = random.choice(["bias", "threshold"]), random.random() < 0.25
-        self.rate = Fraction(random.choice([1, 3, 5, 9]), 10)
+        self.rate, self.steps = Fraction(random.choice([1, 3, 5, 9]), 10), None
+        self.draw(random)
+
+    def parameters(self):
+        return [*self.weights[0], *self.weights[1], *self.offsets]
+
+    def draw(self, random):
+        """New numbers for an exercise of the same shape."""
         self.weights = [
             [[tenths(random) for _ in range(self.sizes[k])] for _ in range(self.sizes[k + 1])] for k in (0, 1)
         ]
@@ -64,8 +108,9 @@ class Backprop:
                 "x": [random.choice([1, 1, 0, -1, Fraction(1, 2)]) for _ in range(self.sizes[0])],
                 "d": [random.choice([-self.bipolar, 1]) for _ in range(self.sizes[2])],
             }
-            for _ in range(random.choice([1, 1, 2, 3]))
+            for _ in range(self.steps or random.choice([1, 1, 2, 3]))
         ]
+        self.steps = len(self.samples)
         self.scenario = typed(
             {
                 "algorithm": "backprop",
@@ -88,6 +133,7 @@ class Backprop:
             "updated-weights",
             "hidden-slope-left-out",
             "weight-left-out",
+            "raw-error-sent-back",
             "rate-left-out",
             "output-as-input",
             "change-subtracted",
@@ -145,8 +191,9 @@ class Backprop:
             if slip == "updated-weights":
                 back = [v + self.rate * delta * out for v, delta in zip(back, last, strict=True)]
                 back = back if paper.keeps_digits else [Fraction(to_places(v, paper.places)) for v in back]
+            sent = [d[j] - o for j, o in enumerate(outs[2])] if slip == "raw-error-sent-back" else last
             paths = [
-                paper.part(delta * (1 if slip == "weight-left-out" else v)) for v, delta in zip(back, last, strict=True)
+                paper.part(delta * (1 if slip == "weight-left-out" else v)) for v, delta in zip(back, sent, strict=True)
             ]
             slope = 1 if slip == "hidden-slope-left-out" else self.slope(nets[0][i], out, slip)
             total = paths[0] if slip == "one-path" else sum(paths)
@@ -176,13 +223,22 @@ class Backprop:
             b[j] = paper.number(name, "weight", b[j] + way * changes[j])
 
 
-class Perceptron:
+class Perceptron(Network):
     """Up to three epochs. It stops when every sample is right, or the weights come round again."""
 
+    conventions = ("at-zero", "bias-not-trained", "other-order", "clean-epoch")
+
     def __init__(self, random):
-        size, self.low = random.randint(2, 3), random.choice([0, -1])
+        self.size, self.low = random.randint(2, 3), random.choice([0, -1])
         self.repeats, self.offset = random.random() < 0.4, random.choice(["bias", "threshold"])
         self.rate = Fraction(random.choice([1, 2, 5, 5]), 10)
+        self.draw(random)
+
+    def parameters(self):
+        return [self.weights]
+
+    def draw(self, random):
+        size = self.size
         self.weights, self.start = [tenths(random, 5) for _ in range(size)], tenths(random, 3)
         self.samples = [
             {"x": [Fraction(random.randint(-4, 4), 2) for _ in range(size)], "d": d}
@@ -225,15 +281,17 @@ class Perceptron:
 
     def work(self, paper):
         slip, w, step, seen = paper.slip, [*self.weights, self.start], 0, []
+        repeats = not self.repeats if slip == "other-order" else self.repeats and slip != "samples-for-steps"
         for _ in range(3):
             seen.append(w)
             for sample in self.samples:
                 while step < 60:
                     step += 1
                     before, w = w, self.present(paper, step, w, seen[-1], sample)
-                    if w == before or not self.repeats or slip == "samples-for-steps":
+                    if w == before or not repeats:
                         break
-            if w in seen or all(self.fires(self.net(w, s["x"], slip), slip) == s["d"] for s in self.samples):
+            is_right = all(self.fires(self.net(w, s["x"], slip), slip) == s["d"] for s in self.samples)
+            if w in seen or (is_right and slip != "clean-epoch"):
                 break
 
     def present(self, paper, step, w, stale, sample):
@@ -265,12 +323,26 @@ class Apriori:
         "lift-without-total",
     )
 
+    conventions = ()
+
     def __init__(self, random):
+        self.draw(random)
+
+    def misread(self, random):
+        """The number of baskets is out by one."""
+        other = copy.deepcopy(self)
+        other.total += random.choice([-1, 1])
+        return other
+
+    def starting_values(self):
+        return {}
+
+    def draw(self, random):
         self.baskets = [set(random.sample("ABCDE", random.randint(2, 4))) for _ in range(random.randint(6, 9))]
         self.order = random.sample(sorted(set().union(*self.baskets)), len(set().union(*self.baskets)))
         support, confidence = random.choice([30, 40, 50]), random.choice([50, 60, 75])
         self.support, self.confidence = Fraction(support, 100), Fraction(confidence, 100)
-        self.from_supports = random.random() < 0.3
+        self.total, self.from_supports = len(self.baskets), random.random() < 0.3
         self.scenario = {
             "algorithm": "apriori",
             "baskets": [sorted(basket) for basket in self.baskets],
@@ -279,7 +351,7 @@ class Apriori:
         }
 
     def work(self, paper):
-        slip, total, counts, supports, frequent = paper.slip, len(self.baskets), {}, {}, []
+        slip, total, counts, supports, frequent = paper.slip, self.total, {}, {}, []
         least = math.floor(self.support * total) if slip == "count-rounded-down" else self.support * total
         candidates, size = set(self.order), 1
         while candidates:
@@ -303,7 +375,7 @@ class Apriori:
         return {"".join(sorted(a + b[-1])) for a, b in combinations(rows, 2) if a[:-1] == b[:-1]}
 
     def rules(self, paper, frequent, counts, supports):
-        slip, total, kept, confidences = paper.slip, len(self.baskets), [], {}
+        slip, total, kept, confidences = paper.slip, self.total, [], {}
         lefts = [(s, "".join(left)) for s in frequent for n in range(1, len(s)) for left in combinations(s, n)]
         rules = [(s, x, "".join(item for item in s if item not in x)) for s, x in lefts]
         rules = [(s, x, y) for s, x, y in rules if counts.get(x) and counts.get(y)]

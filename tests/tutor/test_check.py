@@ -73,12 +73,8 @@ def test_a_blank_sheet_is_filled_in_and_never_overwritten(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("count(milk): 5\nconfidnce(milk => jam): 1\n", "line 2, confidnce(milk => jam): There is no value"),
-        ("L2: {milk, jam}, {milk, bread}\n", "`L2: [[A, C], [B, C]]`"),
-        ("L2: {{milk, jam}, {milk, bread}}\n", "`L2: [[A, C], [B, C]]`"),
-        ("L1: [age=[20,30), milk]\n", '[["age=[20,30)", B], [B, C]]'),
+        ("confidnce(milk => jam): 1\n", "line 1, confidnce(milk => jam): There is no value"),
         ("rules: [milk => bread, bread,jam => milk]\n", "a comma has split a rule"),
-        ("L1：[milk]\n", "full-width"),
         ("algorithm: apriori\n", "This is a scenario"),
         ("", "no answers"),
     ],
@@ -110,7 +106,7 @@ def test_a_class(write, tmp_path):
         (2, 2, 0),
         (1, 2, 0),
         (2, 2, 0),
-        (0, 2, 1),
+        (0, 2, 0),
         (0, 0, 2),
     ]
     assert report["slips"] == [{"mistake": "rate-left-out", "students": 1}]
@@ -137,7 +133,7 @@ def test_a_workbook_with_commas_in_its_names(tmp_path):
 
 def test_a_folder_of_files_of_which_one_is_broken(write):
     write("in/ann.yaml", "net@1: 3\n")
-    write("in/bo.yaml", "net@1: [3\n")
+    write("in/bo.yaml", "algorithm: perceptron\n")
     write("in/cy.yaml", "student: Cy Young\nnet@1: 4\n", "utf-16")
     for names in (["in"], ["in/*.yaml"], ["in/ann.yaml", "in/bo.yaml", "in/cy.yaml"]):
         status, report = checked("perceptron", *names)
@@ -152,7 +148,7 @@ def test_a_folder_of_files_of_which_one_is_broken(write):
 def test_a_wrong_heading_is_reported_once(write):
     status, out, err = command("check", "perceptron", write("c.csv", "student;nett@1;net@2\nA;3;0,75\nB;3;0,75\n"))
     assert (status, err.count("Did you mean")) == (2, 1)
-    assert out.count("1/1") == 2
+    assert out.count(" 100 ") == 2
 
 
 def test_what_else_a_sheet_holds_is_passed_over(write):
@@ -226,4 +222,6 @@ def test_a_chinese_list_never_breaks_inside_a_name(monkeypatch, width):
 
 
 def test_the_class_table_says_what_carried_means(write):
-    assert "“沿用”指" in command("check", "perceptron", write("c.csv", "student,net@1\nA,3\n"), "--lang", "zh").out
+    assert (
+        "“承前错误”指" in command("check", "perceptron", write("c.csv", "姓名,net@1,o@1\nA,-3,0\n"), "--lang", "zh").out
+    )

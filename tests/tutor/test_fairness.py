@@ -22,12 +22,13 @@ START = {"w13": 0.5, "w23": 0.4, "w14": 0.9, "w24": 1, "w35": -1.2, "w45": 1.1, 
 @pytest.mark.parametrize("hidden", [{}, {"delta3": "0", "delta4": "0.000"}])
 def test_a_tiny_delta_earns_nothing_for_copied_weights(hidden):
     answers = {"delta5": "0.001", **hidden, **START, "θ5@final": "0.3"}
-    assert set(verdicts(XOR, answers)) == {"wrong"}
+    assert set(verdicts(XOR, answers)) == {"wrong", "coarse"}
 
 
-def test_a_change_that_a_slip_only_nudges_past_the_last_place_is_carried():
+def test_a_change_that_a_slip_only_nudges_past_the_last_place_is_no_second_mistake():
     # δ4 = 0.881 × 0.119 × 1.1 × −0.04 = −0.005, so w14 moves by under 0.0005; the key's moves by 0.0015.
-    assert verdicts(XOR, {"delta5": "-0.040", "w14": "0.900"}) == ["wrong", "carried"]
+    assert verdicts(XOR, {"delta5": "-0.040", "w14": "0.900"}) == ["wrong", "coarse"]
+    assert verdicts(XOR, {"delta5": "-0.040", "w14": "0.8995"}) == ["wrong", "carried"]
 
 
 @pytest.mark.parametrize("kind", [Perceptron, Backprop])
@@ -62,13 +63,13 @@ def test_one_forgotten_set_may_empty_the_levels_after_it():
     assert marks({"L2": ["AC", "BE", "CE"], "C3": [], "L3": []}) == ["wrong", "carried", "carried"]
 
 
-def test_a_student_who_rounds_every_part_and_writes_only_weights_is_right():
+def test_a_student_who_rounds_every_part_and_writes_only_weights_is_never_wrong():
     random = Random(0)
     for _ in range(40):
         exercise = Backprop(random)
         exercise.work(paper := Paper(3, keeps_digits=False, by_parts=True))
         weights = {name: str(value) for name, value in paper.values.items() if paper.roles[name] == "weight"}
-        assert set(verdicts(exercise.scenario, weights)) == {"right"}
+        assert set(verdicts(exercise.scenario, weights)) <= {"right", "coarse"}
 
 
 def test_any_two_factors_may_be_multiplied_and_rounded_first():
@@ -88,7 +89,8 @@ def test_any_two_factors_may_be_multiplied_and_rounded_first():
 def test_a_slip_is_judged_at_the_answers_decimals():
     exact = mark(XOR, {"w13": "0.502001"})["w13"]
     assert names(exact) == ["output-as-input"]
-    assert [plain(exact.lines[-1].label), plain(exact.lines[-1].value)] == ["Yours", "0.502001"]
+    assert [(plain(line.label), plain(line.name)) for line in exact.lines][1] == ("Yours", "Δw13")
+    assert plain(exact.lines[1].value).endswith("0.002001")
     assert names(mark(XOR, {"w13": "0.504299"})["w13"]) == []
 
 

@@ -7,6 +7,7 @@ from nnstep.catalog import bundled, open_work
 from nnstep.core.problem import Problem
 from nnstep.core.text import plain
 from nnstep.terms.spell import shown
+from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.blank import blank_sheet
 from nnstep.tutor.lookup import find
 from nnstep.tutor.marker import marker_of
@@ -34,7 +35,10 @@ def linear(weight, x=1):
     [
         ("0.474", None, "right"),
         ("0.4739", None, "right"),
-        ("0.47", None, "wrong"),
+        ("0.47", None, "right"),
+        ("0.49", None, "wrong"),
+        ("0.5", None, "wrong"),
+        ("0.47", 3, "coarse"),
         ("0.47", 2, "right"),
         ("0.473", None, "wrong"),
         ("0.4700", 2, "wrong"),
@@ -175,14 +179,14 @@ def test_ids_in_any_spelling():
 def test_a_name_with_a_comma():
     wide = {"algorithm": "backprop", "learning_rate": 1, "layers": [9, 1], "samples": [{"x": [1] * 9, "d": 1}]}
     work = open_work(wide)
-    assert "w1,10@1" in yaml.safe_load(blank_sheet(work, "en"))
+    assert "w1,10@1" in yaml.safe_load(blank_sheet(Assignment(work), "en"))
     assert find(work, "w1,10") is find(work, "w_1_10@1")
 
 
 @pytest.mark.parametrize("name", bundled())
 def test_each_bundled_lesson_passes_its_own_sheet(name):
     work = open_work(name)
-    marker, sheet = marker_of(work), yaml.safe_load(blank_sheet(work, "zh"))
+    marker, sheet = marker_of(work), yaml.safe_load(blank_sheet(Assignment(work), "zh"))
     assert set(sheet.values()) == {None}
     assert all(map(marker.knows, list(sheet)[: 3 if work.worksheet().open_list else None]))
     marks = marker.mark({value.id: shown(value, 4) for value in questions_of(work).on_sheet()[:120]})

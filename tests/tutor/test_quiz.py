@@ -13,7 +13,7 @@ from nnstep.tutor.questions import questions_of
 from nnstep.tutor.quiz import Quiz
 from tests.support import command
 
-FORWARD = ["-0.7", "0.332", "0.1", "0.525", "-0.105", "0.474", "0.5*0.526^2"]
+FORWARD = ["-0.7", "0.332", "0.1", "0.525", "-0.105", "1/(1+e^0.105)"]
 
 
 @pytest.fixture
@@ -28,8 +28,8 @@ def quiz(monkeypatch):
 
 
 def test_the_lectures_figures_fractions_and_arithmetic_are_right(quiz):
-    out = quiz("backprop", [*FORWARD, "0.1311", "－0.0087", "-65/10000", "0.9*0.1311*0.332", "-0.261"])
-    assert "12 of 12" in out and "Nothing to practise" in out
+    out = quiz("backprop", [*FORWARD, "0.1311", "－0.0087", "-65/10000", "-0.3+0.9*0.1311*0.332", "-0.138"])
+    assert "11 of 11" in out and "Nothing to practise" in out
 
 
 def test_nothing_is_told_before_it_is_asked(quiz):
@@ -47,7 +47,7 @@ def test_hints_come_as_the_formula_and_then_the_working(quiz):
 def test_a_slip_is_named_at_once_and_comes_back_as_advice(quiz):
     before, after = quiz("backprop", [*FORWARD, "0.526"]).split("Score")
     assert "output-slope-left-out" in before and "It should be 0.1311" in before
-    assert "7 of 8" in after and "error signals" in after and "slope was left out" in after
+    assert "6 of 7" in after and "error signals" in after and "slope was left out" in after
 
 
 @pytest.mark.parametrize(("output", "words"), [("0.332", "Right: O4"), ("0.668", "follows from your earlier")])
@@ -62,13 +62,13 @@ def test_what_cannot_be_read_is_asked_again_and_costs_nothing(quiz):
 
 
 def test_only_the_chosen_steps_are_asked(quiz):
-    out = quiz("perceptron", ["0", "0", "0", "9"], "--steps", "3")
-    assert "W(2) = (0.9, −0.95, 0.2, 0.65)" in out and "Step 2" not in out and "3 of 3" in out
+    out = quiz("perceptron", ["0", "0", "9"], "--steps", "3")
+    assert "W(2) = (0.9, −0.95, 0.2, 0.65)" in out and "Step 2" not in out and "2 of 2" in out
 
 
 def test_apriori_asks_for_the_sets_of_a_level(quiz):
-    out = quiz("milk", ["{bread, jam, milk}, {bread, coffee, jam}", "3", "37.5%", "面包, 果酱, 牛奶"], "--steps=3")
-    assert "{bread, coffee, jam} does not belong" in out and "3 of 4" in out and "The join and the prune" in out
+    out = quiz("milk", ["{bread, jam, milk}, {bread, coffee, jam}", "面包, 果酱, 牛奶"], "--steps=3")
+    assert "{bread, coffee, jam} does not belong" in out and "1 of 2" in out and "The join and the prune" in out
 
 
 def test_ctrl_c_ends_with_the_score():
@@ -93,11 +93,11 @@ def test_the_lessons_own_answers_get_full_marks(quiz, name):
     work = open_work(name)
     lists = right_lists(work, 1) if work.algorithm == "apriori" else {}
     answers = [
-        plain(lists[q.id]) if q.id in lists else shown(find(work, q.id), work.digits)
+        plain(lists[q.id]) if q.id in lists else shown(find(work, q.id), max(work.digits, 6))
         for q in questions_of(work).in_quiz(work.step(1))
     ]
     assert answers
-    assert f"Score {len(answers)} of {len(answers)}:" in quiz(name, answers, "--steps", "1")
+    assert f"Score {len(answers)} of {len(answers)}:" in quiz(name, answers, "--steps", "1", "--ask", "all")
 
 
 @pytest.mark.parametrize("name", ["perceptron", "backprop", "milk", "milk-brands", "ensemble", "li-hang-dual"])
@@ -114,6 +114,36 @@ def test_a_whole_quiz_can_be_answered_from_what_skipping_reveals(name):
     second = Quiz(Lesson(work), told.append, lambda prompt: next(answers))
     second.run()
     assert [outcome.result for outcome in second.outcomes] == ["right"] * len(prompts)
+
+
+def prompts(scenario, *settings):
+    asked = []
+    Quiz(Lesson(open_work(scenario, settings)), lambda section: None, lambda p: asked.append(plain(p)) or "").run()
+    return asked
+
+
+def test_by_default_it_asks_what_an_exam_would():
+    assert prompts("perceptron")[:8] == ["net", "o", "net", "o", *(f"w{n} (new)" for n in (1, 2, 3, 4))]
+    baskets = {"algorithm": "apriori", "min_support": "60%", "min_confidence": "80%"}
+    baskets["baskets"] = [list(basket) for basket in ("MONKEY", "DONKEY", "MAKE", "MUCKY", "COKIE")]
+    assert len(prompts(baskets)) == len("MONKEYDAUCI") + len(["L1", "C2", "L2", "C3", "L3", "rules"])
+
+
+def test_ask_chooses_the_questions_and_the_values_on_the_way_are_shown(quiz):
+    assert prompts("backprop", "ask=[signals, w46]") == ["Err6", "Err4", "Err5", "w46 (new)"]
+    out = quiz("backprop", ["0.1311"], "--ask", "signals")
+    assert "= 0.474" in out and "1 of 1" in out
+    assert "1 of 1" in quiz("milk", ["4"], "--ask", "count(bread, milk),L2")
+    assert "Did you mean `signals`" in command("run", "backprop", "--quiz", "--ask", "signls", "--lang", "en").err
+
+
+def test_it_says_how_many_decimals_and_asks_again_for_more(quiz):
+    out = quiz("mazur", ["0.15", "0.1498"], "--ask", "w13")
+    assert "Write 4 decimals, or" in out and "Write 4 decimals." in out and "1 of 1" in out
+
+
+def test_the_baskets_are_in_view_at_each_level(quiz):
+    assert "T4 {coffee, milk}" in quiz("milk", [], "--steps", "3").partition("Quiz")[2]
 
 
 def test_wrong_arithmetic_is_shown_with_its_value(quiz):

@@ -23,6 +23,7 @@ TABLE = {
     "output-as-input": (None, None, "0.502001", None),
     "updated-weights": (None, "0.038332", "0.503833", None),
     "hidden-slope-left-out": (None, "0.152859", "0.515286", None),
+    "raw-error-sent-back": (None, "0.152536", "0.515254", None),
     "weight-left-out": (None, "-0.031766", "0.496823", None),
 }
 
