@@ -4,8 +4,11 @@ from itertools import combinations
 
 import pptx
 import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 from pptx.enum.shapes import MSO_SHAPE_TYPE
 
+from nnstep.catalog import open_work
 from nnstep.core.maths import Array, Numeral, Power, Ratio, Symbol, between, chain
 from nnstep.core.problem import Problem
 from nnstep.core.text import plain
@@ -13,6 +16,7 @@ from nnstep.page.blocks import Column, Equation, Note, Row, Section, Table
 from nnstep.page.figures import Mark, Scene, Tiles
 from nnstep.page.working import GIVEN, NAME, VALUE, WORKING
 from nnstep.writers.formats import render
+from nnstep.writers.slides.figures import pictures_beside
 from tests.documents.samples import REAL, built, of_sections, oversized, real
 
 
@@ -76,6 +80,34 @@ def test_a_lecture_is_a_short_deck_with_its_givens_on_one_slide(name, language):
     assert len(slides) <= {"perceptron": 9, "backprop": 8, "milk": 12}[name]
     assert sum(plain(GIVEN, language) in text_of(slide) for slide in slides) == 1
     assert all(sum(len(table.rows) - table.first_row for table in tables_of(slide)) != 1 for slide in slides)
+
+
+@pytest.mark.parametrize(("name", "language"), REAL)
+def test_the_text_in_a_lectures_figures_is_14_points_or_more(name, language, monkeypatch):
+    least, save = {}, Figure.savefig
+
+    def noting(figure, file, **options):
+        save(figure, file, **options)
+        texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
+        least[file.getvalue()] = min(text.get_fontsize() for text in texts)
+
+    monkeypatch.setattr(Figure, "savefig", noting)
+    pictures = [picture for slide in opened(real(name, language)).slides for picture in pictures_of(slide)]
+    assert len(pictures) >= 3
+    for picture in pictures:
+        on_paper = 72 * picture.image.size[0] / picture.image.dpi[0]
+        assert least[picture.image.blob] * picture.width.pt / on_paper >= 14
+
+
+def test_a_network_beside_the_working_keeps_its_weights_only_if_they_can_be_read():
+    def has_weights(name):
+        step = open_work(name).step(1)
+        pictures = pictures_beside(step.scenes()[0], step.blocks, "en")
+        return any(edge.label for edge in pictures[0].live.scene.figure.edges)
+
+    layers = [{"weights": [[0.125] * 5] * 5}, {"weights": [[0.125] * 5]}]
+    large = {"algorithm": "backprop", "learning_rate": 1, "layers": layers, "samples": [{"x": [1] * 5, "d": 1}]}
+    assert has_weights("backprop") and not has_weights(large)
 
 
 @pytest.mark.parametrize("rows", [2, 11, 14, 40])

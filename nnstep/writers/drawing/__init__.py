@@ -5,6 +5,7 @@ from __future__ import annotations
 from nnstep.core.text import Language
 from nnstep.page.figures import Figure, Scene
 from nnstep.page.live import Live
+from nnstep.writers.drawing.layout import Form
 
 
 def svg(figure: Figure, language: Language, *, titled: bool = False) -> str:
@@ -34,8 +35,8 @@ def live_svg(live: Live, language: Language) -> str:
     return embeddable(draw(live, language, "svg", moment=None), live.scene.figure.title, language)
 
 
-def live_png(live: Live, moment: int, language: Language) -> bytes:
+def live_png(live: Live, moment: int, language: Language, form: Form = "page", *, titled: bool = False) -> bytes:
     """A scene at one moment. Each moment of a step gives a picture of the same size, with its parts in one place."""
     from nnstep.writers.drawing.canvas import draw
 
-    return draw(live, language, "png", moment=moment)
+    return draw(live, language, "png", moment=moment, form=form, titled=titled)

@@ -18,6 +18,7 @@ from nnstep.core.text import Language
 from nnstep.page.figures import Graph, Plot
 from nnstep.page.live import Live
 from nnstep.writers.drawing.graphs import draw_graph
+from nnstep.writers.drawing.layout import Form, fills_its_frame
 from nnstep.writers.drawing.plots import draw_plot
 from nnstep.writers.drawing.stage import Stage
 from nnstep.writers.drawing.tiles import draw_tiles
@@ -36,13 +37,19 @@ SETTINGS: dict[str, Any] = {"text.parse_math": False, "svg.hashsalt": "nnstep", 
 
 
 def draw(
-    live: Live, language: Language, kind: Literal["svg", "png"], *, moment: int | None, titled: bool = False
+    live: Live,
+    language: Language,
+    kind: Literal["svg", "png"],
+    *,
+    moment: int | None,
+    titled: bool = False,
+    form: Form = "page",
 ) -> bytes:
     """The scene at one moment; or, for None, at all of them, with text that is left to a browser to set."""
-    figure = live.scene.figure
+    figure, has_frame = live.scene.figure, fills_its_frame(live, form) and not titled
     with matplotlib.style.context(["default", SETTINGS, {"svg.fonttype": "none"} if moment is None else {}]):
         canvas = matplotlib.figure.Figure()
-        stage = Stage(canvas.add_axes((0, 0, 1, 1)), live, language)
+        stage = Stage(canvas.add_axes((0, 0, 1, 1)), live, language, form, moment if has_frame else None)
         drawer = draw_graph if isinstance(figure, Graph) else draw_plot if isinstance(figure, Plot) else draw_tiles
         canvas.set_size_inches(drawer(stage))
         _captions(stage, drop=40 if isinstance(figure, Plot) else 4)
@@ -54,7 +61,9 @@ def draw(
         with warnings.catch_warnings():
             if moment is None:
                 warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser finds its own.
-            frame = canvas.get_tightbbox().padded(MARGIN) if live.last else "tight"
+            frame: Any = None
+            if not has_frame:
+                frame = canvas.get_tightbbox().padded(MARGIN) if live.last else "tight"
             if moment is not None:
                 stage.keep_only(moment)
             picture = BytesIO()

@@ -11,9 +11,20 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.text import Text
 
-from nnstep.page.figures import Edge, Graph, Node
+from nnstep.core.text import Phrase
+from nnstep.page.figures import Edge, Graph, Node, Tone
 from nnstep.writers.drawing.geometry import Box
-from nnstep.writers.drawing.layout import NODE_TEXT, OUTSIDE, SMALL_TEXT, Point, Route, node_texts, place
+from nnstep.writers.drawing.layout import (
+    LINE,
+    NODE_TEXT,
+    OUTSIDE,
+    Point,
+    Route,
+    compact_texts,
+    node_texts,
+    place,
+    small_text,
+)
 from nnstep.writers.drawing.stage import Stage
 from nnstep.writers.fonts import fonts_for
 from nnstep.writers.ranks import Slot
@@ -29,7 +40,7 @@ def draw_graph(stage: Stage) -> tuple[float, float]:
     """Draw the graph, and return its size in inches."""
     graph = stage.live.roomiest(stage.language)
     assert isinstance(graph, Graph)
-    layout = place(graph, stage.language)
+    layout = place(graph, stage.language, stage.form)
     stage.axes.set(xlim=(0, layout.width), ylim=(layout.height, 0), xticks=[], yticks=[])
     stage.axes.set_axis_off()
     _edges(stage, layout.routes)
@@ -52,7 +63,8 @@ def _edges(stage: Stage, routes: Sequence[Route]) -> None:
                 stage.during(lit, *axes.plot(*zip(*route.points, strict=True), color=colour, lw=width, zorder=1.5))
         for label, moments in stage.spans(versions, lambda edge: stage.text(edge.label)) if route.label else []:
             stage.during(moments, _tag(stage, route, label, TAG))
-            stage.during(sorted({*moments} & {*lit}), _tag(stage, route, label, TAG | {"fc": LIGHT, "ec": LIGHT_RIM}))
+            if both := sorted({*moments} & {*lit}):
+                stage.during(both, _tag(stage, route, label, TAG | {"fc": LIGHT, "ec": LIGHT_RIM}))
     for (dashed, moments), lines in alike.items():
         shafts = LineCollection(
             lines, colors=EDGE, linewidths=0.8, linestyles="dashed" if dashed else "solid", zorder=1
@@ -65,7 +77,9 @@ def _tag(stage: Stage, route: Route, label: str, frame: dict[str, object]) -> Te
     assert route.label
     slope: dict[str, Any] = {"rotation": route.angle, "rotation_mode": "anchor", "ha": "center", "va": "center"}
     padded = f"\N{NO-BREAK SPACE}{label}\N{NO-BREAK SPACE}" if label else ""
-    return stage.axes.text(*route.label, padded, size=SMALL_TEXT, color=LOOKS["plain"].ink, bbox=frame, **slope)
+    return stage.axes.text(
+        *route.label, padded, size=small_text(stage.form), color=LOOKS["plain"].ink, bbox=frame, **slope
+    )
 
 
 def _arrowhead(points: Sequence[Point]) -> list[Point]:
@@ -81,17 +95,25 @@ def _node(stage: Stage, slot: Slot, box: Box) -> None:
     if lit := stage.live.lit(slot):
         halo = _outline(replace(box, width=box.width + 9, height=box.height + 9, radius=box.radius + 4.5))
         halo.set(facecolor=LIGHT, edgecolor=LIGHT_RIM, linewidth=1.4, zorder=1.8)
-        stage.during(lit, axes.add_patch(halo))
+        stage.during(lit, axes.add_artist(halo))
     for tone, moments in stage.spans(versions, lambda node: node.tone):
         look, outline = LOOKS[tone], _outline(box)
         outline.set(facecolor=look.fill, edgecolor=look.ink, linestyle=look.line, linewidth=look.weight, zorder=2)
-        stage.during(moments, axes.add_patch(outline))
+        stage.during(moments, axes.add_artist(outline))
+
+    def write(phrase: Phrase, size: float, drop: float, tone: Tone) -> Text:
+        text = stage.text(phrase)
+        text = fonts_for(text).printable(text)  # An escape is wider than the character that was measured.
+        size = min(size, (box.width - 4) / max(sans(text), 1))
+        return axes.text(box.x, box.y + drop, text, size=size, color=LOOKS[tone].ink, ha="center")
+
+    if stage.form != "page":
+        for texts, moments in stage.spans(versions, compact_texts):
+            for n, (phrase, tone) in enumerate(texts):
+                stage.during(moments, write(phrase, NODE_TEXT, 3.6 + LINE * (n - (len(texts) - 1) / 2), tone))
+        return
     for (tone, lines), moments in stage.spans(versions, lambda node: (node.tone, node_texts(node))):
-        for phrase, size, drop in lines:
-            text = stage.text(phrase)
-            text = fonts_for(text).printable(text)  # An escape is wider than the character that was measured.
-            size = min(size, (box.width - 4) / max(sans(text), 1))
-            stage.during(moments, axes.text(box.x, box.y + drop, text, size=size, color=LOOKS[tone].ink, ha="center"))
+        stage.during(moments, *(write(*line, tone) for line in lines))
     style: dict[str, Any] = {"size": NODE_TEXT, "ha": "center", "va": "center", "bbox": TAG | {"linewidth": 0}}
     reach = box.height / 2 + OUTSIDE * 0.65
     for text, moments in stage.spans(versions, lambda node: stage.text(node.forward)):

@@ -1,4 +1,4 @@
-"""Where a graph's nodes, edges and labels go. Lengths are in points, from the top left, with y downwards."""
+"""Where the parts of a graph, or tiles, go. Lengths are in points, from the top left, with y downwards."""
 
 from __future__ import annotations
 
@@ -7,17 +7,22 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from nnstep.core.text import Language, Phrase
-from nnstep.page.figures import Edge, Graph, Node
+from nnstep.page.figures import Edge, Graph, Node, Plot, Tiles, Tone
+from nnstep.page.live import Live
 from nnstep.writers.drawing.geometry import Box, Segment, rounded
 from nnstep.writers.drawing.labels import place_labels
 from nnstep.writers.ranks import Slot, align, node_slots, path, runs_forward
 from nnstep.writers.runs import unicode_text
+from nnstep.writers.styles import tile_widths
 from nnstep.writers.typeset.ruler import sans
+from nnstep.writers.wrapping import fill
 
 Point: TypeAlias = tuple[float, float]
+Form: TypeAlias = Literal["page", "wide", "tall"]
+"""What a figure is laid out for. The last two are for slides: compact, and with no small print."""
 
 NODE_TEXT, SMALL_TEXT = 11.0, 9.0
 """The size of a node's label; and of its detail and of an edge's label."""
@@ -34,6 +39,13 @@ OUTSIDE = 19.0
 """The room for a value above or below a node."""
 LANE = 17.0
 """The room that an edge takes in a rank that it skips."""
+LINE = 14.0
+"""The height of a line of text in a compact node."""
+TILE, TILE_PADDING, TILE_GAP = 24.0, 10.0, 3.0
+FURTHER_LINE = 19.5
+"""The lines of one list stand closer than two lists do."""
+TALLER = 1.5
+"""Tall lists of tiles take at most so many lines for each list."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +68,68 @@ class Layout:
     routes: Sequence[Route]
 
 
-def place(graph: Graph, language: Language = "en") -> Layout:
+@dataclass(frozen=True)
+class TileLayout:
+    width: float
+    height: float
+    indent: float
+    """The room for the rows' labels."""
+    rows: Sequence[tuple[float, float]]
+    """Each row's top and height."""
+    cells: Mapping[Slot, tuple[float, float, float]]
+    """Each cell's left, top and width."""
+
+
+def place(graph: Graph, language: Language = "en", form: Form = "page") -> Layout:
     """The graph laid out. One that runs down is turned on its side if it is much too wide for a page."""
-    layout = _uncrowded(graph, language)
+    if form != "page":
+        return _uncrowded(replace(graph, direction="down" if form == "tall" else "right"), language, form)
+    layout = _uncrowded(graph, language, form)
     if graph.direction == "down" and _shrinkage(layout) > 1.3:
-        return min(layout, _uncrowded(replace(graph, direction="right"), language), key=_shrinkage)
+        return min(layout, _uncrowded(replace(graph, direction="right"), language, form), key=_shrinkage)
     return layout
+
+
+def place_tiles(tiles: Tiles, language: Language, form: Form) -> TileLayout:
+    """The tiles laid out. In the tall form, the longest lists go on to further lines."""
+    widths = tile_widths(tiles, lambda text: round(max(TILE, _width(text, NODE_TEXT, language) + TILE_PADDING)))
+    indent = max((_width(label, NODE_TEXT, language) + TILE_PADDING for label in tiles.labels), default=0) + TILE_GAP
+    room = max(map(sum, widths), default=0)
+    if form == "tall" and not tiles.aligned:
+        rooms = sorted({end for row in widths for end in accumulate(row)})
+        lines = {each: sum(len(fill(row, float, each)) for row in widths) for each in rooms}
+        room = next((each for each in rooms if lines[each] <= TALLER * len(widths)), room)
+    cells: dict[Slot, tuple[float, float, float]] = {}
+    rows, top = [], 0.0
+    for r, row in enumerate(widths):
+        filled = fill(range(len(row)), row.__getitem__, room)
+        for number, line in enumerate(filled):
+            lefts = accumulate((row[c] for c in line), initial=indent)
+            cells |= {
+                (r, c): (left, top + number * FURTHER_LINE, float(row[c])) for c, left in zip(line, lefts, strict=False)
+            }
+        rows.append((top, TILE + FURTHER_LINE * (len(filled) - 1)))
+        top = sum(rows[-1])
+    right = max((left + width for left, _, width in cells.values()), default=indent)
+    return TileLayout(right + TILE_GAP, max(top, TILE), indent, rows, cells)
+
+
+def size_of(figure: Graph | Tiles, language: Language, form: Form) -> Point:
+    """The width and the height of a drawing, without any title or caption."""
+    if isinstance(figure, Graph):
+        layout = place(figure, language, form)
+        return layout.width, layout.height
+    tiles = place_tiles(figure, language, form)
+    return tiles.width + 2, tiles.height + 2
+
+
+def fills_its_frame(live: Live, form: Form) -> bool:
+    """Whether `size_of` is the size of the whole picture, which then need not be drawn to be measured."""
+    return form != "page" and not isinstance(live.scene.figure, Plot) and not live.captions()
+
+
+def small_text(form: Form) -> float:
+    return SMALL_TEXT if form == "page" else NODE_TEXT
 
 
 def node_texts(node: Node) -> list[tuple[Phrase, float, float]]:
@@ -69,6 +137,13 @@ def node_texts(node: Node) -> list[tuple[Phrase, float, float]]:
     if node.detail:
         return [(node.label, NODE_TEXT, -2.5), (node.detail, SMALL_TEXT, 11)]
     return [(node.label, NODE_TEXT, 3.4)]
+
+
+def compact_texts(node: Node) -> list[tuple[Phrase, Tone]]:
+    """The lines of a compact node, which holds its values. The one that goes forward takes the label's place."""
+    first: tuple[Phrase, Tone] = (node.forward, "changed") if node.forward else (node.label, node.tone)
+    others: list[tuple[Phrase, Tone]] = [(node.detail, node.tone), (node.backward, "wrong")]
+    return [first, *(line for line in others if line[0])]
 
 
 def _shrinkage(layout: Layout) -> float:
@@ -79,15 +154,17 @@ def _width(phrase: Phrase, size: float, language: Language) -> float:
     return size * sans(unicode_text(phrase, language))
 
 
-def _uncrowded(graph: Graph, language: Language) -> Layout:
+def _uncrowded(graph: Graph, language: Language, form: Form) -> Layout:
     """The layout, stretched until no two labels touch."""
-    widths = [_width(edge.label, SMALL_TEXT, language) + FRAME if edge.label else 0 for edge in graph.edges]
+    widths = [_width(edge.label, small_text(form), language) + FRAME if edge.label else 0 for edge in graph.edges]
     if sum(map(bool, widths)) > MOST_LABELS:
         widths = [0.0] * len(widths)
-    sizes = _sizes(graph, language)
+    sizes = _sizes(graph, language) if form == "page" else _compact_sizes(graph, language)
+    if form != "page":  # No room is needed for values outside the nodes.
+        graph = replace(graph, ranks=[[replace(n, forward="", backward="") for n in rank] for rank in graph.ranks])
     for stretch in (1, 1.2, 1.45, 1.75, 2.1, 2.6, 3.2, 4, 5):
-        boxes, lines = _arrange(graph, sizes, widths, stretch)
-        spots, crowded = place_labels(lines, widths, SMALL_TEXT + 3)
+        boxes, lines = _arrange(graph, sizes, widths, stretch, form)
+        spots, crowded = place_labels(lines, widths, small_text(form) + 3)
         if not crowded:
             break
     return _framed(graph, boxes, lines, spots)
@@ -111,8 +188,21 @@ def _sizes(graph: Graph, language: Language) -> dict[Slot, Box]:
     return {slot: box(node, widths[slot]) for slot, node in nodes.items()}
 
 
+def _compact_sizes(graph: Graph, language: Language) -> dict[Slot, Box]:
+    """A box round each node's words and values. That of a circle has rounder corners."""
+
+    def box(node: Node) -> Box:
+        texts = node.label, node.detail, node.forward, node.backward
+        width, height = max(_width(text, NODE_TEXT, language) for text in texts), LINE * len(compact_texts(node)) + 9
+        if node.shape == "circle":
+            return Box(0, 0, max(width + 14, 32), max(height, 32), 16)
+        return Box(0, 0, max(width + 10, 28), height, 4)
+
+    return {(r, p): box(node) for r, rank in enumerate(graph.ranks) for p, node in enumerate(rank)}
+
+
 def _arrange(
-    graph: Graph, sizes: Mapping[Slot, Box], widths: Sequence[float], stretch: float
+    graph: Graph, sizes: Mapping[Slot, Box], widths: Sequence[float], stretch: float, form: Form
 ) -> tuple[dict[Slot, Box], list[list[complex]]]:
     """The nodes' boxes and the edges' lines."""
     down = graph.direction == "down"
@@ -126,7 +216,7 @@ def _arrange(
     beside = (3 if down else 2) * OUTSIDE + 6 if valued else 26 if any(widths) else 9
     across = _spread(graph, breadths, beside * stretch)
     depths = [max((lengths[r, p] for p in range(len(row))), default=0) for r, row in enumerate(graph.ranks)]
-    gaps = [gap * stretch for gap in _gaps(graph, across, widths)]
+    gaps = [gap * stretch for gap in _gaps(graph, across, widths, form)]
     fronts = list(accumulate(map(sum, zip(depths, gaps, strict=True)), initial=0.0))
     middles = [front + depth / 2 for front, depth in zip(fronts, depths, strict=False)]
     centres = {slot: point(middles[slot[0]], across[slot]) for slot in sizes}
@@ -193,7 +283,7 @@ def _spread(graph: Graph, breadths: Mapping[Slot, float], gap: float) -> dict[Sl
     return align(ranks, links, packed, across, first=max(range(len(ranks)), key=lambda r: sum(packed[r][-1:])))
 
 
-def _gaps(graph: Graph, across: Mapping[Slot, float], widths: Sequence[float]) -> list[float]:
+def _gaps(graph: Graph, across: Mapping[Slot, float], widths: Sequence[float], form: Form) -> list[float]:
     """The room after each rank: enough for its edges' labels, and for its steepest edge to be followed."""
     valued = any(node.forward or node.backward for rank in graph.ranks for node in rank)
     values = [_width(v, NODE_TEXT, "en") for rank in graph.ranks for n in rank for v in (n.forward, n.backward)]
@@ -201,7 +291,8 @@ def _gaps(graph: Graph, across: Mapping[Slot, float], widths: Sequence[float]) -
     for number, (edge, width) in enumerate(zip(graph.edges, widths, strict=True)):
         if runs_forward(edge):
             rank, rise = edge.start[0], abs(across[edge.start] - across[path(edge, number)[1]])
-            gaps[rank] = max(gaps[rank], max(1.6 * width + 32, 85) + 0.3 * rise if width else 34 + 0.12 * rise)
+            labelled = max(1.6 * width + 32, 85) + 0.3 * rise if form == "page" else width + 24 + 0.3 * rise
+            gaps[rank] = max(gaps[rank], labelled if width else 34 + 0.12 * rise)
     return gaps
 
 

@@ -12,6 +12,7 @@ from matplotlib.text import Text
 
 from nnstep.core.text import Language, Phrase
 from nnstep.page.live import Live
+from nnstep.writers.drawing.layout import Form
 from nnstep.writers.runs import unicode_text
 
 ON = "on:"
@@ -21,18 +22,20 @@ A = TypeVar("A")
 
 
 class Stage:
-    def __init__(self, axes: Axes, live: Live, language: Language) -> None:
-        self.axes, self.live, self.language = axes, live, language
+    def __init__(self, axes: Axes, live: Live, language: Language, form: Form, only: int | None) -> None:
+        """If `only` one moment is wanted, and the others need not be measured, less is drawn."""
+        self._only = only
+        self.axes, self.live, self.language, self.form = axes, live, language, form
         self._passing: list[tuple[Artist, Sequence[int]]] = []
 
     def text(self, phrase: Phrase) -> str:
         return unicode_text(phrase, self.language)
 
-    @staticmethod
-    def spans(versions: Sequence[tuple[P, range]], aspect: Callable[[P], A]) -> list[tuple[A, tuple[int, ...]]]:
+    def spans(self, versions: Sequence[tuple[P, range]], aspect: Callable[[P], A]) -> list[tuple[A, tuple[int, ...]]]:
         """One aspect of a part, such as its outline, with its moments. So what does not change is drawn once."""
         runs = groupby(versions, lambda version: aspect(version[0]))
-        return [(shared, tuple(moment for _, span in run for moment in span)) for shared, run in runs]
+        found = [(shared, tuple(moment for _, span in run for moment in span)) for shared, run in runs]
+        return [(shared, moments) for shared, moments in found if self._only is None or self._only in moments]
 
     def during(self, moments: Sequence[int], *pieces: Artist) -> None:
         """Say at which moments, in order, these pieces are seen."""

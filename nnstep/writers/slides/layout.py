@@ -14,10 +14,10 @@ from nnstep.page.live import Live
 from nnstep.writers.cells import ANSWERS
 from nnstep.writers.slides.deck import LEAST_SIZE, ROOM_HEIGHT, ROOM_WIDTH, fits_beside_title
 from nnstep.writers.slides.equations import equation_piece
-from nnstep.writers.slides.figures import Picture
+from nnstep.writers.slides.figures import LEGIBLE, Picture
 from nnstep.writers.slides.paging import STRAY, Cut, paginate
 from nnstep.writers.slides.pieces import GAP, Piece, heading, prose, titled
-from nnstep.writers.slides.tables import SlideTable, slide_tables
+from nnstep.writers.slides.tables import Measured, SlideTable, slide_tables
 from nnstep.writers.typeset.ruler import Ruler
 
 
@@ -30,10 +30,12 @@ class Sizes(NamedTuple):
 
 
 SIZES = (Sizes(24, 22, 0), Sizes(22, 20, 6), Sizes(20, 18, 18), Sizes(LEAST_SIZE + 2, LEAST_SIZE, 75))
-SCALES = (1.6, 1.45, 1.3, 1.2, 1.1, 1.0, 0.9, 0.8, 0.7)
+SCALES = (1.6, 1.45, LEGIBLE, 1.1, 1.0, 0.9, 0.8, 0.7)
 """How many times its size on paper a figure may be."""
 SMALL_FIGURE = 200
 """The cost of a figure that falls short of the largest scale by 1. It goes by the square."""
+ILLEGIBLE = 220
+"""The further cost of one whose text is too small to be read from the back."""
 WRAP = 7
 """The cost of each further line that a row takes."""
 PARTED_TABLE = 500
@@ -69,6 +71,7 @@ class Column:
     section: Section
     ruler: Ruler
     pictures: Mapping[int, Picture]
+    tables: Mapping[int, Measured]
     sizes: Sizes
     scale: float
     side: Side | None = None
@@ -82,6 +85,16 @@ class Column:
         )
         self.repeats_aside = 0 < self.aside.height <= BRIEF
         self.room = ROOM_HEIGHT - (self.aside.height + GAP if self.repeats_aside else 0)
+
+    def figure_cost(self, blocks: range) -> float:
+        """The cost of the size of the figures among these blocks, or beside them."""
+        pictures = [self.side.picture] if self.side else [self.pictures[n] for n in blocks if n in self.pictures]
+        smallness = SMALL_FIGURE * (SCALES[0] - self.scale) ** 2
+        if any(self.scale < picture.least for picture in pictures):
+            return smallness + ILLEGIBLE
+        if all(picture.least for picture in pictures):  # Once it can be read, the working has more need of the room.
+            return smallness / 4 if pictures else 0
+        return smallness
 
     def sources(self, number: int) -> list[Source]:
         if number not in self._set:
@@ -104,7 +117,7 @@ class Column:
             room = self.room - title.height - GAP
             if isinstance(block, Table):
                 size = self.sizes.working if any(column.kind in ANSWERS for column in block.columns) else size
-                tables = slide_tables(block, self.ruler, size, self.width, room)
+                tables = slide_tables(self.tables[number], self.ruler, size, self.width, room)
                 yield from (Source(titled(title, table.piece()), number, table) for table in tables)
             else:
                 yield Source(titled(title, self.pictures[number].piece(self.scale, self.width, room)), number)
@@ -127,8 +140,7 @@ class Layout:
                 self.cost += STRAY  # Even as a table of its own, the row would seem left over.
         if column.side and column.side.live:
             self.cost += SHARED_SCENE * len([table for _, table in tables if table.fitted.table.title][1:])
-        if column.side or any(number in column.pictures for number in blocks):
-            self.cost += (len(self.slides) if column.side else 1) * SMALL_FIGURE * (SCALES[0] - column.scale) ** 2
+        self.cost += (len(self.slides) if column.side else 1) * column.figure_cost(blocks)
 
     def rows(self, cut: Cut) -> list[int]:
         """The numbers of the table's rows that are in this cut; none if it is not of a table."""

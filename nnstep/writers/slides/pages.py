@@ -13,7 +13,7 @@ from nnstep.page.figures import Place
 from nnstep.page.live import Live
 from nnstep.writers.slides.choosing import lay_out
 from nnstep.writers.slides.deck import LEFT, ROOM_HEIGHT
-from nnstep.writers.slides.figures import Picture, changed, finds_something, picture_at
+from nnstep.writers.slides.figures import changed, finds_something
 from nnstep.writers.slides.layout import GUTTER, SIZES, Layout, Sizes
 from nnstep.writers.slides.paging import Cut, height_of
 from nnstep.writers.slides.pieces import GAP, Piece, subheading
@@ -73,8 +73,8 @@ class Page:
     def draw(self, slide: Any, top: float) -> None:
         column = self.layout.column
         if side := column.side:
-            picture = self._marked(side.live, side.picture) if side.live else side.picture
-            picture.draw(slide, LEFT + column.width + GUTTER, top, column.scale)
+            marked = self._marked(side.live) if side.live else None
+            side.picture.draw(slide, LEFT + column.width + GUTTER, top, column.scale, marked)
         if column.repeats_aside:
             column.aside.draw_whole(slide, top)
             top += column.aside.height + GAP
@@ -82,7 +82,7 @@ class Page:
             self.layout.pieces[cut.piece].draw(slide, top, cut.lines)
             top += height_of(cut, self.layout.pieces) + GAP
 
-    def _marked(self, live: Live, at_end: Picture) -> Picture:
+    def _marked(self, live: Live) -> tuple[Live, int] | None:
         """The scene as it is at the end of this page, with what the page has changed lit.
 
         If rows find something, such as the baskets that hold an itemset, the last is lit instead, with what it finds.
@@ -100,9 +100,9 @@ class Page:
                 found, table.lit = live.at(live.moment(block, finders[-1])).lit, finders[-1]
         lit, moment = found or changed(live, moments), max(moments, default=0)
         if not lit and moment == live.last:
-            return at_end
+            return None
         scene = replace(live.scene, lit={*live.scene.lit, *lit})
-        return picture_at(Live(scene, self.section.blocks), moment, self.layout.column.ruler.language)
+        return Live(scene, self.section.blocks), moment
 
 
 def sharing(pages: Iterable[Page]) -> Iterator[list[Page]]:

@@ -43,19 +43,32 @@ class WrappedRow(NamedTuple):
     lines: int
 
 
-def slide_tables(table: Table, ruler: Ruler, size: float, width: float, room: float) -> list[SlideTable]:
-    """The table; or several, each with its first column, if it is too wide."""
+class Measured(NamedTuple):
+    """A table with the widths that its columns need, which are the same in ems at any size."""
+
+    table: Table
+    needs: list[Need]
+
+
+def measure(table: Table, ruler: Ruler) -> Measured:
     table = with_equals_signs(table)
-    needs = [Need(least - TIGHTER, most - TIGHTER) for least, most in needs_of(table, ruler)]
+    return Measured(table, [Need(least - TIGHTER, most - TIGHTER) for least, most in needs_of(table, ruler)])
+
+
+def slide_tables(measured: Measured, ruler: Ruler, size: float, width: float, room: float) -> list[SlideTable]:
+    """The table; or several, each with its first column, if it is too wide."""
+    table, needs = measured
     ems = width / size if is_blank(table) else min(width / size, sum(need.most + PADDING for need in needs) + SLACK)
     return [SlideTable(part, ruler, size, room) for part in fit(table, needs, ems)]
 
 
 def _broken(cell: Phrase, ruler: Ruler, room: float) -> list[Phrase]:
     """The cell's lines. What stands in braces is kept whole if it can be, or else broken at its spaces."""
+    if ruler.width(cell) <= room:
+        return [cell]
     if not has_maths(cell):
         cell = plain(cell, ruler.language)  # As one text, so that no line ends between a word and its bracket.
-        for unit in (rf"{_SET.pattern}|\S", r"\S") if _SET.search(cell) and ruler.width(cell) > room else ():
+        for unit in (rf"{_SET.pattern}|\S", r"\S") if _SET.search(cell) else ():
             chunks = re.findall(rf"\s*(?:{unit})+\s*", cell)
             if max(map(ruler.width, chunks)) <= room:
                 return ["".join(line) for line in fill(chunks, ruler.width, room)]
@@ -91,7 +104,7 @@ class SlideTable:
             cells = [lines[start : start + self._most_lines] for lines in wrapped]
             # PowerPoint would break a long product within a number, but it can be left to wrap a sentence.
             texts: list[list[Phrase]] = [
-                lines if has_maths(cell) or _SET.search(plain(cell)) else [Joined(tuple(lines))]
+                lines if len(lines) == 1 or has_maths(cell) or _SET.search(plain(cell)) else [Joined(tuple(lines))]
                 for cell, lines in zip(row.cells, cells, strict=True)
             ]
             yield WrappedRow(row, number, texts, max(map(len, cells)))

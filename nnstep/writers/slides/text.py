@@ -42,7 +42,7 @@ _ARIAL = {
 }
 _ARIAL_AND_SIGNS = _ARIAL | {"·": 0.34, **dict.fromkeys("×−≈≠≤≥αβγδεηθλμρσ", 0.6), **dict.fromkeys("ΔΣΠ", 0.8)}
 """The signs are as narrow as this only in text with no Chinese. Beside Chinese they may come from its font."""
-_NOT_IN_ARIAL = re.compile("([∅∈∪∧⊂⊆⋈⇒])")
+_NOT_IN_ARIAL = re.compile("([∅∈∉∪∧⊂⊆⋈⇒])")
 _HAN = re.compile(f"[{CHINESE}]")
 
 
