@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from time import monotonic
 from typing import Literal, NamedTuple
@@ -36,7 +37,14 @@ class Route:
 
     @cached_property
     def opening(self) -> list[Section]:
-        return [*notice_sections(self.work.notices), *self.work.opening()]
+        """A section with no heading, such as a preface, shares its screen with the next."""
+        sections: list[Section] = []
+        for section in (*notice_sections(self.work.notices), *self.work.opening()):
+            if sections and not sections[-1].heading:
+                above = [replace(block, reveals=False) for block in sections.pop().blocks]
+                section = replace(section, blocks=[*above, *section.blocks])
+            sections.append(section)
+        return sections
 
     @cached_property
     def closing(self) -> list[Section]:

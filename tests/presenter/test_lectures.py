@@ -24,6 +24,11 @@ def test_one_button_shows_every_number_of_the_printed_lesson(name, language, wid
     assert set(DECIMAL.findall(write(lesson).decode())) <= set(DECIMAL.findall("".join(screens)))
 
 
+def test_a_preface_shares_the_first_screen():
+    screen = Seat(Lesson(open_work("backprop")), (80, 24)).screen
+    assert "Source: " in screen and "Net input" in screen
+
+
 def test_what_if_the_perceptron_lecture_had_the_rate_that_it_states():
     def what_if(work, setting, step):
         return open_work("perceptron", [setting])
