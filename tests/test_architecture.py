@@ -85,6 +85,11 @@ def test_the_command_line_loads_numpy_only_once_it_has_set_its_threads():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "False"
 
 
+def test_help_loads_nothing_of_a_lesson():
+    code = "import sys, nnstep.cli; print([name for name in sys.modules if name.startswith(('nnstep.page', 'yaml'))])"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "[]"
+
+
 def test_both_languages_use_the_fields_that_they_are_given():
     checked = 0
     for path, tree in SOURCES.items():

@@ -26,12 +26,13 @@ from nnstep.cli.help import command, option
 from nnstep.core.files import guard_inputs, write_keeping
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, join, say
-from nnstep.page.lesson import Lesson
-from nnstep.page.work import END, Work
 from nnstep.writers.formats import FORMATS, export, format_of, render
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+    from nnstep.page.lesson import Lesson
+    from nnstep.page.work import Work
 
 
 @command(
@@ -90,6 +91,8 @@ if TYPE_CHECKING:
 @ascii_option
 def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: Any) -> int:
     from nnstep.catalog import open_work
+    from nnstep.page.lesson import Lesson
+    from nnstep.page.work import END
     from nnstep.writers.terminal import progress, show
 
     work = open_work(scenario, settings_of(options))

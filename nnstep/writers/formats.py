@@ -9,11 +9,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nnstep.core.files import guard_inputs, write_keeping, write_whole
 from nnstep.core.problem import Fault, Problem, quoted, suggestion
 from nnstep.core.text import Phrase, say
-from nnstep.page.lesson import Lesson
+
+if TYPE_CHECKING:
+    from nnstep.page.lesson import Lesson
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from nnstep.writers.terminal.equations import draw_equation
 from nnstep.writers.terminal.graphs import draw_graph
 from nnstep.writers.terminal.lines import Line, flow, paragraph, separated
 from nnstep.writers.terminal.pen import Pen
-from nnstep.writers.terminal.plots import draw_plot
 from nnstep.writers.terminal.tables import TableLines
 
 LONGEST_PROSE = 100
@@ -56,4 +55,8 @@ def draw_block(block: Block, pen: Pen, width: int) -> list[Line]:
         return paragraph(pen.prose(block.text), min(width, LONGEST_PROSE), style)
     if isinstance(block, Equation):
         return draw_equation(block.maths, pen, width)
-    return draw_graph(block, pen, width) if isinstance(block, Graph) else draw_plot(block, pen, width)
+    if isinstance(block, Graph):
+        return draw_graph(block, pen, width)
+    from nnstep.writers.terminal.plots import draw_plot  # Most lessons have no plot.
+
+    return draw_plot(block, pen, width)

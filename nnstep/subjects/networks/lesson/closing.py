@@ -14,7 +14,6 @@ from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Tabl
 from nnstep.page.working import RESULT, not_shown
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson import remarks
-from nnstep.subjects.networks.lesson.boundary import final_boundary
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
 from nnstep.subjects.networks.lesson.plots import loss_curve
 from nnstep.subjects.networks.lesson.printer import LONG_VECTOR, equals, vector
@@ -93,7 +92,10 @@ def _result(context: Context, whole: bool, brief: bool) -> Iterator[Block]:
         yield from score_blocks(classes, classes.of(context.outputs), plan)
     yield from _unreachable(context)
     yield from loss_curve(context)
-    yield from final_boundary(context)
+    if len(context.model.samples.x) == 2:  # Only two inputs make a plane.
+        from nnstep.subjects.networks.lesson.boundary import final_boundary
+
+        yield from final_boundary(context)
 
 
 def _loss(context: Context) -> Iterator[Note]:

@@ -11,7 +11,6 @@ from nnstep.page.figures import Scene
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import Elman
 from nnstep.subjects.networks.lesson import remarks
-from nnstep.subjects.networks.lesson.boundary import boundary_scene
 from nnstep.subjects.networks.lesson.context import Context, Replay
 from nnstep.subjects.networks.lesson.printer import left_out
 from nnstep.subjects.networks.lesson.sketch import PRODUCT_PARTS, network_scene
@@ -39,6 +38,8 @@ def step_section(context: Context, number: int, *, whole: bool) -> Section:
 
 def _scenes(context: Context, replay: Replay, number: int, blocks: Sequence[Block]) -> list[Scene]:
     """The network and the boundary. For a single layer the boundary, where there is one, says it all."""
+    from nnstep.subjects.networks.lesson.boundary import boundary_scene  # A printed lesson makes no scene.
+
     values = [value for block in blocks if isinstance(block, Table) for row in block.rows for value in row.values]
     boundary = boundary_scene(context, replay, number, values)
     if boundary and context.names.one_layer:
