@@ -1,13 +1,16 @@
 """A worksheet depends only on what the student is given: scenarios with other answers have the same one."""
 
+import importlib
 import io
 import json
+import pkgutil
 import subprocess
 import zipfile
 from random import Random
 
 import pytest
 
+from nnstep import subjects
 from nnstep.catalog import open_work
 from nnstep.core.maths import Numeral
 from nnstep.page.lesson import Lesson
@@ -75,6 +78,9 @@ def works(family, count=5):
 @pytest.fixture
 def givens_hidden(monkeypatch):
     """Masks the given values where they are printed. Nothing that was worked out goes through these."""
+    # A module that was first loaded under the mask would keep the masked function for good.
+    for module in pkgutil.walk_packages(subjects.__path__, f"{subjects.__name__}."):
+        importlib.import_module(module.name)
     for name in ("given", "typed"):
         monkeypatch.setattr(Printer, name, lambda *_: Numeral("1"))
     monkeypatch.setattr(given, "sample_blocks", lambda _: [])
