@@ -2,8 +2,8 @@
 algorithm: apriori
 title: {en: "AllElectronics: join and prune", zh: AllElectronics：连接与剪枝}
 about:
-  en: At size 3 the join gives six sets and the prune leaves two. At size 4 it gives one and leaves none.
-  zh: 求 3 项集时，连接得到 6 个，剪枝后剩 2 个；求 4 项集时，连接得到 1 个，剪枝后一个不剩。
+  en: Nine baskets of five items. Watch how many of the joined sets the prune spares us from counting.
+  zh: 九个事务，五个项。注意观察：连接得到的项集中，有多少经过剪枝就不必再计数。
 source: {en: "after Han, Kamber and Pei, Data Mining", zh: 据韩家炜等《数据挖掘：概念与技术》}
 
 min_support: 2

@@ -2,8 +2,8 @@
 algorithm: apriori
 title: {en: Apriori on four baskets, zh: 四个事务上的 Apriori}
 about:
-  en: The classic four baskets. One item drops out at once, and one set of three items is frequent.
-  zh: 经典的四个事务：第 1 次扫描后有一个项是非频繁的，最后得到一个频繁 3-项集。
+  en: The classic four baskets, with five items among them.
+  zh: 经典的例子：四个事务，五个项。
 source: {en: after Agrawal and Srikant (1994), zh: 据 Agrawal 和 Srikant（1994）}
 
 min_support: 50%      # A share; or a count, from 2 up. For a count of 1, write min_count: 1.

@@ -3,9 +3,9 @@ algorithm: apriori
 title: {en: "Generalised rules: clothes and footwear", zh: 广义关联规则：服装与鞋}
 about:
   en: >-
-    Neither jackets nor ski pants go with hiking boots often enough, but outerwear does. Clothes, a level
-    higher, is too broad: its rule for hiking boots lacks confidence.
-  zh: 夹克、滑雪裤与登山靴的组合都不够频繁，外衣与登山靴却是频繁的；再高一层的服装又太宽泛，推出登山靴的置信度不够。
+    Jackets and ski pants are outerwear, and outerwear is clothes. At which level is there a strong rule for hiking
+    boots?
+  zh: 夹克和滑雪裤属于外衣，外衣又属于服装。在哪一层上能得到关于登山靴的强规则？
 source: {en: after Srikant and Agrawal (1995), zh: 据 Srikant 和 Agrawal（1995）}
 
 min_support: 30%      # 30% of 6 baskets is 1.8, so a set needs 2.

@@ -1,8 +1,8 @@
 algorithm: ensemble
 title: {en: Three units vote, zh: 三个单元投票}
 about:
-  en: Each member gets some sample of AND wrong, but never the same one, so the vote gets them all right.
-  zh: 每个成员都会把逻辑“与”的某些样本判错，但错的各不相同，所以投票的结果全部正确。
+  en: Three units each judge the samples of AND. Can their vote do better than any one of them?
+  zh: 三个单元各自判断逻辑“与”的样本。投票的结果能否胜过其中任何一个？
 
 combine: vote               # Or: mean, weighted.
 activation: step            # Keys beside `members` are shared. With a learning_rate, members are trained.

@@ -4,8 +4,8 @@
 algorithm: apriori
 title: {en: "A concept hierarchy: milk and biscuits", zh: 概念层次：牛奶与饼干}
 about:
-  en: A pattern can show at one level of a hierarchy, and be too thin at the next.
-  zh: 在较低层过于分散的模式，到较高层才显现出来。
+  en: Baskets name brands, and brands belong to kinds of goods. Which patterns show at which level?
+  zh: 事务中记录的是品牌，品牌又归入商品类别。各层上分别能发现哪些模式？
 
 min_support: 3        # One value is a uniform support. A list, such as [4, 3], gives one a level.
 min_confidence: 60%

@@ -3,8 +3,8 @@
 algorithm: perceptron
 title: {en: AND with a fixed threshold, zh: 固定阈值的逻辑“与”}
 about:
-  en: The net is exactly 0 several times, and this book gives 1 there.
-  zh: 净输入多次恰好为 0，而这本教材规定此时输出 1。
+  en: Where the net is exactly 0, this book gives the output 1.
+  zh: 这本教材规定：净输入恰好为 0 时输出 1。
 source: {en: after Negnevitsky, zh: 改编自 Negnevitsky 的教材}
 
 notation: negnevitsky

@@ -2,8 +2,10 @@
 algorithm: apriori
 title: {en: "Multi-dimensional rules: age, marriage and cars", zh: 多维关联规则：年龄、婚姻与汽车}
 about:
-  en: Each cell of a record is an item, column=value. Ages are too varied to repeat, so they go into bins.
-  zh: 记录中的每个单元格是一个项，形如“列名=值”。年龄的取值太分散，所以先划分成区间。
+  en: >-
+    Each cell of a record is an item: its column with its value. Ages are too varied to repeat, so they are grouped
+    into ranges.
+  zh: 记录中的每个属性连同它的取值算作一个项。年龄的取值太分散，所以先划分成区间。
 source: {en: after Srikant and Agrawal (1996), zh: 据 Srikant 和 Agrawal（1996）}
 
 min_support: 40%

@@ -1,9 +1,8 @@
 algorithm: backprop
 title: {en: One product unit learns x1²·x2, zh: 一个乘积单元学会 x1²·x2}
 about:
-  en: >-
-    The weights are exponents, so they settle at 2 and 1, and the unit is right far outside its samples.
-  zh: 权值就是指数，它们会收敛到 2 和 1；即使远离训练样本，输出也依然正确。
+  en: The weights of a product unit are exponents. Can it find them from a few samples?
+  zh: 乘积单元的权值就是指数。只凭几个样本，它能否学到这些指数？
 
 network: product-unit
 layers: [{weights: [1, 0.5]}]   # The starting exponents.

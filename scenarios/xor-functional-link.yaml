@@ -1,9 +1,8 @@
 algorithm: backprop
 title: {en: XOR by a functional link, zh: 用函数链解决“异或”}
 about:
-  en: >-
-    With x1·x2 as a third input the classes are linearly separable, and one unit is enough.
-  zh: 把 x1·x2 作为第三个输入后，两类样本线性可分，一个单元就够了。
+  en: One unit is given x1·x2 as a third input. Is that enough to separate the classes?
+  zh: 把 x1·x2 作为第三个输入交给一个单元。这样能否把两类样本分开？
 
 network: functional-link
 functions: [x1, x2, x1*x2]  # Remove the product, and its weight, to see it fail.

@@ -2,8 +2,8 @@
 algorithm: perceptron
 title: {en: XOR defeats one unit, zh: 单个感知器学不会“异或”}
 about:
-  en: No line separates XOR's two classes, so the weights go round in a cycle.
-  zh: “异或”的两类样本线性不可分，权值只会循环往复。
+  en: No line separates XOR's two classes. What then becomes of the weights?
+  zh: “异或”的两类样本线性不可分。这时权值会怎样变化？
 
 learning_rate: 0.5
 weights: [0, 0]

@@ -1,10 +1,8 @@
 algorithm: perceptron
 title: {en: The perceptron with outputs of ±1, zh: 输出为 ±1 的感知器}
 about:
-  en: >-
-    With outputs of −1 and 1 the learning signal of a wrong output is ±2. One epoch is not enough to put
-    every sample right.
-  zh: 输出取 −1 和 1 时，出错样本的学习信号为 ±2。只训练一轮还不能使全部样本都正确。
+  en: With outputs of −1 and 1 the learning signal of a wrong output is ±2.
+  zh: 输出取 −1 和 1 时，出错样本的学习信号为 ±2。
 source: {en: after Zurada, zh: 改编自 Zurada 的教材}
 
 notation: zurada

@@ -65,6 +65,7 @@ def test_a_warning_about_the_data_is_stated(tmp_path):
     )
     notices = nnstep.run(scenario).notices
     assert notices == nnstep.run(scenario).result["warnings"] != []
+    assert "ignore" not in notices[0]
     for arguments in (["run", scenario, "--detail=result"], ["why", scenario, "{tea}"]):
         assert all(notice in words(command(*arguments).out) for notice in notices)
 

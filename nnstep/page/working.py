@@ -84,7 +84,7 @@ def rounding(places: Mapping[str, int], names: Mapping[str, Phrase]) -> Conventi
 
 
 def preface(keys: Keys) -> list[Section]:
-    """`about` often tells the outcome, so a worksheet leaves it out."""
+    """A user's `about` may tell the outcome, so a worksheet leaves it out."""
     notes = [Note(keys.about, reveals=True)] if keys.about else []
     if keys.source:
         notes.append(Note(say("Source: {source}", "出处：{source}", source=keys.source), "muted"))

@@ -21,7 +21,7 @@ _METHOD = say(
     "itemset is frequent. So the sets grow one item at a time: join the frequent sets, prune each candidate that "
     "has an infrequent subset, and scan the baskets to count the rest.",
     "达到最小支持度的项集称为频繁项集。先验性质：频繁项集的所有非空子集也一定是频繁的。据此逐层搜索："
-    "连接上一层的频繁项集，剪去含有非频繁子集的候选项集，再扫描事务数据库，对其余的计数。",
+    "连接上一层的频繁项集，剪去含有非频繁子集的候选项集，再扫描事务数据库，统计剩下各候选项集的支持度。",
 )
 _ORDERS = {
     "name": say("by name", "按名称"),

@@ -154,7 +154,9 @@ def _in_order(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) ->
         names = [names[i] for i in np.argsort(-counts, kind="stable")]
     elif isinstance(keys.item_order, tuple):
         first = [_typed_name(keys, name, found) for name in keys.item_order]
-        source.warnings += _absent("item_order", [name for name in first if name not in found])
+        source.warnings += _absent(
+            say("Listed in the items' order", "项的顺序中列出的"), [name for name in first if name not in found]
+        )
         names = list(dict.fromkeys([*(name for name in first if name in found and name not in dropped), *names]))
     return names
 
@@ -169,15 +171,15 @@ def _check_ignored(keys: AprioriKeys, source: Source, known: list[str]) -> None:
     absent = [name for name in keys.ignore if name not in present]
     others = [name for name in known if name not in keys.ignore]
     refuse(no_such_item(name, others, "ignore") for name in absent[:20] if nearest(name, others))
-    source.warnings += _absent("ignore", absent)
+    source.warnings += _absent(say("To be left out", "要忽略的"), absent)
 
 
-def _absent(key: str, names: Sequence[str]) -> Iterator[Phrase]:
+def _absent(which: Phrase, names: Sequence[str]) -> Iterator[Phrase]:
     if names:
         yield say(
-            "`{key}` names what no basket holds: {names}.",
-            "`{key}` 中的 {names} 没有出现在任何事务中。",
-            key=key,
+            "{which}, but in no basket: {names}.",
+            "{which} {names} 没有出现在任何事务中。",
+            which=which,
             names=first_few([*map(quoted, names)], 5),
         )
 
