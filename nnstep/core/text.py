@@ -7,7 +7,7 @@ So a lesson or an error is built once, and a sentence cannot lack its translatio
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from string import Formatter
 from typing import Literal, TypeAlias
@@ -40,6 +40,8 @@ CLAUSE = say(", ", "，")
 SPACE = say(" ", "")
 GAP = "   "
 """Between facts on one line."""
+TIE = "\u00a0"
+"""A space at which a line breaks only if it must."""
 
 
 def join(parts: Iterable[Phrase], separator: Phrase = COMMA) -> Joined:
@@ -73,19 +75,19 @@ def _chinese_pieces(text: Text) -> Iterator[tuple[str, str | None]]:
         before = after
 
 
-def spans(phrase: Phrase, language: Language) -> Iterator[str | Maths]:
-    """The phrase in one language, as runs of literal text and of maths."""
+def spans(phrase: Phrase, language: Language, filling: Callable[[str], str] = str) -> Iterator[str | Maths]:
+    """The phrase in one language, as runs of literal text and of maths. What is no template goes through `filling`."""
     if isinstance(phrase, Text):
         for literal, field in _pieces(phrase.en) if language == "en" else _chinese_pieces(phrase):
             if literal:
                 yield literal
             if field:
-                yield from spans(phrase.fields[field], language)
+                yield from spans(phrase.fields[field], language, filling)
     elif isinstance(phrase, Joined):
         for part in phrase.parts:
-            yield from spans(part, language)
+            yield from spans(part, language, filling)
     elif isinstance(phrase, str | int):
-        yield visible(str(phrase))
+        yield filling(visible(str(phrase)))
     else:
         yield phrase
 

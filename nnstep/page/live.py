@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any, TypeVar
 
-from nnstep.core.text import GAP, Language, Phrase, join, plain
+from nnstep.core.text import GAP, TIE, Language, Phrase, join, plain
 from nnstep.page.blocks import Block, Row, Section, Table
 from nnstep.page.figures import Edge, Figure, Graph, Mark, Node, Part, Place, Plot, Scene, Tiles
 
@@ -39,7 +39,7 @@ def lists_in_view(section: Section) -> Iterator[Phrase]:
     for scene in section.scenes():
         if isinstance(tiles := scene.figure, Tiles) and not tiles.aligned and not scene.absent:
             rows = zip_longest(tiles.labels, tiles.rows, fillvalue="")
-            yield join((join((label, " {", join(row, ", "), "}"), "") for label, row in rows), GAP)
+            yield join((join((label, TIE, "{", join(row, ", "), "}"), "") for label, row in rows), GAP)
 
 
 class Live:

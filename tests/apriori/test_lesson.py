@@ -75,7 +75,7 @@ def test_the_order_decides_the_join():
     ("name", "line"),
     [
         ("milk", "{jam, milk} | T1 T3 T7 | 3 | 3/8 = 0.375 | 3 ≥ 3: frequent"),
-        ("milk", "{bread, coffee, jam} | pruned: {coffee, jam} is not in L2"),
+        ("milk", "{bread, coffee, jam} | pruned: {coffee, jam} ∉ L2"),
         ("milk", "bread ⇒ jam | 4/8 = 0.5 | 4/7 | 0.5714 | (8×4)/(7×4) | 1.1429 | weak"),
         ("milk", "milk ⇒ bread has confidence 80%, but {bread} is in 87.5%"),
         ("milk", "2 | jam | 3 | 0.6 | 1.2"),

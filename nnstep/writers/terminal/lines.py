@@ -14,7 +14,7 @@ from typing import TypeAlias
 
 from rich.cells import cell_len
 
-from nnstep.writers.wrapping import TERM_SIGNS, TIE, fill, words
+from nnstep.writers.wrapping import TERM_SIGNS, TIE, fill, untied, words
 
 Line: TypeAlias = list[tuple[str, str]]
 """Runs of text, each after the name of its style."""
@@ -79,11 +79,11 @@ _MATHS: tuple[_Splitter, ...] = (
 def wrap(text: str, width: int, *, maths: bool = False) -> list[str]:
     """Prose breaks between words, and maths between terms. A number is cut only if no line could hold it."""
     if cell_len(text) <= width:
-        return [text.replace(TIE, " ")]
+        return [untied(text)]
     text = _SHORT_SET.sub(lambda found: found[0].replace(" ", TIE), text)
     pieces = _pieces(text, width, _MATHS if maths else _PROSE)
     lines = fill(pieces, cell_len, width, overhang=lambda piece: len(piece) - len(piece.rstrip()))
-    return ["".join(line).replace(TIE, " ").rstrip() for line in lines]
+    return [untied("".join(line)).rstrip() for line in lines]
 
 
 def _pieces(text: str, width: int, breaks: tuple[_Splitter, ...]) -> Iterator[str]:
@@ -112,7 +112,7 @@ def flow(
     extendable = False
     for item in items:
         if extendable and length(lines[-1]) + gap + length(item) <= width:
-            lines[-1] += [("plain", " " * gap), *((style, text.replace(TIE, " ")) for style, text in item)]
+            lines[-1] += [("plain", " " * gap), *((style, untied(text)) for style, text in item)]
             continue
         lead: Line = [("plain", " " * (indent + hang if lines else indent)), *item[:-1]]
         style, text = item[-1]

@@ -10,16 +10,18 @@ from typing import TextIO
 
 from nnstep.core.text import Language, Phrase, plain, spans
 from nnstep.terms.names import GREEK
-from nnstep.writers.wrapping import TIE
+from nnstep.writers.wrapping import JOINER, TIE, tied
 
 _SHORT_MATHS = 30
+_LONGEST_NAME = 24
+"""In cells. Users' words that are wider than this are taken for a sentence."""
 _SPELLED = {
     **dict(zip("−–—‐×·⋅∙÷′‘’“”≈∂⟨⟩∣•∩∧", "----****/'''\"\"~d<>|*n&", strict=True)),
     **{"≠": "!=", "≤": "<=", "≥": ">=", "⇒": "=>", "→": "->", "←": "<-", "↑": "^", "↓": "v", "±": "+/-"},
     **{"…": "...", "⋯": "...", "⋮": ":", "∞": "inf", "√": "sqrt", "‖": "||", "″": "''", "ᵀ": "^T"},
     **{"Σ": "Sum", "∑": "Sum", "Π": "Prod", "∏": "Prod", "∇": "grad ", "∆": "Delta"},
     **{"∪": "U", "∅": "{}", "∈": "in", "∉": "not in", "⊂": "in", "⊆": "in", "⋈": "join", "∖": "\\"},
-    **{"✓": "ok", "✔": "ok", "✗": "x", "✘": "x", TIE: TIE},
+    **{"✓": "ok", "✔": "ok", "✗": "x", "✘": "x", TIE: TIE, JOINER: JOINER},
     **dict(zip("─│├└┌┐┘┤┬┴┼", "-|+`+++++++", strict=True)),
     **{letter: name for name, letter in GREEK.items()},
 }
@@ -41,10 +43,10 @@ class Pen:
         return self._spell(plain(phrase, self.language))
 
     def prose(self, phrase: Phrase) -> str:
-        """The text, with each short piece of maths tied so that it stays on one line."""
+        """The text, with each name and each short piece of maths tied so that it stays on one line."""
         parts = []
-        for span in spans(phrase, self.language):
-            text = plain(span, self.language)
+        for span in spans(phrase, self.language, _tied_if_short):
+            text = span if isinstance(span, str) else plain(span, self.language)
             parts.append(text if isinstance(span, str) or len(text) > _SHORT_MATHS else text.replace(" ", TIE))
         return self._spell("".join(parts))
 
@@ -55,6 +57,10 @@ class Pen:
         text = _LOWERED.sub(_lowered, text)
         text = _PRODUCT.sub(" ", _CHANGE.sub("Δ_", text.replace(" · ", " | ")))
         return "".join([_character(character, self.encoding) for character in text])
+
+
+def _tied_if_short(text: str) -> str:
+    return tied(text) if len(text.encode("gb18030", "replace")) <= _LONGEST_NAME else text
 
 
 def _lowered(indices: re.Match[str]) -> str:

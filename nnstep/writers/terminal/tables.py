@@ -42,7 +42,7 @@ class TableLines:
         self._gaps, self._widths = self._fit()
 
     def _text(self, cell: Phrase, kind: str) -> str:
-        return (self._pen.prose(cell) if kind in ("text", "verdict") else self._pen.text(cell)).strip()
+        return (self._pen.prose(cell) if kind in ("label", "text", "verdict") else self._pen.text(cell)).strip()
 
     def _fit(self) -> tuple[list[int], list[int]]:
         """The gap before each column, and the columns' widths; none if they cannot stand side by side."""

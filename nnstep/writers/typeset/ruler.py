@@ -18,7 +18,7 @@ BOLD = 1.12
 """The width of bold type against ordinary type."""
 
 _SERIF = {
-    **dict.fromkeys("abcdeghknopqsuvxyz0123456789", 0.53),
+    **dict.fromkeys("abcdeghknopqsuvxyz0123456789{}", 0.53),
     **dict.fromkeys(" .,:;!'|[]iljI", 0.34),
     **dict.fromkeys("()ftr-", 0.4),
     **dict.fromkeys("MW—…⇒→", 1.0),

@@ -88,11 +88,16 @@ def joined_from(itemset: Itemset) -> tuple[Itemset, Itemset]:
 
 def _joined(run: AprioriRun, level: Level, itemset: Itemset) -> Row:
     out = level.drops(itemset)
-    verdict = (
-        say("pruned: {why}", "剪枝：{why}", why=why_pruned(run, itemset)) if out else say("a candidate", "成为候选")
-    )
+    verdict = say("a candidate", "成为候选")
+    if out:
+        verdict = say("pruned: {why}", "剪枝：{why}", why=why_related(run, itemset) or _lacking(run, level, itemset))
     cells = [join(map(run.items.set, joined_from(itemset)), " ⋈ "), run.items.set(itemset), verdict]
     return Row(cells, tone="wrong" if out else "right", about=run.items.about(itemset))
+
+
+def _lacking(run: AprioriRun, level: Level, itemset: Itemset) -> Phrase:
+    """The subsets that are not frequent, briefly enough for a table."""
+    return join((join(map(run.items.set, level.pruned[itemset])), frequent_of(level.size - 1)), " ∉ ")
 
 
 def why_related(run: AprioriRun, itemset: Itemset) -> Phrase:
