@@ -8,14 +8,14 @@ one rounding, and so stays tight over many steps.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations
 
 from nnstep.core.numbers import exact
 from nnstep.terms.functions import ARGMIN, INDICATORS, SLOPE, Threshold
-from nnstep.terms.term import MINUS, NEGATIVE, SUM, TIMES, Operation, Quantity, Term
+from nnstep.terms.term import MINUS, NEGATIVE, OVER, SUM, TIMES, Operation, Quantity, Term
 
 NOISE = 1e-12
 """Floats that differ by this share of their size are the same number."""
@@ -95,7 +95,7 @@ def worked(
 ) -> Interval:
     """The term over intervals. A threshold that could go either way takes its upper side, or its lower.
 
-    With `places`, each part of it may have been rounded too, and a product taken in any order.
+    With `places`, each part of it may have been rounded too, a product taken in any order, and a sum multiplied out.
     """
 
     def visit(part: Term) -> Interval:
@@ -105,6 +105,8 @@ def worked(
             result = _in_any_order(operands := list(map(visit, factors)), places)
         else:
             result = _applied(part, operands := list(map(visit, part.operands)), upper)
+        if places is not None and part.operator in (TIMES, OVER):
+            result = _any_of([result, *_multiplied_out(part, visit, places)])
         if places is not None and part is not term:
             result = _part_rounded(result, places)
         if not result.forks and any(operand.forks for operand in operands):
@@ -121,6 +123,50 @@ def _factors(term: Term) -> list[Term]:
     if isinstance(term, Operation) and term.operator is TIMES:
         return [factor for operand in term.operands for factor in _factors(operand)]
     return [term]
+
+
+def _multiplied_out(term: Term, visit: Callable[[Term], Interval], places: int) -> Iterator[Interval]:
+    """η·(a + b)/n as (η·a + η·b)/n and as η·a/n + η·b/n, where each addend may have been rounded."""
+    factors, divisors = _as_fraction(term)
+    sums = [each for each in factors if isinstance(each, Operation) and each.operator is SUM and each.operands[1:]]
+    if len(sums) != 1:
+        return
+    others = [visit(each) for each in factors if each is not sums[0]]
+    outside = [reduce(lambda a, b: _part_rounded(_product(a, b), places), others)] if others else []
+
+    def addend(part: Term) -> Interval:
+        inside = _factors(part) if len(_factors(part)) < MOST_FACTORS else [part]
+        operands = [*outside, *map(visit, inside)]
+        return _part_rounded(_in_any_order(operands, places), places) if operands[1:] else operands[0]
+
+    def divided(interval: Interval) -> Interval:
+        for divisor in divisors:
+            interval = _smooth(lambda values: values[0] / values[1], [interval, visit(divisor)])
+        return interval
+
+    addends = list(map(addend, sums[0].operands))
+    yield divided(_sum([(1.0, each) for each in addends]))
+    if divisors:
+        yield _sum([(1.0, _part_rounded(divided(each), places)) for each in addends])
+
+
+def _as_fraction(term: Term) -> tuple[list[Term], list[Term]]:
+    """Its factors, and what it is divided by."""
+    factors, divisors = list[Term](), list[Term]()
+    for factor in _factors(term):
+        if isinstance(factor, Operation) and factor.operator is OVER:
+            above, below = _as_fraction(factor.operands[0])
+            factors += above
+            divisors += [*below, factor.operands[1]]
+        else:
+            factors.append(factor)
+    return factors, divisors
+
+
+def _any_of(ways: Sequence[Interval]) -> Interval:
+    """One value, by whichever of these ways it was worked out."""
+    low, high = min(way.low for way in ways), max(way.high for way in ways)
+    return Interval(ways[0].centre, low, high, ways[0].effects, max(way.slack for way in ways), ways[0].forks)
 
 
 def _part_rounded(interval: Interval, places: int) -> Interval:
@@ -142,8 +188,7 @@ def _in_any_order(factors: Sequence[Interval], places: int) -> Interval:
             for size in range(1, len(chosen))
             for right in combinations(chosen[1:], size)
         ]
-        low, high = min(way.low for way in ways), max(way.high for way in ways)
-        return Interval(ways[0].centre, low, high, ways[0].effects, max(way.slack for way in ways))
+        return _any_of(ways)
 
     return whole(tuple(range(len(factors))))
 
