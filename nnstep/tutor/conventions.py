@@ -16,6 +16,8 @@ from nnstep.tutor.marker import Marker, marker_of
 from nnstep.tutor.marks import Mark, Marked
 
 MOST_TRIED = 64
+MOST_CLUES = 3
+"""How many of a sheet's first mistakes may point to another convention."""
 
 
 class Reading(NamedTuple):
@@ -65,15 +67,16 @@ class Conventions:
         return Reading(keys, marker, marker.mark_readable(answers, diagnose=diagnose))
 
     def best(self, answers: Mapping[str, Any], own: Reading, *, fixed_too: bool = False) -> Reading:
-        """The reading that leaves no answer wrong, or one where the scenario's own leaves several mistakes."""
-        chosen, to_beat, hopeful = None, min(2, len(own.marked.first_made)), set[str]()
+        """Of the readings that suit the sheet better than the scenario's own, the one with fewest wrong answers."""
+        chosen, to_beat, hopeful = None, len(own.marked.wrong), set[str]()
+        clues = own.marked.first_made[: 1 if fixed_too else MOST_CLUES]
         for keys in self._choices(fixed_too) if to_beat else ():
-            # Keys are tried together only if one of them alone brings the first wrong answer nearer.
-            if (len(keys) > 1 and hopeful.isdisjoint(keys)) or not self._comes_nearer(keys, own.marked.wrong[0]):
+            # Keys are tried together only if one of them alone brings a wrong answer nearer.
+            if (len(keys) > 1 and hopeful.isdisjoint(keys)) or not any(self._comes_nearer(keys, c) for c in clues):
                 continue
             hopeful.update(keys)
             other = self.read(answers, keys, diagnose=False).marked
-            if len(other.marks) >= len(own.marked.marks) and len(other.wrong) < to_beat:
+            if len(other.wrong) < to_beat and _suits_better(other, own.marked):
                 chosen, to_beat = keys, len(other.wrong)
             if not to_beat:
                 break
@@ -86,17 +89,28 @@ class Conventions:
         ways = (zip(options, way, strict=True) for way in islice(product(*options.values()), 1, MOST_TRIED))
         return iter(sorted(({key: value for key, value in way if value is not None} for way in ways), key=len))
 
-    def _comes_nearer(self, keys: Mapping[str, Any], first_wrong: Mark) -> bool:
-        """Whether the first wrong answer is nearer the key under these conventions, which is quick to tell."""
+    def _comes_nearer(self, keys: Mapping[str, Any], wrong: Mark) -> bool:
+        """Whether a wrong answer is nearer the key under these conventions, which is quick to tell."""
         try:
             marker = self.marker_with(keys)
-            values = marker.meaning(first_wrong.id) if marker and first_wrong.quantity else None
+            values = marker.meaning(wrong.id) if marker and wrong.quantity else None
         except Problem:
             return False
-        if not values or len(values) != len(first_wrong.answered):
+        if not values or len(values) != len(wrong.answered):
             return False
-        if first_wrong.expected is None:
+        if wrong.expected is None:
             return True
-        given, expected = (each if values[1:] else [each] for each in (first_wrong.given, first_wrong.expected))
+        given, expected = (each if values[1:] else [each] for each in (wrong.given, wrong.expected))
         triples = zip(given, expected, values, strict=True)
         return bool(sum(abs(number - own) - abs(number - float(other.value)) for number, own, other in triples) > 0)
+
+
+def _suits_better(other: Marked, own: Marked) -> bool:
+    """Whether it leaves no answer wrong; or one, in place of several mistakes; or mends far more than it spoils.
+
+    It may spoil an answer in which a mistake and the other convention cancel out.
+    """
+    if len(other.marks) < len(own.marks):
+        return False
+    left, before = ({mark.id for mark in marked.wrong} for marked in (other, own))
+    return len(left) < min(2, len(own.first_made)) or len(before - left) >= 2 * (1 + len(left - before))

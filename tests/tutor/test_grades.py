@@ -156,3 +156,34 @@ def test_every_sheet_says_its_decimals_and_what_is_asked(tmp_path):
     lines = blank.read_text("utf-8").splitlines()
     assert any("Write 4 decimals" in line for line in lines)
     assert [line for line in lines if line and line[0] != "#"] == ["δ5@1: ", "δ6@1: ", "δ3@1: ", "δ4@1: ", "w13: "]
+
+
+def test_another_convention_is_found_behind_an_earlier_mistake():
+    sheet = network_sheet(delta=-1, way=-1, x=[0.8, -0.5]) | {"w13": "0.9"}
+    marks, told = check(sheet), check(sheet, delta="gradient")
+    assert marks.grade == told.grade and "delta-sign" not in slips(marks) and "`delta: gradient`" in marks.notes[0]
+
+
+BATCH = {
+    "batch": 2,
+    "layers": [{"weights": [[0.6, 0.8], [0.6, -0.4]], "bias": [-0.6, -0.9]}, {"weights": [[0.4, -0.3]], "bias": 0.4}],
+    "samples": [{"x": [-0.3, -0.6], "d": 1}, {"x": [0.4, 0.9], "d": 0}],
+}
+
+
+@pytest.mark.parametrize(("change", "verdict"), [("-0.004", "right"), ("-0.005", "right"), ("-0.007", "wrong")])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_each_term_of_a_batch_may_be_rounded_with_the_learning_rate_in_it(sign, change, verdict):
+    # 0.5×0.097×0.302 ≈ 0.015 and 0.5×(−0.147)×0.265 ≈ −0.019, where the key has −0.0049 for their sum.
+    sheet = {"o4@1": "0.302", "δ5@1": str(sign * 0.097), "o4@2": "0.265", "δ5@2": str(sign * -0.147)}
+    for last in ({"Δw45@2": change}, {"w45@2": f"{-0.3 + float(change):.3f}"}):
+        assert [answer.verdict for answer in check(sheet | last, **BATCH).answers] == [*["right"] * 4, verdict]
+
+
+@pytest.mark.parametrize("mean", ["0.004", "0.005"])
+def test_each_term_of_a_mean_may_be_rounded_before_or_after_dividing(mean):
+    # Four terms of 0.5×0.035×0.26 = 0.00455, each of them 0.005, or 0.001 once it is divided by 4.
+    samples = [{"x": [0.26], "d": 0.035}] * 4
+    scenario = {"algorithm": "lms", "learning_rate": 0.5, "weights": [0], "samples": samples}
+    marks = nnstep.check(scenario | {"batch": 4, "batch_mean": True}, {"w1@4": mean})
+    assert verdicts(marks) == {"right"}
