@@ -26,7 +26,7 @@ from nnstep.tutor.idle import change, decimals_to_show, is_decision
 from nnstep.tutor.lookup import PastTheEnd
 from nnstep.tutor.marks import VERDICTS, Answered, Mark, Marked
 from nnstep.tutor.questions import questions_of
-from nnstep.tutor.workings import remark, workings
+from nnstep.tutor.workings import is_too_short, remark, workings
 from nnstep.tutor.written import read_numbers
 
 LONG_VECTOR = 12
@@ -204,6 +204,7 @@ class Marker:
             mistakes=[match.mistake for match in matches],
             notes=notes,
             no_work=first.no_work,
+            too_short=first.wanted if is_too_short(attempt, worst) and not matches else 0,
             workings=partial(workings, attempt, first, matches),
         )
 

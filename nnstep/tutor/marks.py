@@ -89,6 +89,8 @@ class Mark:
     """Whether it is wrong only because an earlier wrong value left nothing to work out."""
     needs: int = 0
     """The decimals that a coarse answer needs."""
+    too_short: int = 0
+    """The same for an answer that is wrong only because it has so few, as 0.8 for 0.8294."""
     strays: Sequence[Fault] = ()
     """What a list holds that is not in the scenario at all."""
 

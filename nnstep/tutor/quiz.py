@@ -32,8 +32,12 @@ _HOW = say(
 
 class Outcome(NamedTuple):
     question: Question
-    result: Literal["right", "hinted", "wrong", "shown"]
+    result: Literal["right", "hinted", "carried", "wrong", "shown"]
     mistakes: Sequence[Mistake] = ()
+
+    @property
+    def counts(self) -> bool:
+        return self.result in ("right", "hinted", "carried")
 
 
 @dataclass
@@ -98,8 +102,9 @@ class Quiz:
                 hints += 1
             elif mark := self._marked(question.id, typed):
                 self._say(*self._verdict(question, mark))
-                good: Literal["right", "hinted"] = "hinted" if hints else "right"
-                return Outcome(question, "wrong" if mark.verdict == "wrong" else good, mark.mistakes)
+                if mark.verdict == "right":
+                    return Outcome(question, "hinted" if hints else "right")
+                return Outcome(question, "wrong" if mark.verdict == "wrong" else "carried", mark.mistakes)
         self._say(Note(question.solution))
         return Outcome(question, "shown")
 
@@ -114,15 +119,15 @@ class Quiz:
             marks = self._marker.mark({key: text for key, text in recent.items() if key not in self._wrong})
             if marks and marks[-1].verdict == "wrong" and self._wrong & recent.keys():
                 own = self._marker.mark(recent)
-                marks = own if own[-1].verdict != "wrong" else marks
+                marks = own if own[-1].verdict != "wrong" or own[-1].too_short else marks
             refuse(marks[-1].strays if marks else ())
         except Problem as problem:
             self._say(*(Note(join((f.cause, f.remedy), SPACE), "wrong") for f in problem.faults[:1]))
             return None
         if not marks or marks[-1].id != name:
             return None
-        if marks[-1].verdict == "coarse":
-            self._say(Note(say("Write {n} decimals.", "请保留 {n} 位小数。", n=marks[-1].needs), "changed"))
+        if needs := marks[-1].needs or marks[-1].too_short:
+            self._say(Note(say("Write {n} decimals.", "请保留 {n} 位小数。", n=needs), "changed"))
             return None
         self._answers[name] = typed
         if marks[-1].verdict != "right":
@@ -153,11 +158,12 @@ class Quiz:
         words = {
             "right": say("{n} right", "独立答对 {n} 个"),
             "hinted": say("{n} right with a hint", "看提示后答对 {n} 个"),
+            "carried": say("{n} right from your earlier answer", "由前面的答案正确推得 {n} 个"),
             "wrong": say("{n} wrong", "答错 {n} 个"),
             "shown": say("{n} skipped", "跳过 {n} 个"),
         }
         parts = [replace(text, fields={"n": n}) for result, text in words.items() if (n := results.count(result))]
-        score = results.count("right") + results.count("hinted")
+        score = sum(outcome.counts for outcome in self.outcomes)
         yield Note(
             say("{a} of {b}: {parts}.", "{a}/{b}：{parts}。", a=score, b=len(results), parts=join(parts, CLAUSE))
         )
@@ -166,7 +172,7 @@ class Quiz:
     def _practice(self) -> Iterator[Block]:
         missed: dict[Phrase, list[str]] = {}
         for outcome in self.outcomes:
-            if outcome.result != "right":
+            if outcome.result not in ("right", "carried"):
                 missed.setdefault(outcome.question.topic, []).append(outcome.question.id)
         if not missed:
             text = say(

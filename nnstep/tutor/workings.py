@@ -102,7 +102,7 @@ def remark(attempt: Attempt, wrong: Sequence[Entry], whole: Sequence[Entry]) -> 
         return NO_WORK
     if misread := attempt.exercise.remark(wrong[0]):
         return misread
-    if all(map(_is_too_short, wrong)):
+    if is_too_short(attempt, wrong):
         return say(
             "It is right as far as it goes, but {n} decimals are wanted.",
             "写出的数位是对的，但要求保留 {n} 位小数。",
@@ -127,9 +127,17 @@ def _elsewhere(attempt: Attempt, entries: Sequence[Entry]) -> int | None:
     return None
 
 
-def _is_too_short(entry: Entry) -> bool:
-    places, truth = entry.written.decimals, point(float(entry.quantity.value))
-    return bool(entry.in_key and places and entry.value and truth.meets(entry.value, half_unit(places)))
+def is_too_short(attempt: Attempt, wrong: Sequence[Entry]) -> bool:
+    """Whether each number is the key's, or follows from the student's own, to the few decimals that it has."""
+
+    def is_short(entry: Entry) -> bool:
+        if entry.no_work or not entry.value or not 0 < (places := entry.written.decimals or 0) < entry.wanted:
+            return False
+        values = [float(entry.quantity.value)] if entry.in_key else []
+        values += [own.to_places(FINEST).reach(value)[0].centre for own, value in attempt.paths(entry)]
+        return any(point(value).meets(entry.value, half_unit(places)) for value in values)
+
+    return all(map(is_short, wrong))
 
 
 def _is_cut_off(entry: Entry) -> bool:

@@ -153,3 +153,19 @@ def test_wrong_arithmetic_is_shown_with_its_value(quiz):
 def test_a_misspelt_item_is_asked_again(quiz):
     out = quiz("milk", ["{bread, jam, mlik}", "{bread, jam, milk}"], "--steps=3")
     assert "Did you mean" in out and "1 of 1" in out
+
+
+@pytest.mark.parametrize(("before", "short", "full"), [("-0.7", "0.3", "0.332"), ("0.7", "0.7", "0.668")])
+def test_an_answer_that_is_right_to_one_decimal_is_asked_again(quiz, before, short, full):
+    out = quiz("backprop", [before, short, full])
+    assert "Write 3 decimals." in out and "as far as it goes" not in out and "of 2:" in out
+
+
+def test_a_short_answer_that_is_not_near_is_wrong(quiz):
+    assert "1 of 2: 1 right, 1 wrong" in quiz("backprop", ["-0.7", "0.9"])
+
+
+def test_the_score_agrees_with_what_was_said_of_each_answer(quiz):
+    before, after = quiz("backprop", ["0.526", "?", "-0.0350", "-0.0262"], "--ask", "signals").split("Score")
+    assert before.count("and counts") == 2
+    assert "2 of 3: 2 right from your earlier answer, 1 wrong." in after
