@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+from nnstep.reading.keys import Keys
+from nnstep.toolkit import HandKeys, key
+
 RECIPES = """
 import json, sys
 from nnstep.core.text import say
@@ -79,3 +82,17 @@ def test_a_new_optimiser_is_traced_and_compiled(epochs):
         squares += gradient**2
         w += 0.01 * gradient / squares**0.5
     assert (found["w1"], found["sw1"]) == pytest.approx((w, squares))
+
+
+@pytest.mark.parametrize(
+    ("base", "name", "also", "taken"),
+    [
+        (HandKeys, "points", "", "points"),
+        (HandKeys, "round", "", "round"),
+        (HandKeys, "samples", "points", "points"),
+        (Keys, "places", "", "places"),
+    ],
+)
+def test_a_subject_cannot_take_a_shared_key(base, name, also, taken):
+    with pytest.raises(TypeError, match=f"Mine cannot have its own key `{taken}`"):
+        type("Mine", (base,), {name: key(..., "Its own.", also)})

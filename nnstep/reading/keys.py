@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from fractions import Fraction
 from typing import Annotated, Any
 
@@ -43,10 +44,25 @@ class Keys(Group):
     carried: f.Share = key(Fraction(1, 2), "The share of its points that a carried answer earns.")
     places: Annotated[int | None, counting(0, 12)] = key(None, "The decimals that students are told to write.")
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        _refuse_clashes(cls, Keys, but=("slip", "vary"))
+
     def display(self, name: str) -> Phrase:
         """An item's or input's name in the reader's language."""
         names = self.names.get(name)
         return bilingual(names.get("en", name), names.get("zh", name)) if names else name
+
+
+def _refuse_clashes(own: type[Keys], shared: type[Keys], but: Collection[str] = ()) -> None:
+    """Shared code reads the shared keys of every scenario, so a subject cannot give one another meaning."""
+    for name, entry in own.keys.items():
+        taken = [each for each in (name, *entry.other_names) if each in shared.keys and each not in but]
+        if taken and entry is not shared.keys.get(name):
+            raise TypeError(
+                f"{own.__name__} cannot have its own key `{taken[0]}`, since every scenario has that one. "
+                f"Choose a name that is none of these: {', '.join(shared.keys)}."
+            )
 
 
 _PLACES = counting(0, 12)
@@ -65,3 +81,7 @@ class HandKeys(Keys):
     )
     pin: dict[str, f.Real] = key({}, "`{id: value}`: go on from this value in place of the computed one.")
     vary: Annotated[Ranges, f.reading(ranges, {"type": "object"})] = key(Ranges(), Keys.keys["vary"].description)
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        _refuse_clashes(cls, HandKeys)
