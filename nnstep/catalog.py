@@ -168,7 +168,7 @@ def as_typed(value: Any, depth: int = 0, key: str = "") -> Any:
     if fold(key) in ("file", "baskets", "records", "hierarchy") and hasattr(value, "columns"):
         return Frame.of(value)
     if isinstance(value, set | frozenset):
-        return sorted(map(str, value))
+        return sorted((as_typed(part, depth + 1) for part in value), key=str)
     if isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "shape", None) != ():
         return [as_typed(part, depth + 1) for part in (value.to_numpy() if hasattr(value, "to_numpy") else value)]
     return "~" if value is None else str(value)

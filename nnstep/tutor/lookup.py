@@ -92,6 +92,10 @@ class Index:
         """Further names, each for one value or several."""
         return {}
 
+    def spellings(self, name: str) -> Iterable[str]:
+        """What else a name in a student's notes may stand for. Of several, the one nearest to the answer is meant."""
+        return ()
+
     def place(self, value: Quantity) -> tuple[float, ...]:
         """Orders the parts of a vector."""
         return value.at
@@ -157,7 +161,7 @@ class Index:
         names = {canonical(value.name): value.name for value in here}
         if step == "final":  # The whole results come first, and the samples are none of them.
             results = {canonical(value.name): value.name for value in here if not value.given}
-            names = {group: group for group in self.groups(step)} | results
+            names = {group: group for group in self.groups(step) if group.isidentifier()} | results
         close = nearest(canonical(name), names)
         if step is not None and (other := self._match(name, self.first_step)):
             return Fault(cause, meant(f"{name}@{other[0].step}"))

@@ -150,8 +150,7 @@ class Marker:
         return self._resolve(typed) if self.knows(typed) else None
 
     def spellings(self, name: str) -> Iterable[str]:
-        """What else a name may be short for: d5 for δ5, and dw13 for Δw13."""
-        return [f"{letter}{name[1:]}" for letter in "δΔ"] if name[:1] in ("d", "D") else []
+        return self.exercise.index.spellings(name)
 
     def _resolve(self, typed: str) -> list[Quantity]:
         if typed not in self._resolved:

@@ -13,11 +13,11 @@ from nnstep.reading.tables.people import NUMBERING
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.term import Step
 from nnstep.tutor.marker import Marker
-from nnstep.tutor.written import read_written
+from nnstep.tutor.written import read_numbers
 
 LONGEST = 300
-STEP = re.compile(r"\b(?:step|iteration) ?(\d{1,9})|第 ?(\d{1,9}) ?(?:步|次迭代)", re.IGNORECASE)
-_NEW = re.compile(r"(?:['′’*+]|[ _^]?[({]?(?:new|新)[)}]?)(?=@|$)", re.IGNORECASE)
+_STEP = re.compile(r"\b(?:step|iteration) ?(\d{1,9})|第 ?(\d{1,9}) ?(?:步|次迭代)", re.IGNORECASE)
+_NEW = re.compile(r"(?:['′’*+]|[ _^]?[({]?(?:new|新)[)}]?|的新?值)(?=@|$)", re.IGNORECASE)
 _OLD = re.compile(r"\b(?:old|initial|starting|given|before)\b|初始|原来|已知|旧", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d\u2e80-\u9fff](?:[^\W\u2e80-\u9fff]|(?<=\d),(?=\d)|[{}^])*(?:\([^()]*\))?(?:@\w+)?")
 """Chinese has no spaces, so a name ends where a Chinese character begins."""
@@ -34,7 +34,7 @@ class Naming:
         """
         if len(found := self.meanings(words, step, anywhere)) < 2:
             return next(iter(found), None)
-        return min(found, key=lambda typed: self._distance(typed, answer))
+        return min(found, key=lambda typed: self.distance(typed, answer))
 
     def _is_id(self, typed: str) -> bool:
         try:
@@ -42,19 +42,25 @@ class Naming:
         except Problem:
             return False
 
+    def is_given(self, typed: str) -> bool:
+        return any(value.given for value in self.marker.meaning(typed) or ())
+
     def identity(self, typed: str) -> tuple[str, ...]:
         """What all the spellings of an id have in common."""
         values = self.marker.meaning(typed) if self.is_id(typed) else None
         return tuple(value.id for value in values) if values else (canonical(typed).lower(),)
 
+    def meanings_as_typed(self, words: str, step: Step | None) -> list[str]:
+        return list(self._spelled(words, step)) if 0 < len(words) <= LONGEST else []
+
     def _meanings(self, words: str, step: Step | None, anywhere: bool = False) -> list[str]:
         if not words or len(words) > LONGEST:
             return []
-        if found := list(self._spelled(words, step)):
+        if found := self.meanings_as_typed(words, step):
             return found
         text = NUMBERING.sub("", keyboard(words))
-        if named_step := STEP.search(text):
-            step, text = int(named_step[1] or named_step[2]), STEP.sub(" ", text)
+        if named_step := _STEP.search(text):
+            step, text = int(named_step[1] or named_step[2]), _STEP.sub(" ", text)
         step = 0 if _OLD.search(text) else step
         if found := list(self._spelled(text.strip(" :,"), step)):
             return found
@@ -79,12 +85,13 @@ class Naming:
         elif self.is_id(dated):
             yield dated
 
-    def _distance(self, typed: str, answer: object) -> tuple[bool, float]:
+    def distance(self, typed: str, answer: object) -> tuple[bool, float]:
         """A given value is meant only if the answer is that value: d5 is the target, or else δ5."""
-        if len(values := self.marker.meaning(typed) or []) != 1:
+        if not (values := self.marker.meaning(typed)):
             return False, math.inf
         try:
-            distance = abs(float(read_written(str(answer)).value - values[0].value))
+            pairs = zip(read_numbers(answer, values), values, strict=True)
+            distance = sum(abs(float(written.value - value.value)) for written, value in pairs)
         except Problem:
             distance = math.inf
         return values[0].given and distance > 0, distance

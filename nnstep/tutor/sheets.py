@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from nnstep.reading.document import fold, parse_document
 from nnstep.reading.tables.people import NUMBERING, name_columns
 from nnstep.terms.names import outside_brackets
 from nnstep.terms.term import Step
-from nnstep.tutor.naming import LONGEST, STEP, Naming
+from nnstep.tutor.headings import Headings
+from nnstep.tutor.naming import LONGEST, Naming
 
 MOST_ANSWERS = 10_000
 SCENARIOS, CHECKSUM = ("scenario", "variant", "场景", "例题", "题目"), "checksum"
@@ -24,14 +26,19 @@ SCENARIOS, CHECKSUM = ("scenario", "variant", "场景", "例题", "题目"), "ch
 _NO_ANSWER = re.compile(r"[-−–—_?？/.…~ ]*|n/?a|(i )?(don'?t|do not) know|不会|不知道|未答", re.IGNORECASE)
 _IS = r"(?<![<>!=])[=＝](?![>＞=])|[:：≈]"
 _GAP = r"\s*[\t|│]\s*|\s{2,}"
-_NEXT = r"(?:[,;，；]|\t|\s\s)\s*(?=[^\W\d][^\s=]*\s*[=＝≈]\s*[-−+(（\[\d.])"
-"""Between two answers on one line: net = 0.75, o = 1."""
-_HEADINGS: dict[Step, re.Pattern[str]] = {
-    0: re.compile(r"given( values)?|已知(条件)?", re.IGNORECASE),
-    "final": re.compile(
-        r"(final )?results?|verification|with the new weights|(最终)?结果|检验|验证|用新权值.*", re.IGNORECASE
-    ),
-}
+_WIDE_GAP = re.compile(r"([^\S\n]{80})[^\S\n]+")
+_SAYS = r"->|→|\b(?:is|becomes|equals)\b|约?等于|变[为成]|为|是"
+"""What stands for an equals sign in a sentence."""
+_NAME = r"[^\W\d][^\s=＝≈+*×·/,，;；]{0,40}(?:,\d+)?\s*[=＝≈](?![>＞])"
+_SO = r"(?:so|and|then|thus|hence|therefore|giving|gives)\s|[\u4e00-\u9fff]"
+_NEXT = (
+    r"(?:[,;，；]|\t|\s\s)\s*(?=[^\W\d][^\s=]*\s*[=＝≈]\s*[-−+(（\[\d.])"
+    rf"|(?<=[\d)）\]%ᵀ])(?:\s?(?:[,;，；、。]|\.\s|[-=]>|[⇒→∴])\s?|\s?(?={_SO}))(?=(?:[^\W\d]{{1,20}}\s){{0,5}}{_NAME})"
+)
+"""Between two answers on one line: `net = 0.75, o = 1` or `net = 0.75 so o = 1`."""
+_SPACED = re.compile(rf"[=＝≈]\s?[-−+]?[\d.]+( )(?={_NAME})")
+"""A single space, which may part two answers or two factors."""
+_ARROW = "[-=]>|[⇒→]"
 
 
 @dataclass
@@ -148,45 +155,56 @@ def _read_lines(text: str, naming: Naming) -> list[SheetLine]:
     if text.lstrip().startswith("{") and isinstance(data := _as_yaml(text), dict) and any(data.values()):
         return [SheetLine(1, words, answer, naming.id_of(words, None, answer)) for words, answer in data.items()]
     found: list[SheetLine] = []
-    step: Step | None = None
-    for number, whole in enumerate(text.split("\n"), 1):
-        line, step = _after_heading(whole, step)
+    headings = Headings(naming.marker.work)
+    for number, whole in enumerate(_WIDE_GAP.sub(r"\1", text).split("\n"), 1):
+        line = headings.after(whole).rstrip()
+        if whole.lstrip().startswith("#"):
+            continue
         if not any(map(str.isalnum, line)) and not (found and _is_open(found[-1].answer or "") and line.strip()):
             continue
-        answers = [SheetLine(number, *_split(part, step, naming)) for part in _parts(line)]
-        if (
-            found
-            and found[-1].id
-            and (not answers[0].id or line.lstrip()[0] == "{")
-            and _goes_on(found[-1].answer, line)
-        ):
+        step = headings.step
+        answers = [SheetLine(number, *_split(part, step, naming)) for part in _parts(line, step, naming)]
+        if found and found[-1].id and (not answers[0].id or _is_a_member(line)) and _goes_on(found[-1].answer, line):
             found[-1].answer += f"\n{line}"
         else:
             found += answers
+            if any(answer.id and not naming.is_given(answer.id) for answer in answers):
+                headings.note_work()
     for written in found:
         written.answer = written.answer and _value(written.answer)
     return found
 
 
-def _after_heading(line: str, step: Step | None) -> tuple[str, Step | None]:
-    """What is left of a line that is a comment or begins with a heading, and the step of the lines under it."""
-    bare = keyboard(line).strip("#*= ")
-    if (heading := STEP.search(bare)) and re.fullmatch("|[^=:]* · ", bare[: heading.start()]):
-        rest, step = bare[heading.end() :].lstrip(" :,.*"), int(heading[1] or heading[2])
-        return rest if re.search(_IS, rest) and line.lstrip()[0] != "#" else "", step
-    for named, words in _HEADINGS.items():
-        if words.fullmatch(bare.rstrip(":* ")):
-            return "", named
-    return "" if line.lstrip().startswith("#") else line.rstrip(), step
-
-
-def _parts(line: str) -> list[str]:
-    """The answers of one line, without the marks of a list or of Markdown."""
+def _parts(line: str, step: Step | None, naming: Naming) -> list[str]:
+    """The answers of one line, without a label in front, or the marks of a list or of Markdown."""
     line = NUMBERING.sub("", re.sub(r"^\s*[-*•]\s+", "", line)).strip(" \t|")
     if emphasis := re.match(r"\*\*|`|\$", line):  # Elsewhere these may be part of an item's name.
         line = line.replace(emphasis[0], "")
-    first = re.search(_IS, line)
-    return outside_brackets(line, _NEXT) if first and first[0] not in ":：" else [line]
+    if not (first := re.search(_IS, line)):
+        return [line]
+    if first[0] in ":：":
+        label, rest = line[: first.start()].strip(), line[first.end() :].strip()
+        name = re.match(r"([^:：=＝≈]+)[=＝≈]", rest)
+        is_labelled = name and not naming.meanings_as_typed(label, step) and naming.id_of(name[1].strip(), step)
+        if not is_labelled or label[:1] in "\"'":
+            return [line]
+        line = rest
+    parts = outside_brackets(line, _NEXT)
+    return [each for part in parts for each in _unspaced(part, step, naming)] if re.search(_IS, parts[0]) else [line]
+
+
+def _unspaced(part: str, step: Step | None, naming: Naming) -> Iterator[str]:
+    """`w35 = 0.83 w45 = -0.47` is two answers, and `Δw = 0.5 δ = 0.01` is one: the last number tells which."""
+    starts = [0, *(space.end() for space in _SPACED.finditer(part))]
+    whole, *pieces = (part[start:end] for start, end in pairwise([*starts, len(part)]))
+    for piece in pieces:
+        (_, _, first), (_, answer, second) = _split(whole[:LONGEST], step, naming), _split(piece, step, naming)
+        if second and (not first or naming.distance(second, answer) <= naming.distance(first, answer)):
+            yield whole
+            whole = piece
+        else:
+            whole += piece
+    yield whole
 
 
 def _split(part: str, step: Step | None, naming: Naming) -> tuple[str, str | None, str | None]:
@@ -216,6 +234,13 @@ def _readings(part: str, step: Step | None, naming: Naming) -> Iterator[tuple[st
         words = part[: sign.start()]
         if naming.is_id(words.strip()) or (not place and not _is_open(words)):
             yield words, part[sign.end() :]
+    if said := re.match(rf"(.+?)(?:{_SAYS})\s*([-−+(\[]*\d.*)", part[:LONGEST]):
+        yield said[1], part[said.start(2) :]
+
+
+def _is_a_member(line: str) -> bool:
+    """Whether a line begins with a set or is a rule, as the lines of a list do."""
+    return line.lstrip()[0] == "{" or bool(re.match(rf"[^:：=(（]+(?:{_ARROW})\s*[^-−+\d\s]", line))
 
 
 def _is_open(text: str) -> bool:
@@ -226,7 +251,7 @@ def _goes_on(answer: str, line: str) -> bool:
     """Whether a line with no id is the rest of the answer above it."""
     first = answer.partition("\n")[0].partition("#")[0].strip()
     if first in ("", "|", ">", "|-", ">-") or first[0] in "\"'":
-        return bool(re.match(r"\s|[-\[{(=≈]", line))
+        return bool(re.match(r"\s|[-\[(=≈]", line)) or _is_a_member(line)
     is_unfinished = answer.rstrip()[-1] in ",;，；、" or (_is_open(answer) and ": " not in line)
     return is_unfinished or bool(re.match(r"\s*[=＝≈]", line))
 

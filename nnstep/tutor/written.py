@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Any, cast
 
 from nnstep.core.numbers import Number, keyboard, read_number
@@ -20,15 +21,17 @@ from nnstep.terms.names import outside_brackets
 from nnstep.terms.term import Quantity, Term, apply
 from nnstep.tutor.intervals import half_unit
 
+MOST_ASIDES = 3
 _INFINITY = ("inf", "+inf", ".inf", "infinity", "∞", "+∞", "无穷大")
 _DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))")
 """1,234 is left out, since it may be a thousand and more."""
 _DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d+/\d+/\d{4})( [\d:]+)?|\d+-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d+|.*\d月\d+日")
-_ASIDES = re.compile(
-    r"^(~|approx\w*\.?|about|大?约为?)\s*|\s*\((approx\w*\.?|rounded|pinned|指定|约|近似值?)\)|[.,;]$|\s*[✓√]$",
-    re.IGNORECASE,
+_ABOUT = re.compile(r"^(~|approx\w*\.?|about|大?约为?)\s*", re.IGNORECASE)
+_ASIDE = re.compile(
+    r"(?<=[\d)\]%])\s?([<>≤≥]=?\s?[-\w.%]+|=\s?[^\W\d]\d*"
+    r"|\((?=[^()]*([^\W\d]\.?[^\W\d]|[\u4e00-\u9fff]))[^()]*\)|[✓√])$|[,;]\s?[^\W\d]{2}[^\d=]*$|[.,;]$"
 )
-"""What may stand round a number: ~0.5266, 0.2353 (approx), or the end of a sentence."""
+"""What may follow a number: `> 0`, `= d`, `, no change`, `(3 d.p.)`, or the end of a sentence."""
 _TIMES_TEN = re.compile(r"([-+]?[\d.]+) ?[x×*·] ?10\^\(?([-+]?\d+)\)?", re.IGNORECASE)
 _TIMES = re.compile(r"(?<=[\d)]) ?[xX] ?(?=[-\d(.])|(?<=[\d)])(?=\()|(?<=\))(?=[\d.])")
 """A product as it is written by hand: 2 x 3, 0.6(0.8)."""
@@ -51,14 +54,17 @@ class Written:
 
 
 def _last_part(text: str) -> str:
-    """Of 3/4 = 0.75, what follows the last equals sign."""
-    return outside_brackets(keyboard(text).rstrip("=≈ "), "[=≈]")[-1].strip()
+    """Of 3/4 = 0.75 or 0.8 → 0.75, what follows the last sign, less any aside."""
+    text = keyboard(text).replace("。", ".").rstrip("=≈ ")
+    for _ in range(MOST_ASIDES):
+        text = text[:-LONGEST] + _ASIDE.sub("", text[-LONGEST:]).rstrip()
+    return outside_brackets(text, "[-=]>|[=≈→⇒]")[-1].strip()
 
 
 @lru_cache(4096)
 def read_written(typed: str) -> Written:
     """0.25, 25%, 1/4, or arithmetic such as 0.9*0.1311. Of 3/4 = 0.75, the last part is the answer."""
-    text = _ASIDES.sub("", _last_part(typed).replace("。", "."))
+    text = _ABOUT.sub("", _last_part(typed))
     if _DATE.fullmatch(text):
         cause = say(
             "{text} is a date. A spreadsheet may have made it of a fraction.",
@@ -108,13 +114,26 @@ def read_numbers(answer: Any, parts: Sequence[Quantity]) -> list[Written]:
         texts = _split(_last_part(texts[0]), len(parts))
     elif len(texts) > 1:  # YAML splits [(1, 2), (3, 4)] at every comma.
         texts = _split(",".join(texts), len(parts))
-    if len(texts) != len(parts):
+    if len(texts := _without_blank_cells(texts, parts)) != len(parts):
         cause = say(
             "Numbers wanted here: {a}. Given: {b}.", "这里应有 {a} 个数，却写了 {b} 个。", a=len(parts), b=len(texts)
         )
         names = first_few([part.name for part in parts], 12, ", ")
         raise Problem(Fault(cause, say("Write ({names}).", "请写成 ({names})。", names=names)))
     return list(map(read_written, texts))
+
+
+def _without_blank_cells(texts: list[str], parts: Sequence[Quantity]) -> list[str]:
+    """A matrix may be written whole, with a 0 in each cell that is not worked out, such as those of its diagonal."""
+    cells = {part.at for part in parts}
+    if len(texts) <= len(parts) or any(len(cell) != 2 for cell in cells):
+        return texts
+    whole = list(product(*(sorted(set(places)) for places in zip(*cells, strict=True))))
+    if len(whole) != len(texts) or any(
+        read_written(t).value for c, t in zip(whole, texts, strict=True) if c not in cells
+    ):
+        return texts
+    return [text for cell, text in zip(whole, texts, strict=True) if cell in cells]
 
 
 def _texts(answer: Any) -> Iterator[str]:

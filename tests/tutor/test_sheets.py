@@ -39,6 +39,16 @@ TRIALS = ROOT.parent / "shared" / "faults" / "marks" / "sheets"
         "new w_{35}: 0.8294",
         "old w35 = 0.8",
         '{"net3": 0.17}',
+        "net3 = 0.17 > 0",
+        "net3 = 0.17 >= 0, so it fires",
+        "o3 = 0.542 (3 d.p.)",
+        "o3＝0.542（保留三位小数）。",
+        "w35: 0.8 -> 0.8294",
+        "w35 → 0.8294",
+        "w35的新值为0.8294",
+        "Hidden layer: net3 = 0.17",
+        "Δw13 = 0.4 δ3 = 0.0138",
+        "net3 = w13 x1 + w23 x2 + b3 = 0.17",
     ],
 )
 def test_a_line(line):
@@ -58,6 +68,10 @@ def test_a_line(line):
         "L2: |\n  A C\n  B C\n  B E\n  C E",
         "频繁项集 L2   {A, C}, {B, C},\n              {B, E}, {C, E}",
         "{B, E}: 3",
+        "sup(B,E) = 3",
+        "sup(B,E) = 0.75",
+        "频繁2项集：\n{A,C} 2\n{B,C} 2\n{B,E} 3\n{C,E} 2",
+        "Strong rules:\nA => C: 100%\nB => E (100%)\nE→B，置信度100%\nB∧C→E, confidence = 1\nC, E => B",
         "{B, E}: 0.75",
         "B ⇒ C: 67%",
         "rules:\n  A => C (100%)\n  B => E (100%)\n  E => B (100%)\n  B, C => E (100%)\n  C, E => B (100%)",
@@ -79,6 +93,66 @@ def test_headings_give_the_step():
     marks = check(notes, "perceptron")
     assert [answer.id for answer in marks.answers] == ["w@0", "net@1", "o@1", "net@2", "o@2", "w@2"]
     assert verdicts(marks) == {"right"}
+
+
+@pytest.mark.parametrize("between", [", ", "、", "。", "，所以 ", " so ", ", and then ", " => ", ". ", " ", "\t"])
+@pytest.mark.parametrize("sign", ["=", " = "])
+def test_two_answers_on_a_line(between, sign):
+    marks = check(f"net3{sign}0.17{between}o3{sign}0.5424\n")
+    assert [(answer.id, answer.verdict) for answer in marks.answers] == [("net3", "right"), ("o3", "right")]
+
+
+# Worked by hand: two updates, at the first two samples, and then a clean epoch.
+PERCEPTRON = {
+    "algorithm": "perceptron",
+    "learning_rate": 1,
+    "weights": [1, -1],
+    "bias": 0.5,
+    "samples": [{"x": [2, 1], "d": 0}, {"x": [-1, 2], "d": 1}, {"x": [1, -2], "d": 0}],
+}
+STEPS = [
+    "net = 1.5 > 0, so y = 1\nw = (-1, -2, -0.5)",
+    "net = -3.5, o = 0\nw = (0.5, -2, 0)",
+    "net = -1.5, o = 0 = d, no change",
+    "net = -3.5, o = 0",
+    "net = 2.5, o = 1",
+    "net = -1.5, o = 0",
+]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Epoch 1\nStep 1\n|Step 2\n|Step 3\n|Epoch 2\nStep 1\n|Step 2\n|Step 3\n",
+        "Epoch 1, step 1\n|Step 2\n|Step 3\n|Epoch 2, step 4\n|Step 5\n|Step 6\n",
+        "Sample 1: |Sample 2: |Sample 3: |Sample 1: |Sample 2: |Sample 3: ",
+        "Given: w = (1, -1)\nSample 1: x = (2, 1)\n|Sample 2\n|Sample 3\n|Check\nSample 1\n|Sample 2\n|Sample 3\n",
+        "第一步：|第二步：|第三步：|第四步：|第五步：|第六步：",
+        "第1轮\n样本1：\n|样本2：\n|样本3：\n|第2轮 第1个样本\n|第2个样本\n|第3个样本\n",
+    ],
+)
+def test_headings_of_epochs_and_samples(headings):
+    notes = "\n".join(heading + step for heading, step in zip(headings.split("|"), STEPS, strict=True))
+    marks = nnstep.check(PERCEPTRON, notes)
+    assert [answer.id for answer in marks.answers if "net" in answer.id] == [f"net@{n}" for n in range(1, 7)]
+    assert (marks.grade, verdicts(marks)) == (100, {"right"})
+
+
+def test_a_check_with_the_new_weights_replaces_no_answer():
+    marks = check("Given: w35 = 0.8\nnet3 = 0.17\nw35 = 0.8294\nCheck with the new weights:\nnet3 = 0.2026\n")
+    assert [answer.id for answer in marks.answers] == ["w35@0", "net3", "w35", "net3@final"]
+    assert verdicts(marks) == {"right"}
+
+
+def test_a_matrix_may_be_written_with_its_diagonal():
+    scenario = {"algorithm": "hopfield", "patterns": [[1, -1, 1]], "probes": [[1, 1, 1]]}
+    assert verdicts(nnstep.check(scenario, "W = [[0, -1, 1], [-1, 0, -1], [1, -1, 0]]\n")) == {"right"}
+    with pytest.raises(nnstep.Problem, match="Given: 9"):
+        nnstep.check(scenario, "W = [[1, -1, 1], [-1, 1, -1], [1, -1, 1]]\n", lang="en")
+
+
+def test_python_sets_of_sets():
+    assert verdicts(nnstep.check("apriori", {"L3": {frozenset("BCE")}})) == {"right"}
 
 
 def test_other_lines_are_listed_and_stop_nothing(tmp_path):

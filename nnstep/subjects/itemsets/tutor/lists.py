@@ -82,7 +82,9 @@ class AprioriMarker(Marker):
         return [] if read_list_id(self.work, typed) else self._resolve(typed)
 
     def spellings(self, name: str) -> Iterable[str]:
-        """An itemset alone stands for its count or its support, and a rule for its confidence."""
+        """An itemset alone stands for its count or its support, as sup(A) does; and a rule for its confidence."""
+        if name.lower().startswith("sup("):
+            return [f"count{name.removeprefix(name[:3])}"]
         if name.endswith(")") and name.partition("(")[0].lower() in ROLES:
             return []
         return [f"{role}({name})" for role in (("confidence",) if ARROW.search(name) else ("count", "support"))]

@@ -26,7 +26,7 @@ _KINDS = {
     word: kind
     for kind, words in {
         "frequent": "l f frequent frequentitemsets 频繁项集",
-        "candidates": "c candidates 候选项集",
+        "candidates": "c candidates candidateitemsets 候选项集",
         "joined": "joined join 连接",
         "pruned": "pruned 剪枝",
         "itemsets": "itemsets",
@@ -34,11 +34,12 @@ _KINDS = {
     }.items()
     for word in words.split()
 }
-_COUNT = re.compile(r"""['"]?\s*[:(]\s*['"]?(\d+)['"]?\)?(?=[\s,;、}\]]|$)""")
+_COUNT = re.compile(r"""['"]?(?:\s*[:(]\s*|(?<=\}) +)['"]?(\d+)['"]?\)?(?=[\s,;、}\]]|$)""")
 _MEASURES = re.compile(
-    r"\s*(?:[(（\[][^()（）\[\]]*\d(?:\.\d|%|/\d)[^()（）\[\]]*[)）\]]|\(1\)|[:：]\s*[\d./]+%?)(?=\s*(?:[;；,，\n]|$))"
+    r"\s*(?:[(（\[][^()（）\[\]]*\d(?:\.\d|%|/\d)[^()（）\[\]]*[)）\]]|\(1\)|[:：]\s*[\d./]+%?"
+    r"|[,，:：\s]\s*(?i:conf(?:idence)?|sup(?:port)?|lift|置信度|支持度|提升度)[\s=＝:：为\d./]*\d%?)(?=\s*(?:[;；,，\n]|$))"
 )
-"""What may stand after a rule: (75%), [0.375, 0.75] or a colon and a number."""
+"""What may stand after a rule: (75%), [0.375, 0.75], or a number after a colon or a measure's name."""
 _NOTHING = ("{}", "[]", "()", "∅", "ø", "φ", "none", "empty", "无", "空", "空集")
 _SETS = say("Write, say, [[A, C], [B, C]] or [AC, BC].", "例如可写成 [[A, C], [B, C]] 或 [AC, BC]。")
 _RULES = say(
@@ -63,7 +64,8 @@ def read_list_id(work: AprioriWork, typed: str) -> ListId | None:
     if "(" in typed:
         return None
     name, step = split_id(typed)
-    match = re.fullmatch(r"(\D+?)([1-9][0-9]?)?", canonical(name).lower())
+    name = re.sub(r"(\d+)-?(itemsets|项集)$", r"\2\1", canonical(name).lower())  # Frequent 2-itemsets
+    match = re.fullmatch(r"(\D+?)([1-9][0-9]?)?", name)
     if not match or not (kind := _KINDS.get(match[1])):
         return None
     size = int(match[2] or 0) or (step if isinstance(step, int) else 0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -22,6 +22,10 @@ from nnstep.terms.term import ZERO, Quantity, Step
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.questions import Part, Question, Questions
 
+_BIAS_LAST, _BIAS_FIRST = "(w,b)", "(b,w)"
+_ALSO = {"d": "δΔ", "D": "δΔ", "e": "r", "y": "od", "w": (_BIAS_LAST, _BIAS_FIRST), "W": (_BIAS_LAST, _BIAS_FIRST)}
+"""What students mean by a letter: d5 for δ5, dw13 for Δw13, y for the output, w for the weights with the bias."""
+
 
 class LearningIndex(Index):
     """For a network or an ensemble."""
@@ -29,6 +33,10 @@ class LearningIndex(Index):
     def _names_at(self, step: Step) -> dict[str, list[Quantity]]:
         """η is the learning rate in every notation."""
         return {"η": [value for value in self.at(step).values() if value.role == "rate"]} | super()._names_at(step)
+
+    def spellings(self, name: str) -> Iterable[str]:
+        letter, rest = name[:1], name[1:]
+        return [other + rest for other in _ALSO.get(letter, ()) if len(other) == 1 or not split_id(rest)[0]]
 
     def is_vector(self, parts: Sequence[Quantity]) -> bool:
         """Weights make a vector only if they are all of one layer."""
@@ -90,6 +98,9 @@ class NetworkIndex(LearningIndex):
                 symbols = (context.names.of(slot, layer.number, *at) for at in context.model.cells(layer.number, slot))
                 if parts := [here[key] for symbol in symbols if (key := f"{plain(symbol)}@{step}") in here]:
                     groups.setdefault(name, []).extend(sorted(parts, key=self.place))
+        weights, offsets = groups.get("weights"), groups.get("bias") or groups.get("threshold") or []
+        if weights and len(offsets) == 1 and context.names.one_layer:
+            groups |= {canonical(_BIAS_LAST): weights + offsets, canonical(_BIAS_FIRST): offsets + weights}
         outputs = [
             value
             for value in here.values()

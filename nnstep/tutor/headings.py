@@ -1,0 +1,108 @@
+"""The headings of a student's notes, such as `Epoch 2` and `Sample 1`, and the step that each leads to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import count, islice
+
+from nnstep.core.numbers import keyboard
+from nnstep.page.work import Work
+from nnstep.terms.term import Step
+from nnstep.tutor.exercise import EXACTLY_BY_HAND
+
+_FIGURES = "一二三四五六七八九"
+_NUMBER = rf"\d{{1,9}}|[{_FIGURES}]?十[{_FIGURES}]?|[{_FIGURES}]"
+_NUMBERED = re.compile(
+    rf"(?P<word>step|iteration|epoch|sample|pattern|样本|步骤) ?(?P<n>{_NUMBER})"
+    rf"|第 ?(?P<nth>{_NUMBER}) ?(?P<of>步|次迭代|轮|个样本)",
+    re.IGNORECASE,
+)
+_KINDS = {
+    "epoch": "epoch",
+    "轮": "epoch",
+    "sample": "sample",
+    "pattern": "sample",
+    "样本": "sample",
+    "个样本": "sample",
+}
+_NAMED: dict[Step, re.Pattern[str]] = {
+    0: re.compile(r"(given|initial|starting|old|已知|初始)\D*", re.IGNORECASE),
+    "final": re.compile(r"(check|verif|检验|验证|用新权值|(\w+ )*with the (new|updated) weights)\D*", re.IGNORECASE),
+}
+_RESULT = re.compile(r"(final )?results?|(最终)?结果", re.IGNORECASE)
+
+
+class Headings:
+    """Follows a sheet from the top down."""
+
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        self.step: Step | None = None
+        self._epoch = self._last_worked = 0
+
+    def after(self, line: str) -> str:
+        """What is left of a line that begins with a heading. Any other line is left whole."""
+        bare = keyboard(line).strip("#*= ")
+        label, _, rest = bare.partition(":")
+        if _RESULT.fullmatch(bare.rstrip(":* ")):
+            self.step = "final"
+            return ""
+        for step, words in _NAMED.items():
+            if "=" not in label and words.fullmatch(label.strip("* ")) and ("=" in rest or not rest.strip("* ")):
+                self.step = step
+                return rest
+        # A lesson's heading has a title in front: Hidden layer · step 2.
+        starts = (0, *(title.end() for title in re.finditer(" · ", label.partition("=")[0])))
+        if not (found := next(filter(None, (_NUMBERED.match(bare, start) for start in starts)), None)):
+            return line
+        kinds = set[str]()
+        while found:
+            kind = _KINDS.get((found["word"] or found["of"]).lower(), "step")
+            if "step" not in kinds:
+                self._go_to(kind, _number(found["n"] or found["nth"]))
+            kinds.add(kind)
+            found = _NUMBERED.match(bare := bare[found.end() :].lstrip(" :,.*·、"))
+        return bare if re.search("[=:≈]", bare) else ""
+
+    def note_work(self) -> None:
+        """A value has been worked out under the present heading. That ends the givens."""
+        self.step = self.step or None
+        if isinstance(self.step, int):
+            self._last_worked = self.step
+
+    def _go_to(self, kind: str, number: int) -> None:
+        """Steps may be counted afresh in each epoch. A sample's heading means its next turn."""
+        self._epoch = number if kind == "epoch" else self._epoch
+        first = self._first(self._epoch) if self._epoch else 1
+        if kind == "step":
+            self.step = number + (first - 1 if first and number < first else 0)
+        elif kind == "epoch":
+            self.step = first or self.step
+        else:
+            turns = (step for step, _, sample in self._turns() if sample == number and step >= (first or 1))
+            self.step = next((step for step in turns if step > self._last_worked), self.step)
+
+    def _first(self, epoch: int) -> int | None:
+        return next((step for step, its_epoch, _ in self._turns() if its_epoch == epoch), None)
+
+    def _turns(self) -> Iterator[tuple[int, int, int]]:
+        """Each step with its epoch and its sample. After the run's end the samples go on coming in turn."""
+        epoch = sample = samples = 0
+        for step in islice(count(1), EXACTLY_BY_HAND):
+            if self.work.reach(step) == step:
+                record = self.work.record(step)
+                if not (record.get("epoch") and record.get("sample")):
+                    return
+                epoch, sample = record["epoch"], record["sample"]
+                samples = max(samples, sample)
+            else:
+                epoch, sample = (epoch, sample + 1) if sample < samples else (epoch + 1, 1)
+            yield step, epoch, sample
+
+
+def _number(text: str) -> int:
+    if text.isdecimal():
+        return int(text)
+    tens, ten, units = text.rpartition("十")
+    return 10 * bool(ten) * (_FIGURES.find(tens) + 1) + (_FIGURES.find(units) + 1 if units else 0)
