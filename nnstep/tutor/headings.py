@@ -28,7 +28,11 @@ _KINDS = {
 }
 _NAMED: dict[Step, re.Pattern[str]] = {
     0: re.compile(r"(given|initial|starting|old|已知|初始)\D*", re.IGNORECASE),
-    "final": re.compile(r"(check|verif|检验|验证|用新权值|(\w+ )*with the (new|updated) weights)\D*", re.IGNORECASE),
+    "final": re.compile(
+        r"(check|verif\w+|检验|验证)(ing| again| the results?|结果)?"
+        r"|\D*(with|using) the (new|updated|final) weights|.*用新的?权值.*",
+        re.IGNORECASE,
+    ),
 }
 _RESULT = re.compile(r"(final )?results?|(最终)?结果", re.IGNORECASE)
 
@@ -67,9 +71,12 @@ class Headings:
 
     def note_work(self) -> None:
         """A value has been worked out under the present heading. That ends the givens."""
-        self.step = self.step or None
+        self.end_givens()
         if isinstance(self.step, int):
             self._last_worked = self.step
+
+    def end_givens(self) -> None:
+        self.step = self.step or None
 
     def _go_to(self, kind: str, number: int) -> None:
         """Steps may be counted afresh in each epoch. A sample's heading means its next turn."""

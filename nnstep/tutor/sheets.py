@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -155,24 +156,40 @@ def _read_lines(text: str, naming: Naming) -> list[SheetLine]:
     if text.lstrip().startswith("{") and isinstance(data := _as_yaml(text), dict) and any(data.values()):
         return [SheetLine(1, words, answer, naming.id_of(words, None, answer)) for words, answer in data.items()]
     found: list[SheetLine] = []
-    headings = Headings(naming.marker.work)
+    headings, answered = Headings(naming.marker.work), set[object]()
+    has_one_step = naming.marker.work.reach(2) == 1
     for number, whole in enumerate(_WIDE_GAP.sub(r"\1", text).split("\n"), 1):
         line = headings.after(whole).rstrip()
         if whole.lstrip().startswith("#"):
             continue
         if not any(map(str.isalnum, line)) and not (found and _is_open(found[-1].answer or "") and line.strip()):
             continue
-        step = headings.step
-        answers = [SheetLine(number, *_split(part, step, naming)) for part in _parts(line, step, naming)]
+        read = partial(_answers_in, line, number, naming)
+        answers = read(headings.step)
+        if headings.step == 0 and not answered.isdisjoint(_values_of(answers, naming)):
+            headings.end_givens()
+            answers = read(None)
+        elif has_one_step and isinstance(headings.step, int) and headings.step > 1:
+            # Its steps may be the stages of one: 1 forward, 2 backward, 3 update.
+            answers = staged if answered.isdisjoint(_values_of(staged := read(None), naming)) else answers
         if found and found[-1].id and (not answers[0].id or _is_a_member(line)) and _goes_on(found[-1].answer, line):
             found[-1].answer += f"\n{line}"
         else:
             found += answers
+            answered.update(_values_of(answers, naming))
             if any(answer.id and not naming.is_given(answer.id) for answer in answers):
                 headings.note_work()
     for written in found:
         written.answer = written.answer and _value(written.answer)
     return found
+
+
+def _answers_in(line: str, number: int, naming: Naming, step: Step | None) -> list[SheetLine]:
+    return [SheetLine(number, *_split(part, step, naming)) for part in _parts(line, step, naming)]
+
+
+def _values_of(lines: Sequence[SheetLine], naming: Naming) -> list[object]:
+    return [naming.identity(line.id) for line in lines if line.id]
 
 
 def _parts(line: str, step: Step | None, naming: Naming) -> list[str]:

@@ -144,6 +144,20 @@ def test_a_check_with_the_new_weights_replaces_no_answer():
     assert verdicts(marks) == {"right"}
 
 
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "Step 1: forward\nnet3 = 0.17\nStep 2: backward\nδ5 = 0.1083\nStep 3: update\nw35 = 0.8294\nStep 4\nnet3 = 0.2",
+        "第一步：net3=0.17\n第二步：δ5=0.1083\n第三步：w35=0.8294",
+        "Initial weights\nw35 = 0.8\nUpdated\nw35 = 0.8294\nCheck the error:\nδ5 = 0.1083\nnet3 = 0.17",
+    ],
+)
+def test_headings_that_are_the_stages_of_one_step(notes):
+    marks = check(f"{notes}\n")
+    assert {answer.id for answer in marks.answers} - {"w35@0"} == {"net3", "δ5", "w35"}
+    assert verdicts(marks) == {"right"}
+
+
 def test_a_matrix_may_be_written_with_its_diagonal():
     scenario = {"algorithm": "hopfield", "patterns": [[1, -1, 1]], "probes": [[1, 1, 1]]}
     assert verdicts(nnstep.check(scenario, "W = [[0, -1, 1], [-1, 0, -1], [1, -1, 0]]\n")) == {"right"}
