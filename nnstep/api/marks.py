@@ -63,7 +63,7 @@ class ClassMarks(Displayed):
     def __init__(self, checked: Checked, language: Language) -> None:
         self._checked, self._language = checked, language
         self.students = [Marks(checked, result, language) for result in checked.results]
-        self.notes = [plain(note, language) for note in checked.notes]
+        self.notes = [plain(note, language) for note in (*checked.notes, *checked.cautions)]
 
     def __iter__(self) -> Iterator[Marks]:
         return iter(self.students)

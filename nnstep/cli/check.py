@@ -155,7 +155,7 @@ def _mark(work: Work, names: Sequence[str], language: Language, options: dict[st
     if options["output"] == "terminal":
         show(checked.handout(language), ascii=options["ascii"])
     else:
-        for notice in notices(checked.results):
+        for notice in (*notices(checked.results), *checked.cautions):
             tell(notice, language)
         emit(_content(checked, options["output"], language))
     if faults := problems(checked.results):

@@ -13,6 +13,7 @@ from nnstep.page.blocks import Handout
 from nnstep.page.work import Work
 from nnstep.tutor import forms, records, report
 from nnstep.tutor.classes import Examiner, Result
+from nnstep.tutor.columns import columns_lacking
 from nnstep.tutor.sheets import Sheet
 from nnstep.tutor.students import answer_files, is_table, read_sheets
 
@@ -32,11 +33,13 @@ class Checked:
     """What was left out of the files."""
     inputs: Sequence[Path] = ()
     """Every file that was read."""
+    cautions: Sequence[Phrase] = ()
+    """What to know about the whole class's grades."""
 
     def handout(self, language: Language) -> Handout:
         if self.alone:
             return report.feedback(self.results[0].title, self.results[0].marked, language)
-        return report.class_report(self.title, self.results, language)
+        return report.class_report(self.title, self.results, language, self.cautions)
 
     def feedback(self, result: Result, language: Language) -> Handout:
         return report.feedback(join((result.sheet.name, result.title or self.title), " · "), result.marked, language)
@@ -49,7 +52,7 @@ class Checked:
 
 def check_sheet(work: Work, sheet: Sheet, changes: Mapping[str, Any]) -> Checked:
     """One student's marks. A sheet with nothing to mark is a Problem."""
-    (result,) = Examiner(work, changes).mark([sheet], in_full=True)
+    (result,) = Examiner(work, changes).mark([sheet], in_full=True, alone=True)
     if not (marked := result.marked).marks:
         cause = say(
             "This file holds no answers: each is empty, or none was found.",
@@ -75,12 +78,13 @@ def check_files(
         return check_sheet(work, sheets[0], changes)
     results = Examiner(work, changes).mark(sheets, in_full=in_full)
     notes += {id(note): note for sheet in sheets for note in sheet.notes}.values()
+    cautions = list[Phrase]()
     for table in filter(is_table, paths):
-        notes += _columns_not_marked(
-            [result for result in results if result.sheet.path == table], alone=len(paths) == 1
-        )
+        rows = [result for result in results if result.sheet.path == table]
+        notes += _columns_not_marked(rows, alone=len(paths) == 1)
+        cautions += columns_lacking(table.name, (row.coverage for row in rows))
     inputs = [*work.inputs, *paths, *(path for result in results for path in result.inputs)]
-    return Checked(work.title, results, alone=False, notes=notes, inputs=list(dict.fromkeys(inputs)))
+    return Checked(work.title, results, alone=False, notes=notes, inputs=list(dict.fromkeys(inputs)), cautions=cautions)
 
 
 def _columns_not_marked(rows: Sequence[Result], *, alone: bool) -> list[Phrase]:

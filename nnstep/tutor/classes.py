@@ -14,12 +14,13 @@ from nnstep.core.parallel import each
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
 from nnstep.page.work import Work
+from nnstep.tutor.columns import Coverage, coverage, read_sheet
 from nnstep.tutor.copying import Rivals, fares_better, has_far_fewer_mistakes, is_doubtful
 from nnstep.tutor.grader import Grader
 from nnstep.tutor.marks import Marked
-from nnstep.tutor.ownership import with_variants
+from nnstep.tutor.ownership import unplaced, with_variants
 from nnstep.tutor.references import HomeworkSet, set_of
-from nnstep.tutor.sheets import Sheet, read_answers
+from nnstep.tutor.sheets import Sheet
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Result:
     """The files that the scenario was read from."""
     questions: Sequence[str] = ()
     """The headings of a table that name its values."""
+    coverage: Coverage = field(default_factory=Coverage)
 
     def noted(self, note: Phrase) -> Result:
         return replace(self, marked=replace(self.marked, notes=[note, *self.marked.notes]))
@@ -46,13 +48,16 @@ class Examiner:
         self.grader = Grader(work, handed_out=bool(self._path and set_of(self._path)))
         self._variant = lru_cache(64)(self._open)
 
-    def mark(self, sheets: Sequence[Sheet], *, in_full: bool = False) -> list[Result]:
-        """Unless they are wanted `in_full`, the marks have no working, and several processors share the class."""
-        sheets = with_variants(sheets, self._path)
+    def mark(self, sheets: Sequence[Sheet], *, in_full: bool = False, alone: bool = False) -> list[Result]:
+        """Unless they are wanted `in_full`, the marks have no working, and several processors share the class.
+
+        A sheet that the command names `alone` may be placed by the variant that the command names.
+        """
+        sheets = with_variants(sheets, self._path, alone=alone)
 
         def brief(index: int) -> tuple[Any, ...]:
             result = self._mark(sheets[index])
-            return result.marked.in_brief(), result.title, result.key, result.inputs, result.questions
+            return result.marked.in_brief(), result.title, result.key, result.inputs, result.questions, result.coverage
 
         if in_full:
             results = [self._mark(sheet, advise=len(sheets) == 1) for sheet in sheets]
@@ -71,16 +76,15 @@ class Examiner:
             return Result(sheet, Marked([], sheet.faults))
         try:
             grader = self._grader(sheet.variant)
-            marked, questions = _graded(sheet, grader, advise=advise)
+            marked, questions, covered = _graded(sheet, grader, advise=advise)
         except Problem as problem:
             if not sheet.variant:
                 raise
             cause = say("The scenario cannot be used.", "无法使用这道题目。")
             own = sheet.locate(Fault(cause, say("Check the name in the sheet.", "请检查表中所写的题目。")))
             return Result(sheet, Marked([], [own, *problem.faults]))
-        return Result(
-            sheet, marked, grader.work.title, _key(grader) if sheet.variant else {}, grader.work.inputs, questions
-        )
+        key = _key(grader) if sheet.variant else {}
+        return Result(sheet, marked, grader.work.title, key, grader.work.inputs, questions, covered)
 
     def _with_copies_found(self, results: list[Result]) -> list[Result]:
         doubtful = [n for n, result in enumerate(results) if self._place(result) and is_doubtful(result.marked)]
@@ -95,6 +99,10 @@ class Examiner:
             result = results[n]
             for rival in rivals.likeliest(result.marked, self._place(result)):
                 if (theirs := _under(self._grader(rival), result)) is not None:
+                    if not result.sheet.variant:  # Nothing shows that the command's variant is this student's.
+                        sheet = unplaced(result.sheet)
+                        results[n] = Result(sheet, Marked([], sheet.faults))
+                        break
                     grader = self._grader(result.sheet.variant)
                     marked = grader.as_copied(_graded(result.sheet, grader)[0], theirs)
                     whose = owners[rival].sheet.name if rival in owners else rival.parent.name if rival else None
@@ -116,7 +124,7 @@ class Examiner:
 
 def _under(rival: Grader, result: Result) -> Marked | None:
     """A sheet's marks under another variant, if it fits that one and not its own."""
-    answers = {typed: line.answer for typed, line in read_answers(result.sheet, rival.naming)[0].items()}
+    answers = {typed: line.answer for typed, line in read_sheet(result.sheet, rival.naming).lines.items()}
     if not fares_better(rival.marker.mark_readable(answers, diagnose=False), result.marked):
         return None
     return theirs if has_far_fewer_mistakes(theirs := rival.mark(answers), result.marked) else None
@@ -126,14 +134,13 @@ def _key(grader: Grader) -> dict[str, Hashable]:
     return {blank.id: blank.value for blank in grader.assignment.blanks}
 
 
-def _graded(sheet: Sheet, grader: Grader, *, advise: bool = False) -> tuple[Marked, list[str]]:
+def _graded(sheet: Sheet, grader: Grader, *, advise: bool = False) -> tuple[Marked, list[str], Coverage]:
     """A sheet's marks, and the headings that are questions. What cannot be read is passed over, or is a fault."""
-    lines, passed_over = read_answers(sheet, grader.naming)
+    lines, passed_over, faults = read_sheet(sheet, grader.naming)
     is_a_form = sheet.row and not sheet.variant and not grader.handed_out
     marked = grader.mark(
         {typed: line.answer for typed, line in lines.items()}, list(lines) if is_a_form else (), advise=advise
     )
-    faults = list[Fault]()
     for fault in marked.faults:
         line = lines[str(fault.key[0])]
         # A lecturer can mend a number in their own table, and should before entering grades.
@@ -141,7 +148,10 @@ def _graded(sheet: Sheet, grader: Grader, *, advise: bool = False) -> tuple[Mark
         (faults if is_to_mend else passed_over).append(sheet.locate(replace(fault, line=line.line)))
     passed_over.sort(key=lambda fault: fault.line)
     marked = replace(marked, faults=faults, passed_over=passed_over, notes=[*sheet.remarks, *marked.notes])
-    return marked, [line.words for line in lines.values() if line.id]
+    covered = (
+        coverage(lines, marked, grader) if sheet.row and (not is_a_form or grader.assignment.keys.ask) else Coverage()
+    )
+    return marked, [line.words for line in lines.values() if line.id], covered
 
 
 def _latest(results: Sequence[Result]) -> list[Result]:

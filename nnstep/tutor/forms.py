@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from pathlib import Path
 
 from nnstep.core.problem import Fault
@@ -26,6 +26,10 @@ _TIME = re.compile(
     r"timestamp|(completion|submission|submit) ?(time|date)|submitted.*|时间戳记?|提交(答卷)?时间", re.IGNORECASE
 )
 _EMAIL = re.compile(r"e-?mail( address)?|(电子)?邮[箱件](地址)?", re.IGNORECASE)
+_UNITS = re.compile(r"\W*(units?|单位)?\W*", re.IGNORECASE)
+_ANSWER = re.compile(r"[\W\d]*\d[\W\d]*|.*(\{|=>|⇒).*")
+MOST_DELETED = 100
+"""The responses that a form may have counted, beyond twice those that it still holds."""
 
 
 def rows_of(table: Table) -> Iterator[Sheet]:
@@ -39,13 +43,16 @@ def rows_of(table: Table) -> Iterator[Sheet]:
         next((place for place, heading in enumerate(bare) if is_it(heading)), None)
         for is_it in (lambda h: fold(h) in SCENARIOS, CHECKSUM.__eq__, _TIME.fullmatch, _EMAIL.fullmatch)
     )
-    named = name_columns(header) or _unheaded_names(table, email, time, variant)
+    counter = _counter(table, bare, time)
+    named = name_columns(["" if place == counter else heading for place, heading in enumerate(header)])
+    named = named or name_columns(header) or _unheaded_names(table, email, time, variant)
+    others = (variant, checksum, time, email, counter)
+    table.leave_out(_under_headings(table, named, others))
     has_numbers = any(STUDENT_ID.fullmatch(bare[place]) for place in named)
-    asked = [
-        place for place, name in enumerate(header) if name and place not in (*named, variant, checksum, time, email)
-    ]
+    asked = [place for place, name in enumerate(header) if name and place not in (*named, *others)]
     for row, line, name in zip(table.rows, table.lines, names(table, named), strict=True):
         cells = dict[int | None, str](enumerate(cell for cell, _ in zip_longest(row, header, fillvalue="")))
+        name = name or (cells[email] if "@" in cells.get(email, "") else "")
         cause = say("This row has more cells than there are headings.", "这一行的单元格比表头多。")
         remedy = say("Put an answer that holds commas in quotes.", "含有逗号的答案请加上引号。")
         # Two rows with one name are two students, unless a number or a form shows them to be one.
@@ -62,6 +69,27 @@ def rows_of(table: Table) -> Iterator[Sheet]:
             notes=table.notes,
             row=line,
         )
+
+
+def _counter(table: Table, headings: Sequence[str], time: int | None) -> int | None:
+    """The column `ID` in which a form counts its responses. It stands before the time, and a question never does."""
+    place = next((place for place, heading in enumerate(headings[: time or 0]) if heading.lower() == "id"), None)
+    if place is None:
+        return None
+    cells = [cell for cell in names(table, [place]) if cell]
+    most = 2 * len(cells) + MOST_DELETED
+    counts = all(re.fullmatch(r"[1-9]\d{0,5}", cell) and int(cell) <= most for cell in cells)
+    return place if counts and len(set(cells)) == len(cells) else None
+
+
+def _under_headings(table: Table, named: Sequence[int], others: Sequence[int | None]) -> range:
+    """The rows above the first student's that are nobody's and hold no answer, such as a row of units."""
+
+    def is_nobodys(row: Sequence[str]) -> bool:
+        whose = (cell for place, cell in enumerate(row) if place in named or place in others)
+        return all(map(_UNITS.fullmatch, whose)) and not any(map(_ANSWER.fullmatch, row))
+
+    return range(len([*takewhile(is_nobodys, table.rows[:-1])]) if named else 0)
 
 
 def _unheaded_names(table: Table, email: int | None, *others: int | None) -> list[int]:

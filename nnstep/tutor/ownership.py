@@ -16,8 +16,11 @@ from nnstep.tutor.references import SCENARIO, HomeworkSet, place_of, set_around,
 from nnstep.tutor.sheets import Sheet
 
 
-def with_variants(sheets: Sequence[Sheet], scenario: Path | None) -> list[Sheet]:
-    """The sheets, each with its `variant` or with the reason why it has none. `scenario` is the command's."""
+def with_variants(sheets: Sequence[Sheet], scenario: Path | None, *, alone: bool = False) -> list[Sheet]:
+    """The sheets, each with its `variant` or with the reason why it has none. `scenario` is the command's.
+
+    Where that is a variant, it is taken for the student's own only if the command names their sheet `alone`.
+    """
     named = [_as_named(sheet, scenario) for sheet in sheets]
     sets, around = cache(HomeworkSet), cache(lambda folder: set_around(folder / SCENARIO))
     command_set = scenario and set_of(scenario)
@@ -26,20 +29,22 @@ def with_variants(sheets: Sequence[Sheet], scenario: Path | None) -> list[Sheet]
     dealt = []
     for sheet, as_named in zip(sheets, named, strict=True):
         folder = None if sheet.names_variants or sheet.faults else around(sheet.path.parent) or usual
-        own = folder and sets(folder).variant_of(_names(sheet, folder))
+        own = folder and _own(sheet, sets(folder))
         dealt.append(_as_owned(sheet, own) if own else as_named)
-    if not command_set and any(sheet.variant and not sheet.names_variants for sheet in dealt):
-        dealt = [each if each.variant or each.faults or each.names_variants else _unplaced(each) for each in dealt]
+    if not alone and (command_set or any(sheet.variant and not sheet.names_variants for sheet in dealt)):
+        dealt = [each if each.variant or each.faults or each.names_variants else unplaced(each) for each in dealt]
     return _with_shared_noted(dealt, sets(usual)) if usual else dealt
 
 
-def _names(sheet: Sheet, homework: Path) -> list[str]:
-    """What a sheet goes by: first what the lecturer gave it, its folder and its file, and then its own words."""
+def _own(sheet: Sheet, homework: HomeworkSet) -> Path | None:
+    """By what the lecturer gave a sheet, its folder and its file; by its own words; or by a name among other words."""
     if sheet.row:
-        return [sheet.name]
-    path = sheet.path.resolve()
-    folder = [path.parent.name] if path.parent != homework else []
-    return [*folder, path.name.partition(".")[0], sheet.name]
+        return homework.variant_of([sheet.name])
+    path, students = sheet.path.resolve(), homework.folder / "students"
+    folders = [path.parent.name] if path.parent != homework.folder else []
+    folders = [*path.relative_to(students).parts[:-1]] if path.is_relative_to(students) else folders
+    within = map(homework.variant_within, (path.stem, *folders))
+    return homework.variant_of([*folders, path.name.partition(".")[0], sheet.name]) or next(filter(None, within), None)
 
 
 def _as_named(sheet: Sheet, scenario: Path | None) -> Sheet:
@@ -69,7 +74,9 @@ def _as_owned(sheet: Sheet, own: Path) -> Sheet:
         return sheet.refused(references.has_changed(sheet.scenario))
     remarks = [_not_followed(sheet.scenario)] if sheet.scenario and not names_its_own else []
     reference = f"keys/{own.parent.name}/{SCENARIO}"
-    if not sheet.row and sheet.path.resolve().parent.name == own.parent.name and sheet.name == sheet.path.as_posix():
+    path = sheet.path.resolve()
+    is_named_by_file = sheet.name in (sheet.path.as_posix(), path.parent.name) or path.name.startswith(sheet.name)
+    if not sheet.row and own.parent.name in path.parts and is_named_by_file:
         sheet = replace(sheet, name=own.parent.name)
     return replace(sheet, variant=own, scenario=reference, who=reference, remarks=remarks)
 
@@ -82,14 +89,20 @@ def _not_followed(written: str) -> Phrase:
     )
 
 
-def _unplaced(sheet: Sheet) -> Sheet:
+def unplaced(sheet: Sheet) -> Sheet:
     cause = say(
-        "The others answer variants, and this sheet does not say which is its own.", "无法确定这份答案对应哪一份题目。"
+        "This sheet does not name exactly one student of the set, so its variant is not known.",
+        "无法确定这份答案属于哪一名学生，因此不知道它对应哪一份题目。",
     )
     remedy = say(
         "Name it as the student's folder under `keys` is named, or put it in theirs under `students`.",
         "请按 `keys` 下该生文件夹的名称给它命名，或把它放进 `students` 下该生的文件夹。",
     )
+    if sheet.row:
+        remedy = say(
+            "Write the student's number or name in this row as their folder under `keys` has it.",
+            "请按 `keys` 下该生文件夹的名称，改正这一行的学号或姓名。",
+        )
     return sheet.refused(Problem(Fault(cause, remedy)))
 
 

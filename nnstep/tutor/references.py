@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 
 from nnstep.core.files import read_bytes, safe_name
@@ -14,6 +15,8 @@ from nnstep.core.text import say
 
 MEGABYTES = 64
 SCENARIO = "scenario.yaml"
+_PIECE = re.compile(r"\d+|[\u2e80-\u9fff]|[^-_\d\u2e80-\u9fff]+")
+"""A number, a word, or a Chinese character, since Chinese has no spaces."""
 
 
 def checksum(scenario: bytes) -> str:
@@ -54,15 +57,49 @@ class HomeworkSet:
     @cached_property
     def _by_token(self) -> dict[str, list[Path]]:
         found: dict[str, list[Path]] = {}
+        turned: dict[str, list[Path]] = {}
         for name, path in self.variants.items():
             for token in dict.fromkeys(_tokens(name)):
                 found.setdefault(token, []).append(path)
-        return found
+            for token in dict.fromkeys(_turned(name)):
+                turned.setdefault(token, []).append(path)
+        return turned | found  # Li Yang and Yang Li each keep their own name.
 
     def variant_of(self, names: Sequence[str]) -> Path | None:
         """The one variant that was made for a student who goes by one of these names."""
-        found = (self._by_token.get(token, ()) for name in names for token in _tokens(safe_name(name)))
-        return next((paths[0] for paths in found if len(paths) == 1), None)
+        for name in names:
+            whole, *parts = _tokens(safe_name(name)) or [""]
+            numbered = {path for part in parts if part.isdecimal() for path in self._only(part)}
+            found = [path for token in (whole, *parts) for path in self._only(token)]
+            if found and len(numbered) < 2:
+                return found[0]
+        return None
+
+    def _only(self, token: str) -> list[Path]:
+        return paths if len(paths := self._by_token.get(token, [])) == 1 else []
+
+    def variant_within(self, name: str) -> Path | None:
+        """The variant of the one student whose name or number stands among other words, as in 李四作业3."""
+        pieces = _PIECE.findall(safe_name(name).casefold())
+        spans = {
+            (start, end): set(paths)
+            for start, end in combinations(range(len(pieces) + 1), 2)
+            if len(token := "".join(pieces[start:end])) > 1 and (paths := self._by_token.get(token))
+        }
+        # 李四光 holds 李四, and is not he.
+        longest = [
+            paths
+            for span, paths in spans.items()
+            if sum(start <= span[0] and span[1] <= end for start, end in spans) == 1
+        ]
+        fitting = set.intersection(*longest) if longest else set()
+        return fitting.pop() if len(fitting) == 1 else None
+
+
+def _turned(folder: str) -> list[str]:
+    """A name with its last word first, or its first word last: leeann for Ann Lee."""
+    words = [word for word in folder.casefold().split("-") if not re.search(r"\d", word)]
+    return ["".join(words[cut:] + words[:cut]) for cut in (1, -1)] if len(words) > 1 else []
 
 
 def _tokens(folder: str) -> list[str]:

@@ -142,12 +142,15 @@ def _total(marked: Marked) -> Phrase:
     return say("{score}: {parts}.", "{score}：{parts}。", score=score, parts=join(parts, CLAUSE)) if parts else score
 
 
-def class_report(title: Phrase, results: Sequence[Result], language: Language) -> Handout:
+def class_report(
+    title: Phrase, results: Sequence[Result], language: Language, cautions: Sequence[Phrase] = ()
+) -> Handout:
     heading = say("Marks", "成绩")
     carried = [Note(_CARRIED, "muted")] if any(result.marked.count("carried") for result in results) else []
     blocks: list[Block] = [_marks(results), *carried]
     sections = [Section(heading, blocks, counted(len(results), "student", "students", "名学生"))]
-    if notes := [Note(_about(r.sheet.name, note), "changed") for r in results for note in _to_know(r.marked)]:
+    to_know = [*cautions, *(_about(r.sheet.name, note) for r in results for note in _to_know(r.marked))]
+    if notes := [Note(note, "changed") for note in to_know]:
         sections.append(Section(say("Before entering the grades", "登记成绩之前请留意"), notes))
     students = Column(say("Students", "人数"), "number")
     if slips := commonest(results):

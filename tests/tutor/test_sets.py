@@ -118,3 +118,40 @@ def test_a_forms_rows_find_their_variants_by_name():
         f"学号,姓名,O6\n2402,Bo,{key(1)['O6@1']}\n2401,Anne,{key(0)['O6@1']}\n9,Di,0.474\n", "utf-8"
     )
     assert [grade for grade, _ in marks("backprop", "set/form.csv")] == [100, 100, None]
+
+
+def test_a_form_that_leaves_out_what_the_set_asks_says_so():
+    make("backprop")
+    Path("set/form.csv").write_text(f"id,O6\n2401,{key(0)['O6@1']}\n")
+    assert "`--ask O6`" in command("check", "backprop", "set/form.csv", "--format", "csv").err
+    assert marks("backprop", "set/form.csv", "--ask", "O6") == [(100, "")]
+    assert not command("check", "backprop", "set/keys/answers.csv", "--format", "csv").err
+
+
+def test_a_file_is_placed_by_the_one_student_that_its_name_holds_or_else_not_marked():
+    roster = "id,name\n2401,李四\n2402,李四光\n2403,王五\n2404,王五\n2405,Ann Lee\n2406,Bo Li\n"
+    Path("roster.csv").write_text(roster, "utf-8")
+    assert command("make", "backprop", "--students", "roster.csv", "--out", "set", "--ask", "forward").status == 0
+    placed = {"李四作业3": 0, "作业李四光": 1, "王五2404作业": 3, "leeann_12345_hw3": 4, "hw.3 Li, Bo": 5}
+    unplaced = {"王五": 2, "joannleeds": 4, "李四和王五": 0, "2401_2402": 1, "hw24011": 0}
+    Path("inbox").mkdir()
+    for name, student in (placed | unplaced).items():
+        answers = (f"{name}: {value}" for name, value in list(key(student).items())[2:-1] if value)
+        Path("inbox", f"{name}.txt").write_text("\n".join(answers), "utf-8")
+    variant = "set/keys/2405-Ann-Lee/scenario.yaml"
+    for name, (grade, notes) in zip(placed, marks(variant, *(f"inbox/{n}.txt" for n in placed)), strict=True):
+        assert grade == 100 and "fit" not in notes, name
+    for grade, notes in marks(variant, *(f"inbox/{name}.txt" for name in unplaced)):
+        assert grade is None and "exactly one student" in notes and "fit" not in notes
+    assert marks(variant, "inbox/joannleeds.txt") == [(100, "")]
+    alone = command("check", variant, "inbox/王五.txt", "--lang", "en")
+    assert alone.status == 2 and "exactly one student" in alone.err
+
+
+@pytest.mark.parametrize("file", ["作业.txt", "scans/week5.txt"])
+def test_a_file_in_a_students_folder_bears_the_students_name(file):
+    make("backprop")
+    (path := ANN.parent / file).parent.mkdir(exist_ok=True)
+    path.write_text(answered(ANN, 0), "utf-8")
+    ann, *others = json.loads(command("check", "backprop", "set/students", "--format", "json").out)["students"]
+    assert (ann["student"], ann["grade"], len(others)) == ("2401-Ann", 100, 2)
