@@ -37,17 +37,19 @@ class Rivals(Generic[V]):
 
     def __init__(self, keys: Mapping[V, Mapping[str, Hashable]]) -> None:
         self._having: dict[tuple[str, Hashable], list[V]] = {}
+        self._ids = {name for key in keys.values() for name in key}
         for variant, key in keys.items():
             for name, value in key.items():
                 self._having.setdefault((name, _roughly(value)), []).append(variant)
 
     def likeliest(self, marked: Marked, own: V) -> list[V]:
-        wrong = [each for each in _answered(marked) if each.verdict == "wrong"]
+        """The variants that are worth marking a sheet against. A key may lack some values, such as a pair's count."""
+        wrong = [each for each in _answered(marked) if each.verdict == "wrong" and each.id in self._ids]
         hits: dict[V, list[Answered]] = {}
         for each in wrong:
             for variant in self._having.get((each.id, _roughly(each.value)), ()):
                 hits.setdefault(variant, []).append(each)
-        enough = [v for v, fitting in hits.items() if v != own and _weight(fitting) >= max(4, _weight(wrong) / 5)]
+        enough = [v for v, fitting in hits.items() if v != own and _weight(fitting) >= max(2, _weight(wrong) / 5)]
         return sorted(enough, key=lambda variant: -_weight(hits[variant]))[:MOST_RIVALS]
 
 
@@ -59,4 +61,6 @@ def fares_better(theirs: Marked, own: Marked) -> bool:
 
 
 def has_far_fewer_mistakes(theirs: Marked, own: Marked) -> bool:
-    return 3 * len(theirs.first_made) <= sum(each.verdict == "wrong" for each in _answered(own))
+    """Whether another variant leaves at most half as many mistakes, and under half as many as there are wrong values."""
+    left, wrong = len(theirs.first_made), sum(each.verdict == "wrong" for each in _answered(own))
+    return 2 * left <= len(own.first_made) and 2 * left < wrong

@@ -155,3 +155,17 @@ def test_a_file_in_a_students_folder_bears_the_students_name(file):
     path.write_text(answered(ANN, 0), "utf-8")
     ann, *others = json.loads(command("check", "backprop", "set/students", "--format", "json").out)["students"]
     assert (ann["student"], ann["grade"], len(others)) == ("2401-Ann", 100, 2)
+
+
+def test_a_short_copy_with_two_values_altered_is_reported():
+    samples = [{"x": [2, 1], "d": 0}, {"x": [-1, 2], "d": 1}, {"x": [1, -2], "d": 0}]
+    for name, weights in (("ann", [1, -1]), ("bo", [3, -2])):
+        scenario = {"algorithm": "perceptron", "learning_rate": 1, "weights": weights, "bias": 0.5, "samples": samples}
+        Path(f"{name}.yaml").write_text(json.dumps(scenario))
+    anns = values(trace("ann.yaml"))
+    ids = [name for name in anns if re.fullmatch("(net|w1|w2)@[123]", name)]
+    altered = [str(anns[name]["value"] + 7 * (name in ("net@2", "w1@3"))) for name in ids]
+    rows = (["student", "scenario", *ids], ["Ann", "ann.yaml", anns[ids[0]]["shown"]], ["Bo", "bo.yaml", *altered])
+    Path("class.csv").write_text("\n".join(map(",".join, rows)), "utf-8")
+    ann, bo = marks("ann.yaml", "class.csv")
+    assert "fit" not in ann[1] and "variant of Ann" in bo[1]
