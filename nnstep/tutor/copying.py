@@ -61,6 +61,6 @@ def fares_better(theirs: Marked, own: Marked) -> bool:
 
 
 def has_far_fewer_mistakes(theirs: Marked, own: Marked) -> bool:
-    """Whether another variant leaves at most half as many mistakes, and under half as many as there are wrong values."""
+    """Whether another variant leaves at most half as many mistakes, and under half as many as the wrong values."""
     left, wrong = len(theirs.first_made), sum(each.verdict == "wrong" for each in _answered(own))
     return 2 * left <= len(own.first_made) and 2 * left < wrong
