@@ -16,7 +16,8 @@ from nnstep.terms.names import outside_brackets
 from nnstep.tutor.grader import Grader
 from nnstep.tutor.marks import Marked
 from nnstep.tutor.naming import LONGEST, Naming
-from nnstep.tutor.sheets import MOST_ANSWERS, Sheet, SheetLine, read_answers
+from nnstep.tutor.notes import read_answers
+from nnstep.tutor.sheets import MOST_ANSWERS, Sheet, SheetLine
 
 _REMARK = re.compile(r"(?<=\w)(?=[(（][^()（）]*[^\W\d][^\W\d]|[(（][^()（）]* [^\W\d])")
 """Where a bracket of words stands against a name, as in o4（保留3位小数）."""

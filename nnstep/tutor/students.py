@@ -16,7 +16,8 @@ from nnstep.reading.tables.files import read_table, read_text
 from nnstep.reading.tables.keys import WORKBOOKS, command_keys
 from nnstep.reading.tables.people import name_columns
 from nnstep.tutor.forms import rows_of
-from nnstep.tutor.sheets import MOST_ANSWERS, SCENARIOS, Sheet, details, too_many
+from nnstep.tutor.notes import details
+from nnstep.tutor.sheets import MOST_ANSWERS, SCENARIOS, Sheet, too_many
 
 MEGABYTES = 2
 TABLES = (".csv", ".tsv", *WORKBOOKS)
