@@ -35,7 +35,9 @@ def graded(assignment: Assignment, marked: Marked, copied: Collection[str] = ())
         points, missing = float(assignment.points[name]), {b.id: b.label or b.id for b in due if b.id not in credit}
         grades.append(PartGrade(name, assignment.questions.parts[name].words, points, points * share, missing))
     numbers = [each.value for each in worst_last if isinstance(each.value, float)]
-    if marked.wrong and len(numbers) >= SAME and len(set(numbers)) == 1:
+    to_work = {blank.id for blank in assignment.asked.values() if not blank.guessable}
+    shows_work = not to_work or any(credit[each.id] and not each.idle for each in worst_last if each.id in to_work)
+    if marked.wrong and (not shows_work or (len(numbers) >= SAME and len(set(numbers)) == 1)):
         return [grade._replace(earned=0.0) for grade in grades]
     others = [grade for grade in grades if grade.name not in guessed]
     if 2 * sum(grade.earned for grade in others) >= sum(grade.points for grade in others):

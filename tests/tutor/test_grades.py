@@ -187,3 +187,12 @@ def test_each_term_of_a_mean_may_be_rounded_before_or_after_dividing(mean):
     scenario = {"algorithm": "lms", "learning_rate": 0.5, "weights": [0], "samples": samples}
     marks = nnstep.check(scenario | {"batch": 4, "batch_mean": True}, {"w1@4": mean})
     assert verdicts(marks) == {"right"}
+
+
+def test_a_lucky_guess_carries_no_unchanged_weights():
+    """Guessing o = d at each step would make the starting weights follow."""
+    samples = [{"x": [-1, 0], "d": 1}, {"x": [2, 1], "d": 0}, {"x": [-1, 1.5], "d": 1}]
+    keys = {"learning_rate": 0.5, "weights": [-0.3, 0.2], "threshold": 0.3, "samples": samples}
+    steps = (f"Step {n}\nnet = 0, o = {each['d']}, w = (-0.3, 0.2), θ = 0.3" for n, each in enumerate(samples, 1))
+    marks = nnstep.check({"algorithm": "perceptron", **keys}, "\n".join(steps))
+    assert "carried" in {answer.verdict for answer in marks.answers} and marks.grade == 0
