@@ -151,6 +151,14 @@ class Work(ABC):
     def result(self) -> dict[str, Any]:
         """The JSON trace's `result`."""
 
+    def setting(self) -> Phrase:
+        """How an exam question opens, above the given values: what is given and what is to be done, with no formula."""
+        return ""
+
+    def tasks(self) -> Mapping[str, Phrase]:
+        """How an exam asks for each part, after "Find": "the weight matrix W". Only the given values may decide it."""
+        return {}
+
     def closing_alone(self) -> list[Section]:
         """The closing for a reader who has not seen the steps, if the usual one leaves to them what they show."""
         return self.closing()
