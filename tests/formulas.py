@@ -18,7 +18,9 @@ from nnstep.terms.spell import Spelling, shown
 from nnstep.terms.sums import Subtotal
 from nnstep.terms.term import Operation, evaluate, quantities
 
-FUNCTIONS = {"ln": math.log, "max": max} | {name: getattr(math, name) for name in ("sin", "cos", "tanh")}
+FUNCTIONS = {"ln": math.log, "log2": math.log2, "max": max, "min": min} | {
+    name: getattr(math, name) for name in ("sin", "cos", "tanh")
+}
 FUNCTIONS["√"] = math.sqrt
 COMPARISONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, ">": operator.gt, "≤": operator.le}
 FUNCTIONS["argmin"] = lambda *values: values.index(min(values)) + 1

@@ -38,6 +38,17 @@ def _wave(function: Callable[[float], float]) -> Callable[[Number], Number]:
     return value
 
 
+def _sqrt(x: Number) -> Number:
+    if isinstance(x, Fraction) and (root := Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))) ** 2 == x:
+        return root
+    return math.sqrt(x)
+
+
+def _log2(x: Number) -> Number:
+    result = math.log2(x)
+    return Fraction(result) if result.is_integer() else result
+
+
 def _sigmoid(x: float) -> float:
     return 1 / (1 + math.exp(-x)) if x > -700 else 0.0
 
@@ -67,12 +78,21 @@ def _sum_of_exps(*nets: Term) -> Term:
 
 EXP = Operator("exp", _smooth(math.exp, 0, 1), np.exp, "exp({0})")
 LN = Operator("log", _smooth(math.log, 1, 0), np.log, "log({0})", printed="ln")
+LOG2 = Operator("log2", _log2, np.log2, "(log({0}) / log(2.0))")
 SIN = Operator("sin", _wave(math.sin), np.sin, "sin({0})")
 COS = Operator("cos", _wave(math.cos), np.cos, "cos({0})")
 TANH = Operator("tanh", _smooth(math.tanh, 0, 0), np.tanh, "tanh({0})")
 ABS = Operator("abs", abs, np.abs, "abs({0})")
-SQRT = Operator("sqrt", lambda x: math.sqrt(x), np.sqrt, "sqrt({0})", printed="√")
+SQRT = Operator("sqrt", _sqrt, np.sqrt, "sqrt({0})", printed="√")
 MAX = Operator("max", max, np.maximum, "({0} if {0} > {1} else {1})")
+MIN = Operator("min", min, np.minimum, "({0} if {0} < {1} else {1})")
+RELU = Operator(
+    "relu",
+    lambda x: max(Fraction(0), x),
+    lambda x: np.maximum(x, 0.0),
+    "max(0.0, {0})",
+    spelled=lambda x: apply(MAX, 0, x),
+)
 SIGMOID = Operator(
     "sigmoid",
     _smooth(_sigmoid, 0, Fraction(1, 2)),
@@ -147,3 +167,8 @@ def threshold(name: str, low: Fraction, tie: Fraction, zone: Fraction, printed: 
         tie=tie,
         zone=zone,
     )
+
+
+STEP = threshold("step", Fraction(0), Fraction(0), Fraction(0))
+SIGN = threshold("sign", Fraction(-1), Fraction(0), Fraction(0))
+"""As an expression has them: both are 0 at 0."""

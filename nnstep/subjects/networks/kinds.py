@@ -11,8 +11,8 @@ from typing import ClassVar
 
 from nnstep.core.text import Phrase, Text, counted, say
 from nnstep.subjects.networks.hook import Note, Slot
-from nnstep.terms.expression import Expression, fold, variables_in
-from nnstep.terms.grid import Matrix, constant, each, rows_of, stack
+from nnstep.terms.expression import Expression, cell_by_cell, variables_in
+from nnstep.terms.grid import Matrix, constant, rows_of, stack
 
 
 @dataclass(frozen=True)
@@ -112,10 +112,7 @@ class FunctionalLink(Kind):
 
     def read(self, x: Matrix, memory: Matrix | None, note: Note) -> Matrix:
         inputs = rows_of(x)
-        values = [
-            fold(function, lambda leaf: inputs[leaf] if isinstance(leaf, int) else constant([[leaf]]), each)
-            for function in self.functions
-        ]
+        values = [cell_by_cell(function, inputs) for function in self.functions]
         # A constant function has one column, until it meets an input.
         wide = [v if variables_in(f) else v + 0 * inputs[0] for f, v in zip(self.functions, values, strict=True)]
         return note("function", 0, stack(wide))
