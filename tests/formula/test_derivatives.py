@@ -27,7 +27,7 @@ def numbers(matrix):
 def test_a_slope_agrees_with_finite_differences_on_arrays_on_terms_and_as_code(text):
     f = parse(text, ["net"])
     above, below = (numbers(cell_by_cell(f, [NETS + h])) for h in (1e-6, -1e-6))
-    expected = pytest.approx((above - below) / 2e-6, abs=1e-6)
+    expected = pytest.approx((above - below) / 2e-6 + 0 * NETS, abs=1e-6)
     for net in (NETS, grid_of([[Fraction(str(x)) for x in NETS[0]]])):
         slope = cell_by_cell(differentiated(f, own=1), [net, cell_by_cell(f, [net])])
         assert numbers(slope) + 0 * NETS == expected
