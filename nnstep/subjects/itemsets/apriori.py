@@ -47,7 +47,7 @@ def prune(joined: Iterable[Itemset], frequent: Collection[Itemset]) -> dict[Item
 
 def count_and_select(task: Task, level: Level, earlier: Sequence[Level]) -> Level:
     """Count what the prune has left, and keep each candidate that reaches its minimum count."""
-    counts = Counter({c: len(holders(task, c)) for c in level.joined if not level.drops(c)})
+    counts = Counter({c: task.baskets.count(holders(task, c)) for c in level.joined if not level.drops(c)})
     skipped = filtered_out(task, counts, earlier)
     candidates = Counter({c: n for c, n in counts.items() if c not in skipped})
     frequent = Counter({c: n for c, n in candidates.items() if n >= task.least_for(c)})
@@ -56,7 +56,7 @@ def count_and_select(task: Task, level: Level, earlier: Sequence[Level]) -> Leve
 
 
 def holders(task: Task, itemset: Itemset) -> list[int]:
-    """The baskets that hold all the items of a set, by number. Its count is how many they are."""
+    """The rows that hold all the items of a set, by number. Its count is how many baskets they stand for."""
     if task.method.adds_children and len(itemset) == 1:  # A student's slip.
         return task.baskets.once_a_copy(itemset[0])
     return [row for row, basket in enumerate(task.baskets.sets) if task.method.holds(basket, itemset)]

@@ -30,22 +30,41 @@ def spread(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
 
 @dataclass(frozen=True)
 class Baskets:
-    """One entry for each item of each basket, sorted by basket and then by item."""
+    """One entry for each item of each basket, sorted by basket and then by item.
 
-    total: int
+    A row may stand for many equal baskets. It is stored once, whatever their number.
+    """
+
+    height: int
+    """How many rows there are."""
     width: int
     """How many different items there are."""
     rows: Ints
     items: Ints
     copies: Ints
     """How many times the entry was given: for an ancestor, once by each descendant in the basket."""
+    times: Ints | None = None
+    """How many baskets each row stands for; None if each is one."""
     _columns: dict[int, NDArray[np.uint8]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, total: int, width: int, rows: Ints, items: Ints) -> Baskets:
+    def of(cls, height: int, width: int, rows: Ints, items: Ints, times: Sequence[int] | Ints | None = None) -> Baskets:
         entries, copies = np.unique(rows.astype(np.int64) * width + items, return_counts=True)
         rows, items = np.divmod(entries, max(width, 1))
-        return cls(total, width, rows.astype(np.int32), items.astype(np.int32), copies.astype(np.int32))
+        weights = None if times is None or np.max(times) == 1 else np.array(times, np.int64)
+        return cls(height, width, rows.astype(np.int32), items.astype(np.int32), copies.astype(np.int32), weights)
+
+    @cached_property
+    def total(self) -> int:
+        """N, the number of baskets."""
+        return self.height if self.times is None else int(self.times.sum())
+
+    def times_of(self, row: int) -> int:
+        return 1 if self.times is None else int(self.times[row])
+
+    def count(self, rows: Sequence[int] | Ints) -> int:
+        """How many baskets these rows stand for."""
+        return len(rows) if self.times is None else int(self.times[np.asarray(rows, int)].sum())
 
     def extended(self, ancestors: Sequence[Sequence[int]]) -> Baskets:
         """The baskets with the ancestors of their items added."""
@@ -54,12 +73,12 @@ class Baskets:
         lengths = np.array([1 + len(above) for above in ancestors], int)
         lines = np.fromiter(chain.from_iterable((i, *above) for i, above in enumerate(ancestors)), np.int32)
         entries, places = spread((np.cumsum(lengths) - lengths)[self.items], lengths[self.items])
-        return Baskets.of(self.total, self.width, self.rows[entries], lines[places])
+        return Baskets.of(self.height, self.width, self.rows[entries], lines[places], self.times)
 
     @cached_property
     def sets(self) -> list[frozenset[int]]:
-        """Each basket as the set of its items, as the book has it."""
-        baskets: list[list[int]] = [[] for _ in range(self.total)]
+        """Each row as the set of its items, as the book has it."""
+        baskets: list[list[int]] = [[] for _ in range(self.height)]
         for row, item in zip(self.rows.tolist(), self.items.tolist(), strict=True):
             baskets[row].append(item)
         return list(map(frozenset, baskets))
@@ -70,17 +89,20 @@ class Baskets:
 
     def tally(self, *, copies: bool = False) -> Ints:
         """How many baskets hold each item."""
-        return np.bincount(self.items, self.copies if copies else None, self.width).astype(np.int64)
+        weights = self.copies if copies else None
+        if self.times is not None:
+            weights = self.times[self.rows] * (1 if weights is None else weights)
+        return np.bincount(self.items, weights, self.width).astype(np.int64)
 
     def column(self, item: int) -> NDArray[np.uint8]:
-        """A bit for each basket, which is 1 if it holds the item."""
+        """A bit for each row, which is 1 if it holds the item."""
         if item not in self._columns:
-            holds = np.zeros(self.total, bool)
+            holds = np.zeros(self.height, bool)
             holds[self.rows[self.items == item]] = True
             self._columns[item] = np.packbits(holds)
         return self._columns[item]
 
     def once_a_copy(self, item: int) -> list[int]:
-        """The baskets that hold an item, each listed as many times as it has copies of it."""
+        """The rows that hold an item, each listed as many times as it has copies of it."""
         rows: list[int] = np.repeat(self.rows, self.copies * (self.items == item)).tolist()
         return rows

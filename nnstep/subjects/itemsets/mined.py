@@ -39,7 +39,7 @@ class Mined:
         )
 
     def holders(self, itemset: Itemset) -> Sequence[int] | Ints:
-        """The baskets that count for any itemset, whether or not it was a candidate."""
+        """The rows that count for any itemset, whether or not it was a candidate."""
         return fast.holders(self.task, itemset) if self._fast else holders(self.task, itemset)
 
     def level(self, size: int) -> Level:

@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, groupby
-from typing import Any, TypeAlias
+from math import gcd
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -23,8 +24,15 @@ from nnstep.subjects.itemsets.reading.source import cell_values, item_of
 from nnstep.subjects.itemsets.slips import SLIPS, possible
 from nnstep.subjects.itemsets.task import TEXTBOOK, Method, Task
 
-Candidate: TypeAlias = list[list[int]]
+Rows: TypeAlias = list[list[int]]
 """Each basket's items."""
+
+
+class Candidate(NamedTuple):
+    baskets: Rows
+    times: list[int]
+    """How many baskets each row stands for."""
+
 
 MOST_BASKETS, MOST_ITEMS, MOST_ITEMSETS = 100, 60, 300
 
@@ -36,28 +44,43 @@ class NewBaskets(Recipe[Candidate]):
         scenario, vary = work.scenario, work.keys.vary
         self.work, self.task, self.edits = work, scenario.task, 1 + concessions.widened
         self.vary, self.negotiable = vary or AprioriVary(), vary is None
-        self.baskets = [scenario.own.basket(row) for row in range(scenario.own.total)]
+        self.baskets = [scenario.own.basket(row) for row in range(scenario.own.height)]
+        self.times = [scenario.own.times_of(row) for row in range(scenario.own.height)]
         self.items, self.columns = sorted({*chain(*self.baskets)}), scenario.source.columns
         self._kinds = [list(kind) for _, kind in groupby(sorted(self.items, key=self._kind), self._kind)]
 
     def draw(self, dice: Dice) -> Candidate:
         """The original with its items exchanged for others of their kind, shuffled, and then edited."""
         count = dice.pick(self.vary.baskets or [len(self.baskets)])
-        rows = [row for _ in range(0, count, len(self.baskets)) for row in dice.shuffled(self.baskets)][:count]
-        candidate = [self._sized(row, dice) for row in self._renamed(rows, dice)]
+        places = range(len(self.baskets))
+        order = [row for _ in range(0, count, len(places)) for row in dice.shuffled(places)][:count]
+        rows = self._renamed([self.baskets[row] for row in order], dice)
+        candidate = Candidate([self._sized(row, dice) for row in rows], [self.times[row] for row in order])
         for _ in range(self.edits + dice.below(2 * self.edits)):
-            candidate = self._edited(candidate, dice)
+            candidate = self._changed(candidate, dice)
         return candidate
 
     def nudge(self, candidate: Candidate, failed: str, dice: Dice) -> Candidate:
         """A small change, suited to the failed condition. Exchanging items keeps the counts but changes the join."""
         if failed in ("focus", "prune-skipped") and dice.below(4):
-            return self._renamed(candidate, dice)
+            return candidate._replace(baskets=self._renamed(candidate.baskets, dice))
         if self.negotiable and failed in ("items", "levels", "itemsets") and dice.below(4):
             return self.draw(dice)  # The original has the right shape, so starting over is the shorter way.
-        return self._edited(candidate, dice)
+        return self._changed(candidate, dice)
 
-    def _renamed(self, baskets: Candidate, dice: Dice) -> Candidate:
+    def _changed(self, candidate: Candidate, dice: Dice) -> Candidate:
+        """One edit of the items; or some baskets move to another row, which leaves their total as it is."""
+        if max(self.times) == 1 or not dice.below(3):
+            return candidate._replace(baskets=self._edited(candidate.baskets, dice))
+        times, unit = list(candidate.times), gcd(*self.times)
+        source, target = dice.below(len(times)), dice.below(len(times))
+        if spare := times[source] // unit // 2:
+            moved = unit * (1 + dice.below(spare))
+            times[source] -= moved
+            times[target] += moved
+        return candidate._replace(times=times)
+
+    def _renamed(self, baskets: Rows, dice: Dice) -> Rows:
         names = {old: new for kind in self._kinds for old, new in zip(kind, dice.shuffled(kind), strict=True)}
         return [[names[item] for item in basket] for basket in baskets]
 
@@ -73,9 +96,9 @@ class NewBaskets(Recipe[Candidate]):
         spare = dice.shuffled([item for item in self.items if item not in basket])
         return [*dice.shuffled(basket), *spare][: min(max(len(basket), sizes.start), sizes[-1])]
 
-    def _edited(self, candidate: Candidate, dice: Dice) -> Candidate:
+    def _edited(self, baskets: Rows, dice: Dice) -> Rows:
         """An item is changed for another; or moved to another basket; or, in a wider search, added."""
-        changed, names = [list(basket) for basket in candidate], self.work.scenario.names
+        changed, names = [list(basket) for basket in baskets], self.work.scenario.names
         basket, other = (dice.pick([basket for basket in changed if basket] or [[self.items[0]]]), dice.pick(changed))
         item = dice.pick(basket)
         wider = self.edits > 1
@@ -96,10 +119,12 @@ class NewBaskets(Recipe[Candidate]):
     def scenario(self, candidate: Candidate) -> dict[str, Any]:
         data = {fold(key): value for key, value in self.work.document.data.items()}
         scenario, keys = self.work.scenario, self.work.keys
-        rows = [[scenario.names[item] for item in sorted(basket)] for basket in candidate]
+        rows: list[Any] = [[scenario.names[item] for item in sorted(basket)] for basket in candidate.baskets]
         if self.columns:
             data["records"] = [self._record(number, row) for number, row in enumerate(rows)]
         else:
+            if max(self.times) > 1:
+                rows = [{"items": row, "times": str(n)} for row, n in zip(rows, candidate.times, strict=True)]
             ids = scenario.source.ids
             named = len(ids) == len(rows) and any(name != f"T{n}" for n, name in enumerate(ids, 1))
             data["baskets"] = dict(zip(ids, rows, strict=True)) if named else rows
@@ -160,7 +185,7 @@ class AprioriRecipe(NewBaskets):
     @staticmethod
     def _check_size(work: AprioriWork) -> None:
         scenario = work.scenario
-        if scenario.own.total > MOST_BASKETS:
+        if scenario.own.height > MOST_BASKETS:
             raise search.too_large(say("baskets", "个事务"), MOST_BASKETS)
         if len(scenario.names) > MOST_ITEMS:
             raise search.too_large(say("items", "个项"), MOST_ITEMS)
@@ -194,11 +219,13 @@ class AprioriRecipe(NewBaskets):
         if (method.confidence, method.lift) != (TEXTBOOK.confidence, TEXTBOOK.lift):
             return task.wants_rules and largest >= 2 and self.rules.start > 0
         if method.least is not TEXTBOOK.least:
+            if max(self.times) > 1:  # Counts then move in strides, and seldom land beside the threshold.
+                return False
             return not self.vary.baskets and replace(task, method=method).least != task.least
         return largest >= 2
 
     def judge(self, candidate: Candidate) -> Miss | Fit:
-        if absent := len(self.items) - len({*chain(*candidate)}):
+        if absent := len(self.items) - len({*chain(*candidate.baskets)}):
             return Miss("items", absent)
         task, names = self._task(candidate)
         mined = Mined(task)
@@ -213,8 +240,9 @@ class AprioriRecipe(NewBaskets):
         if keys.item_order in ("appearance", "count"):
             scenario = AprioriWork(replace(self.work.document, data=self.scenario(candidate))).scenario
             return scenario.task, scenario.names
-        rows = np.array([row for row, basket in enumerate(candidate) for _ in basket])
-        own = Baskets.of(len(candidate), len(scenario.names), rows, np.array([*chain(*candidate)]))
+        rows = np.array([row for row, basket in enumerate(candidate.baskets) for _ in basket])
+        items = np.array([*chain(*candidate.baskets)])
+        own = Baskets.of(len(candidate.baskets), len(scenario.names), rows, items, candidate.times)
         minimums = keys.minimum_counts(own.total, len(self.task.minimums))
         return replace(self.task, baskets=own.extended(self.task.ancestors), minimums=minimums), scenario.names
 

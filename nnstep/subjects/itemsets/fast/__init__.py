@@ -19,7 +19,7 @@ FEW_BASKETS, FEW_ITEMS, FEW_FREQUENT = 30, 60, 10
 
 def is_needed(task: Task) -> bool:
     """Whether the task is too large for the book's way. Ten items that can be joined give at most 1,023 sets."""
-    if task.baskets.total > FEW_BASKETS or task.baskets.width > FEW_ITEMS:
+    if task.baskets.height > FEW_BASKETS or task.baskets.width > FEW_ITEMS:
         return True
     counts = task.baskets.tally(copies=task.method.adds_children).tolist()
     kept = [depth for count, depth in zip(counts, task.depths, strict=True) if count >= task.floor[depth]]

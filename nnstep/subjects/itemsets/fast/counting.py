@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from nnstep.subjects.itemsets.baskets import Ints, Itemset
+from nnstep.subjects.itemsets.baskets import Ints, Itemset, spread
 from nnstep.subjects.itemsets.fast.arrays import CHUNK, Outcome, PackedLevel, TooMany
 from nnstep.subjects.itemsets.task import Task, holds_all, holds_any
 
@@ -24,12 +24,25 @@ def holders(task: Task, itemset: Itemset) -> Sequence[int] | Ints:
     return np.flatnonzero(np.unpackbits(shared))
 
 
+def _grouped(times: Ints) -> tuple[Ints, Ints]:
+    """Each row's bit, such that the 64 rows of a word all stand for as many baskets; and that number for each word."""
+    values, sizes = np.unique(times, return_counts=True)
+    words = -(-sizes // 64)
+    slots = np.empty(len(times), np.int32)
+    slots[np.argsort(times, kind="stable")] = spread(64 * (np.cumsum(words) - words), sizes)[1]
+    return slots, np.repeat(values, words)
+
+
 class Columns:
     """The baskets cut down to the items that level 1 kept, which are all that a later candidate can hold."""
 
     def __init__(self, task: Task, wanted: Ints, watch: Callable[[int, int], None] | None) -> None:
         baskets, self.combine = task.baskets, _ON_BITS[task.method.holds]
-        self.width, self.words = len(wanted), -(-baskets.total // 64)
+        self.width, self.times = len(wanted), baskets.times
+        self.slots: Ints | None
+        self.worth: Ints | None
+        self.slots, self.worth = (None, None) if self.times is None else _grouped(self.times)
+        self.words = -(-baskets.height // 64) if self.worth is None else len(self.worth)
         self.place = np.full(baskets.width, -1, np.int32)
         self.place[wanted] = np.arange(len(wanted))
         places = self.place.take(baskets.items)
@@ -52,8 +65,9 @@ class Columns:
     def _bits(self) -> NDArray[np.uint64]:
         """A row of bits for each item, with a 1 for each basket that holds it."""
         packed = np.zeros(self.width * self.words * 8, np.uint8)
-        bytes_at = self.places.astype(np.int64) * (self.words * 8) + (self.rows >> 3)
-        np.add.at(packed, bytes_at, np.uint8(1) << (self.rows & 7).astype(np.uint8))
+        slots = self.rows if self.slots is None else self.slots[self.rows]
+        bytes_at = self.places.astype(np.int64) * (self.words * 8) + (slots >> 3)
+        np.add.at(packed, bytes_at, np.uint8(1) << (slots & 7).astype(np.uint8))
         return packed.view(np.uint64).reshape(self.width, self.words)
 
     def _by_bits(self, level: PackedLevel, rows: Ints) -> None:
@@ -68,7 +82,8 @@ class Columns:
             shared = self.combine.reduce(self._bits.take(heads[group[0] : group[-1] + 1].T, axis=0))
             bits = shared.take(group - group[0], axis=0)
             self.combine(bits, self._bits.take(last[part], axis=0), out=bits)
-            level.counts[rows[part]] = np.bitwise_count(bits).sum(axis=1, dtype=np.int32)
+            ones = np.bitwise_count(bits)
+            level.counts[rows[part]] = ones.sum(axis=1, dtype=np.int32) if self.worth is None else ones @ self.worth
             if self.watch and chunk % 256 == 0:
                 self.watch(self.done + start + len(group), self.done + len(rows))
         self.done += len(rows)
@@ -79,6 +94,8 @@ class Columns:
         order = np.argsort(following.astype(np.uint16), kind="stable")[::-1].copy()
         starts = self.places.take(order).astype(np.int64) * self.width
         table = np.zeros(self.width**2, np.int32)
+        times = None if self.times is None else self.times[self.rows[order]].astype(np.int32)
         for gap, reach in enumerate(len(order) - np.cumsum(np.bincount(following))[:-1], 1):
-            np.add.at(table, starts[:reach] + self.places[gap:].take(order[:reach]), np.int32(1))
+            pairs = starts[:reach] + self.places[gap:].take(order[:reach])
+            np.add.at(table, pairs, np.int32(1) if times is None else times[:reach])
         return table.take(self.place.take(first) * self.width + self.place.take(last))

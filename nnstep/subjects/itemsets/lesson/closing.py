@@ -47,7 +47,7 @@ def _itemsets(run: AprioriRun, whole: bool, brief: bool) -> Iterator[Block]:
         )
         return
     title = counted(total, "frequent itemset", "frequent itemsets", "个频繁项集")
-    if brief and total <= MOST_LISTED and run.task.baskets.total <= FEW_BASKETS and not run.marks:
+    if brief and total <= MOST_LISTED and run.task.baskets.height <= FEW_BASKETS and not run.marks:
         levels = (level for level in run.levels if level.frequent)
         rows = [Row((words.frequent_of(each.size), join(map(run.items.set, each.frequent), ", "))) for each in levels]
         yield Table((NAME, Column("")), rows, title, reveals=True)

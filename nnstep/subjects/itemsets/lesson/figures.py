@@ -21,9 +21,9 @@ LARGEST_LATTICE = 6
 
 def basket_scenes(run: AprioriRun, blocks: Sequence[Block]) -> list[Scene]:
     """The baskets, if they are few. With each count in the blocks, those that hold its itemset light up."""
-    if run.task.baskets.total > FEW_BASKETS:
+    if run.task.baskets.height > FEW_BASKETS:
         return []
-    baskets = [list(run.task.baskets.basket(row)) for row in range(run.task.baskets.total)]
+    baskets = [list(run.task.baskets.basket(row)) for row in range(run.task.baskets.height)]
     values = [value for block in blocks if isinstance(block, Table) for row in block.rows for value in row.values]
     marks = {}
     for value in (value for value in values if value.role == "count"):
@@ -32,7 +32,7 @@ def basket_scenes(run: AprioriRun, blocks: Sequence[Block]) -> list[Scene]:
         found: list[Place] = [(row, baskets[row].index(item)) for row in rows for item in itemset]
         marks[value.id] = Mark(finds=[*rows, *found])
     names = [[run.items.name(item) for item in basket] for basket in baskets]
-    labels = [run.items.basket(row) for row in range(len(baskets))]
+    labels = [run.items.basket_with_times(row) for row in range(len(baskets))]
     return [Scene(Tiles("baskets", say("Baskets", "事务数据库"), names, labels, aligned=False), marks)] if marks else []
 
 

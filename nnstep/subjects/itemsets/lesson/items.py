@@ -23,6 +23,7 @@ LONGEST_TEXT = 5000
 class Items:
     def __init__(self, scenario: Scenario) -> None:
         self.names, self.keys, self._ids = scenario.names, scenario.keys, scenario.source.ids
+        self._times = scenario.own.times
         self._parsed = lru_cache(1024)(self._parse)
 
     def name(self, item: int) -> Phrase:
@@ -59,6 +60,10 @@ class Items:
 
     def basket(self, row: int) -> str:
         return self._ids[row] if self._ids else f"T{row + 1}"
+
+    def basket_with_times(self, row: int) -> str:
+        """T1 ×30, where a row may stand for many baskets."""
+        return self.basket(row) if self._times is None else f"{self.basket(row)} ×{self._times[row]}"
 
     def subject(self, text: str) -> Itemset | Rule:
         """The itemset or the rule that this text names."""

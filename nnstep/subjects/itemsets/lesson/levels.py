@@ -81,7 +81,7 @@ def _count(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
 
 
 def count_table(run: AprioriRun, itemsets: Sequence[Itemset], title: Phrase = "", *, reveals: bool = False) -> Table:
-    named = any(run.count(itemset).value <= MOST_NAMED for itemset in itemsets)
+    named = any(len(run.holders(itemset)) <= MOST_NAMED for itemset in itemsets)
     columns = [words.ITEMSET, BASKETS] if named else [words.ITEMSET]
     columns += [Column(say("Count", "支持度计数"), "value")]
     columns += [Column(words.HEADINGS["support"], "verdict", name="support"), words.VERDICT]
@@ -97,7 +97,10 @@ def count_table(run: AprioriRun, itemsets: Sequence[Itemset], title: Phrase = ""
 
 
 def _holders(run: AprioriRun, itemset: Itemset) -> Phrase:
+    """T1 T3; or 30 + 20, where those rows stand for so many baskets."""
     rows = run.holders(itemset)
+    if run.task.baskets.times is not None and 0 < len(rows) <= MOST_NAMED:
+        return run.spelled(run.count(itemset)).working
     names = [run.items.basket(row) for row in rows[: MOST_NAMED + 1]]
     return words.some(names, MOST_NAMED if len(rows) <= MOST_NAMED else 3, " ")
 

@@ -88,17 +88,19 @@ def _few(run: AprioriRun, items: Sequence[int]) -> Phrase:
 
 
 def _baskets(run: AprioriRun) -> Iterator[Block]:
-    scenario, total = run.scenario, run.task.baskets.total
+    scenario, height, times = run.scenario, run.task.baskets.height, run.task.baskets.times
     columns = [Column(say("Basket", "事务"), "label"), Column(say("Items", "项"))]
     columns += [Column(say("Ancestors added", "加入的祖先"))] if scenario.hierarchy else []
+    counts = [] if times is None else [Column(say("How many", "事务数"), "number")]
     rows = []
-    for row in range(total if total <= FEW_BASKETS else 5):
+    for row in range(height if height <= FEW_BASKETS else 5):
         own = scenario.own.basket(row)
         added = sorted(set(run.task.baskets.basket(row)) - set(own))
-        rows.append(Row([run.items.basket(row), _few(run, own), _few(run, added)][: len(columns)]))
+        cells = [run.items.basket(row), _few(run, own), _few(run, added)][: len(columns)]
+        rows.append(Row([*cells, scenario.own.times_of(row)] if counts else cells))
     yield from (Note(read.account) for read in (scenario.source, scenario.hierarchy) if read and read.account)
-    yield Table(columns, rows)
-    if more := total - len(rows):
+    yield Table([*columns, *counts], rows)
+    if more := scenario.own.count(range(len(rows), height)):
         yield Note(say("… and {n} more.", "……另有 {n} 个事务。", n=f"{more:,}"), "muted")
 
 

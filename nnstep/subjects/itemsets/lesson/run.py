@@ -80,15 +80,16 @@ class AprioriRun(Mined):
         """How many of a table's rows are shown, where `whole` is the user's asking for all of it."""
         if whole:
             return min(rows, MOST_ROWS)
-        most = ROWS_BY_HAND if self.task.baskets.total <= FEW_BASKETS else 2 * FEW_ROWS
+        most = ROWS_BY_HAND if self.task.baskets.height <= FEW_BASKETS else 2 * FEW_ROWS
         return rows if rows <= most else FEW_ROWS
 
     def count(self, itemset: Itemset) -> Quantity:
         def one_a_basket() -> Term:
+            baskets = self.task.baskets
             if not 0 < len(rows := self.holders(itemset)) <= MOST_NAMED:
-                return Constant(Fraction(len(rows)))
-            names = map(self.items.basket, rows)
-            return total(Quantity(Word(name), Fraction(1), "basket", given=True, named=False) for name in names)
+                return Constant(Fraction(baskets.count(rows)))
+            times = ((self.items.basket(row), Fraction(baskets.times_of(row))) for row in rows)
+            return total(Quantity(Word(name), n, "basket", given=True, named=False) for name, n in times)
 
         return self.quantity("count", (itemset,), one_a_basket)
 

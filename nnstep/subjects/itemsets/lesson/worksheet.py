@@ -47,7 +47,7 @@ class AprioriWorksheet(Worksheet):
         return Section(levels.heading(number), list(self._level(number, whole)), step=number)
 
     def _level(self, size: int, whole: bool) -> Iterator[Block]:
-        worked = [Column(levels.BASKETS.heading, "working")] if self.run.task.baskets.total <= FEW_BASKETS else []
+        worked = [Column(levels.BASKETS.heading, "working")] if self.run.task.baskets.height <= FEW_BASKETS else []
         worked += [Column(words.HEADINGS["count"], "value"), Column(words.HEADINGS["support"], "value"), words.VERDICT]
         candidates, frequent = words.list_names(size)
         if size == 1:

@@ -10,13 +10,16 @@ from typing import Any, TypeAlias
 
 from nnstep.core.problem import Fault, KeyPath, Problem, given_twice, quoted
 from nnstep.core.text import say
-from nnstep.reading.fields import TEXT_SCHEMA, each, expected, list_of, reject, text
+from nnstep.reading.document import fold
+from nnstep.reading.fields import TEXT_SCHEMA, each, expected, list_of, reject, text, whole
 from nnstep.reading.syntax import lookalike_fault
 from nnstep.reading.tables.words import MISSING
 from nnstep.subjects.itemsets.reading.lines import LEADING_ID, begin_with_ids, doubtful_name, split_line, split_name
 
 Record: TypeAlias = dict[str, list[str] | str]
 
+LARGEST_COUNT = 10**9
+_PARTS = {"items": "items", "项": "items", "times": "times", "次数": "times"}
 ITEMS_SCHEMA = {"anyOf": [TEXT_SCHEMA, list_of(TEXT_SCHEMA), {"type": ["object", "null"]}]}
 BASKETS_SCHEMA = {
     "anyOf": [list_of(ITEMS_SCHEMA), {"type": "object", "additionalProperties": ITEMS_SCHEMA}, {"type": "string"}]
@@ -31,6 +34,8 @@ class TypedBasket:
     id: str
     content: list[str] | str
     key: KeyPath
+    """Where its items are typed."""
+    times: int = 1
 
 
 def items(value: Any) -> list[str]:
@@ -63,20 +68,39 @@ def baskets(value: Any) -> list[TypedBasket]:
     read = partial(_basket, may_be_labelled=isinstance(value, list))
     found = each(read, ((key, value[key]) for key in keys))  # type: ignore[index]
     typed, seen = [], dict[str, KeyPath]()
-    for key, (name, content) in zip(keys, found, strict=True):
+    for key, (name, content, times, within) in zip(keys, found, strict=True):
         name = key if isinstance(key, str) else name or f"T{key + 1}"
         if name in seen:
             raise Problem(Fault(given_twice(name), say("Rename one.", "请给其中一个改名。"), (key,), seen[name]))
         seen[name] = (key,)
-        typed.append(TypedBasket(name, content, ("baskets", key)))
+        typed.append(TypedBasket(name, content, ("baskets", key, *within), times))
     return typed
 
 
-def _basket(value: Any, *, may_be_labelled: bool) -> tuple[str, list[str] | str]:
-    """The basket's id, if it is written as `- T1: a, b`, with or without quotes; and its content."""
+def _basket(value: Any, *, may_be_labelled: bool) -> tuple[str, list[str] | str, int, KeyPath]:
+    """The basket's id, if it is written as `- T1: a, b`; its content; its `times`; and where the content stands."""
     name = ""
-    if isinstance(value, dict) and len(value) == 1 and [*value.values()] != [""]:
+    if isinstance(value, dict) and len(value) == 1 and [*value.values()] != [""] and not _has_parts(value):
         ((name, value),) = value.items()
+    if not _has_parts(value):
+        return *_content(value, name, may_be_labelled), 1, ()
+    parts = {_PARTS.get(fold(typed)): typed for typed in value}
+    if None in parts or "items" not in parts or len(parts) < len(value):
+        cause = say("Such a basket takes `items` and `times` alone.", "这种写法只能有 `items` 和 `times` 两个键。")
+        reject(cause, say("Write, say, {{items: [A, B], times: 30}}.", "例如可写成 {{items: [A, B], times: 30}}。"))
+    within = (name, parts["items"]) if name else (parts["items"],)
+    ((_, content),) = each(lambda part: _content(part, name, False), [(within[0], value[parts["items"]])])
+    times = each(whole(1, LARGEST_COUNT), [(parts["times"], value[parts["times"]])])[0] if "times" in parts else 1
+    return name, content, times, within
+
+
+def _has_parts(value: Any) -> bool:
+    """Whether a basket is written as {items: [A, B], times: 30}."""
+    return isinstance(value, dict) and any(part != "" and fold(typed) in _PARTS for typed, part in value.items())
+
+
+def _content(value: Any, name: str, may_be_labelled: bool) -> tuple[str, list[str] | str]:
+    """The basket's id, which may stand within quotes with its items, as in "T1: a, b"; and its content."""
     if not isinstance(value, str):
         return name, items(value)
     value = value.strip()

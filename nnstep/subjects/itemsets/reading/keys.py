@@ -22,12 +22,12 @@ from nnstep.subjects.itemsets.lesson.words import MEASURE_NAMES
 from nnstep.subjects.itemsets.measures import BASIC, FURTHER, MEASURES
 from nnstep.subjects.itemsets.reading import inline
 from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy, HierarchyFile, read_hierarchy
+from nnstep.subjects.itemsets.reading.inline import LARGEST_COUNT
 from nnstep.subjects.itemsets.reading.lines import LETTERS, split_line
 from nnstep.subjects.itemsets.slips import SLIPS
 
 ORDERS = ("name", "appearance", "count")
 LAYOUTS = ("baskets", "pairs", "flags", "records")
-LARGEST_COUNT = 10**9
 _MEASURE_NAMES = {name: (MEASURE_NAMES[name].zh,) for name in MEASURES}
 _FURTHER_NAMES = {name: _MEASURE_NAMES[name] for name in FURTHER}
 T = TypeVar("T")
@@ -139,7 +139,8 @@ class AprioriKeys(Keys):
     baskets: Annotated[list[inline.TypedBasket], reading(inline.baskets, inline.BASKETS_SCHEMA)] | None = key(
         None,
         "A list of baskets, or a mapping from id to basket. A basket is a list, or a line such "
-        "as `milk, bread`. A repeated item counts once, and an empty basket counts towards the total.",
+        "as `milk, bread`. A repeated item counts once, and an empty basket counts towards the total. "
+        "`{items: [A, B], times: 30}` is thirty such baskets.",
         also="transactions 事务",
     )
     records: Annotated[list[inline.Record], reading(inline.records, inline.RECORDS_SCHEMA)] | None = key(

@@ -22,7 +22,7 @@ from nnstep.reading.tables.words import MISSING
 from nnstep.subjects.itemsets.baskets import Baskets
 from nnstep.subjects.itemsets.reading.files import read_file
 from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy, HierarchyFile, read_hierarchy_file
-from nnstep.subjects.itemsets.reading.inline import split_baskets
+from nnstep.subjects.itemsets.reading.inline import LARGEST_COUNT, split_baskets
 from nnstep.subjects.itemsets.reading.keys import CHECKS, AprioriKeys
 from nnstep.subjects.itemsets.reading.source import Source, from_records
 from nnstep.subjects.itemsets.slips import SLIPS
@@ -79,6 +79,9 @@ def read_scenario(document: Document) -> Scenario:
         keys.max_consequent,
         SLIPS[keys.slip].method if keys.slip else TEXTBOOK,
     )
+    if own.times is not None and max(total, *task.baskets.tally(copies=task.method.adds_children)) > LARGEST_COUNT:
+        cause = say("The baskets number over {n}.", "事务总数超过了 {n}。", n=f"{LARGEST_COUNT:,}")
+        raise Problem(Fault(cause, say("Lower their `times`.", "请减小各事务的 `times`。"), ("baskets",)))
     focus = names.index(_typed_name(keys, keys.focus, names)) if keys.focus else None
     files = [table.file for table in (keys.hierarchy, keys.data) if isinstance(table, TableKeys)]
     inputs = [*filter(None, [document.path]), *(document.folder / file for file in files if isinstance(file, str))]
@@ -98,6 +101,7 @@ def _frame_as_data(data: dict[str, Any]) -> dict[str, Any]:
 def _inline(keys: AprioriKeys) -> Source:
     if keys.baskets:
         source = Source(*split_baskets(keys.baskets, keys.separator))
+        source.times = [basket.times for basket in keys.baskets]
         if found := MISSING.intersection(source.names):
             source.rename(dict.fromkeys(found, ""))
             source.warnings.append(read_as_missing(found))
@@ -196,7 +200,7 @@ def _links(links: dict[str, list[str]], names: Sequence[str]) -> list[Sequence[i
 
 
 def _extended(baskets: Baskets, ancestors: Sequence[Sequence[int]]) -> Baskets:
-    if any(ancestors) and baskets.tally() @ np.array([1 + len(above) for above in ancestors]) > MOST_ENTRIES:
+    if any(ancestors) and np.array([1 + len(above) for above in ancestors])[baskets.items].sum() > MOST_ENTRIES:
         cause = say(
             "With their ancestors, the baskets hold over {n} items.",
             "加入祖先后，各事务中的项合计超过 {n} 个。",

@@ -35,6 +35,8 @@ class Source:
         """For a file: a sentence on which rows and columns were read."""
         self.columns: dict[str, str] = {}
         """For records: the column that each item came from."""
+        self.times: Sequence[int] | None = None
+        """How many baskets each stands for, where that is given."""
         self.layout, self.warnings = "", list[Phrase]()
 
     @property
@@ -50,7 +52,7 @@ class Source:
         numbers = {name: number for number, name in enumerate(names)}
         items = np.array([numbers.get(name, -1) for name in self.spellings], np.int32).take(self.entries)
         rows = np.repeat(np.arange(len(self.sizes), dtype=np.int32), self.sizes)
-        return Baskets.of(len(self.sizes), len(names), rows[items >= 0], items[items >= 0])
+        return Baskets.of(len(self.sizes), len(names), rows[items >= 0], items[items >= 0], self.times)
 
 
 def from_records(

@@ -80,8 +80,13 @@ class AprioriExercise(Exercise):
         return [quantity.definition, both / (left * right), confidence / right, share / right]
 
     def remark(self, entry: Entry) -> Phrase:
-        """What to say of a share that is given as a count, or as a percentage with no sign."""
-        quantity = entry.quantity
+        """What to say of a share that is given as a count, or as a percentage with no sign; or of a count of rows."""
+        quantity, run = entry.quantity, self.work.run
+        if quantity.role == "count" and entry.value == len(run.holders(*run.sides[quantity])):
+            return say(
+                "That is the number of rows. Each row counts as often as it has baskets.",
+                "这是行数。每一行代表若干个事务，应当把各行的事务数相加。",
+            )
         if quantity.role not in ("support", "confidence") or quantity.definition is None:
             return ""
         if quantity.role == "support" and entry.value == next(quantities(quantity.definition)).value:
@@ -114,20 +119,21 @@ class AprioriExercise(Exercise):
     def suspects(self, entry: Entry) -> Iterator[Suspect]:
         """A basket may have been copied with an item missing, or with one too many."""
         run, baskets = self.work.run, self.work.run.task.baskets
-        items = [item for side in run.sides[entry.quantity] for item in side] if baskets.total <= FEW_BASKETS else []
+        items = [item for side in run.sides[entry.quantity] for item in side] if baskets.height <= FEW_BASKETS else []
         added = say("{item} was read into {basket}, which lacks it.", "{basket} 中并没有 {item}，却把它计入了。")
         lost = say("{item} was overlooked in {basket}.", "漏看了 {basket} 中的 {item}。")
-        for item, row in product(items, range(baskets.total if items else 0)):
+        for item, row in product(items, range(baskets.height if items else 0)):
             basket = set(baskets.items[baskets.rows == row].tolist())
             mistake = MISCOPIED._replace(what=lost if item in basket else added)
             mistake = worded(mistake, item=run.items.name(item), basket=run.items.basket(row))
-            yield Suspect(mistake, partial(self._recounted, basket, basket ^ {item}), baskets.total * len(items))
+            recounted = partial(self._recounted, basket, basket ^ {item}, baskets.times_of(row))
+            yield Suspect(mistake, recounted, baskets.height * len(items))
 
-    def _recounted(self, basket: Set[int], copy: Set[int], line: Quantity) -> Term | None:
+    def _recounted(self, basket: Set[int], copy: Set[int], times: int, line: Quantity) -> Term | None:
         if line.role != "count" or line.definition is None:
             return None
         itemset = set(self.work.run.sides[line][0])
-        return line.definition + moved if (moved := (itemset <= copy) - (itemset <= basket)) else None
+        return line.definition + moved * times if (moved := (itemset <= copy) - (itemset <= basket)) else None
 
     @cached_property
     def other_minimums(self) -> list[tuple[Mistake, AprioriRun]]:

@@ -93,8 +93,8 @@ class AprioriWhatIf(WhatIf):
     def key(self, name: str) -> str:
         """A basket goes by its id."""
         if self.work.keys.baskets and name in (ids := self.work.scenario.source.ids):
-            place = self.work.keys.baskets[ids.index(name)].key[1]
-            return f"baskets.{place + 1 if isinstance(place, int) else place}"
+            places = self.work.keys.baskets[ids.index(name)].key
+            return ".".join(str(place + 1 if isinstance(place, int) else place) for place in places)
         return super().key(name)
 
     def by_key(self, key: str, value: str) -> Document:
