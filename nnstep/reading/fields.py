@@ -93,6 +93,12 @@ def positive(value: Any) -> Fraction:
     return result
 
 
+def not_negative(value: Any) -> Fraction:
+    if (result := number(value)) < 0:
+        expected(say("a number from 0 up", "不小于 0 的数"), value, "0.1")
+    return result
+
+
 def share(value: Any) -> Fraction:
     """0.25 or 25%."""
     text = keyboard(value) if isinstance(value, str) else value
@@ -263,6 +269,7 @@ _WORDS_SCHEMA = {"anyOf": [TEXT_SCHEMA, {"type": "object", "properties": {"en": 
 
 Real: TypeAlias = Annotated[Fraction, reading(number, NUMBER_SCHEMA)]
 Positive: TypeAlias = Annotated[Fraction, reading(positive, NUMBER_SCHEMA)]
+NotNegative: TypeAlias = Annotated[Fraction, reading(not_negative, NUMBER_SCHEMA)]
 Share: TypeAlias = Annotated[Fraction, reading(share, NUMBER_SCHEMA)]
 Vector: TypeAlias = Annotated[tuple[Fraction, ...], reading(vector, one_or_list(NUMBER_SCHEMA))]
 Rows: TypeAlias = Annotated[list[tuple[Fraction, ...]], reading(rows, one_or_list(one_or_list(NUMBER_SCHEMA)))]

@@ -65,7 +65,7 @@ def _runs(maths: Maths, language: Language) -> Iterator[TextRun]:
 
 def is_variable(base: str) -> bool:
     """Whether a symbol is set in italics, as w and Δw are and as net and 年龄 are not."""
-    letter = base.removeprefix("Δ").rstrip("′")
+    letter = base.removeprefix("Δ").rstrip("′\u0302")
     return len(letter) == 1 and letter.isalpha() and unicodedata.east_asian_width(letter) != "W"
 
 

@@ -15,7 +15,9 @@ CHINESE = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef"
 NOTHING = Word("")
 """An empty operand. A sign beside it keeps its spacing, and a minus after it is not taken for a negation."""
 
-_VARIABLES = re.compile("(?:[A-Za-z0-9α-ωΑ-Ωŷ∂,+−]′?)*")
+_VARIABLES = re.compile("(?:[A-Za-z0-9α-ωΑ-Ωŷ∂,+−]\u0302?′?)*")
+HAT = "\u0302"
+"""After a letter, it stands above it: m̂."""
 
 
 def walk(maths: Maths) -> Iterator[Maths]:

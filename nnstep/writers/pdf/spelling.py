@@ -6,7 +6,7 @@ import re
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
 from nnstep.core.text import Language, Phrase, plain, spans, visible
-from nnstep.writers.shapes import has_matrix, is_tall, is_word
+from nnstep.writers.shapes import HAT, has_matrix, is_tall, is_word
 from nnstep.writers.typeset.breaks import pieces, slices
 
 _TOUCH = "/**/"
@@ -70,11 +70,13 @@ def _spell(maths: Maths, language: Language) -> str:
 
 
 def _marks(marks: str) -> str:
-    tokens = re.findall(r"[0-9]+(?:\.[0-9]+)?|.", marks)
-    return " ".join(token if token[0].isascii() and token[0].isalnum() else _mark(token) for token in tokens)
+    tokens = re.findall(rf"[0-9]+(?:\.[0-9]+)?|.{HAT}?", marks)
+    return " ".join(token if token.isascii() and token[0].isalnum() else _mark(token) for token in tokens)
 
 
 def _mark(mark: str) -> str:
+    if mark[1:] == HAT:
+        return f"hat({_marks(mark[0])})"
     return {"ŷ": "hat(y)", "′": 'attach("", tr: prime)'}.get(mark) or f"\\u{{{ord(mark):x}}}"
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
 from nnstep.core.text import Language, Phrase, plain, spans, visible
-from nnstep.writers.shapes import CHINESE, is_tall, is_word
+from nnstep.writers.shapes import CHINESE, HAT, is_tall, is_word
 from nnstep.writers.typeset.breaks import pieces, slices
 from nnstep.writers.typeset.ruler import Ruler, serif
 
@@ -111,7 +111,10 @@ def _spell(maths: Maths, language: Language, fraction: str = "dfrac") -> str:
 
 
 def _marks(marks: str) -> str:
-    return "".join(MARKS.get(m) or (m if m.isascii() else rf"\text{{{tex_text(m)}}}") for m in marks)
+    def mark(m: str) -> str:
+        return MARKS.get(m) or (m if m.isascii() else rf"\text{{{tex_text(m)}}}")
+
+    return "".join(rf"\hat{{{mark(m)}}}" if hat else mark(m) for m, hat in re.findall(f"(?s)(.)({HAT}?)", marks))
 
 
 def _name(name: str, letters: int) -> str:

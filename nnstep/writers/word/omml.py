@@ -9,6 +9,7 @@ from xml.sax.saxutils import escape
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, scientific
 from nnstep.core.text import CLOSERS, Language, plain, visible
 from nnstep.writers.runs import is_variable
+from nnstep.writers.shapes import HAT
 
 FONT = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
 NORMAL = "<m:rPr><m:nor/></m:rPr>"
@@ -56,7 +57,9 @@ def omml(maths: Maths, language: Language, look: str = "") -> str:
             case Word(text):
                 return literal(plain(text, language))
             case Symbol(base, _, above, argument):
-                letters = "".join(map(name, base)) if is_variable(base) else literal(base)
+                letters = "".join(map(name, base.replace(HAT, ""))) if is_variable(base) else literal(base)
+                if is_variable(base) and HAT in base:
+                    letters = _tag("acc", _tag("e", letters))  # An accent is a hat unless another is named.
                 scripts = {"sub": maths.below and name(maths.below), "sup": above and name(above)}
                 return _scripted(letters, scripts) + (argument and _fenced(name(argument), "()"))
             case Chain(parts):

@@ -1,0 +1,152 @@
+"""The keys that choose an optimiser, for every subject that descends a gradient."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Annotated, Any, TypeAlias
+
+from nnstep.core.maths import Symbol
+from nnstep.core.problem import Fault
+from nnstep.core.text import Phrase, say
+from nnstep.reading import fields as f
+from nnstep.reading.group import Group, key, read_keys
+from nnstep.terms.grid import Matrix
+from nnstep.terms.optimisers import Adagrad, Adam, Momentum, Nesterov, Optimiser, RMSProp, Velocity
+
+Setting: TypeAlias = Callable[[str, Symbol, Fraction], Matrix]
+"""Makes a given number into a grid of one cell, from its key, its usual symbol and its value."""
+
+DEFAULTS: dict[str, dict[str, Fraction]] = {
+    "sgd": {},
+    "nesterov": {},
+    "adagrad": {"eps": Fraction("1e-10")},
+    "rmsprop": {"alpha": Fraction("0.99"), "eps": Fraction("1e-8")},
+    "adam": {"beta1": Fraction("0.9"), "beta2": Fraction("0.999"), "eps": Fraction("1e-8")},
+}
+"""Each optimiser's own numbers, as `torch.optim` has them."""
+_SYMBOLS = {"alpha": Symbol("ρ"), "beta1": Symbol("β", ("1",)), "beta2": Symbol("β", ("2",)), "eps": Symbol("ε")}
+_NAME = f.choosing(*DEFAULTS, also={"sgd": ("gd", "梯度下降", "随机梯度下降"), "nesterov": ("nag",)})
+
+
+def _below_one(value: Any) -> Fraction:
+    if not 0 <= (result := f.number(value)) < 1:
+        f.expected(say("a number from 0 to just under 1", "不小于 0 且小于 1 的数"), value, "0.9")
+    return result
+
+
+def _betas(value: Any) -> list[Fraction]:
+    if len(parts := f.as_list(value)) != 2:
+        f.expected(say("two numbers", "两个数"), value, "[0.9, 0.999]")
+    return f.each(_below_one, enumerate(parts))
+
+
+_BelowOne: TypeAlias = Annotated[Fraction, f.reading(_below_one, f.NUMBER_SCHEMA)]
+
+
+class Choice(Group):
+    """Keys under `optimizer`."""
+
+    name: Annotated[str, _NAME] = key(..., "Which optimiser.")
+    beta1: _BelowOne = key(None, "For `adam`: the share that m keeps. Default 0.9.", also="β1")
+    beta2: _BelowOne = key(None, "For `adam`: the share that v keeps. Default 0.999.", also="β2")
+    betas: Annotated[list[Fraction], f.reading(_betas, f.list_of(f.NUMBER_SCHEMA))] = key([], "Both at once.")
+    alpha: _BelowOne = key(None, "For `rmsprop`: the share ρ that s keeps. Default 0.99.", also="α ρ β γ")
+    eps: f.NotNegative = key(None, "Added to the root. Default 1e-8; for `adagrad` 1e-10.", also="ε epsilon")
+
+    @property
+    def numbers(self) -> dict[str, Fraction]:
+        typed = vars(self) | dict(zip(("beta1", "beta2"), self.betas, strict=False))
+        return {name: typed.get(name, usual) for name, usual in DEFAULTS[self.name].items()}
+
+    def faults(self) -> Iterator[Fault]:
+        for name in filter(self.gives, ("betas", *_SYMBOLS)):
+            if (own := name.replace("betas", "beta1")) not in DEFAULTS[self.name]:
+                takers = " / ".join(f"`{each}`" for each in DEFAULTS if own in DEFAULTS[each])
+                yield f.needless((name,), takers)
+            elif name in ("beta1", "beta2") and self.betas:
+                cause = say("`betas` gives `{key}` too.", "`betas` 已经给出了 `{key}`。", key=name)
+                yield Fault(cause, say("Remove one.", "请删去一个。"), (name,))
+
+
+def _choice(value: Any) -> Choice:
+    return read_keys(Choice, value, [Choice.faults]) if isinstance(value, dict) else Choice(name=_NAME.read(value))
+
+
+class OptimiserKeys(Group):
+    optimizer: Annotated[Choice | None, f.Reading(_choice, lambda: {"anyOf": [_NAME.schema, Choice.schema()]})] = key(
+        None,
+        say(
+            "`sgd`, `nesterov`, `adagrad`, `rmsprop`, `adam`, or a mapping such as `{{name: adam, beta1: 0.8}}`.",
+            "`sgd`、`nesterov`、`adagrad`、`rmsprop`、`adam`，或写成 `{{name: adam, beta1: 0.8}}`。",
+        ),
+        also="optimiser 优化器",
+    )
+    momentum: f.Share = key(Fraction(0), "The share of the last change that is added to this one.", also="α 动量")
+    damped_momentum: f.Flag = key(False, "Multiply the rest of each change by 1 − `momentum`, as Hagan does.")
+    weight_decay: f.NotNegative = key(Fraction(0), "λ·w is added to each weight's gradient.", also="权值衰减 权重衰减")
+
+    @property
+    def optimiser_name(self) -> str:
+        """Empty for descent with no `optimizer`, whose momentum holds the rate inside it."""
+        return self.optimizer.name if self.optimizer else ""
+
+    def optimiser_faults(self) -> Iterator[Fault]:
+        """Keys that the chosen optimiser lacks, or has no use for."""
+        name = self.optimiser_name
+        if name == "nesterov" and not self.momentum:
+            cause = say("`nesterov` needs a momentum above 0.", "`nesterov` 需要大于 0 的动量系数。")
+            yield Fault(cause, say("Add, say, `momentum: 0.9`.", "例如加上 `momentum: 0.9`。"), ("optimizer",))
+        if self.momentum and name in ("adagrad", "adam"):
+            yield f.needless(("momentum",), "`sgd` / `nesterov` / `rmsprop`", ("optimizer",))
+        if self.damped_momentum and name not in ("", "sgd"):
+            yield f.needless(("damped_momentum",), "`optimizer: sgd`", ("optimizer",))
+        elif self.damped_momentum and not self.gives("momentum"):
+            yield f.needless(("damped_momentum",), "`momentum`")
+
+    def build_optimiser(self, rate: Matrix, setting: Setting) -> Optimiser:
+        """`rate` is −η. `setting` is called once for each further number that the formulas have."""
+        name, numbers = self.optimiser_name, self.optimizer.numbers if self.optimizer else {}
+        share = setting("momentum", Symbol("α"), self.momentum) if self.momentum else None
+        own = {k: setting(f"optimizer.{k}", _SYMBOLS[k], value) for k, value in numbers.items() if value or k != "eps"}
+        decay = setting("weight_decay", Symbol("λ"), self.weight_decay) if self.weight_decay else None
+        if name == "adam":
+            return Adam(rate, own.get("eps"), own["beta1"], own["beta2"], decay=decay)
+        if name == "rmsprop":
+            return RMSProp(rate, own.get("eps"), own["alpha"], share, decay=decay)
+        if name == "adagrad":
+            return Adagrad(rate, own.get("eps"), decay=decay)
+        if share is None:
+            return Optimiser(rate, decay=decay)
+        if name:
+            return (Nesterov if name == "nesterov" else Velocity)(rate, share, self.damped_momentum, decay=decay)
+        return Momentum((1 - share) * rate if self.damped_momentum else rate, share, decay=decay)
+
+    def optimiser_conventions(self) -> Iterator[tuple[str, Phrase]]:
+        """A sentence on the method, under its key. The lines of working show the rest."""
+        if (name := self.optimiser_name) in _IDEAS and (self.momentum or name != "sgd"):
+            yield "optimizer", _IDEAS[name]
+
+
+_IDEAS = {
+    "sgd": say(
+        "Momentum: the velocity v gathers the gradients from 0, and is then multiplied by the rate.",
+        "动量法：速度 v 从 0 开始累积梯度，再乘以学习率。",
+    ),
+    "nesterov": say(
+        "Nesterov momentum: the velocity v starts from 0, and each gradient is taken at the current values.",
+        "Nesterov 动量法：速度 v 的初值为 0，梯度都在当前位置求。",
+    ),
+    "adagrad": say(
+        "AdaGrad: s sums the squared gradients, from 0.",
+        "AdaGrad：s 是梯度平方的累加和，初值为 0。",
+    ),
+    "rmsprop": say(
+        "RMSProp: s is a moving average of the squared gradient, from 0.",
+        "RMSProp：s 是梯度平方的指数加权平均，初值为 0。",
+    ),
+    "adam": say(
+        "Adam: the moments m and v start from 0, and are corrected for that; t counts the updates from 1.",
+        "Adam：一阶矩 m 和二阶矩 v 的初值为 0，并作偏差修正；t 是更新次数，从 1 算起。",
+    ),
+}
