@@ -24,6 +24,7 @@ FUNCTIONS = {"ln": math.log, "log2": math.log2, "max": max, "min": min} | {
 FUNCTIONS["√"] = math.sqrt
 COMPARISONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, ">": operator.gt, "≤": operator.le}
 FUNCTIONS["argmin"] = lambda *values: values.index(min(values)) + 1
+FENCES = {"||": abs, "⌊⌋": math.floor, "⌈⌉": math.ceil}
 CONSTANTS = {Symbol("e"): math.e, Symbol("π"): math.pi}
 SIGMA, PLUS, MINUS, DOT, CROSS, COMMA = map(Sign, "Σ+−·×,")
 
@@ -199,8 +200,8 @@ class Reader:
                 return math.exp(self.value(exponent, bound))
             case (Power(base, exponent),):
                 return math.pow(self.value(base, bound), self.value(exponent, bound))
-            case (Fenced(body, "||"),):
-                return abs(self.value(body, bound))
+            case (Fenced(body, marks),) if marks in FENCES:
+                return FENCES[marks](self.value(body, bound))
             case (Fenced(body),):
                 sides = _split(_parts(body), *map(Sign, COMPARISONS))
                 values = [self.value(Chain(side), bound) for _, side in sides]

@@ -108,7 +108,7 @@ def plain(phrase: Phrase, language: Language = "en") -> str:
 
 RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 LOWERED = str.maketrans("ijk0123456789", "ᵢⱼₖ₀₁₂₃₄₅₆₇₈₉")
-OPENERS, CLOSERS = frozenset("([{⟨"), frozenset(")]}⟩")
+OPENERS, CLOSERS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
 """Brackets, which are signs of their own once a line has been broken between them."""
 _SIGNS = {",": ", ", "Σ": "Σ ", "Π": "Π "} | {mark: mark for mark in ("×", "·", "…", *OPENERS, *CLOSERS)}
 

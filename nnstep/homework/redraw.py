@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -49,9 +49,9 @@ class Redraw(Recipe[Candidate]):
         self.work, self.size, vary = work, len(worked), work.keys.vary.choices
         waive = work.keys.vary.waive
         self.negotiable, self.original = not (vary or waive), _answers(worked)
-        refuse(map(idle_key, vary.keys() - {given.top_key for given in work.givens()}))
+        refuse(map(idle_key, vary.keys() - {word for given in work.givens() for word in given.words}))
         self.cells = {
-            cell: _choices(given, vary.get(given.top_key), concessions.widened) or (Fraction(cell.value),)
+            cell: _choices(given, vary, concessions.widened) or (Fraction(cell.value),)
             for given in work.givens()
             for cell in given.flat
         }
@@ -95,10 +95,10 @@ class Redraw(Recipe[Candidate]):
         return replace(concessions, widened=concessions.widened + 1) if concessions.widened < WIDEST else None
 
 
-def _choices(given: Given, asked: Choices | None, widened: int) -> Sequence[Fraction]:
+def _choices(given: Given, vary: Mapping[str, Choices], widened: int) -> Sequence[Fraction]:
     """What each of these given numbers may become: as `vary` asks, as the subject says, or like the original's."""
     values = [Fraction(cell.value) for cell in given.flat]
-    if asked:
+    if asked := next((vary[word] for word in reversed(given.words) if word in vary), None):
         return stepped(*asked.ends, step_of([*values, *asked.ends])) if asked.ends else asked.values
     if given.choices is not None:
         return given.choices

@@ -11,7 +11,7 @@ from nnstep.core.maths import Array, Maths, Numeral, Symbol, chain, listed
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Equation, Note
-from nnstep.page.figures import Figure, Scene
+from nnstep.page.figures import Scene
 from nnstep.page.work import Given
 from nnstep.terms.grid import Grid, grid_of
 from nnstep.terms.recorder import Pins, work_out
@@ -111,11 +111,15 @@ class Board:
         """Begin another table of lines within the step."""
         self.parts[-1].contents.append(Lines(title))
 
-    def note(self, role: str, name: str | Symbol, term: Operand, *at: int) -> Quantity:
-        """Work out a line, and return its value as later lines are to use it. `at` gives its indices, from 0."""
+    def note(self, role: str, name: str | Symbol, term: Operand, *at: int, origin: object = None) -> Quantity:
+        """Work out a line, and return its value as later lines are to use it. `at` gives its indices, from 0.
+
+        The line keeps its `origin` for the subject's slips.
+        """
         part, symbol = self.parts[-1], _indexed(_symbol(name), at)
         place = tuple(index + 1 for index in at)
         quantity = Quantity(symbol, Fraction(0), role, part.step, place, lift(term), self.places.get(role))
+        quantity.origin = origin
         if self.slip and (slipped := self.slip(quantity)) is not None:
             quantity.definition = slipped
         assert role in self.roles, f"`{role}` is not among the subject's roles."
@@ -150,8 +154,9 @@ class Board:
         """An answer: a number, or a vector or a matrix as a whole. A worksheet leaves it out."""
         self.parts[-1].contents.append(Equation(chain(_symbol(name), "=", self.written(values)), reveals=True))
 
-    def draw(self, figure: Figure) -> None:
-        self.parts[-1].contents.append(figure)
+    def draw(self, block: Block) -> None:
+        """A figure, or any other block that is not lines of working, such as a table of results."""
+        self.parts[-1].contents.append(block)
 
     def beside(self, make: Callable[[], Scene]) -> None:
         """A scene to stand beside this step. `make` is called only if it is drawn, after all the work is done."""

@@ -124,12 +124,13 @@ class HandWork(Work, Generic[K]):
     def givens(self) -> list[Given]:
         return [given for part in self.board.parts for given in part.givens]
 
-    def _stated(self, part: Part) -> Iterator[Maths]:
+    def stated(self, part: Part) -> Iterator[Maths]:
+        """The given values of a step, or of the start, as they are printed."""
         for given in part.givens:
             yield chain(given.symbol, "=", as_numerals(given.cells, given.axes, self.digits))
 
     def given(self) -> Phrase:
-        return join(self._stated(self._parts[0]), GAP)
+        return join(self.stated(self._parts[0]), GAP)
 
     def opening(self) -> list[Section]:
         conventions = [Convention(*convention) for convention in self.conventions()]
@@ -137,7 +138,7 @@ class HandWork(Work, Generic[K]):
             names = {role: bilingual(plain(name).lower(), plain(name, "zh")) for role, name in self.roles.items()}
             conventions.append(rounding(self.board.places, names))
         start = self._parts[0]
-        givens = [*map(Equation, self._stated(start)), *self._blocks(start, whole=True)]
+        givens = [*map(Equation, self.stated(start)), *self._blocks(start, whole=True)]
         sections = [Section(RULE, [Note(self.idea)]), given_section(givens, conventions, self.keys.gives)]
         return [*preface(self.keys), *(section for section in sections if section.blocks)]
 
@@ -146,7 +147,7 @@ class HandWork(Work, Generic[K]):
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         part = self._parts[number]
-        blocks, aside = list(self._blocks(part, whole)), join(self._stated(part), GAP)
+        blocks, aside = list(self._blocks(part, whole)), join(self.stated(part), GAP)
         return Section(self._heading(number), blocks, aside, number, scenes=part.scenes)
 
     def _blocks(self, part: Part, whole: bool) -> Iterator[Block]:
@@ -154,9 +155,18 @@ class HandWork(Work, Generic[K]):
             if not isinstance(content, Lines):
                 yield content
                 continue
-            yield working_table(values := content.values[: None if whole else MOST_ROWS], self.digits, content.title)
+            values = content.values if whole else self.in_view(content.values)
+            yield from self.tabulated(values, content.title)
             if more := len(content.values) - len(values):
                 yield not_shown(counted(more, "row", "rows", "行"), f"--steps {part.step}".replace("final", "all"))
+
+    def in_view(self, values: list[Quantity]) -> list[Quantity]:
+        """The lines of a table that are shown unless its step is asked for."""
+        return values[:MOST_ROWS]
+
+    def tabulated(self, values: list[Quantity], title: Phrase) -> Iterator[Block]:
+        """A table's lines as they are printed."""
+        yield working_table(values, self.digits, title)
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         def outcome(step: int) -> Phrase:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -47,8 +48,9 @@ class Given(NamedTuple):
         return [cell for row in self.cells for cell in row]
 
     @property
-    def top_key(self) -> str:
-        return self.key.partition(".")[0]
+    def words(self) -> list[str]:
+        """The keys on the way to it, from the outermost: `layers` and `bias` of `layers.1.bias`."""
+        return [part for part in self.key.split(".") if not part.isdecimal()]
 
     def typed(self, values: Mapping[Quantity, Fraction]) -> Any:
         """As a scenario would have it, with these of its cells changed."""
@@ -170,10 +172,15 @@ class Work(ABC):
         """The scenario with these given numbers changed."""
         changes: dict[str, Any] = {}
         for given in self.givens():
-            if given.key.removeprefix(f"{given.top_key}.").isdecimal():  # A list of one may have had no brackets.
-                changes.setdefault(given.top_key, []).append(given.typed(values))
-            else:
-                changes[given.key] = given.typed(values)
+            key = re.sub(r"(\.\d+)+$", "", given.key)
+            if key == given.key:
+                changes[key] = given.typed(values)
+                continue
+            entries = changes.setdefault(key, [])  # A list is written whole, since it may have had no brackets.
+            for place in map(int, given.key.removeprefix(key).split(".")[1:-1]):
+                entries += [[] for _ in range(place - len(entries))]
+                entries = entries[place - 1]
+            entries.append(given.typed(values))
         return self.document.with_keys(changes)
 
     def other_conventions(self) -> Mapping[str, Sequence[Any]]:

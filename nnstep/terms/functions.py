@@ -86,6 +86,8 @@ ABS = Operator("abs", abs, np.abs, "abs({0})")
 SQRT = Operator("sqrt", _sqrt, np.sqrt, "sqrt({0})", printed="√")
 MAX = Operator("max", max, np.maximum, "({0} if {0} > {1} else {1})")
 MIN = Operator("min", min, np.minimum, "({0} if {0} < {1} else {1})")
+FLOOR = Operator("floor", lambda x: Fraction(math.floor(x)), np.floor, "({0} // 1)", printed="⌊⌋")
+CEIL = Operator("ceil", lambda x: Fraction(math.ceil(x)), np.ceil, "-(-{0} // 1)", printed="⌈⌉")
 RELU = Operator(
     "relu",
     lambda x: max(Fraction(0), x),

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from nnstep.core import numbers
 from nnstep.core.maths import Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, between, chain, listed
 from nnstep.core.text import plain
-from nnstep.terms.functions import ABS, EXP, HALF, INDICATORS, POWER
+from nnstep.terms.functions import ABS, CEIL, EXP, FLOOR, HALF, INDICATORS, POWER
 from nnstep.terms.grid import LONG_SUM, SHOWN_TERMS
 from nnstep.terms.sums import Group, Subtotal, groups, subtotal
 from nnstep.terms.term import (
@@ -174,6 +174,8 @@ class _Layout:
             return Power(Symbol("e"), parts[0]), RAISED
         if operator is ABS:
             return Fenced(parts[0], "||"), ATOM
+        if operator in (FLOOR, CEIL):
+            return Fenced(parts[0], operator.printed), ATOM
         if operator in INDICATORS:
             return Fenced(between(operator.printed, parts), "[]"), ATOM
         if len(parts) == 1 and isinstance(parts[0], Fenced) and parts[0].marks == "||":

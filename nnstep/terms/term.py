@@ -141,6 +141,8 @@ class Quantity(Term):
     """From the update before this one, and so printed with (t−1) in a general formula."""
     vector: bool = False
     """Part of a vector, whose Σ wᵢ·xᵢ is printed as w·x."""
+    origin: Any = field(default=None, repr=False)
+    """What the subject made the definition from, such as a kernel's window, for a slip that must make it again."""
 
     @cached_property
     def name(self) -> str:

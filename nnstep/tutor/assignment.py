@@ -133,6 +133,8 @@ class Assignment:
         told: list[Phrase] = []
         if self.is_narrowed and ALL not in self._roles:
             told.append(say("Answer: {what}.", "需要作答的是：{what}。", what=first_few(names, 24)))
+        if (values := self.questions.on_sheet()) and all(value.whole for value in values):
+            return told
         n = counted(self.places, "decimal", "decimals", "位小数")
         if any(blank.rounded_to is not None for blank in self.asked.values()):
             return [

@@ -25,6 +25,7 @@ MOST_ASIDES = 3
 _INFINITY = ("inf", "+inf", ".inf", "infinity", "∞", "+∞", "无穷大")
 _DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))")
 """1,234 is left out, since it may be a thousand and more."""
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([,\s]\d{3})+(?![\d,])")
 _DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d+/\d+/\d{4})( [\d:]+)?|\d+-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d+|.*\d月\d+日")
 _ABOUT = re.compile(r"^(~|approx\w*\.?|about|大?约为?)\s*", re.IGNORECASE)
 _ASIDE = re.compile(
@@ -110,6 +111,8 @@ def _arithmetic(text: str) -> Number:
 def read_numbers(answer: Any, parts: Sequence[Quantity]) -> list[Written]:
     """A figure for each part, from a list or from text such as (0.9, -0.95)."""
     texts = list(_texts(answer))
+    if len(texts) == 1 and all(part.whole for part in parts):
+        texts = _counts(texts[0], len(parts))
     if len(texts) == 1 and (len(parts) > 1 or texts[0].startswith("[")):
         texts = _split(_last_part(texts[0]), len(parts))
     elif len(texts) > 1:  # YAML splits [(1, 2), (3, 4)] at every comma.
@@ -121,6 +124,14 @@ def read_numbers(answer: Any, parts: Sequence[Quantity]) -> list[Written]:
         names = first_few([part.name for part in parts], 12, ", ")
         raise Problem(Fault(cause, say("Write ({names}).", "请写成 ({names})。", names=names)))
     return list(map(read_written, texts))
+
+
+def _counts(text: str, size: int) -> list[str]:
+    """Whole numbers may have their thousands marked, as in 61,706; and several may be a shape, as in 28×28×6."""
+    sides = re.split(r"(?<=[\d)])\s*[×xX*✕]\s*", _last_part(text)) if size > 1 else [text]
+    if size > 1 and (len(sides) == 1 or any(", " in side for side in sides)):
+        return [text]
+    return [_THOUSANDS.sub(lambda found: re.sub(r"\D", "", found[0]), keyboard(side)) for side in sides]
 
 
 def _without_blank_cells(texts: list[str], parts: Sequence[Quantity]) -> list[str]:

@@ -40,7 +40,8 @@ def _rows(view: View, room: Tiles, pen: Pen) -> list[Line]:
         pointer = (">" if pen.ascii else "►") if lit else " "
         line = padded([("lit" if lit else "muted", pointer + label)], margin + 2)
         for c, cell in enumerate(row):
-            text = pen.text("·" if (r, c) in view.absent and not pen.ascii else "." if (r, c) in view.absent else cell)
+            is_awaited = (r, c) in view.absent and room.rows[r][c] != ""  # An absent cell with no text is a gap.
+            text = pen.text(("." if pen.ascii else "·") if is_awaited else cell)
             text = " " * (widths[r][c] - cell_len(text)) + text
             line.append(("found", f"[{text}]") if (r, c) in view.lit else ("lit" if lit else "plain", f" {text} "))
         lines.append(line)

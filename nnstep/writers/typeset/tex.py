@@ -21,7 +21,7 @@ _NAMES = """
     Π Pi Σ Sigma Φ Phi Ψ Psi Ω Omega × times · cdot ≈ approx ≠ ne ≤ le ≥ ge ⇒ Rightarrow → to ← leftarrow
     ∪ cup ∩ cap ∧ wedge ∈ in ∉ notin ⊂ subset ⊆ subseteq ∅ emptyset ∞ infty ∂ partial ± pm … ldots ⋯ cdots
     ⋮ vdots ⋈ bowtie ∑ sum ∏ prod √ surd ⟨ langle ⟩ rangle ‖ Vert ✓ checkmark
-    < lt > gt { lbrace } rbrace [ lbrack ] rbrack | vert * ast
+    < lt > gt { lbrace } rbrace [ lbrack ] rbrack | vert * ast ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil
 """.split()  # noqa: SIM905
 MARKS = {mark: f"\\{name} " for mark, name in zip(_NAMES[::2], _NAMES[1::2], strict=True)}
 MARKS |= {"½": r"\tfrac{1}{2}", "−": "-", "′": "'", "ŷ": r"\hat y", "%": r"\%"}
