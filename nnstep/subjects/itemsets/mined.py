@@ -17,14 +17,20 @@ from nnstep.subjects.itemsets.task import Task
 class Mined:
     def __init__(self, task: Task, watch: Callable[[int, int], None] | None = None) -> None:
         self.task, self._fast = task, fast.is_needed(task)
-        self.levels = fast.apriori(task, watch) if self._fast else apriori(task)
+        own = self.own_levels()
+        self.levels = own or (fast.apriori(task, watch) if self._fast else apriori(task))
+        self._packed = self._fast and not own
+
+    def own_levels(self) -> list[Level]:
+        """What another miner finds. With none, Apriori mines."""
+        return []
 
     @cached_property
     def rules(self) -> Rules:
         """The rules kept; none, if the task asks for none."""
         if not self.task.wants_rules:
             return strong_rules(self.task, [], {})
-        if self._fast:
+        if self._packed:
             return fast.strong_rules(self.task, self.levels)
         counts = {itemset: count for level in self.levels for itemset, count in level.kept.items()}
         return strong_rules(self.task, self.frequent(), counts)

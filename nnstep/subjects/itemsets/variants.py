@@ -238,7 +238,7 @@ class AprioriRecipe(NewBaskets):
         """The task, and its items' names in their order, which may depend on the baskets."""
         keys, scenario = self.work.keys, self.work.scenario
         if keys.item_order in ("appearance", "count"):
-            scenario = AprioriWork(replace(self.work.document, data=self.scenario(candidate))).scenario
+            scenario = type(self.work)(replace(self.work.document, data=self.scenario(candidate))).scenario
             return scenario.task, scenario.names
         rows = np.array([row for row, basket in enumerate(candidate.baskets) for _ in basket])
         items = np.array([*chain(*candidate.baskets)])

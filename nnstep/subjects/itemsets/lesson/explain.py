@@ -49,7 +49,7 @@ def _missing_subset(run: AprioriRun, itemset: Itemset) -> Itemset:
 
 def _what_became_of(run: AprioriRun, itemset: Itemset) -> Phrase:
     level = run.level(len(itemset))
-    fields: dict[str, Phrase] = {"set": run.items.set(itemset), "step": level.size}
+    fields: dict[str, Phrase] = {"set": run.items.set(itemset), "step": run.step_of(itemset)}
     if itemset in level.candidates:
         fields |= {"count": int(run.count(itemset).value), "needs": threshold(run, run.task.depth(itemset))}
         if itemset in level.frequent:
@@ -68,6 +68,13 @@ def _what_became_of(run: AprioriRun, itemset: Itemset) -> Phrase:
     if itemset in level.skipped:
         fields["why"] = why_skipped(run, itemset)
         return say("{set} is skipped at step {step}: {why}.", "{set} 在第 {step} 步被跳过：{why}。", **fields)
+    if not run.joins:
+        fields["missing"] = run.items.set(_missing_subset(run, itemset))
+        return say(
+            "{set} cannot be frequent, since its subset {missing} is not.",
+            "{set} 不可能是频繁项集，因为它的子集 {missing} 不频繁。",
+            **fields,
+        )
     fields["pair"] = join(map(run.items.set, joined_from(itemset)), say(" and ", " 和 "))
     if itemset in level.pruned:
         return say(

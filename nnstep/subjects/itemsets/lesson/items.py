@@ -105,25 +105,25 @@ class Items:
         """The items that make up the text, by exact names or else loosely; nothing, if any word is no item."""
         if len(text) > LONGEST_TEXT:
             return ()
-        return _tokens(text, self._exact) or _tokens(_folded(text), self._loose)
+        return _tokens(text, self.exact) or _tokens(folded(text), self.loose)
 
     @cached_property
-    def _exact(self) -> dict[str, int]:
+    def exact(self) -> dict[str, int]:
         return {name: item for item, name in enumerate(self.names)}
 
     @cached_property
-    def _loose(self) -> dict[str, int]:
+    def loose(self) -> dict[str, int]:
         """The items by their names and translations, in any letter case or width."""
         shown = [
-            (other, self._exact[name])
+            (other, self.exact[name])
             for name, names in self.keys.names.items()
-            if name in self._exact
+            if name in self.exact
             for other in names.values()
         ]
-        return {_folded(name): item for name, item in (*shown, *self._exact.items())}
+        return {folded(name): item for name, item in (*shown, *self.exact.items())}
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return re.sub(r"\s*([,=])\s*", r"\1", keyboard(text).casefold())
 
 

@@ -144,10 +144,13 @@ def total_columns(kind: Kind) -> list[Column]:
 
 
 def level_totals(run: AprioriRun, sizes: Sequence[int]) -> Table:
-    """One row a level."""
-    rows = []
+    """One row a level. Where nothing is joined, it has only the size and the frequent sets."""
+    rows, columns = [], total_columns("number")
+    shown = slice(None) if run.joins else slice(None, None, len(columns) - 1)
     for level in map(run.level, sizes):
         joined, counted = len(level.joined), len(level.candidates)
         totals = (joined, joined - counted, counted, len(level.frequent))
-        rows.append(Row([level.size, *(f"{number:,}" for number in totals)]))
-    return Table(total_columns("number"), rows, reveals=True)
+        cells: list[Phrase] = [level.size, *(f"{number:,}" for number in totals)]
+        if run.joins or level.frequent:
+            rows.append(Row(cells[shown]))
+    return Table(columns[shown], rows, reveals=True)

@@ -16,6 +16,7 @@ from nnstep.subjects.itemsets.lesson.run import FEW_BASKETS, AprioriRun
 MOST_ITEMS = 20
 """Shown of one basket, or of the items' order."""
 
+ORDER = say("Item order", "项的顺序")
 _METHOD = say(
     "An itemset is frequent if it reaches the minimum support. The Apriori property: every subset of a frequent "
     "itemset is frequent. So the sets grow one item at a time: join the frequent sets, prune each candidate that "
@@ -50,15 +51,18 @@ _FILTERS = {
 
 def opening(run: AprioriRun, *, by_count: bool = False) -> list[Section]:
     """`by_count` leaves it to the student to put the commonest items first."""
+    counted = say("commonest first; at a tie, as in the first scan", "按支持度计数从高到低，相同时按第 1 次扫描的顺序")
+    order = convention(ORDER, counted if by_count else item_order(run), "item_order")
+    return opening_with(run, Section(say("Apriori", "Apriori 算法"), [Note(_METHOD)]), [order])
+
+
+def opening_with(run: AprioriRun, method: Section, own: Sequence[Convention]) -> list[Section]:
+    """The opening of any miner, with its method and its own conventions."""
     keys, givens = run.keys, [*_hierarchy(run), *_baskets(run)]
     chosen = {"layout"} if keys.data and keys.data.layout else set()
-    return [
-        *preface(keys),
-        Section(say("Apriori", "Apriori 算法"), [Note(_METHOD)]),
-        given_section(
-            givens, list(_conventions(run, by_count)), lambda key: keys.gives(key) or key in chosen, _size(run)
-        ),
-    ]
+    conventions = list(_conventions(run, own))
+    given = given_section(givens, conventions, lambda key: keys.gives(key) or key in chosen, _size(run))
+    return [*preface(keys), method, given]
 
 
 def given(run: AprioriRun) -> Phrase:
@@ -151,7 +155,7 @@ def threshold(run: AprioriRun, depth: int) -> Phrase:
     return say("{product}, so a count of {n}", "{product}，所以支持度计数至少为 {n}", product=product, n=least)
 
 
-def _item_order(run: AprioriRun) -> Phrase:
+def item_order(run: AprioriRun) -> Phrase:
     keys, names = run.keys, run.scenario.names
     listed = _few(run, range(len(names)))
     if isinstance(keys.item_order, tuple):
@@ -162,12 +166,12 @@ def _item_order(run: AprioriRun) -> Phrase:
     return join((rule, listed), say(": ", "，即 ")) if len(names) <= MOST_ITEMS else rule
 
 
-def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Convention]:
-    keys, source = run.keys, run.scenario.source
+def convention(label: Phrase, value: Phrase, key: str, *, stated: bool = True) -> Convention:
+    return Convention(key, say("{label}: {value}.", "{label}：{value}。", label=label, value=value), stated)
 
-    def row(label: Phrase, value: Phrase, key: str, *, stated: bool = True) -> Convention:
-        return Convention(key, say("{label}: {value}.", "{label}：{value}。", label=label, value=value), stated)
 
+def _conventions(run: AprioriRun, own: Sequence[Convention]) -> Iterator[Convention]:
+    keys, source, row = run.keys, run.scenario.source, convention
     if keys.data:
         yield row(say("Layout", "文件格式"), _LAYOUTS[source.layout], "layout", stated=False)
     if keys.ignore:
@@ -186,8 +190,7 @@ def _conventions(run: AprioriRun, by_count: bool) -> Iterator[Convention]:
         yield row(label, threshold(run, depth), keys.support_key)
     for name, least in _least_for_rules(run).items():
         yield row(say("Minimum {name}", "最小{name}", name=words.measure_name(name)), least, f"min_{name}")
-    order = say("commonest first; at a tie, as in the first scan", "按支持度计数从高到低，相同时按第 1 次扫描的顺序")
-    yield row(say("Item order", "项的顺序"), order if by_count else _item_order(run), "item_order")
+    yield from own
     if run.scenario.hierarchy:
         yield row(say("Levels", "挖掘方式"), _LEVELS[keys.levels], "levels")
         if run.task.same_level:

@@ -37,6 +37,9 @@ MOST_ROWS = 2000
 
 
 class AprioriRun(Mined):
+    joins = True
+    """Whether the lesson speaks of joining and pruning."""
+
     def __init__(self, scenario: Scenario, watch: Callable[[int, int], None] | None) -> None:
         self.scenario, self.keys, self.items = scenario, scenario.keys, Items(scenario)
         self.total = Quantity(Symbol("N"), Fraction(scenario.own.total), "total", given=True)
@@ -48,7 +51,16 @@ class AprioriRun(Mined):
             self.rules_kept = len(self.rules)
         except TooMany as excess:
             raise Problem(self._too_many(excess)) from None
-        self.last = len(self.levels) + self.task.wants_rules
+        self.last = self.mining_steps + self.task.wants_rules
+
+    @property
+    def mining_steps(self) -> int:
+        """The steps before that of the rules."""
+        return len(self.levels)
+
+    def step_of(self, itemset: Itemset) -> int:
+        """The step to which a set's count belongs."""
+        return len(itemset)
 
     def _too_many(self, excess: TooMany) -> Fault:
         nouns = {
@@ -121,7 +133,7 @@ class AprioriRun(Mined):
         """A count or a measure of an itemset or a rule, made once by `define`. Its id has the names as typed."""
         if (role, sides) not in self._made:
             term = define()
-            step = len(sides[0]) if len(sides) == 1 else len(self.levels) + 1
+            step = self.step_of(sides[0]) if len(sides) == 1 else self.mining_steps + 1
             made = Quantity(symbol(role, self.items.maths(*sides)), term.value, role, step, definition=term)
             made.whole = role == "count"
             made.name = f"{role}({' => '.join(','.join(self.items.typed(side)) for side in sides)})"

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from nnstep.core.text import SPACE, Language, Phrase, join, plain, say
 from nnstep.page.blocks import Block, Section
@@ -34,7 +34,8 @@ MOST_VALUES = 256
 class AprioriWork(Work):
     """Where a method takes items, they are names, or text such as `{A, C}` or `AC`."""
 
-    algorithm, Keys = "apriori", AprioriKeys
+    algorithm, Run = "apriori", AprioriRun
+    Keys: ClassVar[type[AprioriKeys]] = AprioriKeys
     roles = {
         "candidates": say("The join and the prune", "连接与剪枝"),
         "count": say("Counts", "支持度计数"),
@@ -44,7 +45,7 @@ class AprioriWork(Work):
     }
 
     def __init__(self, document: Document) -> None:
-        self.document, self.scenario = document, read_scenario(document)
+        self.document, self.scenario = document, read_scenario(document, self.Keys)
         self.keys = self.scenario.keys
         self.title = self.keys.title or say("Frequent itemsets and association rules", "频繁项集与关联规则")
         self.digits, self.language, self.inputs = self.keys.digits, document.language, self.scenario.inputs
@@ -56,13 +57,28 @@ class AprioriWork(Work):
     def run(self) -> AprioriRun:
         """All the mining is done at once, so that a threshold which is too low is refused before any step."""
         with self.document.blamed():
-            return AprioriRun(self.scenario, self.watch)
+            return self.Run(self.scenario, self.watch)
 
     def reach(self, step: int) -> int:
         return min(step, self.run.last)
 
     def given(self) -> Phrase:
         return opening.given(self.run)
+
+    def setting(self) -> Phrase:
+        return say("Mine the baskets below with the Apriori algorithm.", "用 Apriori 算法挖掘下面的事务数据库。")
+
+    def tasks(self) -> Mapping[str, Phrase]:
+        tasks = {
+            "counts": say("the support count of each item", "各项的支持度计数"),
+            "candidates": say("the candidate itemsets of each size", "各级候选项集"),
+            "frequent": say("the frequent itemsets of each size", "各级频繁项集"),
+        }
+        return tasks | self.rule_tasks()
+
+    def rule_tasks(self) -> dict[str, Phrase]:
+        rules = say("all the strong association rules", "所有强关联规则")
+        return {"rules": rules} if self.scenario.task.wants_rules else {}
 
     def opening(self) -> list[Section]:
         return opening.opening(self.run)
@@ -102,7 +118,7 @@ class AprioriWork(Work):
         return results.sheets(self.run, language)
 
     def without_slip(self) -> AprioriWork:
-        return AprioriWork(self.document.with_keys({"slip": None})) if self.keys.slip else self
+        return type(self)(self.document.with_keys({"slip": None})) if self.keys.slip else self
 
     def worksheet(self, steps: int = 0) -> Work:
         work = self.without_slip()

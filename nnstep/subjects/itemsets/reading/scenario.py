@@ -47,8 +47,8 @@ class Scenario:
     inputs: Sequence[Path]
 
 
-def read_scenario(document: Document) -> Scenario:
-    keys = read_keys(AprioriKeys, _frame_as_data(document.data), CHECKS)
+def read_scenario(document: Document, model: type[AprioriKeys] = AprioriKeys) -> Scenario:
+    keys = read_keys(model, _frame_as_data(document.data), CHECKS)
     source = read_file(keys.data, document.folder, keys) if keys.data else _inline(keys)
     hierarchy = keys.hierarchy
     if isinstance(hierarchy, HierarchyFile):
