@@ -93,6 +93,8 @@ class Mark:
     """The same for an answer that is wrong only because it has so few, as 0.8 for 0.8294."""
     strays: Sequence[Fault] = ()
     """What a list holds that is not in the scenario at all."""
+    one_of_many: bool = False
+    """Whether many answers are right. If so, none is told what it should have been: the notes say what is wrong."""
 
     @cached_property
     def lines(self) -> Sequence[Line]:

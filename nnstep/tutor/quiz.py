@@ -137,7 +137,8 @@ class Quiz:
     @staticmethod
     def _verdict(question: Question, mark: Mark) -> list[Block]:
         if mark.verdict == "right":
-            return [Note(say("Right: {line}", "正确：{line}", line=question.solution), "right")]
+            line = mark.answer if mark.one_of_many else question.solution
+            return [Note(say("Right: {line}", "正确：{line}", line=line), "right"), *map(Note, mark.notes)]
         if mark.verdict == "wrong":
             return explanation(mark)
         text = say(

@@ -37,7 +37,7 @@ def explanation(mark: Mark) -> list[Block]:
             "你写的是 {given}，而正确的计算在这一步之前就已结束。",
             given=mark.answer,
         )
-    blocks: list[Block] = [Note(both, "wrong") if mark.quantity else _both_lists(mark)]
+    blocks: list[Block] = [] if mark.one_of_many else [Note(both, "wrong") if mark.quantity else _both_lists(mark)]
     if mark.lines:
         blocks.append(Table((Column(""), NAME, FORMULA, WORKING, VALUE), list(map(Row, mark.lines))))
     blocks += map(Note, mark.notes)

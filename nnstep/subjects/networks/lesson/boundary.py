@@ -13,9 +13,9 @@ import numpy as np
 from nnstep.core.text import Phrase, join, plain, say
 from nnstep.page.blocks import Block, Note
 from nnstep.page.figures import BREAK, Mark, Plot, Scene, Series, Tone
+from nnstep.page.plane import Bounds, Line, Point, contour, frame
 from nnstep.subjects.networks.hook import silent
 from nnstep.subjects.networks.lesson.context import Context, Replay
-from nnstep.subjects.networks.lesson.plane import Bounds, Line, Point, contour, frame
 from nnstep.subjects.networks.lesson.scores import Classes, classes_of
 from nnstep.subjects.networks.training.tracer import Undefined
 from nnstep.subjects.networks.training.trainer import Position
