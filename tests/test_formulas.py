@@ -102,7 +102,7 @@ def test_a_sum_may_leave_out_the_diagonal_and_be_nested():
 @quick
 def test_a_product_keeps_its_factors_and_takes_a_free_letter():
     w, s = named("w", [[ZERO if i == j else i + j for j in range(4)] for i in range(4)], "weight"), column("s", 4)
-    assert (w @ s).factors == (w, s)
+    assert (w @ s).origin == ("@", (w, s))
     assert printed((s.T @ (w @ s)).at(0, 0)) == "Σ sᵢ·(Σ wᵢⱼ·sⱼ)"
     assert printed((s.T @ named("net", w @ s, "net", 1)).at(0, 0)) == "Σ sᵢ·netᵢ"
 

@@ -140,7 +140,7 @@ def _linear(maths: Maths, language: Language, *, lowered: bool = False) -> str:
             return f"{_linear(grouped(top), language)}/{_linear(grouped(bottom), language)}"
         case Power(base, exponent):
             power = _linear(grouped(exponent), language)
-            return _linear(base, language) + ("²" if power == "2" else "^" + power)
+            return _linear(base, language) + {"2": "²", "T": "ᵀ"}.get(power, "^" + power)
         case Array(rows):
             return "[" + "; ".join(", ".join(_linear(cell, language) for cell in row) for row in rows) + "]"
     raise TypeError(f"A field must be words or maths, and not a {type(maths).__name__}. See Board.written.")

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, TypeAlias
 
@@ -50,7 +50,7 @@ def each(operator: Operator, *matrices: Matrix) -> Matrix:
         cells = [g.cell(i if g.shape[0] == shape[0] else 0, j if g.shape[1] == shape[1] else 0) for g in grids]
         return apply(operator, *cells)
 
-    return Grid(shape, cell, _numbers(operator.array, grids), _letters(grids))
+    return Grid(shape, cell, _numbers(operator.array, grids), _letters(grids), (operator, grids))
 
 
 def _letters(grids: Sequence[Grid]) -> tuple[str, str]:
@@ -80,8 +80,8 @@ class Grid:
     """The cells' values, in a run on floats. None in an exact run."""
     letters: tuple[str, str] = ("", "")
     """The letter for a Σ over its rows, and for one over its columns, if it has its own."""
-    factors: tuple[Grid, Grid] | None = None
-    """The two matrices that it is the product of, if `@` made it."""
+    origin: tuple[Operator | str, Sequence[Grid]] = ("", ())
+    """The operation that made it, and of what: a cell-by-cell operator, `@`, `T`, `stack`, or a sum."""
 
     __array_ufunc__ = None  # numpy then leaves `array + grid` to the grid.
     __add__, __radd__ = _binary(SUM), _binary(SUM, reflected=True)
@@ -100,9 +100,9 @@ class Grid:
 
     @property
     def T(self) -> Grid:
-        factors = self.factors and (self.factors[1].T, self.factors[0].T)
-        numbers = _numbers(np.transpose, [self])
-        return Grid(self.shape[::-1], lambda i, j: self.cell(j, i), numbers, self.letters[::-1], factors)
+        numbers, (how, operands) = _numbers(np.transpose, [self]), self.origin
+        origin = (how, [factor.T for factor in operands[::-1]]) if how == "@" else ("T", [self])
+        return Grid(self.shape[::-1], lambda i, j: self.cell(j, i), numbers, self.letters[::-1], origin)
 
     def __getitem__(self, index: tuple[Any, Any]) -> Grid:
         """Rows and columns by slices; or rows by a list, with every column."""
@@ -110,6 +110,8 @@ class Grid:
             range(size)[part] if isinstance(part, slice) else part for size, part in zip(self.shape, index, strict=True)
         )
         numbers = _numbers(lambda array: array[index], [self])
+        if (rows, columns) == tuple(map(range, self.shape)):
+            return self
         shape = len(rows), len(columns)
         return Grid(shape, lambda i, j: self.cell(_looked_up(rows, i), _looked_up(columns, j)), numbers, self.letters)
 
@@ -124,7 +126,7 @@ class Grid:
             return product if general and product.operands else product.simplified()
 
         shape, letters = (self.shape[0], other.shape[1]), (self.letters[0], other.letters[1])
-        return Grid(shape, cell, _numbers(np.matmul, [self, other]), letters, (self, other))
+        return Grid(shape, cell, _numbers(np.matmul, [self, other]), letters, ("@", (self, other)))
 
 
 def _looked_up(positions: Sequence[int], index: int) -> int:
@@ -183,25 +185,29 @@ def stack(matrices: Sequence[Matrix]) -> Matrix:
         return term
 
     numbers = _numbers(lambda *parts: np.concatenate(parts), matrices)
-    return Grid((tops[-1], matrices[0].shape[1]), cell, numbers, _letters(matrices))
+    return Grid((tops[-1], matrices[0].shape[1]), cell, numbers, _letters(matrices), ("stack", matrices))
 
 
 def added(matrices: Sequence[Matrix]) -> Matrix:
     """The sum of the matrices. Products that have the same general term make one Σ."""
     result = matrices[0] if len(matrices) == 1 else each(SUM, *matrices)
-    if len(matrices) > 1 and all(isinstance(m, Grid) and m.factors and m.shape == result.shape for m in matrices):
-        result.cell = lambda i, j: total(_dot(m.factors[0], m.factors[1], i, j) for m in matrices)
+    alike = (m.origin for m in matrices if isinstance(m, Grid) and m.shape == result.shape)
+    factors = [operands for how, operands in alike if how in ("@", "row sums")]
+    if len(factors) == len(matrices) > 1:
+        result.cell = lambda i, j: total(_dot(left, right, i, j) for left, right in factors)
     return result
 
 
 def row_sums(matrix: Matrix) -> Matrix:
     if isinstance(matrix, Grid):
-        return matrix @ Grid((matrix.shape[1], 1), lambda i, j: lift(1), np.ones((matrix.shape[1], 1)))
+        sums = matrix @ Grid((matrix.shape[1], 1), lambda i, j: lift(1), np.ones((matrix.shape[1], 1)))
+        return replace(sums, origin=("row sums", sums.origin[1]))
     return matrix if matrix.shape[1] == 1 else np.add.reduce(matrix, axis=1, keepdims=True)
 
 
 def column_sums(matrix: Matrix) -> Matrix:
-    return row_sums(matrix.T).T
+    sums = row_sums(matrix.T).T
+    return replace(sums, origin=("column sums", [matrix])) if isinstance(sums, Grid) else sums
 
 
 def rows_of(matrix: Matrix) -> list[Matrix]:

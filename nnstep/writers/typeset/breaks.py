@@ -29,7 +29,7 @@ WIDEST = 16
 """The same for a fraction, a power or a name."""
 
 _TERMS = frozenset(TERM_SIGNS)
-_FACTORS = _TERMS | set("×·/")
+_FACTORS = _TERMS | set("×·/⊙")
 _COMMAS = (Sign(","), Sign(";"))
 
 

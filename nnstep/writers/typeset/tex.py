@@ -20,7 +20,7 @@ _NAMES = """
     π pi ρ rho σ sigma τ tau υ upsilon φ varphi χ chi ψ psi ω omega Γ Gamma Δ Delta Θ Theta Λ Lambda Ξ Xi
     Π Pi Σ Sigma Φ Phi Ψ Psi Ω Omega × times · cdot ≈ approx ≠ ne ≤ le ≥ ge ⇒ Rightarrow → to ← leftarrow
     ∪ cup ∩ cap ∧ wedge ∈ in ∉ notin ⊂ subset ⊆ subseteq ∅ emptyset ∞ infty ∂ partial ± pm … ldots ⋯ cdots
-    ⋮ vdots ⋈ bowtie ∑ sum ∏ prod √ surd ⟨ langle ⟩ rangle ‖ Vert ✓ checkmark
+    ⋮ vdots ⋈ bowtie ⊙ odot ∑ sum ∏ prod √ surd ⟨ langle ⟩ rangle ‖ Vert ✓ checkmark
     < lt > gt { lbrace } rbrace [ lbrack ] rbrack | vert * ast ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil
 """.split()  # noqa: SIM905
 MARKS = {mark: f"\\{name} " for mark, name in zip(_NAMES[::2], _NAMES[1::2], strict=True)}
