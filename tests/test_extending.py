@@ -16,9 +16,8 @@ from nnstep.terms.functions import SQRT
 from nnstep.terms.grid import each
 from nnstep.subjects.networks import SUBJECT
 from nnstep.subjects.networks.kinds import KINDS, Kind
-from nnstep.subjects.networks.optimisers import PREFIXES, Optimiser
-
-PREFIXES["squares"] = "s"
+from nnstep.reading.optimiser import OptimiserKeys
+from nnstep.terms.optimisers import Optimiser
 
 class Adagrad(Optimiser):
     remembers = ("squares",)
@@ -27,11 +26,10 @@ class Adagrad(Optimiser):
         memory["squares"] = note("squares", memory["squares"] + gradient * gradient)
         return note("change", self.rate * gradient / each(SQRT, memory["squares"]))
 
-from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.rules import RULES, Rule
 
-usual = Setup._optimiser  # The title stands in for a key of its own.
-Setup._optimiser = lambda setup: Adagrad(usual(setup).rate) if setup.keys.title else usual(setup)
+usual = OptimiserKeys.build_optimiser  # The title stands in for a key of its own.
+OptimiserKeys.build_optimiser = lambda keys, rate, setting: Adagrad(rate) if keys.title else usual(keys, rate, setting)
 
 title = say("The correlation rule", "相关学习规则")
 RULES["correlation"] = Rule(title, say("…", "…"), lambda f, net, out, d: d, "linear")
@@ -81,7 +79,7 @@ def test_a_new_optimiser_is_traced_and_compiled(epochs):
         gradient = (8 - w * 2) * 2
         squares += gradient**2
         w += 0.01 * gradient / squares**0.5
-    assert (found["w1"], found["sw1"]) == pytest.approx((w, squares))
+    assert (found["w1"], found["s_w1"]) == pytest.approx((w, squares))
 
 
 @pytest.mark.parametrize(

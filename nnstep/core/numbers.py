@@ -96,9 +96,15 @@ def _shown(top: int, bottom: int, digits: int) -> str:
     return fixed(number, digits if places is None else places)
 
 
+_TINY = {10**power: power for power in range(7, 31)}
+"""The powers of ten that are easier to read with an exponent, as an optimiser's ε is."""
+
+
 def typed(value: Number, digits: int = 17) -> str:
     """A given number as its author wrote it (1.70710678, 1/3); to `digits` decimals if it is too long."""
     if isinstance(value, Fraction):
+        if value.numerator == 1 and value.denominator in _TINY:
+            return f"1e-{_TINY[value.denominator]}"
         if (places := decimals(value, max(digits, 12))) is not None:
             return fixed(value, places)
         if value.denominator < 1000:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeAlias
 
 from nnstep.core.maths import Symbol
 from nnstep.core.problem import Fault
-from nnstep.core.text import Phrase, say
+from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.reading import fields as f
 from nnstep.reading.group import Group, key, read_keys
 from nnstep.terms.grid import Matrix
@@ -91,13 +91,23 @@ class OptimiserKeys(Group):
         """Empty for descent with no `optimizer`, whose momentum holds the rate inside it."""
         return self.optimizer.name if self.optimizer else ""
 
+    @property
+    def has_momentum(self) -> bool:
+        return bool(self.momentum) and self.optimiser_name not in ("adagrad", "adam")
+
     def optimiser_faults(self) -> Iterator[Fault]:
         """Keys that the chosen optimiser lacks, or has no use for."""
-        name = self.optimiser_name
-        if name == "nesterov" and not self.momentum:
+        yield from self.missing_optimiser_keys()
+        yield from self.idle_optimiser_keys()
+
+    def missing_optimiser_keys(self) -> Iterator[Fault]:
+        if self.optimiser_name == "nesterov" and not self.momentum:
             cause = say("`nesterov` needs a momentum above 0.", "`nesterov` 需要大于 0 的动量系数。")
             yield Fault(cause, say("Add, say, `momentum: 0.9`.", "例如加上 `momentum: 0.9`。"), ("optimizer",))
-        if self.momentum and name in ("adagrad", "adam"):
+
+    def idle_optimiser_keys(self) -> Iterator[Fault]:
+        name = self.optimiser_name
+        if self.momentum and not self.has_momentum:
             yield f.needless(("momentum",), "`sgd` / `nesterov` / `rmsprop`", ("optimizer",))
         if self.damped_momentum and name not in ("", "sgd"):
             yield f.needless(("damped_momentum",), "`optimizer: sgd`", ("optimizer",))
@@ -107,7 +117,7 @@ class OptimiserKeys(Group):
     def build_optimiser(self, rate: Matrix, setting: Setting) -> Optimiser:
         """`rate` is −η. `setting` is called once for each further number that the formulas have."""
         name, numbers = self.optimiser_name, self.optimizer.numbers if self.optimizer else {}
-        share = setting("momentum", Symbol("α"), self.momentum) if self.momentum else None
+        share = setting("momentum", Symbol("α"), self.momentum) if self.has_momentum else None
         own = {k: setting(f"optimizer.{k}", _SYMBOLS[k], value) for k, value in numbers.items() if value or k != "eps"}
         decay = setting("weight_decay", Symbol("λ"), self.weight_decay) if self.weight_decay else None
         if name == "adam":
@@ -118,35 +128,38 @@ class OptimiserKeys(Group):
             return Adagrad(rate, own.get("eps"), decay=decay)
         if share is None:
             return Optimiser(rate, decay=decay)
+        if name == "nesterov":
+            return Nesterov(rate, share, decay=decay)
         if name:
-            return (Nesterov if name == "nesterov" else Velocity)(rate, share, self.damped_momentum, decay=decay)
+            return Velocity(rate, share, self.damped_momentum, decay=decay)
         return Momentum((1 - share) * rate if self.damped_momentum else rate, share, decay=decay)
 
-    def optimiser_conventions(self) -> Iterator[tuple[str, Phrase]]:
+    def optimiser_conventions(self, *, from_zero: bool = True) -> Iterator[tuple[str, Phrase]]:
         """A sentence on the method, under its key. The lines of working show the rest."""
         if (name := self.optimiser_name) in _IDEAS and (self.momentum or name != "sgd"):
-            yield "optimizer", _IDEAS[name]
+            start = say("What it remembers starts from 0.", "各累积量的初值为 0。")
+            yield "optimizer", join([_IDEAS[name], start], SPACE) if from_zero else _IDEAS[name]
 
 
 _IDEAS = {
     "sgd": say(
-        "Momentum: the velocity v gathers the gradients from 0, and is then multiplied by the rate.",
-        "动量法：速度 v 从 0 开始累积梯度，再乘以学习率。",
+        "Momentum: the velocity v gathers the gradients, and is then multiplied by the rate.",
+        "动量法：速度 v 累积梯度，再乘以学习率。",
     ),
     "nesterov": say(
-        "Nesterov momentum: the velocity v starts from 0, and each gradient is taken at the current values.",
-        "Nesterov 动量法：速度 v 的初值为 0，梯度都在当前位置求。",
+        "Nesterov momentum: each gradient is taken at the current values.",
+        "Nesterov 动量法：梯度都在当前位置求。",
     ),
     "adagrad": say(
-        "AdaGrad: s sums the squared gradients, from 0.",
-        "AdaGrad：s 是梯度平方的累加和，初值为 0。",
+        "AdaGrad: s sums the squared gradients.",
+        "AdaGrad：s 是梯度平方的累加和。",
     ),
     "rmsprop": say(
-        "RMSProp: s is a moving average of the squared gradient, from 0.",
-        "RMSProp：s 是梯度平方的指数加权平均，初值为 0。",
+        "RMSProp: s is a moving average of the squared gradient.",
+        "RMSProp：s 是梯度平方的指数加权平均。",
     ),
     "adam": say(
-        "Adam: the moments m and v start from 0, and are corrected for that; t counts the updates from 1.",
-        "Adam：一阶矩 m 和二阶矩 v 的初值为 0，并作偏差修正；t 是更新次数，从 1 算起。",
+        "Adam: the moments m and v are corrected for their bias, where t counts the updates.",
+        "Adam：一阶矩 m 和二阶矩 v 都作偏差修正，t 是更新次数。",
     ),
 }

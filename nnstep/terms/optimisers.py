@@ -29,6 +29,8 @@ LETTERS = {
     "change": "Δ",
 }
 """Each value that an optimiser may note, with its letter."""
+SQUARED = ("squares", "spread")
+"""Those that it remembers of g²."""
 
 
 def named(what: str, parameter: Symbol) -> Symbol:

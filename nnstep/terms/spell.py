@@ -205,7 +205,7 @@ class _Formula(_Layout):
 
     def leaf(self, quantity: Quantity) -> tuple[Maths, int]:
         symbol = quantity.symbol
-        if isinstance(symbol, Symbol) and self.general:
+        if isinstance(symbol, Symbol) and self.general and (quantity.at or not quantity.given):  # β1 keeps its 1.
             letters = tuple(index for index in symbol.indices if not index.isdigit())
             symbol = Symbol(symbol.base, letters, argument="t−1" if quantity.previous else "")
         elif isinstance(symbol, Symbol) and quantity.dated and quantity.step != self.step and not symbol.argument:

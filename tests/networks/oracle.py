@@ -5,6 +5,8 @@ import copy
 import math
 from fractions import Fraction
 
+from tests.networks.optimisers import change
+
 
 def activate(name, nets, steepness=1):
     if name == "softmax":
@@ -93,7 +95,7 @@ def train_network(scenario):
         sequences if scenario.get("through_time") else [samples[i : i + size] for i in range(0, len(samples), size)]
     )
     learned, memory = list(parameters(scenario, layers)), None
-    changes = [0] * len(learned)
+    changes, moments = [0] * len(learned), [{} for _ in learned]
     for batch in batches * scenario.get("epochs", 1):
         memories = sweep(scenario, layers, batch, memory)[1]
         frozen = None if scenario.get("through_time") else memories
@@ -106,10 +108,12 @@ def train_network(scenario):
                 kept,
                 (totals[0] - totals[1]) / (2 * h) / (len(batch) if scenario.get("batch_mean") else 1),
             )
-            slope *= 1 - scenario["momentum"] if scenario.get("damped_momentum") else 1
-            changes[index] = -scenario["learning_rate"] * slope + scenario.get("momentum", 0) * changes[index]
-        for (row, i), change in zip(learned, changes, strict=True):
-            row[i] += change
+            is_weight = any(row is own for layer in layers for own in layer["weights"])
+            changes[index] = change(
+                scenario, moments[index], slope + is_weight * scenario.get("weight_decay", 0) * kept
+            )
+        for (row, i), step in zip(learned, changes, strict=True):
+            row[i] += step
         memory = memories[-1]
     return layers, sweep(scenario, layers, samples, None)[0]
 

@@ -94,6 +94,12 @@ ELSEWHERE = {
     "change-subtracted": ("hagan-backprop",),
     "tanh-for-bipolar": ("zurada-delta",),
     "momentum-left-out": ("mitchell-momentum",),
+    **dict.fromkeys(
+        ("no-bias-correction", "correction-without-power", "root-left-out", "memory-forgotten"),
+        ("hagan-lms", "optimizer=adam"),
+    ),
+    "plain-for-nesterov": ("mitchell-momentum", "optimizer=nesterov"),
+    **dict.fromkeys(("decay-left-out", "decay-sign"), ("mazur", "weight_decay=0.1")),
     "sum-for-mean": ("relu-batch", "batch_mean=true"),
     "mean-for-sum": ("relu-batch", "batch_mean=false"),
     "at-zero": ("perceptron",),

@@ -32,11 +32,13 @@ class DualPerceptron(OneLayer):
         net = note("net", 1, layer.with_offset(state, (state["alpha", 1] * self.sides) @ gram))
         out = note("output", 1, layer.activation.output(net))
         signal = note("signal", 1, self.signal(layer.activation, net, out, batch.d))
-        alpha = note("alpha", 1, state["alpha", 1] + self.optimiser.rate * signal * self.sides * self._current(batch))
+        alpha = note(
+            "alpha", 1, state["alpha", 1] + self.updater.optimiser.rate * signal * self.sides * self._current(batch)
+        )
         after["alpha", 1] = alpha
         after["weight", 1] = note("weight", 1, (alpha * self.sides) @ self.samples.T)
         if "offset" in layer.learned:
-            self.optimiser.move(after, ("offset", 1), layer.offset_gradients(signal)["offset", 1], note)
+            self.updater.move(after, ("offset", 1), layer.offset_gradients(signal)["offset", 1], note)
         return after
 
     def _current(self, batch: Batch) -> Matrix:

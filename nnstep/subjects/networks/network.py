@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nnstep.subjects.networks.hook import Batch, Hook, Note, State
 from nnstep.subjects.networks.kinds import Kind
 from nnstep.subjects.networks.losses import Loss, Signal
-from nnstep.subjects.networks.optimisers import Optimiser
+from nnstep.subjects.networks.optimisers import Updater
 from nnstep.subjects.networks.units import Gradients, Layer, Units
 from nnstep.terms.grid import Matrix, added, row_sums, stack
 
@@ -31,7 +31,7 @@ class Network(ABC):
     layers: tuple[Layer, ...]
     loss: Loss
     signal: Signal
-    optimiser: Optimiser
+    updater: Updater
     learns: bool
     """False for a network that only runs forward."""
     batch_mean: bool
@@ -61,7 +61,8 @@ class Network(ABC):
                 gradient = gradients[name, layer.number]
                 if self.batch_mean:
                     gradient = gradient / batch.x.shape[1]
-                self.optimiser.move(after, (name, layer.number), layer.without_gaps(name, gradient), note)
+                self.updater.move(after, (name, layer.number), layer.without_gaps(name, gradient), note)
+        self.updater.count(after)
         return after
 
     def step(self, state: State, batch: Batch, hook: Hook) -> State:

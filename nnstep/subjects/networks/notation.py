@@ -8,8 +8,8 @@ from functools import cached_property
 
 from nnstep.core.maths import Symbol
 from nnstep.subjects.networks.kinds import Kind
-from nnstep.subjects.networks.optimisers import PREFIXES
 from nnstep.subjects.networks.units import Layer
+from nnstep.terms.optimisers import named
 
 
 def _symbols(text: str) -> dict[str, str]:
@@ -90,8 +90,7 @@ class Names:
     def _name(self, slot: str, layer: int, row: int, column: int) -> Symbol:
         if "_" in slot:  # One of an optimiser's values, such as `weight_change`.
             parameter, what = slot.split("_")
-            name = self.of(parameter, layer, row, column)
-            return replace(name, base=PREFIXES[what] + name.base)
+            return named(what, self.of(parameter, layer, row, column))
         if slot == "weight":
             return self._weight(layer, row, *self.source(layer, column))
         if slot == "alpha":

@@ -1,88 +1,54 @@
-"""Optimisers: how a gradient becomes the change of a weight. Each has its own `change`, and its words.
-
-The "gradient" is δ·x, which is −∂E/∂w unless the scenario has `delta: gradient`. Then `rate` is −η.
-"""
+"""An optimiser at work on a network's state. The formulas are in `nnstep/terms/optimisers.py`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
 
-from nnstep.core.maths import Maths
-from nnstep.core.numbers import Number
-from nnstep.core.text import Phrase, say
 from nnstep.subjects.networks.hook import Note, Slot, State
 from nnstep.terms.grid import Matrix
+from nnstep.terms.optimisers import Adam, Memory, Optimiser
+from nnstep.terms.optimisers import Note as OwnNote
 from nnstep.terms.term import Quantity
 
-Memory: TypeAlias = dict[str, Matrix]
-"""What an optimiser keeps of one parameter between updates. It starts as zeros."""
-OwnNote: TypeAlias = Callable[[str, Matrix], Matrix]
-
-PREFIXES = {"change": "Δ"}
-"""Each value that an optimiser notes, with what is printed before the parameter's name: Δw14."""
+COUNT = ("count", 0)
+"""The slot of t, the number of the coming update. Only an optimiser that reads it has one."""
 
 
 @dataclass(frozen=True)
-class Optimiser:
-    """Plain gradient descent."""
+class Updater:
+    """It keeps the optimiser's memory in the state: a weight's last change is its `weight_change`."""
 
-    rate: Matrix
-    """η, with the sign or factor that the scenario's conventions put before it."""
+    optimiser: Optimiser
+    settings: Mapping[str, Quantity]
+    """The given numbers besides η, by key."""
+    factor: Matrix | None = None
+    """What makes δ·x into ∂E/∂w, where the optimiser needs that and they differ."""
 
-    remembers: ClassVar[tuple[str, ...]] = ()
-    """The names in its memory."""
-    remark: ClassVar[Phrase] = ""
-    """What a one-layer rule's step says of its changes, if they do not simply follow the input."""
+    @property
+    def counts(self) -> bool:
+        return isinstance(self.optimiser, Adam)
 
-    def change(self, gradient: Matrix, memory: Memory, note: OwnNote) -> Matrix:
-        """Δw = η·δ·x"""
-        return note("change", self.rate * gradient)
+    def memory(self, state: State, slot: Slot) -> Memory:
+        name, layer = slot
+        return {what: state[f"{name}_{what}", layer] for what in self.optimiser.remembers}
+
+    def stepped(self, state: State, slot: Slot, gradient: Matrix, memory: Memory, note: OwnNote) -> Matrix:
+        """w + Δw. Only the weights of connections decay."""
+        if self.counts:
+            memory["count"] = state[COUNT]
+        gradient = gradient if self.factor is None else self.factor * gradient
+        return self.optimiser.step(state[slot], gradient, memory, note, decays=slot[0] == "weight")
 
     def move(self, state: State, slot: Slot, gradient: Matrix, note: Note) -> None:
-        """w ← w + Δw, in the state. The memory is kept there too: a weight's last change is its `weight_change`."""
-        name, layer = slot
-        memory = {what: state[f"{name}_{what}", layer] for what in self.remembers}
-        change = self.change(gradient, memory, lambda what, value: note(f"{name}_{what}", layer, value))
-        state[slot] = note(name, layer, state[slot] + change)
-        for what, value in memory.items():
-            state[f"{name}_{what}", layer] = value
+        """w ← w + Δw, in the state."""
+        (name, layer), memory = slot, self.memory(state, slot)
+        moved = self.stepped(state, slot, gradient, memory, lambda what, value: note(f"{name}_{what}", layer, value))
+        state[slot] = note(name, layer, moved)
+        for what in self.optimiser.remembers:
+            state[f"{name}_{what}", layer] = memory[what]
 
-    def settings(self) -> list[Quantity]:
-        """Its given numbers besides η."""
-        return []
-
-    def conventions(self, typed: Callable[[Number], Maths]) -> Iterator[tuple[str, Phrase]]:
-        """Each of its keys, with a sentence on what is in force. `typed` prints a given number."""
-        return iter(())
-
-
-@dataclass(frozen=True)
-class Momentum(Optimiser):
-    share: Matrix
-    """α."""
-    damped: bool
-    """Whether `rate` has the factor 1 − α."""
-
-    remembers = ("change",)
-    remark = say("Each change adds a share of the one before it.", "每个调整量都加上了上一次调整量的一部分（动量项）。")
-
-    def change(self, gradient: Matrix, memory: Memory, note: OwnNote) -> Matrix:
-        """Δw = η·δ·x + α·Δw(t−1)"""
-        memory["change"] = note("change", self.rate * gradient + self.share * memory["change"])
-        return memory["change"]
-
-    def settings(self) -> list[Quantity]:
-        return [self.share.at(0, 0)]
-
-    def conventions(self, typed: Callable[[Number], Maths]) -> Iterator[tuple[str, Phrase]]:
-        [share] = self.settings()
-        value, a = typed(share.value), share.symbol
-        yield (
-            "momentum",
-            say("Each change adds {a} of the one before.", "每个调整量都加上上一次调整量的 {a} 倍。", a=value),
-        )
-        damped = say("The rest of the change is multiplied by 1 − {a}.", "调整量的其余部分要乘以 1 − {a}。", a=a)
-        undamped = say("The rest of the change has no factor 1 − {a}.", "调整量的其余部分不乘 1 − {a}。", a=a)
-        yield "damped_momentum", damped if self.damped else undamped
+    def count(self, state: State) -> None:
+        """When every parameter has moved."""
+        if self.counts:
+            state[COUNT] = state[COUNT] + 1

@@ -10,6 +10,7 @@ from nnstep.core.text import Phrase, counted, join, say
 from nnstep.page.working import Convention, rounding
 from nnstep.subjects.networks.activations import Activation
 from nnstep.subjects.networks.kinds import Elman, TimeDelay
+from nnstep.subjects.networks.lesson import moments
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.printer import OFFSETS, numbered
 from nnstep.subjects.networks.units import Layer
@@ -48,6 +49,7 @@ _ROLES = {
     "signal": say("error signals", "误差信号"),
     "weight": say("weights", "权值"),
     "change": say("changes", "调整量"),
+    "moment": say("the optimiser's moments", "优化器的中间量"),
     "loss": say("losses", "误差"),
 }
 
@@ -181,8 +183,7 @@ def _learning(context: Context) -> Iterator[Convention]:
         yield Convention("delta", _sign_of_delta(context), stated=False)
     elif context.keys.signal == "target":
         yield Convention("signal", _signal(context), stated=context.model.plan.verifies)
-    for key, text in context.network.optimiser.conventions(context.show.typed):
-        yield Convention(key, text, stated=False)  # The formula of a change shows it.
+    yield from moments.conventions(context)
     if isinstance(context.network.kind, Elman):
         through = say(
             "The error goes back through each whole sequence, which makes one update.",

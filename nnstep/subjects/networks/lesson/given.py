@@ -29,7 +29,7 @@ def settings(context: Context) -> list[Phrase]:
     """η and its like."""
     keys = context.keys
     pairs: list[tuple[Maths, Number | None]] = [(context.names.plain("rate"), keys.learning_rate)]
-    pairs += [(setting.symbol, setting.value) for setting in context.network.optimiser.settings()]
+    pairs += [(setting.symbol, setting.value) for setting in context.network.updater.settings.values()]
     pairs += [(Symbol("λ"), keys.steepness), (Symbol("g"), keys.context_gain)]
     return [equals(symbol, context.show.typed(value)) for symbol, value in pairs if value is not None]
 

@@ -13,6 +13,7 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.working import RULE, given_section, preface
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink, Kind
+from nnstep.subjects.networks.lesson import moments
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.conventions import conventions, is_chosen
 from nnstep.subjects.networks.lesson.given import given_blocks
@@ -39,6 +40,7 @@ _LINES = {
     "loss": say("Loss", "误差"),
     "signal": say("Learning signal", "学习信号"),
     "alpha": say("New α", "新的 α"),
+    **{f"weight_{what}": name for what, name in moments.NAMES.items()},
     "weight_change": say("Change of a weight", "权值调整量"),
     "offset_change": say("Change of a {offset}", "{offset}调整量"),
     "weight": say("New weight", "新权值"),

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from nnstep.core.maths import Maths, Numeral, chain
 from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
 from nnstep.page.blocks import Note
+from nnstep.subjects.networks.lesson import moments
 from nnstep.subjects.networks.lesson.context import Context, Replay
 from nnstep.subjects.networks.lesson.printer import equals
 from nnstep.subjects.networks.perceptron import tests_by_side
@@ -113,8 +114,8 @@ def _on_signal(context: Context, tracer: Tracer, changed: bool) -> Phrase:
     r, w, x = context.names.whole("signal", 1), context.names.whole("weight", 1), context.names.whole("input", 0)
     if not changed:
         return say("Each change comes to 0, so the weights stay.", "调整量都为 0，权值不变。")
-    if remark := context.network.optimiser.remark:
-        return remark
+    if context.network.updater.settings:
+        return moments.remark(context)
     if len(signals) > 1:
         return say(
             "Each unit's weights move along {x}, by its own {r}.",

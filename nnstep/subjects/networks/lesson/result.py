@@ -22,6 +22,7 @@ from nnstep.subjects.networks.hook import PARAMETERS, State
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.scores import classes_of
 from nnstep.subjects.networks.reading.idle import idle_keys, without
+from nnstep.subjects.networks.reading.moments import remembered
 
 X, D = ("given", 0), ("target", 0)
 """The slots of the samples, beside the model's own."""
@@ -74,7 +75,7 @@ def trained(context: Context, path: Path) -> dict[str, Any]:
     """The scenario with the trained weights in place of the first ones, for a file at this path."""
     _refuse_unusable(context)
     data = {fold(key): value for key, value in without(context.setup.document.data, idle_keys(context.setup)).items()}
-    for key in ("weights", "bias", "threshold", "pin", "slip", "form", "about", "vary"):
+    for key in ("weights", "bias", "threshold", "pin", "slip", "form", "about", "vary", "moments"):
         data.pop(key, None)
     if not context.setup.draws_samples:
         data.pop("seed", None)
@@ -82,6 +83,10 @@ def trained(context: Context, path: Path) -> dict[str, Any]:
         same_drive = source.resolve().anchor == path.resolve().anchor
         file = Path(os.path.relpath(source.resolve(), path.resolve().parent)) if same_drive else source.resolve()
         data["data"] = {fold(key): value for key, value in data["data"].items()} | {"file": file.as_posix()}
+    memory = remembered(context.network.updater, context.names, context.run.last.state)
+    if memory and (context.keys.optimizer or context.keys.moments):
+        lists = {name: list(map(_in_full, values)) for name, values in memory.items()}
+        data["moments"] = {name: values if len(set(values)) > 1 else values[0] for name, values in lists.items()}
     layers = _layers(context, _in_full)
     if context.names.one_layer:
         return data | layers[0]

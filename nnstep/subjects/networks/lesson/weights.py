@@ -12,6 +12,7 @@ from nnstep.page.blocks import Block, Column, Row, Table
 from nnstep.page.working import FORMULA, NAME, WORKING, not_shown
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.moments import moment_table
 from nnstep.subjects.networks.lesson.printer import equals, left_out
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.subjects.networks.training.trainer import Position
@@ -85,6 +86,7 @@ def update_blocks(context: Context, tracer: Tracer, title: Phrase, *, whole: boo
     pairs, hidden = changes(context, tracer, whole=whole)
     if context.network.through_time and 1 < len(tracer.indices) <= 4 * MOST_SHARES:
         yield from _shares(context, tracer, [change for change, _ in pairs])
+    yield from moment_table(context, [change for change, _ in pairs])
     if pairs:
         yield _update_table(context, pairs, title)
     if hidden:

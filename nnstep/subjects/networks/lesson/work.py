@@ -59,6 +59,7 @@ _ROLES = {
     "output": say("Outputs", "输出"),
     "loss": say("The loss", "误差"),
     "signal": say("Learning and error signals", "学习信号与误差信号"),
+    "moment": say("The optimiser's moments", "优化器的中间量"),
     "change": say("Weight changes", "权值调整量"),
     "weight": say("New weights", "新权值"),
 }
@@ -171,18 +172,23 @@ class NetworkWork(Work):
 
     def saved(self, path: Path, language: Language) -> bytes:
         self.reach(END)
-        return comments([*_SAVED, *self.notices], language) + dump(result.trained(self.context, path))
+        data = result.trained(self.context, path)
+        return comments([_SAVED_WHOLE if "moments" in data else _SAVED, _TO_PREDICT, *self.notices], language) + dump(
+            data
+        )
 
 
-_SAVED = (
-    say(
-        "Trained weights. Run this file to go on training; any momentum starts again from 0.",
-        "训练后的权值（Trained weights）。运行这个文件可以继续训练；动量项从 0 重新开始。",
-    ),
-    say(
-        "To predict only, set `epochs: 0` and list the inputs under `predict`.",
-        "若只做预测，请写 `epochs: 0`，并在 `predict` 下列出输入。",
-    ),
+_SAVED = say(
+    "Trained weights. Run this file to go on training; any momentum starts again from 0.",
+    "训练后的权值（Trained weights）。运行这个文件可以继续训练；动量项从 0 重新开始。",
+)
+_SAVED_WHOLE = say(
+    "Trained weights. Run this file to go on training; the optimiser goes on from its `moments`.",
+    "训练后的权值（Trained weights）。运行这个文件可以继续训练；优化器从 `moments` 记录的状态接着算。",
+)
+_TO_PREDICT = say(
+    "To predict only, set `epochs: 0` and list the inputs under `predict`.",
+    "若只做预测，请写 `epochs: 0`，并在 `predict` 下列出输入。",
 )
 
 
@@ -226,4 +232,7 @@ def _undefined(context: Context, error: Undefined) -> Fault:
     line = Spelling(value, context.digits)
     working = equals(equals(value.symbol, line.formula), line.working)
     cause = say("For {sample}, {line} has no value.", "对于{sample}，{line} 没有意义。", sample=sample, line=working)
+    if value.role in ("change", "moment") and context.keys.optimizer:
+        remedy = say("Give the optimiser an `eps` above 0.", "请给优化器设置大于 0 的 `eps`。")
+        return Fault(cause, remedy, ("optimizer",))
     return Fault(cause, say("Change the function or the sample.", "请修改这个函数或这个样本。"), key)

@@ -1,1 +1,5 @@
-"""The mistakes that students make. `check` recognises them, `slip` makes them, and `make` sees that they show."""
+"""The classic mistakes. Each of these modules adds its own to `classic.SLIPS`."""
+
+from nnstep.subjects.networks.mistakes import classic, optimising
+
+__all__ = ["classic", "optimising"]

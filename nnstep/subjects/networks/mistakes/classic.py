@@ -18,6 +18,7 @@ from nnstep.subjects.networks.activations import thresholded
 from nnstep.subjects.networks.mistakes.slip import ClassicMistake, Rewriting, Value
 from nnstep.terms.functions import AT_MOST, BIPOLAR, DIFFERS, EQUALS, POWER, SIGMOID, SLOPE, TANH, Threshold, threshold
 from nnstep.terms.grid import constant
+from nnstep.terms.optimisers import Velocity
 from nnstep.terms.term import (
     MINUS,
     MINUS_ONE,
@@ -58,26 +59,26 @@ def slip(
     return add
 
 
-def _has(part: Term, role: str) -> TypeGuard[Quantity]:
+def has(part: Term, role: str) -> TypeGuard[Quantity]:
     return isinstance(part, Quantity) and part.role == role
 
 
-def _applies(part: Term, *operators: Operator) -> TypeGuard[Operation]:
+def applies(part: Term, *operators: Operator) -> TypeGuard[Operation]:
     return isinstance(part, Operation) and part.operator in operators
 
 
 def _is_offset(part: Term) -> bool:
-    return _has(part, "weight") and not part.at[2]
+    return has(part, "weight") and not part.at[2]
 
 
 def _is_link(part: Term) -> TypeGuard[Quantity]:
     """Whether this is the weight of a connection."""
-    return _has(part, "weight") and not _is_offset(part)
+    return has(part, "weight") and not _is_offset(part)
 
 
 def _transposed(value: Value, kinds: str) -> Term | None:
     def mirrored(part: Term) -> Term | None:
-        if not _has(part, "weight") or part.at[1] == part.at[2]:
+        if not has(part, "weight") or part.at[1] == part.at[2]:
             return None
         layer, unit, column = part.at
         weights = value.update.state["weight", layer]
@@ -91,15 +92,15 @@ def _in_slope(value: Value, instead: Callable[[Quantity], Term | None]) -> Term 
     """The signal, with `instead(output)` wherever its slope reads the output."""
 
     def slope(part: Term) -> Term | None:
-        if _applies(part, SLOPE) and any(_has(leaf, "output") for leaf in quantities(part)):
-            return rewrite(part, lambda leaf: instead(leaf) if _has(leaf, "output") else None)
+        if applies(part, SLOPE) and any(has(leaf, "output") for leaf in quantities(part)):
+            return rewrite(part, lambda leaf: instead(leaf) if has(leaf, "output") else None)
         return None
 
     return value.swap(SIGNALS, slope)
 
 
 def _without_slope(part: Term) -> Term | None:
-    return ONE if _applies(part, SLOPE) else None
+    return ONE if applies(part, SLOPE) else None
 
 
 @slip(
@@ -110,7 +111,7 @@ def _without_slope(part: Term) -> Term | None:
 def threshold_added(value: Value) -> Term | None:
     added = value.swap(
         READ_OFFSETS,
-        lambda part: total(part.operands) if _applies(part, MINUS) and _is_offset(part.operands[1]) else None,
+        lambda part: total(part.operands) if applies(part, MINUS) and _is_offset(part.operands[1]) else None,
     )
     return added or threshold_as_bias(value)
 
@@ -153,7 +154,7 @@ def transposed_weights(value: Value) -> Term | None:
 )
 def exponent_sign(value: Value) -> Term | None:
     return value.swap(
-        "output", lambda part: apply(part.operator, -part.operands[0]) if _applies(part, SIGMOID, BIPOLAR) else None
+        "output", lambda part: apply(part.operator, -part.operands[0]) if applies(part, SIGMOID, BIPOLAR) else None
     )
 
 
@@ -168,9 +169,9 @@ def tanh_for_bipolar(value: Value) -> Term | None:
     function = value.layer.activations[value.quantity.at[1] - 1]
 
     def as_tanh(part: Term) -> Term | None:
-        if _applies(part, SLOPE) and (out := value.of_same_unit("output", value.quantity)):
+        if applies(part, SLOPE) and (out := value.of_same_unit("output", value.quantity)):
             return 1 - apply(POWER, out, 2)
-        return apply(TANH, *part.operands) if _applies(part, BIPOLAR) else None
+        return apply(TANH, *part.operands) if applies(part, BIPOLAR) else None
 
     return value.swap(f"output, {SIGNALS}", as_tanh) if function.name == "bipolar-sigmoid" else None
 
@@ -192,7 +193,7 @@ def at_zero(value: Value) -> Term | None:
 
     def by_the_other_side(part: Term) -> Term | None:
         """The test d·net ≤ 0 has the convention in it too."""
-        if not (_applies(part, AT_MOST) and _applies(side := part.operands[0], TIMES)):
+        if not (applies(part, AT_MOST) and applies(side := part.operands[0], TIMES)):
             return None
         d, net = side.operands
         return apply(DIFFERS, apply(threshold("sign", Fraction(-1), Fraction(1), Fraction(0)), net), d)
@@ -210,7 +211,7 @@ def at_zero(value: Value) -> Term | None:
 )
 def error_reversed(value: Value) -> Term | None:
     def reverse(part: Term) -> Term | None:
-        if _applies(part, MINUS) and any(_has(operand, "target") for operand in part.operands):
+        if applies(part, MINUS) and any(has(operand, "target") for operand in part.operands):
             return part.operands[1] - part.operands[0]
         return None
 
@@ -292,7 +293,7 @@ def loss_factor(value: Value) -> Term | None:
 )
 def factor_two_lost(value: Value) -> Term | None:
     signed = value.kind == "signal" and value.model.algorithm == "perceptron" and value.layer.activation.low < 0
-    return value.term / 2 if signed and _applies(value.term, MINUS) else None
+    return value.term / 2 if signed and applies(value.term, MINUS) else None
 
 
 @slip(
@@ -320,7 +321,7 @@ def lms_thresholded(value: Value) -> Term | None:
     usual = thresholded("sign" if (value.model.samples.d < 0).any() else "step", None, None).threshold
 
     def thresholded_net(part: Term) -> Term | None:
-        if not _has(part, "net") or usual is None:
+        if not has(part, "net") or usual is None:
             return None
         return value.of_same_unit("output", part) if value.layer.activation.threshold else apply(usual, part)
 
@@ -346,10 +347,9 @@ def updated_weights(value: Value) -> Term | None:
             return known
         signal, out = update.cell("signal", layer, row), value.of_same_unit("output", value.quantity)
         assert signal is not None and out is not None and isinstance(part.symbol, Symbol)
-        own = {what: update.state[f"weight_{what}", layer] for what in network.optimiser.remembers}
-        memory = {what: matrix[row : row + 1, column : column + 1] for what, matrix in own.items()}
-        change = network.optimiser.change(constant([[signal * out]]), memory, lambda what, value: value)
-        new = part + change.at(0, 0)
+        slot, gradient = ("weight", layer), constant([[signal * out]])
+        memory = network.updater.memory(update.state, slot)
+        new = network.updater.stepped(update.state, slot, gradient, memory, lambda what, value: value).at(row, column)
         places = update.model.places.get("weight")
         number = new.value if places is None else rounded(new.value, places)
         symbol = replace(part.symbol, base=part.symbol.base + "′")
@@ -377,7 +377,7 @@ def hidden_slope_left_out(value: Value) -> Term | None:
 )
 def raw_error_sent_back(value: Value) -> Term | None:
     def raw(part: Term) -> Term | None:
-        if not _has(part, "signal") or part.definition is None or part.at[0] < len(value.model.network.layers):
+        if not has(part, "signal") or part.definition is None or part.at[0] < len(value.model.network.layers):
             return None
         error = rewrite(part.definition, _without_slope)
         return None if error is part.definition else error
@@ -403,7 +403,7 @@ def weight_left_out(value: Value) -> Term | None:
     say("Sum δ·w over every unit that this one feeds.", "要对该单元连向的所有单元求 δ·w 之和。"),
 )
 def one_path(value: Value) -> Term | None:
-    return value.swap("hidden", lambda part: part.operands[0] if _applies(part, SUM) else None)
+    return value.swap("hidden", lambda part: part.operands[0] if applies(part, SUM) else None)
 
 
 @slip(
@@ -421,7 +421,7 @@ def transposed_backward(value: Value) -> Term | None:
     say("Multiply each change by it.", "每个调整量都要乘以学习率。"),
 )
 def rate_left_out(value: Value) -> Term | None:
-    return value.swap(f"{CHANGES}, alpha", lambda part: ONE if _has(part, "rate") and part.value != 1 else None)
+    return value.swap(f"{CHANGES}, alpha", lambda part: ONE if has(part, "rate") and part.value != 1 else None)
 
 
 @slip(
@@ -463,7 +463,7 @@ def bias_not_trained(value: Value) -> Term | None:
 )
 def change_subtracted(value: Value) -> Term | None:
     parts = addends(value.term)
-    return parts[0] - parts[1] if value.kind == "weight" and _has(parts[-1], "change") else None
+    return parts[0] - parts[1] if value.kind == "weight" and has(parts[-1], "change") else None
 
 
 @slip(
@@ -472,7 +472,8 @@ def change_subtracted(value: Value) -> Term | None:
     say("Add the momentum times the last change.", "还要加上动量系数与上一次调整量的乘积。"),
 )
 def momentum_left_out(value: Value) -> Term | None:
-    return value.swap(CHANGES, lambda part: ZERO if _has(part, "previous") else None)
+    kinds = f"{CHANGES}, moment" if isinstance(value.model.network.updater.optimiser, Velocity) else CHANGES
+    return value.swap(kinds, lambda part: ZERO if has(part, "previous") else None)
 
 
 @slip(
@@ -511,7 +512,7 @@ def stale_weights(value: Value) -> Term | None:
     start = value.epoch_starts.setdefault(done, update.state)
 
     def stale(part: Term) -> Term | None:
-        if not _has(part, "weight"):
+        if not has(part, "weight"):
             return None
         _, unit, column = part.at
         term: Term = start["weight", 1].at(unit - 1, column - 1) if column else start["offset", 1].at(unit - 1, 0)

@@ -39,7 +39,7 @@ def read_leniently(algorithm: str, document: Document, split_seed: int | None = 
         return check(setup_of(keys))
 
     of_network = (_kind_keys, _shapes, _activations, _thresholds)
-    of_training = (_targets, _loss, _fixed, _order, _sequences, _dual)
+    of_training = (_targets, _loss, _fixed, _order, _sequences, _dual, _optimiser)
     checks = [partial(run, check) for check in (*of_network, *of_training, _notation, _symbols)]
     return setup_of(read_keys(keys_of(algorithm), document.data, checks))
 
@@ -235,6 +235,14 @@ def _dual(setup: Setup) -> Iterator[Fault]:
     if len(setup.dataset.samples) > MOST_DUAL_SAMPLES:
         why = say("its limit is {n} samples", "它最多只能处理 {n} 个样本", n=MOST_DUAL_SAMPLES)
         yield _clash("form", setup.dataset.key[0], why)
+
+
+def _optimiser(setup: Setup) -> Iterator[Fault]:
+    yield from setup.keys.missing_optimiser_keys()
+    without_eps = setup.keys.optimizer and setup.keys.optimizer.numbers.get("eps") == 0
+    if setup.kind.columns and setup.memory and without_eps and any(layer.gaps for layer in setup.layers):
+        cause = say("With ε = 0, a missing connection would divide 0 by 0.", "ε = 0 时，缺少的连接会导致 0 除以 0。")
+        yield Fault(cause, say("Leave `eps` out.", "请删去 `eps`。"), ("optimizer",))
 
 
 def _notation(setup: Setup) -> Iterator[Fault]:

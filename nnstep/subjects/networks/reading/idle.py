@@ -28,8 +28,7 @@ def idle_keys(setup: Setup) -> Iterator[Fault]:
     yield from (_overridden(key, "layers") for key, is_read in shared.items() if keys.gives(key) and not is_read)
     if keys.batch_mean and not (keys.gives("batch") or keys.through_time):
         yield needless(("batch_mean",), "`batch`")
-    if keys.damped_momentum and not keys.gives("momentum"):
-        yield needless(("damped_momentum",), "`momentum`")
+    yield from keys.idle_optimiser_keys()
     if keys.gives("seed") and not (setup.draws_weights or setup.draws_samples):
         drawn = say("`shuffle`, `data.test` or drawn weights", "`shuffle`、`data.test` 或随机生成的权值")
         yield needless(("seed",), drawn)

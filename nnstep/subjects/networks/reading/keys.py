@@ -20,6 +20,7 @@ from nnstep.reading.document import Document, fold
 from nnstep.reading.fields import Flag, Names, Positive, Real, Share, Vector, choosing, counting
 from nnstep.reading.group import Group, key, reading_group
 from nnstep.reading.keys import Keys
+from nnstep.reading.optimiser import OptimiserKeys
 from nnstep.reading.tables.keys import Columns, TableKeys
 from nnstep.reading.vary import Count, Range, Vary
 from nnstep.subjects.networks import activations
@@ -77,7 +78,7 @@ class SharedKeys(Keys):
     bias: v.Offsets = key(None, "net = w·x + b. One number for every unit, or one a unit.", also=_B)
     threshold: v.Offsets = key(None, "net = w·x − θ. With neither this nor `bias` there is no offset.", also=_THETA)
     at_zero: Real = key(None, "The output of `step` or `sign` at net = 0. Default: the low value.")
-    dead_zone: v.NotNegative = key(None, "`step` or `sign` gives 0 while the size of net is at most this.")
+    dead_zone: f.NotNegative | None = key(None, "`step` or `sign` gives 0 while the size of net is at most this.")
     steepness: Positive = key(None, "λ of `sigmoid` and `bipolar-sigmoid`.", also="λ")
     rows: Annotated[str, choosing("units", "inputs")] = key("units", "What each row of `weights` belongs to.")
     seed: Annotated[int, counting(0, 10**12)] = key(0, "Decides drawn weights, shuffling and the held-out rows.")
@@ -109,17 +110,18 @@ class LossKeys(Group):
 
 
 class EpochKeys(Group):
-    until_loss: v.NotNegative = key(
+    until_loss: f.NotNegative | None = key(
         None, "Stop when the loss over all training samples, after an epoch, is at most this."
     )
     shuffle: Flag = key(False, "Present the samples in a new order each epoch.")
 
 
-class DescentKeys(Group):
+class DescentKeys(OptimiserKeys):
     batch: v.BatchSize = key(1, "Samples to an update: a number, or `all`.")
     batch_mean: Flag = key(False, "Average a batch's changes. By default they are summed.")
-    momentum: Share = key(Fraction(0), "The share of the last change that is added to this one.", also="α 动量")
-    damped_momentum: Flag = key(False, "Multiply the rest of each change by 1 − `momentum`, as Hagan does.")
+    moments: dict[str, v.Moments] = key(
+        {}, "What the optimiser remembers at the start: `{m: 0.1, v_w1: 0.04, updates: 2}`. Default: zeros."
+    )
 
 
 class RuleKeys(Group):

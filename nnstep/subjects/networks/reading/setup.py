@@ -21,7 +21,7 @@ from nnstep.subjects.networks.kinds import KINDS, Kind
 from nnstep.subjects.networks.losses import LOSSES, Loss, Signal
 from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.notation import Names
-from nnstep.subjects.networks.optimisers import Momentum, Optimiser
+from nnstep.subjects.networks.optimisers import Updater
 from nnstep.subjects.networks.perceptron import OneLayer
 from nnstep.subjects.networks.reading.dataset import Dataset, read_dataset, scaling, split
 from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
@@ -33,6 +33,7 @@ from nnstep.subjects.networks.reading.layers import (
     starting_state,
     zeros,
 )
+from nnstep.subjects.networks.reading.moments import starting_memory, updater
 from nnstep.subjects.networks.reading.named import named_weights, with_printed_names
 from nnstep.subjects.networks.reading.values import Rows
 from nnstep.subjects.networks.recurrent import Recurrent
@@ -272,17 +273,14 @@ class Setup:
         loss = LOSSES[self.keys.loss]
         return (lambda function, net, out, d: loss(function, net, net, d)) if self.algorithm == "lms" else loss
 
-    def _optimiser(self) -> Optimiser:
-        keys = self.keys
-        rate = given(self.symbols, "rate", keys.learning_rate or Fraction(0))
-        share = given(self.symbols, "momentum", keys.momentum)
-        if keys.damped_momentum:
-            rate = (1 - share) * rate
-        if self.rule and keys.loss == "squared":
-            rate = 2 * rate
-        if keys.delta == "gradient":
-            rate = -rate
-        return Momentum(rate, share, keys.damped_momentum) if keys.momentum else Optimiser(rate)
+    @cached_property
+    def updater(self) -> Updater:
+        return updater(self.keys, self.symbols, doubled=bool(self.rule) and self.keys.loss == "squared")
+
+    @cached_property
+    def memory(self) -> State:
+        """What the optimiser remembers at the start."""
+        return starting_memory(self.updater, self.keys.moments, self.names, self.start)
 
     def _preparation(self) -> Iterator[Callable[[Matrix], Matrix]]:
         if (data := self.keys.data) and data.scale != "none":
@@ -293,7 +291,7 @@ class Setup:
     @cached_property
     def network(self) -> Network:
         keys, learns = self.keys, self.algorithm != "forward"
-        parts = (self.kind, self.layers, self._loss(), self._signal(), self._optimiser())
+        parts = (self.kind, self.layers, self._loss(), self._signal(), self.updater)
         options = (learns, keys.batch_mean, keys.through_time, list(self._preparation()))
         if keys.form == "dual":
             return DualPerceptron(*parts, *options, *dual_constants(self.dataset.samples, self.names))
@@ -313,10 +311,7 @@ class Setup:
 
     @cached_property
     def model(self) -> Model:
-        start, network, samples = dict(self.start), self.network, self.dataset.samples
-        learned = [(name, layer.number) for layer in self.layers for name in layer.learned]
-        for what in network.optimiser.remembers:
-            start |= {(f"{name}_{what}", number): zeros(*start[name, number].shape) for name, number in learned}
+        start, network, samples = self.start | self.memory, self.network, self.dataset.samples
         if slot := self.kind.memory:
             start[slot] = zeros(self.kind.size(slot[1]), 1)
         if isinstance(network, DualPerceptron):

@@ -19,7 +19,7 @@ from nnstep.subjects.networks import activations, notation
 
 MOST_STEPS = 100_000_000
 ROUNDED = ("net", "output", "signal", "weight")
-ROUNDABLE = (*ROUNDED, "change", "loss", "input", "function", "context", "tap", "rho", "phi", "psi", "alpha")
+ROUNDABLE = (*ROUNDED, "change", "moment", "loss", "input", "function", "context", "tap", "rho", "phi", "psi", "alpha")
 _NAMED = re.compile(r"([^\W\d][^\s=＝,，;；]{0,20}(?:,\d+)?) *[=＝]")
 """The name in `w14 = 0.2`."""
 
@@ -125,10 +125,11 @@ def batch(value: Any) -> int:
     return 0 if str(value).lower() == "all" else f.whole(1, MOST_STEPS)(value)
 
 
-def not_negative(value: Any) -> Fraction:
-    if (result := f.number(value)) < 0:
-        f.expected(say("a number from 0 up", "不小于 0 的数"), value, "0.1")
-    return result
+def moments(value: Any) -> tuple[Fraction, ...]:
+    """A sum of squares that was saved may be past the limit on other numbers."""
+    read = (printed.number(cell) if isinstance(cell, str) else None for cell in printed.cells(value))
+    numbers = [number for number in read if number is not None and abs(number) <= 10**30]
+    return tuple(numbers) if numbers and len(numbers) == len(printed.cells(value)) else f.vector(value)
 
 
 _SETTINGS: dict[str, Callable[[Any], str]] = {
@@ -171,7 +172,7 @@ Offsets: TypeAlias = Annotated[PerUnit | None, reading(offsets, one_or_list(NUMB
 Activations: TypeAlias = Annotated[
     PerUnit | None, choices(*activations.NAMES, activations.SGN, also=activations.OTHER_NAMES)
 ]
-NotNegative: TypeAlias = Annotated[Fraction | None, reading(not_negative, NUMBER_SCHEMA)]
+Moments: TypeAlias = Annotated[tuple[Fraction, ...], reading(moments, one_or_list(NUMBER_SCHEMA))]
 Rounding: TypeAlias = Annotated[
     dict[str, int], reading(rounding, {"anyOf": [_PLACES, {"type": "object", "additionalProperties": _PLACES}]})
 ]

@@ -13,13 +13,14 @@ import numpy as np
 from nnstep.core.maths import Symbol
 from nnstep.core.numbers import Number
 from nnstep.subjects.networks.hook import PARAMETERS
-from nnstep.subjects.networks.optimisers import PREFIXES
+from nnstep.subjects.networks.optimisers import COUNT
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
 from nnstep.terms.grid import Floats, Grid, Matrix
+from nnstep.terms.optimisers import LETTERS, role_of
 from nnstep.terms.sums import Index
 from nnstep.terms.term import ZERO, Quantity, Step, Term
 
-_OPTIMISERS = {f"{parameter}_{what}": what for parameter in PARAMETERS for what in PREFIXES}
+_OPTIMISERS = {f"{parameter}_{what}": role_of(what) for parameter in PARAMETERS for what in LETTERS}
 ROLES = {"offset": "weight", "distortion": "weight", "given": "input"} | _OPTIMISERS
 """The role of each slot whose name is not its role."""
 UPDATED = frozenset((*PARAMETERS, *_OPTIMISERS, "alpha"))
@@ -131,6 +132,8 @@ class Namer:
 
         def make(row: int, column: int) -> Term:
             value = math.nan if self.numbers == "unknown" else values.item(row, column)
+            if (slot, layer) == COUNT:
+                return Quantity(Symbol("t"), value, slot, given=True, named=False)
             if given and not math.isnan(value):
                 value = self.model.start[slot, layer][row, column]
             quantity = self._quantity(slot, layer, row, column, value)

@@ -23,6 +23,7 @@ from nnstep.subjects.networks.training.namer import Numbers
 from nnstep.subjects.networks.training.tracer import Tracer, Undefined
 from nnstep.subjects.networks.training.trainer import Checkpoints, Paused, Position, Trainer
 from nnstep.terms.grid import Floats
+from nnstep.terms.optimisers import SQUARED
 
 HAND_WORK = 400
 """A run is worked in fractions until parameters × steps reaches this, which covers any blackboard example."""
@@ -161,7 +162,10 @@ class Training:
             reached = self._advance(start, until, replay=False)
         except _FAILURES:
             return None
-        sound = self.model.exact or all((abs(matrix) <= DIVERGED).all() for matrix in reached.state.values())
+        sound = self.model.exact or all(
+            (abs(matrix) <= DIVERGED ** (1 + slot.endswith(SQUARED))).all()
+            for (slot, _), matrix in reached.state.items()
+        )
         return reached if sound else None
 
     @staticmethod

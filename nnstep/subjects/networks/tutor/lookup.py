@@ -139,11 +139,11 @@ class NetworkQuestions(Questions):
         weights = say("New weights", "新权值")
         if self.work.algorithm in RULES:
             outputs = Part(say("Net inputs and outputs", "净输入与输出"), ("net", "output"))
-            return {"outputs": outputs, "weights": Part(weights, ("weight", "alpha"), ("signal", "change"))}
+            return {"outputs": outputs, "weights": Part(weights, ("weight", "alpha"), ("signal", "moment", "change"))}
         return {
             "forward": Part(say("The forward pass", "前向计算"), ("net", "output")),
             "signals": Part(say("Error signals", "误差信号"), ("signal",), ("psi",)),
-            "weights": Part(weights, ("weight",), ("change",)),
+            "weights": Part(weights, ("weight",), ("moment", "change")),
         }
 
     def question(self, value: Quantity) -> Question:

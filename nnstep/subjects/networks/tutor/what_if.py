@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from nnstep.catalog import open_work
 from nnstep.core.maths import Symbol
-from nnstep.core.numbers import keyboard
+from nnstep.core.numbers import keyboard, typed
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import plain, say
 from nnstep.page.work import Work
@@ -60,7 +60,16 @@ class NetworkWhatIf(LearningWhatIf):
     def key(self, name: str) -> str:
         symbols = self.work.context.names.symbols
         keys = {canonical(symbols["momentum"]): "momentum", canonical(symbols["rate"]): "learning_rate"}
+        keys |= {canonical(each.name): key for key, each in self.work.context.network.updater.settings.items()}
         return keys.get(canonical(name)) or super().key(name)
+
+    def by_key(self, key: str, value: str) -> Document:
+        """β1 is set within `optimizer`, which may have been written as a name alone."""
+        chosen, (outer, _, inner) = self.work.context.keys.optimizer, key.partition(".")
+        if chosen and outer == "optimizer" and inner in chosen.numbers:
+            numbers = {name: typed(number) for name, number in chosen.numbers.items()}
+            return self.work.document.with_keys({outer: {"name": chosen.name, **numbers, inner: value}})
+        return super().by_key(key, value)
 
     def examples(self) -> list[str]:
         names = self.work.context.names
