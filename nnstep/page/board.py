@@ -111,12 +111,12 @@ class Board:
         """Begin another table of lines within the step."""
         self.parts[-1].contents.append(Lines(title))
 
-    def note(self, role: str, name: str | Symbol, term: Operand, *at: int, origin: object = None) -> Quantity:
+    def note(self, role: str, name: str | Maths, term: Operand, *at: int, origin: object = None) -> Quantity:
         """Work out a line, and return its value as later lines are to use it. `at` gives its indices, from 0.
 
         The line keeps its `origin` for the subject's slips.
         """
-        part, symbol = self.parts[-1], _indexed(_symbol(name), at)
+        part, symbol = self.parts[-1], _indexed(_symbol(name), at) if isinstance(name, str | Symbol) else name
         place = tuple(index + 1 for index in at)
         quantity = Quantity(symbol, Fraction(0), role, part.step, place, lift(term), self.places.get(role))
         quantity.origin = origin
@@ -134,6 +134,8 @@ class Board:
             why = (
                 say("divides by 0", "要除以 0")
                 if isinstance(error, ZeroDivisionError)
+                else say("is too large", "太大了")
+                if isinstance(error, OverflowError)
                 else say("has no value", "没有意义")
             )
             self.require(

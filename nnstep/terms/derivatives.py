@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Callable, Container, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
+from operator import mul
 
 from nnstep.core.maths import Symbol
+from nnstep.core.numbers import decimals
 from nnstep.terms import functions as fn
 from nnstep.terms.expression import Expression, variables_in
+from nnstep.terms.grid import LONG_SUM
 from nnstep.terms.term import (
     MINUS,
-    MINUS_ONE,
     NEGATIVE,
     ONE,
     OVER,
@@ -49,58 +54,93 @@ SLOPES: dict[Operator, Callable[..., Sequence[Operand]]] = {
     fn.LN: lambda y, x: [1 / x],
     fn.LOG2: lambda y, x: [1 / (x * apply(fn.LN, 2))],
     fn.SQRT: lambda y, x: [1 / (2 * y)],
-    fn.ABS: lambda y, x: [apply(fn.SIGN, x)],
+    fn.ABS: lambda y, x: [apply(fn.ABOVE, x, 0) - apply(fn.BELOW, x, 0)],
     fn.SIN: lambda y, x: [apply(fn.COS, x)],
     fn.COS: lambda y, x: [-apply(fn.SIN, x)],
     fn.TANH: lambda y, x: [1 - y**2],
     fn.SIGMOID: lambda y, x: [y * (1 - y)],
     fn.RELU: lambda y, x: [apply(fn.ABOVE, x, 0)],
-    fn.MAX: lambda y, *xs: _chosen(xs, lambda rival, x: (rival, x)),
-    fn.MIN: lambda y, *xs: _chosen(xs, lambda rival, x: (x, rival)),
+    fn.MAX: lambda y, *xs: _chosen(fn.MAX, xs),
+    fn.MIN: lambda y, *xs: _chosen(fn.MIN, xs),
 }
 """For y = f(a, b …): ∂y/∂a, ∂y/∂b … A threshold has none, being flat. At 0 the slope of relu and of abs is 0."""
 
 
-def _chosen(xs: Sequence[Term], in_order: Callable[[Term, Term], tuple[Term, Term]]) -> list[Term]:
-    """1 for the operand that beats those before it and loses to none after it, and 0 for the others."""
-    slopes: list[Term] = [ONE] * len(xs)
-    for i, x in enumerate(xs):
-        for j, rival in enumerate(xs):
-            if i != j:
-                slopes[i] *= apply(fn.BELOW if j < i else fn.AT_MOST, *in_order(rival, x))
-    return slopes
+def _chosen(best: Operator, xs: Sequence[Term]) -> list[Term]:
+    """For max or min: 1 for the operand that beats those before it and loses to none after it, and 0 for the others."""
+
+    def compared(comparison: Operator, x: Term, rivals: Sequence[Term]) -> Term:
+        if not rivals:
+            return ONE
+        rival = apply(best, *rivals) if rivals[1:] else rivals[0]
+        return apply(comparison, rival, x) if best is fn.MAX else apply(comparison, x, rival)
+
+    return [compared(fn.BELOW, x, xs[:i]) * compared(fn.AT_MOST, x, xs[i + 1 :]) for i, x in enumerate(xs)]
 
 
-def times(left: Term, right: Term) -> Term:
-    """A product of the chain rule, as it is written by hand: −a for a·(−1), a/b for a·(1/b), and 6·x for 2·(3·x)."""
-    if MINUS_ONE in (left, right):
-        other = left if right is MINUS_ONE else right
-        if isinstance(other, Operation) and other.operator is NEGATIVE:
-            return other.operands[0]
-        return lift(-other.value) if _is_plain(other) else -other
-    if left is not ONE and isinstance(right, Operation) and right.operator is OVER and right.operands[0] is ONE:
-        return left / right.operands[1]
-    if _is_plain(right):
-        if _is_plain(left):
-            return lift(left.value * right.value)
-        if isinstance(left, Operation) and left.operator is TIMES and _is_plain(left.operands[0]):
-            return times(times(left.operands[0], right), left.operands[1])
-    return left * right
+def softmax_slopes(y: Term, outputs: Sequence[Term]) -> list[Term]:
+    """∂y/∂z for each input z of a softmax, where y is one of its outputs."""
+    return [y * (1 - y) if other is y else -(y * other) for other in outputs]
 
 
-def _is_plain(term: Term) -> bool:
-    return isinstance(term, Constant) and isinstance(term.value, Fraction)
+def times(*factors: Operand) -> Term:
+    """A product of the chain rule, as it is written by hand: one sign, one number and at most one fraction bar."""
+    above, below, numbers = list[Term](), list[Term](), list[Fraction]()
+    has_decimals = False
+
+    def gather(term: Term, inverted: bool) -> None:
+        nonlocal has_decimals
+        if isinstance(term, Operation) and term.operator in (TIMES, OVER):
+            gather(term.operands[0], inverted)
+            gather(term.operands[1], inverted != (term.operator is OVER))
+        elif isinstance(term, Operation) and term.operator is NEGATIVE:
+            numbers.append(Fraction(-1))
+            gather(term.operands[0], inverted)
+        elif isinstance(term, Constant) and isinstance(term.value, Fraction) and (term.value or not inverted):
+            numbers.append(1 / term.value if inverted else term.value)
+            has_decimals |= term.value.denominator > 1
+        else:
+            (below if inverted else above).append(term)
+
+    for factor in factors:
+        gather(lift(factor), False)
+    number = math.prod(numbers, start=Fraction(1))
+    top, bottom = (abs(number), 1) if has_decimals and decimals(number, 12) else abs(number).as_integer_ratio()
+    size = reduce(mul, above, lift(top)) / reduce(mul, below, lift(bottom))
+    return -size if number < 0 else size
 
 
-def derivative(term: Term, by: Quantity, own: Term | None = None) -> Term:
-    """∂term/∂by, where every other named value is held fixed. `own` is the term's name, as y in y·(1 − y)."""
+def partials(term: Term, by: Container[Term], own: Term | None = None) -> dict[Quantity, Term]:
+    """∂term/∂x for each x of `by` that it reads, with all other named values held fixed.
+
+    `own` is the term's name, as y is in y·(1 − y).
+    """
     if not isinstance(term, Operation) or isinstance(term.operator, fn.Threshold):
-        return ONE if term is by else ZERO
-    inner = [derivative(operand, by) for operand in term.operands]
-    if all(slope is ZERO for slope in inner):
-        return ZERO
-    outer = SLOPES[term.operator](own or term, *term.operands)
-    return total(times(lift(a), b) for a, b in zip(outer, inner, strict=True) if b is not ZERO)
+        return {term: ONE} if isinstance(term, Quantity) and term in by else {}
+    inner = [partials(operand, by) for operand in term.operands]
+    return chained(SLOPES[term.operator](own or term, *term.operands), inner) if any(inner) else {}
+
+
+def chained(outer: Sequence[Operand], inner: Sequence[Mapping[Quantity, Term]]) -> dict[Quantity, Term]:
+    """The chain rule: the slope by each operand times that operand's own partials, summed over the operands."""
+    addends = defaultdict[Quantity, list[Term]](list)
+    for slope, own in zip(outer, inner, strict=True):
+        for x, partial in own.items():
+            addends[x].append(times(slope, partial))
+    return {x: signed_total(terms) for x, terms in addends.items()}
+
+
+def signed_total(terms: Sequence[Term]) -> Term:
+    """The sum. A short one is written a − b, and not a + (−b)."""
+    if len(terms) > LONG_SUM:
+        return total(terms)
+    result: Term = ZERO
+    for term in terms:
+        if isinstance(term, Operation) and term.operator is NEGATIVE:
+            result -= term.operands[0]
+        else:
+            result += term
+    return result
 
 
 def differentiated(expression: Expression, by: int = 0, own: int | None = None) -> Expression:
@@ -122,4 +162,5 @@ def differentiated(expression: Expression, by: int = 0, own: int | None = None) 
         assert isinstance(term, Quantity | Constant)
         return variables.index(term) if isinstance(term, Quantity) else term
 
-    return as_expression(derivative(as_term(expression), variables[by], None if own is None else variables[own]))
+    slopes = partials(as_term(expression), [variables[by]], None if own is None else variables[own])
+    return as_expression(slopes.get(variables[by], ZERO))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NoReturn, TypeAlias
 
 from nnstep.core.numbers import keyboard, read_number
-from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.problem import Fault, Problem, quoted, suggestion
 from nnstep.core.text import Phrase, join, say
 from nnstep.terms import functions as fn
 from nnstep.terms.grid import Matrix, constant, each
@@ -24,11 +25,12 @@ class OnMatrices(Operator):
     axis: int | None = None
 
 
-def _on_matrices(name: str, axis: int | None = None) -> OnMatrices:
+@cache
+def on_matrices(name: str, axis: int | None = None) -> OnMatrices:
     return OnMatrices(name, NotImplemented, NotImplemented, "", axis=axis)
 
 
-MATMUL, TRANSPOSE = _on_matrices("@"), _on_matrices("T")
+MATMUL, TRANSPOSE = on_matrices("@"), on_matrices("T")
 FUNCTIONS: dict[str, Operator] = {
     operator.printed if operator is fn.LN else operator.name: operator
     for operator in (
@@ -38,7 +40,7 @@ FUNCTIONS: dict[str, Operator] = {
 }
 """These work cell by cell. Of them, max and min take two operands."""
 REDUCTIONS = ("sum", "mean", "var", "max", "min")
-_MATRIX_FUNCTIONS = {name: _on_matrices(name) for name in ("softmax", *REDUCTIONS, "outer", "inv")}
+_MATRIX_FUNCTIONS = {name: on_matrices(name) for name in ("softmax", *REDUCTIONS, "outer", "inv", "det")}
 _PAIRED = ("max", "min", "outer")
 _CONSTANTS = {"pi": fn.PI, "π": fn.PI, "e": fn.E}
 _SIGNS = str.maketrans(
@@ -154,7 +156,7 @@ class _Parser:
             if self.matrices and name in REDUCTIONS and self.tokens[-2:] == ["=", "axis"]:
                 del self.tokens[-2:]
                 axis = self.take("-") + self.take("0", "1")
-                function = _on_matrices(name, int(axis)) if axis in ("0", "1", "-1") else self.misused(name)
+                function = on_matrices(name, int(axis)) if axis in ("0", "1", "-1") else self.misused(name)
             else:
                 operands.append(self.sum())
                 function = FUNCTIONS.get(name, function)
@@ -180,12 +182,15 @@ class _Parser:
             )
         elif token:
             cause = say("{token} is not allowed here.", "这里不能用 {token}。", token=quoted(token))
-        remedy = say(
+        remedy: Phrase = say(
             "Use numbers, {signs}, brackets and {names}; write * for every product.",
             "只能使用数字、{signs}、括号和 {names}；相乘要写 *。",
             signs="+ - * / ^ @ .T" if self.matrices else "+ - * / ^",
             names=join([*self.variables[:8], *self.functions, "pi"]),
         )
+        if token.isidentifier() and not signless and self.matrices and self.tokens[-1:] != ["("]:
+            cause = say("Nothing is named {token}.", "没有名为 {token} 的量。", token=quoted(token))
+            remedy = suggestion(token, [*self.variables, "pi"])
         if token.lower() == "log":
             remedy = say("Write ln or log2, to say which base.", "请写 ln 或 log2，以指明底数。")
         raise Problem(Fault(cause, remedy))

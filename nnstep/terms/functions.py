@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -84,8 +85,8 @@ COS = Operator("cos", _wave(math.cos), np.cos, "cos({0})")
 TANH = Operator("tanh", _smooth(math.tanh, 0, 0), np.tanh, "tanh({0})")
 ABS = Operator("abs", abs, np.abs, "abs({0})")
 SQRT = Operator("sqrt", _sqrt, np.sqrt, "sqrt({0})", printed="√")
-MAX = Operator("max", max, np.maximum, "({0} if {0} > {1} else {1})")
-MIN = Operator("min", min, np.minimum, "({0} if {0} < {1} else {1})")
+MAX = Operator("max", max, lambda *xs: reduce(np.maximum, xs), "({0} if {0} > {1} else {1})")
+MIN = Operator("min", min, lambda *xs: reduce(np.minimum, xs), "({0} if {0} < {1} else {1})")
 FLOOR = Operator("floor", lambda x: Fraction(math.floor(x)), np.floor, "({0} // 1)", printed="⌊⌋")
 CEIL = Operator("ceil", lambda x: Fraction(math.ceil(x)), np.ceil, "-(-{0} // 1)", printed="⌈⌉")
 RELU = Operator(
