@@ -67,10 +67,12 @@ def algorithm_called(name: str) -> str | None:
     return name if name in algorithms() else meant(name, other_names())
 
 
-def own(algorithm: str, shared: type[T], default: type[T] | None = None) -> type[T]:
-    """The class that an algorithm has in place of a shared one. If it has none, the default or the shared class."""
+def own(owner: str | Work, shared: type[T], default: type[T] | None = None) -> type[T]:
+    """The class that an algorithm, or one piece of work, has in place of a shared one; else the default or that one."""
+    algorithm, stand_ins = (owner, {}) if isinstance(owner, str) else (owner.algorithm, owner.stand_ins)
     package = algorithms()[algorithm]
-    module, _, name = subjects()[package].algorithms[algorithm].get(shared.__name__, "").rpartition(".")
+    classes = {**subjects()[package].algorithms[algorithm], **stand_ins}
+    module, _, name = classes.get(shared.__name__, "").rpartition(".")
     found: type[T] = getattr(import_module(f"{package}.{module}"), name) if name else default or shared
     return found
 

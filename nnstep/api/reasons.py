@@ -8,7 +8,7 @@ from nnstep.api.common import Displayed, Scenario, opened
 from nnstep.core.text import Language
 from nnstep.page.blocks import Handout
 from nnstep.reading.fields import whole
-from nnstep.tutor.why import DEEPEST, DEPTH, Explanation, explain
+from nnstep.tutor.why import DEEPEST, DEPTH, Explanation, explain, open_to_explain
 
 
 class Why(Displayed):
@@ -31,5 +31,5 @@ class Why(Displayed):
 
 def why(scenario: Scenario, id: str, *, depth: int = DEPTH, lang: Language | None = None, **keys: Any) -> Why:
     """Explain a value, an itemset or a rule, `depth` levels back. Further keywords set the scenario's keys."""
-    work, language = opened(scenario, lang, keys)
+    work, language = opened(scenario, lang, keys, open_to_explain)
     return Why(explain(work, id, whole(0, DEEPEST)(str(depth))), language)

@@ -47,11 +47,10 @@ from nnstep.core.text import say
 @language_option
 @ascii_option
 def why(scenario: str, words: tuple[str, ...], depth: int, output: str, **options: Any) -> None:
-    from nnstep.catalog import open_work
-    from nnstep.tutor.why import DEEPEST, explain
+    from nnstep.tutor.why import DEEPEST, explain, open_to_explain
     from nnstep.writers.terminal import progress, show
 
-    work = open_work(scenario, options["settings"])
+    work = open_to_explain(scenario, options["settings"])
     language = language_of(options["lang"], work.language)
     with progress(work, language, ascii=options["ascii"]):
         explanation = explain(work, " ".join(words), min(depth, DEEPEST))

@@ -29,7 +29,7 @@ def variants(work: Work, count: int, seed: int) -> Variants:
         work = open_work(work.document.with_keys(dict.fromkeys(_ABOUT_THE_ORIGINAL)))
         concessions, notes = Concessions(), list[Phrase]()
         while True:
-            recipe = own(work.algorithm, Recipe, Redraw)(work, concessions)  # type: ignore[type-abstract]
+            recipe = own(work, Recipe, Redraw)(work, concessions)  # type: ignore[type-abstract]
             try:
                 found = search(recipe, count, seed, watch)
             except Unmet as unmet:

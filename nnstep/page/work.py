@@ -103,6 +103,8 @@ class Work(ABC):
 
     Keys: ClassVar[type[Group]]
     """The keys of its scenarios."""
+    stand_ins: ClassVar[Mapping[str, str]] = {}
+    """Where `start` chooses among kinds of exercise: the classes that this kind has in place of its algorithm's."""
 
     @classmethod
     def start(cls, document: Document) -> Work:

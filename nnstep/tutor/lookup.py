@@ -37,7 +37,7 @@ def find(work: Work, typed: str) -> Quantity:
 
 
 def index_of(work: Work) -> Index:
-    return own(work.algorithm, Index)(work)
+    return own(work, Index)(work)
 
 
 class Index:

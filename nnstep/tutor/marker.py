@@ -39,7 +39,7 @@ _SLIP_LEFT_OUT = say(
 
 
 def marker_of(work: Work, places: int | None = None) -> Marker:
-    return own(work.algorithm, Marker)(work, places)
+    return own(work, Marker)(work, places)
 
 
 class Marker:
@@ -49,7 +49,7 @@ class Marker:
         """`places` are the decimals that were asked for, if any were."""
         given, work = work, work.without_slip()
         self.work, self.notices = work, [*work.notices] if work is given else [_SLIP_LEFT_OUT, *work.notices]
-        self.exercise = own(work.algorithm, Exercise)(work, places)
+        self.exercise = own(work, Exercise)(work, places)
         self._resolved: dict[str, list[Quantity]] = {}
         self._known: dict[str, bool] = {}
 

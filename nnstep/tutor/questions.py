@@ -62,7 +62,7 @@ class Question:
 
 
 def questions_of(work: Work) -> Questions:
-    return own(work.algorithm, Questions)(work)
+    return own(work, Questions)(work)
 
 
 class Questions:

@@ -19,7 +19,7 @@ from nnstep.terms.names import canonical, split_id
 
 def what_if(work: Work, setting: str, step: int = 1) -> Work:
     """`x1=0` changes a given value of this step, and `x1@3=0` one of step 3."""
-    changer = own(work.algorithm, WhatIf)(work)
+    changer = own(work, WhatIf)(work)
     typed, equals, value = (part.strip() for part in setting.replace("＝", "=").partition("="))
     if not (equals and value):
         raise changer.refusal(say("{text} gives no new value.", "{text} 没有给出新的值。", text=quoted(setting)))

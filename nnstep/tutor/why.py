@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from nnstep.catalog import own
+from nnstep.catalog import Source, algorithms, open_document, open_work, own
 from nnstep.core.maths import Numeral, between, chain
 from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Block, Handout, Note, Row, Section, Table
 from nnstep.page.lesson import notice_sections
 from nnstep.page.work import Work
 from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, working_row
+from nnstep.reading.document import Document
 from nnstep.terms.spell import shown
 from nnstep.terms.term import Quantity, quantities
 from nnstep.tutor.lookup import Index, index_of
@@ -133,6 +134,11 @@ class Explainer:
     def __init__(self, work: Work) -> None:
         self.work = work
 
+    @classmethod
+    def open(cls, document: Document) -> Work:
+        """The work to explain. A subject may do without keys that only a whole run needs."""
+        return open_work(document)
+
     def explain(self, typed: str, depth: int) -> Explanation:
         index = index_of(self.work)
         first, *others = values = index.resolve(typed)
@@ -142,8 +148,13 @@ class Explainer:
         return value.id
 
 
+def open_to_explain(source: Source, settings: Iterable[str] = ()) -> Work:
+    document = open_document(source, settings)
+    return (own(document.algorithm, Explainer) if document.algorithm in algorithms() else Explainer).open(document)
+
+
 def explain(work: Work, typed: str, depth: int = DEPTH) -> Explanation:
-    return own(work.algorithm, Explainer)(work).explain(typed, depth)
+    return own(work, Explainer)(work).explain(typed, depth)
 
 
 def why(work: Work, typed: str) -> list[Section]:

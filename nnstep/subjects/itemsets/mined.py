@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from math import comb
 
 from nnstep.subjects.itemsets import fast
 from nnstep.subjects.itemsets.apriori import apriori, holders
 from nnstep.subjects.itemsets.baskets import Ints, Itemset
 from nnstep.subjects.itemsets.level import Level
-from nnstep.subjects.itemsets.rules import Rules, strong_rules
+from nnstep.subjects.itemsets.rules import Rule, Rules, number_of_splits, splits, strong_rules
 from nnstep.subjects.itemsets.task import Task
 
 
@@ -35,14 +34,14 @@ class Mined:
         counts = {itemset: count for level in self.levels for itemset, count in level.kept.items()}
         return strong_rules(self.task, self.frequent(), counts)
 
-    @property
+    def offered(self, itemset: Itemset) -> Iterable[Rule]:
+        """The rules of a frequent itemset that are put to the test."""
+        return splits(self.task, itemset)
+
+    @cached_property
     def rules_on_offer(self) -> int:
         """How many rules the frequent itemsets can be split into."""
-        return sum(
-            len(level.frequent) * comb(level.size, right)
-            for level in self.levels
-            for right in range(1, self.task.longest_right(level.size) + 1)
-        )
+        return sum(number_of_splits(self.task, level.size, level.frequent) for level in self.levels)
 
     def holders(self, itemset: Itemset) -> Sequence[int] | Ints:
         """The rows that count for any itemset, whether or not it was a candidate."""

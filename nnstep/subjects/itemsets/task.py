@@ -58,7 +58,7 @@ class Task:
     minimums: Sequence[Fraction]
     """The minimum support in baskets, perhaps not whole, for each depth."""
     thresholds: Mapping[str, Fraction]
-    """The minimum `confidence` and `lift` of a rule, where they are given."""
+    """The minimum `confidence`, `lift` and `improvement` of a rule, where they are given."""
     depths: Sequence[int]
     """Each item's level in the hierarchy, from 0."""
     parents: Sequence[Sequence[int]]
@@ -68,6 +68,9 @@ class Task:
     max_size: int | None = None
     max_consequent: int | None = None
     method: Method = TEXTBOOK
+    antecedent: frozenset[int] | None = None
+    consequent: frozenset[int] | None = None
+    """The items that may stand on a rule's left, and on its right; None if any may."""
 
     @cached_property
     def least(self) -> list[int]:
@@ -110,6 +113,22 @@ class Task:
     def longest_right(self, size: int) -> int:
         """The most items on the right side of a rule of so many items."""
         return min(size - 1, self.max_consequent or size)
+
+    @property
+    def chooses_sides(self) -> bool:
+        return self.antecedent is not None or self.consequent is not None
+
+    @cached_property
+    def sides(self) -> tuple[frozenset[int], frozenset[int]]:
+        """The items that may stand on the left, and those that may stand on the right."""
+        every = frozenset(range(self.baskets.width))
+        return self.antecedent or every, self.consequent or every
+
+    def improves(self, counts: Counts, simpler: Counts) -> Any:
+        """Whether a rule's confidence exceeds a simpler rule's, and by the minimum. The counts may be arrays."""
+        (a, b), (c, d) = self.method.confidence(counts), self.method.confidence(simpler)
+        gain, minimum = a * d - c * b, self.thresholds["improvement"]
+        return (gain > 0) & self.method.reaches(gain * minimum.denominator, b * d * minimum.numerator)
 
     def reaches(self, name: str, counts: Counts) -> Any:
         """Whether a measure reaches its threshold, compared in whole numbers. The counts may be arrays."""

@@ -84,10 +84,15 @@ class NewBaskets(Recipe[Candidate]):
         names = {old: new for kind in self._kinds for old, new in zip(kind, dice.shuffled(kind), strict=True)}
         return [[names[item] for item in basket] for basket in baskets]
 
-    def _kind(self, item: int) -> tuple[str, list[int], bool]:
-        """Two items may be exchanged if they have the same column and parents, and both or neither is frequent."""
+    def _kind(self, item: int) -> tuple[str, list[int], bool, list[bool]]:
+        """Two items may be exchanged if they have one column, parents and side, and both or neither is frequent."""
         column = self.columns.get(self.work.scenario.names[item], "")
-        return column, list(self.task.parents[item]), self.work.run.is_frequent((item,))
+        return (
+            column,
+            list(self.task.parents[item]),
+            self.work.run.is_frequent((item,)),
+            [item in s for s in self.task.sides],
+        )
 
     def _sized(self, basket: list[int], dice: Dice) -> list[int]:
         """The basket, cut or filled up to a size that `vary` allows."""

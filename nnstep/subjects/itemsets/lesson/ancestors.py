@@ -41,7 +41,7 @@ def expectation(run: AprioriRun, rule: Rule) -> Expectation | None:
     """The support that the nearest kept ancestor rule predicts: its own × each item's share of its parent."""
     for parents in islice(_generalised(run, rule), MOST_TRIED):
         ancestor = Rule(*(tuple(sorted(parents.get(item, item) for item in side)) for side in rule))
-        if run.is_frequent(ancestor.items) and run.is_strong(ancestor):
+        if run.is_frequent(ancestor.items) and run.offers(ancestor) and run.is_strong(ancestor):
             expected = run.quantity("expected", rule, partial(_scaled, run, ancestor, parents))
             return Expectation(rule, ancestor, expected)
     return None

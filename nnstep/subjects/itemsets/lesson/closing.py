@@ -95,7 +95,7 @@ def _rules(run: AprioriRun, whole: bool, brief: bool) -> Iterator[Block]:
     rows = []
     for rule in rules:
         labels = [LABELS[label] for label in kinds(run, rule.items).values()]
-        figures = [run.figure(run.measure(name, rule)) for name in names]
+        figures = [run.figure(run.measure(name, rule)) if run.knows(name, rule) else "" for name in names]
         kind = [join(labels)] if labels else []
         rows.append(Row([run.items.rule(rule), *figures, *kind], about=run.items.about(rule)))
     columns = [words.RULE, *(Column(words.HEADINGS[name], "number") for name in names), _KIND]

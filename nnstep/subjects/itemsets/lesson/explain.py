@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from nnstep.core.maths import Symbol, chain
 from nnstep.core.text import Phrase, join, say
-from nnstep.page.blocks import Block, Note
+from nnstep.page.blocks import Block, Note, Table
 from nnstep.page.figures import Tone
 from nnstep.page.working import working_table
 from nnstep.subjects.itemsets.baskets import Itemset
@@ -15,19 +17,23 @@ from nnstep.subjects.itemsets.lesson.levels import count_table
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
 from nnstep.subjects.itemsets.lesson.rules import thresholds_missed
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
+from nnstep.subjects.itemsets.lesson.words import MEASURE_NAMES
 from nnstep.subjects.itemsets.level import subsets
-from nnstep.subjects.itemsets.rules import Rule
+from nnstep.subjects.itemsets.measures import MEASURES
+from nnstep.subjects.itemsets.rules import Rule, criteria
+from nnstep.terms.spell import formula
+from nnstep.terms.term import Quantity, Term, rewrite
 
 
 def explain_itemset(run: AprioriRun, itemset: Itemset) -> Iterator[Block]:
     """What became of the set, then of the subset that it failed for, and so on down to one that was counted."""
-    chain = [itemset]
-    while subset := _missing_subset(run, chain[-1]):
-        chain.append(subset)
-    for each in chain:
+    failed = [itemset]
+    while subset := _missing_subset(run, failed[-1]):
+        failed.append(subset)
+    for each in failed:
         tone: Tone = "right" if run.is_frequent(each) else "wrong" if each == itemset else "plain"
         yield Note(_what_became_of(run, each), tone)
-    yield count_table(run, chain)
+    yield count_table(run, failed)
 
 
 def _why_excluded(run: AprioriRun, itemset: Itemset) -> Phrase:
@@ -93,10 +99,20 @@ def _what_became_of(run: AprioriRun, itemset: Itemset) -> Phrase:
 
 def explain_rule(run: AprioriRun, rule: Rule) -> Iterator[Block]:
     fields = {"rule": run.items.rule(rule), "set": run.items.set(rule.items)}
-    if why := why_rejected(run, rule):
+    why, tested = why_rejected(run, rule), criteria(run.task, rule)
+    if not run.task.wants_rules:
+        yield Note(
+            say(
+                "No threshold is set for rules, so {rule} is only measured.",
+                "没有给出规则的阈值，下面只计算 {rule} 的各种度量。",
+                **fields,
+            )
+        )
+    elif why:
         yield Note(say("{rule} is not strong: {why}.", "{rule} 不是强规则：{why}。", why=why, **fields), "wrong")
     else:
-        fields["tests"] = join(rule_thresholds(run), say(", and ", "，"))
+        passed = (test for name, test in zip(run.task.thresholds, rule_thresholds(run), strict=True) if name in tested)
+        fields["tests"] = join(passed, say(", and ", "，")) if tested else say("no rule is simpler", "没有更简单的规则")
         note = say(
             "{rule} is strong: {set} is frequent, and {tests}.",
             "{rule} 是强规则：{set} 是频繁项集，且{tests}。",
@@ -105,10 +121,37 @@ def explain_rule(run: AprioriRun, rule: Rule) -> Iterator[Block]:
         yield Note(note, "right")
     if not run.is_frequent(rule.items):
         yield from explain_itemset(run, rule.items)
-    counts = run.counts(rule)
-    names = run.keys.all_measures if counts.left.value and counts.right.value else ["support"]
-    yield working_table([*counts[:3], *(run.measure(name, rule) for name in names)], run.keys.digits)
+    yield measured(run, rule)
     yield from expectations_blocks(run, [] if why else [rule])
+
+
+def measured(run: AprioriRun, rule: Rule) -> Table:
+    """A rule's counts and measures: those that the scenario asks for, or all of them if it asks for no rules."""
+    counts = [count for count in run.counts(rule)[:3] if count]
+    names = run.keys.all_measures if run.task.wants_rules else list(MEASURES)
+    if "improvement" in criteria(run.task, rule) and run.is_frequent(rule.items):
+        names.append("improvement")
+    if not all(count.value for count in counts[1:]):
+        names = ["support"]
+    values = [run.measure(name, rule) for name in names if run.knows(name, rule)]
+    table = working_table([*counts, *values], run.keys.digits)
+    if run.task.wants_rules:
+        return table
+    # So many formulas are read more easily with a letter for each count.
+    letters = {count: Symbol("n", (name,)) for count, name in zip(run.counts(rule), ("XY", "X", "Y"), strict=False)}
+
+    def lettered(term: Term) -> Term | None:
+        return term.renamed(letters[term]) if isinstance(term, Quantity) and term in letters else None
+
+    rows = []
+    for row in table.rows:
+        (value,) = row.values
+        if value in letters:
+            named = [chain(letters[value], "=", value.symbol), row.cells[1]]
+        else:
+            named = [MEASURE_NAMES[value.role], formula(rewrite(value.definition or value, lettered))]
+        rows.append(replace(row, cells=[*named, *row.cells[2:]]))
+    return replace(table, rows=rows)
 
 
 def why_rejected(run: AprioriRun, rule: Rule) -> Phrase:
@@ -117,6 +160,19 @@ def why_rejected(run: AprioriRun, rule: Rule) -> Phrase:
         return say("{set} is not among the frequent itemsets", "{set} 不在频繁项集之中", set=run.items.set(rule.items))
     if not run.task.wants_rules:
         return say("no minimum confidence is given, so no rules are derived", "没有给出最小置信度，不生成规则")
+    return why_not_offered(run, rule) or thresholds_missed(run, rule)
+
+
+def why_not_offered(run: AprioriRun, rule: Rule) -> Phrase:
+    """What is amiss with a rule's sides; nothing, if they are as wanted."""
     if len(rule.right) > run.task.longest_right(len(rule.items)):
         return say("its right side has more items than are allowed", "后件的项数超过了上限")
-    return thresholds_missed(run, rule)
+    for side, allowed, name in zip(rule, run.task.sides, (say("left", "前件"), say("right", "后件")), strict=True):
+        if barred := [item for item in side if item not in allowed]:
+            return say(
+                "{items} may not stand on the {side}",
+                "{items} 不能出现在{side}中",
+                items=run.items.listed(barred),
+                side=name,
+            )
+    return ""

@@ -73,13 +73,13 @@ def given(run: AprioriRun) -> Phrase:
 
 def rule_thresholds(run: AprioriRun) -> Iterator[Phrase]:
     for name, least in _least_for_rules(run).items():
-        yield join((words.measure_name(name), least), " ≥ ")
+        yield join((words.measure_name(name), least), f" {words.at_least(name, run.task.thresholds[name])} ")
 
 
 def _least_for_rules(run: AprioriRun) -> dict[str, str]:
     """Each threshold of the rules, as it is printed."""
     thresholds = run.task.thresholds.items()
-    return {name: words.percent(least) if name == "confidence" else numbers.typed(least) for name, least in thresholds}
+    return {name: words.percent(least) if name != "lift" else numbers.typed(least) for name, least in thresholds}
 
 
 def _size(run: AprioriRun) -> Phrase:
@@ -189,7 +189,8 @@ def _conventions(run: AprioriRun, own: Sequence[Convention]) -> Iterator[Convent
         label = label if keys.minimums[1:] else say("Minimum support", "最小支持度")
         yield row(label, threshold(run, depth), keys.support_key)
     for name, least in _least_for_rules(run).items():
-        yield row(say("Minimum {name}", "最小{name}", name=words.measure_name(name)), least, f"min_{name}")
+        label = say("Minimum {name}", "最小{name}", name=words.measure_name(name))
+        yield _improvement(run, least) if name == "improvement" else row(label, least, f"min_{name}")
     yield from own
     if run.scenario.hierarchy:
         yield row(say("Levels", "挖掘方式"), _LEVELS[keys.levels], "levels")
@@ -201,3 +202,19 @@ def _conventions(run: AprioriRun, own: Sequence[Convention]) -> Iterator[Convent
         most = counted(keys.max_consequent, "item", "items", "项") if keys.max_consequent else ""
         value = say("at most {n}", "至多 {n}", n=most) if most else say("any number of items", "项数不限")
         yield row(say("A rule's right side", "规则后件"), value, "max_consequent", stated=bool(most))
+    for key, label, items in (
+        ("antecedent", say("Items allowed on a rule's left", "前件中可出现的项"), run.task.antecedent),
+        ("consequent", say("Items allowed on a rule's right", "后件中可出现的项"), run.task.consequent),
+    ):
+        if items:
+            yield row(label, _few(run, sorted(items)), key)
+
+
+def _improvement(run: AprioriRun, least: str) -> Convention:
+    text = say(
+        "A rule is redundant unless its confidence exceeds{by} that of each rule with the same right side and "
+        "some, but not all, of its left.",
+        "与后件相同、前件为其非空真子集的每条规则相比，一条规则的置信度都必须{by}，否则它是冗余的。",
+        by=say(", by {n} or more,", "至少高出 {n}", n=least) if run.keys.min_improvement else say("", "更高"),
+    )
+    return Convention("min_improvement", text)

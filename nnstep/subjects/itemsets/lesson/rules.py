@@ -14,10 +14,10 @@ from nnstep.subjects.itemsets.baskets import without
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.ancestors import expectations, expectations_blocks
 from nnstep.subjects.itemsets.lesson.opening import rule_thresholds
-from nnstep.subjects.itemsets.lesson.run import AprioriRun
+from nnstep.subjects.itemsets.lesson.run import LONGEST_LEFT, AprioriRun
 from nnstep.subjects.itemsets.lesson.words import symbol
 from nnstep.subjects.itemsets.measures import BASIC, Counts
-from nnstep.subjects.itemsets.rules import Rule, splits
+from nnstep.subjects.itemsets.rules import Rule
 from nnstep.terms.spell import formula, shown, working
 from nnstep.terms.term import Quantity
 
@@ -29,7 +29,10 @@ _SKIPPING = say(
     first=chain(_A, ",", _B, "⇒", _C),
     second=chain(_A, "⇒", _B, ",", _C),
 )
-_MEANINGS = {
+_STRONG: tuple[Phrase, Tone] = say("strong", "强规则"), "right"
+_WEAK: tuple[Phrase, Tone] = say("weak", "非强规则"), "wrong"
+_REDUNDANT: tuple[Phrase, Tone] = say("redundant", "冗余"), "wrong"
+MEANINGS = {
     "leverage": say("Leverage: the support beyond what chance would give", "杠杆率：支持度比两边独立时高出多少"),
     "conviction": say(
         "Conviction: 1 by chance, and ∞ for a rule that never fails", "确信度：两边独立时为 1，规则从不出错时为 ∞"
@@ -40,6 +43,26 @@ _MEANINGS = {
     "cosine": say(
         "Cosine: the geometric mean of the confidences in the two directions", "余弦：正反两个方向置信度的几何平均"
     ),
+    "all_confidence": say(
+        "All-confidence: the smaller of the confidences in the two directions", "全置信度：正反两个方向置信度中的较小者"
+    ),
+    "max_confidence": say(
+        "Max-confidence: the larger of the confidences in the two directions",
+        "最大置信度：正反两个方向置信度中的较大者",
+    ),
+    "jaccard": say(
+        "Jaccard: of the baskets that hold either side, the share that hold both",
+        "Jaccard：在至少含有一边的事务中，两边都含有的所占的比例",
+    ),
+    "imbalance_ratio": say(
+        "Imbalance ratio: 0 if the two sides are equally common, and near 1 if one is far commoner",
+        "不平衡比：两边同样常见时为 0，相差悬殊时接近 1",
+    ),
+    "chi_square": say(
+        "χ²: how far the counts O, with and without each side, are from the counts E that chance would give. "
+        "A cell with E = 0 adds nothing",
+        "χ²：按含与不含前件、后件分成四格，衡量观测频数 O 偏离期望频数 E 的程度；E = 0 的格不计",
+    ),
 }
 
 
@@ -47,13 +70,14 @@ def rules_to_show(run: AprioriRun, most: int) -> list[Rule]:
     """Every rule on offer; or, if they are too many, the best of those kept."""
     if run.rules_on_offer > most:
         return run.best(most)
-    return [rule for itemset in run.frequent() for rule in splits(run.task, itemset)]
+    return [rule for itemset in run.frequent() for rule in run.offered(itemset)]
 
 
 def rule_values(run: AprioriRun, rules: Sequence[Rule]) -> list[Quantity]:
     kept = [rule for rule in rules if run.is_strong(rule)]
     return [
-        *(run.measure(name, rule) for rule in rules for name in BASIC),
+        *(run.measure(name, rule) for rule in rules for name in BASIC if run.knows(name, rule)),
+        *(run.measure("improvement", rule) for rule in rules if _is_compared(run, rule)),
         *(run.measure(name, rule) for name in run.keys.further for rule in kept),
         *(each.expected for each in expectations(run, kept)),
     ]
@@ -62,8 +86,8 @@ def rule_values(run: AprioriRun, rules: Sequence[Rule]) -> list[Quantity]:
 def definition(run: AprioriRun, name: str) -> Equation:
     """A measure's formula for a rule X ⇒ Y, read off the calculation itself."""
     subjects: tuple[Maths, ...] = (chain(_X, "∪", _Y), _X, _Y)
-    both, left, right = (Quantity(symbol("count", s), run.total.value, "count") for s in subjects)
-    term = run.task.method.measure(name, Counts(both, left, right, run.total))
+    both, left, right = (Quantity(symbol("count", s), run.total.value / 2, "count") for s in subjects)
+    term = run.formula(name, Counts(both, left, right, run.total))
     return Equation(chain(symbol(name, chain(_X, "⇒", _Y)), "=", formula(term)))
 
 
@@ -92,7 +116,7 @@ def _failed_before(run: AprioriRun, rule: Rule) -> Rule | None:
     """A rule of the same items, with one more on its left, that lacks confidence. Then this one lacks it too."""
     for item in rule.right if _may_skip(run) and len(rule.right) > 1 else ():
         before = Rule(tuple(sorted((*rule.left, item))), without(rule.right, item))
-        if not run.passes(before)["confidence"]:
+        if before in run.offered(rule.items) and not run.passes(before)["confidence"]:
             return before
     return None
 
@@ -117,6 +141,11 @@ def _blocks(run: AprioriRun, whole: bool) -> Iterator[Block]:
         note = say(
             "No frequent itemset has two items, so there is no rule.", "没有含两个以上项的频繁项集，所以没有规则。"
         )
+        if run.level(2).frequent or run.level(3).frequent:
+            note = say(
+                "No frequent itemset splits into the sides that are wanted.",
+                "没有哪个频繁项集能拆出所要求的前件和后件。",
+            )
         yield Note(note, reveals=True)
         return
     yield from how_to_derive(run)
@@ -129,9 +158,10 @@ def _blocks(run: AprioriRun, whole: bool) -> Iterator[Block]:
             by = words.measure_name(run.keys.sort_by)
             yield rule_table(run, rules, say("The strong rules with the highest {name}", "{name}最高的强规则", name=by))
         yield from words.left_out(len(rules), run.rules_kept, "" if whole else f"--steps {run.last}")
+    yield from _improvements(run, [rule for rule in rules if _is_compared(run, rule)])
     strong = [rule for rule in rules if run.is_strong(rule)]
     for name in run.keys.further if strong else ():
-        yield Note(_MEANINGS[name])
+        yield Note(MEANINGS[name])
         yield definition(run, name)
         yield _further_table(run, name, strong)
     yield from expectations_blocks(run, strong)
@@ -164,13 +194,34 @@ def rule_table(run: AprioriRun, rules: Sequence[Rule], title: Phrase = "") -> Ta
 
 def _rule_row(run: AprioriRun, rule: Rule) -> Row:
     """Confidence and lift are each coloured by their own threshold, and plain where they have none."""
-    support, confidence, lift = (run.spelled(run.measure(name, rule)) for name in BASIC)
+    support, *lines = (run.spelled(run.measure(name, rule)) for name in BASIC if run.knows(name, rule))
     tones: dict[str, Tone] = {"confidence": "plain", "lift": "plain"}
     tones |= {name: "right" if passes else "wrong" for name, passes in run.passes(rule).items()}
-    kept = run.is_strong(rule)
-    worked = [words.equation(support), confidence.working, confidence.value, lift.working, lift.value]
-    cells = [run.items.rule(rule), *worked, say("strong", "强规则") if kept else say("weak", "非强规则")]
-    return Row(cells, (confidence.quantity, lift.quantity), "right" if kept else "wrong", run.items.about(rule), tones)
+    worked = [words.equation(support), *(cell for line in lines for cell in (line.working, line.value)), "", ""]
+    verdict, tone = _STRONG if run.is_strong(rule) else _WEAK
+    if _is_compared(run, rule):
+        verdict, tone = say("to compare", "待比较"), "changed"
+    cells = [run.items.rule(rule), *worked[:5], verdict]
+    return Row(cells, [line.quantity for line in lines], tone, run.items.about(rule), tones)
+
+
+def _is_compared(run: AprioriRun, rule: Rule) -> bool:
+    """Whether a rule's improvement decides it, since it passes every other test."""
+    verdicts = run.passes(rule)
+    return verdicts.pop("improvement", None) is not None and all(verdicts.values()) and len(rule.left) <= LONGEST_LEFT
+
+
+def _improvements(run: AprioriRun, rules: Sequence[Rule]) -> Iterator[Table]:
+    rows = []
+    for rule in rules:
+        line = run.spelled(run.measure("improvement", rule))
+        verdict, tone = _STRONG if run.is_strong(rule) else _REDUNDANT
+        cells = [run.items.rule(rule), run.items.rule(run.rival(rule)), line.working, line.value, verdict]
+        rows.append(Row(cells, (line.quantity,), tone, run.items.about(rule)))
+    if rows:
+        rival, gain = Column(say("Best simpler rule", "最好的简化规则")), Column(words.HEADINGS["improvement"], "value")
+        title = say("How much confidence does the longer left side add?", "前件加长之后，置信度提高了多少？")
+        yield Table([words.RULE, rival, WORKING, gain, words.VERDICT], rows, title, reveals=True)
 
 
 def thresholds_missed(run: AprioriRun, rule: Rule) -> Phrase:
@@ -183,6 +234,14 @@ def thresholds_missed(run: AprioriRun, rule: Rule) -> Phrase:
             value=run.figure(run.measure(name, rule)),
             least=numbers.typed(run.task.thresholds[name]),
         )
+        if name != "improvement"
+        else say(
+            "it is redundant, with confidence {own} where {rival} has {other}",
+            "它是冗余的，其置信度为 {own}，而 {rival} 已有 {other}",
+            own=run.figure(run.measure("confidence", rule)),
+            rival=run.items.rule(run.rival(rule)),
+            other=run.figure(run.measure("confidence", run.rival(rule))),
+        )
         for name, passes in run.passes(rule).items()
         if not passes
     ]
@@ -194,15 +253,15 @@ def _further_table(run: AprioriRun, name: str, rules: Sequence[Rule]) -> Table:
     for rule in rules:
         line = run.spelled(run.measure(name, rule))
         # Spelled from the term, since an infinite value is defined by no arithmetic.
-        steps = working(run.task.method.measure(name, run.counts(rule)), lambda count: shown(count, digits))
+        steps = working(run.formula(name, run.counts(rule)), lambda count: shown(count, digits))
         rows.append(Row([run.items.rule(rule), steps, line.value], (line.quantity,)))
     return Table([words.RULE, WORKING, VALUE], rows, reveals=True)
 
 
 def _misleading(run: AprioriRun, kept: Sequence[Rule]) -> Iterator[Note]:
     """The most confident of the rules whose left side makes their right side less likely."""
-    low = [rule for rule in kept if run.measure("lift", rule).value < 1] if not run.keys.slip else []
-    if low and run.keys.min_confidence:
+    low = [rule for rule in kept if run.knows("lift", rule) and run.measure("lift", rule).value < 1]
+    if low and run.keys.min_confidence and not run.keys.slip:
         rule = max(low, key=lambda rule: run.measure("confidence", rule).value)
         note = say(
             "Confidence can mislead. {rule} has confidence {confidence}, but {right} is in {support} of all "

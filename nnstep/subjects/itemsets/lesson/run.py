@@ -17,10 +17,10 @@ from nnstep.subjects.itemsets.fast import TooMany
 from nnstep.subjects.itemsets.lesson.items import Items
 from nnstep.subjects.itemsets.lesson.words import MEASURE_NAMES, symbol
 from nnstep.subjects.itemsets.level import closed, maximal
-from nnstep.subjects.itemsets.measures import Counts
+from nnstep.subjects.itemsets.measures import Counts, chi_square
 from nnstep.subjects.itemsets.mined import Mined
 from nnstep.subjects.itemsets.reading.scenario import Scenario
-from nnstep.subjects.itemsets.rules import Rule
+from nnstep.subjects.itemsets.rules import Rule, criteria, has_its_sides, passes, simpler
 from nnstep.subjects.itemsets.task import Method
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Constant, Quantity, Term, total
@@ -32,6 +32,8 @@ ROWS_BY_HAND = 200
 """With few baskets, a table of up to so many rows is shown whole."""
 FEW_ROWS = 10
 """The rows shown of any other long table."""
+LONGEST_LEFT = 12
+"""The most items on the left of a rule whose improvement is shown."""
 MOST_ROWS = 2000
 """The most rows shown of a table that is asked for whole."""
 
@@ -114,8 +116,10 @@ class AprioriRun(Mined):
 
     def measure(self, name: str, rule: Rule) -> Quantity:
         def worked() -> Term:
-            term: Term = self.task.method.measure(name, self.counts(rule))
             try:
+                if name == "improvement":
+                    return self.measure("confidence", rule) - self.measure("confidence", self.rival(rule))
+                term = self.formula(name, self.counts(rule), rule)
                 return term if math.isfinite(term.value) else Constant(term.value)
             except ZeroDivisionError:
                 if name == "conviction" and self.count(rule.left).value:  # The rule is never wrong.
@@ -128,6 +132,34 @@ class AprioriRun(Mined):
                 raise Problem(Fault(cause, remedy)) from None
 
         return self.quantity(name, rule, worked)
+
+    def formula(self, name: str, counts: Counts, rule: Rule | None = None) -> Term:
+        """A measure of these counts. The cells that χ² adds up have names, and ids within their rule."""
+
+        def cell(letter: str, i: int, j: int, term: Term) -> Quantity:
+            name = Symbol(letter, (str(i + 1), str(j + 1)))
+            made = Quantity(name, term.value, "cell", self.mining_steps + 1, definition=term)
+            if rule:
+                made.name, self.sides[made] = f"{made.name}({self.items.about(rule)})", rule
+            return made
+
+        term: Term = chi_square(counts, cell) if name == "chi_square" else self.task.method.measure(name, counts)
+        return term
+
+    def rival(self, rule: Rule) -> Rule:
+        """The most confident of the simpler rules, and of equals the shortest."""
+        if not 1 < len(rule.left) <= LONGEST_LEFT:
+            cause = say(
+                "An improvement is shown for a rule with 2 to {n} items on its left.",
+                "只有前件含 2 到 {n} 项的规则，才能给出改进度。",
+                n=LONGEST_LEFT,
+            )
+            raise Problem(Fault(cause, say("Ask for its confidence.", "可以查看它的置信度。")))
+        return max(simpler(rule), key=lambda other: (self.measure("confidence", other).value, -len(other.left)))
+
+    def knows(self, name: str, rule: Rule) -> bool:
+        """Whether the counts that this measure needs can be had. With the baskets at hand, they can."""
+        return True
 
     def quantity(self, role: str, sides: tuple[Itemset, ...], define: Callable[[], Term]) -> Quantity:
         """A count or a measure of an itemset or a rule, made once by `define`. Its id has the names as typed."""
@@ -148,8 +180,14 @@ class AprioriRun(Mined):
 
     def passes(self, rule: Rule) -> dict[str, bool]:
         """For each measure that has a threshold, whether the rule reaches it."""
-        counts = Counts(*(int(count.value) for count in self.counts(rule)))
-        return {name: self.task.reaches(name, counts) for name in self.task.thresholds}
+        return {name: passes(self.task, name, rule, self.numbers) for name in criteria(self.task, rule)}
+
+    def numbers(self, rule: Rule) -> Counts:
+        return Counts(*(int(count.value) for count in self.counts(rule)))
+
+    def offers(self, rule: Rule) -> bool:
+        """Whether a rule has the sides that are wanted."""
+        return len(rule.right) <= self.task.longest_right(len(rule.items)) and has_its_sides(self.task, rule)
 
     def is_strong(self, rule: Rule) -> bool:
         return all(self.passes(rule).values())

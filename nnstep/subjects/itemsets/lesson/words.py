@@ -24,18 +24,31 @@ MEASURE_NAMES = {
     "conviction": say("conviction", "确信度"),
     "kulczynski": say("Kulczynski", "Kulczynski"),
     "cosine": say("cosine", "余弦"),
+    "all_confidence": say("all-confidence", "全置信度"),
+    "max_confidence": say("max-confidence", "最大置信度"),
+    "jaccard": say("Jaccard", "Jaccard"),
+    "imbalance_ratio": say("IR", "不平衡比"),
+    "chi_square": say("χ²", "χ²"),
+    "improvement": say("improvement", "改进度"),
     "expected": say("expected", "期望支持度"),
 }
-ROLES = {word: role for role, text in MEASURE_NAMES.items() for word in (role, text.zh)} | {
+ROLES = {word: role for role, text in MEASURE_NAMES.items() for word in (role, text.en.lower(), text.zh)} | {
     "sup": "support",
     "supp": "support",
     "conf": "confidence",
     "kulc": "kulczynski",
+    "all_conf": "all_confidence",
+    "max_conf": "max_confidence",
+    "coherence": "jaccard",
+    "chi2": "chi_square",
+    "χ2": "chi_square",
+    "卡方": "chi_square",
     "σ": "count",
     "计数": "count",
 }
 """The role that each name of a measure stands for."""
-HEADINGS = {role: say(text.en.capitalize(), text.zh) for role, text in MEASURE_NAMES.items()}
+HEADINGS = {role: say(text.en[0].upper() + text.en[1:], text.zh) for role, text in MEASURE_NAMES.items()}
+HEADINGS["chi_square"] = MEASURE_NAMES["chi_square"]
 
 
 def symbol(role: str, subject: Maths) -> Maths:
@@ -43,8 +56,13 @@ def symbol(role: str, subject: Maths) -> Maths:
 
 
 def measure_name(name: str) -> Phrase:
-    """A measure within a sentence, in English as its key has it."""
-    return say(name, MEASURE_NAMES[name].zh)
+    """A measure within a sentence."""
+    return MEASURE_NAMES[name]
+
+
+def at_least(name: str, least: Fraction) -> str:
+    """The sign with which a measure passes its threshold. An improvement of 0 is none."""
+    return ">" if name == "improvement" and not least else "≥"
 
 
 def candidates_of(size: int) -> Symbol:

@@ -146,7 +146,7 @@ class AprioriWork(Work):
 
     def find(self, name: str) -> Quantity | None:
         """The value named `count(A,B)` or `confidence(A => B)`, with no @; None for any other name."""
-        match = re.fullmatch(r"(\w+) ?[(（{](.*)[)）}]", name.strip(), re.DOTALL)
+        match = re.fullmatch(r"([\w-]+) ?[(（{](.*)[)）}]", name.strip(), re.DOTALL)
         if not match or not (role := ROLES.get(match[1].lower())):
             return None
         run, subject = self.run, self.run.items.subject(match[2])

@@ -27,9 +27,15 @@ from nnstep.subjects.itemsets.reading.lines import LETTERS, split_line
 from nnstep.subjects.itemsets.slips import SLIPS
 
 ORDERS = ("name", "appearance", "count")
+RULE_THRESHOLDS = ("min_confidence", "min_lift", "min_improvement")
+RULE_CHOICES = ("max_consequent", "antecedent", "consequent", "measures", "sort_by", "top")
 LAYOUTS = ("baskets", "pairs", "flags", "records")
 _MEASURE_NAMES = {name: (MEASURE_NAMES[name].zh,) for name in MEASURES}
 _FURTHER_NAMES = {name: _MEASURE_NAMES[name] for name in FURTHER}
+ADD_SUPPORT = say(
+    "Add, say, `min_support: 5%`, or run with --set min_support=5%.",
+    "例如加上 `min_support: 5%`，或运行时加 --set min_support=5%。",
+)
 T = TypeVar("T")
 
 
@@ -84,6 +90,12 @@ def _by_level(read: Callable[[Any], Minimum]) -> fields.Reading:
 
 def _measures(value: Any) -> tuple[str, ...]:
     return _one_or_more(fields.choice(*FURTHER, also=_FURTHER_NAMES), value, "[leverage]")
+
+
+def _side(value: Any) -> list[str]:
+    if not (names := inline.items(value)):
+        fields.expected(say("at least one item", "至少一个项"), "", "[milk, bread]")
+    return names
 
 
 def _order(value: Any) -> str | tuple[str, ...]:
@@ -178,6 +190,18 @@ class AprioriKeys(Keys):
         None, "Derive the rules with at least this confidence.", also="min_conf 最小置信度"
     )
     min_lift: fields.Positive | None = key(None, "Derive the rules with at least this lift.", also="最小提升度")
+    min_improvement: fields.Share | None = key(
+        None,
+        "Keep a rule only if its confidence exceeds, by at least so much, that of each rule with the same right "
+        "side and a part of its left. `0` drops just the rules that are no better.",
+        also="最小改进度",
+    )
+    antecedent: Annotated[list[str], reading(_side, inline.ITEMS_SCHEMA)] = key(
+        [], "Keep only the rules whose left side is within these items, or columns of records.", also="前件"
+    )
+    consequent: Annotated[list[str], reading(_side, inline.ITEMS_SCHEMA)] = key(
+        [], "Keep only the rules whose right side is within these items, or columns of records.", also="后件"
+    )
     max_size: Annotated[int, counting(1, 1000)] | None = key(None, "The largest itemset.")
     max_consequent: Annotated[int, counting(1, 1000)] | None = key(
         None, "The most items on a rule's right side. Default: any number."
@@ -202,7 +226,7 @@ class AprioriKeys(Keys):
     )
     measures: Annotated[
         Sequence[str], reading(_measures, one_or_list(choosing(*FURTHER, also=_FURTHER_NAMES).schema))
-    ] = key([], "More measures of each rule: `leverage`, `conviction`, `kulczynski`, `cosine`.")
+    ] = key([], "More measures of each rule.")
     sort_by: Annotated[str, choosing(*MEASURES, also=_MEASURE_NAMES)] = key(
         "confidence", "The measure by which the rules are listed, highest first."
     )
@@ -222,6 +246,12 @@ class AprioriKeys(Keys):
     @property
     def support_key(self) -> str:
         return "min_count" if self.gives("min_count") else "min_support"
+
+    @property
+    def thresholds(self) -> dict[str, Fraction]:
+        """What a rule must reach, by the measure's name."""
+        given = {"confidence": self.min_confidence, "lift": self.min_lift, "improvement": self.min_improvement}
+        return {name: least for name, least in given.items() if least is not None}
 
     @property
     def minimums(self) -> tuple[Minimum, ...]:
@@ -256,16 +286,12 @@ def _required(keys: AprioriKeys) -> Iterator[Fault]:
         "Give `baskets`, `records`, or a file under `data`.", "请给出 `baskets`、`records`，或用 `data` 指定文件。"
     )
     yield from _one_of(keys, ("baskets", "records", "data"), remedy)
-    remedy = say(
-        "Add, say, `min_support: 5%`, or run with --set min_support=5%.",
-        "例如加上 `min_support: 5%`，或运行时加 --set min_support=5%。",
-    )
-    yield from _one_of(keys, ("min_support", "min_count"), remedy)
+    yield from _one_of(keys, ("min_support", "min_count"), ADD_SUPPORT)
 
 
 def _needless_keys(keys: AprioriKeys) -> Iterator[Fault]:
-    if not (keys.gives("min_confidence") or keys.gives("min_lift")):
-        for name in filter(keys.gives, ("max_consequent", "measures", "sort_by", "top")):
+    if not any(map(keys.gives, RULE_THRESHOLDS)):
+        for name in filter(keys.gives, RULE_CHOICES):
             yield needless((name,), "`min_confidence`")
     if keys.gives("bins") and keys.gives("baskets"):
         yield needless(("bins",), "`records`", ("baskets",))

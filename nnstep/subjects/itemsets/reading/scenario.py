@@ -24,6 +24,7 @@ from nnstep.subjects.itemsets.reading.files import read_file
 from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy, HierarchyFile, read_hierarchy_file
 from nnstep.subjects.itemsets.reading.inline import LARGEST_COUNT, split_baskets
 from nnstep.subjects.itemsets.reading.keys import CHECKS, AprioriKeys
+from nnstep.subjects.itemsets.reading.lines import split_line
 from nnstep.subjects.itemsets.reading.source import Source, from_records
 from nnstep.subjects.itemsets.slips import SLIPS
 from nnstep.subjects.itemsets.task import TEXTBOOK, Task
@@ -65,11 +66,10 @@ def read_scenario(document: Document, model: type[AprioriKeys] = AprioriKeys) ->
     total, height = own.total, hierarchy.height if hierarchy else 1
     refuse(_impossible_keys(keys, names, total, height))
     ancestors = _links(hierarchy.ancestors if hierarchy else {}, names)
-    thresholds = {"confidence": keys.min_confidence, "lift": keys.min_lift}
     task = Task(
         _extended(own, ancestors),
         keys.minimum_counts(total, height),
-        {name: least for name, least in thresholds.items() if least is not None},
+        keys.thresholds,
         [hierarchy.depths.get(name, 0) if hierarchy else 0 for name in names],
         _links(hierarchy.parents if hierarchy else {}, names),
         ancestors,
@@ -78,6 +78,8 @@ def read_scenario(document: Document, model: type[AprioriKeys] = AprioriKeys) ->
         keys.max_size,
         keys.max_consequent,
         SLIPS[keys.slip].method if keys.slip else TEXTBOOK,
+        _side(keys, "antecedent", names, source),
+        _side(keys, "consequent", names, source),
     )
     if own.times is not None and max(total, *task.baskets.tally(copies=task.method.adds_children)) > LARGEST_COUNT:
         cause = say("The baskets number over {n}.", "事务总数超过了 {n}。", n=f"{LARGEST_COUNT:,}")
@@ -168,6 +170,18 @@ def _in_order(keys: AprioriKeys, source: Source, hierarchy: Hierarchy | None) ->
 def _typed_name(keys: AprioriKeys, name: str, known: Collection[str]) -> str:
     """An item's name as it is typed in the baskets, given that name or a translation of it under `names`."""
     return name if name in known else next((k for k, v in keys.names.items() if name in v.values()), name)
+
+
+def _side(keys: AprioriKeys, key: str, names: Sequence[str], source: Source) -> frozenset[int] | None:
+    """The items that may stand on one side of a rule, if they are chosen. A column stands for all its items."""
+    if not (typed := getattr(keys, key)):
+        return None
+    known = dict.fromkeys([*names, *(source.columns[name] for name in names if name in source.columns)])
+    if keys.separator:
+        typed = [part for name in typed for part in ([name] if name in known else split_line(name, keys.separator))]
+    wanted = dict.fromkeys(_typed_name(keys, name, known) for name in typed)
+    refuse(no_such_item(name, list(known), key) for name in wanted if name not in known)
+    return frozenset(item for item, name in enumerate(names) if name in wanted or source.columns.get(name) in wanted)
 
 
 def _check_ignored(keys: AprioriKeys, source: Source, known: list[str]) -> None:

@@ -27,7 +27,7 @@ from nnstep.tutor.marks import Mistake, Order
 
 FEW_BASKETS = 100
 """Among more baskets, a support rounded to a few decimals is too coarse to go on from."""
-_RANKS = {"count": 0, "support": 1, "confidence": 2}
+_RANKS = {"count": 0, "support": 1, "confidence": 2, "cell": 2}
 """The order within a row. Every other measure comes after these."""
 
 
@@ -71,12 +71,12 @@ class AprioriExercise(Exercise):
         if quantity.role not in ("confidence", "lift") or run.total.value > FEW_BASKETS:
             return None
         rule = Rule(*run.sides[quantity])
-        both, left, right = map(run.support, (rule.items, *rule))
+        both, left = map(run.support, (rule.items, rule.left))
         assert quantity.definition is not None
         if quantity.role == "confidence":
             return [quantity.definition, both / left]
         share = Quantity(quantity.symbol, both.value / left.value, "share", definition=both / left)
-        confidence = run.measure("confidence", rule)
+        confidence, right = run.measure("confidence", rule), run.support(rule.right)
         return [quantity.definition, both / (left * right), confidence / right, share / right]
 
     def remark(self, entry: Entry) -> Phrase:

@@ -12,7 +12,7 @@ from nnstep.core.problem import Problem
 from nnstep.subjects.itemsets.apriori import join, prune
 from nnstep.subjects.itemsets.baskets import Itemset, without
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
-from nnstep.subjects.itemsets.rules import Rule, splits
+from nnstep.subjects.itemsets.rules import Rule, criteria, simpler
 from nnstep.terms.term import Quantity, evaluate
 
 MOST_SETS = 200
@@ -142,13 +142,18 @@ class FollowThrough:
         sets = self._own(ListId("itemsets"), lambda _: self._itemsets())
         if any(len(itemset) > LARGEST_SET for itemset in sets) or sum(2 ** len(s) for s in sets) > 50 * MOST_SETS:
             raise TooLong
-        offered = (rule for itemset in sets for rule in splits(self.run.task, itemset))
-        return {rule for rule in offered if all(self._reaches(name, rule) for name in self.run.task.thresholds)}
+        offered = (rule for itemset in sets for rule in self.run.offered(itemset))
+        return {rule for rule in offered if all(self._reaches(name, rule) for name in criteria(self.run.task, rule))}
 
     def _reaches(self, name: str, rule: Rule) -> bool:
         task = self.run.task
         try:
-            return bool(task.method.reaches(self._value(self.run.measure(name, rule)), task.thresholds[name]))
+            if name != "improvement" or self.run.measure(name, rule).id in self.numbers:
+                value = self._value(self.run.measure(name, rule))
+            else:  # By the student's own confidences, another rule may be the one to beat.
+                own, *others = (self._value(self.run.measure("confidence", each)) for each in (rule, *simpler(rule)))
+                value = own - max(others)
+            return bool(task.method.reaches(value, task.thresholds[name])) and (name != "improvement" or value > 0)
         except (ZeroDivisionError, Problem):
             return False
 

@@ -14,9 +14,10 @@ from nnstep.core.numbers import typed as as_typed
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.lesson.explain import why_not_offered
 from nnstep.subjects.itemsets.lesson.items import ARROW
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
-from nnstep.subjects.itemsets.lesson.words import ROLES, equation, measure_name
+from nnstep.subjects.itemsets.lesson.words import ROLES, at_least, equation, measure_name
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.rules import Rule
@@ -212,11 +213,13 @@ def _reason(run: AprioriRun, which: ListId, member: Any) -> Phrase:
 
 
 def _rule_reason(run: AprioriRun, rule: Rule) -> Phrase:
-    if len(rule.right) > run.task.longest_right(len(rule.items)):
-        return say("its right side is longer than `max_consequent`", "它的后件超过了 `max_consequent`")
+    if why := why_not_offered(run, rule):
+        return why
     parts = []
     for name, passes in run.passes(rule).items():
         line = equation(run.spelled(run.measure(name, rule)))
-        comparison = chain(line, "≥" if passes else "<", Numeral(as_typed(run.task.thresholds[name])))
+        least = run.task.thresholds[name]
+        sign = at_least(name, least) if passes else "<" if least else "≤"
+        comparison = chain(line, sign, Numeral(as_typed(least)))
         parts.append(join((measure_name(name), comparison), " "))
-    return join(parts)
+    return join(parts) if parts else say("no rule is simpler", "没有更简单的规则")

@@ -8,11 +8,13 @@ from dataclasses import replace
 from nnstep.catalog import open_document
 from nnstep.core.problem import Fault, Problem, nearest, quoted
 from nnstep.core.text import Phrase, say
+from nnstep.page.work import Work
 from nnstep.reading.document import Document, fold
 from nnstep.subjects.itemsets.lesson.explain import why_rejected
 from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
+from nnstep.subjects.itemsets.tutor import unmined
 from nnstep.subjects.itemsets.tutor.reading import read_list_id
 from nnstep.terms.names import split_id
 from nnstep.terms.term import Quantity, Step
@@ -58,6 +60,10 @@ class AprioriExplainer(Explainer):
 
     work: AprioriWork
 
+    @classmethod
+    def open(cls, document: Document) -> Work:
+        return unmined.open_if_bare(document) or super().open(document)
+
     def explain(self, typed: str, depth: int) -> Explanation:
         work = self.work
         try:
@@ -67,7 +73,7 @@ class AprioriExplainer(Explainer):
                 step = work.run.last if which.kind == "rules" else min(which.size, len(work.run.levels))
                 section = work.step(step) if step else work.closing()[0]
                 return Explanation(self, typed, blocks=section.blocks)
-            if not re.match(r"\s*\w+ ?[(（]", typed):
+            if not re.match(r"\s*[\w-]+ ?[(（]", typed):
                 raise
         return super().explain(typed, depth)
 
@@ -88,6 +94,7 @@ class AprioriWhatIf(WhatIf):
         "min_support": "support sup minsup 支持度 最小支持度",
         "min_confidence": "confidence conf minconf 置信度 最小置信度",
         "min_lift": "lift 提升度",
+        "min_improvement": "improvement 改进度",
     }
 
     def key(self, name: str) -> str:
