@@ -54,8 +54,8 @@ class Graph:
 class Series:
     """Points, each series with a marker of its own, or a line. One with no label stays out of the legend.
 
-    A scene may also have an arrow from one point to another, a shaded area within its points, and a line in pieces,
-    with `BREAK` between them.
+    An area is shaded within its points, and may be in pieces, with `BREAK` between them. Areas of the plain tone take
+    their colours in turn, as points do. A scene may also have a line in pieces, and an arrow between two points.
     """
 
     label: Phrase

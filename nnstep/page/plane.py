@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nnstep.terms.grid import Floats
 
-GRID = 50
+GRID, FINE_GRID = 50, 160
 REACH = 2.5
 """A frame grows to hold a line that is up to this many times as far from the middle as the samples' edge is."""
 Point = tuple[float, float]
@@ -39,13 +39,23 @@ class Line(NamedTuple):
 
     def positive_side(self, bounds: Bounds) -> list[Point]:
         """The corners, in order, of the part of the frame where a·x + b·y + c > 0."""
-        left, right, bottom, top = bounds
-        corners = [(x, y) for x in (left, right) for y in (bottom, top) if self.at(x, y) > 0]
-        if not corners:
-            return []
-        corners += self.ends(bounds)
-        middle_x, middle_y = np.mean(corners, axis=0)
-        return sorted(corners, key=lambda corner: math.atan2(corner[1] - middle_y, corner[0] - middle_x))
+        return self.clip(corners_of(bounds))
+
+    def clip(self, corners: Sequence[Point]) -> list[Point]:
+        """The part of a convex polygon on the positive side; or nothing. Given fractions, it is exact."""
+        kept, heights = list[Point](), [self.at(*corner) for corner in corners]
+        for k, ((x, y), here) in enumerate(zip(corners, heights, strict=True)):
+            (u, v), before = corners[k - 1], heights[k - 1]
+            if before * here < 0:
+                share = before / (before - here)
+                kept.append((u + share * (x - u), v + share * (y - v)))
+            if here >= 0:
+                kept.append((x, y))
+        return kept if any(height > 0 for height in heights) else []
+
+    def reversed(self) -> Line:
+        """The same line, with its other side positive."""
+        return Line(-self.a, -self.b, -self.c)
 
     def normal(self, bounds: Bounds) -> list[Point]:
         """An arrow along (a, b) from the middle of the line, a fifth of the frame long if there is room."""
@@ -58,6 +68,19 @@ class Line(NamedTuple):
             if along:
                 scale = min(scale, ((high if along > 0 else low) - start) / along)
         return [(x, y), (x + scale * self.a, y + scale * self.b)]
+
+
+def corners_of(bounds: Bounds) -> list[Point]:
+    left, right, bottom, top = bounds
+    return [(left, bottom), (right, bottom), (right, top), (left, top)]
+
+
+def pieces_between(lines: Iterable[Line], bounds: Bounds) -> list[list[Point]]:
+    """The convex pieces into which the lines cut the frame."""
+    pieces = [corners_of(bounds)]
+    for line in (line for line in lines if line.a or line.b):
+        pieces = [part for piece in pieces for side in (line, line.reversed()) if (part := side.clip(piece))]
+    return pieces
 
 
 def frame(points: Floats, lines: Iterable[Line]) -> Bounds:
@@ -106,3 +129,21 @@ def contour(classify: Callable[[Floats], Any], bounds: Bounds) -> Iterator[list[
         for cell, (x, y) in zip(np.flatnonzero(crossed).tolist(), ((near + far).T / 2).tolist(), strict=True):
             cells.setdefault(cell, []).append((x, y))
     yield from cells.values()
+
+
+def outlines(inside: Callable[[Floats], Any], bounds: Bounds) -> list[list[Point]]:
+    """Polygons that cover where `inside` holds. Each follows a stretch of it from one row of a grid to the next."""
+    xs, ys = np.linspace(*bounds[:2], FINE_GRID), np.linspace(*bounds[2:], FINE_GRID)
+    rows = inside(np.array(np.meshgrid(xs, ys)).reshape(2, -1)).reshape(FINE_GRID, FINE_GRID)
+    edges = np.array([xs[0], *(xs[1:] + xs[:-1]) / 2, xs[-1]])
+    levels = np.array([ys[0], *(ys[1:] + ys[:-1]) / 2, ys[-1]]).tolist()
+    strips, growing = list[list[tuple[float, float, float]]](), list[Any]()
+    for row, below, above in zip(rows, levels, levels[1:], strict=False):
+        stretches = edges[np.flatnonzero(np.diff(row, prepend=False, append=False))].reshape(-1, 2).tolist()
+        pairs = zip(stretches, growing, strict=False)
+        if len(stretches) != len(growing) or any(a >= strip[-1][1] or b <= strip[-1][0] for (a, b), strip in pairs):
+            growing = [[(a, b, below)] for a, b in stretches]
+            strips += growing
+        for (a, b), strip in zip(stretches, growing, strict=True):
+            strip.append((a, b, above))
+    return [[*((a, y) for a, _, y in strip), *((b, y) for _, b, y in strip[::-1])] for strip in strips]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, replace
+from itertools import count, groupby
 from math import isclose
 from typing import Literal
 
 from nnstep.core.text import Phrase
-from nnstep.page.figures import Plot, Series, Tiles, Tone
+from nnstep.page.figures import BREAK, Plot, Series, Tiles, Tone
 
 LARGEST = 1e150
 """A diverging run is drawn up to here. Beyond it, the arithmetic of the axes would overflow."""
@@ -57,6 +57,12 @@ def is_square(plot: Plot) -> bool:
     """Whether both axes span as much, so that a right angle should look like one."""
     left, right, bottom, top = plot.bounds or (0, 1, 0, 0)
     return isclose(right - left, top - bottom)
+
+
+def unbroken(series: Series) -> list[Series]:
+    """A series for each of its pieces."""
+    runs = groupby(series.points, lambda point: point is BREAK)
+    return [replace(series, points=list(run)) for broken, run in runs if not broken]
 
 
 def drawable(series: Series, log_y: bool, largest: float = LARGEST) -> list[tuple[float, float]]:

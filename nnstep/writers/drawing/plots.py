@@ -34,9 +34,9 @@ def draw_plot(stage: Stage) -> tuple[float, float]:
     plot, axes, live = stage.live.scene.figure, stage.axes, stage.live
     assert isinstance(plot, Plot)
     legend: dict[str, Artist] = {}
-    colours = cycle(COLOURS)
+    colours, shades = cycle(COLOURS), cycle(COLOURS)
     for number, (first, pattern) in enumerate(patterned(plot.series if live.last else _joined(plot))):
-        style = _style(first, pattern, colours)
+        style = _style(first, pattern, shades if first.style == "area" else colours)
         for series, moments in live.versions(number) if live.last else [(first, range(1))]:
             own = style if series.tone == first.tone else style | {"color": LOOKS[series.tone].ink}
             xs, ys = ([_or_gap(point[axis]) for point in series.points] for axis in (0, 1))

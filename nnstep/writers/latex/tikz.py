@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import cycle
 
 from nnstep.core.text import Language
 from nnstep.page.figures import Graph, Plot, Series
 from nnstep.writers.drawing.layout import PAGE, SMALL_TEXT, Point, node_texts, place
-from nnstep.writers.styles import LOOKS, drawable, patterned
+from nnstep.writers.styles import LOOKS, drawable, patterned, unbroken
 from nnstep.writers.typeset.tex import latex
 
 MOST_POINTS = 2000
@@ -64,8 +65,11 @@ def axes(plot: Plot, language: Language) -> str:
     if plot.log_y:
         options.append("ymode=log")
     lines = [r"\begin{tikzpicture}\begin{axis}[", ",\n".join(options) + "]"]
-    colours = cycle(_COLOURS)
+    colours, shades = cycle(_COLOURS), cycle(_COLOURS)
     for series, pattern in patterned(plot.series):
+        if series.style == "area":
+            lines += _area(series, next(shades) if series.tone == "plain" else f"{series.tone}ink", language)
+            continue
         colour = next(colours) if series.tone == "plain" and series.label else f"{series.tone}ink"
         points = drawable(series, plot.log_y)
         thinned = points[: -1 : 1 + len(points) // MOST_POINTS] + points[-1:]
@@ -76,6 +80,15 @@ def axes(plot: Plot, language: Language) -> str:
             else:
                 lines.append(rf"\addplot[{style}, forget plot] coordinates {{{coordinates}}};")
     return "\n".join([*lines, r"\end{axis}\end{tikzpicture}"])
+
+
+def _area(series: Series, colour: str, language: Language) -> Iterator[str]:
+    style = f"draw=none, fill={colour}, fill opacity=0.15"
+    for piece in unbroken(series):
+        coordinates = " ".join(f"({x:.6g},{y:.6g})" for x, y in drawable(piece, log_y=False))
+        yield rf"\addplot[{style}, forget plot] coordinates {{{coordinates}}} -- cycle;"
+    if label := latex(series.label, language):
+        yield rf"\addlegendimage{{{style}, area legend}} \addlegendentry{{{label}}}"
 
 
 def _style(series: Series, pattern: int | None) -> list[str]:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from dataclasses import replace
-from itertools import cycle, groupby, pairwise
+from itertools import cycle, pairwise
 from typing import NamedTuple, TypeAlias
 
 from nnstep.core.text import say
-from nnstep.page.figures import BREAK, Plot, Series
+from nnstep.page.figures import Plot, Series
 from nnstep.page.live import View
-from nnstep.writers.styles import drawable, is_square, patterned
+from nnstep.writers.styles import drawable, is_square, patterned, unbroken
 from nnstep.writers.terminal.canvas import Canvas, Cell, Point, along
 from nnstep.writers.terminal.lines import NARROWEST, Line, flow, paragraph
 from nnstep.writers.terminal.pen import Pen
@@ -104,7 +103,7 @@ def _draw_areas(canvas: Canvas, areas: list[_Placed], scatters: list[_Placed], f
     legend: list[Line] = []
     crowded = {(x + side, y) for each in scatters for x, y in each.cells(frame) for side in range(-2, 3)}
     apart = max(2, (frame[3] - frame[2]) // 4)
-    for (series, pieces, _), mark in zip(areas, cycle("+:~")):
+    for (series, pieces, _), mark in zip(areas, cycle("+:~=^/")):
         for y in range(frame[2], frame[3] + 1, apart):
             for x in range(frame[0] + 2, frame[1] + 1, 2 * apart):
                 inside = min(max(x, frame[0] + 0.01), frame[1] - 0.01), min(max(y, frame[2] + 0.01), frame[3] - 0.01)
@@ -186,8 +185,7 @@ def _points(series: Series, log: bool) -> list[Point]:
 
 
 def _pieces(series: Series, log: bool) -> list[list[Point]]:
-    runs = (list(run) for broken, run in groupby(series.points, lambda point: point is BREAK) if not broken)
-    return [points for run in runs if (points := _points(replace(series, points=run), log))]
+    return [points for piece in unbroken(series) if (points := _points(piece, log))]
 
 
 def _bounds(plot: Plot) -> tuple[float, float, float, float]:

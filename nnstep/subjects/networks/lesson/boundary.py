@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
 from itertools import groupby
 from typing import Any
 
@@ -13,10 +14,11 @@ import numpy as np
 from nnstep.core.text import Phrase, join, plain, say
 from nnstep.page.blocks import Block, Note
 from nnstep.page.figures import BREAK, Mark, Plot, Scene, Series, Tone
-from nnstep.page.plane import Bounds, Line, Point, contour, frame
-from nnstep.subjects.networks.hook import silent
+from nnstep.page.plane import Bounds, Line, Point, contour, frame, outlines
+from nnstep.subjects.networks.activations import NAMES
+from nnstep.subjects.networks.hook import State, silent
 from nnstep.subjects.networks.lesson.context import Context, Replay
-from nnstep.subjects.networks.lesson.scores import Classes, classes_of
+from nnstep.subjects.networks.lesson.scores import NO_CLASS, Classes, classes_of
 from nnstep.subjects.networks.training.tracer import Undefined
 from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
@@ -32,7 +34,9 @@ class Boundary:
 
     def __init__(self, context: Context, classes: Classes) -> None:
         self.context, self.classes, self.layer = context, classes, context.layers[0]
-        cuts_at_zero = self.layer.size == 1 and self.layer.activation.output(np.zeros((1, 1))).item() == classes.cut
+        with np.errstate(all="ignore"):
+            f, rises = self.layer.activation, self.layer.activation.name in NAMES  # A typed one may rise and fall.
+            cuts_at_zero = self.layer.size == 1 and rises and f.output(np.zeros((1, 1))).item() == classes.cut
         unprepared = context.names.one_layer and not context.names.prepared
         self.is_straight = unprepared and bool(self.layer.activation.threshold or cuts_at_zero)
         self.is_one_line = self.is_straight and self.layer.size == 1
@@ -66,22 +70,38 @@ class Boundary:
     def pieces(self, position: Position, bounds: Bounds) -> list[list[Point]]:
         if self.is_straight:
             return [ends for line in self.lines(position) if (ends := line.ends(bounds))]
-        state = _floats(position)
+        return list(contour(partial(self.classify, _floats(position)), bounds))
 
-        def classify(points: Floats) -> Any:
-            with np.errstate(all="ignore"):
-                return self.classes.of(self.context.network.forward(state, points, silent(0))[-1].out.T)
+    def classify(self, state: State, points: Floats) -> Any:
+        """The class of each point, given as a column."""
+        with np.errstate(all="ignore"):
+            return self.classes.of(self.context.network.forward(state, points, silent(0))[-1].out.T)
 
-        return list(contour(classify, bounds))
+    def areas(self, position: Position, bounds: Bounds) -> list[Series]:
+        """Each class's part of the frame. Where one unit decides, only that of the high output."""
+        classify = partial(self.classify, _floats(position))
+
+        def area(k: int) -> Series:
+            shaded = outlines(lambda points: classify(points) == k, bounds)
+            label = say("region of {name}", "{name} 的决策区域", name=self.name(k))
+            return Series(label, in_pieces(shaded), "area", "muted" if self.classes.single else "plain")
+
+        return list(map(area, [1] if self.classes.single else range(len(self.classes.labels))))
+
+    def name(self, k: int) -> Phrase:
+        label = self.classes.labels[k]
+        return label if self.context.setup.dataset.labels else say("class {k}", "类别 {k}", k=label)
 
     def plot(self, drawn: Sequence[Series], bounds: Bounds) -> Plot:
         """These series, and after them the samples of each class."""
         context, series = self.context, list(drawn)
-        for index, label in enumerate(self.classes.labels):
-            if len(points := context.model.samples.x.T[self.classes.truth == index]):
-                named = label if context.setup.dataset.labels else say("class {k}", "类别 {k}", k=label)
-                some = points[:: len(points) // MOST_POINTS + 1].tolist()
-                series.append(Series(named, [(a, b) for a, b in some], "points"))
+        x, truth = context.model.samples.x.T, self.classes.truth
+        shaded = any(each.style == "area" and each.tone == "plain" for each in drawn)
+        for k in range(truth.max() + 1):
+            if k in truth or shaded:  # A class with no sample keeps its turn among the colours.
+                series.append(scatter(self.name(k), x[truth == k]))
+        if NO_CLASS in truth:
+            series.append(replace(scatter(say("samples", "样本"), x), tone="changed"))
         columns = context.setup.dataset.columns
         across, up = (
             context.keys.display(columns[row]) if columns else context.names.of("given", 0, row) for row in (0, 1)
@@ -103,7 +123,7 @@ class Boundary:
 
         def line(label: Phrase, position: Position | None, tone: Tone) -> Series:
             pieces = self.pieces(position, self.bounds) if position else []
-            return Series(label, [point for piece in pieces for point in (BREAK, *piece)][1:], "line", tone)
+            return Series(label, in_pieces(pieces), "line", tone)
 
         series = [current := line(say("boundary", "决策边界"), now, "changed")]
         if self.is_straight:
@@ -122,6 +142,14 @@ class Boundary:
             return say("The line lies outside the picture.", "决策边界在图的范围之外。")
         w = self.context.names.whole("weight", 1)
         return say("{w} = (0, 0), so there is no line.", "{w} = (0, 0)，不存在决策边界。", w=w)
+
+
+def in_pieces(pieces: Sequence[Sequence[Point]]) -> list[Point]:
+    return [point for piece in pieces for point in (BREAK, *piece)][1:]
+
+
+def scatter(label: Phrase, points: Floats) -> Series:
+    return Series(label, [(a, b) for a, b in points[:: len(points) // MOST_POINTS + 1].tolist()], "points")
 
 
 @lru_cache(maxsize=2)

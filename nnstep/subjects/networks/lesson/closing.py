@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnstep.core.maths import Maths, Numeral, chain
+from nnstep.core.maths import Numeral
 from nnstep.core.text import counted, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.working import RESULT, not_shown
@@ -93,9 +93,9 @@ def _result(context: Context, whole: bool, brief: bool) -> Iterator[Block]:
     yield from _unreachable(context)
     yield from loss_curve(context)
     if len(context.model.samples.x) == 2:  # Only two inputs make a plane.
-        from nnstep.subjects.networks.lesson.boundary import final_boundary
+        from nnstep.subjects.networks.lesson.regions import picture
 
-        yield from final_boundary(context)
+        yield from picture(context)
 
 
 def _loss(context: Context) -> Iterator[Note]:
@@ -157,24 +157,12 @@ def _boundary_equation(context: Context) -> Iterator[Block]:
     layer, end = context.layers[0], context.run.last
     if layer.size > 1 or layer.width > MOST_TERMS or not end.state["weight", 1].any():
         return
-    terms: list[tuple[str, list[Maths | str]]] = [
-        (context.show.parameter(end, "weight", 1, 0, i).digits, ["·", context.names.read(0, i)])
-        for i in range(layer.width)
-    ]
-    if layer.offset:
-        digits = context.show.parameter(end, "offset", 1, 0).digits
-        terms.append((digits if layer.offset == "bias" else f"-{digits}".removeprefix("--"), []))
-    parts: list[Maths | str] = []
-    for digits, factor in terms:
-        if (size := digits.lstrip("-")) != "0":
-            if digits[0] == "-" or parts:
-                parts.append("−" if digits[0] == "-" else "+")
-            parts += factor[1:] if size == "1" and factor else [Numeral(size), *factor]
+    net = context.show.net_of(end, 0)
     if layer.activation.threshold or classes_of(context) or not len(context.model.samples.d):
-        boundary = equals(chain(*parts), Numeral("0"))
+        boundary = equals(net, Numeral("0"))
         yield Note(say("Decision boundary: {line}", "决策边界：{line}", line=boundary), reveals=True)
     else:  # The targets are not classes, so this is a fitted line.
-        yield Equation(equals(context.names.whole("net", 1), chain(*parts)), reveals=True)
+        yield Equation(equals(context.names.whole("net", 1), net), reveals=True)
 
 
 def predictions(context: Context, whole: bool) -> Iterator[Block]:

@@ -109,6 +109,24 @@ class Printer:
         units, columns = (range(min(size, LONG_VECTOR + 1)) for size in self.model.start[slot, 1].shape)
         return vector([vector([self.parameter(position, slot, 1, j, i) for i in columns]) for j in units])
 
+    def net_of(self, position: Position, unit: int) -> Maths:
+        """A first-layer unit's weighted sum with its bias or threshold, as x1 − 2·x2 + 0.5."""
+        layer = self.layers[0]
+        terms: list[tuple[str, list[Maths | str]]] = [
+            (self.parameter(position, "weight", 1, unit, i).digits, ["·", self.names.read(0, i)])
+            for i in range(layer.width)
+        ]
+        if layer.offset:
+            digits = self.parameter(position, "offset", 1, unit).digits
+            terms.append((digits if layer.offset == "bias" else f"-{digits}".removeprefix("--"), []))
+        parts: list[Maths | str] = []
+        for digits, factor in terms:
+            if (size := digits.lstrip("-")) != "0":
+                if digits[0] == "-" or parts:
+                    parts.append("−" if digits[0] == "-" else "+")
+                parts += factor[1:] if size == "1" and factor else [Numeral(size), *factor]
+        return chain(*parts) if parts else Numeral("0")
+
     def weights_name(self, position: Position) -> Symbol:
         """A one-layer rule's w; or W(k), in a notation with a history."""
         if history := self.names.symbols["history"]:

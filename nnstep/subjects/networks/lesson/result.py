@@ -46,6 +46,11 @@ def result(context: Context) -> dict[str, Any]:
             data["test_accuracy"] = float(classes.accuracy(answers, plan.held_out))
     if plan.held_out:
         data["held_out"] = [index + 1 for index in plan.held_out]
+    if not context.network.learns:
+        from nnstep.subjects.networks.lesson.regions import regions
+
+        if found := regions(context):
+            data["regions"] = [region.as_data() for region in found]
     if context.predicted:
         data["predictions"] = context.predictions.tolist()
     return data
