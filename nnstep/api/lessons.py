@@ -127,13 +127,13 @@ def run(
     choice("full", "table", "result")(detail)
     work, language = opened(scenario, lang, keys)
     work.reach(END)
-    told = []
-    if worksheet:
-        from nnstep.tutor.assignment import Assignment
-
-        told = Assignment(work).instructions()
     shown = None if steps is None else str(steps)
-    return Lesson(work, page.Lesson(work, language, shown, detail, worksheet, instructions=told))
+    if not worksheet:
+        return Lesson(work, page.Lesson(work, language, shown, detail))
+    from nnstep.tutor.assignment import Assignment
+    from nnstep.tutor.tasks import Task
+
+    return Lesson(work, Task(Assignment(work), language).worksheet(shown, detail))
 
 
 def _with_arrays(data: Any) -> Any:

@@ -25,7 +25,7 @@ from nnstep.cli.common import (
 from nnstep.cli.help import command, option
 from nnstep.core.files import guard_inputs, write_keeping
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import Phrase, join, say
+from nnstep.core.text import Language, join, say
 from nnstep.writers.formats import FORMATS, export, format_of, render
 
 if TYPE_CHECKING:
@@ -33,6 +33,11 @@ if TYPE_CHECKING:
 
     from nnstep.page.lesson import Lesson
     from nnstep.page.work import Work
+
+_CLASHES = {
+    "quiz": ("format", "detail", "worksheet", "question"),
+    "question": ("worksheet", "pause", "steps", "detail", "save"),
+}
 
 
 @command(
@@ -80,6 +85,11 @@ if TYPE_CHECKING:
     help=say("Leave the working and the values blank, for students to fill in.", "演算过程和结果留空，供学生填写。"),
 )
 @option(
+    "--question",
+    is_flag=True,
+    help=say("Only the given values and the task, as an exam sets them.", "只给出已知条件和问题，如同一道考题。"),
+)
+@option(
     "--save",
     type=PATH,
     metavar="FILE",
@@ -91,7 +101,6 @@ if TYPE_CHECKING:
 @ascii_option
 def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: Any) -> int:
     from nnstep.catalog import open_work
-    from nnstep.page.lesson import Lesson
     from nnstep.page.work import END
     from nnstep.writers.terminal import progress, show
 
@@ -105,16 +114,11 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
     if output != "terminal" and FORMATS[output].binary and sys.stdout.isatty():
         cause = say("{name} cannot be shown in a terminal.", "{name} 格式不能在终端中显示。", name=output)
         raise Problem(Fault(cause, say("Use --export FILE.", "请改用 --export 写入文件。"), file="--format"))
-    if options["quiz"]:
-        _refuse_beside_quiz(options)
-    elif options["ask"] and not options["worksheet"]:
-        cause = say("Nothing is asked in a lesson.", "讲解中没有提问，这个选项不起作用。")
-        raise Problem(Fault(cause, say("Add --quiz or --worksheet.", "请加上 --quiz 或 --worksheet。"), file="--ask"))
+    _refuse_clashes(options | {"save": save})
     with progress(work, language, ascii=options["ascii"]):
-        told = _instructions(work) if options["worksheet"] else ()
-        lesson = Lesson(work, language, options["steps"], options["detail"], options["worksheet"], instructions=told)
+        lesson = _lesson(work, language, options)
         if save or (exports and not lesson.worksheet):
-            work.reach(END)
+            (work if save else lesson.work).reach(END)
     presenting = output == "terminal" and options["pause"] and at_terminal and not lesson.worksheet
     if output not in ("terminal", "text") or presenting:
         for notice in lesson.work.notices:
@@ -141,21 +145,28 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
     return 130 if work.interrupted else 0
 
 
-def _instructions(work: Work) -> list[Phrase]:
+def _lesson(work: Work, language: Language, options: dict[str, Any]) -> Lesson:
+    from nnstep.page.lesson import Lesson
+
+    if not (options["worksheet"] or options["question"]):
+        return Lesson(work, language, options["steps"], options["detail"])
     from nnstep.tutor.assignment import Assignment
+    from nnstep.tutor.tasks import Task
 
-    return Assignment(work).instructions()
+    task = Task(Assignment(work), language)
+    return task.as_lesson() if options["question"] else task.worksheet(options["steps"], options["detail"])
 
 
-def _refuse_beside_quiz(options: dict[str, Any]) -> None:
-    given = {
-        "--format": options["output"] != "terminal",
-        "--detail": options["detail"] != "full",
-        "--worksheet": options["worksheet"],
-    }
-    if name := next(filter(given.get, given), None):
-        cause = say("--quiz does not go with {name}.", "--quiz 不能与 {name} 同用。", name=name)
-        raise Problem(Fault(cause, say("Remove one of the two.", "请去掉其中一个。")))
+def _refuse_clashes(options: dict[str, Any]) -> None:
+    given = options | {"format": options["output"] != "terminal", "detail": options["detail"] != "full"}
+    for first, others in _CLASHES.items():
+        if given[first] and (second := next(filter(given.get, others), None)):
+            cause = say("--{a} does not go with --{b}.", "--{a} 不能与 --{b} 同用。", a=first, b=second)
+            raise Problem(Fault(cause, say("Remove one of the two.", "请去掉其中一个。")))
+    if options["ask"] and not (options["quiz"] or options["worksheet"] or options["question"]):
+        cause = say("Nothing is asked in a lesson.", "讲解中没有提问，这个选项不起作用。")
+        remedy = say("Add --quiz, --worksheet or --question.", "请加上 --quiz、--worksheet 或 --question。")
+        raise Problem(Fault(cause, remedy, file="--ask"))
 
 
 def _write(work: Work, lesson: Lesson, exports: Sequence[Path], save: Path | None) -> None:

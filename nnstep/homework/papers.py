@@ -19,10 +19,11 @@ from nnstep.reading.document import fold
 from nnstep.reading.dump import dump
 from nnstep.terms.names import GREEK, canonical
 from nnstep.tutor.assignment import Assignment
-from nnstep.tutor.blank import blank_sheet, sheet_values
+from nnstep.tutor.blank import sheet_of
 from nnstep.tutor.questions import MOST_STEPS
 from nnstep.tutor.references import checksum
 from nnstep.tutor.sheets import CHECKSUM
+from nnstep.tutor.tasks import Task
 from nnstep.writers.formats import FORMATS, contents
 from nnstep.writers.spreadsheet import csv_bytes
 
@@ -91,13 +92,14 @@ def _paper(original: Work, data: dict[str, Any], student: Student, order: Order)
     assignment = Assignment(work)
     scenario = dump(data if assignment.keys.gives("places") else data | {"places": str(assignment.places)})
     key = Lesson(work, order.language, steps)
-    worksheet = Lesson(work, order.language, worksheet=True, instructions=assignment.instructions())
-    sheet = blank_sheet(assignment, order.language, _scenario(student) + checksum(scenario), worksheet.work)
+    task = Task(assignment, order.language)
+    worksheet = task.worksheet()
+    sheet = sheet_of(task, _scenario(student) + checksum(scenario))
     files = {_scenario(student): scenario, _blank(student): sheet}
     for name, is_worksheet in order.documents(student):
         written = contents(worksheet if is_worksheet else key, Path(name))
         files |= {path.as_posix(): content for path, content in written.items()}
-    ids = list(sheet_values(assignment, worksheet.work, order.language))
+    ids = [slot.id for slot in task.slots]
     return Paper(student, files, ids, assignment.answers(order.language))
 
 

@@ -39,6 +39,8 @@ class Row:
     """What `why` should explain for this row, if that is not its last value: an itemset or a rule."""
     tones: Mapping[str, Tone] = field(default_factory=dict)
     """The tones that differ from the row's, by their column's name."""
+    asks: Mapping[int, str] = field(default_factory=dict)
+    """On a worksheet, the id of the answer that belongs in a cell, by the cell's place."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,10 @@ class Section:
     """What the lesson's author sees in place of `blocks`, if that differs. Only this may name a key."""
     scenes: Callable[[], Sequence[Scene]] = tuple
     """Makes what stands beside the working, the most telling first. A printed lesson never calls it."""
+    for_question: Sequence[Block] = ()
+    """What an exam question states of it: given values and conventions, and no formula."""
+    title: Phrase = ""
+    """If it has one, it begins a document of its own on a fresh sheet, as each paper does in a file for the class."""
 
 
 @dataclass(frozen=True)

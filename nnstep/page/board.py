@@ -59,6 +59,7 @@ class Board:
     pins: Pins
     slip: Callable[[Quantity], Term | None] | None = None
     for_worksheet: bool = False
+    spare_rounds: int = 0
     parts: list[Part] = field(default_factory=lambda: [Part(0)])
     unmet: dict[str, int] = field(default_factory=dict)
     """How often each condition on a good exercise has failed."""
@@ -174,7 +175,7 @@ class Board:
     def rounds(self, room: int) -> Iterator[int]:
         """1, 2, 3 … for a loop within a step that `stops` ends. A worksheet has `room` rounds, whatever the answers."""
         self.is_open_ended = True
-        return iter(range(1, room + 1)) if self.for_worksheet else count(1)
+        return iter(range(1, room + self.spare_rounds + 1)) if self.for_worksheet else count(1)
 
     def stops(self, condition: object) -> bool:
         """Whether to leave a loop over `rounds`."""

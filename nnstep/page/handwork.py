@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
@@ -15,7 +16,7 @@ from nnstep.core.maths import Maths, Numeral, chain
 from nnstep.core.problem import Fault, quoted, refuse, suggestion
 from nnstep.core.text import GAP, SPACE, Phrase, bilingual, counted, first_few, join, plain, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
-from nnstep.page.board import Board, Lines, Part, as_numerals
+from nnstep.page.board import MOST_VALUES, Board, Lines, Part, as_numerals
 from nnstep.page.work import Given, Work, slip_notice
 from nnstep.page.working import RESULT, RULE, Convention, given_section, not_shown, preface, rounding, working_table
 from nnstep.reading.document import Document
@@ -30,6 +31,7 @@ from nnstep.terms.term import Quantity, Step, Term
 K = TypeVar("K", bound=HandKeys)
 MOST_ROWS = 60
 """A longer table is shown in part, unless its step is asked for."""
+MOST_SPARE_ROUNDS = 7
 
 
 class HandWork(Work, Generic[K]):
@@ -61,7 +63,7 @@ class HandWork(Work, Generic[K]):
         choices = {key: self.Keys.keys[key].reading.schema.get("enum", ()) for key, _ in self.conventions() if key}
         return {key: [word for word in words if word != getattr(self.keys, key)] for key, words in choices.items()}
 
-    def __init__(self, document: Document, *, for_worksheet: bool = False) -> None:
+    def __init__(self, document: Document, *, for_worksheet: bool = False, spare_rounds: int = 0) -> None:
         self.document, self.algorithm, self.language = document, document.algorithm, document.language
         self.inputs = [document.path] if document.path else []
         keys: Any = read_keys(self.Keys, document.data)
@@ -75,6 +77,7 @@ class HandWork(Work, Generic[K]):
         self._pins = {typed: self._pinned(typed) for typed in keys.pin}
         pins = {place: keys.pin[typed] for typed, place in self._pins.items()}
         self.board = Board(self.digits, self.roles, self.conditions, places, pins, slip and slip.rewrite, for_worksheet)
+        self.board.spare_rounds = spare_rounds
         self._result = self.work_out(self.board)
         self._parts = {part.step: part for part in self.board.parts}
         if not for_worksheet:
@@ -139,8 +142,16 @@ class HandWork(Work, Generic[K]):
             conventions.append(rounding(self.board.places, names))
         start = self._parts[0]
         givens = [*map(Equation, self.stated(start)), *self._blocks(start, whole=True)]
-        sections = [Section(RULE, [Note(self.idea)]), given_section(givens, conventions, self.keys.gives)]
-        return [*preface(self.keys), *(section for section in sections if section.blocks)]
+        given = given_section(givens, conventions, self.keys.gives)
+        in_question = given_section([*givens, *self._given_later()], conventions, self.keys.gives).for_question
+        given = replace(given if given.blocks else Section("", []), for_question=in_question)
+        return [*preface(self.keys), Section(RULE, [Note(self.idea)]), given]
+
+    def _given_later(self) -> Iterator[Note]:
+        """What a lesson gives beside a step's heading, a question gives at the start."""
+        for part in self.board.parts[1:]:
+            if part.givens and isinstance(part.step, int):
+                yield Note(join((self._heading(part.step), join(self.stated(part), GAP)), say(": ", "：")))
 
     def _heading(self, number: int) -> Phrase:
         return join(filter(None, (say("Step {n}", "第 {n} 步", n=number), self._parts[number].heading)), " · ")
@@ -194,7 +205,9 @@ class HandWork(Work, Generic[K]):
         return type(self)(self.document.with_keys({"slip": None})) if self.keys.slip else self
 
     def worksheet(self, steps: int = 0) -> Work:
-        return type(self)(self.document.with_keys({"slip": None}), for_worksheet=True)
+        """Room that is wanted beyond the last step goes to further rounds, as far as the lines allow."""
+        spare = min(steps - self.reach(steps), MOST_SPARE_ROUNDS, MOST_VALUES // (4 * len(self.board.values) + 1))
+        return type(self)(self.document.with_keys({"slip": None}), for_worksheet=True, spare_rounds=spare)
 
 
 def _as_data(value: Any) -> Any:

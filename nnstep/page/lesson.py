@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, TypeAlias
@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import SPACE, Language, Phrase, counted, join, say
+from nnstep.page.answers import Form
 from nnstep.page.blocks import Block, Handout, Note, Row, Section, Table
 from nnstep.page.work import END, Work
 from nnstep.terms.term import Quantity, Step
@@ -57,6 +58,8 @@ class Lesson:
     """Whether it is for whoever edits the scenario, and so names keys and options. By default it is for students."""
     instructions: Sequence[Phrase] = ()
     """What a worksheet tells the student: what to answer, and to how many decimals."""
+    form: Callable[[], Form] | None = None
+    """Makes the boxes for the answers, for a format that can take them."""
 
     def __post_init__(self) -> None:
         ranges = read_steps(self.steps or "none")
@@ -190,6 +193,7 @@ def _blank_table(table: Table) -> Table:
 
     def blank(row: Row) -> Row:
         pinned = {i for i, value in zip(values, row.values, strict=False) if value.pinned}
-        return Row(["" if i in hidden - pinned else cell for i, cell in enumerate(row.cells)])
+        asks = {i: value.id for i, value in zip(values, row.values, strict=False)}
+        return Row(["" if i in hidden - pinned else cell for i, cell in enumerate(row.cells)], asks=asks)
 
     return replace(table, rows=list(map(blank, table.rows)))

@@ -49,6 +49,8 @@ class Convention(NamedTuple):
     """A sentence in the subject's own words."""
     stated: bool = True
     """Whether students are told: not if the formulas show it, or it decides nothing. Never look at the answers."""
+    in_question: Phrase | None = None
+    """A question has no formulas, so it states them all: in these words if they differ, and with "" not at all."""
 
 
 def given_section(
@@ -61,11 +63,13 @@ def given_section(
     stated = [convention.text for convention in conventions if convention.stated]
     rows = [
         Row((text, key if chosen(key) or not key else say("{key} (default)", "{key}（默认）", key=key)))
-        for key, text, _ in conventions
+        for key, text, *_ in conventions
     ]
     table = Table((Column(say("Conventions", "约定")), Column(say("Key", "对应的键"), "label")), rows)
     for_students = [*blocks, Note(join(stated, SPACE))] if stated else blocks
-    return Section(GIVEN, for_students, aside, for_author=[*blocks, table] if rows else ())
+    fixed = [text for each in conventions if (text := each.text if each.in_question is None else each.in_question)]
+    for_question = [*blocks, Note(join(fixed, SPACE))] if fixed else blocks
+    return Section(GIVEN, for_students, aside, for_author=[*blocks, table] if rows else (), for_question=for_question)
 
 
 def rounding(places: Mapping[str, int], names: Mapping[str, Phrase]) -> Convention:

@@ -37,6 +37,7 @@ class Keys(Group):
     digits: Annotated[int, counting(0, 12)] = key(4, "Decimals shown. Never changes a result.")
     slip: Name = key("", "A mistake to make on purpose, by the name that `check` gives it.")
     vary: object = key(None, "The ranges from which `make` draws its variants.")
+    question: Words = key("", "The task, in place of the generated one.")
     ask: Annotated[list[str], f.reading(_asked, f.one_or_list(f.TEXT_SCHEMA))] = key(
         [], "The parts or values to ask for: `[signals, weights]`, `[L2, rules]`, or `all`."
     )

@@ -19,7 +19,7 @@ from nnstep.tutor.lookup import Index, index_of
 from nnstep.tutor.questions import MOST_VALUES, Blank, questions_of
 
 ALL = "all"
-_KEYS = ("algorithm", "ask", "points", "carried", "places")
+_KEYS = ("algorithm", "question", "ask", "points", "carried", "places")
 
 
 def marking_keys(work: Work) -> Keys:
@@ -36,9 +36,10 @@ class Assignment:
         words = [fold(name) for name in self._ask] or list(self.questions.parts)
         self.whole_parts = [name for name in self.questions.parts if name in words or ALL in words]
         """The parts that are asked for as wholes, and so with any working that is written."""
-        self._roles = [role for role in self.work.roles if role in words and role not in self.questions.parts]
-        self._roles = [ALL] if ALL in words else self._roles
-        self._ids = [name for name in self._ask if fold(name) not in (ALL, *self.whole_parts, *self._roles)]
+        roles = [role for role in self.work.roles if role in words and role not in self.questions.parts]
+        self.roles = [ALL] if ALL in words else roles
+        """The kinds of value that are asked for besides."""
+        self._ids = [name for name in self._ask if fold(name) not in (ALL, *self.whole_parts, *self.roles)]
 
     @cached_property
     def blanks(self) -> list[Blank]:
@@ -63,7 +64,7 @@ class Assignment:
     def asked(self) -> dict[str, Blank]:
         """By id: the usual values of each part that is asked for, all those of each role, and those that are named."""
         asked = [blank for blank in self.blanks if blank.usual and self._is_of_a_whole_part(blank.role)]
-        values = self.questions.on_sheet() if self._roles else ()
+        values = self.questions.on_sheet() if self.roles else ()
         asked += [self.questions.blank(self.index, v) for v in values if self._has_role(v.role) and not v.pinned]
         return {blank.id: blank for blank in (*asked, *(each for named in self.by_name.values() for each in named))}
 
@@ -71,11 +72,15 @@ class Assignment:
         return self.questions.part_of(role) in self.whole_parts
 
     def _has_role(self, role: str) -> bool:
-        return ALL in self._roles or role in self._roles
+        return ALL in self.roles or role in self.roles
 
     def has_room_for(self, role: str) -> bool:
         """Whether an answer sheet has a line for each value of this role."""
         return self._is_of_a_whole_part(role) or self._has_role(role)
+
+    def has_points_for(self, role: str) -> bool:
+        """Whether the values of this role are asked for, and are not just working."""
+        return self._has_role(role) or any(role in self.questions.parts[name].roles for name in self.whole_parts)
 
     def asks(self, blank: Blank) -> bool:
         """Whether a value is asked for, at any step of the run."""
@@ -125,27 +130,31 @@ class Assignment:
         return self.questions.answers(language, max(self.places, self.needed))
 
     def instructions(self) -> list[Phrase]:
-        """What a sheet or a quiz tells the student: what to answer if that is not everything, and the decimals."""
+        """What a quiz tells the student: what to answer if that is not everything, and the decimals."""
         if next(islice(self.work.each_value(1), MOST_VALUES, None), None):  # No one works so much by hand.
             return []
         names = [self.questions.parts[name].words for name in self.whole_parts]
-        names += [*(self.work.roles[role] for role in self._roles if role != ALL), *self.by_name]
+        names += [*(self.work.roles[role] for role in self.roles if role != ALL), *self.by_name]
         told: list[Phrase] = []
-        if self.is_narrowed and ALL not in self._roles:
+        if self.is_narrowed and ALL not in self.roles:
             told.append(say("Answer: {what}.", "需要作答的是：{what}。", what=first_few(names, 24)))
+        return [*told, *self.decimals()]
+
+    def decimals(self) -> list[Phrase]:
         if (values := self.questions.on_sheet()) and all(value.whole for value in values):
-            return told
+            return []
         n = counted(self.places, "decimal", "decimals", "位小数")
         if any(blank.rounded_to is not None for blank in self.asked.values()):
             return [
-                *told,
                 say(
                     "Write {n}, or fewer where the exercise rounds to fewer.",
                     "结果保留 {n}，题中另有规定的从其规定。",
                     n=n,
                 ),
             ]
-        told.append(say("Write {n}, or fewer where a value is exact.", "结果保留 {n}，不足 {n}的照实写。", n=n))
+        told: list[Phrase] = [
+            say("Write {n}, or fewer where a value is exact.", "结果保留 {n}，不足 {n}的照实写。", n=n)
+        ]
         if self.needed > self.places:
             told.append(
                 say("Where that would hide a change, write {n}.", "若因此看不出变化，则保留 {n} 位。", n=self.needed)

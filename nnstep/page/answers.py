@@ -1,0 +1,70 @@
+"""Where students write their answers: boxes on a screen, and the same boxes as tables on paper."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from nnstep.core.text import Phrase, say
+from nnstep.page.blocks import Column, Row, Table
+from nnstep.page.working import NAME
+from nnstep.terms.term import Step
+
+ACROSS, MOST_COLUMNS = 4, 10
+"""The boxes on one line of a grid, and the most in a table that has a row for each step."""
+_ROOM = Column("", "verdict")
+
+
+class Box(NamedTuple):
+    id: str
+    """What an answer sheet calls it."""
+    label: Phrase
+    is_number: bool
+    """If not, it takes a list or a matrix, and has a line to itself."""
+    cell: str = ""
+    """The id by which a worksheet's table has a cell for it."""
+
+
+class Boxes(NamedTuple):
+    """The boxes of one step, or of one round within a step."""
+
+    heading: Phrase
+    step: Step
+    boxes: Sequence[Box]
+    section: Step
+    """The `step` of the section that they stand under."""
+    is_spare: bool = False
+    """Whether the answers decide if they are needed. On a screen, such boxes come when they are asked for."""
+
+
+class Form(NamedTuple):
+    """What a page needs to take answers, and to save them as a sheet."""
+
+    groups: Sequence[Boxes]
+    how: Sequence[Phrase] = ()
+    """How to write the answers that are no numbers."""
+    scenario: str = ""
+    """The variant that was handed out."""
+    number: str = ""
+    name: str = ""
+    """The student's, where the page was made for one."""
+
+
+def answer_tables(groups: Sequence[Boxes]) -> Iterator[Table]:
+    """The boxes for a pen, in their order. Steps that ask for the same values share a table."""
+    for labels, run in groupby(groups, lambda group: [box.label for box in group.boxes]):
+        steps = list(run)
+        if steps[1:] and len(labels) <= MOST_COLUMNS and all(box.is_number for box in steps[0].boxes):
+            columns = [Column(say("Step", "步"), "label"), *(Column(label, "verdict") for label in labels)]
+            yield Table(columns, [Row([group.step, *[""] * len(labels)]) for group in steps])
+        else:
+            yield from (table for group in steps for table in _grids(group))
+
+
+def _grids(group: Boxes) -> Iterator[Table]:
+    for place, (is_number, run) in enumerate(groupby(group.boxes, lambda box: box.is_number)):
+        cells = [cell for box in run for cell in (box.label, "")]
+        width = min(len(cells), 2 * ACROSS if is_number else 2)
+        rows = [[*cells[start : start + width], *[""] * width][:width] for start in range(0, len(cells), width)]
+        yield Table([NAME, _ROOM] * (width // 2), list(map(Row, rows)), "" if place else group.heading)

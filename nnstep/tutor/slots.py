@@ -1,0 +1,105 @@
+"""The places for a student's answers. The printed sheet, the boxes and the class sheet all come from this one list.
+
+It is made from the worksheet, and so tells nothing of the answers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from nnstep.core.maths import Word
+from nnstep.core.text import Language, Phrase, join, say
+from nnstep.page.answers import Box, Boxes
+from nnstep.page.blocks import Table
+from nnstep.page.work import END, Work
+from nnstep.page.working import RESULT
+from nnstep.terms.term import Quantity, Step
+from nnstep.tutor.assignment import Assignment
+from nnstep.tutor.questions import MOST_STEPS, questions_of
+
+_Places = dict[str, tuple[int, int, Phrase]]
+"""By a value's name: its table in the step, its place among the step's values, and that table's title."""
+
+
+class Slot(NamedTuple):
+    id: str
+    value: Quantity
+    """Its number means nothing, unless it is pinned."""
+    table: int = 0
+    title: Phrase = ""
+    """The worksheet's table that holds it, and that table's title."""
+
+    @property
+    def box(self) -> Box:
+        value = self.value
+        return Box(self.id, value.symbol, bool(value.at or value.whole or value.definition is not None), value.id)
+
+
+def slots_of(assignment: Assignment, worksheet: Work, language: Language, *, working: bool = True) -> list[Slot]:
+    """In the order of the worksheet's rows. Without `working`, only what earns points."""
+    has_room = assignment.has_room_for if working else assignment.has_points_for
+    named = {blank.id for first, *others in assignment.by_name.values() if not others for blank in [first]}
+    known: dict[tuple[str, ...], _Places] = {}
+    slots = []
+    for step, of_step in groupby(questions_of(worksheet).on_sheet(), lambda value: value.step):
+        values = [v for v in of_step if v.id in named or (has_room(v.role) and (working or not _is_a_repeat(v)))]
+        if (names := tuple(value.name for value in values)) not in known:
+            known[names] = _places(worksheet, step) if values else {}
+        places = {name: known[names].get(name, (END, END, "")) for name in names}
+        for value in sorted(values, key=lambda value: places[value.name][1]):
+            table, _, title = places[value.name]
+            slots.append(Slot(worksheet.answer_id(value, language), value, table, title))
+    taken = {name for slot in slots for name in (slot.id, slot.value.id)}
+    for name, (first, *others) in assignment.by_name.items():
+        if not taken.issuperset(blank.id for blank in (first, *others)):
+            slots.append(Slot(name, Quantity(Word(name), 0, first.role, first.step), END))
+    return sorted(slots, key=lambda slot: END if slot.value.step == "final" else slot.value.step)
+
+
+def _is_a_repeat(value: Quantity) -> bool:
+    """A final weight is the last step's."""
+    return value.step == "final" and isinstance(value.definition, Quantity)
+
+
+def _places(worksheet: Work, step: Step) -> _Places:
+    sections = worksheet.closing() if step == "final" else [worksheet.step(step)]
+    tables = [block for section in sections for block in section.blocks if isinstance(block, Table)]
+    values = [(n, table, value) for n, table in enumerate(tables) for row in table.rows for value in row.values]
+    return {value.name: (n, place, table.title) for place, (n, table, value) in reversed([*enumerate(values)])}
+
+
+def step_words(step: Step) -> Phrase:
+    return RESULT if step == "final" else say("Step {n}", "第 {n} 步", n=step)
+
+
+def boxes_of(assignment: Assignment, language: Language, *, working: bool = True) -> list[Boxes]:
+    """A group for each step. Where the answers decide how far the work goes, there are spare ones to add."""
+    printed = assignment.work.worksheet()
+    sure = {
+        slot.id: slot.value.step
+        for slot in slots_of(assignment, printed, language, working=working)
+        if slot.value.step == "final" or not printed.is_spare(slot.value.step)
+    }
+    longest = assignment.work.worksheet(MOST_STEPS) if printed.open_list else printed
+    slots = [slot for slot in slots_of(assignment, longest, language, working=working) if not slot.value.pinned]
+    groups: list[Boxes] = []
+    for step, of_step in groupby(slots, lambda slot: slot.value.step):
+        for title, members in _rounds(list(of_step), sure):
+            section = sure.get(members[0].id)
+            heading = printed.step(section).heading if isinstance(section, int) else title or step_words(step)
+            after = section or (groups[-1].section if groups else step)
+            groups.append(Boxes(heading, step, [slot.box for slot in members], after, is_spare=section is None))
+    return groups
+
+
+def _rounds(slots: Sequence[Slot], sure: dict[str, Step]) -> Iterator[tuple[Phrase, list[Slot]]]:
+    """A step's slots together; but if only some are sure to be needed, each table of the others by itself."""
+    if not (needed := [slot for slot in slots if slot.id in sure]):
+        yield "", list(slots)
+        return
+    yield "", needed
+    for _, spare in groupby((slot for slot in slots if slot.id not in sure), lambda slot: slot.table):
+        members = list(spare)
+        yield join((step_words(members[0].value.step), members[0].title), " · "), members
