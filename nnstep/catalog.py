@@ -96,12 +96,12 @@ def find_bundled(name: str) -> Path:
     return known[stem]
 
 
-def open_document(source: Source, settings: Iterable[str] = ()) -> Document:
-    """The scenario, with each KEY=VALUE applied, and its algorithm and keys under their own names.
+def open_document(source: Source, settings: Iterable[str] = (), changes: Mapping[str, Any] | None = None) -> Document:
+    """The scenario, with each KEY=VALUE and change applied, and its algorithm and keys under their own names.
 
     A data file is a scenario by itself.
     """
-    changes = read_settings(settings)
+    changes = read_settings(settings) | dict(changes or {})
     if isinstance(source, Document):
         document = source
     elif isinstance(source, Mapping):
@@ -130,6 +130,10 @@ def open_document(source: Source, settings: Iterable[str] = ()) -> Document:
     document = document.with_keys(changes)
     with document.blamed():
         return keys.with_own_names(document) if changes else document
+
+
+def is_paper(document: Document) -> bool:
+    return isinstance(document.data, dict) and not document.algorithm and "problems" in map(fold, document.data)
 
 
 def open_work(source: Source, settings: Iterable[str] = ()) -> Work:
@@ -181,6 +185,11 @@ def _no_algorithm(document: Document) -> Fault:
     if document.algorithm:
         cause = say("There is no algorithm {name}.", "没有 {name} 这种算法。", name=quoted(document.algorithm))
         return Fault(cause, suggestion(document.algorithm, algorithms()), ("algorithm",))
+    if is_paper(document):
+        cause = say("This is a paper, where one scenario is needed.", "这是一份试卷，而这里需要的是单道例题。")
+        return Fault(
+            cause, say("A paper is named first in the command.", "试卷应当写在命令中例题的位置上。"), ("problems",)
+        )
     if found := lookalike(" ".join(data) if isinstance(data, dict) else str(data)[:10_000]):
         return lookalike_fault(found)
     if isinstance(data, dict) and (typo := nearest("algorithm", data)) and fold(typo) != "algorithm":

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from nnstep.catalog import as_typed, open_document, open_work
+from nnstep.catalog import as_typed, open_document
 from nnstep.core.text import Language
 from nnstep.page.blocks import Handout
-from nnstep.page.work import Work
 from nnstep.reading.document import Document
 from nnstep.reading.fields import choice
 
@@ -23,13 +22,10 @@ def as_changes(keys: Mapping[str, Any]) -> dict[str, Any]:
     return changes | {key: None for key, value in keys.items() if value is None}
 
 
-def opened(
-    scenario: Scenario, lang: Language | None, keys: Mapping[str, Any], start: Callable[[Document], Work] = open_work
-) -> tuple[Work, Language]:
+def document_of(scenario: Scenario, lang: Language | None, keys: Mapping[str, Any]) -> tuple[Document, Language]:
     choice("en", "zh")(lang or "en")
-    document = open_document(scenario if isinstance(scenario, Mapping) else os.fspath(scenario))
-    work = start(document.with_keys(as_changes(keys)))
-    return work, lang or work.language or "en"
+    document = open_document(scenario if isinstance(scenario, Mapping) else os.fspath(scenario), (), as_changes(keys))
+    return document, lang or document.language or "en"
 
 
 class Displayed(ABC):

@@ -12,12 +12,13 @@ from typing import Any, overload
 
 import numpy as np
 
-from nnstep.api.common import Displayed, Scenario, opened
+from nnstep.api.common import Displayed, Scenario, document_of
 from nnstep.core.text import Language, plain
 from nnstep.page import lesson as page
 from nnstep.page.blocks import Handout
 from nnstep.page.work import END, Work
 from nnstep.reading.fields import choice
+from nnstep.tutor.opening import open_exercise
 from nnstep.writers import formats
 from nnstep.writers.trace import entry
 
@@ -117,23 +118,26 @@ def run(
     steps: str | None = None,
     detail: page.Detail = "full",
     worksheet: bool = False,
+    question: bool = False,
     **keys: Any,
 ) -> Lesson:
     """Work a scenario through: a path, a bundled name or a mapping. Further keywords set its keys.
 
-    `lang`, `steps`, `detail` and `worksheet` decide what is displayed and exported, as on the command line.
+    `lang`, `steps`, `detail`, `worksheet` and `question` decide what is displayed and exported, as on the command line.
     Bad input raises `Problem`, which is a ValueError.
     """
     choice("full", "table", "result")(detail)
-    work, language = opened(scenario, lang, keys)
-    work.reach(END)
+    document, language = document_of(scenario, lang, keys)
+    work = open_exercise(document)
     shown = None if steps is None else str(steps)
-    if not worksheet:
-        return Lesson(work, page.Lesson(work, language, shown, detail))
-    from nnstep.tutor.assignment import Assignment
-    from nnstep.tutor.tasks import Task
+    if isinstance(work, Work):
+        work.reach(END)
+        if not (worksheet or question):
+            return Lesson(work, page.Lesson(work, language, shown, detail))
+    from nnstep.tutor.handouts import to_hand_out
 
-    return Lesson(work, Task(Assignment(work), language).worksheet(shown, detail))
+    lesson = to_hand_out(work, language, shown, detail, worksheet, question)
+    return Lesson(work if isinstance(work, Work) else lesson.work, lesson)
 
 
 def _with_arrays(data: Any) -> Any:

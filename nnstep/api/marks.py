@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nnstep.api.common import Displayed, Scenario, as_changes, opened
+from nnstep.api.common import Displayed, Scenario, as_changes, document_of
 from nnstep.catalog import as_typed
 from nnstep.core.text import Language, plain
 from nnstep.page.blocks import Handout
 from nnstep.tutor.checking import Checked, check_files, check_sheet
 from nnstep.tutor.classes import Result
+from nnstep.tutor.opening import open_exercise
 from nnstep.tutor.records import row_record
 from nnstep.tutor.sheets import Sheet, SheetLine
 from nnstep.tutor.students import text_sheet
@@ -86,7 +87,8 @@ def check(
 
     Further keywords set the scenario's keys, such as `ask` and `places`. Bad input raises `Problem`.
     """
-    work, language = opened(scenario, lang, keys)
+    document, language = document_of(scenario, lang, keys)
+    work = open_exercise(document)
     if isinstance(answers, Mapping):
         lines = [SheetLine(0, words, answer) for words, answer in as_typed(answers).items()]
         checked = check_sheet(work, Sheet(_TYPED.name, _TYPED, lines=lines), as_changes(keys))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from nnstep.api.common import Displayed, Scenario, opened
+from nnstep.api.common import Displayed, Scenario, document_of
 from nnstep.core.text import Language
 from nnstep.page.blocks import Handout
 from nnstep.reading.fields import whole
-from nnstep.tutor.why import DEEPEST, DEPTH, Explanation, explain, open_to_explain
+from nnstep.tutor.opening import open_for_id
+from nnstep.tutor.why import DEEPEST, DEPTH, Explanation, explain
 
 
 class Why(Displayed):
@@ -31,5 +32,6 @@ class Why(Displayed):
 
 def why(scenario: Scenario, id: str, *, depth: int = DEPTH, lang: Language | None = None, **keys: Any) -> Why:
     """Explain a value, an itemset or a rule, `depth` levels back. Further keywords set the scenario's keys."""
-    work, language = opened(scenario, lang, keys, open_to_explain)
+    document, language = document_of(scenario, lang, keys)
+    work, id = open_for_id(document, id)
     return Why(explain(work, id, whole(0, DEEPEST)(str(depth))), language)

@@ -18,6 +18,7 @@ from nnstep.cli.common import (
     export_option,
     language_of,
     language_option,
+    opened,
     set_option,
     settings_of,
     table_keys,
@@ -28,13 +29,14 @@ from nnstep.cli.common import (
 from nnstep.cli.help import command, option
 from nnstep.core.files import guard_inputs, kept_apart, safe_name, write_keeping, write_whole
 from nnstep.core.problem import Fault, Problem, quoted, suggestion
-from nnstep.core.text import Language, say
+from nnstep.core.text import Language, plain, say
 
 if TYPE_CHECKING:
     from nnstep.page.work import Work
     from nnstep.tutor.checking import Checked
+    from nnstep.tutor.exams.paper import Paper
 
-_EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
+_EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown", ".xlsx": "xlsx"}
 
 
 @command(
@@ -50,6 +52,7 @@ _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
         "nnstep check backprop mine.yaml",
         "nnstep check perceptron perceptron-lecture",
         "nnstep check homework.yaml class.xlsx --export marks.csv --feedback feedback",
+        "nnstep check midterm.yaml handed-in --export grades.xlsx",
     ],
 )
 @click.argument("scenario")
@@ -68,12 +71,15 @@ _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
 @option(
     "--format",
     "output",
-    type=click.Choice(["terminal", *_EXPORTS.values()], case_sensitive=False),
+    type=click.Choice(["terminal", "csv", "json", "markdown"], case_sensitive=False),
     default="terminal",
     help=STANDARD_OUTPUT,
 )
 @export_option(
-    say("Write the marks table (.csv) or the report (.md, .json).", "导出成绩表（.csv）或批改报告（.md、.json）。")
+    say(
+        "Write the marks (.xlsx, .csv) or the report (.md, .json).",
+        "导出成绩表（.xlsx、.csv）或批改报告（.md、.json）。",
+    )
 )
 @option(
     "--feedback",
@@ -86,8 +92,6 @@ _EXPORTS = {".csv": "csv", ".json": "json", ".md": "markdown"}
 @language_option
 @ascii_option
 def check(scenario: str, answers: Sequence[str], blank: Path | None, **options: Any) -> int:
-    from nnstep.catalog import open_work
-
     if bool(answers) == bool(blank):
         cause = say("Give either answers or --blank.", "答案文件和 --blank 必须给出一个，且只能给出一个。")
         remedy = say(
@@ -100,7 +104,7 @@ def check(scenario: str, answers: Sequence[str], blank: Path | None, **options: 
                 "Marks cannot be written as {suffix}.", "成绩不能写成 {suffix} 格式。", suffix=quoted(path.suffix)
             )
             raise Problem(Fault(cause, suggestion(path.suffix, _EXPORTS), file=str(path)))
-    work = open_work(scenario, settings_of(options))
+    work = opened(scenario, settings_of(options))
     language = language_of(options["lang"], work.language)
     try:
         return _blank(work, blank, language) if blank else _mark(work, answers, language, options)
@@ -108,11 +112,17 @@ def check(scenario: str, answers: Sequence[str], blank: Path | None, **options: 
         raise Problem(*problem.faults, language=work.language) from None
 
 
-def _blank(work: Work, path: Path, language: Language) -> int:
+def _blank(work: Work | Paper, path: Path, language: Language) -> int:
     from nnstep.tutor.assignment import Assignment
     from nnstep.tutor.blank import blank_sheet
+    from nnstep.tutor.exams.pages import PaperPages
+    from nnstep.tutor.exams.paper import Paper
 
-    sheet = blank_sheet(Assignment(work), language)
+    sheet = (
+        PaperPages(work, language).answer_sheet()
+        if isinstance(work, Paper)
+        else blank_sheet(Assignment(work), language)
+    )
     if (
         path.is_file()
         and path.stat().st_size
@@ -127,19 +137,21 @@ def _blank(work: Work, path: Path, language: Language) -> int:
     return 0
 
 
-def _mark(work: Work, names: Sequence[str], language: Language, options: dict[str, Any]) -> int:
+def _mark(work: Work | Paper, names: Sequence[str], language: Language, options: dict[str, Any]) -> int:
     from nnstep.catalog import read_settings
     from nnstep.tutor.checking import check_files
+    from nnstep.tutor.exams.paper import Paper
     from nnstep.tutor.records import notices, problems
     from nnstep.writers.terminal import progress, show
 
     exports, folder = options["exports"], options["feedback"]
     outputs, changes = [*exports, *filter(None, [folder])], read_settings(settings_of(options))
-    with progress(work, language):
+    watched = work.problems[0].work if isinstance(work, Paper) else work
+    with progress(watched, language):
         checked = check_files(work, names, changes, table_keys(options), outputs, in_full=bool(folder))
     for note in checked.notes:
         tell(note, language)
-    if work.interrupted:
+    if watched.interrupted:
         raise KeyboardInterrupt
     files = {path: _content(checked, _EXPORTS[path.suffix.lower()], language) for path in exports}
     files |= _feedback(checked, folder, language) if folder else {}
@@ -165,13 +177,19 @@ def _mark(work: Work, names: Sequence[str], language: Language, options: dict[st
 
 
 def _content(checked: Checked, name: str, language: Language) -> bytes:
-    from nnstep.tutor.records import marks_table, notices
+    from nnstep.tutor.records import grades_table, marks_table, notices
     from nnstep.writers.markdown import markdown
-    from nnstep.writers.spreadsheet import csv_bytes, with_notices
+    from nnstep.writers.spreadsheet import csv_bytes, with_notices, workbook_bytes
     from nnstep.writers.trace import as_json
 
+    marks = with_notices(marks_table(checked.results, language), notices(checked.results), language)
+    if name == "xlsx":
+        grades = with_notices(grades_table(checked.results, language), checked.cautions, language)
+        return workbook_bytes(
+            {plain(say("Grades", "成绩"), language): grades, plain(say("Answers", "明细"), language): marks}
+        )
     if name == "csv":
-        return csv_bytes(with_notices(marks_table(checked.results, language), notices(checked.results), language))
+        return csv_bytes(marks)
     return markdown(checked.handout(language)).encode() if name == "markdown" else as_json(checked.record(language))
 
 

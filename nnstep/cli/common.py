@@ -9,12 +9,16 @@ import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from nnstep.cli.help import option
 from nnstep.core.text import SPACE, Language, Phrase, join, plain, say
+
+if TYPE_CHECKING:
+    from nnstep.page.work import Work
+    from nnstep.tutor.exams.paper import Paper
 
 PATH = click.Path(path_type=Path, readable=False)
 """Whoever opens the file says what is wrong with it."""
@@ -89,6 +93,13 @@ def settings_of(options: Mapping[str, Any]) -> list[str]:
     asked = [f"ask={json.dumps(options['ask'], ensure_ascii=False)}"] if options["ask"] else []
     places = [] if options.get("places") is None else [f"places={options['places']}"]
     return [*options["settings"], *asked, *places]
+
+
+def opened(scenario: str, settings: Sequence[str]) -> Work | Paper:
+    from nnstep.catalog import open_document
+    from nnstep.tutor.opening import open_exercise
+
+    return open_exercise(open_document(scenario, settings))
 
 
 def table_keys(options: Mapping[str, Any]) -> dict[str, str]:

@@ -13,6 +13,7 @@ from nnstep.cli.common import (
     ask_option,
     language_of,
     language_option,
+    opened,
     set_option,
     settings_of,
     table_keys,
@@ -21,19 +22,21 @@ from nnstep.cli.common import (
 )
 from nnstep.cli.help import command, option
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import Language, counted, first_few, join, say
+from nnstep.core.text import Language, Phrase, counted, first_few, join, say
 from nnstep.writers.formats import FORMATS
 
 if TYPE_CHECKING:
+    from nnstep.homework.packets import Order
     from nnstep.homework.roster import Student
+    from nnstep.page.work import Work
 
 MOST_VARIANTS = 2000
 
 
 @command(
     say(
-        "Write exercise variants, each with a worksheet, an answer sheet and a worked key.",
-        "生成多份数据各不相同的作业，每份都有题目、答题纸和参考解答。",
+        "Write variants of an exercise or an exam paper, each with an answer sheet and a worked key.",
+        "生成多份数据各不相同的作业或试卷，每份都有题目、答题纸和参考解答。",
     ),
     say(
         "In the folder, students/ is for handing out, and keys/ is for you. Fill in class.csv, and give it to "
@@ -43,10 +46,17 @@ MOST_VARIANTS = 2000
     examples=[
         "nnstep make backprop --count 60 --seed 1 --out week3",
         "nnstep make milk.yaml --students class.xlsx --format docx --lang zh --out week4",
+        "nnstep make midterm.yaml --format pdf --format html --out midterm",
     ],
 )
 @click.argument("scenario")
 @option("--count", type=click.IntRange(1, MOST_VARIANTS), metavar="N", help=say("How many variants.", "生成多少份。"))
+@option(
+    "--versions",
+    type=click.IntRange(1, 26),
+    metavar="N",
+    help=say("For a paper: versions A, B and so on. Default: 2.", "用于试卷：生成 A、B 等几种卷别。默认为 2。"),
+)
 @option(
     "--students",
     "--class",
@@ -100,31 +110,56 @@ MOST_VARIANTS = 2000
 @set_option
 @language_option
 def make(scenario: str, out: Path, force: bool, **options: Any) -> None:
-    from nnstep.catalog import open_work
+    from nnstep.homework.exams import exam_files, print_files
     from nnstep.homework.folder import check_room, write_folder
-    from nnstep.homework.papers import Order, papers, tables
-    from nnstep.homework.variants import variants
-    from nnstep.tutor.assignment import Assignment
-    from nnstep.writers.terminal import progress
+    from nnstep.homework.packets import Order
+    from nnstep.tutor.exams.paper import Paper
 
-    work = open_work(scenario, settings_of(options))
-    language = language_of(options["lang"], work.language)
-    students = _students(options, language)
-    order = Order(language, list(dict.fromkeys(options["formats"])))
+    work = opened(scenario, settings_of(options))
+    language, is_paper = language_of(options["lang"], work.language), isinstance(work, Paper)
+    students = _versions(options, is_paper=is_paper) or _students(options, language)
+    order = Order(language, list(dict.fromkeys(options["formats"])), "paper" if is_paper else "worksheet")
     inputs = [*work.inputs, *filter(None, [options["students"]])]
-    check_room(out, order.names(students), inputs, force=force)
-    with progress(work, language):
-        Assignment(work).check()
-        scenarios, notes = variants(work, len(students), options["seed"])
-        made = papers(work, scenarios, students, order)
-    files = {name: content for paper in made for name, content in paper.files.items()}
-    files |= tables(made)
-    if len(files) > len(order.names(students)):
+    printed = print_files(order) if is_paper else []
+    check_room(out, names := [*order.names(students), *printed], inputs, force=force)
+    if isinstance(work, Paper):
+        files, notes = exam_files(work, students, options["seed"], order)
+    else:
+        files, notes = _homework(work, students, options["seed"], order)
+    if len(files) > len(names):
         check_room(out, files, inputs, force=force)
     left = write_folder(out, files, inputs)
     for note in notes:
         tell(note, language)
-    _report(out, len(students), left, language)
+    _report(out, students, printed, left, language)
+
+
+def _homework(
+    work: Work, students: Sequence[Student], seed: int, order: Order
+) -> tuple[dict[str, bytes], list[Phrase]]:
+    from nnstep.homework.packets import packets, tables
+    from nnstep.homework.variants import variants
+    from nnstep.tutor.assignment import Assignment
+    from nnstep.writers.terminal import progress
+
+    with progress(work, order.language):
+        Assignment(work).check()
+        scenarios, notes = variants(work, len(students), seed)
+        made = packets(work, scenarios, students, order)
+    return {name: content for packet in made for name, content in packet.files.items()} | tables(made), notes
+
+
+def _versions(options: dict[str, Any], *, is_paper: bool) -> list[Student]:
+    """A paper has versions A and B, unless something else is asked for."""
+    from nnstep.homework.roster import lettered
+
+    is_counted = options["count"] or options["students"] or options["columns"] or table_keys(options)
+    if options["versions"] and (is_counted or not is_paper):
+        cause = say(
+            "It is for a paper, in place of --count or --students.", "它只用于试卷，且不能与 --count、--students 同用。"
+        )
+        raise Problem(Fault(cause, say("Remove it.", "请去掉它。"), file="--versions"))
+    return lettered(options["versions"] or 2) if is_paper and not is_counted else []
 
 
 def _students(options: dict[str, Any], language: Language) -> list[Student]:
@@ -159,12 +194,19 @@ def _students(options: dict[str, Any], language: Language) -> list[Student]:
     return students
 
 
-def _report(out: Path, count: int, left: Sequence[Path], language: Language) -> None:
+def _report(
+    out: Path, students: Sequence[Student], printed: Sequence[str], left: Sequence[Path], language: Language
+) -> None:
+    made = counted(len(students), "variant", "variants", "份题目")
+    if students[0].is_a_version:
+        made = counted(len(students), "version", "versions", "种卷别")
     lines = [
-        say(
-            "Wrote {n} to {out}", "已将 {n}写入 {out}", n=counted(count, "variant", "variants", "份题目"), out=str(out)
+        say("Wrote {n} to {out}", "已将 {n}写入 {out}", n=made, out=str(out)),
+        *(
+            say("  {name} every paper, for the printer", "  {name} 全部试卷，供打印", name=name.ljust(11))
+            for name in printed
         ),
-        say("  students/   worksheets and answer sheets, to hand out", "  students/   发给学生的题目和答题纸"),
+        say("  students/   exercises and answer sheets, to hand out", "  students/   发给学生的题目和答题纸"),
         say(
             "  keys/       scenarios, worked keys, and answers.csv",
             "  keys/       例题、参考解答和答案总表 answers.csv",

@@ -17,6 +17,7 @@ from nnstep.cli.common import (
     export_option,
     language_of,
     language_option,
+    opened,
     set_option,
     settings_of,
     tell,
@@ -33,18 +34,21 @@ if TYPE_CHECKING:
 
     from nnstep.page.lesson import Lesson
     from nnstep.page.work import Work
+    from nnstep.tutor.exams.paper import Paper
 
+_FOR_ONE_SCENARIO = ("pause", "quiz", "steps", "detail", "save")
 _CLASHES = {
     "quiz": ("format", "detail", "worksheet", "question"),
-    "question": ("worksheet", "pause", "steps", "detail", "save"),
+    "question": ("worksheet", *_FOR_ONE_SCENARIO),
 }
 
 
 @command(
     say("Work a scenario through.", "逐步演算一道例题。"),
     say(
-        "SCENARIO is a YAML file, the name of a bundled scenario, or a file of baskets.",
-        "例题可以是 YAML 文件、内置例题的名称，或购物篮数据文件。",
+        "SCENARIO is a YAML file, the name of a bundled scenario, or a file of baskets. "
+        "For an exam paper, this shows the key.",
+        "例题可以是 YAML 文件、内置例题的名称，或购物篮数据文件。对于试卷，则显示参考答案。",
     ),
     examples=[
         "nnstep run perceptron.yaml",
@@ -100,11 +104,10 @@ _CLASHES = {
 @language_option
 @ascii_option
 def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: Any) -> int:
-    from nnstep.catalog import open_work
-    from nnstep.page.work import END
+    from nnstep.page.work import END, Work
     from nnstep.writers.terminal import progress, show
 
-    work = open_work(scenario, settings_of(options))
+    work = opened(scenario, settings_of(options))
     language = language_of(options["lang"], work.language)
     for path in exports:
         format_of(path)
@@ -114,9 +117,13 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
     if output != "terminal" and FORMATS[output].binary and sys.stdout.isatty():
         cause = say("{name} cannot be shown in a terminal.", "{name} 格式不能在终端中显示。", name=output)
         raise Problem(Fault(cause, say("Use --export FILE.", "请改用 --export 写入文件。"), file="--format"))
-    _refuse_clashes(options | {"save": save})
+    _refuse_clashes(options | {"save": save}, is_paper=not isinstance(work, Work))
+    if not isinstance(work, Work):
+        work = (lesson := _lesson(work, language, options)).work
+    else:
+        with progress(work, language, ascii=options["ascii"]):
+            lesson = _lesson(work, language, options)
     with progress(work, language, ascii=options["ascii"]):
-        lesson = _lesson(work, language, options)
         if save or (exports and not lesson.worksheet):
             (work if save else lesson.work).reach(END)
     presenting = output == "terminal" and options["pause"] and at_terminal and not lesson.worksheet
@@ -145,25 +152,27 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
     return 130 if work.interrupted else 0
 
 
-def _lesson(work: Work, language: Language, options: dict[str, Any]) -> Lesson:
+def _lesson(work: Work | Paper, language: Language, options: dict[str, Any]) -> Lesson:
     from nnstep.page.lesson import Lesson
+    from nnstep.page.work import Work
 
-    if not (options["worksheet"] or options["question"]):
+    if isinstance(work, Work) and not (options["worksheet"] or options["question"]):
         return Lesson(work, language, options["steps"], options["detail"])
-    from nnstep.tutor.assignment import Assignment
-    from nnstep.tutor.tasks import Task
+    from nnstep.tutor.handouts import to_hand_out
 
-    task = Task(Assignment(work), language)
-    return task.as_lesson() if options["question"] else task.worksheet(options["steps"], options["detail"])
+    return to_hand_out(work, language, options["steps"], options["detail"], options["worksheet"], options["question"])
 
 
-def _refuse_clashes(options: dict[str, Any]) -> None:
+def _refuse_clashes(options: dict[str, Any], *, is_paper: bool) -> None:
     given = options | {"format": options["output"] != "terminal", "detail": options["detail"] != "full"}
+    if is_paper and (name := next(filter(given.get, _FOR_ONE_SCENARIO), None)):
+        cause = say("This is for one scenario, and not for a paper.", "这个选项只适用于单道例题，不适用于试卷。")
+        raise Problem(Fault(cause, say("Name one problem's scenario.", "请改为指定某一题的例题。"), file=f"--{name}"))
     for first, others in _CLASHES.items():
         if given[first] and (second := next(filter(given.get, others), None)):
             cause = say("--{a} does not go with --{b}.", "--{a} 不能与 --{b} 同用。", a=first, b=second)
             raise Problem(Fault(cause, say("Remove one of the two.", "请去掉其中一个。")))
-    if options["ask"] and not (options["quiz"] or options["worksheet"] or options["question"]):
+    if options["ask"] and not (is_paper or options["quiz"] or options["worksheet"] or options["question"]):
         cause = say("Nothing is asked in a lesson.", "讲解中没有提问，这个选项不起作用。")
         remedy = say("Add --quiz, --worksheet or --question.", "请加上 --quiz、--worksheet 或 --question。")
         raise Problem(Fault(cause, remedy, file="--ask"))

@@ -47,13 +47,15 @@ from nnstep.core.text import say
 @language_option
 @ascii_option
 def why(scenario: str, words: tuple[str, ...], depth: int, output: str, **options: Any) -> None:
-    from nnstep.tutor.why import DEEPEST, explain, open_to_explain
+    from nnstep.catalog import open_document
+    from nnstep.tutor.opening import open_for_id
+    from nnstep.tutor.why import DEEPEST, explain
     from nnstep.writers.terminal import progress, show
 
-    work = open_to_explain(scenario, options["settings"])
+    work, typed = open_for_id(open_document(scenario, options["settings"]), " ".join(words))
     language = language_of(options["lang"], work.language)
     with progress(work, language, ascii=options["ascii"]):
-        explanation = explain(work, " ".join(words), min(depth, DEEPEST))
+        explanation = explain(work, typed, min(depth, DEEPEST))
     deeper = say("--depth {n} goes further back.", "用 --depth {n} 可以继续往前追溯。", n=depth + 2)
     handout = explanation.handout(language, deeper if depth < DEEPEST else "")
     if output == "json":

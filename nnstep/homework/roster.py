@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from nnstep.core.files import kept_apart, safe_name
@@ -12,13 +13,20 @@ from nnstep.core.text import Phrase, first_few, say
 from nnstep.reading.tables.files import read_table
 from nnstep.reading.tables.headers import headed
 from nnstep.reading.tables.keys import command_keys
-from nnstep.reading.tables.people import name_columns, names
+from nnstep.reading.tables.people import name_columns, names, number_and_name
 from nnstep.reading.tables.table import Table
 
 
 class Student(NamedTuple):
     name: str
     folder: str
+    number_and_name: tuple[str, str] = ("", "")
+    """Apart, where this is someone of a class list."""
+    is_a_version: bool = False
+
+
+def lettered(count: int) -> list[Student]:
+    return [Student(letter, letter, is_a_version=True) for letter in ascii_uppercase[:count]]
 
 
 def numbered(count: int) -> list[Student]:
@@ -33,7 +41,9 @@ def read_class(path: Path, columns: Sequence[str], options: Mapping[str, str]) -
     places = table.columns(columns) or name_columns(table.headings) or _unnamed(table)
     if not (listed := [name for name in names(table, places) if any(map(str.isalnum, name))]):
         table.reject(0, say("This list has no students.", "名单中没有学生。"), say("Add some.", "请填入学生。"))
-    return list(map(Student, kept_apart(listed, "{} ({})"), kept_apart(map(safe_name, listed)))), table.notes
+    # A folder of one capital letter would be taken for a version.
+    folders = kept_apart(re.sub("^[A-Z]$", lambda letter: letter[0].lower(), safe_name(name)) for name in listed)
+    return list(map(Student, kept_apart(listed, "{} ({})"), folders, map(number_and_name, listed))), table.notes
 
 
 def _unnamed(table: Table) -> list[int]:

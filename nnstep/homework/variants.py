@@ -24,7 +24,7 @@ class Variants(NamedTuple):
 
 def variants(work: Work, count: int, seed: int) -> Variants:
     with work.document.blamed():
-        _refuse_files(work)
+        refuse_files(work)
         watch = work.watch
         work = open_work(work.document.with_keys(dict.fromkeys(_ABOUT_THE_ORIGINAL)))
         concessions, notes = Concessions(), list[Phrase]()
@@ -47,7 +47,7 @@ def variants(work: Work, count: int, seed: int) -> Variants:
                 return Variants(scenarios, [*filter(None, [concessions.note]), *notes])
 
 
-def _refuse_files(work: Work) -> None:
+def refuse_files(work: Work) -> None:
     if any(path != work.document.path for path in work.inputs):
         cause = say(
             "This scenario reads a data file, and variants are made of what a scenario itself lists.",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -51,20 +51,20 @@ class Form(NamedTuple):
     """The student's, where the page was made for one."""
 
 
-def answer_tables(groups: Sequence[Boxes]) -> Iterator[Table]:
-    """The boxes for a pen, in their order. Steps that ask for the same values share a table."""
+def answer_tables(groups: Sequence[Boxes], key: Mapping[str, Phrase]) -> Iterator[Table]:
+    """The boxes for a pen, in their order, with any answers of the key. Steps that ask the same share a table."""
     for labels, run in groupby(groups, lambda group: [box.label for box in group.boxes]):
         steps = list(run)
         if steps[1:] and len(labels) <= MOST_COLUMNS and all(box.is_number for box in steps[0].boxes):
             columns = [Column(say("Step", "步"), "label"), *(Column(label, "verdict") for label in labels)]
-            yield Table(columns, [Row([group.step, *[""] * len(labels)]) for group in steps])
+            yield Table(columns, [Row([group.step, *(key.get(box.id, "") for box in group.boxes)]) for group in steps])
         else:
-            yield from (table for group in steps for table in _grids(group))
+            yield from (table for group in steps for table in _grids(group, key))
 
 
-def _grids(group: Boxes) -> Iterator[Table]:
+def _grids(group: Boxes, key: Mapping[str, Phrase]) -> Iterator[Table]:
     for place, (is_number, run) in enumerate(groupby(group.boxes, lambda box: box.is_number)):
-        cells = [cell for box in run for cell in (box.label, "")]
+        cells = [cell for box in run for cell in (box.label, key.get(box.id, ""))]
         width = min(len(cells), 2 * ACROSS if is_number else 2)
         rows = [[*cells[start : start + width], *[""] * width][:width] for start in range(0, len(cells), width)]
         yield Table([NAME, _ROOM] * (width // 2), list(map(Row, rows)), "" if place else group.heading)

@@ -114,13 +114,16 @@ class Lesson:
         return Handout(self.work.title, self.language, sections)
 
     def _sections(self) -> Iterator[Section]:
-        whole = self.steps is not None
         yield from notice_sections(self.work.notices)
         if self.detail != "result":
             yield from self.work.opening()
             if told := [*self.instructions, *filter(None, [self.work.open_list])]:
                 yield Section("", [Note(join(told, SPACE))])
-        done = 0
+        yield from self.working()
+
+    def working(self) -> Iterator[Section]:
+        """The steps and the result."""
+        whole, done = self.steps is not None, 0
         for steps in self._runs():
             if steps[0] > done + 1 and self.steps is None:
                 yield _left_out(done + 1, steps[0] - 1)

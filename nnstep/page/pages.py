@@ -15,18 +15,17 @@ from nnstep.terms.term import Quantity, Step
 class Pages(Work):
     """A piece of work that is all opening, with no step. `rows` are what it has for JSON and CSV."""
 
-    is_stepped = False
-
     def __init__(
         self,
         title: Phrase,
+        language: Language,
         sections: Sequence[Section],
         inputs: Sequence[Path] = (),
         rows: Sequence[dict[str, Phrase | float]] = (),
         algorithm: str = "",
     ) -> None:
         self.title, self.sections, self.inputs, self.rows, self.algorithm = title, sections, inputs, rows, algorithm
-        self.digits, self.language = 0, None
+        self.digits, self.language = 0, language
 
     def opening(self) -> list[Section]:
         return list(self.sections)

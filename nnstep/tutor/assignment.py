@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 
+from nnstep.core.numbers import shown
 from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
 from nnstep.core.text import SPACE, Language, Phrase, counted, first_few, join, say
 from nnstep.page.work import Work
@@ -127,7 +128,12 @@ class Assignment:
 
     def answers(self, language: Language) -> dict[str, str]:
         """Every answer as a student would write it, with the decimals that are asked for."""
-        return self.questions.answers(language, max(self.places, self.needed))
+        answers = self.questions.answers(language, places := max(self.places, self.needed))
+        for name, blanks in self.by_name.items():  # A value that is asked for by its id may be on no usual sheet.
+            numbers = [shown(b.value, max(places, self.work.digits)) for b in blanks if isinstance(b.value, float)]
+            if numbers and not all(blank.id in answers for blank in blanks):
+                answers[name] = ", ".join(numbers)
+        return answers
 
     def instructions(self) -> list[Phrase]:
         """What a quiz tells the student: what to answer if that is not everything, and the decimals."""

@@ -14,6 +14,8 @@ from nnstep.page.work import Work
 from nnstep.tutor import forms, records, report
 from nnstep.tutor.classes import Examiner, Result
 from nnstep.tutor.columns import columns_lacking
+from nnstep.tutor.exams.marking import PaperExaminer
+from nnstep.tutor.exams.paper import Paper
 from nnstep.tutor.sheets import Sheet
 from nnstep.tutor.students import answer_files, is_table, read_sheets
 
@@ -50,9 +52,13 @@ class Checked:
         return records.class_record(self.results, language)
 
 
-def check_sheet(work: Work, sheet: Sheet, changes: Mapping[str, Any]) -> Checked:
+def _examiner(work: Work | Paper, changes: Mapping[str, Any]) -> Examiner | PaperExaminer:
+    return PaperExaminer(work, changes) if isinstance(work, Paper) else Examiner(work, changes)
+
+
+def check_sheet(work: Work | Paper, sheet: Sheet, changes: Mapping[str, Any]) -> Checked:
     """One student's marks. A sheet with nothing to mark is a Problem."""
-    (result,) = Examiner(work, changes).mark([sheet], in_full=True, alone=True)
+    (result,) = _examiner(work, changes).mark([sheet], in_full=True, alone=True)
     if not (marked := result.marked).marks:
         cause = say(
             "This file holds no answers: each is empty, or none was found.",
@@ -63,7 +69,7 @@ def check_sheet(work: Work, sheet: Sheet, changes: Mapping[str, Any]) -> Checked
 
 
 def check_files(
-    work: Work,
+    work: Work | Paper,
     names: Sequence[str],
     changes: Mapping[str, Any],
     table_keys: Mapping[str, str] | None = None,
@@ -76,7 +82,7 @@ def check_files(
     sheets = read_sheets(paths, table_keys or {})
     if len(paths) == 1 and not is_table(paths[0]) and not Path(names[0]).is_dir():
         return check_sheet(work, sheets[0], changes)
-    results = Examiner(work, changes).mark(sheets, in_full=in_full)
+    results = _examiner(work, changes).mark(sheets, in_full=in_full)
     notes += {id(note): note for sheet in sheets for note in sheet.notes}.values()
     cautions = list[Phrase]()
     for table in filter(is_table, paths):

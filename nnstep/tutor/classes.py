@@ -19,7 +19,7 @@ from nnstep.tutor.copying import Rivals, fares_better, has_far_fewer_mistakes, i
 from nnstep.tutor.grader import Grader
 from nnstep.tutor.marks import Marked
 from nnstep.tutor.ownership import unplaced, with_variants
-from nnstep.tutor.references import HomeworkSet, set_of
+from nnstep.tutor.references import HomeworkSet, is_version, set_of
 from nnstep.tutor.sheets import Sheet
 
 
@@ -44,31 +44,32 @@ class Result:
 class Examiner:
     def __init__(self, work: Work, changes: Mapping[str, Any]) -> None:
         """`changes` to the scenario's keys apply to each variant."""
-        self._path, self._changes = work.document.path, changes
-        self.grader = Grader(work, handed_out=bool(self._path and set_of(self._path)))
-        self._variant = lru_cache(64)(self._open)
+        self.path, self._changes = work.document.path, changes
+        self.grader = Grader(work, handed_out=bool(self.path and set_of(self.path)))
+        self._variant = lru_cache(64)(self.open_variant)
 
     def mark(self, sheets: Sequence[Sheet], *, in_full: bool = False, alone: bool = False) -> list[Result]:
         """Unless they are wanted `in_full`, the marks have no working, and several processors share the class.
 
         A sheet that the command names `alone` may be placed by the variant that the command names.
         """
-        sheets = with_variants(sheets, self._path, alone=alone)
+        return self.with_copies_found(
+            latest(self.mark_each(with_variants(sheets, self.path, alone=alone), in_full=in_full))
+        )
 
+    def mark_each(self, sheets: Sequence[Sheet], *, in_full: bool) -> list[Result]:
         def brief(index: int) -> tuple[Any, ...]:
             result = self._mark(sheets[index])
             return result.marked.in_brief(), result.title, result.key, result.inputs, result.questions, result.coverage
 
         if in_full:
-            results = [self._mark(sheet, advise=len(sheets) == 1) for sheet in sheets]
-        else:
-            results = [Result(sheet, *rest) for sheet, rest in zip(sheets, each(brief, len(sheets)), strict=True)]
-        return self._with_copies_found(_latest(results))
+            return [self._mark(sheet, advise=len(sheets) == 1) for sheet in sheets]
+        return [Result(sheet, *rest) for sheet, rest in zip(sheets, each(brief, len(sheets)), strict=True)]
 
     def _grader(self, variant: Path | None) -> Grader:
         return self._variant(variant.resolve()) if variant else self.grader
 
-    def _open(self, path: Path) -> Grader:
+    def open_variant(self, path: Path) -> Grader:
         return Grader(open_work(open_document(path).with_keys(self._changes)), handed_out=bool(set_of(path)))
 
     def _mark(self, sheet: Sheet, *, advise: bool = False) -> Result:
@@ -86,7 +87,7 @@ class Examiner:
         key = _key(grader) if sheet.variant else {}
         return Result(sheet, marked, grader.work.title, key, grader.work.inputs, questions, covered)
 
-    def _with_copies_found(self, results: list[Result]) -> list[Result]:
+    def with_copies_found(self, results: list[Result]) -> list[Result]:
         doubtful = [n for n, result in enumerate(results) if self._place(result) and is_doubtful(result.marked)]
         if not doubtful:
             return results
@@ -105,14 +106,13 @@ class Examiner:
                         break
                     grader = self._grader(result.sheet.variant)
                     marked = grader.as_copied(_graded(result.sheet, grader)[0], theirs)
-                    whose = owners[rival].sheet.name if rival in owners else rival.parent.name if rival else None
-                    results[n] = replace(result, marked=marked).noted(_fits(whose))
+                    results[n] = replace(result, marked=marked).noted(_fits(rival, owners.get(rival)))
                     break
         return results
 
     def _place(self, result: Result) -> Path | None:
         """The variant that a sheet was marked against; None for a scenario that is no variant."""
-        path = result.sheet.variant or (self._path if self.grader.handed_out else None)
+        path = result.sheet.variant or (self.path if self.path and set_of(self.path) else None)
         return path and path.resolve()
 
     def _key_of(self, variant: Path | None) -> Mapping[str, Hashable]:
@@ -154,7 +154,7 @@ def _graded(sheet: Sheet, grader: Grader, *, advise: bool = False) -> tuple[Mark
     return marked, [line.words for line in lines.values() if line.id], covered
 
 
-def _latest(results: Sequence[Result]) -> list[Result]:
+def latest(results: Sequence[Result]) -> list[Result]:
     """Of a student's submissions the last that holds an answer, in the place of their first."""
     by_student: dict[Hashable, list[Result]] = {}
     for place, result in enumerate(results):
@@ -176,14 +176,20 @@ def _latest(results: Sequence[Result]) -> list[Result]:
     return latest
 
 
-def _fits(whose: str | None) -> Phrase:
-    if whose is None:
+def _fits(variant: Path | None, owner: Result | None) -> Phrase:
+    if variant is None:
         return say(
             "These answers fit the original scenario, and not this student's variant.",
             "这些答案与原题相符，而不是该生自己的题目。",
         )
+    if is_version(variant):
+        return say(
+            "These answers fit version {name}, and not the one that this sheet is for.",
+            "这些答案与 {name} 卷相符，而不是这份答卷所属的卷别。",
+            name=variant.parent.name,
+        )
     return say(
         "These answers fit the variant of {name}, and not this student's own.",
         "这些答案与 {name} 的题目相符，而不是该生自己的题目。",
-        name=whose,
+        name=owner.sheet.name if owner else variant.parent.name,
     )

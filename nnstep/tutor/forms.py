@@ -49,8 +49,9 @@ def rows_of(table: Table) -> Iterator[Sheet]:
     others = (variant, checksum, time, email, counter)
     table.leave_out(_under_headings(table, named, others))
     has_numbers = any(STUDENT_ID.fullmatch(bare[place]) for place in named)
+    numbers = names(table, named[:has_numbers])
     asked = [place for place, name in enumerate(header) if name and place not in (*named, *others)]
-    for row, line, name in zip(table.rows, table.lines, names(table, named), strict=True):
+    for row, line, name, number in zip(table.rows, table.lines, names(table, named), numbers, strict=True):
         cells = dict[int | None, str](enumerate(cell for cell, _ in zip_longest(row, header, fillvalue="")))
         name = name or (cells[email] if "@" in cells.get(email, "") else "")
         cause = say("This row has more cells than there are headings.", "这一行的单元格比表头多。")
@@ -64,6 +65,7 @@ def rows_of(table: Table) -> Iterator[Sheet]:
             scenario=cells.get(variant, "") and cells[variant] + cells.get(checksum, ""),
             names_variants=variant is not None,
             who="".join(who.casefold().split()),
+            number=number,
             time=_moment(cells.get(time, "")),
             faults=[Fault(cause, remedy, file=table.name, line=line)] if any(row[len(header) :]) else [],
             notes=table.notes,

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.idle import UNSEEN
 from nnstep.tutor.marks import VERDICTS, Answered, Marked, PartGrade
+from nnstep.tutor.questions import Blank
 
 SAME = 5
 """So many answers that are all one number are no work, though some are right by luck."""
@@ -24,9 +25,8 @@ def graded(assignment: Assignment, marked: Marked, copied: Collection[str] = ())
     grades, guessed = [], set[str]()
     for name, blanks in assignment.parts.items():
         due = [b for b in blanks if b.id in credit or not isinstance(b.step, int) or b.step <= last] or blanks
-        due = [blank for blank in due if blank.usual or blank.change >= UNSEEN] or due
-        if not (worked := [blank for blank in due if not blank.guessable]):
-            worked = due
+        due, worked = _worth_asking(due), earning(due)
+        if worked[0].guessable:
             guessed.add(name)
         costs = sum(credit.get(blank.id) is None for blank in due if blank.guessable and name not in guessed)
         share = sum(credit.get(blank.id) or 0 for blank in worked) / (
@@ -43,6 +43,16 @@ def graded(assignment: Assignment, marked: Marked, copied: Collection[str] = ())
     if 2 * sum(grade.earned for grade in others) >= sum(grade.points for grade in others):
         return grades
     return [grade._replace(earned=0.0) if grade.name in guessed else grade for grade in grades]
+
+
+def _worth_asking(blanks: Sequence[Blank]) -> list[Blank]:
+    return [blank for blank in blanks if blank.usual or blank.change >= UNSEEN] or list(blanks)
+
+
+def earning(blanks: Sequence[Blank]) -> Sequence[Blank]:
+    """The values of a part that share its points: those that take work, or all if none does."""
+    due = _worth_asking(blanks)
+    return [blank for blank in due if not blank.guessable] or due
 
 
 def _stray(assignment: Assignment, marked: Marked, part: str) -> int:

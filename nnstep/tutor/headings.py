@@ -12,10 +12,10 @@ from nnstep.terms.term import Step
 from nnstep.tutor.exercise import EXACTLY_BY_HAND
 
 _FIGURES = "一二三四五六七八九"
-_NUMBER = rf"\d{{1,9}}|[{_FIGURES}]?十[{_FIGURES}]?|[{_FIGURES}]"
+NUMBER = rf"\d{{1,9}}|[{_FIGURES}]?十[{_FIGURES}]?|[{_FIGURES}]"
 _NUMBERED = re.compile(
-    rf"(?P<word>step|iteration|epoch|sample|pattern|样本|步骤) ?(?P<n>{_NUMBER})"
-    rf"|第 ?(?P<nth>{_NUMBER}) ?(?P<of>步|次迭代|轮|个样本)",
+    rf"(?P<word>step|iteration|epoch|sample|pattern|样本|步骤) ?(?P<n>{NUMBER})"
+    rf"|第 ?(?P<nth>{NUMBER}) ?(?P<of>步|次迭代|轮|个样本)",
     re.IGNORECASE,
 )
 _KINDS = {
@@ -64,7 +64,7 @@ class Headings:
         while found:
             kind = _KINDS.get((found["word"] or found["of"]).lower(), "step")
             if "step" not in kinds:
-                self._go_to(kind, _number(found["n"] or found["nth"]))
+                self._go_to(kind, as_number(found["n"] or found["nth"]))
             kinds.add(kind)
             found = _NUMBERED.match(bare := bare[found.end() :].lstrip(" :,.*·、"))
         return bare if re.search("[=:≈]", bare) else ""
@@ -108,7 +108,7 @@ class Headings:
             yield step, epoch, sample
 
 
-def _number(text: str) -> int:
+def as_number(text: str) -> int:
     if text.isdecimal():
         return int(text)
     tens, ten, units = text.rpartition("十")

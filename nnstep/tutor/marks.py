@@ -119,10 +119,12 @@ class PartGrade(NamedTuple):
     name: str
     words: Phrase
     points: float
-    """Out of the exercise's 100."""
+    """Out of an exercise's 100, or of a paper's full marks."""
     earned: float
     missing: Mapping[str, Phrase]
     """What was asked for and not answered, by id."""
+    problem: int = 0
+    """Its problem's number, on a paper."""
 
 
 @dataclass(frozen=True)
@@ -165,7 +167,21 @@ class Marked:
     @property
     def grade(self) -> float | None:
         """Out of 100; None for a sheet that was not marked."""
-        return round(sum(part.earned for part in self.parts), 1) if self.parts else None
+        return round(self.earned * (100 / self.points), 1) if self.parts else None
+
+    @property
+    def earned(self) -> float:
+        return sum(part.earned for part in self.parts)
+
+    @property
+    def points(self) -> float:
+        return round(sum(part.points for part in self.parts), 6)
+
+    @property
+    def by_problem(self) -> dict[int, float]:
+        """What each problem of a paper has earned."""
+        numbers = dict.fromkeys(part.problem for part in self.parts if part.problem)
+        return {n: round(sum(part.earned for part in self.parts if part.problem == n), 1) for n in numbers}
 
     @cached_property
     def wrong(self) -> list[Mark]:

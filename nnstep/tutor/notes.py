@@ -48,7 +48,7 @@ def read_answers(sheet: Sheet, naming: Naming) -> tuple[dict[str, SheetLine], li
     for line in lines:
         if isinstance(line.answer, str) and _NO_ANSWER.fullmatch(keyboard(line.answer)):
             line.answer = ""
-        if (not line.id and _is_a_label(line.words)) or (line.answer == "" and line.id in answers):
+        if (not line.id and is_a_label(line.words)) or (line.answer == "" and line.id in answers):
             continue
         # A name that looks like an id goes to the marker, which says what is wrong with it.
         is_meant = "@" in line.words if sheet.row else re.fullmatch(r"\S+|\w+\(.*\)", line.words)
@@ -75,7 +75,7 @@ def _id_of(line: SheetLine, sheet: Sheet, naming: Naming) -> str | None:
     return line.words if sheet.names_variants and not line.answer else naming.id_of(line.words, anywhere=True)
 
 
-def _is_a_label(words: str) -> bool:
+def is_a_label(words: str) -> bool:
     """Whether a line says whose sheet this is, or of which variant."""
     return bool(name_columns([words])) or fold(words) in SCENARIOS
 

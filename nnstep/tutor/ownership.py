@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from nnstep.catalog import bundled
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Phrase, first_few, say
 from nnstep.tutor import references
-from nnstep.tutor.references import SCENARIO, HomeworkSet, place_of, set_around, set_of
+from nnstep.tutor.references import SCENARIO, HomeworkSet, is_version, place_of, set_around, set_of
 from nnstep.tutor.sheets import Sheet
 
 
@@ -32,8 +32,11 @@ def with_variants(sheets: Sequence[Sheet], scenario: Path | None, *, alone: bool
         own = folder and _own(sheet, sets(folder))
         dealt.append(_as_owned(sheet, own) if own else as_named)
     if not alone and (command_set or any(sheet.variant and not sheet.names_variants for sheet in dealt)):
-        dealt = [each if each.variant or each.faults or each.names_variants else unplaced(each) for each in dealt]
-    return _with_shared_noted(dealt, sets(usual)) if usual else dealt
+        lost = partial(unplaced, in_versions=bool(usual) and any(map(is_version, sets(usual).variants.values())))
+        dealt = [each if each.variant or each.faults or each.names_variants else lost(each) for each in dealt]
+    dealt = _with_shared_noted(dealt, sets(usual)) if usual else dealt
+    # A second file with the same number and name is a second submission.
+    return [each if each.who or not each.number else replace(each, who=each.name.casefold()) for each in dealt]
 
 
 def _own(sheet: Sheet, homework: HomeworkSet) -> Path | None:
@@ -43,6 +46,8 @@ def _own(sheet: Sheet, homework: HomeworkSet) -> Path | None:
     path, students = sheet.path.resolve(), homework.folder / "students"
     folders = [path.parent.name] if path.parent != homework.folder else []
     folders = [*path.relative_to(students).parts[:-1]] if path.is_relative_to(students) else folders
+    if (version := homework.variants.get(next(iter(folders), ""))) and is_version(version):
+        return version
     within = map(homework.variant_within, (path.stem, *folders))
     return homework.variant_of([*folders, path.name.partition(".")[0], sheet.name]) or next(filter(None, within), None)
 
@@ -54,6 +59,8 @@ def _as_named(sheet: Sheet, scenario: Path | None) -> Sheet:
     path = sheet.path.parent / place_of(written).replace("\\", "/")
     path = path / SCENARIO if path.is_dir() else path
     try:
+        if version := references.version_called(written, sheet.path.parent, [scenario] if scenario else []):
+            return replace(sheet, variant=version, scenario=f"keys/{version.parent.name}/{SCENARIO}")
         if place_of(written) != written and not references.is_unchanged(path, written):
             path = references.referred_to(written, sheet.path.parent, [scenario] if scenario else [])
     except Problem as problem:
@@ -74,6 +81,8 @@ def _as_owned(sheet: Sheet, own: Path) -> Sheet:
         return sheet.refused(references.has_changed(sheet.scenario))
     remarks = [_not_followed(sheet.scenario)] if sheet.scenario and not names_its_own else []
     reference = f"keys/{own.parent.name}/{SCENARIO}"
+    if is_version(own):
+        return replace(sheet, variant=own, scenario=reference, remarks=remarks)
     path = sheet.path.resolve()
     is_named_by_file = sheet.name in (sheet.path.as_posix(), path.parent.name) or path.name.startswith(sheet.name)
     if not sheet.row and own.parent.name in path.parts and is_named_by_file:
@@ -89,7 +98,7 @@ def _not_followed(written: str) -> Phrase:
     )
 
 
-def unplaced(sheet: Sheet) -> Sheet:
+def unplaced(sheet: Sheet, *, in_versions: bool = False) -> Sheet:
     cause = say(
         "This sheet does not name exactly one student of the set, so its variant is not known.",
         "无法确定这份答案属于哪一名学生，因此不知道它对应哪一份题目。",
@@ -98,7 +107,12 @@ def unplaced(sheet: Sheet) -> Sheet:
         "Name it as the student's folder under `keys` is named, or put it in theirs under `students`.",
         "请按 `keys` 下该生文件夹的名称给它命名，或把它放进 `students` 下该生的文件夹。",
     )
-    if sheet.row:
+    if in_versions:
+        cause = say("This sheet does not say which version it answers.", "这份答案没有写明卷别。")
+        remedy = say(
+            "Add its letter as `version`, on a line or in a column.", "请加上一行或一列 `卷别`，写明 A、B 等字母。"
+        )
+    elif sheet.row:
         remedy = say(
             "Write the student's number or name in this row as their folder under `keys` has it.",
             "请按 `keys` 下该生文件夹的名称，改正这一行的学号或姓名。",
@@ -110,7 +124,7 @@ def _with_shared_noted(sheets: Sequence[Sheet], homework: HomeworkSet) -> list[S
     """Where each student had a variant of their own, two who are known only by their lines should not name one."""
     sharers: dict[Path, list[Sheet]] = {}
     for sheet in sheets if len(sheets) <= len(homework.variants) else ():
-        if sheet.variant and not sheet.row:
+        if sheet.variant and not sheet.row and not is_version(sheet.variant):
             sharers.setdefault(sheet.variant.resolve(), []).append(sheet)
 
     def noted(sheet: Sheet) -> Sheet:

@@ -9,9 +9,10 @@ from typing import Any
 from nnstep.core.problem import Fault
 from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.page.work import Sheet
+from nnstep.reading.tables.people import number_and_name
 from nnstep.tutor.classes import Result
 from nnstep.tutor.marks import VERDICTS, WORDS, Mark, Marked, Mistake
-from nnstep.tutor.references import place_of
+from nnstep.tutor.references import is_version, place_of
 
 HEADINGS = {
     "student": say("Student", "学生"),
@@ -64,6 +65,7 @@ def _notes(marked: Marked, language: Language) -> list[str]:
 def student_record(marked: Marked, language: Language) -> dict[str, Any]:
     return {
         "grade": marked.grade,
+        **({"by_problem": list(marked.by_problem.values())} if marked.by_problem else {}),
         "parts": [
             {
                 "part": part.name,
@@ -111,6 +113,36 @@ def _answer(mark: Mark, language: Language) -> dict[str, Any]:
         "mistakes": names,
         "advice": [plain(words, language) for words in advice(mark)],
     }
+
+
+def scores(results: Sequence[Result]) -> list[tuple[Phrase, list[float | None]]]:
+    """The columns of a paper's marks: each problem's points, and their total unless that is the grade."""
+    paper = max((result.marked for result in results), key=lambda marked: len(marked.by_problem), default=Marked([]))
+    columns: list[tuple[Phrase, list[float | None]]] = [
+        (say("Q{n}", "第 {n} 题", n=n), [result.marked.by_problem.get(n) for result in results])
+        for n in paper.by_problem
+    ]
+    if columns and paper.points != 100:
+        totals = [round(result.marked.earned, 1) if result.marked.parts else None for result in results]
+        columns.append((say("Total", "总分"), totals))
+    return columns
+
+
+def grades_table(results: Sequence[Result], language: Language) -> Sheet:
+    """What goes into a gradebook: each student's number, name and grade."""
+    people = [number_and_name(result.sheet.name, result.sheet.number) for result in results]
+    columns: list[tuple[Phrase, Sequence[Any]]] = [
+        (say("Student number", "学号"), [number for number, _ in people]),
+        (say("Name", "姓名"), [name for _, name in people]),
+        (say("Version", "卷别"), [v.parent.name if (v := r.sheet.variant) and is_version(v) else "" for r in results]),
+    ]
+    columns = columns if any(columns[2][1]) else columns[:2]
+    columns += [*scores(results), (HEADINGS["grade"], [result.marked.grade for result in results])]
+    faults = ([plain(fault.cause, language) for fault in result.marked.faults] for result in results)
+    notes = [" ".join([*own, *_notes(result.marked, language)]) for own, result in zip(faults, results, strict=True)]
+    columns.append((HEADINGS["notes"], notes))
+    rows = zip(*(["" if cell is None else cell for cell in cells] for _, cells in columns), strict=True)
+    return Sheet([plain(heading, language) for heading, _ in columns], list(rows))
 
 
 def marks_table(results: Sequence[Result], language: Language) -> Sheet:

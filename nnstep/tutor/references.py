@@ -10,6 +10,7 @@ from itertools import combinations
 from pathlib import Path
 
 from nnstep.core.files import read_bytes, safe_name
+from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import say
 
@@ -40,6 +41,11 @@ def set_of(variant: Path) -> Path | None:
     return keys.parent if variant.name == SCENARIO and keys.name == "keys" and variant.is_file() else None
 
 
+def is_version(variant: Path) -> bool:
+    """Whether it is version A or B of a paper, which many students share."""
+    return bool(re.fullmatch("[A-Z]", variant.resolve().parent.name))
+
+
 def set_around(sheet: Path) -> Path | None:
     """The folder of the homework set that a sheet lies in."""
     return next((up for up in sheet.resolve().parents[:3] if any(up.glob(f"keys/*/{SCENARIO}"))), None)
@@ -58,7 +64,7 @@ class HomeworkSet:
     def _by_token(self) -> dict[str, list[Path]]:
         found: dict[str, list[Path]] = {}
         turned: dict[str, list[Path]] = {}
-        for name, path in self.variants.items():
+        for name, path in ((name, path) for name, path in self.variants.items() if not is_version(path)):
             for token in dict.fromkeys(_tokens(name)):
                 found.setdefault(token, []).append(path)
             for token in dict.fromkeys(_turned(name)):
@@ -115,6 +121,31 @@ def referred_to(written: str, folder: Path, named: Sequence[Path]) -> Path:
         if path.is_file() and is_unchanged(path, written):
             return path
     raise has_changed(written)
+
+
+def version_called(written: str, folder: Path, named: Sequence[Path]) -> Path | None:
+    """The version of a paper that a sheet names by its letter alone, as in `B` or `B 卷`."""
+    if not (letter := re.fullmatch(r"(?:version |paper |试卷)?\s*([A-Z])\s*卷?", keyboard(written), re.IGNORECASE)):
+        return None
+    name = f"keys/{letter[1].upper()}/{SCENARIO}"
+    found = list(
+        dict.fromkeys(
+            path.resolve() for path in _candidates(name, folder, named) if path.match(name) and path.is_file()
+        )
+    )
+    nearest = [
+        home / name for path in (*named, folder / SCENARIO) if (home := set_around(path)) and (home / name).is_file()
+    ]
+    if not nearest and len(found) != 1:
+        cause = say(
+            "There is no one set with a version {name}.", "无法确定 {name} 卷属于哪一套试卷。", name=letter[1].upper()
+        )
+        remedy = say(
+            "Check the letter, or put this file in the folder that `make` wrote.",
+            "请核对卷别，或把这个文件放进 `make` 生成的文件夹。",
+        )
+        raise Problem(Fault(cause, remedy))
+    return (nearest or found)[0]
 
 
 def has_changed(written: str) -> Problem:

@@ -15,7 +15,7 @@ from nnstep.page.working import FORMULA, NAME, VALUE, WORKING
 from nnstep.tutor.changes import SMALL_CHANGES
 from nnstep.tutor.classes import Result
 from nnstep.tutor.marks import VERDICTS, WORDS, Mark, Marked, Mistake, Verdict
-from nnstep.tutor.records import HEADINGS, commonest, notices
+from nnstep.tutor.records import HEADINGS, commonest, notices, scores
 
 EXPLAINED = 20
 """The wrong answers whose working one report shows."""
@@ -83,7 +83,10 @@ def _feedback(marked: Marked) -> Iterator[Section]:
     if marked.grade is not None:
         carried = [Note(_CARRIED, "muted")] if marked.count("carried") else []
         heading = say("Grade: {n} of 100", "成绩：{n} 分（满分 100）", n=shown(marked.grade, 1))
-        yield Section(heading, [_parts(marked), Note(_total(marked)), *carried])
+        points = say(
+            "{a} of {b} points", "卷面 {a} 分，满分 {b} 分", a=shown(marked.earned, 1), b=shown(marked.points, 1)
+        )
+        yield Section(heading, [_parts(marked), Note(_total(marked)), *carried], "" if marked.points == 100 else points)
 
 
 def _unread(fault: Fault) -> Phrase:
@@ -189,20 +192,25 @@ def _in_general(mistake: Mistake) -> Phrase:
 
 def _marks(results: Sequence[Result]) -> Table:
     verdicts = [v for v in VERDICTS if v != "coarse" or any(result.marked.count(v) for result in results)]
+    numbers: list[tuple[Phrase, Sequence[float | None]]] = [
+        (HEADINGS["grade"], [result.marked.grade for result in results])
+    ]
+    # A paper's points say more than the counts of its answers.
+    numbers += scores(results) or [(HEADINGS[v], [result.marked.count(v) for result in results]) for v in verdicts]
     columns = [
         Column(HEADINGS["student"], "label"),
-        *(Column(HEADINGS[name], "number") for name in ("grade", *verdicts)),
+        *(Column(heading, "number") for heading, _ in numbers),
         Column(HEADINGS["first_wrong"], "verdict"),
     ]
     rows = []
-    for result in results:
+    for result, own in zip(results, zip(*(cells for _, cells in numbers), strict=True), strict=True):
         marked = result.marked
         remarks: list[Phrase] = [mark.id for mark in marked.wrong[:1]]
         if marked.faults:
             some = say("{n} not read", "{n} 个无法读取", n=len(marked.faults))
             remarks.append(some if marked.marks else say("not marked", "未批改"))
-        grade = "—" if marked.grade is None else shown(marked.grade, 1)
-        cells: list[Phrase] = [result.sheet.name, grade, *map(marked.count, verdicts), join(remarks, CLAUSE)]
+        figures = ("—" if number is None else shown(number, 1) for number in own)
+        cells: list[Phrase] = [result.sheet.name, *figures, join(remarks, CLAUSE)]
         rows.append(Row(cells, tone="wrong" if remarks else "plain"))
     return Table(columns, rows)
 

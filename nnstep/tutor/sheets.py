@@ -11,7 +11,7 @@ from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
 
 MOST_ANSWERS = 10_000
-SCENARIOS, CHECKSUM = ("scenario", "variant", "场景", "例题", "题目"), "checksum"
+SCENARIOS, CHECKSUM = ("scenario", "variant", "version", "场景", "例题", "题目", "卷别"), "checksum"
 """The labels of the line or the column that names a student's variant."""
 
 
@@ -44,6 +44,8 @@ class Sheet:
     """The variant that it is marked against, if not the command's scenario."""
     who: str = ""
     """What a second submission by the same student would share with it."""
+    number: str = ""
+    """The student's, where the sheet gives it apart from their name. `name` has both."""
     time: tuple[int, ...] = ()
     faults: Sequence[Fault] = ()
     """Why none of the answers can be marked."""

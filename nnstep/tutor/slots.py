@@ -40,7 +40,7 @@ class Slot(NamedTuple):
 def slots_of(assignment: Assignment, worksheet: Work, language: Language, *, working: bool = True) -> list[Slot]:
     """In the order of the worksheet's rows. Without `working`, only what earns points."""
     has_room = assignment.has_room_for if working else assignment.has_points_for
-    named = {blank.id for first, *others in assignment.by_name.values() if not others for blank in [first]}
+    named = {blank.id for blanks in assignment.by_name.values() for blank in blanks}
     known: dict[tuple[str, ...], _Places] = {}
     slots = []
     for step, of_step in groupby(questions_of(worksheet).on_sheet(), lambda value: value.step):
@@ -88,7 +88,9 @@ def boxes_of(assignment: Assignment, language: Language, *, working: bool = True
     for step, of_step in groupby(slots, lambda slot: slot.value.step):
         for title, members in _rounds(list(of_step), sure):
             section = sure.get(members[0].id)
-            heading = printed.step(section).heading if isinstance(section, int) else title or step_words(step)
+            heading = title or (
+                step_words(step) if step == "final" or longest.is_spare(step) else longest.step(step).heading
+            )
             after = section or (groups[-1].section if groups else step)
             groups.append(Boxes(heading, step, [slot.box for slot in members], after, is_spare=section is None))
     return groups

@@ -14,7 +14,7 @@ from nnstep.core.text import Phrase, first_few, say
 from nnstep.reading.document import fold
 from nnstep.reading.tables.files import read_table, read_text
 from nnstep.reading.tables.keys import WORKBOOKS, command_keys
-from nnstep.reading.tables.people import name_columns
+from nnstep.reading.tables.people import STUDENT_ID, bare_heading, name_columns
 from nnstep.tutor.forms import rows_of
 from nnstep.tutor.notes import details
 from nnstep.tutor.sheets import MOST_ANSWERS, SCENARIOS, Sheet, too_many
@@ -22,7 +22,7 @@ from nnstep.tutor.sheets import MOST_ANSWERS, SCENARIOS, Sheet, too_many
 MEGABYTES = 2
 TABLES = (".csv", ".tsv", *WORKBOOKS)
 _TEXTS = (".yaml", ".yml", ".txt", ".text", ".md", ".json", "")
-_HANDED_OUT = ("worksheet", "key", "scenario", "class")
+_HANDED_OUT = ("worksheet", "paper", "print", "key", "scenario", "class")
 """The files of a homework set that hold no student's answers."""
 
 
@@ -116,4 +116,5 @@ def text_sheet(text: str, path: Path, name: str) -> Sheet:
     labels = list(labelled)
     own = " ".join(labelled[labels[place]] for place in name_columns(labels))
     scenario = next((value for label, value in labelled.items() if fold(label) in SCENARIOS), "")
-    return Sheet(own or name, path, text, scenario=scenario)
+    number = next((value for label, value in labelled.items() if STUDENT_ID.fullmatch(bare_heading(label))), "")
+    return Sheet(own or name, path, text, scenario=scenario, number=number)

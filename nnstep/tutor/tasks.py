@@ -16,7 +16,7 @@ from nnstep.page.pages import Pages
 from nnstep.page.work import Work
 from nnstep.terms.spell import shown
 from nnstep.tutor.assignment import ALL, Assignment
-from nnstep.tutor.questions import MOST_VALUES, questions_of
+from nnstep.tutor.questions import MOST_STEPS, MOST_VALUES, questions_of
 from nnstep.tutor.slots import Slot, boxes_of, slots_of
 
 
@@ -105,9 +105,13 @@ class Task:
             for name, what in self.parts.items()
         ]
         sections = [*notice_sections(work.notices), Section("", self.question())]
-        pages = Pages(work.title, sections, work.inputs, rows, work.algorithm)
-        pages.language = self.language
-        return Lesson(pages, self.language)
+        return Lesson(Pages(work.title, self.language, sections, work.inputs, rows, work.algorithm), self.language)
+
+
+def key_of(work: Work, language: Language) -> Lesson:
+    """The lesson with every step that an answer sheet can have."""
+    is_cut_short = work.short_run < work.reach(MOST_STEPS + 1) <= MOST_STEPS
+    return Lesson(work, language, f"1-{MOST_STEPS}" if is_cut_short else None)
 
 
 def in_brackets(points: float) -> Phrase:

@@ -1,13 +1,14 @@
-"""CSV that Excel opens as it is meant: Chinese intact, and no cell run as a formula."""
+"""CSV and workbooks that Excel opens as they are meant: Chinese intact, and no cell run as a formula."""
 
 from __future__ import annotations
 
 import csv
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 from fractions import Fraction
-from io import StringIO
+from io import BytesIO, StringIO
 from itertools import chain, repeat
 
 from nnstep.core.maths import Numeral
@@ -52,6 +53,26 @@ def csv_bytes(sheet: Sheet) -> bytes:
     rows = (map(_cell, row) for row in chain([sheet.header], sheet.rows))
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
+
+
+def workbook_bytes(sheets: Mapping[str, Sheet]) -> bytes:
+    """A worksheet for each, by its name. Text is stored as text, so a student's number keeps its zeros."""
+    from xlsxwriter import Workbook
+
+    file = BytesIO()
+    with Workbook(file, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # So the same marks are the same file.
+        bold = book.add_format({"bold": True, "bottom": 1})
+        for name, sheet in sheets.items():
+            page = book.add_worksheet(name)
+            for row, cells in enumerate(chain([sheet.header], sheet.rows)):
+                for column, cell in enumerate(cells):
+                    if cell != "":
+                        write = page.write_string if isinstance(cell, str) else page.write_number
+                        write(row, column, visible(cell) if isinstance(cell, str) else cell, None if row else bold)
+            page.freeze_panes(1, 0)
+            page.autofit(400)
+    return file.getvalue()
 
 
 def _cell(value: str | int | float) -> str | int | float:

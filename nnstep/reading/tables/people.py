@@ -16,6 +16,14 @@ NUMBERING = re.compile(
 _ASKING = re.compile(
     r"^((what is |enter |please enter )?your |(请填写|请输入)?[你您]的|请填写|请输入)|[ :：?？*]+$", re.IGNORECASE
 )
+_NUMBER = re.compile(r"(?<![A-Za-z\d#])(?<!variant-)[A-Za-z]{0,2}\d{3,}[A-Z]?(?![A-Za-z\d])|^\d+(?= )")
+
+
+def number_and_name(whole: str, number: str = "") -> tuple[str, str]:
+    """The two parts of `2021001 Ann Lee`. The number is looked for unless it is known."""
+    if not (number and number in whole):
+        number = found[0] if (found := _NUMBER.search(whole)) else ""
+    return number, whole.replace(number, "", 1).strip(" -_")
 
 
 def bare_heading(heading: str) -> str:

@@ -11,7 +11,9 @@ from string import Template
 from nnstep.core.text import plain, say
 from nnstep.page.blocks import Handout
 from nnstep.page.lesson import Lesson
+from nnstep.page.pages import Pages
 from nnstep.writers.html.body import Body
+from nnstep.writers.html.form import FormPage
 from nnstep.writers.limits import with_few_scenes
 
 MOST_SCENES = 60
@@ -41,15 +43,22 @@ _WORDS = {
 def write(lesson: Lesson) -> bytes:
     handout = lesson.handout()
     body = Body(handout.language)
+    scripts = [] if lesson.worksheet or isinstance(lesson.work, Pages) else ["steps.js", "controls.js"]
+    styles = ["lesson.css", "page.css"]
+    if lesson.form and (form := lesson.form()).groups:
+        sections = FormPage(body, form).html(handout.sections)
+        scripts, styles = ["answers.js"], [*styles, "answers.css"]
+    else:
+        sections = "\n".join(map(body.section, with_few_scenes(handout.sections, MOST_SCENES)))
     page = Template(_asset("page.html")).substitute(
         {name: escape(plain(words, handout.language)) for name, words in _WORDS.items()},
         language=_TAGS[handout.language],
         title=escape(plain(handout.title, handout.language)),
-        style=_asset("lesson.css") + _asset("page.css"),
+        style="".join(map(_asset, styles)),
         heading=body.element("h1", handout.title),
         given="" if lesson.worksheet else body.element("p", lesson.work.given()),
-        sections="\n".join(map(body.section, with_few_scenes(handout.sections, MOST_SCENES))),
-        script="".join(map(_asset, ["fit.js"] if lesson.worksheet else ["fit.js", "steps.js", "controls.js"])),
+        sections=sections,
+        script="".join(map(_asset, ["fit.js", *scripts])),
     )
     return page.encode()
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from html import escape
 
 from nnstep.core.text import Language, Phrase, plain, say
@@ -36,6 +36,8 @@ class Body:
     language: Language
     figures: bool = True
     """False where they cannot be drawn: each then says what to install."""
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    """The boxes that stand in a worksheet's cells, by the ids of their values."""
 
     def element(self, tag: str, phrase: Phrase, kind: str = "") -> str:
         """The phrase in an element of this class; or nothing, if it is empty."""
@@ -44,8 +46,7 @@ class Body:
         return content and f"<{opening}>{content}</{tag}>"
 
     def section(self, section: Section) -> str:
-        heading = self.element("h2", section.heading) + self.element("p", section.aside, "aside")
-        parts = [heading and f"<header>{heading}</header>", self.element("template", section.status)]
+        parts = [self.element("h1", section.title), self._header(section), self.element("template", section.status)]
         scenes = lives(section)
         blocks = (self._framed(block, index, scenes) for index, block in enumerate(section.blocks))
         parts += ['<div class="pane">', *blocks, "</div>"]
@@ -54,7 +55,16 @@ class Body:
         step = "" if section.step is None else f' data-step="{section.step}"'
         return "\n".join([f"<section{step}>", *filter(None, parts), "</section>"])
 
-    def _framed(self, block: Block, index: int, scenes: Sequence[Live]) -> str:
+    def still(self, section: Section, blocks: Iterable[tuple[Block, str]], after: str) -> str:
+        """A section with these blocks in place of its own, each with its class."""
+        framed = (self._framed(block, 0, (), kind) for block, kind in blocks)
+        return "\n".join(["<section>", self._header(section), *framed, after, "</section>"])
+
+    def _header(self, section: Section) -> str:
+        heading = self.element("h2", section.heading) + self.element("p", section.aside, "aside")
+        return heading and f"<header>{heading}</header>"
+
+    def _framed(self, block: Block, index: int, scenes: Sequence[Live], kind: str = "block") -> str:
         """A block, with the moments that the scenes go to as it is uncovered."""
 
         def moment(row: int | None = None) -> str:
@@ -66,7 +76,7 @@ class Body:
             content = self.element("div", block.maths, "equation")
         else:
             content = self._table(with_equals_signs(block), moment) if isinstance(block, Table) else self._figure(block)
-        return f'<div class="{"reveals" if block.reveals else "block"}"{moment()}>{content}</div>'
+        return f'<div class="{"reveals" if block.reveals else kind}"{moment()}>{content}</div>'
 
     def _table(self, table: Table, moment: Callable[[int], str]) -> str:
         workings = sum(column.kind == "working" for column in table.columns)
@@ -83,11 +93,14 @@ class Body:
         lines.append(f"<thead><tr>{head}</tr></thead><tbody>" if has_headings(table) else "<tbody>")
         for number, row in enumerate(table.rows):
             cells = "".join(
-                f'<td class="{style}{_own_tone(row, column)}">{self.element("span", cell)}</td>'
-                for column, style, cell in zip(table.columns, styles, row.cells, strict=True)
+                f'<td class="{style}{_own_tone(row, column)}">{self._cell(row, place)}</td>'
+                for place, (column, style) in enumerate(zip(table.columns, styles, strict=True))
             )
             lines.append(f'<tr class="{row.tone}"{moment(number)}>{cells}</tr>')
         return "\n".join([*lines, "</tbody></table></div>"])
+
+    def _cell(self, row: Row, place: int) -> str:
+        return self.inputs.get(row.asks.get(place, "")) or self.element("span", row.cells[place])
 
     def _figure(self, figure: Figure) -> str:
         if self.figures:

@@ -25,7 +25,7 @@ function fit(sections) {
   sections.forEach((section, i) => section.style.setProperty("--header", `${heights[i]}px`));
 }
 
-const fitVisible = () => fit([...document.querySelectorAll("main > section")].filter((each) => each.offsetParent));
+const fitVisible = () => fit([...document.querySelectorAll("main section")].filter((each) => each.offsetParent));
 addEventListener("load", fitVisible);
 addEventListener("resize", fitVisible);
 

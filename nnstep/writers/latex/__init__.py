@@ -30,8 +30,10 @@ _CHINESE = r"""\usepackage[scheme=plain]{ctex}
 def write(lesson: Lesson) -> bytes:
     handout = lesson.handout()
     language = handout.language
-    parts = [rf"{{\LARGE\bfseries\boldmath {latex(handout.title, language)}\par}}"]
+    parts = [rf"\lessontitle{{{latex(handout.title, language)}}}"]
     for section in handout.sections:
+        if section.title:
+            parts.append(rf"\freshsheet\lessontitle{{{latex(section.title, language)}}}")
         heading, aside = latex(section.heading, language), latex(section.aside, language)
         if heading or aside:
             parts.append(rf"\lessonsection{{{heading}}}{{{aside}}}")

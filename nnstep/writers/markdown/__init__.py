@@ -25,6 +25,7 @@ def markdown(handout: Handout) -> str:
     language = handout.language
     parts = [_heading(1, inline(handout.title, language))]
     for section in handout.sections:
+        parts.append(_heading(1, inline(section.title, language)))
         parts += [_heading(2, inline(section.heading, language)), paragraph(section.aside, language)]
         for block in section.blocks:
             parts += _block(block, language)

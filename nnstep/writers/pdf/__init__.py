@@ -45,6 +45,8 @@ def write(lesson: Lesson) -> bytes:
 def _sections(handout: Handout) -> Iterator[str]:
     language = handout.language
     for section in handout.sections:
+        if section.title:
+            yield f"#fresh({content(section.title, language)})"
         yield f"#section({content(section.heading, language)}, {content(section.aside, language)})"
         for block in section.blocks:
             yield from _block(block, language)

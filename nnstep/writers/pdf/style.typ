@@ -10,6 +10,14 @@
 })
 #let tall(body) = box(inset: (y: 0.3em), body)
 
+#let heading-of-all(title) = block(below: 1.4em, text(size: 17pt, weight: "bold", title))
+// Another document in the same file begins on a sheet of its own, even if both sides are printed.
+#let fresh(title) = {
+  { set page(numbering: none); pagebreak(to: "odd") }
+  counter(page).update(1)
+  heading-of-all(title)
+}
+
 #let lesson(name, title, language, fonts, body) = {
   set document(title: name, date: none)
   set page(paper: "a4", margin: 2cm, numbering: "1")
@@ -25,7 +33,7 @@
   set math.mat(delim: "[", align: right, column-gap: 0.9em)
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
   show heading.where(level: 1): set text(size: 12pt)
-  block(below: 1.4em, text(size: 17pt, weight: "bold", title))
+  heading-of-all(title)
   body
 }
 

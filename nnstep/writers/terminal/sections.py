@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
+from nnstep.core.text import Phrase
 from nnstep.page.blocks import Block, Equation, Handout, Note, Section, Table
 from nnstep.page.figures import Graph
 from nnstep.writers.terminal.equations import draw_equation
@@ -20,9 +21,8 @@ LONGEST_PROSE = 100
 def draw_handout(handout: Handout, pen: Pen, width: int) -> Iterator[list[Line]]:
     """The title's lines, and then each section's."""
     gap: list[Line] = []
-    if title := pen.text(handout.title):
-        rule = ("=" if pen.ascii else "═") * min(width, cell_len(title))
-        yield [*paragraph(title, width, "strong", indent=0), [("muted", rule)]]
+    if title := _draw_title(handout.title, pen, width):
+        yield title
         gap = [[]]
     for section in handout.sections:
         if lines := draw_section(section, pen, width):
@@ -30,9 +30,16 @@ def draw_handout(handout: Handout, pen: Pen, width: int) -> Iterator[list[Line]]
             gap = [[]]
 
 
+def _draw_title(words: Phrase, pen: Pen, width: int) -> list[Line]:
+    if not (title := pen.text(words)):
+        return []
+    rule = ("=" if pen.ascii else "═") * min(width, cell_len(title))
+    return [*paragraph(title, width, "strong", indent=0), [("muted", rule)]]
+
+
 def draw_section(section: Section, pen: Pen, width: int) -> list[Line]:
-    parts = [draw_heading(section, pen, width), *(draw_block(block, pen, width) for block in section.blocks)]
-    return separated(parts)
+    parts = [_draw_title(section.title, pen, width), draw_heading(section, pen, width)]
+    return separated([*parts, *(draw_block(block, pen, width) for block in section.blocks)])
 
 
 def draw_heading(section: Section, pen: Pen, width: int) -> list[Line]:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from io import BytesIO
 
 from docx.document import Document
+from docx.enum.section import WD_SECTION
+from docx.oxml.ns import qn
 from docx.shared import Emu, Pt
 
 from nnstep.core.text import Language, plain
@@ -34,6 +36,9 @@ def write(lesson: Lesson) -> bytes:
 
     add(markup.paragraph(handout.title, "Title"))
     for section in handout.sections:
+        if section.title:
+            _begin_a_fresh_sheet(document)
+            add(markup.paragraph(section.title, "Title"))
         if section.heading or section.aside:
             add(markup.heading(section.heading, section.aside))
         for block in section.blocks:
@@ -47,6 +52,13 @@ def write(lesson: Lesson) -> bytes:
                 _add_figure(document, block, handout.language)
                 add(markup.paragraph(block.title, "Caption"))
     return saved(document, handout)
+
+
+def _begin_a_fresh_sheet(document: Document) -> None:
+    """It is page 1 again, and a front even if both sides are printed."""
+    layout = document.add_section(WD_SECTION.ODD_PAGE)._sectPr
+    if layout.find(qn("w:pgNumType")) is None:
+        layout.find(qn("w:pgMar")).addnext(*parsed('<w:pgNumType w:start="1"/>'))
 
 
 def _add_figure(document: Document, figure: Figure, language: Language) -> None:

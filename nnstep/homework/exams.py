@@ -1,0 +1,95 @@
+"""The versions of a paper: each with its key, and one file that has them all for the printer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from nnstep.catalog import open_work
+from nnstep.core.numbers import typed
+from nnstep.core.text import Phrase, join, plain, say
+from nnstep.homework.packets import (
+    CLASS_SHEET,
+    Order,
+    Packet,
+    asked_for,
+    headed,
+    in_ascii,
+    reference,
+    tables,
+    with_places,
+)
+from nnstep.homework.roster import Student
+from nnstep.homework.variants import refuse_files, variants
+from nnstep.page.blocks import Section
+from nnstep.page.lesson import Lesson
+from nnstep.page.pages import Pages
+from nnstep.page.work import Sheet
+from nnstep.reading.document import Document, fold
+from nnstep.reading.dump import dump
+from nnstep.tutor.assignment import Assignment
+from nnstep.tutor.exams.pages import PaperPages
+from nnstep.tutor.exams.paper import Paper, PaperProblem, about_problem
+from nnstep.writers.formats import FORMATS, contents
+from nnstep.writers.spreadsheet import csv_bytes
+
+_PRINTED = ("pdf", "docx", "latex", "html", "markdown", "text")
+SEEDS_APART = 1_000_003
+"""So that a scenario which is set twice gives two problems."""
+
+
+def print_files(order: Order) -> list[str]:
+    return [f"print{FORMATS[name].suffixes[0]}" for name in order.formats if name in _PRINTED]
+
+
+def exam_files(
+    paper: Paper, students: Sequence[Student], seed: int, order: Order
+) -> tuple[dict[str, bytes], list[Phrase]]:
+    """Every file of the set, and the notes on where the versions depart from the problems as given."""
+    drawn, notes = [], list[Phrase]()
+    for problem in paper.problems:
+        with paper.blamed(problem.number):
+            scenarios, own = _versions(problem, len(students), seed + SEEDS_APART * (problem.number - 1))
+        drawn.append(scenarios)
+        notes += (about_problem(problem.number, note) for note in own)
+    made, printed = list[Packet](), list[Section]()
+    for student, scenarios in zip(students, zip(*drawn, strict=True), strict=True):
+        data = _version(paper, scenarios, student, order)
+        scenario, pages = dump(data), PaperPages(Paper(Document(data)), order.language, *student.number_and_name)
+        variant = reference(student, scenario)
+        files = order.files(student, scenario, pages.answer_sheet(variant), pages.to_hand_out(variant), pages.key())
+        made.append(Packet(student, files, pages.ids(), pages.answers()))
+        first, *rest = pages.to_fill_in
+        printed += [replace(first, title=pages.paper.title), *rest]
+    files = {name: content for packet in made for name, content in packet.files.items()} | tables(made)
+    if students[0].is_a_version:  # Who sits which version is not known beforehand.
+        who = (say("student number", "学号"), say("name", "姓名"), say("version", "卷别"))
+        headings = [*(plain(words, order.language) for words in who), *map(in_ascii, asked_for(made))]
+        files[CLASS_SHEET] = csv_bytes(Sheet(headings, []))
+    first, *rest = printed
+    for_all = Lesson(Pages(first.title, order.language, [replace(first, title=""), *rest]), order.language)
+    for name in print_files(order):
+        files[name] = contents(for_all, Path(name))[Path(name)]
+    return files, notes
+
+
+def _versions(problem: PaperProblem, count: int, seed: int) -> tuple[list[dict[str, Any]], list[Phrase]]:
+    if not problem.is_kept:
+        return variants(problem.work, count, seed)
+    refuse_files(problem.work)
+    return [problem.work.document.data] * count, []
+
+
+def _version(paper: Paper, scenarios: Sequence[dict[str, Any]], student: Student, order: Order) -> dict[str, Any]:
+    """A paper that holds its problems whole, so that it needs no other file."""
+    title: Phrase = join([paper.title, student.name], " · ")
+    if student.is_a_version:
+        title = say("{title} (version {name})", "{title}（{name} 卷）", title=paper.title, name=student.name)
+    problems = [
+        {"points": typed(problem.points), "scenario": with_places(data, Assignment(open_work(Document(data))))}
+        for problem, data in zip(paper.problems, scenarios, strict=True)
+    ]
+    about = {name: value for name, value in paper.document.data.items() if fold(name) == "about"}
+    return headed(about | {"problems": problems}, title, order.language)
