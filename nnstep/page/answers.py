@@ -6,13 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from nnstep.core.text import Phrase, say
+from nnstep.core.text import Phrase, plain, say
 from nnstep.page.blocks import Column, Row, Table
 from nnstep.page.working import NAME
 from nnstep.terms.term import Step
 
-ACROSS, MOST_COLUMNS = 4, 10
-"""The boxes on one line of a grid, and the most in a table that has a row for each step."""
+MOST_COLUMNS = 10
+"""The most boxes in a table that has a row for each step."""
+LINE, BOX = 60, 9
+"""The letters that a line of a grid has room for, and those that one box takes beside its label."""
 _ROOM = Column("", "verdict")
 
 
@@ -53,7 +55,7 @@ class Form(NamedTuple):
 
 def answer_tables(groups: Sequence[Boxes], key: Mapping[str, Phrase]) -> Iterator[Table]:
     """The boxes for a pen, in their order, with any answers of the key. Steps that ask the same share a table."""
-    for labels, run in groupby(groups, lambda group: [box.label for box in group.boxes]):
+    for labels, run in groupby(_without_gaps(groups), lambda group: [box.label for box in group.boxes]):
         steps = list(run)
         if steps[1:] and len(labels) <= MOST_COLUMNS and all(box.is_number for box in steps[0].boxes):
             columns = [Column(say("Step", "步"), "label"), *(Column(label, "verdict") for label in labels)]
@@ -62,9 +64,19 @@ def answer_tables(groups: Sequence[Boxes], key: Mapping[str, Phrase]) -> Iterato
             yield from (table for group in steps for table in _grids(group, key))
 
 
+def _without_gaps(groups: Sequence[Boxes]) -> Iterator[Boxes]:
+    """Groups that no heading parts are one."""
+    for heading, run in groupby(groups, lambda group: group.heading):
+        alike = list(run)
+        yield from alike if heading else [alike[0]._replace(boxes=[box for group in alike for box in group.boxes])]
+
+
 def _grids(group: Boxes, key: Mapping[str, Phrase]) -> Iterator[Table]:
     for place, (is_number, run) in enumerate(groupby(group.boxes, lambda box: box.is_number)):
-        cells = [cell for box in run for cell in (box.label, key.get(box.id, ""))]
-        width = min(len(cells), 2 * ACROSS if is_number else 2)
+        boxes = list(run)
+        more = () if is_number or key else ("", "")  # A list has a second line to be written on.
+        cells = [cell for box in boxes for cell in (box.label, key.get(box.id, ""), *more)]
+        across = LINE // (BOX + max(len(plain(box.label)) for box in boxes)) if is_number else 1
+        width = 2 * max(1, min(len(boxes), across, 4))
         rows = [[*cells[start : start + width], *[""] * width][:width] for start in range(0, len(cells), width)]
         yield Table([NAME, _ROOM] * (width // 2), list(map(Row, rows)), "" if place else group.heading)

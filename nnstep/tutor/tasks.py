@@ -71,11 +71,12 @@ class Task:
         """What a worksheet and an answer sheet begin with."""
         return [join(self.in_words(), SPACE), *self.assignment.decimals()] if self.is_by_hand else []
 
-    def question(self, points: Mapping[str, float] | None = None) -> list[Block]:
-        """The data and the task, with no formula."""
+    def question(self, points: Mapping[str, float] | None = None, more: Phrase = "") -> list[Block]:
+        """The data and the task, with no formula; and `more` on how to answer."""
         data = [block for section in self.sheet.opening() for block in section.for_question if not block.reveals]
         is_whole = all(not isinstance(b.value, float) or b.value.is_integer() for b in self.assignment.asked.values())
-        last = [*self.in_words(points), join(() if is_whole else self.assignment.decimals(), SPACE)]
+        decimals = () if is_whole else self.assignment.decimals()
+        last = [*self.in_words(points), join(filter(None, [*decimals, more]), SPACE)]
         notes = (Note(text) for text in (*self._pins(), *last) if plain(text))
         return [*(Note(text) for text in [self.work.setting()] if text), *data, *notes]
 

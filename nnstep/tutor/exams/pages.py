@@ -10,7 +10,7 @@ from nnstep.core.maths import Numeral
 from nnstep.core.numbers import shown
 from nnstep.core.text import SPACE, Language, Phrase, counted, join, say
 from nnstep.page.answers import Boxes, Form, answer_tables
-from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
+from nnstep.page.blocks import Column, Note, Row, Section, Table
 from nnstep.page.lesson import Lesson, notice_sections
 from nnstep.page.pages import Pages
 from nnstep.tutor.blank import answer_lines, comments, opening_lines, told
@@ -22,9 +22,9 @@ from nnstep.tutor.tasks import Task, in_brackets, key_of
 FEWEST_ROWS, MOST_ROWS = 12, 20
 """The steps that a paper has room for, where the answers decide how many there are."""
 _SCHEME = say(
-    "An answer in square brackets could be guessed, or is not asked for: it earns nothing, and costs a share of "
-    "its part if it is wrong. A mistake that is made again counts as following from the first.",
-    "方括号中的答案可以猜到或不作要求：答对不得分，答错则扣去该小题的一份分数。同一错误再次出现时，按承前错误处理。",
+    "So does one that repeats an earlier mistake. An answer in square brackets could be guessed: it earns nothing, "
+    "and costs a share of its part if it is wrong.",
+    "重复前面的同一错误，也照此给分。方括号中的答案可以猜到：答对不得分，答错则扣去该小题的一份分数。",
 )
 
 
@@ -64,10 +64,8 @@ class Setting(Task):
         ]
 
     def section(self, *, with_room: bool) -> Section:
-        blocks = self.question(self.problem.part_points)
-        if with_room:
-            blocks += [Note(self.sheet.open_list)] if self.sheet.open_list else []
-            blocks += answer_tables(self._printed(), {})
+        blocks = self.question(self.problem.part_points, self.sheet.open_list if with_room else "")
+        blocks += answer_tables(self._printed(), {}) if with_room else ()
         return Section(self.heading, blocks, step=self.problem.number)
 
     def _printed(self) -> list[Boxes]:
@@ -80,7 +78,7 @@ class Setting(Task):
             or (isinstance(group.step, int) and group.step <= room and self.sheet.is_spare(group.step))
         ]
 
-    def scheme(self) -> Section:
+    def scheme(self, remarks: Sequence[Phrase]) -> Section:
         """The points of each part, and the student's tables filled in."""
         points, rows = self.problem.part_points, []
         for n, (name, what) in enumerate(self.parts.items(), 1):
@@ -92,14 +90,17 @@ class Setting(Task):
                 rows.append(Row((f"({n})", what, shown(points[name], 1), each if count > 1 else answers)))
         columns = [Column("", "label"), Column(say("Part", "小题")), Column(say("Points", "分值"), "number")]
         table = Table([*columns, Column(say("Earned by", "给分点"))], rows)
-        carried = say(
+        key = self._key()
+        used = [group for group in self.groups if any(box.id in key for box in group.boxes)]
+        return Section(self.heading, [table, *map(Note, remarks), *answer_tables(used, key)], self.work.title)
+
+    @property
+    def carried(self) -> Phrase:
+        return say(
             "An answer that follows from an earlier mistake earns {n}%.",
             "由前面的错误正确推得的答案，得 {n}% 的分数。",
             n=shown(100 * self.assignment.keys.carried, 1),
         )
-        key = self._key()
-        used = [group for group in self.groups if any(box.id in key for box in group.boxes)]
-        return Section(self.heading, [table, Note(carried), *answer_tables(used, key)], self.work.title)
 
     def _key(self) -> dict[str, Phrase]:
         counted_ids = {blank.id for blanks in self.assignment.parts.values() for blank in earning(blanks)}
@@ -187,10 +188,9 @@ class PaperPages:
         return {name: answer for each in self.settings for name, answer in each.answers.items()}
 
     def key(self) -> Lesson:
-        scheme: list[Block] = [
-            Note(join((say("Full marks: {n}.", "满分 {n} 分。", n=shown(self.paper.total, 1)), _SCHEME), SPACE))
-        ]
-        sections = [*self._notices(), Section("", scheme), *(setting.scheme() for setting in self.settings)]
+        full, usual = say("Full marks: {n}.", "满分 {n} 分。", n=shown(self.paper.total, 1)), self.settings[0].carried
+        sections = [*self._notices(), Section("", [Note(join((full, usual, _SCHEME), SPACE))])]
+        sections += [each.scheme([] if each.carried == usual else [each.carried]) for each in self.settings]
         sections += [section for setting in self.settings for section in setting.solution()]
         title = say("{title}: key and marking scheme", "{title} 参考答案与评分标准", title=self.paper.title)
         return self._lesson(title, sections, with_answers=True)
