@@ -1,0 +1,1 @@
+"""`convolution`: feature maps, worked out cell by cell."""

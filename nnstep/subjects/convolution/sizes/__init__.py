@@ -1,0 +1,1 @@
+"""`shapes`: the size, the parameters and the multiplications of each layer."""

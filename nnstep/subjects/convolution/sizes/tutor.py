@@ -1,0 +1,63 @@
+"""A shape is asked for, and answered, as one thing: 28×28×6."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from nnstep.core.maths import Word
+from nnstep.core.text import Language, join, plain, say
+from nnstep.page.blocks import Section
+from nnstep.subjects.convolution.words import crossed
+from nnstep.terms.term import Quantity, Step
+from nnstep.tutor.lookup import Index
+from nnstep.tutor.questions import Part, Question, Questions
+
+_NAMES = {
+    "size": "shape size output 输出尺寸 尺寸 形状",
+    "parameters": "params parameters 参数量 参数",
+    "multiplications": "mults multiplications 乘法次数",
+}
+
+
+class ShapeIndex(Index):
+    def groups(self, step: Step) -> dict[str, list[Quantity]]:
+        of_role = {role: [value for value in self.work.values(step) if value.role == role] for role in _NAMES}
+        return {name: values for role, values in of_role.items() if values for name in _NAMES[role].split()}
+
+
+class ShapeQuestions(Questions):
+    how_to_type = how_to_write = (
+        say(
+            "Write a shape with × or x: an image as height×width×channels, a sequence as steps×features.",
+            "尺寸用 × 或 x 连写：图像为 高×宽×通道数，序列为 时间步数×特征数。",
+        ),
+    )
+
+    @cached_property
+    def parts(self) -> Mapping[str, Part]:
+        roles = self.work.roles
+        return {
+            "shapes": Part(roles["size"], ("size",)),
+            "gates": Part(roles["gate"], ("gate",)),
+            "parameters": Part(roles["parameters"], ("parameters",), ("flat",)),
+            "multiplications": Part(roles["multiplications"], ("multiplications",)),
+        }
+
+    def _shape(self, step: Step) -> list[Quantity]:
+        return [value for value in self.work.values(step) if value.role == "size"]
+
+    def in_quiz(self, section: Section) -> list[Question]:
+        questions = super().in_quiz(section)
+        if len(sides := self._shape(section.step or "final")) < 2:
+            return questions
+        lines, name = list(map(self.question, sides)), say("shape", "输出尺寸")
+        hints = [join(each, say("; ", "；")) for each in zip(*(line.hints for line in lines), strict=True)]
+        solution = join((name, crossed(side.value for side in sides)), " = ")
+        shape = Question(f"shape@{section.step}", Word(name), lines[0].topic, hints, solution)
+        return [shape, *(question for question in questions if question.id not in {side.id for side in sides})]
+
+    def answers(self, language: Language, places: int = 0) -> dict[str, str]:
+        sizes = (value for value in self.on_sheet() if value.role == "size")
+        shapes = {self.work.answer_id(v, language): crossed(side.value for side in self._shape(v.step)) for v in sizes}
+        return super().answers(language, places) | {name: plain(shape) for name, shape in shapes.items()}
