@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nnstep.core.maths import Maths, Numeral, between, chain
-from nnstep.page.blocks import Equation, Note
+from nnstep.core.text import SPACE
+from nnstep.page.blocks import Block, Equation, Note
 from nnstep.page.board import as_numerals
 from nnstep.page.work import Given
 from nnstep.subjects.convolution import words
@@ -16,7 +17,7 @@ from nnstep.subjects.convolution.maps.keys import ConvolutionKeys
 from nnstep.subjects.convolution.maps.sliding import Map, cell
 from nnstep.subjects.convolution.window import Slide
 from nnstep.terms.spell import working
-from nnstep.toolkit import Board, Phrase, Quantity, Symbol, say
+from nnstep.toolkit import Board, Phrase, Quantity, Symbol, join, say
 
 
 def settings(step: Pass) -> Iterator[Phrase]:
@@ -25,7 +26,7 @@ def settings(step: Pass) -> Iterator[Phrase]:
         yield words.filters(len(filters), filters[0].size[keys.is_signal :])
     if filters or layer.pool:
         yield from (*words.window(layer, 2 - keys.is_signal), *words.rounding(keys, layer))
-    if filters and keys.flips(layer) != keys.flip:
+    if filters and len({keys.flips(each) for each in keys.layers if each.filters}) > 1:
         yield say("flipped", "翻转卷积核") if keys.flips(layer) else say("not flipped", "不翻转卷积核")
     if layer.activation != "linear":
         function = words.FUNCTIONS[layer.activation]
@@ -33,17 +34,14 @@ def settings(step: Pass) -> Iterator[Phrase]:
 
 
 def conventions(keys: ConvolutionKeys) -> Iterator[tuple[str, Phrase]]:
-    if filtering := [layer for layer in keys.layers if layer.filters]:
-        flips = set(map(keys.flips, filtering))
-        if any(keys.flips(layer) != keys.flip for layer in filtering) and len(flips) > 1:
-            yield "flip", say("A kernel that is flipped is first turned by 180°.", "翻转是指先把卷积核旋转 180°。")
-        elif True in flips:
-            yield "flip", say("Each kernel is first turned by 180°.", "卷积核先旋转 180° 再相乘。")
-        else:
-            yield "flip", say("Kernels are not flipped (cross-correlation).", "卷积核不翻转（互相关运算）。")
+    filtering = [layer for layer in keys.layers if layer.filters]
+    if flips := frozenset(map(keys.flips, filtering)):
+        yield "flip", _FLIPS[flips]
     if any(layer.padding != (0, 0) for layer in filtering):
         yield "", say("The padding is zeros.", "填充的值为 0。")
     yield from words.conventions(keys, [layer for layer in keys.layers if layer.filters or layer.pool])
+    if any(layer.padding == "same" for layer in keys.layers):
+        yield "", say("An odd row or column of padding goes at the end.", "填充不能均分到两侧时，多出的补在末尾。")
     padded_pools = {layer.pool for layer in keys.layers if layer.pool and layer.padding != (0, 0)}
     if padded_pools - {"average"}:
         yield "", say("Padding is never a window's largest cell, or its smallest.", "取最大值或最小值时不考虑填充。")
@@ -51,62 +49,97 @@ def conventions(keys: ConvolutionKeys) -> Iterator[tuple[str, Phrase]]:
         yield "", say("In a mean, padding counts as zeros.", "求平均时，填充按 0 计入。")
     if any(layer.pool == "average" and keys.rounds_up(layer) for layer in keys.layers):
         yield "", say("A mean leaves out what hangs over the edge.", "求平均时不计超出边界的部分。")
-    if len(keys.input.channels) > 1 or any(layer.kernels[1:] for layer in filtering):
-        yield (
-            "",
+
+
+def notation(values: Sequence[Quantity]) -> Iterator[Note]:
+    """What the numbers in these names stand for, beyond a row and a column."""
+    symbols = [value.symbol for value in values if isinstance(value.symbol, Symbol)]
+    said: list[Phrase] = []
+    if any(symbol.above for symbol in symbols):
+        said.append(say("A raised number is a layer.", "上标是层号。"))
+    if any("," in symbol.argument for symbol in symbols):
+        said.append(
             say(
-                "A number in brackets is a filter's or a channel's; of two, the filter's is first.",
+                "In brackets is a filter or a channel; of two, the filter is first.",
                 "括号中是卷积核或通道的编号；两者都有时，卷积核在前。",
-            ),
+            )
         )
+    elif any(symbol.argument for symbol in symbols):
+        said.append(say("In brackets is a filter or a channel.", "括号中是卷积核或通道的编号。"))
+    if said:
+        yield Note(join(said, SPACE), "muted")
 
 
-def output_size(slides: Sequence[Slide]) -> Phrase:
-    first, last = (
-        chain(working(slide.places, str), "=", Numeral(str(slide.count))) for slide in (slides[0], slides[-1])
-    )
-    if not slides[1:]:
-        return say("The output's length is {n}.", "输出的长度为 {n}。", n=last)
-    if first == last:
-        return say("The output's height and width are {n}.", "输出的高和宽都是 {n}。", n=first)
-    return say("The output's height is {a}, and its width {b}.", "输出的高为 {a}，宽为 {b}。", a=first, b=last)
+def preparations(step: Pass) -> Iterator[Block]:
+    """What comes before the sums: the output's size, the input with its padding, and the kernels turned."""
+    layer, slides = step.layer, step.slides[step.keys.is_signal :]
+    if layer.size != "all":
+        yield Note(join((_output_size(slides), *words.edges(layer, slides)), SPACE), reveals=True)
+    rows, columns = (range(-each.margins[0], int(each.length.value) + each.margins[1]) for each in step.slides)
+    is_padded = any(any(slide.margins) for slide in slides)
+    if layer.filters and is_padded and max(len(rows), len(columns)) <= parts.LONGEST_SIDE:
+        padded = [[[cell(channel, i, j) for j in columns] for i in rows] for channel in step.image]
+        yield Note(say("With its padding, the input is:", "填充后的输入为："), reveals=True)
+        yield _unnamed(step, padded)
+    if layer.filters and step.keys.flips(layer):
+        yield Note(say("Turned by 180°:", "卷积核旋转 180° 后为："), reveals=True)
+        yield from (_unnamed(step, kernel) for kernel in step.filters)
 
 
-def padded(image: Map, down: Slide, across: Slide) -> Map:
-    rows, columns = (range(-slide.margins[0], int(slide.length.value) + slide.margins[1]) for slide in (down, across))
-    return [[cell(image, i, j) for j in columns] for i in rows]
+def _output_size(slides: Sequence[Slide]) -> Phrase:
+    sides = [chain(working(slide.places, str), "=", Numeral(str(slide.count))) for slide in slides]
+    if not sides[1:]:
+        return say("The output's length is {n}.", "输出的长度为 {n}。", n=sides[0])
+    if sides[0] == sides[1]:
+        return say("The output's height and width are {n}.", "输出的高和宽都是 {n}。", n=sides[0])
+    return say("The output's height is {a}, and its width {b}.", "输出的高为 {a}，宽为 {b}。", a=sides[0], b=sides[1])
 
 
-def _matrix(board: Board, cells: Map, is_signal: bool, whole: bool) -> Maths:
-    rows, columns = (range(n) if whole or is_signal else parts.printed(n) for n in (len(cells), len(cells[0])))
+def _matrix(board: Board, cells: Map, *, is_signal: bool = False, whole: bool = True) -> Maths:
     if is_signal:
         return as_numerals([[x] for x in cells[0]], 1, board.digits)
+    rows, columns = (range(n) if whole else parts.printed(n) for n in (len(cells), len(cells[0])))
     return as_numerals([[cells[i][j] for j in columns] for i in rows], 2, board.digits)
 
 
-def matrices(
-    board: Board, maps: Sequence[Map], keys: ConvolutionKeys, *, named: bool = True, whole: bool = False
-) -> list[Equation | Note]:
-    """Maps of one size side by side, and then a note if they are shown in part."""
+def _unnamed(step: Pass, maps: Sequence[Map]) -> Equation:
+    return Equation(between(",", (_matrix(step.board, each, is_signal=step.keys.is_signal) for each in maps)), True)
 
-    def equation(cells: Map) -> Maths:
-        matrix, first = _matrix(board, cells, keys.is_signal, whole), cells[0][0]
-        if named and isinstance(first, Quantity) and isinstance(first.symbol, Symbol):
-            return chain(replace(first.symbol, indices=()), "=", matrix)
-        return matrix
 
-    blocks: list[Equation | Note] = [Equation(between(",", map(equation, maps)), reveals=True)]
-    size = len(maps[0]), len(maps[0][0])
-    if not (whole or keys.is_signal) and max(size) > parts.LONGEST_SIDE:
-        part = parts.region(*map(parts.printed, size))
+def _name(cells: Map) -> Symbol:
+    first = cells[0][0]
+    assert isinstance(first, Quantity) and isinstance(first.symbol, Symbol)
+    return replace(first.symbol, indices=())
+
+
+def matrices(board: Board, maps: Sequence[Map], keys: ConvolutionKeys, *, whole: bool = False) -> Iterator[Block]:
+    """Maps of one size side by side, under their names."""
+    named = (chain(_name(each), "=", _matrix(board, each, is_signal=keys.is_signal, whole=whole)) for each in maps)
+    yield Equation(between(",", named), reveals=True)
+    yield from () if whole else (replace(note, reveals=True) for note in in_part(maps, keys))
+
+
+def in_part(maps: Sequence[Map], keys: ConvolutionKeys) -> Iterator[Note]:
+    """Says which part of these maps is printed, unless all is."""
+    if max(size := (len(maps[0]), len(maps[0][0]))) > parts.LONGEST_SIDE and not keys.is_signal:
         text = say(
-            "Shown of the {size}: {part}.", "原尺寸为 {size}，这里只列出{part}。", size=words.crossed(size), part=part
+            "{name} is {size}. Shown: {part}.",
+            "{name} 的尺寸为 {size}，这里只列出{part}。",
+            name=replace(_name(maps[0]), argument="") if maps[1:] else _name(maps[0]),
+            size=words.crossed(size),
+            part=parts.region(*map(parts.printed, size)),
         )
-        blocks.append(Note(text, "muted", reveals=True))
-    return blocks
+        yield Note(text, "muted")
 
 
 def stated(board: Board, given: Given) -> Maths:
     if given.axes < 2:
         return chain(given.symbol, "=", as_numerals(given.cells, given.axes, board.digits))
-    return chain(given.symbol, "=", _matrix(board, given.cells, False, board.for_worksheet or given.words != ["input"]))
+    return chain(given.symbol, "=", _matrix(board, given.cells, whole=board.for_worksheet or given.words != ["input"]))
+
+
+_FLIPS = {
+    frozenset([False]): say("Kernels are not flipped (cross-correlation).", "卷积核不翻转（互相关运算）。"),
+    frozenset([True]): say("Each kernel is first turned by 180°.", "卷积核先旋转 180° 再相乘。"),
+    frozenset([False, True]): say("A kernel that is flipped is first turned by 180°.", "翻转是指先把卷积核旋转 180°。"),
+}

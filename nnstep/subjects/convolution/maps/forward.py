@@ -14,7 +14,7 @@ from nnstep.subjects.convolution.maps.keys import ConvolutionKeys, MapLayer, Sta
 from nnstep.subjects.convolution.maps.sliding import Activated, Added, Convolved, Map, Pooled, Window, turned
 from nnstep.subjects.convolution.window import Slide
 from nnstep.terms.term import ONE
-from nnstep.toolkit import ZERO, Board, Constant, Phrase, Quantity, Symbol, Term, say
+from nnstep.toolkit import ZERO, Board, Constant, Phrase, Quantity, Symbol, Term, fields, say
 
 MOST_READ = 300_000
 """The cells under all the windows of all the layers."""
@@ -43,7 +43,9 @@ class Pass:
     @property
     def kind(self) -> Phrase:
         layer = self.layer
-        return words.CONVOLUTION if layer.filters else words.POOLS[layer.pool] if layer.pool else words.ACTIVATION
+        return words.titled(
+            layer, words.CONVOLUTION if layer.filters else words.POOLS.get(layer.pool, words.ACTIVATION)
+        )
 
     def give(self) -> None:
         """Put the layer's weights among the given values."""
@@ -79,8 +81,8 @@ class Pass:
     def pool(self, c: int) -> Worked:
         def pooled(i: int, j: int) -> Line:
             line = Pooled(Window(self.image[c], self.slides, i, j), self.layer.pool)
-            values = [x.value for x in line.candidates]
-            self.board.require(values, *_ONLY_PADDING, "layers", self.number - 1)
+            if not (values := [x.value for x in line.candidates]):
+                fields.reject(*_ONLY_PADDING, "layers", self.number - 1)
             self.board.prefer("ties", line.how == "average" or values.count(line.term.value) == 1)
             return line
 
@@ -130,20 +132,11 @@ class Pass:
             return Slide(_number(lengths[n]), _number(sizes[n]), stride, padding, dilation, self.keys.rounds_up(layer))
 
         self.slides = down, across = slide(0), slide(1)
-        words.require_fit(self.board, layer, self.number, self.kind, self.slides[self.keys.is_signal :])
+        words.require_fit(layer, self.number, self.kind, self.slides[self.keys.is_signal :])
         windows = down.count * across.count * len(self.image) * max(len(self.filters), 1)
         read = read_so_far + windows * int(down.size.value * across.size.value)
-        cause = say(
-            "This would take over {a} lines, or read over {b} cells.",
-            "计算过程将超过 {a} 行，或要读取 {b} 个以上的元素。",
-            a=f"{MOST_VALUES:,}",
-            b=f"{MOST_READ:,}",
-        )
-        remedy = say(
-            "Use a smaller example. `shapes` gives the sizes of any network.",
-            "请改用小一些的例子；只求尺寸可用 `shapes`。",
-        )
-        self.board.require(windows <= MOST_VALUES and read <= MOST_READ, cause, remedy, "layers", self.number - 1)
+        if windows > MOST_VALUES or read > MOST_READ:
+            fields.reject(*_TOO_LARGE, "layers", self.number - 1)
         return read
 
 
@@ -172,4 +165,15 @@ def _number(number: int, unprinted: Constant | None = None) -> Term:
 _ONLY_PADDING = (
     say("A window of this pool holds nothing but padding.", "这个池化层有的窗口中只有填充。"),
     say("Use less padding, or less dilation.", "请减少填充或膨胀率。"),
+)
+_TOO_LARGE = (
+    say(
+        "This would take over {a} lines, or read over {b} cells.",
+        "计算过程将超过 {a} 行，或要读取 {b} 个以上的元素。",
+        a=f"{MOST_VALUES:,}",
+        b=f"{MOST_READ:,}",
+    ),
+    say(
+        "Use a smaller example. `shapes` gives the sizes of any network.", "请改用小一些的例子；只求尺寸可用 `shapes`。"
+    ),
 )

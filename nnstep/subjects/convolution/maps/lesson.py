@@ -2,27 +2,38 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import Any
 
 from nnstep.core.maths import Maths, between, chain
-from nnstep.core.text import GAP, SPACE
+from nnstep.core.text import GAP, SPACE, plain
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.board import Part
 from nnstep.page.working import NAME, RESULT, VALUE, WORKING, value_cell
 from nnstep.subjects.convolution import words
 from nnstep.subjects.convolution.maps import parts
-from nnstep.subjects.convolution.maps.describing import conventions, matrices, output_size, padded, settings, stated
-from nnstep.subjects.convolution.maps.forward import Pass, given
+from nnstep.subjects.convolution.maps.describing import (
+    conventions,
+    in_part,
+    matrices,
+    notation,
+    preparations,
+    settings,
+    stated,
+)
+from nnstep.subjects.convolution.maps.forward import Pass, Worked, given
 from nnstep.subjects.convolution.maps.keys import ConvolutionKeys, disagreements
 from nnstep.subjects.convolution.maps.scenes import sliding
 from nnstep.subjects.convolution.maps.sliding import Activated, Map
 from nnstep.subjects.convolution.maps.slips import SLIPS
 from nnstep.terms.spell import Spelling
 from nnstep.toolkit import Board, Fault, HandWork, Phrase, Quantity, Scene, Symbol, join, say
+
+LONGEST_FORMULA = 500
+"""In characters. A longer one would teach nothing that the working does not."""
 
 
 class Convolution(HandWork[ConvolutionKeys]):
@@ -55,60 +66,51 @@ class Convolution(HandWork[ConvolutionKeys]):
         self.layers = [Pass(board, keys, number) for number in range(1, len(keys.layers) + 1)]
         for layer in self.layers:
             layer.give()
-        if not board.for_worksheet:
-            for note in matrices(board, image, keys)[1:]:
-                board.draw(replace(note, reveals=False))
-        board.draw(words.network((words.titled(each.layer, each.kind), settings(each)) for each in self.layers))
+        for note in () if board.for_worksheet else in_part(image, keys):
+            board.draw(note)
+        board.draw(words.network((layer.kind, settings(layer)) for layer in self.layers))
         for layer in self.layers:
-            board.step(words.titled(layer.layer, layer.kind))
+            board.step(layer.kind)
             layer.image = image
             if layer.filters or layer.layer.pool:
                 read = layer.lay_window(read)
+                for block in preparations(layer):
+                    board.draw(block)
                 self._slide(layer)
             if layer.layer.activation != "linear":
                 self._activate(layer)
             board.beside(partial(self._scene, layer))
             image = layer.output
+        board.parts[0].contents += notation([*(each.flat[0] for each in board.parts[0].givens), *board.values])
         return {"output": image}
 
     def _slide(self, layer: Pass) -> None:
-        board, slides = layer.board, layer.slides[self.keys.is_signal :]
-        if layer.layer.size != "all":
-            board.remark(join((output_size(slides), *words.edges(slides)), SPACE))
-        if layer.filters and any(any(slide.margins) for slide in slides):
-            board.remark(say("With its padding, the input is:", "填充后的输入为："))
-            self._show(board, [padded(channel, *layer.slides) for channel in layer.image], named=False)
-        if layer.filters and self.keys.flips(layer.layer):
-            board.remark(say("Turned by 180°, the kernel is:", "旋转 180° 后的卷积核为："))
-            for kernel in layer.filters:
-                self._show(board, kernel, named=False)
-        count, noun = len(layer.filters or layer.image), _FILTER if layer.filters else _CHANNEL
+        count = len(layer.filters or layer.image)
         for n in range(count):
-            board.table(replace(noun, fields={"n": n + 1}) if count > 1 else "")
-            layer.output.append(layer.convolve(n) if layer.filters else layer.pool(n))
-            self._show(board, layer.output[-1:])
+            name = say("Filter {n}", "卷积核 {n}", n=n + 1) if layer.filters else _channel(n)
+            layer.board.table(name if count > 1 else "")
+            self._keep(layer, layer.convolve(n) if layer.filters else layer.pool(n))
 
     def _activate(self, layer: Pass) -> None:
-        nets, layer.output = layer.output or layer.image, []
+        function, nets, layer.output = words.FUNCTIONS[layer.layer.activation], layer.output or layer.image, []
         for n in range(len(nets)):
-            function = words.FUNCTIONS[layer.layer.activation]
-            layer.board.table(join((function, replace(_CHANNEL, fields={"n": n + 1})), " · ") if nets[1:] else function)
-            layer.output.append(layer.activate(nets, n))
-            self._show(layer.board, layer.output[-1:])
+            layer.board.table(join((function, _channel(n)), " · ") if nets[1:] else function)
+            self._keep(layer, layer.activate(nets, n))
 
-    def _show(self, board: Board, maps: Sequence[Map], *, named: bool = True) -> None:
-        for block in matrices(board, maps, self.keys, named=named):
-            board.draw(block)
+    def _keep(self, layer: Pass, cells: Worked) -> None:
+        """A finished map is shown beneath its working; but the last layer's output is left to the result."""
+        layer.output.append(cells)
+        is_output = layer.layer.activation == "linear" or cells[0][0].role == "activation"
+        if not (is_output and layer is self.layers[-1]):
+            for block in matrices(layer.board, [cells], self.keys):
+                layer.board.draw(block)
 
     def _scene(self, layer: Pass) -> Scene:
         return sliding(layer, self.values(layer.number))
 
     def stated(self, part: Part) -> Iterator[Maths]:
         """The channels of an image, or of a filter, stand side by side. Only a worksheet has all of a large image."""
-        for _, group in groupby(
-            part.givens,
-            lambda each: (each.words, each.symbol.above, each.key.split(".")[: 4 if "kernels" in each.words else 1]),
-        ):
+        for _, group in groupby(part.givens, lambda each: re.sub(r"\.\d+$", "", each.key)):
             yield between(",", (stated(self.board, each) for each in group))
 
     def given(self) -> Phrase:
@@ -128,7 +130,8 @@ class Convolution(HandWork[ConvolutionKeys]):
         if _is_first(values[0]):
             for role in dict.fromkeys(value.role for value in values):
                 first = next(line for line in lines if line.quantity.role == role)
-                yield Equation(chain(first.quantity.symbol, "=", first.formula))
+                if len(plain(first.formula)) <= LONGEST_FORMULA:
+                    yield Equation(chain(first.quantity.symbol, "=", first.formula))
         sides = [say("Cells", "位置")] if self.keys.is_signal else [say("Rows", "行"), say("Columns", "列")]
         columns = (NAME, *(Column(side, "label", reveals=True) for side in sides), WORKING, VALUE)
         rows = [
@@ -172,7 +175,8 @@ class Convolution(HandWork[ConvolutionKeys]):
         }
 
 
-_FILTER, _CHANNEL = say("Filter {n}", "卷积核 {n}", n=0), say("Channel {n}", "通道 {n}", n=0)
+def _channel(n: int) -> Phrase:
+    return say("Channel {n}", "通道 {n}", n=n + 1)
 
 
 def _is_first(value: Quantity) -> bool:

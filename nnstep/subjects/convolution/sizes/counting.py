@@ -10,10 +10,12 @@ from operator import mul
 
 from nnstep.core.problem import quoted
 from nnstep.subjects.convolution.layers import Pair
+from nnstep.subjects.convolution.sizes.describing import kind_of
 from nnstep.subjects.convolution.sizes.keys import ShapesKeys, SizedLayer
 from nnstep.subjects.convolution.window import Slide
+from nnstep.subjects.convolution.words import called
 from nnstep.terms.term import ONE, lift, total
-from nnstep.toolkit import ZERO, Board, Phrase, Quantity, Symbol, Term, say
+from nnstep.toolkit import ZERO, Board, Phrase, Quantity, Symbol, Term, fields, say
 
 SIDES = {1: "N", 2: "TN", 3: "HWC"}
 """The letters of a vector's shape, a sequence's and an image's."""
@@ -193,8 +195,10 @@ class Counted:
         return whole(self.board.note(role, name, term_of(what), *at, origin=what))
 
     def require(self, holds: object, cause: Phrase, remedy: Phrase) -> None:
-        cause = say("Layer {n} does not fit. {why}", "第 {n} 层无法接上。{why}", n=self.number, why=cause)
-        self.board.require(holds, cause, remedy, "layers", self.number - 1)
+        if not holds:
+            name = called(self.number, kind_of(self.layer))
+            cause = say("{layer} does not fit. {why}", "{layer}无法接上。{why}", layer=name, why=cause)
+            fields.reject(cause, remedy, "layers", self.number - 1)
 
 
 def term_of(what: Term | Slide | Units) -> Term:

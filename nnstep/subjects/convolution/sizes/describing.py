@@ -29,15 +29,15 @@ _LETTERS = {
     "T": say("steps", "时间步数"),
     "N": say("features", "特征数"),
     "F": say("filters", "卷积核个数"),
-    "K": say("the window's size", "窗口大小"),
+    "K": say("window size", "窗口大小"),
     "S": say("stride", "步长"),
     "P": say("padding", "填充"),
     "D": say("dilation", "膨胀率"),
     "G": say("groups", "分组数"),
     "U": say("units", "神经元个数"),
     "V": say("vocabulary", "词表大小"),
-    "E": say("a token's length", "词向量维数"),
-    "flat": say("the input, flattened", "展平后的长度"),
+    "E": say("vector length", "词向量维数"),
+    "flat": say("flattened size", "展平后的长度"),
     "params": say("parameters", "参数量"),
     "mults": say("multiplications", "乘法次数"),
 }
@@ -52,9 +52,8 @@ GATE_NAMES = {
 }
 
 
-def kind_of(layer: SizedLayer, *, named: bool = True) -> Phrase:
-    kind = words.POOLS[layer.pool] if layer.pool else _KINDS[layer.kind]
-    return words.titled(layer, kind) if named else kind
+def kind_of(layer: SizedLayer) -> Phrase:
+    return words.titled(layer, words.POOLS[layer.pool] if layer.pool else _KINDS[layer.kind])
 
 
 def settings(keys: ShapesKeys, layer: SizedLayer) -> Iterator[Phrase]:
@@ -95,8 +94,10 @@ def legend(values: Sequence[Quantity]) -> Phrase:
     """What the letters in these lines stand for."""
     read = (each for value in values for each in (value, *quantities(value.definition or value)))
     used = {each.symbol.base for each in read if isinstance(each.symbol, Symbol)}
-    meanings = (join((Symbol(letter), meaning), " ") for letter, meaning in _LETTERS.items() if letter in used)
-    return say("Letters: {list}.", "记号：{list}。", list=join(meanings, say("; ", "，")))
+    meanings = (
+        join((Symbol(letter), meaning), say(": ", " 为")) for letter, meaning in _LETTERS.items() if letter in used
+    )
+    return say("{list}.", "{list}。", list=join(meanings, say("; ", "，")))
 
 
 def conventions(keys: ShapesKeys) -> Iterator[tuple[str, Phrase]]:

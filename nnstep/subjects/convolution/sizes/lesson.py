@@ -62,7 +62,7 @@ class Shapes(HandWork[ShapesKeys]):
         rows = [(self._label(number), *self._cells(number)) for number in range(len(self.layers) + 1)]
         rows.append((say("Total", "合计"), "", _thousands(parameters), _thousands(multiplications)))
         board.draw(Table(columns, list(map(Row, rows))))
-        board.parts[0].contents.append(Note(legend(board.values)))
+        board.parts[0].contents.append(Note(legend(board.values), "muted"))
         layers = [
             {
                 "shape": _sides(each.shape),
@@ -76,7 +76,8 @@ class Shapes(HandWork[ShapesKeys]):
     def _input(self, board: Board) -> list[Quantity]:
         """A variant's image grows or shrinks by whole strides, so that its windows fit as the original's do."""
         sides, shape = self.keys.input, []
-        for place, (letter, side) in enumerate(zip(SIDES[len(sides)], sides, strict=True)):
+        letters = "T" if len(sides) == 1 and self.keys.layers[0].embedding else SIDES[len(sides)]
+        for place, (letter, side) in enumerate(zip(letters, sides, strict=True)):
             choices = near(side) if len(sides) < 3 else []
             if letter in "HW" and side > 1:
                 stride = prod(layer.moves[place] for layer in self.keys.layers)
@@ -88,11 +89,9 @@ class Shapes(HandWork[ShapesKeys]):
         board, layer = counted.board, counted.layer
         if layer.conv or layer.pool:
             slides = counted.slides()
-            words.require_fit(board, layer, counted.number, kind_of(layer, named=False), slides)
+            words.require_fit(layer, counted.number, kind_of(layer), slides)
             (counted.convolution if layer.conv else counted.pool)(slides)
-            if layer.padding == "same":
-                board.remark(_same_padding([margin for slide in slides for margin in slide.margins]))
-            for remark in words.edges(slides) if slides else ():
+            for remark in words.edges(layer, slides):
                 board.remark(remark)
         elif layer.kind in CELLS:
             if layer.kind in GATE_NAMES:
@@ -172,14 +171,3 @@ def _sides(shape: Sequence[Quantity]) -> list[int]:
 
 def _thousands(count: Quantity) -> str:
     return f"{int(count.value):,}"
-
-
-def _same_padding(margins: Sequence[int]) -> Phrase:
-    if len(set(margins)) == 1:
-        return say("That takes a padding of {n} on each side.", "为此每侧应填充 {n}。", n=margins[0])
-    sides = say(
-        "{a} above, {b} below, {c} to the left and {d} to the right",
-        "上 {a}、下 {b}、左 {c}、右 {d}",
-        **dict(zip("abcd", margins, strict=True)),
-    )
-    return say("That takes a padding of {sides}.", "为此应填充：{sides}。", sides=sides)
