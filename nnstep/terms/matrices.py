@@ -19,7 +19,7 @@ from nnstep.terms.term import MINUS, NEGATIVE, ONE, OVER, POWER, SUM, TIMES, Con
 SUMS = {"row sums": Symbol("Σ", ("k",)), "column sums": Symbol("Σ", ("j",))}
 MOST_SIDE, FIRST_CELLS = 8, 4
 """Of more rows or columns than `MOST_SIDE`, only the `FIRST_CELLS` are printed."""
-_NAMES = {SIGMOID: Symbol("σ"), SOFTMAX: Word("softmax")}
+_NAMES: dict[Operator, Maths] = {SIGMOID: Symbol("σ"), SOFTMAX: Word("softmax")}
 _MORE = Sign("…")
 
 
