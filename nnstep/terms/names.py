@@ -24,7 +24,7 @@ GREEK = {
     "yhat": "ŷ",
 }
 _SPELLED = re.compile(rf"(?:^|(?<=Delta)|(?<=delta)|(?<=Δ))_?({'|'.join(GREEK)})(?![a-z]{{2}})|^[Dd]elta(?=\w)")
-_PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉'’∆⇒→", "0123456789′′Δ>>", " ")
+_PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉'’∆⇒→∂", "0123456789′′Δ>>d", " ")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 

@@ -204,13 +204,18 @@ class _Formula(_Layout):
     times = "·"
 
     def leaf(self, quantity: Quantity) -> tuple[Maths, int]:
-        symbol = quantity.symbol
+        if isinstance(name := quantity.symbol, Ratio):  # A derivative has its step after what it is taken by.
+            return Ratio(self._name(name.top, quantity, dated=False), self._name(name.bottom, quantity)), ATOM
+        return self._name(name, quantity), ATOM
+
+    def _name(self, symbol: Maths, quantity: Quantity, *, dated: bool = True) -> Maths:
+        dated = dated and quantity.dated and quantity.step != self.step
         if isinstance(symbol, Symbol) and self.general and (quantity.at or not quantity.given):  # β1 keeps its 1.
             letters = tuple(index for index in symbol.indices if not index.isdigit())
             symbol = Symbol(symbol.base, letters, argument="t−1" if quantity.previous else "")
-        elif isinstance(symbol, Symbol) and quantity.dated and quantity.step != self.step and not symbol.argument:
+        elif isinstance(symbol, Symbol) and dated and not symbol.argument:
             symbol = replace(symbol, argument=str(quantity.step))
-        return symbol, ATOM
+        return symbol
 
     def addends(self, term: Sum) -> list[Maths]:
         parts: list[Maths] = []

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from nnstep.catalog import as_typed, open_work
 from nnstep.core.problem import Problem
 from nnstep.core.text import Phrase, join
-from nnstep.reading.document import fold
 from nnstep.terms.names import split_id
 from nnstep.tutor.marker import Marker, marker_of
 from nnstep.tutor.marks import Mark, Marked
@@ -42,7 +41,7 @@ class Conventions:
     @cached_property
     def written(self) -> set[str]:
         """The keys that the scenario fixes."""
-        return set(map(fold, self.marker.work.document.data))
+        return self.marker.exercise.fixed_keys()
 
     def marker_with(self, keys: Mapping[str, Any]) -> Marker | None:
         """None where the scenario cannot have these keys."""

@@ -11,6 +11,7 @@ from typing import Any
 from nnstep.core.text import Phrase
 from nnstep.page.blocks import Table
 from nnstep.page.work import END, Work
+from nnstep.reading.document import fold
 from nnstep.terms.functions import Threshold
 from nnstep.terms.term import Operation, Quantity, Step, Term, quantities
 from nnstep.tutor.changes import Suspect
@@ -76,6 +77,10 @@ class Exercise:
     def conventions(self) -> Mapping[str, Sequence[Any]]:
         """The keys on which books differ, each with the values that a student may have followed."""
         return self.work.other_conventions()
+
+    def fixed_keys(self) -> set[str]:
+        """The keys that the scenario has decided."""
+        return set(map(fold, self.work.document.data))
 
     def closing_steps(self) -> Mapping[str, Any]:
         """The keys, if any, under which the run goes on for some steps that change nothing."""

@@ -365,4 +365,4 @@ def test_a_huge_step_is_cut_short_in_json_unless_it_is_asked_for():
         "samples": [{"x": [1] * 60, "d": [0] * 30}],
     }
     assert trace(keys)["steps"][0]["truncated"]
-    assert len(trace(keys, steps="1")["steps"][0]["values"]) == 3 * 30 + 1 + 2 * 60 * 30
+    assert len(trace(keys, steps="1")["steps"][0]["values"]) == 3 * 30 + 1 + 3 * 60 * 30

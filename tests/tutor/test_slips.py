@@ -100,6 +100,8 @@ ELSEWHERE = {
     ),
     "plain-for-nesterov": ("mitchell-momentum", "optimizer=nesterov"),
     **dict.fromkeys(("decay-left-out", "decay-sign"), ("mazur", "weight_decay=0.1")),
+    "gradient-sign": ("hagan-backprop",),
+    "sum-over-outputs": ("relu-batch", "loss=mse"),
     "sum-for-mean": ("relu-batch", "batch_mean=true"),
     "mean-for-sum": ("relu-batch", "batch_mean=false"),
     "at-zero": ("perceptron",),

@@ -13,6 +13,7 @@ _NETWORK = {
     "Work": "lesson.work.NetworkWork",
     "Index": "tutor.lookup.NetworkIndex",
     "Exercise": "tutor.exercise.NetworkExercise",
+    "Marker": "tutor.marker.NetworkMarker",
     "Questions": "tutor.lookup.NetworkQuestions",
     "WhatIf": "tutor.what_if.NetworkWhatIf",
     "Recipe": "homework.recipe.NetworkRecipe",

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from nnstep.subjects.networks.activations import Activation
 from nnstep.subjects.networks.hook import Batch, Hook, Note, State
-from nnstep.subjects.networks.losses import Signal
+from nnstep.subjects.networks.losses import AVERAGED, CROSS_ENTROPIES, Signal
 from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.training.model import Plan
 from nnstep.subjects.networks.training.trainer import Trainer
@@ -23,9 +23,13 @@ def output_signal(loss: str, *, gradient: bool) -> Signal:
 
     def signal(f: Activation, net: Matrix, out: Matrix, d: Matrix) -> Matrix:
         error = out - d if gradient else d - out  # Some books take δ = +∂E/∂net.
-        if loss == "cross-entropy":  # The activation's slope cancels against the logarithm's.
+        if loss in ("squared", "mse"):
+            error = 2 * error
+        if loss in AVERAGED:
+            error = error / out.shape[0]
+        if loss in CROSS_ENTROPIES:  # The activation's slope cancels against the logarithm's.
             return f.steepen(error)
-        return f.back(net, out, 2 * error if loss == "squared" else error)
+        return f.back(net, out, error)
 
     return signal
 
@@ -58,7 +62,7 @@ class Backprop(Network):
         return gradients
 
     def learn(self, state: State, batch: Batch, hook: Hook) -> State:
-        """wᵢⱼ ← wᵢⱼ + η·δⱼ·oᵢ"""
+        """wᵢⱼ ← wᵢⱼ + η·δⱼ·oᵢ, which is wᵢⱼ − η·∂E/∂wᵢⱼ."""
         note = hook(0)
         layers = self.forward(state, batch.x, note)
         gradients = self.backward(layers, batch.d, note)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import NamedTuple
 
-from nnstep.subjects.networks.hook import Batch, Hook, Note, State
+from nnstep.subjects.networks.hook import PARAMETERS, Batch, Hook, Note, State
 from nnstep.subjects.networks.kinds import Kind
 from nnstep.subjects.networks.losses import Loss, Signal
 from nnstep.subjects.networks.optimisers import Updater
 from nnstep.subjects.networks.units import Gradients, Layer, Units
-from nnstep.terms.grid import Matrix, added, row_sums, stack
+from nnstep.terms.grid import Matrix, added, constant, row_sums, stack
 
 
 class Pass(NamedTuple):
@@ -21,6 +22,21 @@ class Pass(NamedTuple):
     layers: list[Units]
     d: Matrix
     note: Note
+
+
+class Gradient(NamedTuple):
+    """How ∂E/∂w comes from δ·x, in a network that descends a loss."""
+
+    factor: Fraction
+    """1 if δ is ∂E/∂net, and −1 if it is the opposite. A one-layer rule's signal may also lack a 2."""
+    followed: bool
+    """Whether the update reads the gradient. If not it reads δ·x, and the gradient is worked out only to be shown."""
+
+    def of(self, amount: Matrix) -> Matrix:
+        """The slope of the loss, from δ or from δ·x."""
+        if abs(self.factor) == 1:
+            return amount if self.factor > 0 else -amount
+        return constant([[self.factor]]) * amount
 
 
 @dataclass(frozen=True)
@@ -32,12 +48,15 @@ class Network(ABC):
     loss: Loss
     signal: Signal
     updater: Updater
+    gradient: Gradient | None
     learns: bool
-    """False for a network that only runs forward."""
+    """False for a network that only runs forward, or that ends at the gradients."""
     batch_mean: bool
     through_time: bool
     preparation: Sequence[Callable[[Matrix], Matrix]]
     """What is done to the inputs first: scaling, an activation, both or neither."""
+    explains: bool = field(default=False, kw_only=True)
+    """Whether it notes the gradients even if the update has no need of them."""
 
     @abstractmethod
     def forward(self, state: State, x: Matrix, note: Note) -> list[Units]:
@@ -57,17 +76,24 @@ class Network(ABC):
         """The state with every learned parameter moved by the optimiser."""
         after = dict(state)
         for layer in self.layers:
-            for name in layer.learned:
-                gradient = gradients[name, layer.number]
-                if self.batch_mean:
-                    gradient = gradient / batch.x.shape[1]
-                self.updater.move(after, (name, layer.number), layer.without_gaps(name, gradient), note)
+            for name in (name for name in PARAMETERS if (name, layer.number) in state):
+                amount = gradients[name, layer.number]
+                amount = layer.without_gaps(name, self.over_batch(amount, batch))
+                if self.gradient and (self.gradient.followed or self.explains):
+                    gradient = note(f"{name}_gradient", layer.number, self.gradient.of(amount))
+                    amount = gradient if self.gradient.followed else amount
+                if self.learns and name in layer.learned:
+                    self.updater.move(after, (name, layer.number), amount, note)
         self.updater.count(after)
         return after
 
+    def over_batch(self, total: Matrix, batch: Batch) -> Matrix:
+        """A sum over the batch's samples as it is, or as their mean."""
+        return total / batch.x.shape[1] if self.batch_mean else total
+
     def step(self, state: State, batch: Batch, hook: Hook) -> State:
         """The state after a batch has been presented, whether or not the network learns from it."""
-        return self.learn(state, batch, hook) if self.learns else self.passes(state, batch, hook)[1]
+        return self.learn(state, batch, hook) if self.learns or self.gradient else self.passes(state, batch, hook)[1]
 
     def passes(self, state: State, batch: Batch, hook: Hook) -> tuple[list[Pass], State]:
         """The batch run forward, and the state with any memory that this leaves."""

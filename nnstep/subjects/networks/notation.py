@@ -6,45 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from nnstep.core.maths import Symbol
+from nnstep.core.maths import Maths, Ratio, Symbol
+from nnstep.subjects.networks.books import BOOKS, pairs
 from nnstep.subjects.networks.kinds import Kind
 from nnstep.subjects.networks.units import Layer
 from nnstep.terms.optimisers import named
 
-
-def _symbols(text: str) -> dict[str, str]:
-    return dict(pair.split("=") for pair in text.split())
-
-
-STANDARD = _symbols(
-    "input=x target=d net=net output=o signal=δ weight=w bias=b threshold=θ rate=η momentum=α loss=E "
-    "context=c tap=z function=h distortion=κ activation= history= history_counts=changes "
-    "numbering=through index_order=from-to bias_unit= threshold_outside="
+STANDARD = pairs(
+    "input=x target=d net=net output=o signal=δ weight=w bias=b threshold=θ rate=η momentum=α loss=E cost=J "
+    "context=c tap=z function=h distortion=κ activation= history= history_counts=changes gradient= "
+    "numbering=through index_order=from-to bias_unit= threshold_outside= capitals= samples=columns first_class=1"
 )
 """A symbol such as `net_y` has a fixed subscript. `hidden_…` roles fall back on the output layer's."""
-
-_BY_KIND = "numbering=kind index_order=to-from hidden_weight=v direct_weight=u lateral_weight=s hidden_output=y"
-_SUFFIXED = "net=net_o hidden_net=net_y signal=δ_o hidden_signal=δ_y hidden_bias=b_y hidden_threshold=θ_y input=z tap=q"
-PRESETS = {
-    "standard": ("", "signal=r"),
-    "han-kamber": ("net=I output=O signal=Err bias=θ threshold=τ target=T rate=l", ""),
-    "zurada": (f"{_BY_KIND} {_SUFFIXED} activation=sgn", "input=x net=net signal=r rate=c"),
-    "hagan": (
-        "input=p target=t net=n output=a signal=s rate=α momentum=γ loss=F numbering=layer index_order=to-from",
-        "signal=e",
-    ),
-    "negnevitsky": ("net=X output=y target=y_d rate=α momentum=β", "output=Y target=Y_d signal=e"),
-    "li-hang": ("net=z output=h target=y function=φ numbering=layer index_order=to-from", "output=f signal=r"),
-    "zhou-zhihua": (
-        "target=y net=β output=ŷ signal=g bias=a hidden_net=α "
-        "hidden_output=b hidden_signal=e hidden_weight=v "
-        "hidden_threshold=γ hidden_bias=a_h direct_weight=u lateral_weight=s momentum=μ numbering=kind "
-        "threshold_outside=yes",
-        "net=net signal=r bias=b",
-    ),
-    "engelbrecht": (f"{_BY_KIND} {_SUFFIXED} target=t bias_unit=yes", "net=net signal=r weight=v"),
-}
-"""Each book's symbols for networks, and what it changes for a one-layer rule."""
 
 _BY_LAYER = ("net", "output", "signal", "weight", "bias", "threshold")
 ROLES = (*STANDARD, *(f"hidden_{role}" for role in _BY_LAYER), "direct_weight", "lateral_weight")
@@ -52,8 +25,21 @@ _FIXED = {"rho": "ρ", "phi": "φ", "psi": "ψ"}
 
 
 def preset(name: str, *, one_layer: bool) -> dict[str, str]:
-    networks, rules = PRESETS[name]
-    return STANDARD | _symbols(networks) | (_symbols(rules) if one_layer else {})
+    return STANDARD | pairs(BOOKS[name].symbols) | (pairs(BOOKS[name].one_layer) if one_layer else {})
+
+
+def in_force(book: str, chosen: Mapping[str, str], *, one_layer: bool, true_slope: bool = False) -> dict[str, str]:
+    """A book's symbols, with a scenario's own over them. With `true_slope`, δ is +∂E/∂net, and so may be called dz."""
+    symbols = preset(chosen.get("preset", book or "standard"), one_layer=one_layer) | dict(chosen)
+    if symbols["gradient"] and true_slope and "signal" not in chosen:
+        symbols["signal"] = symbols["gradient"] + symbols["net"]
+    if "cost" not in chosen and list(symbols.values()).count(symbols["cost"]) > 1:
+        symbols["cost"] += "_all"
+    return symbols | {"threshold_outside": ""} if one_layer else symbols
+
+
+def derivative(top: Symbol, bottom: Symbol) -> Ratio:
+    return Ratio(*(replace(symbol, base=f"∂{symbol.base}") for symbol in (top, bottom)))
 
 
 def symbol_of(symbols: Mapping[str, str], role: str, *indices: int, above: str = "") -> Symbol:
@@ -73,6 +59,8 @@ class Names:
     first_index: int = 1
     prepared: bool = False
     """Whether the inputs are scaled or activated, so that x′ is read in place of x."""
+    batched: bool = False
+    """Whether an update gathers several samples, so that its gradients are those of their joint loss."""
 
     def of(self, slot: str, layer: int, row: int, column: int = 0) -> Symbol:
         """The name of a cell. `column` counts only for parameters."""
@@ -97,8 +85,8 @@ class Names:
             return Symbol("α", tuple(map(str, (*self._numbers(layer, row), column + 1))))
         if slot == "gram":
             return Symbol("G", (str(row + 1), str(column + 1)))
-        if slot == "loss":
-            return self.plain("loss")
+        if slot in ("loss", "cost"):
+            return self.plain(slot)
         if layer == 0:
             return self._input(slot, row)
         if slot in _FIXED:
@@ -114,6 +102,31 @@ class Names:
         """A slot's symbol with no unit's number: x, d, w."""
         symbol = self.of(slot, layer, 0)
         return replace(symbol, indices=tuple(index for index in symbol.indices if not index.isdigit()))
+
+    def gradient(self, parameter: Symbol) -> Maths:
+        """∂E/∂w14, or dw in a book that writes it so."""
+        if prefix := self.symbols["gradient"]:
+            return replace(parameter, base=prefix + parameter.base)
+        return derivative(self.plain("cost" if self.batched else "loss"), parameter)
+
+    def matrix(self, slot: str, layer: int) -> Maths:
+        """The name of all of a slot's values together: W², Z¹, ∂E/∂b¹."""
+        parameter, _, what = slot.partition("_")
+        name = self._matrix(parameter, layer)
+        return self.gradient(name) if what == "gradient" else named(what, name) if what else name
+
+    def _matrix(self, slot: str, layer: int) -> Symbol:
+        """It has its layer's number, unless hidden and output layer have a letter each."""
+        if not layer or slot in ("target", "loss", "cost"):
+            name = self.whole(slot, layer)
+        else:
+            role = self.layers[layer - 1].offset if slot == "offset" else slot
+            letters = {_FIXED.get(role) or self.symbols[self._role(role, each.number)] for each in self.layers}
+            base, _, fixed = (_FIXED.get(role) or self.symbols[self._role(role, layer)]).partition("_")
+            name = Symbol(base, (fixed,) if fixed else (), "" if len(letters) == len(self.layers) == 2 else str(layer))
+        capital = slot == "weight" or (self.symbols["capitals"] and slot not in ("offset", "distortion"))
+        is_letter = name.base.isascii() and len(name.base.removeprefix(self.symbols["gradient"])) == 1
+        return replace(name, base=name.base[:-1] + name.base[-1].upper()) if capital and is_letter else name
 
     @property
     def counts_steps(self) -> bool:

@@ -22,8 +22,6 @@ class Updater:
     optimiser: Optimiser
     settings: Mapping[str, Quantity]
     """The given numbers besides η, by key."""
-    factor: Matrix | None = None
-    """What makes δ·x into ∂E/∂w, where the optimiser needs that and they differ."""
 
     @property
     def counts(self) -> bool:
@@ -37,7 +35,6 @@ class Updater:
         """w + Δw. Only the weights of connections decay."""
         if self.counts:
             memory["count"] = state[COUNT]
-        gradient = gradient if self.factor is None else self.factor * gradient
         return self.optimiser.step(state[slot], gradient, memory, note, decays=slot[0] == "weight")
 
     def move(self, state: State, slot: Slot, gradient: Matrix, note: Note) -> None:

@@ -112,7 +112,7 @@ def _unlike(keys: Ensemble, setups: list[Setup]) -> Iterator[Fault]:
                 "End each in the same number of units, with the same range.", "各成员输出层的单元数和取值范围应当相同。"
             )
             yield Fault(cause, remedy, ("members", index), ("members", 0))
-        elif keys.bagging and (setup.algorithm == "forward" or setup.kind.memory):
+        elif keys.bagging and (not setup.learns or setup.kind.memory):
             cause = say(
                 "Bagging needs members that are trained, on samples with no order.",
                 "Bagging 要求各成员都经过训练，且样本没有先后次序。",

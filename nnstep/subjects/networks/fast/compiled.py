@@ -13,6 +13,7 @@ from nnstep.subjects.networks.fast.emit import NotRational, Program, WholeProgra
 from nnstep.subjects.networks.hook import Batch, State
 from nnstep.subjects.networks.training.backend import Backend, Job
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
+from nnstep.subjects.networks.training.namer import GRADIENTS
 from nnstep.subjects.networks.training.tracer import Tracer, unknown
 from nnstep.terms.grid import Floats, Grid, Matrix, stack
 from nnstep.terms.term import ZERO, Quantity, Term
@@ -89,7 +90,7 @@ class Compiled(Backend):
         for slot, _, _, grid in tracer.order:
             cells = [cell for cell in grid.cells() if isinstance(cell, Quantity)]
             for cell in cells:
-                program.assign(cell)
+                program.assign(cell, inline=slot in GRADIENTS)
             if guarded and slot == "signal":
                 signals = " or ".join(program.code(cell).source for cell in cells)
                 program.lines.append(f"if not ({signals}): return state, False")

@@ -51,11 +51,13 @@ class Program:
                 self._names[leaf] = Code(names[-1], scale)
         self.lines.append(f"[{', '.join(names)}] = {parameter}")
 
-    def assign(self, quantity: Quantity) -> None:
+    def assign(self, quantity: Quantity, *, inline: bool = False) -> None:
+        """With `inline` it gets no line of its own, and is written out where it is read."""
         assert quantity.definition is not None
-        source, scale = self.code(quantity.definition)
-        self._names[quantity] = Code(f"v{len(self.lines)}", scale)
-        self.lines.append(f"v{len(self.lines)} = {source}")
+        self._names[quantity] = source, scale = self.code(quantity.definition)
+        if not inline:
+            self._names[quantity] = Code(f"v{len(self.lines)}", scale)
+            self.lines.append(f"v{len(self.lines)} = {source}")
 
     def code(self, term: Term) -> Code:
         if isinstance(term, Operation):

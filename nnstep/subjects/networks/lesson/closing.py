@@ -13,7 +13,7 @@ from nnstep.core.text import counted, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.working import RESULT, not_shown
 from nnstep.subjects.networks.hook import PARAMETERS
-from nnstep.subjects.networks.lesson import remarks
+from nnstep.subjects.networks.lesson import gradients, remarks
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
 from nnstep.subjects.networks.lesson.plots import loss_curve
 from nnstep.subjects.networks.lesson.printer import LONG_VECTOR, equals, vector
@@ -22,7 +22,7 @@ from nnstep.subjects.networks.lesson.steps import forward_values
 from nnstep.subjects.networks.lesson.stopping import why_stopped
 from nnstep.subjects.networks.lesson.summary import epoch_table
 from nnstep.subjects.networks.lesson.verification import matrix_product
-from nnstep.subjects.networks.lesson.weights import MOST_CHANGES, weight_tables
+from nnstep.subjects.networks.lesson.weights import weight_tables
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.term import Quantity
 
@@ -62,8 +62,13 @@ def pass_again(context: Context) -> Iterator[Block]:
 
 def _result(context: Context, whole: bool, brief: bool) -> Iterator[Block]:
     run, plan, learns = context.run, context.model.plan, context.network.learns
-    just_shown = brief and run.last.step - context.model.first_step == 1 and context.model.size <= MOST_CHANGES
+    just_shown = brief and run.last.step - context.model.first_step == 1 and context.model.size <= gradients.MOST_ROWS
     stop = why_stopped(context)
+    if context.ends_at_gradients and stop.tone == "plain":
+        yield from gradients.result_blocks(context, brief=brief)
+        yield from _loss(context)
+        yield from _unreachable(context)
+        return
     if not (just_shown and context.model.reports_loss and stop.tone == "plain"):
         yield stop
     ends = list({p.epoch: p for p in (*run.epoch_starts[1:], run.last) if p.epoch > 1 and not p.begun}.values())
@@ -127,6 +132,8 @@ def outputs_table(context: Context) -> Iterator[Table]:
     """Each sample's outputs, unless they are too many or the lesson has worked them out already."""
     count = len(context.model.samples)
     if count > MOST_SAMPLES or context.model.plan.verifies or (count == 1 and context.network.learns):
+        return
+    if context.ends_at_gradients:
         return
     show = context.show
     columns = [*show.sample_columns("number"), Column(context.names.whole("output", context.last), "verdict")]

@@ -11,6 +11,7 @@ import numpy as np
 from nnstep.core.maths import Symbol
 from nnstep.subjects.networks.lesson.printer import Printer
 from nnstep.subjects.networks.reading.setup import Setup
+from nnstep.subjects.networks.training.chain import Chain
 from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.run import Training
 from nnstep.subjects.networks.training.tracer import Tracer
@@ -35,6 +36,7 @@ class Replay:
     before: Position
     tracer: Tracer
     run: Training
+    chain: Chain
 
     @cached_property
     def after(self) -> Position:
@@ -54,6 +56,21 @@ class Context:
         """The output layer's number."""
         return len(self.layers)
 
+    @property
+    def shows_gradients(self) -> bool:
+        return bool(self.network.gradient and self.network.gradient.followed)
+
+    @property
+    def ends_at_gradients(self) -> bool:
+        return self.shows_gradients and not self.network.learns
+
+    def span(self, step: int) -> range:
+        """The steps that are printed together with this one: in the matrix view, those of its batch."""
+        if not self.setup.matrix_view:
+            return range(step, step + 1)
+        tracer = self.replay(step).tracer
+        return range(tracer.done + 1, tracer.last_step + 1)
+
     def replay(self, step: int) -> Replay:
         """The update that a step belongs to."""
         for replay in reversed(self._replays):
@@ -61,7 +78,8 @@ class Context:
                 return replay
         self.run.reach(step)
         before = self.run.before(step)
-        self._replays.append(Replay(before, self.run.trace(before), self.run))
+        tracer = self.run.trace(before)
+        self._replays.append(Replay(before, tracer, self.run, Chain(tracer, wanted=self.keys.chain)))
         return self._replays[-1]
 
     @cached_property

@@ -10,7 +10,7 @@ from nnstep.core.text import Phrase, counted, join, say
 from nnstep.page.working import Convention, rounding
 from nnstep.subjects.networks.activations import Activation
 from nnstep.subjects.networks.kinds import Elman, TimeDelay
-from nnstep.subjects.networks.lesson import moments
+from nnstep.subjects.networks.lesson import gradients, moments, totals
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.printer import OFFSETS, numbered
 from nnstep.subjects.networks.units import Layer
@@ -41,6 +41,8 @@ _LOSSES = {
         "The loss is the squared error with no ½, which doubles each change.",
         "误差取平方误差，不乘 ½，因此调整量加倍。",
     ),
+    "mse": say("The loss is the squared error, averaged over the outputs.", "误差取各输出单元平方误差的平均值。"),
+    "bce": say("The loss is the cross-entropy, averaged over the outputs.", "误差取各输出单元交叉熵的平均值。"),
     "cross-entropy": say("The loss is the cross-entropy.", "误差取交叉熵。"),
 }
 _ROLES = {
@@ -48,6 +50,7 @@ _ROLES = {
     "output": say("outputs", "输出"),
     "signal": say("error signals", "误差信号"),
     "weight": say("weights", "权值"),
+    "gradient": say("gradients", "梯度"),
     "change": say("changes", "调整量"),
     "moment": say("the optimiser's moments", "优化器的中间量"),
     "loss": say("losses", "误差"),
@@ -56,13 +59,17 @@ _ROLES = {
 
 def conventions(context: Context) -> list[Convention]:
     parts = [_activations, _connections, _offsets, _seed_and_loss, _memory]
-    parts += [_learning, _schedule, _arithmetic] if context.network.learns else [_arithmetic]
+    if context.network.learns or context.network.gradient:
+        parts += [_learning, _schedule] if context.network.learns else [_learning]
+    parts += [gradients.conventions, totals.conventions, _arithmetic]
     return [convention for part in parts for convention in part(context)]
 
 
 def is_chosen(context: Context, key: str) -> bool:
-    """Whether the scenario, or one of its layers, gives this key."""
-    return context.keys.gives(key) or any(spec.path and spec.own.gives(key) for spec in context.setup.specs)
+    """Whether the scenario, its book or one of its layers gives this key."""
+    keys = context.keys
+    by_book = key in keys.by_book or (key == "notation" and keys.gives("book"))
+    return by_book or keys.gives(key) or any(spec.path and spec.own.gives(key) for spec in context.setup.specs)
 
 
 def activations_used(context: Context) -> dict[str, Activation]:
@@ -82,7 +89,7 @@ def _activations(context: Context) -> Iterator[Convention]:
     if len(set(names := [layer.activation.name for layer in context.layers])) > 1:
         used = join(names, " → ")
     yield Convention("activation", say("The activation is {f}.", "激活函数为 {f}。", f=used), stated=False)
-    if "relu" in functions and context.network.learns:
+    if "relu" in functions and (context.network.learns or context.network.gradient):
         text = say(
             "The slope of relu is step({net}): 1 above 0, and 0 at or below it.",
             "relu 的导数记作 step({net})：大于 0 时为 1，否则为 0。",
@@ -224,7 +231,7 @@ def _schedule(context: Context) -> Iterator[Convention]:
     if context.setup.descends and not context.network.through_time and len(plan.order) > 1:
         every = counted(plan.batch, "sample", "samples", "个样本") if plan.batch > 1 else say("sample", "1 个样本")
         yield Convention("batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every))
-    if plan.batch > 1 or context.network.through_time:
+    if plan.batch > 1 and not context.model.loss:
         mean = say("An update averages its samples' changes.", "一次更新中各样本的调整量取平均。")
         summed = say("An update sums its samples' changes.", "一次更新中各样本的调整量相加。")
         yield Convention("batch_mean", mean if context.keys.batch_mean else summed)

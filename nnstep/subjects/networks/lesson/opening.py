@@ -18,6 +18,7 @@ from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.conventions import conventions, is_chosen
 from nnstep.subjects.networks.lesson.given import given_blocks
 from nnstep.subjects.networks.lesson.printer import OFFSETS
+from nnstep.subjects.networks.losses import CROSS_ENTROPIES
 from nnstep.subjects.networks.reading.idle import idle_keys
 from nnstep.terms.spell import formula
 from nnstep.terms.sums import Index, groups
@@ -27,6 +28,10 @@ _BACKPROP = say(
     "Signals go forward to the outputs. The error goes backward, through the weights as they were, "
     "and each weight moves against its gradient.",
     "信号正向传播到输出层，误差再沿修改前的权值反向传播，每个权值都朝负梯度方向调整。",
+)
+_GRADIENTS_ONLY = say(
+    "Signals go forward to the outputs. The error goes backward, and gives the gradient of each weight.",
+    "信号正向传播到输出层，误差再反向传播，由此得到每个权值的梯度。",
 )
 _DUAL = say(
     "In the dual form w is the sum of the samples, each times its α and its side, +1 or −1. "
@@ -39,6 +44,8 @@ _LINES = {
     "output": say("Output", "输出"),
     "loss": say("Loss", "误差"),
     "signal": say("Learning signal", "学习信号"),
+    "weight_gradient": say("Gradient of a weight", "权值的梯度"),
+    "offset_gradient": say("Gradient of a {offset}", "{offset}的梯度"),
     "alpha": say("New α", "新的 α"),
     **{f"weight_{what}": name for what, name in moments.NAMES.items()},
     "weight_change": say("Change of a weight", "权值调整量"),
@@ -51,6 +58,8 @@ def title(context: Context) -> Phrase:
     if rule := context.setup.rule:
         return rule.title
     kind = context.network.kind.title
+    if context.ends_at_gradients:
+        return say("{kind}: its gradients by back-propagation", "用反向传播求{kind}的梯度", kind=kind)
     if not context.network.learns:
         return say("{kind}, run forward", "{kind}的前向计算", kind=kind)
     return say("{kind}, trained by back-propagation", "{kind}的误差反向传播（BP）训练", kind=kind)
@@ -69,7 +78,8 @@ def opening(context: Context) -> list[Section]:
 def rule_blocks(context: Context) -> Iterator[Block]:
     ideas = [context.setup.rule.idea if context.setup.rule else context.network.kind.idea]
     if context.setup.algorithm == "backprop":
-        ideas = [_BACKPROP] if type(context.network.kind) is Kind else [*ideas, _BACKPROP]
+        idea = _BACKPROP if context.network.learns else _GRADIENTS_ONLY
+        ideas = [idea] if type(context.network.kind) is Kind else [*ideas, idea]
     if isinstance(context.network, DualPerceptron):
         ideas.append(_DUAL)
     if not _is_plain(context) and max(context.network.kind.sizes) > 1:
@@ -83,13 +93,15 @@ def _is_plain(context: Context) -> bool:
     network = context.network
     simple = not isinstance(network, DualPerceptron) and type(network.kind) in (Kind, FunctionalLink)
     coupled = any(any(layer.products) or layer.activation.name == "softmax" for layer in context.layers)
-    summed = context.model.plan.batch > 1 or context.keys.loss == "cross-entropy"
+    summed = context.model.plan.batch > 1 or context.keys.loss in CROSS_ENTROPIES
     return simple and not (coupled or summed or (context.names.symbols["bias_unit"] and not context.names.one_layer))
 
 
 def _formulas(context: Context) -> Iterator[Row]:
     """The formulas as the engine has them, each with the layers that it is for where those differ."""
     for slot, name in _LINES.items():
+        if slot.endswith("gradient") and not context.shows_gradients:
+            continue
         lines: dict[Maths, set[int]] = {}
         for value in islice(_examples(context, slot), 1 if slot == "weight" else None):
             lines.setdefault(_equation(context, slot, value), set()).add(value.at[0])
@@ -116,6 +128,8 @@ def _layer_names(context: Context, numbers: set[int]) -> Phrase:
 def _examples(context: Context, slot: str) -> Iterator[Quantity]:
     """The slot's value at the first unit of each kind in each layer, in the order in which they are worked out."""
     for layer in context.layers if slot in ("net", "output") else context.layers[::-1]:
+        if slot == "offset_gradient" and "offset" not in layer.learned:
+            continue
         kinds = {(layer.products[j], layer.activations[j].name): j for j in reversed(range(layer.size))}
         values = (context.example.cell(slot, layer.number, unit) for unit in sorted(kinds.values()))
         yield from (value for value in values if value and value.definition)

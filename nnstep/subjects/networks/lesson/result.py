@@ -20,6 +20,7 @@ from nnstep.reading.document import fold
 from nnstep.reading.fields import LARGEST
 from nnstep.subjects.networks.hook import PARAMETERS, State
 from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.gradients import last_gradients
 from nnstep.subjects.networks.lesson.scores import classes_of
 from nnstep.subjects.networks.reading.idle import idle_keys, without
 from nnstep.subjects.networks.reading.moments import remembered
@@ -51,14 +52,16 @@ def result(context: Context) -> dict[str, Any]:
 
         if found := regions(context):
             data["regions"] = [region.as_data() for region in found]
+    if context.ends_at_gradients and data["steps"]:
+        data["gradients"] = _layers(context, float, last_gradients(context))
     if context.predicted:
         data["predictions"] = context.predictions.tolist()
     return data
 
 
-def _layers(context: Context, spell: Callable[[Number], Any]) -> list[dict[str, Any]]:
-    """Each layer's parameters, shaped as the scenario has them."""
-    state, layers = context.run.last.state, []
+def _layers(context: Context, spell: Callable[[Number], Any], state: State | None = None) -> list[dict[str, Any]]:
+    """Each layer's parameters, by default the last, shaped as the scenario has them."""
+    state, layers = state or context.run.last.state, []
     for spec, layer in zip(context.setup.specs, context.layers, strict=True):
         rows = [list(map(spell, row)) for row in state["weight", layer.number].tolist()]
         for unit, column in layer.gaps:

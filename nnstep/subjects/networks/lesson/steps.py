@@ -12,8 +12,10 @@ from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import Elman
 from nnstep.subjects.networks.lesson import remarks
 from nnstep.subjects.networks.lesson.context import Context, Replay
+from nnstep.subjects.networks.lesson.gradients import gradient_blocks
 from nnstep.subjects.networks.lesson.printer import left_out
 from nnstep.subjects.networks.lesson.sketch import PRODUCT_PARTS, network_scene
+from nnstep.subjects.networks.lesson.totals import after_long_epoch, batch_loss, epoch_blocks
 from nnstep.subjects.networks.lesson.verification import after_epoch
 from nnstep.subjects.networks.lesson.weights import update_blocks
 from nnstep.subjects.networks.training.tracer import Tracer
@@ -31,6 +33,7 @@ def step_section(context: Context, number: int, *, whole: bool) -> Section:
     blocks += (remarks.on_rule if context.names.one_layer else remarks.on_network)(context, replay, place)
     if context.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
         blocks += after_epoch(context, replay.after)
+    blocks += [*epoch_blocks(context, number), *after_long_epoch(context, replay, number)]
     heading, aside = step_heading(context, replay, number)
     scenes = partial(_scenes, context, replay, number, blocks)
     return Section(heading, blocks, aside, number, context.show.parameters(replay.before), scenes=scenes)
@@ -106,8 +109,9 @@ def _units_left_out(context: Context, whole: bool) -> Iterator[Block]:
 def _rule_step(context: Context, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
     values = forward_values(context, tracer, place, whole=whole)
     signals = tracer.column("signal", 1, place, _most(context.layers[0].size, whole))
-    yield context.show.table([*values, *signals])
+    yield context.show.table([*values, *signals, *batch_loss(context, tracer, place)])
     yield from _units_left_out(context, whole)
+    yield from gradient_blocks(context, tracer, place, whole=whole, updates=updates)
     if updates:
         if isinstance(context.network, DualPerceptron):
             cells = [tracer.cell("alpha", 1, unit, tracer.indices[0]) for unit in range(context.layers[0].size)]
@@ -129,7 +133,10 @@ def _shows_update(context: Context, replay: Replay, place: int) -> bool:
 def _network_step(context: Context, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
     network = context.network
     forward = forward_values(context, tracer, place, whole=whole)
-    yield context.show.table(forward, say("Forward: net inputs and outputs", "正向传播：净输入与输出"))
+    yield context.show.table(
+        [*forward, *batch_loss(context, tracer, place)],
+        say("Forward: net inputs and outputs", "正向传播：净输入与输出"),
+    )
     yield from _units_left_out(context, whole)
     if isinstance(network.kind, Elman):
         before, after = tracer.column("context", 0, place), tracer.column(*network.kind.memory, place)
@@ -141,7 +148,7 @@ def _network_step(context: Context, tracer: Tracer, place: int, whole: bool, upd
             outputs=network.kind.remembered,
         )
         yield Note(text, reveals=True)
-    if network.learns and (updates or not network.through_time):
+    if network.gradient and (updates or not network.through_time):
         places = range(place, -1, -1) if network.through_time else [place]
         signals = [
             signal
@@ -153,7 +160,8 @@ def _network_step(context: Context, tracer: Tracer, place: int, whole: bool, upd
         yield context.show.table([*signals, *_psi_values(context, tracer, places, forward)], title)
         if not whole and len(places) > MOST_TIMES:
             yield left_out(counted(len(places) - MOST_TIMES, "earlier time step", "earlier time steps", "个更早的时刻"))
-        if updates:
+        yield from gradient_blocks(context, tracer, place, whole=whole, updates=updates)
+        if updates and network.learns:
             title = say("New weights: each is the old one plus its change", "更新权值：原值加上调整量")
             yield from update_blocks(context, tracer, title, whole=whole)
 

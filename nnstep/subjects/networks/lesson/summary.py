@@ -8,6 +8,7 @@ from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Column, Kind, Row, Table
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.printer import LONG_VECTOR
+from nnstep.subjects.networks.lesson.totals import epoch_total, has_epoch_total
 from nnstep.subjects.networks.lesson.verification import wrong_samples
 from nnstep.subjects.networks.training.trainer import Position
 
@@ -68,6 +69,9 @@ def epoch_table(context: Context, ends: Sequence[Position]) -> Table:
     if context.model.plan.verifies:
         add(say("Samples wrong after it", "本轮后出错样本数"), [len(wrong_samples(context, end)) for end in ends])
     if context.model.reports_loss:
+        if has_epoch_total(context):
+            sums = [context.show.shown(epoch_total(context, end.step)) for end in ends]
+            add(say("Sum of its steps' losses", "本轮各步误差之和"), sums)
         losses = [context.run.assess(end, context.model.plan.training)[0] for end in ends]
         add(say("Total loss after it", "本轮后总误差"), [context.show.numeral(loss, "loss") for loss in losses])
     for slot in listed_parameters(context):

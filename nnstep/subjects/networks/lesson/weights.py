@@ -10,8 +10,8 @@ from nnstep.core.numbers import Number
 from nnstep.core.text import Phrase, counted, join, say
 from nnstep.page.blocks import Block, Column, Row, Table
 from nnstep.page.working import FORMULA, NAME, WORKING, not_shown
-from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.gradients import parameters_shown
 from nnstep.subjects.networks.lesson.moments import moment_table
 from nnstep.subjects.networks.lesson.printer import equals, left_out
 from nnstep.subjects.networks.training.tracer import Tracer
@@ -21,8 +21,6 @@ from nnstep.terms.spell import formula
 from nnstep.terms.term import Quantity, evaluate, quantities
 
 WEIGHTS_A_ROW, MOST_UNITS, MOST_COLUMNS = 4, 8, 12
-MOST_CHANGES, FIRST_CHANGES = 40, 12
-"""A layer with more than `MOST_CHANGES` changes shows only its `FIRST_CHANGES`."""
 MOST_SHARES = 8
 _OFFSETS = {"bias": say("Bias", "偏置"), "threshold": say("Threshold", "阈值")}
 
@@ -65,26 +63,14 @@ def _unit_rows(
 
 def changes(context: Context, tracer: Tracer, *, whole: bool) -> tuple[list[tuple[Quantity, Quantity]], int]:
     """The (change, new value) of each parameter that is shown, from the output layer back; and how many are not."""
-    pairs, hidden = [], 0
-    for layer in context.layers[::-1]:
-        cells = [
-            (slot, *cell)
-            for slot in PARAMETERS
-            if slot in layer.learned
-            for cell in context.model.cells(layer.number, slot)
-        ]
-        if len(cells) > MOST_CHANGES and not whole:
-            hidden, cells = hidden + len(cells) - FIRST_CHANGES, cells[:FIRST_CHANGES]
-        for slot, row, column in cells:
-            change, new = (tracer.cell(name, layer.number, row, column) for name in (f"{slot}_change", slot))
-            if change and new:
-                pairs.append((change, new))
-    return pairs, hidden
+    places, hidden = parameters_shown(context, whole=whole)
+    pairs = ((tracer.cell(f"{slot}_change", *at), tracer.cell(slot, *at)) for slot, *at in places)
+    return [(change, new) for change, new in pairs if change and new], hidden
 
 
 def update_blocks(context: Context, tracer: Tracer, title: Phrase, *, whole: bool) -> Iterator[Block]:
     pairs, hidden = changes(context, tracer, whole=whole)
-    if context.network.through_time and 1 < len(tracer.indices) <= 4 * MOST_SHARES:
+    if context.network.through_time and 1 < len(tracer.indices) <= 4 * MOST_SHARES and not context.keys.chain:
         yield from _shares(context, tracer, [change for change, _ in pairs])
     yield from moment_table(context, [change for change, _ in pairs])
     if pairs:
@@ -121,6 +107,8 @@ def _shares(context: Context, tracer: Tracer, all_changes: Sequence[Quantity]) -
 
     def share(change: Quantity, step: int) -> Maths:
         def value(operand: Quantity) -> Number:
+            if operand.role == "gradient" and operand.definition:
+                return evaluate(operand.definition, value)
             other = operand.role == "signal" and getattr(operand.symbol, "argument", "") != str(step)
             return Fraction(0) if other or operand.role == "previous" else operand.value
 

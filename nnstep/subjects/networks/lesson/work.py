@@ -18,6 +18,7 @@ from nnstep.subjects.networks.lesson import closing, opening, result
 from nnstep.subjects.networks.lesson.context import Context, is_prediction
 from nnstep.subjects.networks.lesson.conventions import activations_used
 from nnstep.subjects.networks.lesson.given import settings
+from nnstep.subjects.networks.lesson.gradients import GRADIENTS, step_values
 from nnstep.subjects.networks.lesson.printer import equals
 from nnstep.subjects.networks.lesson.steps import step_section
 from nnstep.subjects.networks.lesson.summary import summary
@@ -59,6 +60,10 @@ _ROLES = {
     "output": say("Outputs", "输出"),
     "loss": say("The loss", "误差"),
     "signal": say("Learning and error signals", "学习信号与误差信号"),
+    "cost": say("The loss of the batch", "整批样本的误差"),
+    "epoch_loss": say("The total loss of the epoch", "本轮的总误差"),
+    "factor": say("Factors of the chain rule", "链式法则的各因子"),
+    "gradient": GRADIENTS,
     "moment": say("The optimiser's moments", "优化器的中间量"),
     "change": say("Weight changes", "权值调整量"),
     "weight": say("New weights", "新权值"),
@@ -150,7 +155,7 @@ class NetworkWork(Work):
         if step == "final":
             self.reach(END)
             return closing.final_values(self.context)
-        return self.context.replay(step).tracer.values(step)
+        return step_values(self.context, step)
 
     def record(self, number: int) -> dict[str, Any]:
         replay = self.context.replay(number)

@@ -19,9 +19,12 @@ from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.fast import Arrays
 from nnstep.subjects.networks.lesson import closing, opening
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
+from nnstep.subjects.networks.lesson.gradients import step_values
 from nnstep.subjects.networks.lesson.printer import SAMPLE, Printer
 from nnstep.subjects.networks.lesson.steps import step_heading, worked_blocks
 from nnstep.subjects.networks.lesson.summary import STEP, listed_parameters, worked_columns
+from nnstep.subjects.networks.lesson.totals import epoch_blocks
+from nnstep.subjects.networks.losses import CROSS_ENTROPIES
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
 from nnstep.subjects.networks.training.namer import Deferred, Numbers
 from nnstep.subjects.networks.training.run import Training
@@ -129,7 +132,7 @@ class NetworkWorksheet(Worksheet):
     def opening(self) -> list[Section]:
         """It is the lesson's own, unless the form of a formula depends on the values."""
         context = self.context
-        depends = context.keys.loss == "cross-entropy" or any(any(layer.products) for layer in context.layers)
+        depends = context.keys.loss in CROSS_ENTROPIES or any(any(layer.products) for layer in context.layers)
         sections = opening.opening(context) if depends else self._work.opening()
         if pins := [join((name, context.show.typed(value)), " = ") for name, value in context.keys.pin.items()]:
             given = say(
@@ -149,7 +152,7 @@ class NetworkWorksheet(Worksheet):
                 return Section(heading, self.summary([number]), step=number)
         place = number - replay.before.step - 1
         blocks = worked_blocks(self.context, replay.tracer, place, whole, updates=number == replay.tracer.last_step)
-        return Section(heading, list(blocks), aside, number)
+        return Section(heading, [*blocks, *epoch_blocks(self.context, number)], aside, number)
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         unplanned = self._is_unplanned(steps[-1])
@@ -186,7 +189,7 @@ class NetworkWorksheet(Worksheet):
         return self._traced(step)
 
     def _traced(self, step: int) -> Iterator[Quantity]:
-        return self.context.replay(step).tracer.values(step)
+        return step_values(self.context, step)
 
     def _again(self, like: int, step: int) -> Iterator[Quantity]:
         """A perceptron's steps all have the same names, so a spare one is traced only if its formulas are wanted."""

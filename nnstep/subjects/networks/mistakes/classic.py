@@ -15,6 +15,7 @@ from nnstep.core.maths import Symbol
 from nnstep.core.numbers import rounded
 from nnstep.core.text import Text, say
 from nnstep.subjects.networks.activations import thresholded
+from nnstep.subjects.networks.losses import AVERAGED
 from nnstep.subjects.networks.mistakes.slip import ClassicMistake, Rewriting, Value
 from nnstep.terms.functions import AT_MOST, BIPOLAR, DIFFERS, EQUALS, POWER, SIGMOID, SLOPE, TANH, Threshold, threshold
 from nnstep.terms.grid import constant
@@ -278,12 +279,26 @@ def stray_two(value: Value) -> Term | None:
     _AS_PRINTED,
 )
 def loss_factor(value: Value) -> Term | None:
-    factor = {"half-squared": Fraction(2), "squared": Fraction(1, 2)}.get(value.model.loss)
+    factor = {"half-squared": Fraction(2), "squared": Fraction(1, 2), "mse": Fraction(1, 2)}.get(value.model.loss)
     if factor is None:
         return None
     if value.kind == "loss" or (value.kind == "signal" and value.model.algorithm == "backprop"):
         return factor * value.term
     return None if value.model.algorithm == "backprop" else value.scaled_change(lambda change: factor * change)
+
+
+@slip(
+    "未按输出平均",
+    say("The loss was summed over the output units.", "误差对各输出单元求了和，却没有取平均。"),
+    say("Here it is their mean: divide by how many they are.", "本题的误差要取平均，应再除以输出单元数。"),
+)
+def sum_over_outputs(value: Value) -> Term | None:
+    model, units = value.model, value.model.network.layers[-1].size
+    if model.loss not in AVERAGED or units == 1:
+        return None
+    if model.algorithm == "backprop" or model.loss == "bce" or value.kind == "loss":
+        return units * value.term if value.kind in ("loss", "signal") else None
+    return value.scaled_change(lambda change: units * change)
 
 
 @slip(
@@ -348,6 +363,8 @@ def updated_weights(value: Value) -> Term | None:
         signal, out = update.cell("signal", layer, row), value.of_same_unit("output", value.quantity)
         assert signal is not None and out is not None and isinstance(part.symbol, Symbol)
         slot, gradient = ("weight", layer), constant([[signal * out]])
+        if network.gradient and network.gradient.followed:
+            gradient = network.gradient.of(gradient)
         memory = network.updater.memory(update.state, slot)
         new = network.updater.stepped(update.state, slot, gradient, memory, lambda what, value: value).at(row, column)
         places = update.model.places.get("weight")
@@ -355,7 +372,7 @@ def updated_weights(value: Value) -> Term | None:
         symbol = replace(part.symbol, base=part.symbol.base + "′")
         return Quantity(symbol, number, "weight", value.quantity.step, part.at, new, places)
 
-    return value.swap("hidden", updated) if len(update.indices) == 1 else None
+    return value.swap("hidden", updated) if len(update.indices) == 1 and network.learns else None
 
 
 @slip(
@@ -435,7 +452,16 @@ def output_as_input(value: Value) -> Term | None:
             return value.of_same_unit("output", replace(part, at=value.quantity.at))
         return None
 
-    return value.swap("change", own_output) if value.model.loss else None
+    return value.swap("change, gradient", own_output) if value.model.loss else None
+
+
+@slip(
+    "梯度符号相反",
+    say("The gradient has the sign of the weight's change.", "把梯度的符号写成了权值调整的方向。"),
+    say("It points uphill, and the weight moves against it.", "梯度指向误差增大的方向，权值沿它的反方向调整。"),
+)
+def gradient_sign(value: Value) -> Term | None:
+    return -value.term if value.quantity.role == "gradient" else None
 
 
 @slip(
@@ -444,7 +470,7 @@ def output_as_input(value: Value) -> Term | None:
     say("Its input is −1, so it moves the opposite way.", "阈值对应的输入是 −1，调整方向与偏置相反。"),
 )
 def threshold_as_bias(value: Value) -> Term | None:
-    return value.swap("offset change", lambda part: ONE if part is MINUS_ONE else None)
+    return value.swap("offset change, offset gradient", lambda part: ONE if part is MINUS_ONE else None)
 
 
 @slip(

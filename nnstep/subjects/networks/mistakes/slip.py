@@ -37,11 +37,11 @@ class Value(NamedTuple):
 
     @property
     def kind(self) -> str:
-        """The value's role; but `hidden` for a hidden δ, and `offset change` for a bias's or threshold's change."""
+        """The value's role; but `hidden` for a hidden δ, and `offset change` or `offset gradient` for a bias's."""
         role, at = self.quantity.role, self.quantity.at
         if role == "signal" and at[0] < len(self.model.network.layers):
             return "hidden"
-        return "offset change" if role == "change" and not at[2] else role
+        return f"offset {role}" if role in ("change", "gradient") and not at[2] else role
 
     def swap(self, kinds: str, change: Callable[[Term], Operand | None]) -> Term | None:
         """In a value of one of these kinds, replace the parts for which `change` has a replacement."""
@@ -62,8 +62,10 @@ class Value(NamedTuple):
         return self.update.cell(slot, value.at[0], value.at[1] - 1, place)
 
     def scaled_change(self, scale: Callable[[Term], Term]) -> Term | None:
-        """A weight's change with its first term, η·δ·x, scaled. What an optimiser adds to that stays."""
-        if self.quantity.role != "change":
+        """A gradient scaled; or the first term, η·δ·x, of a change that does not read it. The momentum stays."""
+        if self.quantity.role == "gradient":
+            return scale(self.term)
+        if self.quantity.role != "change" or ((gradient := self.model.network.gradient) and gradient.followed):
             return None
         first, *rest = addends(self.term)
         return total([scale(first), *rest])

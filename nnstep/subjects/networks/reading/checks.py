@@ -15,6 +15,8 @@ from nnstep.reading.fields import needless
 from nnstep.reading.group import read_keys
 from nnstep.subjects.networks.activations import SIGMOIDS, THRESHOLDS
 from nnstep.subjects.networks.kinds import KINDS, Elman
+from nnstep.subjects.networks.losses import CROSS_ENTROPIES
+from nnstep.subjects.networks.reading.gradients import chain_faults
 from nnstep.subjects.networks.reading.idle import idle_keys
 from nnstep.subjects.networks.reading.keys import Settings, keys_of
 from nnstep.subjects.networks.reading.setup import Setup
@@ -40,7 +42,7 @@ def read_leniently(algorithm: str, document: Document, split_seed: int | None = 
 
     of_network = (_kind_keys, _shapes, _activations, _thresholds)
     of_training = (_targets, _loss, _fixed, _order, _sequences, _dual, _optimiser)
-    checks = [partial(run, check) for check in (*of_network, *of_training, _notation, _symbols)]
+    checks = [partial(run, check) for check in (*of_network, *of_training, _notation, _symbols, _view)]
     return setup_of(read_keys(keys_of(algorithm), document.data, checks))
 
 
@@ -173,7 +175,7 @@ def _loss(setup: Setup) -> Iterator[Fault]:
     d = setup.dataset.samples.d
     if setup.keys.gives("loss") and not len(d):
         yield needless(("loss",), say("targets", "期望输出"), setup.dataset.key)
-    if setup.keys.loss != "cross-entropy":
+    if setup.keys.loss not in CROSS_ENTROPIES:
         return
     names, key = set(setup.specs[-1].activation_names), setup.specs[-1].lookup("activation")[1]
     if names not in ({"sigmoid"}, {"softmax"}) or setup.algorithm == "lms":
@@ -183,6 +185,11 @@ def _loss(setup: Setup) -> Iterator[Fault]:
             "请用 `backprop` 或 `delta`，且输出层为 `sigmoid` 或 `softmax`。",
         )
         yield Fault(cause, remedy, ("loss",), key)
+    elif setup.keys.loss == "bce" and names == {"softmax"}:
+        cause = say("`bce` is for outputs that are each a `sigmoid`.", "`bce` 只适用于 `sigmoid` 输出。")
+        yield Fault(
+            cause, say("Use `cross-entropy` after softmax.", "softmax 之后请用 `cross-entropy`。"), ("loss",), key
+        )
     elif ((d < 0) | (d > 1)).any() or (names == {"softmax"} and d.size and (abs(d.sum(axis=0) - 1) > 1e-9).any()):
         cause = say("Cross-entropy needs targets that are probabilities.", "交叉熵要求期望输出是概率。")
         remedy = say(
@@ -193,7 +200,7 @@ def _loss(setup: Setup) -> Iterator[Fault]:
 
 
 def _fixed(setup: Setup) -> Iterator[Fault]:
-    if setup.kind.columns:
+    if setup.kind.columns and setup.keys.gives("fixed"):
         present = {layer.offset for layer in setup.layers} | {"distortion" for s in setup.specs if s.own.distortion}
         yield from (needless(("fixed",), f"`{name}`") for name in setup.keys.fixed if name not in present)
 
@@ -243,6 +250,15 @@ def _optimiser(setup: Setup) -> Iterator[Fault]:
     if setup.kind.columns and setup.memory and without_eps and any(layer.gaps for layer in setup.layers):
         cause = say("With ε = 0, a missing connection would divide 0 by 0.", "ε = 0 时，缺少的连接会导致 0 除以 0。")
         yield Fault(cause, say("Leave `eps` out.", "请删去 `eps`。"), ("optimizer",))
+
+
+def _view(setup: Setup) -> Iterator[Fault]:
+    keys = setup.keys
+    if keys.gives("view") and keys.view == "matrix" and setup.against_matrices:
+        yield _clash("view", *setup.against_matrices)
+    if keys.chain and setup.kind.columns:
+        epoch = len(setup.plan.order)
+        yield from chain_faults(setup.layers, epoch if keys.through_time else min(setup.plan.batch, epoch))
 
 
 def _notation(setup: Setup) -> Iterator[Fault]:

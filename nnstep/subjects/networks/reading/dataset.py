@@ -46,6 +46,24 @@ class Dataset:
     categories: Sequence[tuple[Phrase, Sequence[str]]] = ()
     """Each input column of text, and its values in the order of their 0/1 inputs."""
 
+    def numbered(self, units: int, first: int) -> Dataset:
+        """The dataset with targets that are single numbers read as classes, counted from `first`."""
+        d, classes = self.samples.d, range(first, first + units)
+        if self.labels or len(d) != 1 or units == 1:
+            return self
+        if not len(odd := np.flatnonzero(~np.isin(d[0], classes))):
+            return replace(self, labels=list(map(str, classes)), samples=replace(self.samples, d=d - first))
+        if not self.account:  # A file may number its classes in any way.
+            cause = say("There is no class {n}.", "没有第 {n} 类。", n=f"{d[0, odd[0]]:.15g}")
+            remedy = say(
+                "Number the classes from {a} to {b}, or give a target for each output unit.",
+                "请用 {a} 到 {b} 给类别编号，或为每个输出单元各写一个期望输出。",
+                a=classes[0],
+                b=classes[-1],
+            )
+            reject(cause, remedy, *self.key, *([int(odd[0])] if self.key == ("samples",) else []))
+        return self
+
     def coded(self, units: int, low: int, *, two_valued: bool = False) -> Dataset:
         """The dataset with its classes turned into targets by `one_hot`.
 

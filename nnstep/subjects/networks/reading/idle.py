@@ -9,6 +9,7 @@ from nnstep.core.problem import Fault, KeyPath, quoted, suggestion
 from nnstep.core.text import say
 from nnstep.reading.document import fold
 from nnstep.reading.fields import needless
+from nnstep.subjects.networks.reading.gradients import idle_without_rate
 from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.reading.values import Rows
 
@@ -26,9 +27,14 @@ def idle_keys(setup: Setup) -> Iterator[Fault]:
         "rows": any(not spec.own.rows for spec in setup.specs),
     }
     yield from (_overridden(key, "layers") for key, is_read in shared.items() if keys.gives(key) and not is_read)
-    if keys.batch_mean and not (keys.gives("batch") or keys.through_time):
+    if (
+        keys.gives("batch_mean")
+        and keys.batch_mean
+        and not (keys.gives("batch") or keys.batch != 1 or keys.through_time)
+    ):
         yield needless(("batch_mean",), "`batch`")
     yield from keys.idle_optimiser_keys()
+    yield from idle_without_rate(keys)
     if keys.gives("seed") and not (setup.draws_weights or setup.draws_samples):
         drawn = say("`shuffle`, `data.test` or drawn weights", "`shuffle`、`data.test` 或随机生成的权值")
         yield needless(("seed",), drawn)

@@ -23,7 +23,7 @@ from nnstep.reading.keys import Keys
 from nnstep.reading.optimiser import OptimiserKeys
 from nnstep.reading.tables.keys import Columns, TableKeys
 from nnstep.reading.vary import Count, Range, Vary
-from nnstep.subjects.networks import activations
+from nnstep.subjects.networks import activations, books
 from nnstep.subjects.networks.kinds import KINDS
 from nnstep.subjects.networks.losses import LOSSES
 from nnstep.subjects.networks.mistakes.classic import SLIPS
@@ -36,6 +36,11 @@ from nnstep.subjects.networks.training.model import Samples
 MOST_LAYERS, MOST_UNITS, MOST_MEMBERS = 50, 5000, 100
 NOT_FOR_ENSEMBLES = ("pin", "slip")
 """Each is about the lines of one network."""
+_LOSS_NAMES = {
+    "cross-entropy": ("交叉熵", "CrossEntropyLoss"),
+    "mse": ("均方误差", "mean squared error", "MSELoss"),
+    "bce": ("二元交叉熵", "binary cross-entropy", "BCELoss"),
+}
 _W, _B, _THETA = "w W W(0) 权值 权重", "b 偏置", "θ T 阈值"
 
 
@@ -85,6 +90,12 @@ class SharedKeys(Keys):
     round: v.Rounding = key({}, "Decimals to round to and go on with: one number, or `{net: 3, signal: 4}`.")
     pin: dict[str, Real] = key({}, "`{id: value}`: go on from this value in place of the computed one.")
     slip: Annotated[str, choosing(*SLIPS)] = key("", Keys.keys["slip"].description)
+    book: Annotated[str, choosing(*books.BOOKS)] = key(
+        "", "A book's symbols and conventions at once. Any other key overrides it.", also="教材"
+    )
+    view: Annotated[str, choosing("scalar", "matrix", also={"scalar": ("标量",), "matrix": ("矩阵",)})] = key(
+        "scalar", "A line for each value; or with `matrix`, a line for each layer, with whole matrices."
+    )
     notation: v.Notation = key({}, "A book's symbols by preset, or a mapping from role to symbol.")
     first_index: Annotated[int, counting(0, 1)] = key(1, "0 numbers the inputs from x0.")
     vary: NetworkVary | None = key(None, "The ranges from which `make` draws its variants.")
@@ -92,7 +103,7 @@ class SharedKeys(Keys):
 
 class TrainingKeys(Group):
     learning_rate: Annotated[Fraction | None, f.reading(f.positive, f.NUMBER_SCHEMA)] = key(
-        ..., "The step size.", also="η lr 学习率"
+        ..., "The step size. Without it, `backprop` ends at the gradients.", also="η lr 学习率"
     )
     epochs: Annotated[int, counting(0, v.MOST_STEPS)] = key(
         1, "The most passes. Default 1; 1000 for a perceptron. With 0 the weights are only used."
@@ -104,8 +115,8 @@ class TrainingKeys(Group):
 
 
 class LossKeys(Group):
-    loss: Annotated[str, choosing(*LOSSES, also={"cross-entropy": ("交叉熵",)})] = key(
-        "half-squared", "Summed over the output units."
+    loss: Annotated[str, choosing(*LOSSES, also=_LOSS_NAMES)] = key(
+        "half-squared", "Summed over the output units; `mse` and `bce` are `squared` and `cross-entropy` averaged."
     )
 
 
@@ -119,6 +130,7 @@ class EpochKeys(Group):
 class DescentKeys(OptimiserKeys):
     batch: v.BatchSize = key(1, "Samples to an update: a number, or `all`.")
     batch_mean: Flag = key(False, "Average a batch's changes. By default they are summed.")
+    chain: Flag = key(False, "Show each gradient as its chain of factors: ∂E/∂o · ∂o/∂net · ∂net/∂w.", also="链式法则")
     moments: dict[str, v.Moments] = key(
         {}, "What the optimiser remembers at the start: `{m: 0.1, v_w1: 0.04, updates: 2}`. Default: zeros."
     )
@@ -259,6 +271,15 @@ class Settings(
 
     algorithm_name: ClassVar[str]
 
+    def __init__(self, **values: Any) -> None:
+        """The book's conventions stand in for the defaults."""
+        usual = books.conventions(values.get("book", "standard"), self.algorithm_name)
+        self.by_book = {name for name in usual if name in self.keys and name not in values}
+        super().__init__(**values, **{name: self.keys[name].reading.read(usual[name]) for name in self.by_book})
+
+    def gives(self, name: str) -> bool:
+        return super().gives(name) and name not in self.by_book
+
     @classmethod
     def own_name(cls, typed: str, data: Mapping[str, Any]) -> str:
         """A symbol means what the scenario's own notation makes of it: under `hagan`, α is the learning rate."""
@@ -299,12 +320,14 @@ def keys_of(algorithm: str) -> type[Settings]:
     class Accepted(Settings):
         algorithm_name = algorithm
 
-    if algorithm == "ensemble":  # Members that only run forward need no learning rate.
+    if algorithm == "ensemble":
         shared = {name: entry for name, entry in keys_of("backprop").keys.items() if name not in NOT_FOR_ENSEMBLES}
-        Accepted.keys = shared | {"learning_rate": shared["learning_rate"].optional()} | Ensemble.keys
+        Accepted.keys = shared | Ensemble.keys
         return Accepted
     groups: list[type[Group]] = [SharedKeys, *_groups(algorithm)]
     Accepted.keys = {name: entry for group in groups for name, entry in group.keys.items()}
-    if algorithm == "forward":
+    if algorithm == "backprop":
+        Accepted.keys["learning_rate"] = Accepted.keys["learning_rate"].optional()
+    if algorithm not in RULES:
         Accepted.learning_rate = None
     return Accepted

@@ -13,6 +13,7 @@ from nnstep.core.problem import quoted, suggestion
 from nnstep.core.text import plain, say
 from nnstep.reading.fields import reject
 from nnstep.subjects.networks.hook import Slot, State
+from nnstep.subjects.networks.network import Gradient
 from nnstep.subjects.networks.notation import Names, symbol_of
 from nnstep.subjects.networks.optimisers import COUNT, Updater
 from nnstep.subjects.networks.reading.keys import Settings
@@ -26,8 +27,8 @@ Cell: TypeAlias = tuple[Slot, tuple[int, int]]
 UPDATES = "updates"
 
 
-def updater(keys: Settings, symbols: dict[str, str], *, doubled: bool) -> Updater:
-    """`doubled` is for a one-layer rule under a loss with no ½, whose signal leaves the 2 out."""
+def updater(keys: Settings, symbols: dict[str, str], gradient: Gradient | None) -> Updater:
+    """An update that reads δ·x in place of the gradient has their ratio in its rate."""
     settings: dict[str, Quantity] = {}
 
     def setting(key: str, symbol: Symbol, value: Fraction) -> Matrix:
@@ -39,11 +40,9 @@ def updater(keys: Settings, symbols: dict[str, str], *, doubled: bool) -> Update
         return constant([[settings[key]]])
 
     rate = given(symbols, "rate", keys.learning_rate or Fraction(0))
-    if keys.weight_decay or keys.optimiser_name not in ("", "sgd") or (keys.optimizer and keys.momentum):
-        factor = None if keys.delta == "gradient" else constant([[-2 if doubled else -1]])
-        return Updater(keys.build_optimiser(-rate, setting), settings, factor)
-    rate = 2 * rate if doubled else rate
-    return Updater(keys.build_optimiser(-rate if keys.delta == "gradient" else rate, setting), settings)
+    if gradient:
+        rate = -rate if gradient.followed else constant([[-gradient.factor]]) * rate
+    return Updater(keys.build_optimiser(rate, setting), settings)
 
 
 def cells(what: str, names: Names, state: State) -> Iterator[Cell]:

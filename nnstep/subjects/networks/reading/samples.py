@@ -15,14 +15,15 @@ from nnstep.core.problem import Fault, refuse
 from nnstep.core.text import counted, say
 from nnstep.reading import fields as f
 from nnstep.reading.group import Group, key, read_keys
-from nnstep.subjects.networks.notation import PRESETS, STANDARD, preset
+from nnstep.subjects.networks.books import BOOKS
+from nnstep.subjects.networks.notation import STANDARD, preset
 from nnstep.subjects.networks.training.model import Samples
 from nnstep.terms.grid import Floats
 
 
 def _symbols(role: str) -> str:
     """What the books call it."""
-    presets = (preset(name, one_layer=one_layer) for name in PRESETS for one_layer in (False, True))
+    presets = (preset(name, one_layer=one_layer) for name in BOOKS for one_layer in (False, True))
     return " ".join(dict.fromkeys(symbols[role] for symbols in presets if symbols[role] != STANDARD[role]))
 
 
@@ -66,7 +67,7 @@ def _gathered(samples: Sequence[Sample], keys: Sequence[tuple[int, ...]]) -> Sam
 
 
 def samples(value: Any) -> Samples:
-    if isinstance(value, dict) and "x" in value and value.keys() <= {"x", "d"}:
+    if isinstance(value, dict) and "x" in value and value.keys() - {"x"} in (set(), {"d"}, {"y"}):
         return _columns(value)
     read = f.each(_sample, enumerate(_listed(value, "[{x: [1, 0], d: 1}]")))
     return _gathered(read, [(index,) for index in range(len(read))])
@@ -79,7 +80,7 @@ def _columns(value: dict[str, Any]) -> Samples:
         cause = say("`x` and `d` do not have one row for each sample.", "`x` 和 `d` 的行数与样本数不一致。")
         f.reject(cause, say("Write a list: [{{x: [1, 0], d: 1}}, …].", "请写成列表：[{{x: [1, 0], d: 1}}, …]。"))
     arrays = dict(zip(value, f.each(_array, value.items()), strict=True))
-    return Samples(arrays["x"], arrays.get("d", arrays["x"][:0]))
+    return Samples(arrays["x"], arrays.get("d", arrays.get("y", arrays["x"][:0])))
 
 
 def _array(rows: Any) -> Floats:

@@ -18,11 +18,12 @@ from nnstep.subjects.networks.backprop import Backprop, output_signal
 from nnstep.subjects.networks.dual import DualPerceptron, dual_constants
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.kinds import KINDS, Kind
-from nnstep.subjects.networks.losses import LOSSES, Loss, Signal
-from nnstep.subjects.networks.network import Network
+from nnstep.subjects.networks.losses import CROSS_ENTROPIES, LOSSES, Loss, Signal
+from nnstep.subjects.networks.network import Gradient, Network
 from nnstep.subjects.networks.notation import Names
 from nnstep.subjects.networks.optimisers import Updater
 from nnstep.subjects.networks.perceptron import OneLayer
+from nnstep.subjects.networks.reading import gradients
 from nnstep.subjects.networks.reading.dataset import Dataset, read_dataset, scaling, split
 from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
 from nnstep.subjects.networks.reading.layers import (
@@ -65,11 +66,35 @@ class Setup:
         """Whether the weights follow the gradient of the loss."""
         return self.rule.descends if self.rule else self.algorithm == "backprop"
 
+    @property
+    def learns(self) -> bool:
+        return self.keys.learning_rate is not None
+
+    @property
+    def is_batched(self) -> bool:
+        """Whether an update gathers several samples."""
+        return min(self.plan.batch, len(self.plan.order)) > 1 or self.keys.through_time
+
+    @property
+    def against_matrices(self) -> tuple[str, Phrase] | None:
+        return gradients.against_matrices(self.keys, over_time=bool(self.kind.memory) and self.is_batched)
+
+    @cached_property
+    def matrix_view(self) -> bool:
+        return self.keys.view == "matrix" and not self.against_matrices
+
+    @cached_property
+    def gradient(self) -> Gradient | None:
+        if not self.descends:
+            return None
+        return gradients.gradient(self.keys, self.specs[-1].size, matrix_view=self.matrix_view)
+
     @cached_property
     def symbols(self) -> dict[str, str]:
-        chosen = self.keys.notation
-        symbols = notation.preset(chosen.get("preset", "standard"), one_layer=bool(self.rule)) | chosen
-        return symbols | {"threshold_outside": ""} if self.rule else symbols
+        keys = self.keys
+        return notation.in_force(
+            keys.book, keys.notation, one_layer=bool(self.rule), true_slope=keys.delta == "gradient"
+        )
 
     @property
     def first_index(self) -> int:
@@ -97,6 +122,8 @@ class Setup:
         last = self.specs[-1]
         output = activation(last.activation_names[0], self.keys, self.symbols)
         two_valued = self.algorithm in ("perceptron", "forward") and bool(output.threshold) and not self.keys.dead_zone
+        if output.name == "softmax":
+            return self._uncoded.numbered(last.size, int(self.symbols["first_class"])).coded(last.size, 0)
         return self._uncoded.coded(last.size, output.low, two_valued=two_valued)
 
     @cached_property
@@ -206,7 +233,9 @@ class Setup:
         named = self.keys.weights if isinstance(self.keys.weights, dict) else {}
         state = starting_state(self.specs, layers, None if self.rule or named else self.keys.seed)
         prepared = bool(self.keys.input_activation or (self.keys.data and self.keys.data.scale != "none"))
-        names = Names(self.symbols, self.kind, tuple(layers), bool(self.rule), self.first_index, prepared)
+        names = Names(
+            self.symbols, self.kind, tuple(layers), bool(self.rule), self.first_index, prepared, self.is_batched
+        )
         named, notes = with_printed_names(named, self.specs, names)
         return replace(names, layers=named_weights(named, self.specs, names, state)) if named else names, state, notes
 
@@ -265,7 +294,7 @@ class Setup:
 
     def _signal(self) -> Signal:
         keys, rule = self.keys, self.rule
-        if rule is None or keys.loss == "cross-entropy":
+        if rule is None or keys.loss in CROSS_ENTROPIES:
             return output_signal(keys.loss, gradient=keys.delta == "gradient")
         return rule.target_signal if rule.target_signal and keys.signal == "target" else rule.signal
 
@@ -275,7 +304,7 @@ class Setup:
 
     @cached_property
     def updater(self) -> Updater:
-        return updater(self.keys, self.symbols, doubled=bool(self.rule) and self.keys.loss == "squared")
+        return updater(self.keys, self.symbols, self.gradient)
 
     @cached_property
     def memory(self) -> State:
@@ -290,9 +319,9 @@ class Setup:
 
     @cached_property
     def network(self) -> Network:
-        keys, learns = self.keys, self.algorithm != "forward"
+        keys = self.keys
         parts = (self.kind, self.layers, self._loss(), self._signal(), self.updater)
-        options = (learns, keys.batch_mean, keys.through_time, list(self._preparation()))
+        options = (self.gradient, self.learns, keys.batch_mean, keys.through_time, list(self._preparation()))
         if keys.form == "dual":
             return DualPerceptron(*parts, *options, *dual_constants(self.dataset.samples, self.names))
         engine = OneLayer if self.rule else Recurrent if self.kind.memory else Backprop

@@ -31,9 +31,10 @@ def key_of_symbol(typed: str, data: Mapping[str, Any], *, one_layer: bool) -> st
     It is "" for a symbol of something else, such as the target, and None if the notation has no such symbol.
     """
     chosen: dict[str, str] = {}
-    with suppress(Problem):  # A wrong notation is reported with the other keys.
-        chosen = read_notation(next((value for key, value in data.items() if fold(key) == "notation"), {}))
-    symbols = notation.preset(chosen.get("preset", "standard"), one_layer=one_layer) | chosen
+    for name in ("book", "notation"):
+        with suppress(Problem):  # A wrong one is reported with the other keys.
+            chosen |= read_notation(next((value for key, value in data.items() if fold(key) == name), {}))
+    symbols = notation.in_force("", chosen, one_layer=one_layer)
     name = canonical(typed).removesuffix("(0)")
     roles = {canonical(symbols[role]): role for role in (*_NOT_GIVEN, *_KEYS) if symbols[role]}
     if name in roles:

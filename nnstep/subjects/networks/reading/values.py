@@ -16,10 +16,25 @@ from nnstep.reading.document import fold
 from nnstep.reading.fields import NUMBER_SCHEMA, TEXT_SCHEMA, list_of, one_or_list, reading
 from nnstep.reading.other_names import NO_OTHER_NAMES, OtherNames
 from nnstep.subjects.networks import activations, notation
+from nnstep.subjects.networks.books import BOOKS
 
 MOST_STEPS = 100_000_000
 ROUNDED = ("net", "output", "signal", "weight")
-ROUNDABLE = (*ROUNDED, "change", "moment", "loss", "input", "function", "context", "tap", "rho", "phi", "psi", "alpha")
+ROUNDABLE = (
+    *ROUNDED,
+    "gradient",
+    "change",
+    "moment",
+    "loss",
+    "input",
+    "function",
+    "context",
+    "tap",
+    "rho",
+    "phi",
+    "psi",
+    "alpha",
+)
 _NAMED = re.compile(r"([^\W\d][^\s=＝,，;；]{0,20}(?:,\d+)?) *[=＝]")
 """The name in `w14 = 0.2`."""
 
@@ -133,12 +148,13 @@ def moments(value: Any) -> tuple[Fraction, ...]:
 
 
 _SETTINGS: dict[str, Callable[[Any], str]] = {
-    "preset": f.choice(*notation.PRESETS),
+    "preset": f.choice(*BOOKS),
     "numbering": f.choice("through", "kind", "layer"),
     "index_order": f.choice("from-to", "to-from"),
     "history_counts": f.choice("changes", "steps"),
-    "first_index": f.choice("0", "1"),
-    **dict.fromkeys(("bias_unit", "threshold_outside"), lambda value: "yes" if f.flag(value) else ""),
+    "samples": f.choice("columns", "rows"),
+    **dict.fromkeys(("first_index", "first_class"), f.choice("0", "1")),
+    **dict.fromkeys(("bias_unit", "threshold_outside", "capitals"), lambda value: "yes" if f.flag(value) else ""),
 }
 
 
@@ -183,7 +199,5 @@ Order: TypeAlias = Annotated[
 BatchSize: TypeAlias = Annotated[int, reading(batch, {"anyOf": [{"type": "integer"}, {"const": "all"}]})]
 Notation: TypeAlias = Annotated[
     dict[str, str],
-    reading(
-        symbols, {"anyOf": [{"enum": list(notation.PRESETS)}, {"type": "object", "additionalProperties": TEXT_SCHEMA}]}
-    ),
+    reading(symbols, {"anyOf": [{"enum": list(BOOKS)}, {"type": "object", "additionalProperties": TEXT_SCHEMA}]}),
 ]

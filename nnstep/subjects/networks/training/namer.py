@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from nnstep.core.maths import Symbol
+from nnstep.core.maths import Maths, Symbol
 from nnstep.core.numbers import Number
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.optimisers import COUNT
@@ -21,11 +21,13 @@ from nnstep.terms.sums import Index
 from nnstep.terms.term import ZERO, Quantity, Step, Term
 
 _OPTIMISERS = {f"{parameter}_{what}": role_of(what) for parameter in PARAMETERS for what in LETTERS}
+GRADIENTS = {f"{parameter}_gradient": parameter for parameter in PARAMETERS}
 ROLES = {"offset": "weight", "distortion": "weight", "given": "input"} | _OPTIMISERS
+ROLES |= dict.fromkeys(GRADIENTS, "gradient")
 """The role of each slot whose name is not its role."""
-UPDATED = frozenset((*PARAMETERS, *_OPTIMISERS, "alpha"))
+UPDATED = frozenset((*PARAMETERS, *GRADIENTS, *_OPTIMISERS, "alpha"))
 """The slots that belong to an update, and not to one sample."""
-DATED = ("input", "target", "net", "output", "signal", "context", "function", "tap", "rho", "phi", "psi")
+DATED = ("input", "target", "net", "output", "signal", "loss", "context", "function", "tap", "rho", "phi", "psi")
 """The roles that are printed with their step when another step reads them."""
 
 Numbers = Literal["exact", "floats", "unknown"]
@@ -67,16 +69,20 @@ class Namer:
 
     def at_end(self, slot: str) -> bool:
         """Whether the slot is worked out at the batch's last step."""
-        return slot in UPDATED or (slot in ("signal", "psi") and self.model.network.through_time)
+        return slot in UPDATED or slot == "cost" or (slot in ("signal", "psi") and self.model.network.through_time)
 
     def _quantity(self, slot: str, layer: int, row: int, column: int, value: Number) -> Quantity:
         role, names = ROLES.get(slot, slot), self.model.names
         step: Step = self.last_step
+        symbol: Maths
         if slot in UPDATED:
-            symbol = names.of(slot, layer, row, column)
+            name = names.of(GRADIENTS.get(slot, slot), layer, row, column)
+            symbol = names.gradient(name) if slot in GRADIENTS else name
             width = self.model.network.layers[layer - 1].width
             place = {"offset": 0, "distortion": width + 1}.get(slot.partition("_")[0], column + 1)
             at: tuple[int, ...] = (layer, row + 1, place)
+        elif slot == "cost":
+            symbol, at = names.plain(slot), (layer, 1)
         else:
             symbol, at = names.of(slot, layer, row, self.indices[column] if slot == "gram" else 0), (layer, row + 1)
             if isinstance(column, Index):

@@ -100,9 +100,7 @@ class Training:
         numbers = numbers or position.backend.numbers
         tracer = Tracer(model, position.state, model.samples, position.batch, position.step, numbers)
         with np.errstate(all="ignore"):
-            tracer.learn()
-            if model.reports_loss:
-                tracer.note_losses()
+            tracer.explain()
         return tracer
 
     def trace_forward(self, position: Position, samples: Samples, indices: Indices, labels: list[str]) -> Tracer:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from nnstep.subjects.networks.hook import Batch, Note, Slot, State
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
 from nnstep.subjects.networks.training.namer import UPDATED, Namer, Numbers
-from nnstep.terms.grid import Grid, Matrix
+from nnstep.terms.grid import Grid, Matrix, row_sums, stack
 from nnstep.terms.recorder import work_out
 from nnstep.terms.sums import Index
 from nnstep.terms.term import Quantity, Step, Term
@@ -58,13 +59,17 @@ class Tracer:
     def assess(self) -> tuple[State, Matrix, Matrix]:
         return self.model.network.assess(self.state, self.batch, self.hook)
 
-    def note_losses(self) -> None:
-        """Add each sample's loss, which an update has no need of."""
-        network, last = self.model.network, self.model.network.layers[-1]
-        for time, out in self.noted["output", last.number].items():
+    def explain(self) -> None:
+        """Learn, and work out too what an update has no need of: the gradients and the losses."""
+        network, last = replace(self.model.network, explains=True), self.model.network.layers[-1]
+        network.step(self.state, self.batch, self.hook)
+        losses = []
+        for time, out in self.noted["output", last.number].items() if self.model.reports_loss else ():
             net = last.activated(self.state, self.noted["net", last.number][time])
             d = self.batch.d[:, time : time + out.shape[1]]
-            network.error(net, out, d, self.hook(time))
+            losses.append(network.error(net, out, d, self.hook(time)).T)
+        if network.gradient and self.model.names.batched:
+            self._note(0, "cost", last.number, network.over_batch(row_sums(stack(losses).T), self.batch))
 
     def cell(self, slot: str, layer: int, row: int, column: int = 0) -> Quantity | None:
         """A value, if there is one. `column` is a parameter's column, or else the sample's place in the batch."""

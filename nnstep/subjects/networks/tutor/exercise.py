@@ -82,6 +82,15 @@ class NetworkExercise(LearningExercise):
             key: [value for value in values if value != own[key]] for key, values in others.items() if key in keys.keys
         }
 
+    def fixed_keys(self) -> set[str]:
+        return super().fixed_keys() | self.setup.keys.by_book
+
+    def routes(self, quantity: Quantity) -> Sequence[Term] | None:
+        """A δ or a gradient may be worked from the factors of its chain."""
+        if not (self.setup.keys.chain and isinstance(quantity.step, int) and quantity.step):
+            return None
+        return self.work.context.replay(quantity.step).chain.routes.get(quantity.id)
+
     def closing_steps(self) -> Mapping[str, Any]:
         return {"stop": "clean-epoch"} if self.model.plan.verifies else {}
 

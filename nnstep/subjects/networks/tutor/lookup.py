@@ -9,16 +9,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 
 from nnstep.core.maths import Symbol
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import plain, say
 from nnstep.page.work import END
-from nnstep.subjects.networks.lesson.context import is_prediction
+from nnstep.reading.document import fold
+from nnstep.subjects.networks.lesson.context import Context, is_prediction
+from nnstep.subjects.networks.lesson.gradients import GRADIENTS
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.rules import RULES
+from nnstep.subjects.networks.tutor.matrices import Matrices
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.term import ZERO, Quantity, Step
+from nnstep.tutor.assignment import marking_keys
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.questions import Part, Question, Questions
 
@@ -82,6 +87,24 @@ class NetworkIndex(LearningIndex):
             Quantity(replace(start.symbol, base=f"Δ{start.symbol.base}"), Fraction(0), "change", step, start.at, ZERO)
         ]
 
+    @cached_property
+    def _matrices(self) -> Matrices:
+        return Matrices(self, self.work.context, self._plainly)
+
+    def _match(self, name: str, step: Step) -> list[Quantity]:
+        return self._plainly(name, step) or self._matrices.gradient(name, step)
+
+    def _plainly(self, name: str, step: Step) -> list[Quantity]:
+        """A value's own name comes before a matrix's. In the matrix view, that comes before one sample's vector."""
+        if self.work.context.setup.matrix_view:
+            own = self._names(step).get(canonical(name))
+            return own or self._matrices.named(name, step) or super()._match(name, step)
+        return super()._match(name, step) or self._matrices.named(name, step)
+
+    def _holders(self, name: str) -> Iterator[list[Quantity]]:
+        """Each step of a batch has the batch's matrices."""
+        return (found for found, _ in groupby(super()._holders(name)))
+
     def _by_inputs(self, layer: int) -> bool:
         return self.work.context.setup.specs[layer - 1].by_inputs
 
@@ -136,15 +159,30 @@ class NetworkIndex(LearningIndex):
 class NetworkQuestions(Questions):
     @cached_property
     def parts(self) -> Mapping[str, Part]:
-        weights = say("New weights", "新权值")
+        """Gradients are a part of their own where nothing follows them, or where the scenario names that part."""
+        keys, context = marking_keys(self.work), self._context
+        ends = bool(context and context.ends_at_gradients)
+        gradients = Part(GRADIENTS, ("gradient",), ("factor",))
+        own = {"gradients": gradients} if ends or "gradients" in map(fold, (*keys.ask, *keys.points)) else {}
+        asked = ("weight", "alpha", *(gradients.roles if context and context.setup.matrix_view and not own else ()))
+        working = (*(() if own else ("factor", "gradient")), "moment", "change")
+        weights = Part(say("New weights", "新权值"), asked, tuple(role for role in working if role not in asked))
         if self.work.algorithm in RULES:
             outputs = Part(say("Net inputs and outputs", "净输入与输出"), ("net", "output"))
-            return {"outputs": outputs, "weights": Part(weights, ("weight", "alpha"), ("signal", "moment", "change"))}
-        return {
-            "forward": Part(say("The forward pass", "前向计算"), ("net", "output")),
-            "signals": Part(say("Error signals", "误差信号"), ("signal",), ("psi",)),
-            "weights": Part(weights, ("weight",), ("moment", "change")),
-        }
+            return {"outputs": outputs, **own, "weights": weights._replace(working=("signal", *weights.working))}
+        forward = Part(say("The forward pass", "前向计算"), ("net", "output"))
+        signals = Part(say("Error signals", "误差信号"), ("signal",), ("psi",))
+        return {"forward": forward, "signals": signals, **own} | ({} if ends else {"weights": weights})
+
+    @property
+    def _context(self) -> Context | None:
+        """An ensemble has none of its own."""
+        return getattr(self.work, "context", None)
+
+    def on_sheet(self) -> list[Quantity]:
+        """It has no line for a gradient that the lesson does not work out."""
+        shown = self._context and self._context.shows_gradients
+        return [value for value in super().on_sheet() if shown or value.role != "gradient"]
 
     def question(self, value: Quantity) -> Question:
         question = super().question(value)
