@@ -14,9 +14,17 @@ _APRIORI = {
     "Recipe": "variants.AprioriRecipe",
     "Starter": "reading.starter.AprioriStarter",
 }
+_FP_GROWTH = _APRIORI | {
+    "Work": "growth.work.GrowthWork",
+    "Explainer": "growth.tutor.questions.GrowthExplainer",
+    "Exercise": "growth.tutor.marker.GrowthExercise",
+    "Marker": "growth.tutor.marker.GrowthMarker",
+    "Questions": "growth.tutor.questions.GrowthQuestions",
+    "Recipe": "growth.variants.GrowthRecipe",
+}
 
 SUBJECT = Subject(
-    {"apriori": _APRIORI},
+    {"apriori": _APRIORI, "fp-growth": _FP_GROWTH},
     [say("Association rules", "关联规则")],
     runs_files="apriori",
     other_names={
@@ -26,6 +34,7 @@ SUBJECT = Subject(
             "先验",
             "frequent itemsets and association rules",
             "频繁项集与关联规则",
-        )
+        ),
+        "fp-growth": ("FP-tree", "frequent pattern growth", "FP 增长", "FP 树", "频繁模式增长", "频繁模式树"),
     },
 )

@@ -156,7 +156,7 @@ class NewBaskets(Recipe[Candidate]):
         return cells
 
 
-def _near(number: int) -> range:
+def near(number: int) -> range:
     """Counts that are as much work as this one: within one, or a fifth."""
     slack = max(1, number // 5) if number else 0
     return range(max(number - slack, min(number, 1)), number + slack + 1)
@@ -254,7 +254,7 @@ class AprioriRecipe(NewBaskets):
     def _shape_misses(self, mined: Mined, names: Sequence[str]) -> Iterator[tuple[str, int]]:
         """Each condition on the frequent itemsets, with how far it is missed: 0 if it is met."""
         frequent, focus = _frequent(mined), self.work.scenario.focus
-        gap = sum(outside(len(mined.level(size).frequent), _near(old)) for size, old in enumerate(self.frequent, 1))
+        gap = sum(outside(len(mined.level(size).frequent), near(old)) for size, old in enumerate(self.frequent, 1))
         if levels_off := outside(sum(map(bool, frequent)), self.levels):
             yield "levels", 100 * levels_off + (gap if self.same_shape else 0)
         if self.same_shape:

@@ -50,7 +50,7 @@ def _missing_subset(run: AprioriRun, itemset: Itemset) -> Itemset:
     """The subset that was not kept, if that is why this set was never counted."""
     if run.is_candidate(itemset) or itemset in run.level(len(itemset)).skipped or _why_excluded(run, itemset):
         return ()
-    return next(subset for subset in subsets(itemset) if subset not in run.level(len(subset)).kept)
+    return next((subset for subset in subsets(itemset) if subset not in run.level(len(subset)).kept), ())
 
 
 def _what_became_of(run: AprioriRun, itemset: Itemset) -> Phrase:
@@ -74,6 +74,8 @@ def _what_became_of(run: AprioriRun, itemset: Itemset) -> Phrase:
     if itemset in level.skipped:
         fields["why"] = why_skipped(run, itemset)
         return say("{set} is skipped at step {step}: {why}.", "{set} 在第 {step} 步被跳过：{why}。", **fields)
+    if not (run.joins or _missing_subset(run, itemset)):
+        return say("{set} is not frequent: no basket holds it.", "{set} 不是频繁项集：没有哪个事务包含它。", **fields)
     if not run.joins:
         fields["missing"] = run.items.set(_missing_subset(run, itemset))
         return say(

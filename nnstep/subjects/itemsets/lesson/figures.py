@@ -56,7 +56,7 @@ def lattice(run: AprioriRun) -> Graph | None:
     first, width = run.level(1), run.task.baskets.width
     commonest = sorted(item for (item,), _ in first.kept.most_common(LARGEST_LATTICE))
     items = range(width) if width <= FEW else commonest
-    by_default = len(items) <= FEW and width <= 2 * FEW and first.frequent and not run.scenario.hierarchy
+    by_default = run.joins and len(items) <= FEW and width <= 2 * FEW and first.frequent and not run.scenario.hierarchy
     if len(items) < 2 or not (by_default if run.keys.lattice is None else run.keys.lattice):
         return None
     sizes = range(1, min(len(items), run.task.max_size or len(items)) + 1)
@@ -69,8 +69,9 @@ def lattice(run: AprioriRun) -> Graph | None:
         if subset
     ]
     title = say(
-        "The lattice{of}: ✓ frequent, ✗ counted but infrequent, − pruned or never joined",
-        "{of}项集格：✓ 频繁，✗ 非频繁，− 被剪枝或未生成",
+        "The lattice{of}: ✓ frequent, ✗ counted but infrequent, − {rest}",
+        "{of}项集格：✓ 频繁，✗ 非频繁，− {rest}",
+        rest=say("pruned or never joined", "被剪枝或未生成") if run.joins else say("never counted", "未参加计数"),
         of=say(" of {n} frequent items", "{n} 个频繁项的", n=len(items)) if len(items) < width else "",
     )
     nodes = [[_node(run, itemset) for itemset in rank] for rank in ranks]

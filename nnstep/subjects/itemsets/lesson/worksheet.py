@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from math import comb
 
 from nnstep.core.maths import Word
-from nnstep.core.text import Language, say
+from nnstep.core.text import Language, Phrase, say
 from nnstep.page.blocks import Block, Column, Note, Section
 from nnstep.page.work import Work
 from nnstep.page.working import NAME
@@ -46,21 +46,26 @@ class AprioriWorksheet(Worksheet):
             return Section(rules.HEADING, list(self._rules()), step=number)
         return Section(levels.heading(number), list(self._level(number, whole)), step=number)
 
+    def _worked(self) -> list[Column]:
+        baskets = [Column(levels.BASKETS.heading, "working")] if self.run.task.baskets.height <= FEW_BASKETS else []
+        return [*baskets, *(Column(words.HEADINGS[name], "value") for name in ("count", "support")), words.VERDICT]
+
+    def item_counts(self, title: Phrase, whole: bool) -> Block:
+        items = [self.run.items.set([item]) for item in range(self.run.rows_to_show(self.items, whole))]
+        title = title if len(items) == self.items else with_spare_rows(title)
+        return blank_table([words.ITEMSET, *self._worked()], items, title)
+
     def _level(self, size: int, whole: bool) -> Iterator[Block]:
-        worked = [Column(levels.BASKETS.heading, "working")] if self.run.task.baskets.height <= FEW_BASKETS else []
-        worked += [Column(words.HEADINGS["count"], "value"), Column(words.HEADINGS["support"], "value"), words.VERDICT]
         candidates, frequent = words.list_names(size)
         if size == 1:
-            items = [self.run.items.set([item]) for item in range(self.run.rows_to_show(self.items, whole))]
-            title = levels.COUNTING if len(items) == self.items else with_spare_rows(levels.COUNTING)
-            yield blank_table([words.ITEMSET, *worked], items, title)
+            yield self.item_counts(levels.COUNTING, whole)
         else:
             yield joining.how_to_join(self.run, size)
             if size > 2 or self.run.scenario.hierarchy:
                 yield Note(joining.how_to_prune(size))
             yield blank_table(levels.LISTS, [candidates])
             rows = range(1, min(comb(self.items, size), CANDIDATE_ROWS.get(size, FEW_ROWS)) + 1)
-            columns = [_NUMBER, Column(words.ITEMSET.heading, "working"), *worked]
+            columns = [_NUMBER, Column(words.ITEMSET.heading, "working"), *self._worked()]
             yield blank_table(columns, rows, with_spare_rows(levels.COUNTING))
         yield blank_table(levels.LISTS, [frequent])
 

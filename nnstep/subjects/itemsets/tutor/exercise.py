@@ -57,7 +57,7 @@ class AprioriExercise(Exercise):
         first, *second = run.sides[quantity]
         rank = _RANKS.get(quantity.role, 3)
         if not second:
-            return min(quantity.step, len(run.levels)), 0, len(first), *first, rank
+            return min(quantity.step, run.mining_steps), 0, len(first), *first, rank
         items = sorted((*first, *second[0]))
         return run.last, 1, len(items), *items, len(first), *first, rank
 

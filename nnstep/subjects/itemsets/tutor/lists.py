@@ -164,8 +164,8 @@ def _with_unknown(mark: Mark, unknown: Unknown) -> Mark:
 
 
 def _order(run: AprioriRun, which: ListId) -> Order:
-    step = min(which.size or len(run.levels), len(run.levels)) if which.kind != "rules" else run.last
-    return step, _PLACES[which.kind] + 20 * max(which.size - len(run.levels), 0)
+    step = min(which.size or run.mining_steps, run.mining_steps) if which.kind != "rules" else run.last
+    return step, _PLACES[which.kind] + 20 * max(which.size - run.mining_steps, 0)
 
 
 def _sorted(members: Set[Any]) -> list[Any]:

@@ -70,7 +70,7 @@ class AprioriExplainer(Explainer):
             return self._membership(typed)
         except Problem:
             if which := read_list_id(work, typed):
-                step = work.run.last if which.kind == "rules" else min(which.size, len(work.run.levels))
+                step = work.run.last if which.kind == "rules" else min(which.size, work.run.mining_steps)
                 section = work.step(step) if step else work.closing()[0]
                 return Explanation(self, typed, blocks=section.blocks)
             if not re.match(r"\s*[\w-]+ ?[(（]", typed):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Set
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Section
@@ -36,7 +36,9 @@ _MORE = say(
 
 class AprioriQuestions(Questions):
     work: AprioriWork
-    how_to_type, how_to_write, asks_whole_steps = (_LISTS,), (_LISTS, _MORE), False
+    how_to_type: ClassVar[Sequence[Phrase]] = (_LISTS,)
+    how_to_write: ClassVar[Sequence[Phrase]] = (_LISTS, _MORE)
+    asks_whole_steps = False
 
     @cached_property
     def parts(self) -> Mapping[str, Part]:
@@ -45,10 +47,13 @@ class AprioriQuestions(Questions):
             "counts": Part(roles["count"], ("count",), ("support",)),
             "candidates": Part(roles["candidates"], ("candidates",)),
             "frequent": Part(roles["frequent"], ("frequent",)),
-            "rules": Part(
-                roles["rules"], ("rules",), [name for name in MEASURE_NAMES if name not in ("count", "support")]
-            ),
+            "rules": self.rules_part,
         }
+
+    @property
+    def rules_part(self) -> Part:
+        measures = [name for name in MEASURE_NAMES if name not in ("count", "support")]
+        return Part(self.work.roles["rules"], ("rules",), measures)
 
     def blanks(self, index: Index) -> list[Blank]:
         """The single items' counts, and the lists. To name any other count would be to give a list away."""
@@ -118,9 +123,10 @@ def as_names(run: AprioriRun, members: Set[Any]) -> frozenset[str]:
 
 
 def _lists_of(run: AprioriRun, step: int) -> list[ListId]:
-    if step > len(run.levels):
+    if step > run.mining_steps:
         return [ListId("rules")]
-    return [ListId(kind, step) for kind in ("candidates", "frequent") if step > 1 or kind == "frequent"]
+    kinds = ("candidates", "frequent") if step > 1 else ("frequent",)
+    return [ListId(kind, step) for kind in kinds if run.joins]
 
 
 def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:

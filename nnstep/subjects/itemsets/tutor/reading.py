@@ -82,7 +82,7 @@ def read_list_id(work: AprioriWork, typed: str) -> ListId | None:
 
 def read_itemsets(items: Items, answer: Any, size: int, unknown: Unknown) -> set[Itemset]:
     """From [[A, C], [B, C]], [AC, BC], or text: `{A, C}, {B, C}`, `A, C; B, C` or `AC BC`."""
-    if _is_nothing(items, answer):
+    if is_nothing(items, answer):
         return set()
     entries = _split_sets(items, answer, size) if isinstance(answer, str) else _rejoined(_entries(answer))
     sets = [itemset for _, itemset in _each(items.read, entries, unknown)]
@@ -162,7 +162,7 @@ def _only_gaps(rest: str) -> None:
 
 def read_rules(items: Items, answer: Any, unknown: Unknown) -> set[Rule]:
     """From a list of texts or of {if, then}; or from one text with semicolons between the rules."""
-    if _is_nothing(items, answer):
+    if is_nothing(items, answer):
         return set()
 
     def read(entry: Any) -> Itemset | Rule:
@@ -199,7 +199,7 @@ def _is_side(side: Any) -> bool:
     return isinstance(side, str | list) and all(isinstance(part, str) for part in side)
 
 
-def _is_nothing(items: Items, answer: Any) -> bool:
+def is_nothing(items: Items, answer: Any) -> bool:
     if isinstance(answer, str):
         word = keyboard(answer).lower().replace(" ", "").rstrip(".。")
         return answer not in items.names and (word in _NOTHING or word.startswith("∅"))

@@ -1,0 +1,1 @@
+"""Marking the order, the trees, the bases and the patterns."""

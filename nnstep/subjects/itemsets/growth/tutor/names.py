@@ -1,0 +1,137 @@
+"""Which list an id names: `order`, `sorted(T1)`, `tree`, `base(m)`, `tree(m)` or `patterns(m)`."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from nnstep.core.numbers import keyboard
+from nnstep.core.problem import Fault, Problem, quoted, suggestion
+from nnstep.core.text import Phrase, say
+from nnstep.subjects.itemsets.fp_growth import Path
+from nnstep.subjects.itemsets.growth import building, mining, words
+from nnstep.subjects.itemsets.growth.run import ORDER_STEP, SORT_STEP, TREE_STEP, GrowthRun
+from nnstep.subjects.itemsets.growth.work import GrowthWork
+from nnstep.subjects.itemsets.growth.worksheet import SUFFIX_LISTS
+from nnstep.subjects.itemsets.lesson.opening import ORDER
+from nnstep.subjects.itemsets.tutor.reading import read_list_id
+from nnstep.terms.names import split_id
+
+KINDS = ("order", "sorted", "tree", "base", "patterns", "itemsets")
+_WORDS = {
+    "order": r"(item |the )?order( of (the )?items)?|f[- ]?list|l|header( table)?|项?头表|(频繁)?(项的?)?(顺序|排序)",
+    "sorted": r"(sorted|ordered)( (frequent )?items| basket| transaction)?|排序后?(的(事务|频繁项))?",
+    "tree": r"(conditional |cond\.? ?|the )?(fp[- _]?)?tree( paths)?|paths|(条件 ?)?(fp[- ]?)?(树|tree)",
+    "base": r"(conditional |cond\.? ?)?(pattern[- _]?)?base|cpb|prefix paths|条件模式基|前缀路径",
+    "patterns": r"(frequent )?(patterns?|itemsets)( generated)?|(产生的)?频繁(模式|项集)",
+}
+_OF = r"\s*(?:[(\[{](?P<a>.+)[)\]}]|(?:[|_-]|\s(?:of|for|ending (?:in|with))\s|\s|(?<=[^\x00-\x7f]))(?P<b>.+))"
+_FORMS = {
+    kind: re.compile(
+        rf"(?:{name})(?:{_OF})?|(?:以 ?)?(?P<c>.+?)\s*(?:为后缀)?(?:的|['’]s\s|[\s-])\s*(?:{name})", re.I | re.S
+    )
+    for kind, name in _WORDS.items()
+}
+
+
+class Name(NamedTuple):
+    kind: str
+    suffix: Path = ()
+    number: int = 0
+    """The row of a sorted basket; or the size of some itemsets, with 0 for all."""
+
+    @property
+    def role(self) -> str:
+        return SUFFIX_LISTS[self.kind] if self.suffix else "patterns" if self.kind == "itemsets" else self.kind
+
+    def id(self, run: GrowthRun) -> str:
+        if self.kind == "sorted":
+            return building.sorted_id(run, self.number)
+        return (
+            mining.list_id(run, self.kind, self.suffix)
+            if self.suffix
+            else f"L{self.number}"
+            if self.number
+            else self.kind
+        )
+
+    def step(self, run: GrowthRun) -> int:
+        if self.suffix or self.kind == "itemsets":
+            return run.step_of_suffix(self.suffix[-1]) if self.suffix else run.mining_steps
+        return {"order": ORDER_STEP, "sorted": SORT_STEP, "tree": TREE_STEP}[self.kind]
+
+    def place(self, run: GrowthRun) -> tuple[int, ...]:
+        """Puts it after all that it is worked out from."""
+        if self.kind == "itemsets":
+            return run.mining_steps, 30, self.number
+        within = (20, 0) if self.kind == "patterns" else (10, len(self.suffix))
+        return self.step(run), *within, self.kind == "tree", self.number
+
+    def label(self, run: GrowthRun) -> Phrase:
+        if self.kind == "sorted":
+            return say("{basket}, sorted", "{basket} 排序后", basket=run.items.basket(self.number))
+        if not self.suffix:
+            return {"order": ORDER, "tree": words.TREE}.get(self.kind, words.PATTERNS)
+        it = run.items.listed(self.suffix)
+        if self.kind == "patterns":
+            return say("Patterns that end in {it}", "以 {it} 为后缀的频繁模式", it=it)
+        return say(
+            "{what} of {it}", "{it} 的{what}", what=words.BASE if self.kind == "base" else words.CONDITIONAL, it=it
+        )
+
+
+ORDER_NAME, TREE_NAME = Name("order"), Name("tree")
+
+
+def asked(run: GrowthRun) -> list[Name]:
+    """The lists that the lesson works out, in its order."""
+    if not (run.tree and run.order):
+        return [ORDER_NAME]
+    baskets = [Name("sorted", number=row) for row in run.rows_by_hand]
+    return [ORDER_NAME, *baskets, TREE_NAME, *(Name(kind, (item,)) for item in run.suffixes for kind in SUFFIX_LISTS)]
+
+
+def read_name(work: GrowthWork, typed: str) -> Name | None:
+    """None if it names none of these lists. It may yet name the rules, or a number."""
+    run, text = work.run, split_id(typed)[0]
+    matches = [(kind, form.fullmatch(each)) for each in (text, keyboard(text)) for kind, form in _FORMS.items()]
+    failure = None
+    for kind, match in matches:
+        try:
+            if match and (name := _named(run, kind, (match["a"] or match["b"] or match["c"] or "").strip())):
+                return name
+        except Problem as problem:  # Other words than a name in brackets may be about something else.
+            failure = failure or (problem if match and (match["a"] or problem.faults[0].key) else None)
+    if failure:
+        raise Problem(Fault(failure.faults[0].cause, failure.faults[0].remedy))
+    if not (which := read_list_id(work, typed)) or which.kind == "rules":
+        return None
+    if which.kind not in ("frequent", "itemsets"):
+        cause = say("FP-growth makes no candidates.", "FP-growth 不产生候选项集。")
+        raise Problem(Fault(cause, say("Write, say, base(A) or patterns(A).", "例如可写成 base(A)、patterns(A)。")))
+    return Name("itemsets", number=which.size) if run.is_grown else None
+
+
+def _named(run: GrowthRun, kind: str, subject: str) -> Name | None:
+    if kind == "order" or (kind in ("sorted", "base") and not subject):
+        return ORDER_NAME if kind == "order" and not subject else None
+    if kind == "patterns" and not subject:
+        return Name("itemsets") if run.is_grown else None
+    if not run.tree or (kind != "sorted" and subject and not run.is_grown):
+        cause = say("This exercise is too large to be marked on its trees.", "本题规模太大，无法批改 FP 树的各个步骤。")
+        raise Problem(Fault(cause, say("Give its itemsets and its rules.", "请改为核对频繁项集和规则。"), (kind,)))
+    if kind == "sorted":
+        return Name(kind, number=_row(run, subject))
+    itemset = run.items.read(subject) if subject else ()
+    found = (each.suffix for each in run.conditionals if tuple(sorted(each.suffix)) == itemset)
+    return Name(kind, next(found, ()) or (*run.tree.sorted(itemset), *sorted(set(itemset) - set(run.order))))
+
+
+def _row(run: GrowthRun, subject: str) -> int:
+    ids = [run.items.basket(row) for row in range(run.task.baskets.height)]
+    for known in (ids, [keyboard(each).casefold() for each in ids]):
+        for wanted in (subject, keyboard(subject).casefold(), f"t{subject}"):
+            if wanted in known:
+                return known.index(wanted)
+    cause = say("There is no basket {name}.", "没有 {name} 这个事务。", name=quoted(subject))
+    raise Problem(Fault(cause, suggestion(subject, ids)))
