@@ -111,9 +111,8 @@ def scenarios():
                 groups.setdefault(_row(key, entry, schema), []).append(algorithm)
             for option in _options(entry) if key in ("data", "layers", "vary") else ():
                 if "required" in option:
-                    nested[f"Under `{key}`, for {'`apriori`' if algorithm == 'apriori' else 'rules and networks'}"] = (
-                        option
-                    )
+                    whose = "`apriori` and `fp-growth`" if "baskets" in schema["properties"] else "rules and networks"
+                    nested[f"Under `{key}`, for {whose}"] = option
     sections = {}
     for row, takers in groups.items():
         names = "Every scenario" if len(takers) == len(schemas) else ", ".join(f"`{name}`" for name in takers)

@@ -19,8 +19,9 @@ def agree(found, expected):
 
 
 def as_sets(entries):
-    named = [{key: sorted(v) if isinstance(v, list) else v for key, v in entry.items()} for entry in entries]
-    return sorted(named, key=lambda entry: [entry.get(key) for key in ("items", "if", "then")])
+    """In one order. The items of a tree's path keep theirs."""
+    named = [{k: sorted(v) if isinstance(v, list) and k != "path" else v for k, v in e.items()} for e in entries]
+    return sorted(named, key=lambda entry: [entry.get(key) for key in ("items", "if", "then", "path")])
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in CASES.glob("*.yaml")))
@@ -30,7 +31,7 @@ def test_case(name):
     assert (status, err) == (0, "")
     trace = json.loads(out)
     for key, value in expected.get("result", {}).items():
-        order = as_sets if key in ("itemsets", "rules") else lambda same: same
+        order = as_sets if key in ("itemsets", "rules", "tree") else lambda same: same
         assert agree(order(trace["result"][key]), order(value)), key
 
     def of_role(role):

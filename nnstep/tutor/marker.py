@@ -109,8 +109,8 @@ class Marker:
         """The answer as it is read, if this id names a list of things and no number; else None."""
         return None
 
-    def takes_line(self, typed: str, answer: str, line: str) -> bool:
-        """Whether a line of notes is more of this answer, as a tree's next branch is, whatever else it could be."""
+    def takes_line(self, typed: str, answer: str, line: str, name: str) -> bool:
+        """Whether a line of notes goes on with this answer, as a tree's next branch does. `name` is its own id."""
         return False
 
     def numbers_in(self, listings: Sequence[Any]) -> Mapping[str, str]:

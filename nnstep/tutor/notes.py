@@ -111,7 +111,7 @@ def _read_lines(text: str, naming: Naming) -> list[SheetLine]:
         elif has_one_step and isinstance(headings.step, int) and headings.step > 1:
             # Its steps may be the stages of one: 1 forward, 2 backward, 3 update.
             answers = staged if answered.isdisjoint(_values_of(staged := read(None), naming)) else answers
-        if found and found[-1].id and (not answers[0].id or _is_a_member(line)) and _goes_on(found[-1].answer, line):
+        if found and _is_more_of(found[-1], line, answers[0], naming):
             found[-1].answer += f"\n{line}"
         else:
             found += answers
@@ -192,6 +192,15 @@ def _readings(part: str, step: Step | None, naming: Naming) -> Iterator[tuple[st
             yield words, part[sign.end() :]
     if said := re.match(rf"(.+?)(?:{_SAYS})\s*([-−+(\[]*\d.*)", part[:LONGEST]):
         yield said[1], part[said.start(2) :]
+
+
+def _is_more_of(above: SheetLine, line: str, alone: SheetLine, naming: Naming) -> bool:
+    """Whether a line, which reads so by itself, belongs to the answer above it."""
+    if not above.id:
+        return False
+    goes_on = (not alone.id or _is_a_member(line)) and _goes_on(above.answer, line)
+    name = alone.words if alone.id == alone.words else ""
+    return goes_on or naming.marker.takes_line(above.id, above.answer, line, name)
 
 
 def _is_a_member(line: str) -> bool:

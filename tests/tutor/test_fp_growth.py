@@ -9,7 +9,7 @@ from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.checking import check_sheet
 from nnstep.tutor.marker import marker_of
 from nnstep.tutor.students import text_sheet
-from tests.apriori.test_fp_growth import UNEVEN, drawn
+from tests.apriori.test_fp_growth import UNEVEN, drawn, tree
 from tests.support import ROOT
 
 TREE = "f:4 c:3 a:3 m:2 p:2; f c a b:1 m:1; f b:1; c:1 b:1 p:1"
@@ -44,7 +44,7 @@ def verdicts(*arguments):
         "tree: f:4; fc:3; fca:3; fcam:2; fcamp:2; fcab:1; fcabm:1; fb:1; c:1; cb:1; cbp:1",
         "tree:\n  null -> f(4) -> c(3) -> a(3) -> m(2) -> p(2)\n  f c a b(1) m(1)\n  f:4 → b:1\n  c:1 → b:1 → p:1",
         "tree:\n- f:4, c:3, a:3, m:2, p:2\n- f:4, c:3, a:3, b:1, m:1\n- f:4, b:1\n- c:1, b:1, p:1",
-        "tree:\n  f:4\n    c:3\n      a:3\n        m:2\n          p:2\n        b:1\n          m:1\n    b:1\n  c:1 b:1 p:1",
+        "tree:\n  f:4\n    c:3\n      a:3\n        m:2 p:2\n        b:1\n          m:1\n    b:1\n  c:1 b:1 p:1",
         "FP树：\nroot\n├─ f:4\n│  ├─ c:3 ─ a:3 ─ m:2 ─ p:2\n│  │           └ b:1 ─ m:1\n│  └─ b:1\n└─ c:1 ─ b:1 ─ p:1",
         "base(m): {f, c, a}: 2, {f, c, a, b}: 1",
         "base(m) = {{f, c, a: 2}, {f, c, a, b: 1}}",
@@ -82,7 +82,7 @@ def test_a_right_answer_as_students_and_books_write_it(text):
         ("tree: f:2 c:2 a:2 m:2 p:2; f:1 c:1 a:1 b:1 m:1; f:1 b:1; c:1 b:1 p:1", "prefix-not-shared"),
         ("tree: f:1 c:1 a:1 m:1 p:1; f c a b:1 m:1; f b:1; c:1 b:1 p:1", "count-not-raised"),
         ("base(m): fca:3, fcab:1", "prefix-count"),
-        ("base(p): fcam:1, cb:1", "path-counted-once"),
+        ("base(p): fcam:1, cb:1", "count-not-raised path-counted-once"),
         ("base(m): fca:2", "first-node-only"),
         ("base(m): fcam:2, fcabm:1", "suffix-kept"),
         ("tree(m): f:3 c:3 a:3 b:1", "infrequent-kept"),
@@ -117,7 +117,7 @@ def test_rules_follow_from_the_students_own_patterns():
     assert verdicts(f"rules: {rules}", "fp-growth") == ["wrong"]
     assert verdicts(f"rules: {rules.removesuffix('; B, D => A')}", "fp-growth") == ["right"]
     text = "patterns(D): BD:3\nrules: A => B; A => C; C => B; D => B"
-    assert verdicts(text, "fp-growth") == ["wrong", "carried"]
+    assert verdicts(text, "fp-growth") == ["wrong branches-not-added", "carried"]
 
 
 def test_a_convention_is_the_students_to_choose_unless_the_scenario_gives_it():
@@ -126,9 +126,11 @@ def test_a_convention_is_the_students_to_choose_unless_the_scenario_gives_it():
     assert verdicts(text.partition("\n")[2], "han-pei-yin", "item_order=") == ["right"] * 2
     assert verdicts(text, "han-pei-yin", "item_order=name") == ["wrong tie-order", "carried", "carried"]
     assert verdicts(f"tree: {BY_NAME}", "han-pei-yin", "item_order=") == ["right"]
-    assert verdicts(f"order: f c a b m p\ntree: {TREE.replace('p:2', 'p:3')}", "han-pei-yin", "item_order=")[1] == "wrong"
-    for tree in ("a:2 b:2; b:1", "b:3 a:2"):
-        assert verdicts(f"tree(c): {tree}", UNEVEN) == ["right"]
+    assert (
+        verdicts(f"order: f c a b m p\ntree: {TREE.replace('p:2', 'p:3')}", "han-pei-yin", "item_order=")[1] == "wrong"
+    )
+    for paths in ("a:2 b:2; b:1", "b:3 a:2"):
+        assert verdicts(f"tree(c): {paths}", UNEVEN) == ["right"]
     assert verdicts("tree(c): b:3 a:2", UNEVEN, "conditional_order=same") == ["wrong conditional-order"]
 
 
@@ -140,7 +142,9 @@ def test_a_list_of_all_the_itemsets_answers_for_each_items_patterns():
 
 
 def test_writing_none_earns_nothing():
-    assert marked("\n".join(f"{name}: none" for name in Assignment(open_work("fp-growth")).asked), "fp-growth").grade == 0
+    assert (
+        marked("\n".join(f"{name}: none" for name in Assignment(open_work("fp-growth")).asked), "fp-growth").grade == 0
+    )
 
 
 @pytest.mark.parametrize(
@@ -179,9 +183,11 @@ def test_the_key_is_the_lessons_and_earns_full_marks(seed):
     expected = {mark.id: mark.expected for mark in sheet.marks}
     for step in range(4, work.run.mining_steps + 1):
         own, *_ = found = work.record(step)["conditionals"]
-        assert expected[f"tree({own['suffix'][0]})"] == own["tree"]
+        assert tree(expected[f"tree({own['suffix'][0]})"]) == tree(own["tree"])
         patterns = {(frozenset(each["items"]), each["count"]) for c in found for each in c["patterns"]}
-        assert {(frozenset(each["items"]), each["count"]) for each in expected[f"patterns({own['suffix'][0]})"]} == patterns
+        assert {
+            (frozenset(each["items"]), each["count"]) for each in expected[f"patterns({own['suffix'][0]})"]
+        } == patterns
 
 
 def test_variants_have_no_ties_branch_and_fix_their_conventions():

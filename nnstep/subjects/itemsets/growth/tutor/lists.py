@@ -49,7 +49,9 @@ def read(run: GrowthRun, typed: str, name: Name, answer: Any) -> Written:
         readings = [as_base((path, 1 if n is None else n) for path, n in entries) for entries in found]
         if name.kind != "base":
             readings = [_patterns(entries, name) for entries in found]
-            counts = {tuple(sorted(set(path))): n for path, n in found[0] if n is not None}
+            counts = {
+                tuple(sorted(set(path))): n for path, n in found[0] if n is not None and {*name.suffix} <= {*path}
+            }
     if not (readings := [each for each in readings if all(_is_a_path(path) for path, _ in each)]):
         raise Problem(_unreadable(name))
     return Written(typed, name, list(dict.fromkeys(readings)), counts)

@@ -55,10 +55,13 @@ class GrowthMarker(AprioriMarker):
     def meaning(self, typed: str) -> list[Quantity] | None:
         return [] if read_name(self.work, typed) else super().meaning(typed)
 
-    def takes_line(self, typed: str, answer: str, line: str) -> bool:
+    def takes_line(self, typed: str, answer: str, line: str, name: str) -> bool:
         """`f:4` alone may be a count of its own, so it must be indented, or its list begin below its name."""
+        items = self.work.run.items
+        if "=>" in line or (name and name not in items.exact):
+            return False
         try:
-            found = tokens(self.work.run.items, line) if "=>" not in line and read_name(self.work, typed) else []
+            found = tokens(items, line) if read_name(self.work, typed) else []
         except Problem:
             return False
         is_below = line[0].isspace() or not answer.partition("\n")[0].strip()
