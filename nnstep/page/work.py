@@ -100,6 +100,8 @@ class Work(ABC):
     """Called now and then in a long computation, with how much is done and the most there can be."""
     short_run: int = 24
     """A run of up to this many steps is shown whole by default."""
+    steps_are_layers: ClassVar[bool] = False
+    """If so, a student may head step 2 as `Layer 2`."""
 
     Keys: ClassVar[type[Group]]
     """The keys of its scenarios."""
@@ -216,6 +218,10 @@ class Work(ABC):
     def answer_id(self, value: Quantity, language: Language) -> str:
         """The value's name on an answer sheet."""
         return value.id
+
+    def answer_label(self, value: Quantity) -> Phrase:
+        """What stands beside the value's box. Neighbours with one `answer_id` share a box."""
+        return value.symbol
 
     def saved(self, path: Path, language: Language) -> bytes:
         """What `--save` writes at this path: a scenario that goes on from where this one ended."""

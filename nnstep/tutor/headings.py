@@ -14,8 +14,8 @@ from nnstep.tutor.exercise import EXACTLY_BY_HAND
 _FIGURES = "一二三四五六七八九"
 NUMBER = rf"\d{{1,9}}|[{_FIGURES}]?十[{_FIGURES}]?|[{_FIGURES}]"
 _NUMBERED = re.compile(
-    rf"(?P<word>step|iteration|epoch|sample|pattern|样本|步骤) ?(?P<n>{NUMBER})"
-    rf"|第 ?(?P<nth>{NUMBER}) ?(?P<of>步|次迭代|轮|个样本)",
+    rf"(?P<word>step|iteration|epoch|sample|pattern|layer|样本|步骤) ?(?P<n>{NUMBER})"
+    rf"|第 ?(?P<nth>{NUMBER}) ?(?P<of>步|次迭代|轮|个样本|层)",
     re.IGNORECASE,
 )
 _KINDS = {
@@ -25,6 +25,8 @@ _KINDS = {
     "pattern": "sample",
     "样本": "sample",
     "个样本": "sample",
+    "layer": "layer",
+    "层": "layer",
 }
 _NAMED: dict[Step, re.Pattern[str]] = {
     0: re.compile(r"(given|initial|starting|old|已知|初始)\D*", re.IGNORECASE),
@@ -58,16 +60,21 @@ class Headings:
                 return rest
         # A lesson's heading has a title in front: Hidden layer · step 2.
         starts = (0, *(title.end() for title in re.finditer(" · ", label.partition("=")[0])))
-        if not (found := next(filter(None, (_NUMBERED.match(bare, start) for start in starts)), None)):
+        if not (found := next(filter(None, (self._numbered(bare, start) for start in starts)), None)):
             return line
         kinds = set[str]()
         while found:
-            kind = _KINDS.get((found["word"] or found["of"]).lower(), "step")
+            kind = _kind(found)
             if "step" not in kinds:
                 self._go_to(kind, as_number(found["n"] or found["nth"]))
             kinds.add(kind)
-            found = _NUMBERED.match(bare := bare[found.end() :].lstrip(" :,.*·、"))
+            found = self._numbered(bare := bare[found.end() :].lstrip(" :,.*·、"))
         return bare if re.search("[=:≈]", bare) else ""
+
+    def _numbered(self, text: str, start: int = 0) -> re.Match[str] | None:
+        """`Layer 2` is a heading only where each step is a layer."""
+        found = _NUMBERED.match(text, start)
+        return None if found and _kind(found) == "layer" and not self.work.steps_are_layers else found
 
     def note_work(self) -> None:
         """A value has been worked out under the present heading. That ends the givens."""
@@ -82,7 +89,7 @@ class Headings:
         """Steps may be counted afresh in each epoch. A sample's heading means its next turn."""
         self._epoch = number if kind == "epoch" else self._epoch
         first = self._first(self._epoch) if self._epoch else 1
-        if kind == "step":
+        if kind in ("step", "layer"):
             self.step = number + (first - 1 if first and number < first else 0)
         elif kind == "epoch":
             self.step = first or self.step
@@ -106,6 +113,10 @@ class Headings:
             else:
                 epoch, sample = (epoch, sample + 1) if sample < samples else (epoch + 1, 1)
             yield step, epoch, sample
+
+
+def _kind(heading: re.Match[str]) -> str:
+    return _KINDS.get((heading["word"] or heading["of"]).lower(), "step")
 
 
 def as_number(text: str) -> int:

@@ -30,11 +30,15 @@ class Slot(NamedTuple):
     table: int = 0
     title: Phrase = ""
     """The worksheet's table that holds it, and that table's title."""
+    label: Phrase = ""
+    is_shared: bool = False
+    """Whether later values have its id too, and are written with it, as the sides of a shape are."""
 
     @property
     def box(self) -> Box:
         value = self.value
-        return Box(self.id, value.symbol, bool(value.at or value.whole or value.definition is not None), value.id)
+        is_number = bool(value.at or value.whole or value.definition is not None)
+        return Box(self.id, self.label or value.symbol, is_number, "" if self.is_shared else value.id)
 
 
 def slots_of(assignment: Assignment, worksheet: Work, language: Language, *, working: bool = True) -> list[Slot]:
@@ -42,16 +46,17 @@ def slots_of(assignment: Assignment, worksheet: Work, language: Language, *, wor
     has_room = assignment.has_room_for if working else assignment.has_points_for
     named = {blank.id for blanks in assignment.by_name.values() for blank in blanks}
     known: dict[tuple[str, ...], _Places] = {}
-    slots = []
+    slots, taken = [], set[str]()
     for step, of_step in groupby(questions_of(worksheet).on_sheet(), lambda value: value.step):
         values = [v for v in of_step if v.id in named or (has_room(v.role) and (working or not _is_a_repeat(v)))]
         if (names := tuple(value.name for value in values)) not in known:
             known[names] = _places(worksheet, step) if values else {}
         places = {name: known[names].get(name, (END, END, "")) for name in names}
-        for value in sorted(values, key=lambda value: places[value.name][1]):
+        in_order = sorted(values, key=lambda value: places[value.name][1])
+        for name, (value, *more) in groupby(in_order, lambda value: worksheet.answer_id(value, language)):
             table, _, title = places[value.name]
-            slots.append(Slot(worksheet.answer_id(value, language), value, table, title))
-    taken = {name for slot in slots for name in (slot.id, slot.value.id)}
+            slots.append(Slot(name, value, table, title, worksheet.answer_label(value), bool(more)))
+            taken |= {name, value.id, *(each.id for each in more)}
     for name, (first, *others) in assignment.by_name.items():
         if not taken.issuperset(blank.id for blank in (first, *others)):
             slots.append(Slot(name, Quantity(Word(name), 0, first.role, first.step), END))

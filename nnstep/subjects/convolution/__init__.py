@@ -8,6 +8,7 @@ SUBJECT = Subject(
         "shapes": {
             "Work": "sizes.lesson.Shapes",
             "Index": "sizes.tutor.ShapeIndex",
+            "Marker": "sizes.tutor.ShapeMarker",
             "Questions": "sizes.tutor.ShapeQuestions",
             "Recipe": "sizes.variants.ShapeRedraw",
         },

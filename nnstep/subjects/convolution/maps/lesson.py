@@ -56,6 +56,7 @@ class Convolution(HandWork[ConvolutionKeys]):
         "ties": say("one cell of each window is the largest, or the smallest", "每个池化窗口的最大值或最小值只有一个"),
     }
     slips = SLIPS
+    steps_are_layers = True
 
     def check(self) -> Iterable[Fault]:
         return disagreements(self.keys)

@@ -190,9 +190,11 @@ class Counted:
         self.multiplications = self.note("multiplications", "mults", multiplications)
 
     def note(self, role: str, name: str | Symbol, what: Term | Slide | Units) -> Quantity:
-        """A line, which has the layer's number unless it is a gate's."""
-        at = [self.number - 1] if isinstance(name, str) else []
-        return whole(self.board.note(role, name, term_of(what), *at, origin=what))
+        """A side of a shape has the layer's number: H2. A count has it only where the total reads it: params(2)."""
+        at = [self.number - 1] if role == "size" else []
+        line = self.board.note(role, name, term_of(what), *at, origin=what)
+        line.dated = role in ("parameters", "multiplications")
+        return whole(line)
 
     def require(self, holds: object, cause: Phrase, remedy: Phrase) -> None:
         if not holds:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from math import prod
 from typing import Any
 
 from nnstep.core.maths import Maths, between, chain
-from nnstep.page.blocks import Column, Note, Row, Table
+from nnstep.page.blocks import Column, Note, Row, Section, Table
 from nnstep.page.board import Part
 from nnstep.subjects.convolution import words
 from nnstep.subjects.convolution.sizes.counting import SIDES, Counted, near, whole
@@ -43,7 +44,7 @@ class Shapes(HandWork[ShapesKeys]):
     }
     outcome = ("size", "parameters", "multiplications")
     slips = SLIPS
-    short_run = 60
+    short_run, steps_are_layers = 60, True
 
     def work_out(self, board: Board) -> dict[str, Any]:
         shape = self._input(board)
@@ -139,8 +140,19 @@ class Shapes(HandWork[ShapesKeys]):
         return {key: [others[key]] for key, _ in self.conventions() if key}
 
     def answer_id(self, value: Quantity, language: str) -> str:
-        name = {"size": "shape", "flat": "flat", "parameters": "params", "multiplications": "mults"}.get(value.role)
-        return f"{name}@{value.step}" if name else value.id
+        return f"shape@{value.step}" if value.role == "size" else value.id
+
+    def answer_label(self, value: Quantity) -> Phrase:
+        if value.step == "final":
+            return say("{what} in all", "总{what}", what=self.roles[value.role])
+        return dict(zip(self.outcome, _HEADINGS, strict=True)).get(value.role, value.symbol)
+
+    def opening(self) -> list[Section]:
+        """A question has the table of layers, and needs none of the lesson's letters."""
+        *sections, given = super().opening()
+        shape = Note(say("Input: {shape}", "输入：{shape}", shape=words.crossed(self.keys.input)))
+        table = next(block for block in given.blocks if isinstance(block, Table))
+        return [*sections, replace(given, for_question=[shape, table, given.for_question[-1]])]
 
     def setting(self) -> Phrase:
         return say("A network has the input and the layers below.", "某网络的输入和各层设置如下。")
@@ -158,7 +170,7 @@ class Shapes(HandWork[ShapesKeys]):
 
 
 def _total(board: Board, counts: Sequence[Quantity]) -> Quantity:
-    role, name = counts[0].role, counts[0].name.removesuffix("1")
+    role, name = counts[0].role, counts[0].name
     term = sigma("i", range(len(counts)), lambda i: pick(counts, i))
     cause = say("The counts pass {n}.", "计数超过了 {n}。", n="10¹⁵")
     board.require(term.value < LARGEST, cause, say("Use a smaller network.", "请改用小一些的网络。"), "layers")

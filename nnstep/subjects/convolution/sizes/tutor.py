@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from nnstep.core.maths import Word
 from nnstep.core.text import Language, join, plain, say
@@ -11,6 +13,8 @@ from nnstep.page.blocks import Section
 from nnstep.subjects.convolution.words import crossed
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.lookup import Index
+from nnstep.tutor.marker import Marker
+from nnstep.tutor.marks import Mark, Marked
 from nnstep.tutor.questions import Part, Question, Questions
 
 _NAMES = {
@@ -18,12 +22,31 @@ _NAMES = {
     "parameters": "params parameters 参数量 参数",
     "multiplications": "mults multiplications 乘法次数",
 }
+_TOTALS = {"parameters": "total totalparams totalparameters 总参数量", "multiplications": "totalmults 总乘法次数"}
 
 
 class ShapeIndex(Index):
     def groups(self, step: Step) -> dict[str, list[Quantity]]:
-        of_role = {role: [value for value in self.work.values(step) if value.role == role] for role in _NAMES}
-        return {name: values for role, values in of_role.items() if values for name in _NAMES[role].split()}
+        """`shape@2` is also `shape2`, and `params@final` is `total`."""
+        groups: dict[str, list[Quantity]] = {}
+        for value in self.work.values(step):
+            names = _NAMES.get(value.role, "").split()
+            more = _TOTALS.get(value.role, "").split() if step == "final" else [f"{name}{step}" for name in names]
+            for name in (*names, *more):
+                groups.setdefault(name, []).append(value)
+        return groups
+
+
+class ShapeMarker(Marker):
+    def mark_readable(self, answers: Mapping[str, Any], *, diagnose: bool = True) -> Marked:
+        marked = super().mark_readable(answers, diagnose=diagnose)
+        return replace(marked, marks=list(map(_as_shape, marked.marks)))
+
+
+def _as_shape(mark: Mark) -> Mark:
+    if len(mark.answered) < 2 or any(each.role != "size" for each in mark.answered):
+        return mark
+    return replace(mark, answer=crossed(mark.given), key=crossed(mark.expected))
 
 
 class ShapeQuestions(Questions):
