@@ -1,0 +1,106 @@
+"""How rows, inequalities and units are written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from nnstep.core.maths import Array, Maths, Numeral, Symbol, chain, listed
+from nnstep.core.numbers import typed
+from nnstep.core.text import CLAUSE, Phrase, join, say
+from nnstep.page.blocks import Column
+from nnstep.subjects.logic.units import Exact, Network, TruthTable
+from nnstep.terms.spell import formula, working
+from nnstep.terms.term import ZERO, Constant, Quantity, Term, total
+
+THETA, X, D = Symbol("θ"), Symbol("x"), Symbol("d")
+ONE_UNIT = {"w": Symbol("w"), "theta": THETA}
+TWO_LAYERS = {
+    "W1": Symbol("W", above="1"),
+    "theta1": Symbol("θ", above="1"),
+    "W2": Symbol("W", above="2"),
+    "theta2": Symbol("θ", above="2"),
+}
+"""The parts of a design, by their names on an answer sheet."""
+
+ROW, INPUTS, TARGET = Column(say("Row", "行"), "label"), Column(X, "label"), Column(D, "number")
+INEQUALITY = Column(say("Inequality", "不等式"), "value")
+INEQUALITIES, SOLVING = say("an inequality for each row", "逐行列出不等式"), say("solving them", "解不等式组")
+CHECK = say("the check", "验证")
+IS_ENOUGH = say("Is one unit enough?", "单个神经元能否实现？")
+
+
+def heading(step: int, words: Phrase) -> Phrase:
+    return join((say("Step {n}", "第 {n} 步", n=step), words), " · ")
+
+
+def row_id(row: int) -> str:
+    return f"row{row + 1}"
+
+
+def numbers_of(rows: Iterable[int]) -> Phrase:
+    return join(row + 1 for row in rows)
+
+
+def rows_named(rows: Sequence[int]) -> Phrase:
+    return say("rows {n}" if rows[1:] else "row {n}", "第 {n} 行", n=numbers_of(rows))
+
+
+def numeral(value: Exact) -> Numeral:
+    return Numeral(typed(Fraction(value), 4))
+
+
+def vector(values: Iterable[Exact]) -> Maths:
+    return listed(map(numeral, values))
+
+
+def first_cells(table: TruthTable, row: int) -> tuple[Phrase, ...]:
+    """Under ROW, INPUTS and TARGET."""
+    return row + 1, vector(table.x[row]), numeral(table.d(row))
+
+
+def combination(factors: Iterable[int], terms: Iterable[Term]) -> Term:
+    """As it is written by hand: w1 − w3, with no 0·w2 and no 1·w1."""
+    result: Term = ZERO
+    for factor, term in zip(factors, terms, strict=True):
+        result = result + factor * term if factor >= 0 else result - -factor * term
+    return result
+
+
+def in_weights(factors: Sequence[int]) -> Maths:
+    weights = (Quantity(Symbol("w", (str(i + 1),)), 0, "weight") for i in range(len(factors)))
+    return formula(combination(factors, weights))
+
+
+def inequality(table: TruthTable, row: int) -> Maths:
+    return chain(in_weights(table.x[row]), table.sign(table.on[row]), THETA)
+
+
+def products(weights: Sequence[Exact], x: Sequence[int]) -> Maths:
+    """A net input's working: 1×0 + (−1)×1."""
+    term = total(Constant(Fraction(w)) * Constant(Fraction(value)) for w, value in zip(weights, x, strict=True))
+    return working(term, str)
+
+
+def between_nets(table: TruthTable, below: Maths | None, above: Maths | None, theta: Symbol = THETA) -> Maths:
+    """1 < θ ≤ 2: the thresholds at which a net of `above` fires, and one of `below` does not."""
+    left = (below, table.sign(False)) if below else ()
+    return chain(*left, theta, *(("<" if table.strict else "≤", above) if above else ()))
+
+
+def parts_of(network: Network) -> dict[str, Maths]:
+    """Each part of a design, by its name."""
+    hidden, output = network
+    last = vector(output.weights), numeral(output.threshold)
+    if not hidden:
+        return dict(zip(ONE_UNIT, last, strict=True))
+    weights = Array(tuple(tuple(map(numeral, unit.weights)) for unit in hidden))
+    return dict(zip(TWO_LAYERS, (weights, vector(unit.threshold for unit in hidden), *last), strict=True))
+
+
+def equations(network: Network) -> Iterator[Maths]:
+    return (chain((ONE_UNIT | TWO_LAYERS)[name], "=", part) for name, part in parts_of(network).items())
+
+
+def in_a_line(network: Network) -> Phrase:
+    return join(equations(network), CLAUSE)

@@ -1,0 +1,103 @@
+"""The pictures: the truth table, the plane of two inputs, and the network. Each follows the row in hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from nnstep.core.maths import Symbol, chain
+from nnstep.core.text import Phrase, say
+from nnstep.page.figures import Edge, Graph, Mark, Node, Part, Place, Plot, Scene, Series, Tiles
+from nnstep.page.plane import Line
+from nnstep.subjects.logic import notation as n
+from nnstep.subjects.logic.steps import Steps
+from nnstep.subjects.logic.units import Network, TruthTable, Unit, net
+
+
+def _unit_name(network: Network, place: int) -> Symbol:
+    return Symbol("h", (str(place + 1),)) if place < len(network.hidden) else Symbol("y")
+
+
+def drawing(network: Network, names: Sequence[Phrase]) -> Graph:
+    """A weight of 0 has no edge."""
+    layers = [*filter(None, [network.hidden]), [network.output]]
+    ranks, edges, place = [[Node(name, shape="circle") for name in names]], list[Edge](), 0
+    for rank, units in enumerate(layers):
+        ranks.append([])
+        for j, unit in enumerate(units):
+            ranks[-1].append(Node(_unit_name(network, place), chain(n.THETA, "=", n.numeral(unit.threshold)), "circle"))
+            edges += [Edge((rank, i), (rank + 1, j), n.numeral(w)) for i, w in enumerate(unit.weights) if w]
+            place += 1
+    return Graph("network", say("The network", "网络结构"), ranks, edges, reveals=True)
+
+
+def _boundary(table: TruthTable, unit: Unit) -> Line:
+    """Midway between the nets on either side of the threshold, so that no row lies on the line itself."""
+    nets = {fires: [net(unit.weights, x) for x in table.x if table.fires(unit, x) == fires] for fires in (False, True)}
+    middle = Fraction(max(nets[False]) + min(nets[True]), 2) if all(nets.values()) else unit.threshold
+    return Line(float(unit.weights[0]), float(unit.weights[1]), -float(middle))
+
+
+def plane(table: TruthTable, network: Network | None, names: Sequence[Phrase]) -> Plot:
+    """The rows as points, after a line for each unit of the first layer."""
+    margin = (1 - table.low_in) / 2
+    bounds, series = (table.low_in - margin, 1 + margin) * 2, []
+    for place, unit in enumerate(network.hidden or [network.output] if network else ()):
+        assert network
+        series.append(Series(_unit_name(network, place), _boundary(table, unit).ends(bounds)))
+    for fire in (False, True):
+        points = [(float(table.x[row][0]), float(table.x[row][1])) for row in table.rows_that(fire)]
+        series.append(Series(chain(n.D, "=", n.numeral(table.state(fire))), points, "points"))
+    title = say("The rows in the plane", "输入平面上的各行")
+    return Plot("boundary", title, names[0], names[1], [each for each in series if each.points], bounds)
+
+
+class Scenes:
+    def __init__(self, steps: Steps, names: Sequence[Phrase]) -> None:
+        self.steps, self.table, self.names = steps, steps.table, names
+
+    def of(self, step: int) -> list[Scene]:
+        steps, table = self.steps, self.table
+        if step < 3:
+            used = steps.used if step == 2 else {n.row_id(row): [row] for row in table.rows}
+            return [*self._plane(used, None), self._truth_table(used)]
+        worked = ((value, row) for unit in steps.outputs for row, pair in enumerate(unit) for value in pair)
+        used = {value.id: [row] for value, row in worked}
+        if step == 3 and not steps.cuts:  # The threshold is still to be found.
+            return [*self._plane(used, None), self._truth_table(used)]
+        return [self._network(step), *self._plane(used, steps.network)]
+
+    def _truth_table(self, used: Mapping[str, Sequence[int]]) -> Scene:
+        table = self.table
+        rows = [[*self.names, n.D], *([n.numeral(v) for v in (*table.x[row], table.d(row))] for row in table.rows)]
+        tiles = Tiles("table", say("The truth table", "真值表"), rows, ["", *(row + 1 for row in table.rows)])
+        return Scene(tiles, {about: Mark([row + 1 for row in rows]) for about, rows in used.items()})
+
+    def _plane(self, used: Mapping[str, Sequence[int]], network: Network | None) -> Iterable[Scene]:
+        """Over each row's point lies another, which is there to be lit."""
+        if self.table.inputs != 2:
+            return []
+        plot = plane(self.table, network, self.names)
+        points = [Series("", [(float(a), float(b))], "points") for a, b in self.table.x]
+        marks = {about: Mark([len(plot.series) + row for row in rows]) for about, rows in used.items()}
+        return [Scene(replace(plot, series=[*plot.series, *points]), marks)]
+
+    def _network(self, step: int) -> Scene:
+        """A row's inputs go forward as far as the unit that is being worked out."""
+        steps, marks = self.steps, dict[str, Mark]()
+        graph = drawing(steps.network, self.names)
+        if step == 3:
+            graph = replace(graph, ranks=graph.ranks[:2], edges=[edge for edge in graph.edges if edge.end[0] == 1])
+        places = [(rank, j) for rank, nodes in enumerate(graph.ranks) for j in range(len(nodes))]
+        for unit, place in enumerate(places[self.table.inputs :], self.table.inputs):
+            for row in self.table.rows:
+                outputs = [each[row][1] for each in steps.outputs]
+                values = [*self.table.x[row], *(int(output.value) for output in outputs)]
+                changes: dict[Place, Part | None] = {
+                    (rank, j): replace(graph.ranks[rank][j], forward=n.numeral(values[k]) if k <= unit else "")
+                    for k, (rank, j) in enumerate(places)
+                }
+                edges = [(edge.start, edge.end) for edge in graph.edges if edge.end == place]
+                marks[outputs[unit - self.table.inputs].id] = Mark([place, *edges], changes=changes)
+        return Scene(graph, marks)

@@ -1,0 +1,235 @@
+"""The four steps of a design: the inequalities, and then either one unit or two layers, with their check."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from nnstep.core.maths import Maths, Symbol, chain
+from nnstep.core.text import CLAUSE, Phrase, join, say
+from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table
+from nnstep.page.working import NAME, VALUE, WORKING, working_table
+from nnstep.subjects.logic import notation as n
+from nnstep.subjects.logic.design import Cut, Solution, contradiction
+from nnstep.subjects.logic.units import TruthTable, Unit
+from nnstep.terms.functions import threshold
+from nnstep.terms.spell import Spelling, formula
+from nnstep.terms.term import Operand, Quantity, apply, lift, total
+
+
+class Stage(NamedTuple):
+    heading: Phrase
+    blocks: Sequence[Block]
+    outcome: Phrase
+    values: Sequence[Quantity] = ()
+
+
+def _line(symbol: Symbol, role: str, step: int, term: Operand) -> Quantity:
+    at = tuple(int(index) for index in (*symbol.indices, symbol.argument) if index)
+    return Quantity(symbol, lift(term).value, role, step, at, lift(term), whole=True)
+
+
+def _numbered(base: str, *indices: int, above: str = "", row: int | None = None) -> Symbol:
+    return Symbol(base, tuple(str(index + 1) for index in indices), above, "" if row is None else str(row + 1))
+
+
+class Steps:
+    def __init__(self, table: TruthTable, solution: Solution) -> None:
+        self.table, self.network, self.cuts = table, solution.network, solution.cuts
+        self.x = [
+            [Quantity(_numbered("x", i, row=row), Fraction(value), "given", given=True) for i, value in enumerate(x)]
+            for row, x in enumerate(table.x)
+        ]
+        self.used: dict[str, Sequence[int]] = {}
+        """The rows of the truth table that each line of step 2 uses, by what the line is about."""
+        self.outputs: list[list[tuple[Quantity, Quantity]]] = []
+        """For each unit, the hidden ones first, its net input and its output at each row."""
+        self.stages = [self._inequalities(), *(self._two_layers() if self.cuts else self._one_unit())]
+
+    def _inequalities(self) -> Stage:
+        table = self.table
+        rows = [Row((*n.first_cells(table, r), n.inequality(table, r)), about=n.row_id(r)) for r in table.rows]
+        outcome = join((n.inequality(table, row) for row in table.rows), CLAUSE)
+        return Stage(n.INEQUALITIES, [Table((n.ROW, n.INPUTS, n.TARGET, n.INEQUALITY), rows)], outcome)
+
+    def _one_unit(self) -> Iterator[Stage]:
+        unit, found = self.network.output, dict[int, Quantity]()
+        smallest_first = sorted(range(self.table.inputs), key=lambda i: abs(unit.weights[i]))
+        rows = [self._weight(i, found) for i in smallest_first]
+        weights, (w, theta_is) = [found[i] for i in sorted(found)], n.equations(self.network)
+        how = say(
+            "A row that must fire has a larger net than a row that must not. Each such pair bounds the weights; "
+            "take the smallest whole numbers.",
+            "应当兴奋的行，净输入必大于应当抑制的行。每取这样的两行，就得到权值的一个界；取绝对值最小的整数。",
+        )
+        columns = (
+            NAME,
+            Column(say("Rows", "所用的行")),
+            Column(say("They need", "要求")),
+            Column(say("So", "因此")),
+            VALUE,
+        )
+        yield Stage(n.SOLVING, [Note(how), Table(columns, rows)], w, list(found.values()))
+
+        nets = self._nets(weights, self.x, 3)
+        theta, limits = self._threshold(nets)
+        rows = [Row((*n.first_cells(self.table, r), *self._worked(net)), (net,)) for r, net in enumerate(nets)]
+        nets_table = Table((n.ROW, n.INPUTS, n.TARGET, WORKING, Column(Symbol("net"), "value")), rows)
+        blocks: list[Block] = [Equation(w), nets_table, Note(limits), working_table([theta], 0)]
+        yield Stage(say("the threshold", "确定阈值"), blocks, theta_is, [*nets, theta])
+        yield self._check(n.CHECK, [], nets, theta)
+
+    def _weight(self, i: int, found: dict[int, Quantity]) -> Row:
+        """The least weight that some pair of rows allows, given the smaller weights. It is added to those `found`."""
+        table, weights, symbol = self.table, self.network.output.weights, _numbered("w", i)
+        sign, bounds = 1 if weights[i] > 0 else -1, []
+        for on, off in product(table.rows_that(True), table.rows_that(False)) if weights[i] else ():
+            change = [(a > b) - (a < b) for a, b in zip(table.x[on], table.x[off], strict=True)]
+            others = {k: change[k] for k in range(table.inputs) if change[k] and k != i}
+            against = {k: factor * weights[k] for k, factor in others.items()}
+            if (
+                change[i] == sign
+                and all(v < 0 for v in against.values())
+                and abs(weights[i]) + sum(against.values()) == 1
+            ):
+                bounds.append((len(others), off, on, others))
+        if not bounds:  # With a weight other than 0, this happens only where rows are left out.
+            found[i] = _line(symbol, "weight", 2, weights[i])
+            reason = say("found by trial", "试算得出") if weights[i] else say("not needed", "无需此输入")
+            return Row((symbol, "", "", reason, n.numeral(weights[i])), (found[i],))
+        _, off, on, others = min(bounds)
+        bound = n.combination((-sign * factor for factor in others.values()), (found[k] for k in others))
+        found[i] = _line(symbol, "weight", 2, bound + 1 if sign > 0 else bound - 1)
+        self.used[found[i].id] = off, on
+        need = n.between_nets(table, n.in_weights(table.x[off]), n.in_weights(table.x[on]))
+        so = chain(symbol, ">" if sign > 0 else "<", formula(bound))
+        return Row((symbol, n.numbers_of((off, on)), need, so, n.numeral(weights[i])), (found[i],))
+
+    def _threshold(self, nets: Sequence[Quantity]) -> tuple[Quantity, Phrase]:
+        table, unit = self.table, self.network.output
+        below, above = (None if row is None else nets[row] for row in table.closest(unit.weights))
+        ends = [*([below + int(not table.strict)] if below else ()), *([above - int(table.strict)] if above else ())]
+        at_an_end = (end for end in ends if end.value == unit.threshold)
+        term = min(at_an_end, key=lambda end: end not in nets, default=lift(unit.threshold))
+        text = say(
+            "The threshold must part the nets that fire from those that do not: {symbols}, or {values}. "
+            "Take the whole number nearest to 0.",
+            "阈值应把兴奋与抑制的各行分开：{symbols}，即 {values}。取其中最接近 0 的整数。",
+            symbols=n.between_nets(table, *(net and net.symbol for net in (below, above))),
+            values=n.between_nets(table, *(net and n.numeral(Fraction(net.value)) for net in (below, above))),
+        )
+        return _line(n.THETA, "threshold", 3, term), text
+
+    def _two_layers(self) -> Iterator[Stage]:
+        yield self._contradiction()
+        blocks: list[Block] = [
+            Note(
+                say(
+                    "Each hidden unit sets apart some rows that have one target, until the rows that are left need none.",
+                    "每个隐层神经元分出期望输出相同的若干行，直到余下的行都无需兴奋为止。",
+                )
+            )
+        ]
+        values: list[Quantity] = []
+        for j, cut in enumerate(self.cuts):
+            weights, theta = self._chosen(cut.unit, 3, "1", j)
+            nets = self._nets(weights, self.x, 3, j)
+            blocks += [Note(self._purpose(j, cut)), self._unit_table(nets, theta, _numbered("h", j), 3)]
+            values += [*weights, theta, *(value for pair in self.outputs[-1] for value in pair)]
+        first_layer = list(n.equations(self.network))[:2]
+        yield Stage(say("the hidden layer", "隐层"), blocks, join(first_layer, CLAUSE), values)
+        weights, theta = self._chosen(self.network.output, 4, "2")
+        h = [[unit[row][1] for unit in self.outputs] for row in self.table.rows]
+        yield self._check(
+            say("the output unit, and the check", "输出神经元与验证"), weights, self._nets(weights, h, 4), theta
+        )
+
+    def _contradiction(self) -> Stage:
+        table, (on, off) = self.table, contradiction(self.table)
+
+        def added(rows: Counter[int], fire: bool) -> Row:
+            left = [sum(table.x[row][i] * times for row, times in rows.items()) for i in range(table.inputs)]
+            summed = chain(n.in_weights(left), table.sign(fire), n.numeral(rows.total()), "·", n.THETA)
+            listed = self.used[about := "firing" if fire else "silent"] = list(rows.elements())
+            each = join((n.inequality(table, row) for row in listed), CLAUSE)
+            return Row((n.numbers_of(listed), each, summed), about=about)
+
+        columns = (
+            Column(say("Rows", "所用的行"), "label"),
+            Column(n.INEQUALITY.heading),
+            Column(say("Added up", "相加"), "value"),
+        )
+        verdict = say(
+            "These contradict each other, so no single unit can do it: the function is not linearly separable.",
+            "两式矛盾，所以单个神经元无法实现：该函数线性不可分。",
+        )
+        blocks: list[Block] = [Table(columns, [added(on, True), added(off, False)]), Note(verdict, "changed", True)]
+        rows = n.rows_named(sorted([*on, *off]))
+        return Stage(n.SOLVING, blocks, say("No solution: {rows} contradict.", "无解：{rows}相互矛盾。", rows=rows))
+
+    def _chosen(self, unit: Unit, step: int, layer: str, *at: int) -> tuple[list[Quantity], Quantity]:
+        weights = [_line(_numbered("w", *at, i, above=layer), "weight", step, w) for i, w in enumerate(unit.weights)]
+        return weights, _line(_numbered("θ", *at, above=layer), "threshold", step, unit.threshold)
+
+    def _purpose(self, j: int, cut: Cut) -> Phrase:
+        return say(
+            "{h} sets apart {rows}, where {d}. It has weights {w} and threshold {theta}.",
+            "{h} 分出{rows}（{d}），其权值为 {w}，阈值为 {theta}。",
+            h=_numbered("h", j),
+            rows=n.rows_named([row for row in self.table.rows if cut.rows >> row & 1]),
+            d=chain(n.D, "=", n.numeral(self.table.state(cut.on))),
+            w=n.vector(cut.unit.weights),
+            theta=n.numeral(cut.unit.threshold),
+        )
+
+    def _nets(self, w: Sequence[Quantity], inputs: Sequence[Sequence[Quantity]], step: int, *at: int) -> list[Quantity]:
+        sums = (total(a * b for a, b in zip(w, x, strict=True)) for x in inputs)
+        return [_line(_numbered("net", *at, row=row), "net", step, term) for row, term in enumerate(sums)]
+
+    @staticmethod
+    def _worked(net: Quantity) -> tuple[Maths, Maths]:
+        line = Spelling(net, 0)
+        return line.working, line.value
+
+    def _unit_table(self, nets: Sequence[Quantity], theta: Quantity, name: Symbol, step: int) -> Table:
+        """A unit at every row. The last unit's outputs are held against the targets."""
+        table, low = self.table, Fraction(self.table.low_out)
+        fire = threshold("sign" if low else "step", low, low if table.strict else Fraction(1), Fraction(0))
+        outputs = [
+            _line(Symbol(name.base, name.indices, argument=str(row + 1)), "output", step, apply(fire, net - theta))
+            for row, net in enumerate(nets)
+        ]
+        self.outputs.append(list(zip(nets, outputs, strict=True)))
+        is_new, is_last = nets[0].step == step, not name.indices
+        columns = [
+            n.ROW,
+            n.INPUTS,
+            n.TARGET,
+            *([WORKING, Column(Symbol("net", name.indices), "value")] if is_new else ()),
+        ]
+        columns += [Column(say("Compared", "与阈值比较"), "verdict"), Column(name, "value")]
+        rows = []
+        for row, (net, output) in enumerate(self.outputs[-1]):
+            value, limit, state = (n.numeral(Fraction(each.value)) for each in (net, theta, output))
+            test = chain(value, table.sign(output.value == 1), limit)
+            cells = (*n.first_cells(table, row), *(self._worked(net) if is_new else ()), test, state)
+            rows.append(Row(cells, (net, output) if is_new else (output,), "right" if is_last else "plain"))
+        return Table(columns, rows)
+
+    def _check(self, heading: Phrase, chosen: Sequence[Quantity], nets: Sequence[Quantity], theta: Quantity) -> Stage:
+        """`chosen` are the output unit's weights, if this step is the first to state them."""
+        blocks: list[Block] = [self._unit_table(nets, theta, Symbol("y"), 4)]
+        assert [y.value for _, y in self.outputs[-1]] == list(map(self.table.d, self.table.rows))
+        if chosen:
+            reads = say(
+                "The output unit reads the hidden units, and one unit is now enough: {unit}.",
+                "输出神经元以隐层的输出为输入，此时已线性可分：{unit}。",
+                unit=join(list(n.equations(self.network))[2:], CLAUSE),
+            )
+            blocks.insert(0, Note(reads))
+        right = say("In every row, {same}.", "每一行都有 {same}。", same=chain(Symbol("y"), "=", n.D))
+        values = [*([*chosen, theta, *nets] if chosen else ()), *(y for _, y in self.outputs[-1])]
+        return Stage(heading, [*blocks, Note(right, "right")], right, values)

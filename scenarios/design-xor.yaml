@@ -1,0 +1,7 @@
+algorithm: design
+title: {en: A design for XOR, zh: 异或的设计}
+about:
+  en: The four inequalities contradict, so two hidden units each take one of the rows that must fire.
+  zh: 四个不等式相互矛盾，于是用两个隐层神经元，各负责一个应当兴奋的行。
+
+function: x1 xor x2
