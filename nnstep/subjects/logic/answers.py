@@ -22,7 +22,7 @@ Numbers = tuple[Fraction, ...]
 _NAMES = {
     "row": r"(?:row|inequality|ineq|不等式|行|第)(\d{1,3})行?",
     "separable": r"(?:linearly)?separable\??|(?:是否)?线性可分",
-    "hidden": "hidden|隐层",
+    "layer": "layer([12])",
     "w": r"(?:w|weights?|权值|权重)(\d?)",
     "theta": r"(?:θ|t|thresholds?|阈值)([12]?)",
     "bias": r"(?:b|bias|偏置)([12]?)",
@@ -36,7 +36,7 @@ _RELATIONS = {">=": "≥", "=>": "≥", "⩾": "≥", "≧": "≥", "<=": "≤",
 
 class Name(NamedTuple):
     id: str
-    """As an answer sheet has it; or `hidden`, for a hidden layer with its thresholds. w1 is W1."""
+    """As an answer sheet has it; or `layer1`, by which a quiz asks for weights and thresholds at once. w1 is W1."""
     is_bias: bool = False
 
 

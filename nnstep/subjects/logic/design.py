@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from nnstep.subjects.logic.units import Exact, Network, Point, TruthTable, Unit, net
+from nnstep.subjects.logic.units import Exact, Network, Point, TruthTable, Unit, net, size
 
 MOST_INPUTS = 4
 LARGEST_WEIGHT, LARGEST_SUM = 3, 8
@@ -25,7 +25,7 @@ RowSet: TypeAlias = int
 def _whole_weights(inputs: int) -> list[Point]:
     """The smallest first. Of two as small, the one that is larger in its first weights."""
     every = product(range(LARGEST_WEIGHT, -LARGEST_WEIGHT - 1, -1), repeat=inputs)
-    return sorted((w for w in every if sum(map(abs, w)) <= LARGEST_SUM), key=lambda w: sum(map(abs, w)))
+    return sorted((w for w in every if size(w) <= LARGEST_SUM), key=size)
 
 
 def _threshold(below: Exact | None, above: Exact | None, strict: bool) -> Exact:
@@ -38,12 +38,11 @@ def smallest_unit(table: TruthTable) -> Unit | None:
     """The whole weights with the least sum of sizes that satisfy every row; None if no weights do."""
     found: list[Unit] = []
     for weights in _whole_weights(table.inputs):
-        if found and sum(map(abs, weights)) > found[0].size:
+        if found and size(weights) > size(found[0].weights):
             break
         if table.is_parted_by(weights):
-            below, above = (None if row is None else net(weights, table.x[row]) for row in table.closest(weights))
-            found.append(Unit(weights, _threshold(below, above, table.strict)))
-    return min(found, key=lambda unit: abs(unit.threshold), default=None)
+            found.append(Unit(weights, _threshold(*table.limits(weights), table.strict)))
+    return min(found, key=lambda unit: size([unit.threshold]), default=None)
 
 
 def contradiction(table: TruthTable) -> tuple[Counter[int], Counter[int]]:
@@ -53,11 +52,11 @@ def contradiction(table: TruthTable) -> tuple[Counter[int], Counter[int]]:
     rows (Farkas's lemma), and two of each suffice if it is complete.
     """
 
-    def by_sum(fire: bool, size: int) -> dict[Point, tuple[int, ...]]:
-        groups = list(combinations_with_replacement(table.rows_that(fire), size))
+    def by_sum(fire: bool, each: int) -> dict[Point, tuple[int, ...]]:
+        groups = list(combinations_with_replacement(table.rows_that(fire), each))
         return {tuple(map(sum, zip(*(table.x[row] for row in rows), strict=True))): rows for rows in groups[::-1]}
 
-    sums = ((by_sum(True, size), by_sum(False, size)) for size in count(1))
+    sums = ((by_sum(True, each), by_sum(False, each)) for each in count(1))
     on, off = next((on, off) for on, off in sums if on.keys() & off.keys())
     shared = min(on.keys() & off.keys())
     return Counter(on[shared]), Counter(off[shared])
@@ -87,7 +86,7 @@ def _every_unit(points: tuple[Point, ...], strict: bool) -> dict[RowSet, Unit]:
 def _awkwardness(cuts: tuple[Cut, ...]) -> tuple[Exact, ...]:
     """Small weights are best; then an output unit that is a plain OR; then few negative weights."""
     weights = [weight for cut in cuts for weight in cut.unit.weights]
-    return sum(map(abs, weights)), not all(cut.on for cut in cuts), sum(weight < 0 for weight in weights)
+    return size(weights), not all(cut.on for cut in cuts), sum(weight < 0 for weight in weights)
 
 
 def fewest_cuts(table: TruthTable) -> tuple[Cut, ...]:

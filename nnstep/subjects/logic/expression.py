@@ -47,7 +47,7 @@ Expression: TypeAlias = "str | tuple[str, tuple[Expression, ...]]"
 
 
 def parse(text: str, names: Sequence[str], inputs: int) -> Expression:
-    """`names` are the inputs that the scenario lists, if it does. A gate alone has so many `inputs`, or 0 by default."""
+    """`names` are the inputs that the scenario lists, if it does. `inputs` is their number, or 0."""
     if len(text) > LONGEST or text.count("(") > DEEPEST:
         reject(say("This function is too long.", "这个函数太长了。"), say("Give `samples`.", "请改用 `samples`。"))
     words = _TOKEN.findall(re.sub(r"(?<=[A-Za-z])_(?=\d)", "", keyboard(text.translate(_PLAIN))))

@@ -24,9 +24,9 @@ from nnstep.subjects.logic.worksheet import STEPS, DesignSheet
 from nnstep.terms.term import Quantity, Step
 
 _IDEA = say(
-    "A threshold unit fires when its net input reaches its threshold, so each row of the truth table is an inequality "
-    "in the weights. If they can all hold, one unit is enough. If they contradict, a hidden layer is needed.",
-    "阈值神经元（M-P 模型）在净输入达到阈值时兴奋，因此真值表的每一行都对应一个关于权值的不等式。"
+    "A threshold unit fires by comparing its net input with its threshold, so each row of the truth table is an "
+    "inequality in the weights. If they can all hold, one unit is enough. If they contradict, a hidden layer is needed.",
+    "阈值神经元（M-P 模型）比较净输入与阈值，决定是否兴奋，因此真值表的每一行都对应一个关于权值的不等式。"
     "不等式组有解，单个神经元即可实现；无解，则需要隐层。",
 )
 
@@ -124,7 +124,7 @@ class Design(Work):
         )
 
     def closing(self, *, whole: bool = False) -> list[Section]:
-        network, parts = self.network, list(n.equations(self.network))
+        network, parts = self.network, n.equations(self.network)
         layers = [Equation(between(",", parts[first : first + 2])) for first in range(0, len(parts), 2)]
         others = say(
             "Any other weights that give every row are right too. Written with a bias, a unit has {b}.",

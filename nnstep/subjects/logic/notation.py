@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from nnstep.core.maths import Array, Maths, Numeral, Symbol, chain, listed
@@ -21,6 +21,7 @@ TWO_LAYERS = {
     "W2": Symbol("W", above="2"),
     "theta2": Symbol("θ", above="2"),
 }
+SYMBOLS = ONE_UNIT | TWO_LAYERS
 """The parts of a design, by their names on an answer sheet."""
 
 ROW, INPUTS, TARGET = Column(say("Row", "行"), "label"), Column(X, "label"), Column(D, "number")
@@ -52,6 +53,10 @@ def numeral(value: Exact) -> Numeral:
 
 def vector(values: Iterable[Exact]) -> Maths:
     return listed(map(numeral, values))
+
+
+def matrix(rows: Iterable[Iterable[Exact]]) -> Maths:
+    return Array(tuple(tuple(map(numeral, row)) for row in rows))
 
 
 def first_cells(table: TruthTable, row: int) -> tuple[Phrase, ...]:
@@ -88,18 +93,19 @@ def between_nets(table: TruthTable, below: Maths | None, above: Maths | None, th
     return chain(*left, theta, *(("<" if table.strict else "≤", above) if above else ()))
 
 
-def parts_of(network: Network) -> dict[str, Maths]:
-    """Each part of a design, by its name."""
+def thresholds_for(table: TruthTable, weights: Sequence[Exact], theta: Symbol = THETA) -> Maths:
+    below, above = (None if net is None else numeral(net) for net in table.limits(weights))
+    return between_nets(table, below, above, theta)
+
+
+def equations(network: Network) -> list[Maths]:
+    """w and θ; or W¹, θ¹, W² and θ²."""
     hidden, output = network
-    last = vector(output.weights), numeral(output.threshold)
-    if not hidden:
-        return dict(zip(ONE_UNIT, last, strict=True))
-    weights = Array(tuple(tuple(map(numeral, unit.weights)) for unit in hidden))
-    return dict(zip(TWO_LAYERS, (weights, vector(unit.threshold for unit in hidden), *last), strict=True))
-
-
-def equations(network: Network) -> Iterator[Maths]:
-    return (chain((ONE_UNIT | TWO_LAYERS)[name], "=", part) for name, part in parts_of(network).items())
+    parts = [vector(output.weights), numeral(output.threshold)]
+    if hidden:
+        parts = [matrix(unit.weights for unit in hidden), vector(unit.threshold for unit in hidden), *parts]
+    symbols = (TWO_LAYERS if hidden else ONE_UNIT).values()
+    return [chain(symbol, "=", part) for symbol, part in zip(symbols, parts, strict=True)]
 
 
 def in_a_line(network: Network) -> Phrase:

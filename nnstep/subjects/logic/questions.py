@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from nnstep.core.maths import Array, Symbol, chain
+from nnstep.core.maths import Symbol, chain
 from nnstep.core.problem import Fault, Problem, quoted, suggestion
 from nnstep.core.text import CLAUSE, Language, Phrase, join, plain, say
 from nnstep.page.blocks import Block, Section, Table
@@ -15,7 +15,7 @@ from nnstep.reading.document import fold
 from nnstep.subjects.logic import notation as n
 from nnstep.subjects.logic.answers import name_of
 from nnstep.subjects.logic.lesson import Design
-from nnstep.subjects.logic.worksheet import asked_for
+from nnstep.subjects.logic.worksheet import asked_for, role_of
 from nnstep.terms.term import Quantity
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.questions import Blank, Part, Question, Questions
@@ -31,6 +31,29 @@ _EITHER = say(
     "row1 是第 1 行的不等式。单个神经元能实现时，separable 写“是”，并给出 w 和 theta；"
     "否则写“否”，并给出 W1（如 [1, -1; 2, 0]，每个隐层神经元一行）、theta1、W2 和 theta2。",
 )
+_ASKING: dict[str, tuple[Phrase, Phrase]] = {
+    "separable": (
+        say("{ask} (yes or no)", "{ask}（是或否）", ask=n.IS_ENOUGH),
+        say("Add up two rows that fire, and two that do not. Can the sums clash?", "把两个兴奋的行相加，再把两个抑制的行相加，看是否矛盾。"),
+    ),
+    "w": (
+        n.SYMBOLS["w"],
+        say("Two rows that differ in one input may give its weight's sign.", "比较只有一个输入不同的两行，可知该权值的正负。"),
+    ),
+    "theta": (
+        n.THETA,
+        say("Work out each row's net, and part those that fire from the rest.", "先算出各行的净输入，再把兴奋的行与其余各行分开。"),
+    ),
+    "layer1": (
+        say("Each unit's weights, then its θ, with ; between units", "各神经元的权值和 θ（神经元之间用分号隔开）"),
+        say("Let each unit fire on some rows that share a target.", "让每个神经元只在期望输出相同的若干行上兴奋。"),
+    ),
+    "layer2": (
+        say("Its weights, then its θ", "它的权值和 θ"),
+        say("Write out each row's hidden outputs, and design a unit for those.", "先写出各行的隐层输出，再针对它们设计一个神经元。"),
+    ),
+}
+"""What a quiz asks after the inequalities, each with its hint."""
 
 
 class Answer(NamedTuple):
@@ -46,7 +69,7 @@ def answer_of(value: Any) -> Answer:
         return Answer(int(value) if value == int(value) else float(value), n.numeral(value))
     data = [answer_of(part).data for part in value]
     is_matrix = isinstance(data[0], list)
-    return Answer(data, Array(tuple(tuple(map(n.numeral, row)) for row in value)) if is_matrix else n.vector(value))
+    return Answer(data, n.matrix(value) if is_matrix else n.vector(value))
 
 
 def key_of(work: Design) -> dict[str, Answer]:
@@ -54,23 +77,23 @@ def key_of(work: Design) -> dict[str, Answer]:
     table, (hidden, output) = work.table, work.network
     inequalities = {n.row_id(row): n.inequality(table, row) for row in table.rows}
     design: dict[str, Any] = dict(zip(n.ONE_UNIT, output, strict=True))
+    design |= {f"w{i + 1}": weight for i, weight in enumerate(output.weights)}
     if hidden:
         design = dict(zip(n.TWO_LAYERS, (*zip(*hidden, strict=True), *output), strict=True))
-        design["hidden"] = [(*unit.weights, unit.threshold) for unit in hidden]
+        design["layer1"] = [(*unit.weights, unit.threshold) for unit in hidden]
+        design["layer2"] = (*output.weights, output.threshold)
     others = {name: answer_of(value) for name, value in {"separable": not hidden, **design}.items()}
     return {name: Answer(plain(maths), maths) for name, maths in inequalities.items()} | others
 
 
-def role_of(name: str) -> str:
-    roles = {"row": "inequality", "sep": "separable", "the": "threshold"}
-    return roles.get(name[:3], "weight")
-
-
 def stands_for(name: str, work: Design) -> list[str]:
     """The key's answers that this one counts as: two layers may stand where the key has one unit, or the reverse."""
-    if work.network.hidden:
-        return {"w": ["W1"], "theta": ["theta1", "W2", "theta2"], "hidden": ["W1", "theta1"]}.get(name, [name])
-    return [{"W1": "w", "hidden": "w", "theta1": "w", "W2": "theta", "theta2": "theta"}.get(name, name)]
+    first, *rest = n.TWO_LAYERS if work.network.hidden else n.ONE_UNIT
+    if name[0] == "w" or name in ("W1", "layer1"):
+        return [first]
+    if name in ("theta", "layer2"):
+        return rest
+    return [name if name in rest or name not in n.TWO_LAYERS else first if name == "theta1" else "theta"]
 
 
 class DesignQuestions(Questions):
@@ -92,11 +115,16 @@ class DesignQuestions(Questions):
     def blanks(self, index: Index) -> list[Blank]:
         """The design earns all the points, unless the scenario names another part under `ask` or `points`."""
         graded = {"weights", *map(fold, (*self.work.keys.ask, *self.work.keys.points))}
-        return [self._blank(name) for name in self._key if name != "hidden" and self.part_of(role_of(name)) in graded]
+        return [self._blank(name) for name in self._usual if self.part_of(role_of(name)) in graded]
 
     @cached_property
     def _key(self) -> dict[str, Answer]:
         return key_of(self.work)
+
+    @property
+    def _usual(self) -> list[str]:
+        """The key's answers that a sheet has lines for."""
+        return [name for name in asked_for(len(self.work.table.x)) if name in self._key]
 
     def _blank(self, name: str) -> Blank:
         """What follows a design's first weights could be guessed, so it earns nothing alone."""
@@ -119,16 +147,14 @@ class DesignQuestions(Questions):
 
     def answers(self, language: Language, places: int = 0) -> dict[str, str]:
         typed = str.maketrans({"−": "-", "≥": ">=", "≤": "<=", "θ": "theta"})
-        return {
-            name: plain(key.printed, language).translate(typed) for name, key in self._key.items() if name != "hidden"
-        }
+        return {name: plain(self._key[name].printed, language).translate(typed) for name in self._usual}
 
     def in_quiz(self, section: Section) -> list[Question]:
         table = self.work.table
         if section.step == 1:
             return list(map(self._inequality, table.rows))
         names = (
-            [["separable"], ["hidden"], ["W2", "theta2"]]
+            [["separable"], ["layer1"], ["layer2"]]
             if self.work.network.hidden
             else [["separable", "w"], ["theta"], []]
         )
@@ -140,47 +166,18 @@ class DesignQuestions(Questions):
             (n.rows_named([row]), chain(n.X, "=", n.vector(table.x[row])), chain(n.D, "=", n.numeral(table.d(row)))),
             CLAUSE,
         )
-        hints = [
+        hints: list[Phrase] = [
             say("Put the row's inputs into the net, and compare it with θ.", "把这一行的输入代入净输入，再与 θ 比较。"),
             chain(Symbol("net"), "=", n.in_weights(table.x[row])),
         ]
         return Question(n.row_id(row), prompt, Design.roles["inequality"], hints, n.inequality(table, row))
 
     def _question(self, name: str) -> Question:
-        key, symbols = self._key[name].printed, n.ONE_UNIT | n.TWO_LAYERS
-        if name == "separable":
-            hints = [
-                say(
-                    "Add two inequalities of rows that fire, and two of rows that do not. Can the sums clash?",
-                    "把两个兴奋行的不等式相加，再把两个抑制行的相加，看是否矛盾。",
-                )
-            ]
-            prompt = say("{ask} (yes or no)", "{ask}（是或否）", ask=n.IS_ENOUGH)
-            return Question(name, prompt, Design.roles["separable"], hints, self.work.verdict())
-        prompt = symbols.get(name) or say(
-            "Each hidden unit's weights and then its threshold, with ; between units",
-            "依次写出每个隐层神经元的权值和阈值，神经元之间用分号隔开",
-        )
-        hint = {
-            "w": say(
-                "Compare two rows that differ in one input: that gives its weight's sign.",
-                "比较只有一个输入不同的两行，可知该权值的正负。",
-            ),
-            "hidden": say(
-                "Let each unit fire on some rows that have one target.", "让每个神经元只在期望输出相同的若干行上兴奋。"
-            ),
-            "W2": say(
-                "Write out the hidden layer's outputs for each row, and design one unit for those.",
-                "先写出各行的隐层输出，再针对它们设计一个神经元。",
-            ),
-        }.get(name) or say(
-            "Work out each row's net. The threshold parts those that fire from the rest.",
-            "先算出各行的净输入，阈值应把兴奋的行与其余各行分开。",
-        )
-        solution = say(
-            "One answer: {it}", "答案之一：{it}", it=join((symbols[name], " = ", key), "") if name in symbols else key
-        )
-        return Question(name, prompt, Design.roles[role_of(name)], [hint], solution)
+        prompt, hint = _ASKING[name]
+        equations, role = n.equations(self.work.network), role_of(name)
+        so_far = equations[: {"w": 1, "layer1": 2}.get(name, 4)]
+        solution = say("One answer: {it}", "答案之一：{it}", it=join(so_far, CLAUSE))
+        return Question(name, prompt, Design.roles[role], [hint], self.work.verdict() if role == name else solution)
 
 
 class DesignExplainer(Explainer):
@@ -202,6 +199,5 @@ class DesignExplainer(Explainer):
 
     def _rows_about(self, step: int, ids: set[str]) -> Iterator[Block]:
         for block in self.work.steps.stages[step - 1].blocks:
-            if isinstance(block, Table):
-                if rows := [row for row in block.rows if (row.about or row.values[0].id) in ids]:
-                    yield replace(block, rows=rows)
+            if isinstance(block, Table) and (rows := [r for r in block.rows if (r.about or r.values[0].id) in ids]):
+                yield replace(block, rows=rows)

@@ -9,10 +9,10 @@ from fractions import Fraction
 from nnstep.core.maths import Symbol, chain
 from nnstep.core.text import Phrase, say
 from nnstep.page.figures import Edge, Graph, Mark, Node, Part, Place, Plot, Scene, Series, Tiles
-from nnstep.page.plane import Line
+from nnstep.page.plane import Bounds, Line
 from nnstep.subjects.logic import notation as n
 from nnstep.subjects.logic.steps import Steps
-from nnstep.subjects.logic.units import Network, TruthTable, Unit, net
+from nnstep.subjects.logic.units import Network, TruthTable, Unit
 
 
 def _unit_name(network: Network, place: int) -> Symbol:
@@ -32,20 +32,21 @@ def drawing(network: Network, names: Sequence[Phrase]) -> Graph:
     return Graph("network", say("The network", "网络结构"), ranks, edges, reveals=True)
 
 
-def _boundary(table: TruthTable, unit: Unit) -> Line:
+def _boundary(table: TruthTable, unit: Unit, name: Symbol, bounds: Bounds) -> Series:
     """Midway between the nets on either side of the threshold, so that no row lies on the line itself."""
-    nets = {fires: [net(unit.weights, x) for x in table.x if table.fires(unit, x) == fires] for fires in (False, True)}
-    middle = Fraction(max(nets[False]) + min(nets[True]), 2) if all(nets.values()) else unit.threshold
-    return Line(float(unit.weights[0]), float(unit.weights[1]), -float(middle))
+    below, above = replace(table, on=tuple(table.fires(unit, x) for x in table.x)).limits(unit.weights)
+    level = unit.threshold if below is None or above is None else Fraction(below + above) / 2
+    line = Line(float(unit.weights[0]), float(unit.weights[1]), -float(level))
+    return Series(chain(Symbol("net", name.indices), "=", n.numeral(level)), line.ends(bounds))
 
 
 def plane(table: TruthTable, network: Network | None, names: Sequence[Phrase]) -> Plot:
     """The rows as points, after a line for each unit of the first layer."""
     margin = (1 - table.low_in) / 2
     bounds, series = (table.low_in - margin, 1 + margin) * 2, []
-    for place, unit in enumerate(network.hidden or [network.output] if network else ()):
-        assert network
-        series.append(Series(_unit_name(network, place), _boundary(table, unit).ends(bounds)))
+    if network:
+        units = enumerate(network.hidden or [network.output])
+        series += [_boundary(table, unit, _unit_name(network, place), bounds) for place, unit in units]
     for fire in (False, True):
         points = [(float(table.x[row][0]), float(table.x[row][1])) for row in table.rows_that(fire)]
         series.append(Series(chain(n.D, "=", n.numeral(table.state(fire))), points, "points"))
@@ -70,7 +71,8 @@ class Scenes:
 
     def _truth_table(self, used: Mapping[str, Sequence[int]]) -> Scene:
         table = self.table
-        rows = [[*self.names, n.D], *([n.numeral(v) for v in (*table.x[row], table.d(row))] for row in table.rows)]
+        rows: list[Sequence[Phrase]] = [[*self.names, n.D]]
+        rows += [[n.numeral(value) for value in (*table.x[row], table.d(row))] for row in table.rows]
         tiles = Tiles("table", say("The truth table", "真值表"), rows, ["", *(row + 1 for row in table.rows)])
         return Scene(tiles, {about: Mark([row + 1 for row in rows]) for about, rows in used.items()})
 

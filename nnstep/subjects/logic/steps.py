@@ -14,7 +14,7 @@ from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table
 from nnstep.page.working import NAME, VALUE, WORKING, working_table
 from nnstep.subjects.logic import notation as n
 from nnstep.subjects.logic.design import Cut, Solution, contradiction
-from nnstep.subjects.logic.units import TruthTable, Unit
+from nnstep.subjects.logic.units import TruthTable, Unit, size
 from nnstep.terms.functions import threshold
 from nnstep.terms.spell import Spelling, formula
 from nnstep.terms.term import Operand, Quantity, apply, lift, total
@@ -57,7 +57,7 @@ class Steps:
 
     def _one_unit(self) -> Iterator[Stage]:
         unit, found = self.network.output, dict[int, Quantity]()
-        smallest_first = sorted(range(self.table.inputs), key=lambda i: abs(unit.weights[i]))
+        smallest_first = sorted(range(self.table.inputs), key=lambda i: size([unit.weights[i]]))
         rows = [self._weight(i, found) for i in smallest_first]
         weights, (w, theta_is) = [found[i] for i in sorted(found)], n.equations(self.network)
         how = say(
@@ -93,7 +93,7 @@ class Steps:
             if (
                 change[i] == sign
                 and all(v < 0 for v in against.values())
-                and abs(weights[i]) + sum(against.values()) == 1
+                and sign * weights[i] + sum(against.values()) == 1
             ):
                 bounds.append((len(others), off, on, others))
         if not bounds:  # With a weight other than 0, this happens only where rows are left out.
@@ -118,8 +118,8 @@ class Steps:
             "The threshold must part the nets that fire from those that do not: {symbols}, or {values}. "
             "Take the whole number nearest to 0.",
             "阈值应把兴奋与抑制的各行分开：{symbols}，即 {values}。取其中最接近 0 的整数。",
-            symbols=n.between_nets(table, *(net and net.symbol for net in (below, above))),
-            values=n.between_nets(table, *(net and n.numeral(Fraction(net.value)) for net in (below, above))),
+            symbols=n.between_nets(table, below.symbol if below else None, above.symbol if above else None),
+            values=n.thresholds_for(table, unit.weights),
         )
         return _line(n.THETA, "threshold", 3, term), text
 
@@ -128,8 +128,8 @@ class Steps:
         blocks: list[Block] = [
             Note(
                 say(
-                    "Each hidden unit sets apart some rows that have one target, until the rows that are left need none.",
-                    "每个隐层神经元分出期望输出相同的若干行，直到余下的行都无需兴奋为止。",
+                    "Each hidden unit in turn takes rows that share a target, until no row with d = 1 is left.",
+                    "各隐层神经元依次分出期望输出相同的若干行，直到不再剩下 d = 1 的行。",
                 )
             )
         ]
@@ -139,7 +139,7 @@ class Steps:
             nets = self._nets(weights, self.x, 3, j)
             blocks += [Note(self._purpose(j, cut)), self._unit_table(nets, theta, _numbered("h", j), 3)]
             values += [*weights, theta, *(value for pair in self.outputs[-1] for value in pair)]
-        first_layer = list(n.equations(self.network))[:2]
+        first_layer = n.equations(self.network)[:2]
         yield Stage(say("the hidden layer", "隐层"), blocks, join(first_layer, CLAUSE), values)
         weights, theta = self._chosen(self.network.output, 4, "2")
         h = [[unit[row][1] for unit in self.outputs] for row in self.table.rows]
@@ -176,8 +176,8 @@ class Steps:
 
     def _purpose(self, j: int, cut: Cut) -> Phrase:
         return say(
-            "{h} sets apart {rows}, where {d}. It has weights {w} and threshold {theta}.",
-            "{h} 分出{rows}（{d}），其权值为 {w}，阈值为 {theta}。",
+            "{h}, with weights {w} and threshold {theta}, takes {rows}, where {d}.",
+            "{h} 的权值取 {w}，阈值取 {theta}，分出{rows}（{d}）。",
             h=_numbered("h", j),
             rows=n.rows_named([row for row in self.table.rows if cut.rows >> row & 1]),
             d=chain(n.D, "=", n.numeral(self.table.state(cut.on))),
@@ -204,18 +204,15 @@ class Steps:
         ]
         self.outputs.append(list(zip(nets, outputs, strict=True)))
         is_new, is_last = nets[0].step == step, not name.indices
-        columns = [
-            n.ROW,
-            n.INPUTS,
-            n.TARGET,
-            *([WORKING, Column(Symbol("net", name.indices), "value")] if is_new else ()),
-        ]
-        columns += [Column(say("Compared", "与阈值比较"), "verdict"), Column(name, "value")]
+        seen = table.through(self.network.hidden if is_last else ())
+        columns = [n.ROW, n.INPUTS if seen is table else Column(Symbol("h"), "label"), n.TARGET]
+        columns += [WORKING, Column(Symbol("net", name.indices), "value")] if is_new else []
+        columns += [Column(say("Against θ", "与阈值比较"), "verdict"), Column(name, "value")]
         rows = []
         for row, (net, output) in enumerate(self.outputs[-1]):
             value, limit, state = (n.numeral(Fraction(each.value)) for each in (net, theta, output))
             test = chain(value, table.sign(output.value == 1), limit)
-            cells = (*n.first_cells(table, row), *(self._worked(net) if is_new else ()), test, state)
+            cells = (*n.first_cells(seen, row), *(self._worked(net) if is_new else ()), test, state)
             rows.append(Row(cells, (net, output) if is_new else (output,), "right" if is_last else "plain"))
         return Table(columns, rows)
 
@@ -225,9 +222,9 @@ class Steps:
         assert [y.value for _, y in self.outputs[-1]] == list(map(self.table.d, self.table.rows))
         if chosen:
             reads = say(
-                "The output unit reads the hidden units, and one unit is now enough: {unit}.",
-                "输出神经元以隐层的输出为输入，此时已线性可分：{unit}。",
-                unit=join(list(n.equations(self.network))[2:], CLAUSE),
+                "The output unit follows the first hidden unit that fires, and is off if none does: {unit}.",
+                "输出神经元服从第一个兴奋的隐层神经元，都不兴奋时则抑制：{unit}。",
+                unit=join(n.equations(self.network)[2:], CLAUSE),
             )
             blocks.insert(0, Note(reads))
         right = say("In every row, {same}.", "每一行都有 {same}。", same=chain(Symbol("y"), "=", n.D))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from operator import mul
@@ -17,13 +17,13 @@ def net(weights: Sequence[Exact], x: Point) -> Exact:
     return total
 
 
+def size(weights: Iterable[Exact]) -> Exact:
+    return sum(max(weight, -weight) for weight in weights)
+
+
 class Unit(NamedTuple):
     weights: tuple[Exact, ...]
     threshold: Exact
-
-    @property
-    def size(self) -> Exact:
-        return sum(map(abs, self.weights))
 
 
 class Network(NamedTuple):
@@ -90,10 +90,15 @@ class TruthTable:
             min(self.rows_that(True), key=nets.__getitem__, default=None),
         )
 
+    def limits(self, weights: Sequence[Exact]) -> tuple[Exact | None, Exact | None]:
+        """The nets of those two rows, between which the threshold must lie."""
+        below, above = (None if row is None else net(weights, self.x[row]) for row in self.closest(weights))
+        return below, above
+
     def is_parted_by(self, weights: Sequence[Exact]) -> bool:
         """Whether some threshold suits these weights."""
-        below, above = self.closest(weights)
-        return below is None or above is None or net(weights, self.x[below]) < net(weights, self.x[above])
+        below, above = self.limits(weights)
+        return below is None or above is None or below < above
 
     def with_low_inputs(self, low: int) -> TruthTable:
         return replace(self, x=tuple(tuple(1 if value == 1 else low for value in x) for x in self.x), low_in=low)

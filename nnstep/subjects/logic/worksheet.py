@@ -17,15 +17,15 @@ from nnstep.terms.term import Quantity, Step
 STEPS = 4
 
 
+def role_of(name: str) -> str:
+    return {"row": "inequality", "sep": "separable", "the": "threshold"}.get(name[:3], "weight")
+
+
 def asked_for(rows: int) -> dict[str, Quantity]:
     """A stand-in for each answer on a sheet, by its name. There is room for one unit and for two layers alike."""
-    lines = {n.row_id(row): (Word(n.row_id(row)), "inequality", 1) for row in range(rows)}
-    design = {
-        name: (symbol, "threshold" if symbol.base == "θ" else "weight", 3)
-        for name, symbol in (n.ONE_UNIT | n.TWO_LAYERS).items()
-    }
-    every = {**lines, "separable": (Word("separable"), "separable", 2), **design}
-    return {name: Quantity(symbol, 0, role, step, whole=True) for name, (symbol, role, step) in every.items()}
+    lines = {n.row_id(row): Quantity(Word(n.row_id(row)), 0, "inequality", 1, whole=True) for row in range(rows)}
+    lines["separable"] = Quantity(Word("separable"), 0, "separable", 2, whole=True)
+    return lines | {name: Quantity(symbol, 0, role_of(name), 3, whole=True) for name, symbol in n.SYMBOLS.items()}
 
 
 class DesignSheet(Worksheet):
