@@ -9,6 +9,7 @@ from itertools import combinations_with_replacement, count, pairwise, product
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nnstep.subjects.logic.units import Exact, Network, Point, TruthTable, Unit, net, size
 
@@ -22,10 +23,10 @@ RowSet: TypeAlias = int
 
 
 @cache
-def _whole_weights(inputs: int) -> list[Point]:
-    """The smallest first. Of two as small, the one that is larger in its first weights."""
+def _whole_weights(inputs: int) -> NDArray[np.int_]:
+    """A row each, the smallest first. Of two as small, the one that is larger in its first weights."""
     every = product(range(LARGEST_WEIGHT, -LARGEST_WEIGHT - 1, -1), repeat=inputs)
-    return sorted((w for w in every if size(w) <= LARGEST_SUM), key=size)
+    return np.array(sorted((w for w in every if size(w) <= LARGEST_SUM), key=size))
 
 
 def _threshold(below: Exact | None, above: Exact | None, strict: bool) -> Exact:
@@ -36,13 +37,14 @@ def _threshold(below: Exact | None, above: Exact | None, strict: bool) -> Exact:
 
 def smallest_unit(table: TruthTable) -> Unit | None:
     """The whole weights with the least sum of sizes that satisfy every row; None if no weights do."""
-    found: list[Unit] = []
-    for weights in _whole_weights(table.inputs):
-        if found and size(weights) > size(found[0].weights):
-            break
-        if table.is_parted_by(weights):
-            found.append(Unit(weights, _threshold(*table.limits(weights), table.strict)))
-    return min(found, key=lambda unit: size([unit.threshold]), default=None)
+    candidates, on = _whole_weights(table.inputs), np.array(table.on)
+    nets = candidates @ np.array(table.x).T
+    parted = nets.max(axis=1, where=~on, initial=-LARGEST_SUM - 1) < nets.min(axis=1, where=on, initial=LARGEST_SUM + 1)
+    if not len(fitting := candidates[parted]):
+        return None
+    sizes = abs(fitting).sum(axis=1)
+    units = (Unit(tuple(w), _threshold(*table.limits(w), table.strict)) for w in fitting[sizes == sizes[0]].tolist())
+    return min(units, key=lambda unit: size([unit.threshold]))
 
 
 def contradiction(table: TruthTable) -> tuple[Counter[int], Counter[int]]:
@@ -74,12 +76,12 @@ class Cut(NamedTuple):
 def _every_unit(points: tuple[Point, ...], strict: bool) -> dict[RowSet, Unit]:
     """Each set of rows on which one unit can fire, with the smallest unit that does. The smallest come first."""
     units: dict[RowSet, Unit] = {}
-    for weights in _whole_weights(len(points[0])):
+    for weights in _whole_weights(len(points[0])).tolist():
         nets = [net(weights, x) for x in points]
         levels = sorted(set(nets))
         for below, above in pairwise(levels):
             if (rows := sum(1 << row for row, value in enumerate(nets) if value >= above)) not in units:
-                units[rows] = Unit(weights, _threshold(below, above, strict))
+                units[rows] = Unit(tuple(weights), _threshold(below, above, strict))
     return units
 
 

@@ -25,7 +25,7 @@ from nnstep.terms.term import Quantity, Step
 
 _IDEA = say(
     "A threshold unit fires by comparing its net input with its threshold, so each row of the truth table is an "
-    "inequality in the weights. If they can all hold, one unit is enough. If they contradict, a hidden layer is needed.",
+    "inequality in the weights. If all can hold, one unit is enough. If they contradict, a hidden layer is needed.",
     "阈值神经元（M-P 模型）比较净输入与阈值，决定是否兴奋，因此真值表的每一行都对应一个关于权值的不等式。"
     "不等式组有解，单个神经元即可实现；无解，则需要隐层。",
 )

@@ -22,27 +22,36 @@ from nnstep.tutor.questions import Blank, Part, Question, Questions
 from nnstep.tutor.why import Explainer, Explanation
 
 _FORMS = say(
-    "Write an inequality as w1 + w2 >= theta, and weights as (1, -1). Any weights that compute the function are right.",
-    "不等式写成 w1 + w2 >= theta，权值写成 (1, -1)。答案不唯一，能实现该函数即为正确。",
+    "Write an inequality as w1 + w2 >= theta, and weights as (5, 0). Any weights that compute the function are right.",
+    "不等式写成 w1 + w2 >= theta，权值写成 (5, 0)。答案不唯一，能实现该函数即为正确。",
 )
 _EITHER = say(
     "row1 is the inequality of row 1. separable is yes if one unit is enough; then give w and theta. "
-    "If it is no, give W1 as [1, -1; 2, 0], a row for each hidden unit, with theta1, W2 and theta2.",
+    "If it is no, give W1 as [5, 0; 0, 7], a row for each hidden unit, with theta1, W2 and theta2.",
     "row1 是第 1 行的不等式。单个神经元能实现时，separable 写“是”，并给出 w 和 theta；"
-    "否则写“否”，并给出 W1（如 [1, -1; 2, 0]，每个隐层神经元一行）、theta1、W2 和 theta2。",
+    "否则写“否”，并给出 W1（如 [5, 0; 0, 7]，每个隐层神经元一行）、theta1、W2 和 theta2。",
 )
 _ASKING: dict[str, tuple[Phrase, Phrase]] = {
     "separable": (
         say("{ask} (yes or no)", "{ask}（是或否）", ask=n.IS_ENOUGH),
-        say("Add up two rows that fire, and two that do not. Can the sums clash?", "把两个兴奋的行相加，再把两个抑制的行相加，看是否矛盾。"),
+        say(
+            "Add up two rows that fire, and two that do not. Can the sums clash?",
+            "把两个兴奋的行相加，再把两个抑制的行相加，看是否矛盾。",
+        ),
     ),
     "w": (
         n.SYMBOLS["w"],
-        say("Two rows that differ in one input may give its weight's sign.", "比较只有一个输入不同的两行，可知该权值的正负。"),
+        say(
+            "Two rows that differ in one input may give its weight's sign.",
+            "比较只有一个输入不同的两行，可知该权值的正负。",
+        ),
     ),
     "theta": (
         n.THETA,
-        say("Work out each row's net, and part those that fire from the rest.", "先算出各行的净输入，再把兴奋的行与其余各行分开。"),
+        say(
+            "Work out each row's net, and part those that fire from the rest.",
+            "先算出各行的净输入，再把兴奋的行与其余各行分开。",
+        ),
     ),
     "layer1": (
         say("Each unit's weights, then its θ, with ; between units", "各神经元的权值和 θ（神经元之间用分号隔开）"),
@@ -50,7 +59,10 @@ _ASKING: dict[str, tuple[Phrase, Phrase]] = {
     ),
     "layer2": (
         say("Its weights, then its θ", "它的权值和 θ"),
-        say("Write out each row's hidden outputs, and design a unit for those.", "先写出各行的隐层输出，再针对它们设计一个神经元。"),
+        say(
+            "Write out each row's hidden outputs, and design a unit for those.",
+            "先写出各行的隐层输出，再针对它们设计一个神经元。",
+        ),
     ),
 }
 """What a quiz asks after the inequalities, each with its hint."""
@@ -154,9 +166,7 @@ class DesignQuestions(Questions):
         if section.step == 1:
             return list(map(self._inequality, table.rows))
         names = (
-            [["separable"], ["layer1"], ["layer2"]]
-            if self.work.network.hidden
-            else [["separable", "w"], ["theta"], []]
+            [["separable"], ["layer1"], ["layer2"]] if self.work.network.hidden else [["separable", "w"], ["theta"], []]
         )
         return list(map(self._question, names[section.step - 2])) if section.step else []
 
