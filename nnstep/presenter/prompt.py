@@ -38,7 +38,8 @@ def quiz(lesson: Lesson, *, ascii: bool = False) -> None:
     def ask(prompt: Phrase) -> str:
         BAR.wipe()
         print()
-        return read(f" {pen.text(prompt)} = ")
+        text = pen.text(prompt)
+        return read(f" {text} " if text.endswith((":", "：")) else f" {text} = ")
 
     show(Handout(lesson.work.title, lesson.language, []), ascii=ascii)
     with progress(lesson.work, lesson.language, ascii=ascii):

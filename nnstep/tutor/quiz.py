@@ -118,8 +118,9 @@ class Quiz:
         try:
             marks = self._marker.mark({key: text for key, text in recent.items() if key not in self._wrong})
             if marks and marks[-1].verdict == "wrong" and self._wrong & recent.keys():
-                own = self._marker.mark(recent)
-                marks = own if own[-1].verdict != "wrong" or own[-1].too_short else marks
+                own = self._marker.mark_readable(recent)
+                if not own.faults and (own.marks[-1].verdict != "wrong" or own.marks[-1].too_short):
+                    marks = list(own.marks)
             refuse(marks[-1].strays if marks else ())
         except Problem as problem:
             self._say(*(Note(join((f.cause, f.remedy), SPACE), "wrong") for f in problem.faults[:1]))

@@ -78,18 +78,14 @@ class Design(Work):
 
     def _conventions(self) -> list[Convention]:
         table = self.table
-        terms = [
-            chain(
-                Symbol("w", (str(i + 1),)), "·", name if isinstance(name, Symbol) else Word(say("{x}", "{x}", x=name))
-            )
-            for i, name in enumerate(self.names)
-        ]
+        inputs = (name if isinstance(name, Symbol) else Word(say("{x}", "{x}", x=name)) for name in self.names)
+        terms = [chain(n.weight(i), "·", name) for i, name in enumerate(inputs)]
         fires = say(
             "A unit fires when {test}.",
             "当 {test} 时神经元兴奋。",
             test=chain(Symbol("net"), "=", between("+", terms), table.sign(True), n.THETA),
         )
-        inputs = say(
+        states = say(
             "An input is 1 for true and {low} for false.",
             "输入以 1 表示真，{low} 表示假。",
             low=n.numeral(table.low_in),
@@ -101,7 +97,7 @@ class Design(Work):
         )
         free = say("A row that is not listed may have either output.", "未列出的行，输出任意。")
         unlisted = [Convention("", free)] if len(table.x) < 2**table.inputs else []
-        return [Convention("fires", fires), Convention("states", inputs), Convention("outputs", outputs), *unlisted]
+        return [Convention("fires", fires), Convention("states", states), Convention("outputs", outputs), *unlisted]
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         stage, scenes = self.steps.stages[number - 1], partial(Scenes(self.steps, self.names).of, number)

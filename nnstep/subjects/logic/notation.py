@@ -72,8 +72,12 @@ def combination(factors: Iterable[int], terms: Iterable[Term]) -> Term:
     return result
 
 
+def weight(i: int) -> Symbol:
+    return Symbol("w", (str(i + 1),))
+
+
 def in_weights(factors: Sequence[int]) -> Maths:
-    weights = (Quantity(Symbol("w", (str(i + 1),)), 0, "weight") for i in range(len(factors)))
+    weights = (Quantity(weight(i), 0, "weight") for i in range(len(factors)))
     return formula(combination(factors, weights))
 
 

@@ -33,7 +33,7 @@ _EITHER = say(
 )
 _ASKING: dict[str, tuple[Phrase, Phrase]] = {
     "separable": (
-        say("{ask} (yes or no)", "{ask}（是或否）", ask=n.IS_ENOUGH),
+        say("{ask} Yes or no:", "{ask}是或否：", ask=n.IS_ENOUGH),
         say(
             "Add up two rows that fire, and two that do not. Can the sums clash?",
             "把两个兴奋的行相加，再把两个抑制的行相加，看是否矛盾。",
@@ -54,11 +54,11 @@ _ASKING: dict[str, tuple[Phrase, Phrase]] = {
         ),
     ),
     "layer1": (
-        say("Each unit's weights, then its θ, with ; between units", "各神经元的权值和 θ（神经元之间用分号隔开）"),
+        say("Each unit's weights, then its θ, with ; between units:", "各神经元的权值和 θ（神经元之间用分号隔开）："),
         say("Let each unit fire on some rows that share a target.", "让每个神经元只在期望输出相同的若干行上兴奋。"),
     ),
     "layer2": (
-        say("Its weights, then its θ", "它的权值和 θ"),
+        say("Its weights, then its θ:", "它的权值和 θ："),
         say(
             "Write out each row's hidden outputs, and design a unit for those.",
             "先写出各行的隐层输出，再针对它们设计一个神经元。",
@@ -172,10 +172,8 @@ class DesignQuestions(Questions):
 
     def _inequality(self, row: int) -> Question:
         table = self.work.table
-        prompt = join(
-            (n.rows_named([row]), chain(n.X, "=", n.vector(table.x[row])), chain(n.D, "=", n.numeral(table.d(row)))),
-            CLAUSE,
-        )
+        x, d = chain(n.X, "=", n.vector(table.x[row])), chain(n.D, "=", n.numeral(table.d(row)))
+        prompt = say("Row {n}, {x}, {d}:", "第 {n} 行，{x}，{d}：", n=row + 1, x=x, d=d)
         hints: list[Phrase] = [
             say("Put the row's inputs into the net, and compare it with θ.", "把这一行的输入代入净输入，再与 θ 比较。"),
             chain(Symbol("net"), "=", n.in_weights(table.x[row])),

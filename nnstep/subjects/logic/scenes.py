@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import compress
 
 from nnstep.core.maths import Symbol, chain
 from nnstep.core.text import Phrase, say
@@ -60,14 +61,27 @@ class Scenes:
 
     def of(self, step: int) -> list[Scene]:
         steps, table = self.steps, self.table
-        if step < 3:
-            used = steps.used if step == 2 else {n.row_id(row): [row] for row in table.rows}
-            return [*self._plane(used, None), self._truth_table(used)]
-        worked = ((value, row) for unit in steps.outputs for row, pair in enumerate(unit) for value in pair)
-        used = {value.id: [row] for value, row in worked}
-        if step == 3 and not steps.cuts:  # The threshold is still to be found.
-            return [*self._plane(used, None), self._truth_table(used)]
-        return [self._network(step), *self._plane(used, steps.network)]
+        if step == 2:
+            return [*self._plane(steps.used, None), self._truth_table(steps.used)]
+        if step == 1:
+            rows = {n.row_id(row): [row] for row in table.rows}
+            return [*self._plane(rows, None), self._unknown_unit(rows, map(n.weight, range(table.inputs)))]
+        rows = {value.id: [row] for unit in steps.outputs for row, pair in enumerate(unit) for value in pair}
+        if step == 3 and not steps.cuts:
+            return [self._unknown_unit(rows, map(n.numeral, steps.network.output.weights))]
+        return [self._network(step), *self._plane(rows, steps.network)]
+
+    def _unknown_unit(self, used: Mapping[str, Sequence[int]], weights: Iterable[Phrase]) -> Scene:
+        """A single unit whose threshold is still to be found. A row lights the weights that are in its net."""
+        inputs, unit = [Node(name, shape="circle") for name in self.names], Node(Symbol("y"), n.THETA, "circle")
+        edges, marks = [Edge((0, i), (1, 0), w) for i, w in enumerate(weights)], {}
+        for about, (row,) in used.items():
+            x = self.table.x[row]
+            changes: dict[Place, Part | None] = {
+                (0, i): replace(node, forward=n.numeral(x[i])) for i, node in enumerate(inputs)
+            }
+            marks[about] = Mark(finds=[(e.start, e.end) for e in compress(edges, x)], changes=changes)
+        return Scene(Graph("network", say("A single unit", "单个神经元"), [inputs, [unit]], edges), marks)
 
     def _truth_table(self, used: Mapping[str, Sequence[int]]) -> Scene:
         table = self.table

@@ -164,7 +164,7 @@ def _free(start: Point, end: Point, taken: list[Cell]) -> Cell:
 def _draw_points(canvas: Canvas, scatters: list[_Placed], frame: _Frame, pen: Pen) -> list[Line]:
     """Draw the points, and return their legend. A cell that two series share shows #, and a lit one has brackets.
 
-    A lit series with no label only points at others.
+    A series with no label hides none before it; lit, it only points at them.
     """
     legend: list[Line] = []
     taken: dict[Cell, str] = {}
@@ -174,7 +174,7 @@ def _draw_points(canvas: Canvas, scatters: list[_Placed], frame: _Frame, pen: Pe
         canvas.write(x + 1, y, "]", "lit")
     for each, mark in zip((each for each in scatters if each.series.label or not each.lit), marks, strict=False):
         series = each.series
-        for cell in each.cells(frame):
+        for cell in (cell for cell in each.cells(frame) if series.label or cell not in taken):
             canvas.write(*cell, mark if taken.setdefault(cell, mark) == mark else "#", series.tone)
         legend += _entry(series, mark, series.tone, pen)
     return legend
