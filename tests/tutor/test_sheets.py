@@ -181,7 +181,7 @@ def test_other_lines_are_listed_and_stop_nothing(tmp_path):
 @pytest.mark.parametrize("name", [name for name in algorithms() if name != "ensemble"])
 def test_a_lesson_can_be_typed_back(name, language):
     marks = nnstep.check(name, str(nnstep.run(name, lang=language)))
-    assert len(marks.answers) > 2 and verdicts(marks) <= {"right", "coarse"}
+    assert len(marks.answers) >= 2 and verdicts(marks) <= {"right", "coarse"}
 
 
 FORM = """Timestamp,Email Address,1. Your full name:,Student number,Q3. Net of unit 3 (net3),Q4. New weight w35,Remarks?

@@ -81,8 +81,8 @@ class DesignKeys(Keys):
     function: f.Name = key(
         "",
         say(
-            "Such as `(x1 and x2) or not x3`, or a gate alone: `nand`.",
-            "如 `(x1 and x2) or not x3`，或只写一种运算：`nand`。",
+            "A logical expression, or a gate alone, such as `nand`.",
+            "逻辑表达式，或只写一种运算，如 `nand`。",
         ),
         also="函数 逻辑函数",
     )
@@ -96,9 +96,13 @@ class DesignKeys(Keys):
         0, "The inputs' names in order, or how many there are. Default: those that the function names."
     )
     states: Annotated[str, _STATES] = key(
-        "", "The inputs are `binary`, 0 and 1, or `bipolar`, −1 and 1. Default: as the samples are written, or binary."
+        "",
+        say(
+            "`binary` is 0 and 1; `bipolar` is −1 and 1. Default: as any samples are.",
+            "binary 为 0 和 1；bipolar 为 −1 和 1。",
+        ),
     )
-    outputs: Annotated[str, _STATES] = key("", "The same for the units' outputs, where they differ from the inputs.")
+    outputs: Annotated[str, _STATES] = key("", "As `states`, for units whose outputs are not like the inputs.")
     fires: Annotated[str, _FIRES] = key(
         "at-threshold",
         say(
