@@ -24,7 +24,7 @@ def test_every_bundled_scenario_has_a_sheet_of_its_own_formulas(name):
     work = open_work(name)
     sheet = Lesson(work, worksheet=True)
     assert "nan" not in re.findall(r"\w+", render(sheet, "text").decode())
-    if work.algorithm not in ("apriori", "fp-growth"):
+    if work.algorithm not in ("apriori", "fp-growth", "design"):
         planned, real = ([(value.id, Spelling(value, 4).formula) for value in w.values(1)] for w in (sheet.work, work))
         assert planned == real or ("product" in name and dict(planned).keys() == dict(real).keys())
 

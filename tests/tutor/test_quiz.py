@@ -6,7 +6,6 @@ import pytest
 from nnstep.catalog import bundled, open_work
 from nnstep.core.text import plain
 from nnstep.page.lesson import Lesson
-from nnstep.subjects.itemsets.tutor.questions import right_lists
 from nnstep.terms.spell import shown
 from nnstep.tutor.lookup import find
 from nnstep.tutor.questions import questions_of
@@ -91,11 +90,9 @@ def test_options_that_would_be_ignored_are_refused():
 @pytest.mark.parametrize("name", [name for name in bundled() if name != "fruit"])
 def test_the_lessons_own_answers_get_full_marks(quiz, name):
     work = open_work(name)
-    lists = right_lists(work, 1) if work.algorithm == "apriori" else {}
-    answers = [
-        plain(lists[q.id]) if q.id in lists else shown(find(work, q.id), max(work.digits, 6))
-        for q in questions_of(work).in_quiz(work.step(1))
-    ]
+    key = (questions := questions_of(work)).answers("en", 6)
+    asked = questions.in_quiz(work.step(1, whole=questions.asks_whole_steps))
+    answers = [key.get(q.id) or shown(find(work, q.id), max(work.digits, 6)) for q in asked]
     assert answers
     assert f"Score {len(answers)} of {len(answers)}:" in quiz(name, answers, "--steps", "1", "--ask", "all")
 

@@ -17,6 +17,7 @@ from nnstep.subjects.logic.answers import name_of
 from nnstep.subjects.logic.lesson import Design
 from nnstep.subjects.logic.worksheet import asked_for, role_of
 from nnstep.terms.term import Quantity
+from nnstep.tutor.assignment import ALL, marking_keys
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.questions import Blank, Part, Question, Questions
 from nnstep.tutor.why import Explainer, Explanation
@@ -114,20 +115,22 @@ class DesignQuestions(Questions):
 
     @cached_property
     def parts(self) -> Mapping[str, Part]:
-        roles = Design.roles
-        return {
-            "inequalities": Part(roles["inequality"], ("inequality",)),
-            "separable": Part(roles["separable"], ("separable",)),
-            "weights": Part(say("Weights and thresholds", "权值与阈值"), ("weight", "threshold"), ("net", "output")),
+        """The design earns all the points. The rest is working, unless the scenario names it in `ask` or `points`."""
+        keys = marking_keys(self.work)
+        named = set(map(fold, (*keys.ask, *keys.points)))
+        parts = {
+            name: Part(Design.roles[role], (role,) if named & {name, ALL} else (), (role,))
+            for name, role in (("inequalities", "inequality"), ("separable", "separable"))
+        }
+        return parts | {
+            "weights": Part(say("Weights and thresholds", "权值与阈值"), ("weight", "threshold"), ("net", "output"))
         }
 
     def on_sheet(self) -> list[Quantity]:
         return list(asked_for(len(self.work.table.x)).values())
 
     def blanks(self, index: Index) -> list[Blank]:
-        """The design earns all the points, unless the scenario names another part under `ask` or `points`."""
-        graded = {"weights", *map(fold, (*self.work.keys.ask, *self.work.keys.points))}
-        return [self._blank(name) for name in self._usual if self.part_of(role_of(name)) in graded]
+        return [self._blank(name) for name in self._usual if any(role_of(name) in p.roles for p in self.parts.values())]
 
     @cached_property
     def _key(self) -> dict[str, Answer]:
