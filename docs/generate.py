@@ -112,6 +112,7 @@ def scenarios():
             for option in _options(entry) if key in ("data", "layers", "vary") else ():
                 if "required" in option:
                     whose = "`apriori` and `fp-growth`" if "baskets" in schema["properties"] else "rules and networks"
+                    whose = "`som` and `lvq`" if algorithm in ("som", "lvq") else whose
                     nested[f"Under `{key}`, for {whose}"] = option
     sections = {}
     for row, takers in groups.items():

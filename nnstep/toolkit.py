@@ -13,10 +13,10 @@ from nnstep.reading.keys import HandKeys
 from nnstep.terms import functions
 from nnstep.terms.grid import Grid, column, grid_of
 from nnstep.terms.sums import sigma
-from nnstep.terms.term import ZERO, Constant, Quantity, Term, apply, rewrite
+from nnstep.terms.term import ZERO, Constant, Quantity, Term, apply, changing, operands_of, rewrite
 
 __all__ = [
     "ZERO", "Board", "Constant", "Edge", "Fault", "Graph", "Grid", "HandKeys", "HandWork", "Mark", "Node", "Phrase",
-    "Place", "Plot", "Quantity", "Scene", "Series", "Slip", "Symbol", "Term", "Tiles", "apply", "column", "fields",
-    "functions", "grid_of", "join", "key", "rewrite", "say", "sigma",
+    "Place", "Plot", "Quantity", "Scene", "Series", "Slip", "Symbol", "Term", "Tiles", "apply", "changing", "column",
+    "fields", "functions", "grid_of", "join", "key", "operands_of", "rewrite", "say", "sigma",
 ]  # fmt: skip

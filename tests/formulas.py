@@ -24,6 +24,7 @@ FUNCTIONS = {"ln": math.log, "log2": math.log2, "max": max, "min": min} | {
 FUNCTIONS["√"] = math.sqrt
 COMPARISONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, ">": operator.gt, "≤": operator.le}
 FUNCTIONS["argmin"] = lambda *values: values.index(min(values)) + 1
+FUNCTIONS["argmax"] = lambda *values: values.index(max(values)) + 1
 FENCES = {"||": abs, "⌊⌋": math.floor, "⌈⌉": math.ceil}
 CONSTANTS = {Symbol("e"): math.e, Symbol("π"): math.pi}
 SIGMA, PLUS, MINUS, DOT, CROSS, COMMA = map(Sign, "Σ+−·×,")

@@ -60,7 +60,8 @@ class HandWork(Work, Generic[K]):
 
     def other_conventions(self) -> Mapping[str, Sequence[Any]]:
         """The keys of `conventions` that are a choice among words."""
-        choices = {key: self.Keys.keys[key].reading.schema.get("enum", ()) for key, _ in self.conventions() if key}
+        schemas = {key: self.Keys.keys[key].reading.schema for key, _ in self.conventions() if key}
+        choices = {key: schema.get("anyOf", [schema])[0].get("enum", ()) for key, schema in schemas.items()}
         return {key: [word for word in words if word != getattr(self.keys, key)] for key, words in choices.items()}
 
     def __init__(self, document: Document, *, for_worksheet: bool = False, spare_rounds: int = 0) -> None:
@@ -143,21 +144,25 @@ class HandWork(Work, Generic[K]):
         start = self._parts[0]
         givens = [*map(Equation, self.stated(start)), *self._blocks(start, whole=True)]
         given = given_section(givens, conventions, self.keys.gives)
-        in_question = given_section([*givens, *self._given_later()], conventions, self.keys.gives).for_question
+        in_question = given_section([*givens, *self.given_later()], conventions, self.keys.gives).for_question
         given = replace(given if given.blocks else Section("", []), for_question=in_question)
         return [*preface(self.keys), Section(RULE, [Note(self.idea)]), given]
 
-    def _given_later(self) -> Iterator[Note]:
+    def given_later(self) -> Iterator[Block]:
         """What a lesson gives beside a step's heading, a question gives at the start."""
         for part in self.board.parts[1:]:
             if part.givens and isinstance(part.step, int):
                 yield Note(join((self._heading(part.step), join(self.stated(part), GAP)), say(": ", "：")))
 
+    def part(self, step: Step) -> Part:
+        """What the board has of a step. A subject with a long run may work a later step only when it is asked for."""
+        return self._parts.get(step) or Part(step)
+
     def _heading(self, number: int) -> Phrase:
-        return join(filter(None, (say("Step {n}", "第 {n} 步", n=number), self._parts[number].heading)), " · ")
+        return join(filter(None, (say("Step {n}", "第 {n} 步", n=number), self.part(number).heading)), " · ")
 
     def step(self, number: int, *, whole: bool = False) -> Section:
-        part = self._parts[number]
+        part = self.part(number)
         blocks, aside = list(self._blocks(part, whole)), join(self.stated(part), GAP)
         return Section(self._heading(number), blocks, aside, number, scenes=part.scenes)
 
@@ -166,10 +171,16 @@ class HandWork(Work, Generic[K]):
             if not isinstance(content, Lines):
                 yield content
                 continue
-            values = content.values if whole else self.in_view(content.values)
+            if not (listed := [*filter(self.is_listed, content.values)]):
+                continue
+            values = listed if whole else self.in_view(listed)
             yield from self.tabulated(values, content.title)
-            if more := len(content.values) - len(values):
+            if more := len(listed) - len(values):
                 yield not_shown(counted(more, "row", "rows", "行"), f"--steps {part.step}".replace("final", "all"))
+
+    def is_listed(self, value: Quantity) -> bool:
+        """Whether a line has a row. One that has none, such as a weight that stays, can still be marked."""
+        return True
 
     def in_view(self, values: list[Quantity]) -> list[Quantity]:
         """The lines of a table that are shown unless its step is asked for."""
@@ -193,7 +204,7 @@ class HandWork(Work, Generic[K]):
         return [Section(RESULT, list(self._blocks(self._parts["final"], whole)))] if "final" in self._parts else []
 
     def values(self, step: Step) -> list[Quantity]:
-        return self._parts[step].values if step in self._parts else []
+        return self.part(step).values
 
     def record(self, number: int) -> dict[str, Any]:
         return {}

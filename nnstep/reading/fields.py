@@ -199,6 +199,14 @@ def rows(value: Any) -> list[tuple[Fraction, ...]]:
     return found
 
 
+def rows_and_columns(value: Any) -> tuple[int, ...]:
+    """[5, 3], 5×3 or 5x3."""
+    sides = [side.strip() for cell in printed.cells(value) for side in re.split("[×xX*]", keyboard(str(cell)))]
+    if len(sides) != 2:
+        expected(say("the numbers of rows and columns", "行数和列数"), value, "[5, 3]")
+    return tuple(each(whole(1, 1000), enumerate(sides)))
+
+
 def mapping(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
         expected(say("keys and values", "键和值"), value, "{key: value}")
@@ -273,6 +281,7 @@ NotNegative: TypeAlias = Annotated[Fraction, reading(not_negative, NUMBER_SCHEMA
 Share: TypeAlias = Annotated[Fraction, reading(share, NUMBER_SCHEMA)]
 Vector: TypeAlias = Annotated[tuple[Fraction, ...], reading(vector, one_or_list(NUMBER_SCHEMA))]
 Rows: TypeAlias = Annotated[list[tuple[Fraction, ...]], reading(rows, one_or_list(one_or_list(NUMBER_SCHEMA)))]
+Sides: TypeAlias = Annotated[tuple[int, ...], reading(rows_and_columns, one_or_list(TEXT_SCHEMA))]
 Flag: TypeAlias = Annotated[bool, reading(flag, {"type": "boolean"})]
 Name: TypeAlias = Annotated[str, reading(text, TEXT_SCHEMA)]
 Words: TypeAlias = Annotated[Any, reading(words, _WORDS_SCHEMA)]

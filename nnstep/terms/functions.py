@@ -145,8 +145,20 @@ BELOW = _indicator("<", operator.lt, "<")
 ABOVE = _indicator(">", operator.gt, ">")
 AT_MOST = _indicator("<=", operator.le, "≤")
 INDICATORS = (DIFFERS, EQUALS, BELOW, ABOVE, AT_MOST)
-ARGMIN = Operator("argmin", lambda *values: Fraction(values.index(min(values)) + 1), NotImplemented, "")
-"""The place of the least operand, from 1; at a tie, the first. It is for terms only."""
+
+
+def _place_of(name: str, best: Callable[..., Any], of_arrays: Callable[..., Any]) -> Operator:
+    """The place of the best operand, from 1; at a tie, the first. Floats that differ only by noise are tied."""
+
+    def place(*values: Any) -> Number:
+        top = best(values)
+        reach = 1e-12 * abs(top) if float in map(type, values) else 0
+        return Fraction(next((n for n, value in enumerate(values, 1) if abs(value - top) <= reach), 1))
+
+    return Operator(name, place, lambda *arrays: of_arrays(np.broadcast_arrays(*arrays), axis=0) + 1.0, "")
+
+
+ARGMIN, ARGMAX = _place_of("argmin", min, np.argmin), _place_of("argmax", max, np.argmax)
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,6 +29,7 @@ from nnstep.terms.term import (
     Term,
     addends,
     evaluate,
+    operands_of,
     quantities,
     rewrite,
     total,
@@ -101,8 +102,16 @@ class Spelling:
 
 
 def _abridged(term: Term) -> Term | None:
-    """A sum too long to read, as its first terms, the total of the rest, and its last."""
-    if len(parts := addends(term)) <= 2 * LONG_SUM:
+    """A sum too long to read, as its first terms, the total of the rest, and its last.
+
+    In a long sum of products, a factor that is a Σ itself is given as its total.
+    """
+    parts = addends(term)
+    inner = [factor for part in parts for factor in operands_of(part, TIMES) if isinstance(factor, Sigma)]
+    if len(inner) > 1 and sum(len(each.operands) for each in inner) > 2 * LONG_SUM:
+        totals = rewrite(term, lambda part: subtotal(part.value) if part in inner else None)
+        return _abridged(totals) or totals
+    if len(parts) <= 2 * LONG_SUM:
         return None
     return total([*parts[:SHOWN_TERMS], subtotal(total(parts[SHOWN_TERMS:-1]).value), parts[-1]])
 

@@ -244,6 +244,11 @@ def addends(term: Term) -> tuple[Term, ...]:
     return term.operands if isinstance(term, Sum) else (term,)
 
 
+def operands_of(term: Term, operator: Operator) -> tuple[Term, ...]:
+    """The term's operands if it is this operation, and otherwise none."""
+    return term.operands if isinstance(term, Operation) and term.operator is operator else ()
+
+
 def _flattened(terms: Iterable[Term]) -> tuple[Term, ...]:
     return tuple([addend for term in terms for addend in addends(term) if addend is not ZERO])
 
@@ -278,3 +283,14 @@ def rewrite(term: Term, change: Callable[[Term], Operand | None]) -> Term:
     addend = term.addend
     rewritten = Sigma.of(term.letter, term.over, lambda k: rewrite(addend(k), change), parts)
     return rewritten if len(rewritten.operands) == len(term.operands) else rewritten.simplified()
+
+
+def changing(change: Callable[[Term], Operand | None], *roles: str) -> Callable[[Quantity], Term | None]:
+    """For a slip: the definition of a value of these roles, rewritten; or None, if that changes nothing."""
+
+    def changed(value: Quantity) -> Term | None:
+        if value.role not in roles or value.definition is None:
+            return None
+        return None if (term := rewrite(value.definition, change)) is value.definition else term
+
+    return changed

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from nnstep.terms.functions import ARGMIN, INDICATORS, Threshold
+from nnstep.terms.functions import ARGMAX, ARGMIN, INDICATORS, Threshold
 from nnstep.terms.term import Operation, Quantity, Term, quantities
 from nnstep.tutor.lookup import Index
 
@@ -46,6 +46,6 @@ def is_decision(value: Quantity) -> bool:
         operator = term.operator
         if isinstance(operator, Threshold) or operator in INDICATORS:
             return value.value in (-1, 0, 1)
-        return operator is ARGMIN or any(map(decides, term.operands))
+        return operator in (ARGMIN, ARGMAX) or any(map(decides, term.operands))
 
     return decides(value.definition)

@@ -14,7 +14,7 @@ from functools import cache, reduce
 from itertools import combinations
 
 from nnstep.core.numbers import exact
-from nnstep.terms.functions import ARGMIN, CEIL, FLOOR, INDICATORS, SLOPE, Threshold
+from nnstep.terms.functions import ARGMAX, ARGMIN, CEIL, FLOOR, INDICATORS, SLOPE, Threshold
 from nnstep.terms.term import MINUS, NEGATIVE, OVER, SUM, TIMES, Operation, Quantity, Term
 
 NOISE = 1e-12
@@ -206,7 +206,7 @@ def _applied(term: Operation, operands: list[Interval], upper: bool) -> Interval
     if isinstance(operator, Threshold):
         sides = [float(operator.value(exact(round(end, 11)))) for end in (operands[0].low, operands[0].high)]
         return Interval(sides[upper], sides[upper], sides[upper], forks=sides[0] != sides[1])
-    if operator in INDICATORS or operator in (ARGMIN, FLOOR, CEIL):
+    if operator in INDICATORS or operator in (ARGMIN, ARGMAX, FLOOR, CEIL):
         return point(float(operator.value(*[round(operand.centre, 11) for operand in operands])))
     return _smooth(lambda values: float(operator.value(*values)), operands)
 

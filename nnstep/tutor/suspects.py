@@ -17,7 +17,7 @@ import numpy as np
 
 from nnstep.core.maths import Numeral
 from nnstep.core.numbers import typed
-from nnstep.terms.functions import ARGMIN, MAX, MIN
+from nnstep.terms.functions import MAX, MIN
 from nnstep.terms.spell import as_printed
 from nnstep.terms.term import MINUS, SUM, Operation, Quantity, Term, quantities, rewrite
 from nnstep.tutor import changes
@@ -189,8 +189,6 @@ def _worked(term: Term, value_of: Callable[[Quantity], Any]) -> Any:
         if not isinstance(part, Operation):
             return value_of(part) if isinstance(part, Quantity) else np.float64(part.value)
         operands = list(map(visit, part.operands))
-        if part.operator is ARGMIN:
-            return np.argmin(np.broadcast_arrays(*operands), axis=0) + 1.0
         if part.operator in (MAX, MIN):  # They may have any number of operands, and numpy's take two.
             return reduce(part.operator.array, operands)
         result = part.operator.array(*operands)
