@@ -101,7 +101,7 @@ class Design(Work):
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         stage, scenes = self.steps.stages[number - 1], partial(Scenes(self.steps, self.names).of, number)
-        return Section(n.heading(number, stage.heading), stage.blocks, step=number, scenes=scenes)
+        return Section(n.heading(number, stage.heading), stage.blocks, stage.aside, number, scenes=scenes)
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         stages = {step: self.steps.stages[step - 1] for step in steps}

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from nnstep.core.maths import Maths, Symbol, chain
 from nnstep.core.text import CLAUSE, Phrase, join, say
-from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table
-from nnstep.page.working import NAME, VALUE, WORKING, working_table
+from nnstep.page.blocks import Block, Column, Note, Row, Table
+from nnstep.page.working import NAME, VALUE, WORKING
 from nnstep.subjects.logic import notation as n
 from nnstep.subjects.logic.design import Cut, Solution, contradiction
 from nnstep.subjects.logic.units import TruthTable, Unit, size
@@ -19,12 +19,16 @@ from nnstep.terms.functions import threshold
 from nnstep.terms.spell import Spelling, formula
 from nnstep.terms.term import Operand, Quantity, apply, lift, total
 
+_ROWS = say("Rows", "所用的行")
+_BOUNDS = (NAME, Column(_ROWS), Column(say("They need", "要求")), Column(say("So", "因此")), VALUE)
+
 
 class Stage(NamedTuple):
     heading: Phrase
     blocks: Sequence[Block]
     outcome: Phrase
     values: Sequence[Quantity] = ()
+    aside: Phrase = ""
 
 
 def _line(symbol: Symbol, role: str, step: int, term: Operand) -> Quantity:
@@ -65,21 +69,19 @@ class Steps:
             "take the smallest whole numbers.",
             "应当兴奋的行，净输入必大于应当抑制的行。每取这样的两行，就得到权值的一个界；取绝对值最小的整数。",
         )
-        columns = (
-            NAME,
-            Column(say("Rows", "所用的行")),
-            Column(say("They need", "要求")),
-            Column(say("So", "因此")),
-            VALUE,
-        )
-        yield Stage(n.SOLVING, [Note(how), Table(columns, rows)], w, list(found.values()))
+        yield Stage(n.SOLVING, [Note(how), Table(_BOUNDS, rows)], w, list(found.values()))
 
         nets = self._nets(weights, self.x, 3)
-        theta, limits = self._threshold(nets)
+        bound = self._threshold(nets)
+        (theta,) = bound.values
         rows = [Row((*n.first_cells(self.table, r), *self._worked(net)), (net,)) for r, net in enumerate(nets)]
         nets_table = Table((n.ROW, n.INPUTS, n.TARGET, WORKING, Column(Symbol("net"), "value")), rows)
-        blocks: list[Block] = [Equation(w), nets_table, Note(limits), working_table([theta], 0)]
-        yield Stage(say("the threshold", "确定阈值"), blocks, theta_is, [*nets, theta])
+        how = say(
+            "The threshold lies between the nets that fire and those that do not. Take the whole number nearest to 0.",
+            "阈值应介于兴奋各行与抑制各行的净输入之间，取最接近 0 的整数。",
+        )
+        blocks: list[Block] = [nets_table, Note(how), Table(_BOUNDS, [bound])]
+        yield Stage(say("the threshold", "确定阈值"), blocks, theta_is, [*nets, theta], w)
         yield self._check(n.CHECK, [], nets, theta)
 
     def _weight(self, i: int, found: dict[int, Quantity]) -> Row:
@@ -108,27 +110,24 @@ class Steps:
         so = chain(symbol, ">" if sign > 0 else "<", formula(bound))
         return Row((symbol, n.numbers_of((off, on)), need, so, n.numeral(weights[i])), (found[i],))
 
-    def _threshold(self, nets: Sequence[Quantity]) -> tuple[Quantity, Phrase]:
+    def _threshold(self, nets: Sequence[Quantity]) -> Row:
         table, unit = self.table, self.network.output
-        below, above = (None if row is None else nets[row] for row in table.closest(unit.weights))
+        closest = table.closest(unit.weights)
+        below, above = (None if row is None else nets[row] for row in closest)
         ends = [*([below + int(not table.strict)] if below else ()), *([above - int(table.strict)] if above else ())]
         at_an_end = (end for end in ends if end.value == unit.threshold)
         term = min(at_an_end, key=lambda end: end not in nets, default=lift(unit.threshold))
-        text = say(
-            "The threshold must part the nets that fire from those that do not: {symbols}, or {values}. "
-            "Take the whole number nearest to 0.",
-            "阈值应把兴奋与抑制的各行分开：{symbols}，即 {values}。取其中最接近 0 的整数。",
-            symbols=n.between_nets(table, below.symbol if below else None, above.symbol if above else None),
-            values=n.thresholds_for(table, unit.weights),
-        )
-        return _line(n.THETA, "threshold", 3, term), text
+        rows = n.numbers_of(row for row in closest if row is not None)
+        need = n.between_nets(table, below.symbol if below else None, above.symbol if above else None)
+        cells = (n.THETA, rows, need, n.thresholds_for(table, unit.weights), n.numeral(unit.threshold))
+        return Row(cells, (_line(n.THETA, "threshold", 3, term),))
 
     def _two_layers(self) -> Iterator[Stage]:
         yield self._contradiction()
         blocks: list[Block] = [
             Note(
                 say(
-                    "Each hidden unit in turn takes rows that share a target, until no row with d = 1 is left.",
+                    "Each hidden unit in turn takes rows that share a target, until none is left that must fire.",
                     "各隐层神经元依次分出期望输出相同的若干行，直到不再剩下 d = 1 的行。",
                 )
             )
@@ -158,7 +157,7 @@ class Steps:
             return Row((n.numbers_of(listed), each, summed), about=about)
 
         columns = (
-            Column(say("Rows", "所用的行"), "label"),
+            Column(_ROWS, "label"),
             Column(n.INEQUALITY.heading),
             Column(say("Added up", "相加"), "value"),
         )
@@ -222,8 +221,8 @@ class Steps:
         assert [y.value for _, y in self.outputs[-1]] == list(map(self.table.d, self.table.rows))
         if chosen:
             reads = say(
-                "The output unit follows the first hidden unit that fires, and is off if none does: {unit}.",
-                "输出神经元服从第一个兴奋的隐层神经元，都不兴奋时则抑制：{unit}。",
+                "The output unit gives the target of the first hidden unit that fires, and is off if none does: {unit}.",
+                "输出神经元给出第一个兴奋的隐层神经元所对应的期望输出，都不兴奋时则抑制：{unit}。",
                 unit=join(n.equations(self.network)[2:], CLAUSE),
             )
             blocks.insert(0, Note(reads))

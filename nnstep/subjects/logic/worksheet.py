@@ -15,6 +15,7 @@ from nnstep.subjects.logic.units import TruthTable
 from nnstep.terms.term import Quantity, Step
 
 STEPS = 4
+_MORE_ROOM = (Row(("", "")),) * 2
 
 
 def role_of(name: str) -> str:
@@ -40,7 +41,9 @@ class DesignSheet(Worksheet):
         return self._opening()
 
     def _to_fill(self, labels: Mapping[str, Phrase], title: Phrase = "") -> Table:
-        rows = [Row((label, ""), (self.asked[name],)) for name, label in labels.items()]
+        rows = []
+        for name, label in labels.items():
+            rows += [Row((label, ""), (self.asked[name],)), *(_MORE_ROOM if name == "W1" else ())]
         return Table((NAME, Column(say("Answer", "答案"), "value")), rows, title)
 
     def _blocks(self, number: int) -> list[Block]:
@@ -51,7 +54,7 @@ class DesignSheet(Worksheet):
         if number == 2:
             reason = Row((say("The weights' bounds, or the rows that contradict", "权值的范围，或相互矛盾的行"), ""))
             answer = self._to_fill({"separable": n.IS_ENOUGH})
-            return [Table(answer.columns, [reason, *answer.rows])]
+            return [Table(answer.columns, [reason, *_MORE_ROOM, *answer.rows])]
         if number == 3:
             two = say(
                 "If it is not: two layers, with a row of {w} for each hidden unit",
