@@ -239,6 +239,12 @@ def test_variants_differ_and_need_as_many_units(name, count, inputs):
         assert (other.table.strict, other.table.low_in) == (work.table.strict, work.table.low_in)
 
 
+def test_parity_has_too_few_of_its_kind_for_a_class():
+    made = variants(design("parity", inputs=4), 3, 0)
+    assert "fewer hidden units" in plain(*made.notes)
+    assert not any(open_work(each).result()["separable"] for each in made.scenarios)
+
+
 def test_what_if_changes_a_target():
     assert what_if(design("A or B"), "d4=0").result() == design("xor").result()
 

@@ -221,7 +221,7 @@ class Steps:
         assert [y.value for _, y in self.outputs[-1]] == list(map(self.table.d, self.table.rows))
         if chosen:
             reads = say(
-                "The output unit gives the target of the first hidden unit that fires, and is off if none does: {unit}.",
+                "The output unit gives the target of the first hidden unit that fires, or is off if none does: {unit}.",
                 "输出神经元给出第一个兴奋的隐层神经元所对应的期望输出，都不兴奋时则抑制：{unit}。",
                 unit=join(n.equations(self.network)[2:], CLAUSE),
             )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -21,7 +22,7 @@ class DesignRecipe(Recipe[Expression]):
         self.names = work.keys.input_names if size == work.table.inputs else [f"x{i + 1}" for i in range(size)]
         self.negotiable, self.original = not (vary.inputs or vary.waive), (work.table.x, work.table.on)
         self.conditions = {
-            "inputs": say("every input affects the output", "每个输入都对输出有影响"),
+            "inputs": say("every input, and every term, affects the output", "每个输入、每一项都对输出有影响"),
             "separable": say("one unit is enough if it is for the original, and only then", "是否线性可分与原题一致"),
             "hidden": say("as many hidden units as the original needs", "所需的隐层神经元与原题一样多"),
         }
@@ -53,6 +54,8 @@ class DesignRecipe(Recipe[Expression]):
         flips = (any(table.on[row] != table.on[row ^ 1 << i] for row in table.rows) for i in range(table.inputs))
         if not all(flips) and "inputs" not in self.waived:
             return Miss("inputs")
+        if any(self._table(shorter) == table for shorter in _shortened(candidate)):
+            return Miss("inputs")
         if "separable" not in self.waived:
             if (smallest_unit(table) is None) != bool(self.hidden):
                 return Miss("separable")
@@ -72,14 +75,30 @@ class DesignRecipe(Recipe[Expression]):
 
     def eased(self, concessions: Concessions, condition: str) -> Concessions | None:
         """Two inputs have only eight such functions that one unit computes, so a class needs more inputs."""
-        if not self.negotiable or len(self.names) == MOST_INPUTS or condition != DISTINCT:
+        if not self.negotiable or condition != DISTINCT:
             return None
+        if len(self.names) == MOST_INPUTS:  # Only parity and its opposite need four hidden units.
+            fewer = say(
+                "The variants may need fewer hidden units than the original.", "各份题目所需的隐层神经元可能比原题少。"
+            )
+            can_ease = self.hidden == MOST_INPUTS and "hidden" not in self.waived
+            return replace(concessions, waived=concessions.waived | {"hidden"}, note=fewer) if can_ease else None
         note = say(
             "The variants have {n} inputs, since there are too few such functions of fewer.",
             "输入较少时，这样的函数不够用，因此各份题目有 {n} 个输入。",
             n=len(self.names) + 1,
         )
         return replace(concessions, widened=concessions.widened + 1, note=note)
+
+
+def _shortened(expression: Expression) -> Iterator[Expression]:
+    """The expression with one operand of one gate left out, in each way."""
+    if isinstance(expression, str) or expression[0] == "not":
+        return
+    gate, operands = expression
+    for place, operand in enumerate(operands):
+        for left in ((), *((each,) for each in _shortened(operand))):
+            yield gate, (*operands[:place], *left, *operands[place + 1 :])
 
 
 def _text(expression: Expression) -> str:
