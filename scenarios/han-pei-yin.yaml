@@ -7,7 +7,7 @@ about:
 source: {en: "after Han, Pei and Yin (2000)", zh: 据韩家炜、裴健等（2000）}
 
 min_support: 3
-item_order: [f, c, a, b, m, p]   # f and c have the same count, and by name c would come first.
+item_order: [f]   # At a tie f goes first, as in the paper, and the others go by name.
 
 baskets:
   T100: f, a, c, d, g, i, m, p

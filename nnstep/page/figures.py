@@ -127,3 +127,6 @@ class Scene:
     """Lit throughout the step: its sample."""
     caption: Phrase = ""
     """What the drawing cannot show, in words."""
+    is_built_up: bool = False
+    """Whether slides give one to each row of the table that marks it. The blocks after that table, which show it
+    finished on paper, are then left out."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nnstep.page.blocks import Section, Table
 from nnstep.page.live import Live
-from nnstep.writers.terminal.lines import Line, padded
+from nnstep.writers.terminal.lines import Line, length, padded
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.scenes import draw_scene
 from nnstep.writers.terminal.tables import TableLines
@@ -67,16 +67,28 @@ class Stage:
             self.working, height = Room(kept, self._screen.height), height - rows - 1
 
     def _beneath(self, lives: Sequence[Live], kept: int) -> None:
-        """Put the first, if it fits, under working that keeps so many rows."""
-        live, (width, height) = lives[0], self._screen
+        """Put the first, if it fits, under working that keeps so many rows; and the second to its right, if both do."""
+        first, (width, height) = lives[0], self._screen
         room = Room(width, min(height - min(kept, LEAST_ROWS) - 1, TALLEST))
-        if 0 < (rows := self._rows(live, room)) < height - kept:
-            self.shown, self.working = [(live, room)], Room(width, height - rows - 1)
+        ways = [[(first, room)]]
+        for second in lives[1:2]:
+            if taken := max(map(length, draw_scene(second, 0, self._pen, *room)), default=0):
+                ways.insert(0, [(first, room._replace(width=width - taken - 2)), (second, room._replace(width=taken))])
+        for way in ways:
+            rows = [self._rows(*each) for each in way]
+            if min(rows) > 0 and max(rows) < height - kept:
+                self.shown, self.working = way, Room(width, height - max(rows) - 1)
+                return
 
     def draw(self, working: list[Line], moment: int) -> list[Line]:
         """The working's lines, with the scenes as they are at this moment."""
-        scenes = [line for live, room in self.shown for line in ([], *draw_scene(live, moment, self._pen, *room))]
-        if self.working.width == self._screen.width:
-            return [*working, *[[]] * (self.working.height - len(working)), *scenes]
-        pairs = zip_longest(working, scenes[1:])
-        return [padded(text or [], self.working.width + 1) + (picture or []) for text, picture in pairs]
+        scenes = [[[], *draw_scene(live, moment, self._pen, *room)] for live, room in self.shown]
+        if self.working.width != self._screen.width:
+            return _side_by_side(working, self.working.width, [line for scene in scenes for line in scene][1:])
+        if len(scenes) > 1:
+            scenes = [_side_by_side(scenes[0], self.shown[0][1].width, scenes[1])]
+        return [*working, *[[]] * (self.working.height - len(working)), *(line for scene in scenes for line in scene)]
+
+
+def _side_by_side(left: Sequence[Line], width: int, right: Sequence[Line]) -> list[Line]:
+    return [padded(one or [], width + 1) + (other or []) for one, other in zip_longest(left, right)]

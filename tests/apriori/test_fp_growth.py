@@ -1,9 +1,12 @@
 """FP-growth against brute force, against Apriori, and against the figures that its books print."""
 
+import re
 from collections import Counter
 from fractions import Fraction
+from io import BytesIO
 from random import Random
 
+import pptx
 import pytest
 
 from nnstep.catalog import open_work
@@ -13,6 +16,7 @@ from nnstep.page.live import lives, parts
 from nnstep.tutor.why import explain
 from nnstep.writers.formats import render
 from tests.apriori.brute import Brute, itemsets, named, rules, words
+from tests.presenter.seat import ENTER, Seat
 from tests.support import command, trace
 
 
@@ -129,6 +133,23 @@ def test_the_tree_grows_a_basket_at_a_time():
     assert seen(graph, 0) == seen(header, 0) == ["a:1", "c:1", "f:1", "m:1", "p:1"]
     assert seen(graph, 1) == seen(header, 1) == ["a:2", "b:1", "c:2", "f:2", "m:1", "m:1", "p:1"]
     assert graph.at(graph.last).figure == graph.scene.figure and not graph.at(graph.last).absent
+
+
+def test_slides_give_each_basket_its_own_picture_of_the_tree_and_of_the_header_table():
+    slides = pptx.Presentation(BytesIO(render(Lesson(open_work("han-pei-yin"), steps="3"), "pptx"))).slides
+    built = [slide for slide in slides if slide.shapes.title.text.startswith("Build")]
+    assert [slide.shapes.title.text.partition(": ")[2] for slide in built] == ["", *(f"T{n}00" for n in range(1, 6))]
+    pictures = [[shape for shape in slide.shapes if hasattr(shape, "image")] for slide in built]
+    assert len({picture.image.sha1 for pair in pictures for picture in pair}) == 12
+    assert len({(picture.left, picture.top, picture.width) for pair in pictures for picture in pair}) == 2
+
+
+@pytest.mark.parametrize("size", [(80, 24), (100, 30), (130, 40)])
+def test_the_presenter_has_the_tree_beside_its_header_table(size):
+    user = Seat(Lesson(open_work("all-electronics-tree")), size)
+    screen = user.press("3", ENTER, *" " * 5)
+    assert "null" in screen and "Header table" in screen and "[I2:3]" in screen
+    assert not re.search("─[╮╯] I", screen)  # A wire that turns away from its node.
 
 
 def test_a_tree_of_over_a_thousand_nodes_goes_to_the_fast_miner_and_says_so():

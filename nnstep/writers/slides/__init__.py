@@ -7,6 +7,7 @@ from nnstep.page.lesson import Lesson
 from nnstep.writers.limits import whole_handout, with_few_scenes
 from nnstep.writers.office import saved
 from nnstep.writers.slides.deck import BOTTOM, SUBTITLE, TOP, add_cover, add_slide, new_deck
+from nnstep.writers.slides.frames import frames_of
 from nnstep.writers.slides.pages import Page, draw_down, pages_of, sharing
 from nnstep.writers.slides.text import arial
 from nnstep.writers.typeset.ruler import Ruler
@@ -20,11 +21,22 @@ def write(lesson: Lesson) -> bytes:
     ruler = Ruler(handout.language, arial, stacked=False)
     deck = new_deck()
     cover = add_cover(deck, handout.title, ruler)
-    pages = [page for section in with_few_scenes(handout.sections, MOST_SCENES) for page in pages_of(section, ruler)]
-    if pages and _suits_cover(pages[0]):
-        pages.pop(0).draw(cover, SUBTITLE)
-    for shared in sharing(pages):
-        draw_down(shared, add_slide(deck, shared[0].title(handout.title), shared[0].aside, ruler), TOP)
+    waiting: list[Page] = []
+
+    def add_waiting() -> None:
+        if len(deck.slides) == 1 and waiting and _suits_cover(waiting[0]):
+            waiting.pop(0).draw(cover, SUBTITLE)
+        for shared in sharing(waiting):
+            draw_down(shared, add_slide(deck, shared[0].title(handout.title), shared[0].aside, ruler), TOP)
+        waiting.clear()
+
+    for section in with_few_scenes(handout.sections, MOST_SCENES):
+        frames, rest = frames_of(section, ruler)
+        for frame in frames:
+            add_waiting()
+            frame.draw(add_slide(deck, frame.title, "", ruler))
+        waiting += pages_of(rest, ruler) if rest.blocks or not frames else []
+    add_waiting()
     return saved(deck, handout)
 
 

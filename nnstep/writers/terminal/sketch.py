@@ -148,7 +148,8 @@ class Sketch:
         spare = width - start - sum(depths) - overhangs[-1] - sum(map(sum, levels))
         gap = min(WIDEST_GAP, spare // max(1, len(self._gaps)))
         wired = [self._is_wired(links, gap) for links in self._gaps]
-        narrowest = NARROWEST_WIRED if self._is_scene and all(wired) else NARROWEST_GAP
+        spaces = 0 if self._arrows else 2  # A wire with no arrowhead stops short of its nodes.
+        narrowest = NARROWEST_WIRED + spaces if self._is_scene and all(wired) else NARROWEST_GAP
         blurred = any(not w and len(links) > MOST_LINES for w, links in zip(wired, self._gaps, strict=True))
         tall = self._look.framed and across > TALLEST_FRAMED and not self._is_scene
         if blurred or (across > width if down else tall or gap < narrowest):

@@ -24,7 +24,7 @@ HEADINGS = {
 }
 COUNTING = say("Count the baskets that hold each item", "统计每个项的支持度计数")
 SORTING = say(
-    "Drop the infrequent items, and put the rest in that order.", "删去非频繁项，再把剩下的项按上面的顺序排列。"
+    "Drop the infrequent items, and put the rest in the item order.", "删去非频繁项，再把剩下的项按频繁项的顺序排列。"
 )
 INSERTING = say(
     "Follow each basket down from the root, and count it at every node. Where the tree has no such child, make one.",

@@ -68,7 +68,7 @@ class Drawing:
             cells: dict[Place, Part | None] = {self.cells[path]: label for path, label in labels.items()}
             in_header[about] = Mark(finds=list(cells), changes=cells)
         return [
-            Scene(self.graph, in_tree, absent=parts(self.graph).keys() - {self.slots[()]}),
+            Scene(self.graph, in_tree, absent=parts(self.graph).keys() - {self.slots[()]}, is_built_up=True),
             Scene(self.header, in_header, absent=set(self.cells.values())),
         ]
 

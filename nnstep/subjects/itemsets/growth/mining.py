@@ -80,8 +80,8 @@ def _base(run: GrowthRun, tree: Tree, own: Conditional, more: str) -> Iterator[B
         rows.append(Row(cells, tone="plain" if above else "muted", about=run.items.about(node.path)))
     columns = [Column("", "number"), Column(say("Path from the root", "从根到该结点的路径"))]
     title = say(
-        "The path above each node of {item}, with that node's count",
-        "沿 {item} 的结点链取各结点的前缀路径，计数取该结点的",
+        "The path above each {item}, with that node's count",
+        "沿 {item} 的结点链，取各结点的前缀路径和该结点的计数",
         item=run.items.name(item),
     )
     yield Table([*columns, Column(words.BASE, "verdict")], rows, title, reveals=True)
@@ -95,8 +95,8 @@ def _counts(run: GrowthRun, tree: Tree, own: Conditional, more: str) -> Iterator
         verdict, tone = _verdict(run, own, item)
         about = run.items.about((item, *own.suffix))
         rows.append(Row([run.items.name(item), line.working, line.value, verdict], (line.quantity,), tone, about))
-    columns = [Column(words.ITEM, "label"), WORKING, Column(say("Count", "计数"), "value"), VERDICT]
-    yield Table(columns, rows, say("Count each item in the base", "统计条件模式基中各项的计数"), reveals=True)
+    columns = [Column(say("In the base", "其中的项"), "label"), Column(WORKING.heading)]
+    yield Table([*columns, Column(say("Count", "计数"), "value"), VERDICT], rows, reveals=True)
     yield from left_out(len(rows), len(items), more)
 
 

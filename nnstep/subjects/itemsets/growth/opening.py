@@ -6,7 +6,7 @@ from nnstep.core.text import say
 from nnstep.page.blocks import Note, Section
 from nnstep.page.working import Convention
 from nnstep.subjects.itemsets.growth.run import GrowthRun
-from nnstep.subjects.itemsets.lesson.opening import item_order, opening_with
+from nnstep.subjects.itemsets.lesson.opening import convention, item_order, opening_with
 
 _METHOD = say(
     "An itemset is frequent if it reaches the minimum support. FP-growth finds these with two scans and no "
@@ -28,13 +28,9 @@ CONDITIONAL_ORDERS = {
 
 def opening(run: GrowthRun) -> list[Section]:
     order = say("by name", "按名称") if run.keys.item_order == "count" else item_order(run)
-    ties = say("Items of equal count go {order}.", "支持度计数相同的项，{order}。", order=order)
-    if isinstance(run.keys.item_order, tuple):
-        ties = say(
-            "Items of equal count go in this order: {order}.", "支持度计数相同的项，先后依次为 {order}。", order=order
-        )
+    ties = convention(say("Order at equal counts", "计数相同时的先后"), order, "item_order")
     own = [
-        Convention("item_order", ties),
+        ties,
         Convention("conditional_order", CONDITIONAL_ORDERS[run.keys.conditional_order]),
     ]
     return opening_with(run, Section(say("FP-growth", "FP-growth 算法"), [Note(_METHOD)]), own)

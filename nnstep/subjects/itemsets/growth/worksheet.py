@@ -51,8 +51,7 @@ class GrowthWorksheet(AprioriWorksheet):
             yield self.item_counts(building.COUNTING, whole)
             yield blank_table(LISTS, [ORDER])
         elif step == SORT_STEP:
-            yield Note(building.SORTING)
-            yield blank_table([building.BASKET, Column(words.SORTED, "working")], baskets)
+            yield blank_table([building.BASKET, Column(words.SORTED, "working")], baskets, building.SORTING)
         elif step == TREE_STEP:
             yield Note(building.INSERTING)
             title = with_spare_rows(
