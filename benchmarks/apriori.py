@@ -65,12 +65,16 @@ PEERS = {
 }
 
 
+def script_of(name: str) -> str:
+    """A peer's whole script. It takes a file and a minimum count."""
+    return _SCRIPT.format(prepare=PEERS[name][0], mine=PEERS[name][1])
+
+
 def peer(name: str, path: Path, count: int, itemsets: int, patience: float) -> tuple[float, float]:
     """A peer's seconds for the mining, and for its whole script."""
-    script = _SCRIPT.format(prepare=PEERS[name][0], mine=PEERS[name][1])
     start = time.perf_counter()
     try:
-        output = subprocess.check_output([sys.executable, "-c", script, path, str(count)], timeout=patience)
+        output = subprocess.check_output([sys.executable, "-c", script_of(name), path, str(count)], timeout=patience)
     except subprocess.TimeoutExpired:
         return patience, patience
     found, mining = output.split()

@@ -51,13 +51,16 @@ def nnstep(*arguments: object) -> Callable[[], object]:
     return python("-m", "nnstep", *arguments)
 
 
-def peak_megabytes(*arguments: object) -> float:
-    """The most memory that an nnstep command takes; 0 on Windows, which has no `resource`."""
-    if sys.platform == "win32":
-        return 0
+def usage(*arguments: object) -> tuple[float, float]:
+    """The processor's seconds and the most megabytes that a Python process takes. Windows cannot tell."""
     script = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
-    peak = subprocess.check_output([sys.executable, "-c", script, sys.executable, "-m", "nnstep", *map(str, arguments)])
-    return int(peak) / 2 ** (20 if sys.platform == "darwin" else 10)
+    busy, peak = subprocess.check_output([sys.executable, "-c", script, sys.executable, *map(str, arguments)]).split()
+    return float(busy), int(peak) / 2 ** (20 if sys.platform == "darwin" else 10)
+
+
+def peak_megabytes(*arguments: object) -> float:
+    """The most memory that an nnstep command takes; 0 on Windows."""
+    return 0 if sys.platform == "win32" else usage("-m", "nnstep", *arguments)[1]
