@@ -120,6 +120,11 @@ def test_the_working_has_points_when_the_scenario_gives_it_some():
     assert marked("and", "theta: 2").grade == 0
 
 
+@pytest.mark.parametrize("rest", ["", "theta: 2", "W2: [1, 1]"])
+def test_two_layers_without_their_last_threshold_earn_half(rest):
+    assert marked("and", f"W1: [1, 0; 0, 1]\ntheta1: [1, 1]\n{rest}").grade == 50
+
+
 @pytest.mark.parametrize(
     "text", ["w1: 1\ntheta: 2", "w: [1, 1, 1]", "W1: [1, 1; 1, 1]", "W2: [1, 1]\ntheta2: 1", "w: [inf, 1]"]
 )

@@ -59,7 +59,7 @@ def _refuse(cause: Phrase, example: str) -> NoReturn:
 def read_rows(answer: Any) -> list[Numbers]:
     """A matrix, or a vector as its one row. `w = (1, 2)` is read from its last equals sign."""
     if isinstance(answer, str):
-        answer = answer.rpartition("=")[2].rstrip(" .。,，;；")
+        answer = re.split("(?<![<>])=", answer)[-1].rstrip(" .。,，;；")
     rows = [tuple(map(_number, printed.cells(row))) for row in printed.rows(answer) or [answer]]
     if len(set(map(len, rows))) > 1 or not rows[0]:
         _refuse(say("The rows differ in length, or are empty.", "各行的长度不一致，或者为空。"), "[1, -1; -1, 1]")

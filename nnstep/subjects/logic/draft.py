@@ -88,7 +88,7 @@ class Answers:
         parts = [self.read(name, read_vector, self.size // len(names)) or () for name in names]
         if all(parts):
             yield self._ending((), [], sum(parts, ()), names, "theta")
-        elif self.key.hidden or not self.typed.keys().isdisjoint(names):
+        elif self.key.hidden or not self.typed.keys().isdisjoint((*names, "W1", "layer1")):
             self._set_aside([*names, "theta"], names)
         elif "theta" in self.typed:
             yield self._ending((), [], self.key.output.weights, [], "theta")

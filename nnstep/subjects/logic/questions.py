@@ -23,14 +23,15 @@ from nnstep.tutor.questions import Blank, Part, Question, Questions
 from nnstep.tutor.why import Explainer, Explanation
 
 _FORMS = say(
-    "Write an inequality as w1 + w2 >= theta, and weights as (5, 0). Any weights that compute the function are right.",
-    "不等式写成 w1 + w2 >= theta，权值写成 (5, 0)。答案不唯一，能实现该函数即为正确。",
+    "Write an inequality as w1 + w2 >= theta, a vector as (5, 0), and a matrix as [5, 0; 0, 7]. "
+    "Any weights that compute the function are right.",
+    "不等式写成 w1 + w2 >= theta，向量写成 (5, 0)，矩阵写成 [5, 0; 0, 7]。答案不唯一，能实现该函数即为正确。",
 )
 _EITHER = say(
     "row1 is the inequality of row 1. separable is yes if one unit is enough; then give w and theta. "
-    "If it is no, give W1 as [5, 0; 0, 7], a row for each hidden unit, with theta1, W2 and theta2.",
+    "If it is no, give W1, with a row for each hidden unit, theta1, W2 and theta2.",
     "row1 是第 1 行的不等式。单个神经元能实现时，separable 写“是”，并给出 w 和 theta；"
-    "否则写“否”，并给出 W1（如 [5, 0; 0, 7]，每个隐层神经元一行）、theta1、W2 和 theta2。",
+    "否则写“否”，并给出 W1（每个隐层神经元一行）、theta1、W2 和 theta2。",
 )
 _ASKING: dict[str, tuple[Phrase, Phrase]] = {
     "separable": (
@@ -106,7 +107,7 @@ def stands_for(name: str, work: Design) -> list[str]:
         return [first]
     if name in ("theta", "layer2"):
         return rest
-    return [name if name in rest or name not in n.TWO_LAYERS else first if name == "theta1" else "theta"]
+    return [name if name in rest or name not in n.TWO_LAYERS else "theta" if name == "theta2" else first]
 
 
 class DesignQuestions(Questions):

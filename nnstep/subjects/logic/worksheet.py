@@ -9,13 +9,12 @@ from nnstep.core.text import Language, Phrase, say
 from nnstep.page.blocks import Block, Column, Row, Section, Table
 from nnstep.page.work import Work
 from nnstep.page.working import NAME, WORKING
-from nnstep.page.worksheet import Worksheet
+from nnstep.page.worksheet import Worksheet, blank_table
 from nnstep.subjects.logic import notation as n
 from nnstep.subjects.logic.units import TruthTable
 from nnstep.terms.term import Quantity, Step
 
 STEPS = 4
-_MORE_ROOM = (Row(("", "")),) * 2
 
 
 def role_of(name: str) -> str:
@@ -41,9 +40,7 @@ class DesignSheet(Worksheet):
         return self._opening()
 
     def _to_fill(self, labels: Mapping[str, Phrase], title: Phrase = "") -> Table:
-        rows = []
-        for name, label in labels.items():
-            rows += [Row((label, ""), (self.asked[name],)), *(_MORE_ROOM if name == "W1" else ())]
+        rows = [Row((label, ""), (self.asked[name],)) for name, label in labels.items()]
         return Table((NAME, Column(say("Answer", "答案"), "value")), rows, title)
 
     def _blocks(self, number: int) -> list[Block]:
@@ -52,9 +49,11 @@ class DesignSheet(Worksheet):
             rows = [Row((*n.first_cells(table, row), ""), (self.asked[n.row_id(row)],)) for row in table.rows]
             return [Table((*first, n.INEQUALITY), rows)]
         if number == 2:
-            reason = Row((say("The weights' bounds, or the rows that contradict", "权值的范围，或相互矛盾的行"), ""))
-            answer = self._to_fill({"separable": n.IS_ENOUGH})
-            return [Table(answer.columns, [reason, *_MORE_ROOM, *answer.rows])]
+            reason = Column(
+                say("Bounds on the weights, or rows that contradict", "权值的范围，或相互矛盾的行"), "working"
+            )
+            room = blank_table((Column(say("Rows", "所用的行"), "label"), reason), [""] * max(2, table.inputs))
+            return [room, self._to_fill({"separable": n.IS_ENOUGH})]
         if number == 3:
             two = say(
                 "If it is not: two layers, with a row of {w} for each hidden unit",
