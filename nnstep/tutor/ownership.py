@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from nnstep.catalog import bundled
@@ -31,9 +31,11 @@ def with_variants(sheets: Sequence[Sheet], scenario: Path | None, *, alone: bool
         folder = None if sheet.names_variants or sheet.faults else around(sheet.path.parent) or usual
         own = folder and _own(sheet, sets(folder))
         dealt.append(_as_owned(sheet, own) if own else as_named)
-    if not alone and (command_set or any(sheet.variant and not sheet.names_variants for sheet in dealt)):
-        lost = partial(unplaced, in_versions=bool(usual) and any(map(is_version, sets(usual).variants.values())))
-        dealt = [each if each.variant or each.faults or each.names_variants else lost(each) for each in dealt]
+    homes = {usual, *(set_of(each.variant) if each.variant else around(each.path.parent) for each in dealt)} - {None}
+    if not (alone and command_set) and any(is_version(path) for home in homes for path in sets(home).variants.values()):
+        dealt = [each if each.variant or each.faults else each.refused(_no_version()) for each in dealt]
+    elif not alone and (command_set or any(sheet.variant and not sheet.names_variants for sheet in dealt)):
+        dealt = [each if each.variant or each.faults or each.names_variants else unplaced(each) for each in dealt]
     dealt = _with_shared_noted(dealt, sets(usual)) if usual else dealt
     # A second file with the same number and name is a second submission.
     return [each if each.who or not each.number else replace(each, who=each.name.casefold()) for each in dealt]
@@ -98,7 +100,19 @@ def _not_followed(written: str) -> Phrase:
     )
 
 
-def unplaced(sheet: Sheet, *, in_versions: bool = False) -> Sheet:
+def _no_version() -> Problem:
+    cause = say("This sheet does not say which version it answers.", "这份答案没有写明卷别。")
+    return Problem(
+        Fault(
+            cause,
+            say(
+                "Add its letter as `version`, on a line or in a column.", "请加上一行或一列 `卷别`，写明 A、B 等字母。"
+            ),
+        )
+    )
+
+
+def unplaced(sheet: Sheet) -> Sheet:
     cause = say(
         "This sheet does not name exactly one student of the set, so its variant is not known.",
         "无法确定这份答案属于哪一名学生，因此不知道它对应哪一份题目。",
@@ -107,12 +121,7 @@ def unplaced(sheet: Sheet, *, in_versions: bool = False) -> Sheet:
         "Name it as the student's folder under `keys` is named, or put it in theirs under `students`.",
         "请按 `keys` 下该生文件夹的名称给它命名，或把它放进 `students` 下该生的文件夹。",
     )
-    if in_versions:
-        cause = say("This sheet does not say which version it answers.", "这份答案没有写明卷别。")
-        remedy = say(
-            "Add its letter as `version`, on a line or in a column.", "请加上一行或一列 `卷别`，写明 A、B 等字母。"
-        )
-    elif sheet.row:
+    if sheet.row:
         remedy = say(
             "Write the student's number or name in this row as their folder under `keys` has it.",
             "请按 `keys` 下该生文件夹的名称，改正这一行的学号或姓名。",

@@ -123,19 +123,20 @@ def referred_to(written: str, folder: Path, named: Sequence[Path]) -> Path:
     raise has_changed(written)
 
 
+def versions_near(letter: str, folder: Path, named: Sequence[Path]) -> list[Path]:
+    """This version of each set that lies near a sheet's folder or the command's scenario."""
+    name = f"keys/{letter}/{SCENARIO}"
+    paths = (path for path in _candidates(name, folder, named) if path.match(name) and path.is_file())
+    return list(dict.fromkeys(map(Path.resolve, paths)))
+
+
 def version_called(written: str, folder: Path, named: Sequence[Path]) -> Path | None:
     """The version of a paper that a sheet names by its letter alone, as in `B` or `B 卷`."""
     if not (letter := re.fullmatch(r"(?:version |paper |试卷)?\s*([A-Z])\s*卷?", keyboard(written), re.IGNORECASE)):
         return None
-    name = f"keys/{letter[1].upper()}/{SCENARIO}"
-    found = list(
-        dict.fromkeys(
-            path.resolve() for path in _candidates(name, folder, named) if path.match(name) and path.is_file()
-        )
-    )
-    nearest = [
-        home / name for path in (*named, folder / SCENARIO) if (home := set_around(path)) and (home / name).is_file()
-    ]
+    name, found = f"keys/{letter[1].upper()}/{SCENARIO}", versions_near(letter[1].upper(), folder, named)
+    homes = filter(None, map(set_around, (*named, folder / SCENARIO)))
+    nearest = [home / name for home in homes if (home / name).is_file()]
     if not nearest and len(found) != 1:
         cause = say(
             "There is no one set with a version {name}.", "无法确定 {name} 卷属于哪一套试卷。", name=letter[1].upper()

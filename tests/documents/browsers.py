@@ -17,8 +17,9 @@ DESKTOP, PHONE = (1280, 720), (360, 640)
 KEEP_ERRORS = b"<script>errors = []; addEventListener('error', (event) => errors.push(event.message))</script>"
 
 
-def chromium():
+def chromium(downloads=""):
     options = webdriver.ChromeOptions()
+    options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
     options.binary_location = need("chromium")
     for flag in ("headless", "disable-gpu", "disable-background-networking", "disable-component-update"):
         options.add_argument(f"--{flag}")
@@ -28,8 +29,10 @@ def chromium():
     return webdriver.Chrome(options, webdriver.ChromeService(need("chromedriver")))
 
 
-def firefox():
+def firefox(downloads=""):
     options = webdriver.FirefoxOptions()
+    options.set_preference("browser.download.folderList", 2)
+    options.set_preference("browser.download.dir", str(downloads))
     options.binary_location = need("firefox-esr", "firefox")
     options.add_argument("--headless")
     options.set_preference("dom.w3c_touch_events.enabled", 1)

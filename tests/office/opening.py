@@ -12,4 +12,4 @@ def convert(folder, files, kind, *options):
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = [need("soffice"), profile, "--headless", *options, "--convert-to", kind, *files]
     subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=300)
-    return {name: (folder / name).with_suffix(f".{kind}") for name in files}
+    return {name: (folder / name).with_suffix(f".{kind.partition(':')[0]}") for name in files}

@@ -1,5 +1,7 @@
 """The exercise sets the terms: decimals, conventions, parts and points."""
 
+import re
+
 import pytest
 
 import nnstep
@@ -151,11 +153,11 @@ def test_bad_terms_are_refused(keys, message):
 
 def test_every_sheet_says_its_decimals_and_what_is_asked(tmp_path):
     worksheet = " ".join(str(nnstep.run(NETWORK, worksheet=True, places=2, ask=["signals"])).split())
-    assert "Answer: Error signals. Write 2 decimals" in worksheet
+    assert re.search(r"Find the error signal[^(.]*\. Write 2 decimals", worksheet)
     command("check", "mazur", "--blank", blank := tmp_path / "a.yaml", "--ask", "signals,w13", "--lang", "en")
     lines = blank.read_text("utf-8").splitlines()
     assert any("Write 4 decimals" in line for line in lines)
-    assert [line for line in lines if line and line[0] != "#"] == ["δ5@1: ", "δ6@1: ", "δ3@1: ", "δ4@1: ", "w13: "]
+    assert [line for line in lines if line and line[0] != "#"] == ["δ5@1: ", "δ6@1: ", "δ3@1: ", "δ4@1: ", "w13@1: "]
 
 
 def test_another_convention_is_found_behind_an_earlier_mistake():

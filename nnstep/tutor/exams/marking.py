@@ -18,6 +18,7 @@ from nnstep.tutor.exams.splitting import Parted, parted
 from nnstep.tutor.grader import Grader
 from nnstep.tutor.marks import Mark, Marked
 from nnstep.tutor.ownership import with_variants
+from nnstep.tutor.references import set_of, versions_near
 from nnstep.tutor.sheets import Sheet
 
 
@@ -28,6 +29,7 @@ class PaperExaminer:
 
     def mark(self, sheets: Sequence[Sheet], *, in_full: bool = False, alone: bool = False) -> list[Result]:
         sheets = with_variants(sheets, self._paper.document.path, alone=alone)
+        sheets = list(map(self._with_doubt_noted, sheets))
         parts = [parted(sheet, len(self._paper.problems)) for sheet in sheets]
         by_problem = []
         for place, problem in enumerate(self._paper.problems):
@@ -35,6 +37,16 @@ class PaperExaminer:
             results = examiner.mark_each([each.sheets[place] for each in parts], in_full=in_full)
             by_problem.append(examiner.with_copies_found(results))
         return latest([self._whole(*each) for each in zip(sheets, parts, zip(*by_problem, strict=True), strict=True)])
+
+    def _with_doubt_noted(self, sheet: Sheet) -> Sheet:
+        named = [*filter(None, [self._paper.document.path])]
+        if sheet.variant or sheet.faults or any(map(set_of, named)) or not versions_near("A", sheet.path.parent, named):
+            return sheet
+        note = say(
+            "This sheet names no version, so it is marked against the paper's own numbers.",
+            "这份答案没有写明卷别，因此按试卷文件本身的数据批改。",
+        )
+        return replace(sheet, remarks=[*sheet.remarks, note])
 
     def _open(self, path: Path) -> Paper:
         if is_paper(document := open_document(path)):
