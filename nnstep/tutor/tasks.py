@@ -14,6 +14,7 @@ from nnstep.page.blocks import Block, Note, Section
 from nnstep.page.lesson import Detail, Lesson, notice_sections
 from nnstep.page.pages import Pages
 from nnstep.page.work import Work
+from nnstep.page.working import GIVEN
 from nnstep.terms.spell import shown
 from nnstep.tutor.assignment import ALL, Assignment
 from nnstep.tutor.questions import MOST_STEPS, MOST_VALUES, questions_of
@@ -73,7 +74,10 @@ class Task:
 
     def question(self, points: Mapping[str, float] | None = None, more: Phrase = "") -> list[Block]:
         """The data and the task, with no formula; and `more` on how to answer."""
-        data = [block for section in self.sheet.opening() for block in section.for_question if not block.reveals]
+        data: list[Block] = []
+        for section in filter(lambda section: section.for_question, self.sheet.opening()):
+            data += [Note(section.heading)] if section.heading not in ("", GIVEN) else []
+            data += (block for block in section.for_question if not block.reveals)
         is_whole = all(not isinstance(b.value, float) or b.value.is_integer() for b in self.assignment.asked.values())
         decimals = () if is_whole else self.assignment.decimals()
         last = [*self.in_words(points), join(filter(None, [*decimals, more]), SPACE)]
