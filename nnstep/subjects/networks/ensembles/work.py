@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import groupby
@@ -16,7 +16,7 @@ from nnstep.page.working import RESULT, RULE, Convention, given_section, preface
 from nnstep.reading.document import Document
 from nnstep.subjects.networks.ensembles.combining import Combination, classes_voted_for, member_name
 from nnstep.subjects.networks.ensembles.reading import read_ensemble
-from nnstep.subjects.networks.lesson import given, opening, result
+from nnstep.subjects.networks.lesson import given, opening, question, result
 from nnstep.subjects.networks.lesson.conventions import conventions, is_chosen
 from nnstep.subjects.networks.lesson.printer import numbered
 from nnstep.subjects.networks.lesson.stopping import why_stopped
@@ -98,6 +98,15 @@ class EnsembleWork(Work):
     def given(self) -> Phrase:
         return join((counted(len(self.setups), "member", "members", "个成员"), _WAYS[self.keys.combine]), GAP)
 
+    def setting(self) -> Phrase:
+        return say("The networks below make an ensemble.", "下列几个网络构成一个集成。")
+
+    def tasks(self) -> Mapping[str, Phrase]:
+        forward = say(
+            "each member's net inputs and outputs, and the ensemble's answer", "各成员的净输入和输出，以及集成的结果"
+        )
+        return question.tasks(self._unnumbered[0].context) | {"forward": forward}
+
     def opening(self) -> list[Section]:
         contexts = [member.context for member in self._unnumbered]
         idea = say(
@@ -117,10 +126,11 @@ class EnsembleWork(Work):
             own += [convention for convention in conventions(contexts[0]) if convention.key != "seed"]
             rule += opening.rule_blocks(contexts[0])
         samples = list(given.sample_blocks(contexts[0]))
+        shared = given_section(samples, own, lambda key: self.keys.gives(key) or is_chosen(contexts[0], key))
         return [
             *preface(self.keys),
             Section(RULE, rule),
-            given_section(samples, own, lambda key: self.keys.gives(key) or is_chosen(contexts[0], key)),
+            replace(shared, for_question=[*shared.for_question, *question.given_later(contexts[0])]),
             *map(self._member_section, range(len(contexts))),
         ]
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nnstep.core.maths import Symbol
-from nnstep.core.text import GAP, SPACE, Phrase, join, say
+from nnstep.core.text import GAP, SPACE, Phrase, first_few, join, say
 from nnstep.page.blocks import Note
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.printer import OFFSETS, equals, vector
 
+MOST_LISTED = 60
 _SIGNALS = {
     "perceptron": say("Its learning signal is the target less the output.", "学习信号取期望输出与实际输出之差。"),
     "hebb": say("Its learning signal is the output.", "学习信号取实际输出。"),
@@ -36,10 +37,18 @@ def tasks(context: Context) -> dict[str, Phrase]:
     is_once = len(plan.order) == 1 and plan.epochs <= 1
     each_step = "" if is_once else say(" at each step", "每一步")
     offsets = [OFFSETS[layer.offset] for layer in layers if "offset" in layer.learned]
-    weights = say("weights and each {offset}", "权值和{offset}", offset=offsets[0]) if offsets else say("weights", "权值")
+    weights = (
+        say("weights and each {offset}", "权值和{offset}", offset=offsets[0]) if offsets else say("weights", "权值")
+    )
     if isinstance(context.network, DualPerceptron):
         weights = say("α and {weights}", "α、{weights}", weights=weights)
-    one_layer = say("the net input {net} and the output {out}{when}", "{when}的净输入 {net} 和输出 {out}", net=net, out=out, when=each_step)
+    one_layer = say(
+        "the net input {net} and the output {out}{when}",
+        "{when}的净输入 {net} 和输出 {out}",
+        net=net,
+        out=out,
+        when=each_step,
+    )
     return {
         "outputs": say("the net input and the output", "净输入和输出") if is_once else one_layer,
         "forward": say("each unit's net input and output{when}", "{when}各单元的净输入和输出", when=each_step),
@@ -51,8 +60,13 @@ def tasks(context: Context) -> dict[str, Phrase]:
     }
 
 
-def to_predict(context: Context) -> Iterator[Note]:
-    """A lesson gives these inputs at its end."""
+def given_later(context: Context) -> Iterator[Note]:
+    """A lesson gives a shuffled order step by step, and the inputs to predict from at its end."""
+    plan = context.model.plan
+    if plan.shuffle_seed is not None:
+        steps = range(1, context.run.reach(min(MOST_LISTED + 1, plan.epochs * len(plan.order))) + 1)
+        order = first_few([context.run.before(step).sample(step) + 1 for step in steps], MOST_LISTED)
+        yield Note(say("The samples come in the order {order}.", "样本的输入次序为 {order}。", order=order))
     if inputs := context.keys.predict:
         columns = ([context.show.typed(inputs.exact(value)) for value in x] for x in inputs.x.T.tolist())
         listed = join((equals(Symbol("p", (str(n),)), vector(x)) for n, x in enumerate(columns, 1)), GAP)
