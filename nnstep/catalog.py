@@ -165,10 +165,11 @@ def as_typed(value: Any, depth: int = 0, key: str = "") -> Any:
                 say("This value contains itself.", "这个值包含了它自身。"), say("Remove the loop.", "请去掉循环引用。")
             )
         )
+    value = _plain_array(value)
     if isinstance(value, Mapping):
-        arrays = depth == 1 and value.keys() <= {"x", "d"}
+        arrays = depth == 1 and value.keys() <= {"x", "d", "y"}
         return {
-            str(k): np.asarray(v) if arrays and hasattr(v, "shape") else as_typed(v, depth + 1, str(k))
+            str(k): np.asarray(_plain_array(v)) if arrays and hasattr(v, "shape") else as_typed(v, depth + 1, str(k))
             for k, v in value.items()
         }
     if fold(key) in ("file", "baskets", "records", "hierarchy") and hasattr(value, "columns"):
@@ -178,6 +179,17 @@ def as_typed(value: Any, depth: int = 0, key: str = "") -> Any:
     if isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "shape", None) != ():
         return [as_typed(part, depth + 1) for part in (value.to_numpy() if hasattr(value, "to_numpy") else value)]
     return "~" if value is None else str(value)
+
+
+def _plain_array(value: Any) -> Any:
+    """A tensor as an array, wherever it is kept and whether or not it tracks gradients. Anything else as it is."""
+    if not (hasattr(value, "detach") and hasattr(value, "cpu")):
+        return value
+    tensor = value.detach().cpu()
+    try:
+        return np.asarray(tensor.numpy())
+    except TypeError:  # numpy has no such type of number, as for bfloat16.
+        return np.array(tensor.tolist())
 
 
 def _no_algorithm(document: Document) -> Fault:

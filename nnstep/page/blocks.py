@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from nnstep.core.maths import Maths
+from nnstep.core.maths import Array, Maths, Sign, Word, chain
 from nnstep.core.text import Language, Phrase
 from nnstep.page.figures import Figure, Scene, Tone
 from nnstep.terms.term import Quantity
@@ -69,6 +69,20 @@ class Equation:
 
     maths: Maths
     reveals: bool = False
+    values: Sequence[Quantity] = ()
+    """What it works out, if it is a line of working: the cells of its last part, which a presenter holds back."""
+    about: str = ""
+    """The id of those values together."""
+
+    @property
+    def held(self) -> Maths:
+        """A line of working with ? for each number of its answer."""
+        parts = chain(self.maths).parts
+        last = max(place for place, part in enumerate(parts) if part in (Sign("="), Sign("≈")))
+        answer, unknown = parts[last + 1], Word("?")
+        if isinstance(answer, Array):
+            return chain(*parts[:last], "=", Array(tuple((unknown,) * len(row) for row in answer.rows)))
+        return chain(*parts[:last], "=", unknown)
 
 
 Block: TypeAlias = Table | Note | Equation | Figure

@@ -86,6 +86,14 @@ class Lesson:
                 yield step
                 done, step = step, step + 1
 
+    def one_to_a_section(self) -> Iterator[int]:
+        """The steps to show, less those that are in the section of an earlier one."""
+        done = 0
+        for step in self.shown():
+            if step > done:
+                yield step
+                done = step if self._is_a_row(step) else self.work.span(step)[-1]
+
     def _ranges(self) -> Iterator[tuple[int, int]]:
         if self.detail == "result":
             return
@@ -147,11 +155,11 @@ class Lesson:
     def _runs(self) -> Iterator[list[int]]:
         """The steps shown, in the groups that make one section each."""
         run: list[int] = []
-        for step in self.shown():
+        for step in self.one_to_a_section():
             if run and (step != run[-1] + 1 or not self._is_a_row(step)):
                 yield run
                 run = []
-            run.append(step)
+            run += [step] if self._is_a_row(step) else self.work.span(step)
             if not self._is_a_row(step) or len(run) == TABLE_ROWS:
                 yield run
                 run = []

@@ -211,6 +211,10 @@ class Work(ABC):
         """
         return self.without_slip()
 
+    def span(self, step: int) -> range:
+        """The steps that share this one's section, as those of a batch do when it is worked in matrices."""
+        return range(step, step + 1)
+
     def is_spare(self, step: int) -> bool:
         """Whether this is a worksheet's step that may not be needed, and so has only a row of a table."""
         return False

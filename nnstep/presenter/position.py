@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from nnstep.page.blocks import Table
+from nnstep.page.blocks import Equation, Table
 from nnstep.page.lesson import Lesson
 from nnstep.page.live import lives
 from nnstep.page.work import Work
@@ -89,6 +89,8 @@ class Position:
     def target(self) -> str:
         """What `why` should explain: the latest row on screen that names something."""
         for b, block in reversed(list(enumerate(self.section.blocks[: self.reveal.block + 1]))):
+            if isinstance(block, Equation) and block.about:
+                return block.about
             if isinstance(block, Table):
                 partly = b == self.reveal.block and has_answers(block)
                 for row in reversed(block.rows[: self.reveal.row + 1] if partly else block.rows):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
-from nnstep.page.blocks import Block, Section, Table
+from nnstep.page.blocks import Block, Equation, Section, Table
 from nnstep.writers.cells import ANSWERS
 from nnstep.writers.terminal.lines import Line
 from nnstep.writers.terminal.pen import Pen
-from nnstep.writers.terminal.sections import draw_block
+from nnstep.writers.terminal.sections import draw_block, stands_close
 from nnstep.writers.terminal.tables import TableLines
 
 
@@ -25,6 +25,10 @@ def has_answers(block: Block) -> bool:
     return isinstance(block, Table) and bool(block.rows) and any(c.kind in ANSWERS for c in block.columns)
 
 
+def _is_held(block: Block) -> TypeGuard[Equation]:
+    return isinstance(block, Equation) and bool(block.values)
+
+
 def reveals(section: Section) -> list[Reveal]:
     """One for each key press. A row comes first without its answer; a block that gives one away comes alone."""
     found: list[Reveal] = []
@@ -35,12 +39,14 @@ def reveals(section: Section) -> list[Reveal]:
                 if any(column.kind in ANSWERS and cell != "" for column, cell in pairs):
                     found.append(Reveal(b, r, answered=False))
                 found.append(Reveal(b, r))
+        elif _is_held(block):
+            found += [Reveal(b, answered=False), Reveal(b)]
         elif block.reveals:
             if (found[-1].block if found else -1) < b - 1:
                 found.append(Reveal(b - 1))
             found.append(Reveal(b))
     last = len(section.blocks) - 1
-    if found and not has_answers(section.blocks[found[-1].block]):
+    if found and not has_answers(final := section.blocks[found[-1].block]) and not _is_held(final):
         found.pop()  # The blocks after the last answer appear together with it.
     return found if found and found[-1].block == last else [*found, Reveal(last)]
 
@@ -49,14 +55,14 @@ class SectionLines:
     """A section laid out once for one width, so that nothing moves as more of it is revealed."""
 
     def __init__(self, section: Section, pen: Pen, width: int) -> None:
-        self.section, self.width = section, width
+        self.section, self.width, self._pen = section, width, pen
         self._pointer = ">" if pen.ascii else "►"
         self._lines: list[Line] = []
         self._spans: dict[tuple[int, int], range] = {(-1, 0): range(0)}
         self._tables: dict[int, TableLines] = {}
         self._heads: list[tuple[range, list[Line]]] = []
         for b, block in enumerate(section.blocks):
-            if self._lines and self._lines[-1]:
+            if self._lines and self._lines[-1] and not stands_close(section.blocks, b):
                 self._lines.append([])
             if not isinstance(block, Table):
                 self._add((b, 0), draw_block(block, pen, width - 1))
@@ -83,6 +89,9 @@ class SectionLines:
     def shown(self, reveal: Reveal) -> list[Line]:
         """The lines uncovered so far, with a pointer at the current row."""
         span = self._spans[reveal.block, reveal.row]
+        if reveal.block >= 0 and not reveal.answered and _is_held(block := self.section.blocks[reveal.block]):
+            held = _indented(draw_block(Equation(block.held), self._pen, self.width - 1))
+            return [*self._lines[: span.start], *held, *[[]] * (len(span) - len(held))][: span.stop]
         if reveal.block not in self._tables:
             return self._lines[: span.stop]
         first, *rest = self._tables[reveal.block].row(reveal.row, held=not reveal.answered) or [[]]

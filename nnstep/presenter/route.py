@@ -77,10 +77,15 @@ class Route:
     def step(self, number: int) -> Place:
         """This step; or the last, if the run ends sooner."""
         reached = self.reach(number)
-        return Place("step", reached) if reached else Place("closing", 0)
+        return Place("step", self._first_of_page(reached)) if reached else Place("closing", 0)
+
+    def _first_of_page(self, step: int) -> int:
+        return step if self.lesson.detail == "table" else self.work.span(step)[0]
 
     def steps(self, place: Place) -> range:
         """The steps on a page."""
+        if self.lesson.detail != "table":
+            return self.work.span(place.number)
         return range(place.number, self.reach(place.number + self._stride - 1) + 1)
 
     def after(self, place: Place) -> Place | None:
@@ -94,7 +99,7 @@ class Route:
         if self._is_chosen(done) and not self._is_chosen(wanted):
             wanted = min((first for first, _ in self._ranges if first > done), default=wanted)
         reached = self.reach(wanted)
-        return Place("step", reached) if reached > done else Place("closing", 0)
+        return self.step(reached) if reached > done else Place("closing", 0)
 
     def before(self, place: Place) -> Place | None:
         part, number = place
@@ -106,7 +111,7 @@ class Route:
         if part == "step" and self._is_chosen(number) and not self._is_chosen(wanted):
             wanted = max((last for _, last in self._ranges if last < number), default=wanted)
         if wanted:
-            return Place("step", wanted - (wanted - 1) % self._stride)
+            return Place("step", self._first_of_page(wanted - (wanted - 1) % self._stride))
         return Place("opening", len(self.opening) - 1) if self.opening else None
 
     def _is_chosen(self, step: int) -> bool:

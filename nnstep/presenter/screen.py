@@ -95,9 +95,11 @@ class Screen:
             return say("Start", "开始")
         if part == "closing":
             return RESULT
+        steps = position.route.work.span(number)
+        n = f"{steps[0]}–{steps[-1]}" if steps[1:] else number
         if last is None:
-            return say("Step {n}", "第 {n} 步", n=number)
-        return say("Step {n} of {last}", "第 {n} 步，共 {last} 步", n=number, last=last)
+            return say("Step {n}", "第 {n} 步", n=n)
+        return say("Step {n} of {last}", "第 {n} 步，共 {last} 步", n=n, last=last)
 
     def _body(self, width: int, height: int) -> list[Line]:
         position = self._position

@@ -79,7 +79,8 @@ class Formula:
     def _function(self, grid: Grid, operator: Operator, operands: Sequence[Grid], flipped: bool) -> _Part:
         if operator in _NAMES:
             return _Part(chain(_NAMES[operator], Fenced(self.of(operands[0], flipped=flipped))), RAISED)
-        parts = (_bracketed(self._part(operand, flipped), RAISED) for operand in operands)
+        least = RAISED if operator.spelled else ADDITIVE  # Any other function brings its own brackets.
+        parts = (_bracketed(self._part(operand, flipped), least) for operand in operands)
         maths = spell.formula(apply(operator, *(Quantity(part, 0, "") for part in parts)))
         return _Part(maths, ADDITIVE if operator.spelled else SIGNED if operator is OVER else RAISED)
 

@@ -141,6 +141,10 @@ class Questions:
             step += 1
         return values if self.work.reach(step) == step else values + self.at_the_end()
 
+    def lines(self) -> list[Quantity]:
+        """What a sheet has a line for. Values that are answered together, as a matrix is, have one stand-in."""
+        return self.on_sheet()
+
     def at_the_end(self) -> list[Quantity]:
         return self.work.values("final")
 

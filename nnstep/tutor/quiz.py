@@ -66,7 +66,7 @@ class Quiz:
             self.show(
                 Section(say("Quiz", "自测"), list(map(Note, (_HOW, *self._questions.how_to_type, *self._instructions))))
             )
-            for step in lesson.shown():
+            for step in lesson.one_to_a_section():
                 self._work_through(work.step(step, whole=lesson.steps is not None and self._questions.asks_whole_steps))
             for section in work.closing() if lesson.steps in (None, "all") else ():
                 self._work_through(section)

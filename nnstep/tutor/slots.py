@@ -47,7 +47,7 @@ def slots_of(assignment: Assignment, worksheet: Work, language: Language, *, wor
     named = {blank.id for blanks in assignment.by_name.values() for blank in blanks}
     known: dict[tuple[str, ...], _Places] = {}
     slots, taken = [], set[str]()
-    for step, of_step in groupby(questions_of(worksheet).on_sheet(), lambda value: value.step):
+    for step, of_step in groupby(questions_of(worksheet).lines(), lambda value: value.step):
         values = [v for v in of_step if v.id in named or (has_room(v.role) and (working or not _is_a_repeat(v)))]
         if (names := tuple(value.name for value in values)) not in known:
             known[names] = _places(worksheet, step) if values else {}

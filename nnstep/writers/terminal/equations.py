@@ -49,6 +49,8 @@ def _boxes(parts: list[Maths], pen: Pen, room: int) -> Iterator[list[str]]:
             texts = [[text] for text in wrap(pen.text(part).strip(), room, maths=True)]
             if cell_len(texts[-1][0]) <= 2:
                 sign = [texts.pop()]
+            elif texts[-1][0].endswith((" =", " ≈", " ~")):
+                texts[-1], sign = [texts[-1][0][:-2]], [[texts[-1][0][-1]]]
             yield from texts
     yield from sign
 
@@ -80,6 +82,6 @@ def _beside(boxes: list[list[str]]) -> list[str]:
     height = max(map(len, boxes), default=0)
     columns = []
     for box in boxes:
-        blank, above = " " * cell_len(box[0]), (height - len(box)) // 2
+        blank, above = " " * cell_len(box[0]), (height - 1) // 2 - (len(box) - 1) // 2
         columns.append([blank] * above + box + [blank] * (height - len(box) - above))
     return [" ".join(row) for row in zip(*columns, strict=True)]

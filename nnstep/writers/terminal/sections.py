@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
@@ -39,7 +39,16 @@ def _draw_title(words: Phrase, pen: Pen, width: int) -> list[Line]:
 
 def draw_section(section: Section, pen: Pen, width: int) -> list[Line]:
     parts = [_draw_title(section.title, pen, width), draw_heading(section, pen, width)]
-    return separated([*parts, *(draw_block(block, pen, width) for block in section.blocks)])
+    for place, block in enumerate(section.blocks):
+        lines = draw_block(block, pen, width)
+        parts.append(parts.pop() + lines if stands_close(section.blocks, place) else lines)
+    return separated(parts)
+
+
+def stands_close(blocks: Sequence[Block], place: int) -> bool:
+    """Lines of working follow their title and one another as a table's rows do, with no empty line."""
+    block = blocks[place]
+    return place > 0 and isinstance(block, Equation) and bool(block.about) and not isinstance(blocks[place - 1], Table)
 
 
 def draw_heading(section: Section, pen: Pen, width: int) -> list[Line]:
