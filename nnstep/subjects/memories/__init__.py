@@ -3,8 +3,13 @@
 from nnstep.catalog import Subject
 from nnstep.core.text import say
 
+_MARKING = {"Exercise": "marking.Symmetry", "Questions": "marking.Parts"}
+
 SUBJECT = Subject(
-    {"hopfield": {"Work": "hopfield.Hopfield"}},
+    {"hopfield": {"Work": "hopfield.Hopfield", **_MARKING}, "bam": {"Work": "bam.Bam"}},
     [say("Associative memories", "联想记忆网络")],
-    other_names={"hopfield": ("discrete Hopfield", "dhnn", "离散型 Hopfield", "离散 Hopfield", "霍普菲尔德")},
+    other_names={
+        "hopfield": ("discrete Hopfield", "dhnn", "离散型 Hopfield", "离散 Hopfield", "霍普菲尔德"),
+        "bam": ("bidirectional associative memory", "Kosko", "双向联想记忆"),
+    },
 )

@@ -1,34 +1,64 @@
-"""The keys of a Hopfield net, and which of them go together."""
+"""The keys of a Hopfield net and of a BAM."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated, Any
 
-from nnstep.toolkit import Fault, HandKeys, key, say
+from nnstep.reading.group import Group, reading_group
+from nnstep.subjects.memories.pictures import OneState, Shape, State, States
+from nnstep.toolkit import HandKeys, key, say
 from nnstep.toolkit import fields as f
 
-MOST_UNITS = 64
+MOST_UNITS, MOST_PAIRS = 120, 500
 
 
 def _at_zero(value: Any) -> Fraction | None:
-    return None if str(value).lower() == "keep" else f.number(value)
+    return None if str(value).lower() in ("keep", "保持", "不变") else f.number(value)
 
 
-class HopfieldKeys(HandKeys):
+class MemoryKeys(HandKeys):
+    states: Annotated[str, f.choosing("bipolar", "binary", also={"bipolar": ("双极性",), "binary": ("单极性",)})] = key(
+        "", "`bipolar` is −1 and 1; `binary` is 0 and 1. Default: as what is stored, or else the probes, is written."
+    )
+    at_zero: Annotated[Fraction | None, f.reading(_at_zero, f.TEXT_SCHEMA)] = key(
+        None, "A unit's state when its net equals its threshold: `keep` (the default), or a number."
+    )
+    external: f.Flag = key(False, "Add the probe to each net.")
+    stability: f.Flag = key(
+        False,
+        say(
+            "Test what is stored line by line, in a last step, and ask for it.", "最后一步逐行检验各记忆模式是否稳定。"
+        ),
+    )
+
+    def written(self) -> tuple[list[State], list[State]]:
+        """Every state that is stored, and every one in a probe."""
+        raise NotImplementedError
+
+    @property
+    def low(self) -> int:
+        """The state of a unit that is off."""
+        if self.states:
+            return 0 if self.states == "binary" else -1
+        stored, probes = ({v for each in group if not each.is_picture for v in each.values} for group in self.written())
+        values = stored or probes
+        return 0 if 0 in values and -1 not in values else -1
+
+
+class HopfieldKeys(MemoryKeys):
     """Keys of `hopfield`."""
 
-    patterns: f.Rows = key(
+    patterns: States = key(
         [],
         say(
-            "What is stored, a row a pattern, in −1 and 1 or in 0 and 1.",
-            "要存储的模式，每行一个，取值为 −1 和 1，或 0 和 1。",
+            "What is stored, a row a pattern, in −1 and 1 or in 0 and 1; or pictures in `#` and `.`.",
+            "要存储的模式，每行一个，取值为 −1 和 1，或 0 和 1；也可以用 # 和 . 画成点阵。",
         ),
         also="p 记忆模式",
     )
-    weights: f.Rows = key([], "The weight matrix, in place of `patterns`.", also="w 权值")
-    probes: f.Rows = key(
+    weights: f.Rows = key([], "The weight matrix, in place of `patterns`. Row i has the weights into unit i.", "w 权值")
+    probes: States = key(
         [],
         say(
             "The states to recall from. In one of −1 and 1, a 0 is unknown.",
@@ -36,9 +66,7 @@ class HopfieldKeys(HandKeys):
         ),
         also="s(0) 初始状态",
     )
-    states: Annotated[str, f.choosing("bipolar", "binary")] = key(
-        "", "`bipolar` is −1 and 1; `binary` is 0 and 1. Default: as the patterns, or else the probes, are written."
-    )
+    grid: f.Sides = key((), "`[rows, columns]`: draw each state as a picture. Default: as pictures are typed.")
     update: Annotated[
         str,
         f.choosing(
@@ -56,70 +84,97 @@ class HopfieldKeys(HandKeys):
     order: Annotated[list[int], f.listing(f.counting(1, MOST_UNITS), MOST_UNITS)] = key(
         [], "The order of the units in an asynchronous round. Default: 1, 2 and so on."
     )
-    at_zero: Annotated[Fraction | None, f.reading(_at_zero, f.TEXT_SCHEMA)] = key(
-        None, "A unit's state when its net equals its threshold: `keep` (the default), or a number."
-    )
     diagonal: Annotated[str, f.choosing("zero", "keep")] = key(
         "zero", "A unit's weight to itself is `zero`; `keep` leaves what the patterns give."
     )
+    divide: Annotated[str, f.choosing("none", "units", "patterns", also={"units": ("N",)})] = key(
+        "none", "Divide W by the number of `units` or of `patterns`. Default: `none`."
+    )
     threshold: f.Vector = key((), "One number for every unit, or one a unit. Default 0.", also="θ 阈值")
-    external: f.Flag = key(False, "Add the probe to each net.")
+
+    def written(self) -> tuple[list[State], list[State]]:
+        return self.patterns, self.probes
 
     @property
     def units(self) -> int:
-        return len((self.patterns or self.weights)[0])
+        return len(self.patterns[0].values if self.patterns else self.weights[0])
 
     @property
-    def low(self) -> int:
-        """The state of a unit that is off."""
-        if self.states:
-            return 0 if self.states == "binary" else -1
-        written = {value for row in self.patterns or self.probes for value in row}
-        return 0 if 0 in written and -1 not in written else -1
+    def shape(self) -> Shape:
+        return self.grid or next((each.shape for each in (*self.patterns, *self.probes) if each.shape), ())
 
 
-def disagreements(keys: HopfieldKeys) -> Iterator[Fault]:
-    if bool(keys.patterns) == bool(keys.weights):
-        cause = say(
-            "Either `patterns` or `weights` is needed.", "`patterns` 和 `weights` 必须给出一个，且只能给出一个。"
-        )
-        yield Fault(cause, say("Write, say, `patterns: [[1, -1, 1]]`.", "例如写成 `patterns: [[1, -1, 1]]`。"))
-        return
-    n, low = keys.units, keys.low
-    if not 2 <= n <= MOST_UNITS:
-        cause = say("A net has from 2 to {n} units.", "网络应有 2 到 {n} 个神经元。", n=MOST_UNITS)
-        yield Fault(cause, say("Write a row for each pattern.", "每个模式写成一行。"), ("patterns",))
-        return
-    sizes = {"weights": (0, n), "threshold": (0, 1, n), "order": (0, n)}
-    yield from (_miscount(n, name) for name, allowed in sizes.items() if len(getattr(keys, name)) not in allowed)
-    for name, allowed in (("patterns", {low, 1}), ("probes", {low, 0, 1}), ("weights", None)):
-        for place, row in enumerate(getattr(keys, name)):
-            if len(row) != n:
-                yield _miscount(n, name, place)
-            elif allowed and not allowed.issuperset(row):
-                yield _not_a_state(low, name, place)
-    if keys.at_zero not in (None, low, 0, 1):
-        yield _not_a_state(low, "at_zero")
-    if len(keys.order) == n and sorted(keys.order) != [*range(1, n + 1)]:
-        cause = say("The order must name each unit once.", "更新次序中每个神经元应恰好出现一次。")
-        yield Fault(cause, say("Use the numbers 1 to {n}.", "请用 1 到 {n}。", n=n), ("order",))
-    if keys.order and keys.update == "synchronous":
-        yield f.needless(("order",), "`update: asynchronous`")
-    if keys.gives("diagonal") and keys.weights:
-        yield f.needless(("diagonal",), "`patterns`")
-    recalling = ("update", "order", "at_zero", "threshold", "external")
-    yield from (f.needless((name,), "`probes`") for name in recalling if keys.gives(name) and not keys.probes)
-    if keys.weights and not keys.probes:
-        yield f.needless(("weights",), "`probes`")
+LAYERS = ("x", "y")
 
 
-def _miscount(units: int, *place: str | int) -> Fault:
-    cause = say(
-        "The net has {n} units, and this has another length.", "网络有 {n} 个神经元，这里的个数与之不符。", n=units
+class Pair(Group):
+    """A state of each layer. A probe needs only one."""
+
+    x: OneState = key(None)
+    y: OneState = key(None)
+
+
+class Grids(Group):
+    x: f.Sides = key(())
+    y: f.Sides = key(())
+
+
+class Thresholds(Group):
+    x: f.Vector = key(())
+    y: f.Vector = key(())
+
+
+def _thresholds(value: Any) -> Any:
+    if isinstance(value, dict):
+        return reading_group(Thresholds).read(value)
+    return Thresholds(**dict.fromkeys(LAYERS, (f.number(value),)))
+
+
+def _pairs(value: Any) -> list[Pair]:
+    pairs = value if isinstance(value, list) else [value]
+    if not all(isinstance(pair, dict) for pair in pairs):
+        f.expected(say("states under `x` and `y`", "写在 `x`、`y` 之下的状态"), value, "[{x: [1, -1, 1], y: [1, -1]}]")
+    read: list[Pair] = f.listing(reading_group(Pair), MOST_PAIRS).read(pairs)
+    return read
+
+
+_PAIRS = f.reading(_pairs, f.one_or_list(Pair.schema()))
+
+
+class BamKeys(MemoryKeys):
+    """Keys of `bam`."""
+
+    pairs: Annotated[list[Pair], _PAIRS] = key(
+        [],
+        say(
+            "What is stored: an `x` and a `y` each, in −1 and 1 or in 0 and 1; or pictures in `#` and `.`.",
+            "要存储的模式对，各有 x 和 y，取值为 −1 和 1，或 0 和 1；也可以用 # 和 . 画成点阵。",
+        ),
+        also="模式对",
     )
-    return Fault(cause, say("Give one for each unit.", "请为每个神经元各写一个。"), place)
+    weights: f.Rows = key([], "The weight matrix, in place of `pairs`, with a row for each unit of x.", also="w 权值")
+    probes: Annotated[list[Pair], _PAIRS] = key(
+        [],
+        say(
+            "The states to recall from: an `x`, a `y` or both. In one of −1 and 1, a 0 is unknown.",
+            "联想的初始状态：给出 x 或 y，也可以都给出。取值为 −1 和 1 时，0 表示未知。",
+        ),
+        also="初始状态",
+    )
+    grid: Grids = key(Grids(), "`{x: [rows, columns], y: …}`: draw a layer's states as pictures.")
+    threshold: Annotated[Thresholds, f.reading(_thresholds, {"anyOf": [f.NUMBER_SCHEMA, Thresholds.schema()]})] = key(
+        Thresholds(), "One number for every unit, or `{x: …, y: …}` with one a layer or a unit. Default 0.", "θ 阈值"
+    )
 
+    def written(self) -> tuple[list[State], list[State]]:
+        stored, probes = ([s for pair in pairs for s in (pair.x, pair.y) if s] for pairs in (self.pairs, self.probes))
+        return stored, probes
 
-def _not_a_state(low: int, *place: str | int) -> Fault:
-    cause = say("A unit's state is {low} or 1.", "神经元的状态只能是 {low} 或 1。", low=low)
-    return Fault(cause, say("Code every pattern and probe in one way.", "请统一各模式和初始状态的编码。"), place)
+    def size(self, layer: str) -> int:
+        if self.pairs:
+            return len(getattr(self.pairs[0], layer).values)
+        return len(self.weights if layer == "x" else self.weights[0])
+
+    def shape(self, layer: str) -> Shape:
+        states = filter(None, (getattr(pair, layer) for pair in (*self.pairs, *self.probes)))
+        return getattr(self.grid, layer) or next((each.shape for each in states if each.shape), ())
