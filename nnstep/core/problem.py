@@ -90,6 +90,10 @@ def given_twice(name: str) -> Text:
     return say("{key} is given twice.", "{key} 出现了两次。", key=quoted(name))
 
 
+def no_value(typed: str) -> Text:
+    return say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))
+
+
 def quoted(value: object) -> str:
     """What a user typed, cut to a length that suits a message."""
     text = str(value)

@@ -12,7 +12,7 @@ from nnstep.core.text import say
 from nnstep.homework.search import Concessions, Dice, Fit, Miss, Recipe, check_waived, idle_key, shows, too_large
 from nnstep.page.handwork import HandWork
 from nnstep.page.work import Given
-from nnstep.reading.vary import Choices, stepped
+from nnstep.reading.vary import Choices, Ranges, stepped
 from nnstep.terms.term import Quantity
 
 MOST_VALUES, WIDEST = 1000, 2
@@ -46,8 +46,8 @@ class Redraw(Recipe[Candidate]):
     def __init__(self, work: HandWork[Any], concessions: Concessions) -> None:
         if len(worked := work.board.values) > MOST_VALUES:
             raise too_large(say("values to work out", "个要计算的值"), MOST_VALUES)
-        self.work, self.size, vary = work, len(worked), work.keys.vary.choices
-        waive = work.keys.vary.waive
+        ranges: Ranges = work.keys.vary
+        self.work, self.size, vary, waive = work, len(worked), ranges.choices, ranges.waive
         self.negotiable, self.original = not (vary or waive), _answers(worked)
         refuse(map(idle_key, vary.keys() - {word for given in work.givens() for word in given.words}))
         self.cells = {

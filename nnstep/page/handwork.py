@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 from nnstep.core.maths import Maths, Numeral, chain
-from nnstep.core.problem import Fault, quoted, refuse, suggestion
+from nnstep.core.problem import Fault, no_value, refuse, suggestion
 from nnstep.core.text import GAP, SPACE, Phrase, bilingual, counted, first_few, join, plain, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.board import MOST_VALUES, Board, Lines, Part, as_numerals
@@ -119,8 +119,7 @@ class HandWork(Work, Generic[K]):
         values = self.board.values
         used = {(canonical(value.name), value.step) for value in values if value.pinned}
         for typed in (typed for typed, place in self._pins.items() if place not in used):
-            cause = say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))
-            yield Fault(cause, suggestion(typed, [value.id for value in values]), ("pin", typed))
+            yield Fault(no_value(typed), suggestion(typed, [value.id for value in values]), ("pin", typed))
 
     def reach(self, step: int) -> int:
         return min(step, max(number for number in self._parts if isinstance(number, int)))

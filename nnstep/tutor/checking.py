@@ -20,8 +20,8 @@ from nnstep.tutor.sheets import Sheet
 from nnstep.tutor.students import answer_files, is_table, read_sheets
 
 _FORMS = say(
-    "Write one answer a line, as `net@1: 0.75`, `w@2 = (0.9, -0.95)` or `L2: {{A, C}}, {{B, C}}`.",
-    "每行写一个答案，如 `net@1: 0.75`、`w@2 = (0.9, -0.95)` 或 `L2: {{A, C}}, {{B, C}}`。",
+    "Write one answer a line, as `name: value`. `--blank FILE` writes a sheet with every name.",
+    "每行写一个答案，写成 `名称: 值`。用 `--blank FILE` 可以生成列有全部名称的答题纸。",
 )
 
 

@@ -9,7 +9,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from nnstep.catalog import own
 from nnstep.core.maths import Symbol
-from nnstep.core.problem import Fault, Problem, nearest, quoted, suggestion
+from nnstep.core.problem import Fault, Problem, nearest, no_value, quoted, suggestion
 from nnstep.core.text import Phrase, first_few, plain, say
 from nnstep.page.work import Work
 from nnstep.terms.names import canonical, split_id
@@ -154,7 +154,7 @@ class Index:
 
     def _unknown(self, name: str, step: Step | None) -> Fault:
         typed = name if step is None else f"{name}@{step}"
-        cause = say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))
+        cause = no_value(typed)
         short = step is None and self.work.reach(SEARCHED + 1) <= SEARCHED
         steps = range(1, self.work.reach(SEARCHED) + 1) if short else [self.first_step if step is None else step]
         here = [value for each in steps for value in self.at(each).values()]

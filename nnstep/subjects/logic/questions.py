@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from nnstep.core.maths import Symbol, chain
-from nnstep.core.problem import Fault, Problem, quoted, suggestion
+from nnstep.core.problem import Fault, Problem, no_value, suggestion
 from nnstep.core.text import CLAUSE, Language, Phrase, join, plain, say
 from nnstep.page.blocks import Block, Section, Table
 from nnstep.reading.document import fold
@@ -156,9 +156,7 @@ class DesignQuestions(Questions):
         known = asked_for(len(self.work.table.x))
         name = name_of(typed, len(self.work.table.x), 0)
         if not name:
-            raise Problem(
-                Fault(say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed)), suggestion(typed, known))
-            )
+            raise Problem(Fault(no_value(typed), suggestion(typed, known)))
         return [self._blank(name.id)]
 
     def answers(self, language: Language, places: int = 0) -> dict[str, str]:

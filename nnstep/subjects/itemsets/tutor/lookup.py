@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from nnstep.catalog import open_document
-from nnstep.core.problem import Fault, Problem, nearest, quoted
+from nnstep.core.problem import Fault, Problem, nearest, no_value, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.page.work import Work
 from nnstep.reading.document import Document, fold
@@ -46,7 +46,7 @@ def _measure(work: AprioriWork, name: str, step: Step | None) -> Quantity:
         )
         if bracket and word.lower() not in ROLES and (close := nearest(word, ROLES)):
             remedy = meant(f"{close}({rest}")
-        raise Problem(Fault(say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(name)), remedy))
+        raise Problem(Fault(no_value(name), remedy))
     if step not in (None, "final", value.step):
         cause = say(
             "{name} is not worked out at step {n}.", "{name} 不是在第 {n} 步算出的。", name=quoted(name), n=step
