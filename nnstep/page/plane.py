@@ -75,6 +75,12 @@ def corners_of(bounds: Bounds) -> list[Point]:
     return [(left, bottom), (right, bottom), (right, top), (left, top)]
 
 
+def inner_sides(corners: Sequence[Point], bounds: Bounds) -> list[list[Point]]:
+    """The sides of a polygon that do not lie along the frame."""
+    sides = ([corners[k - 1], corner] for k, corner in enumerate(corners))
+    return [[p, q] for p, q in sides if not (p[0] == q[0] in bounds[:2] or p[1] == q[1] in bounds[2:])]
+
+
 def pieces_between(lines: Iterable[Line], bounds: Bounds) -> list[list[Point]]:
     """The convex pieces into which the lines cut the frame."""
     pieces = [corners_of(bounds)]

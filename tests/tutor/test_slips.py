@@ -102,6 +102,11 @@ ELSEWHERE = {
     **dict.fromkeys(("decay-left-out", "decay-sign"), ("mazur", "weight_decay=0.1")),
     "gradient-sign": ("hagan-backprop",),
     "sum-over-outputs": ("relu-batch", "loss=mse"),
+    **dict.fromkeys(("rival-left-alone", "other-rivals", "tie-as-right"), ("three-classes",)),
+    "all-classes-punished": ("three-classes", "bias=[0, 1, -1]"),
+    **dict.fromkeys(
+        ("not-normalised", "one-not-turned", "zero-as-right"), ("li-hang", "augmented=last", "order=cycle")
+    ),
     "sum-for-mean": ("relu-batch", "batch_mean=true"),
     "mean-for-sum": ("relu-batch", "batch_mean=false"),
     "at-zero": ("perceptron",),

@@ -25,7 +25,7 @@ _BY_KIND = "numbering=kind index_order=to-from hidden_weight=v direct_weight=u l
 _BY_LAYER = "numbering=layer index_order=to-from"
 _SUFFIXED = "net=net_o hidden_net=net_y signal=δ_o hidden_signal=δ_y hidden_bias=b_y hidden_threshold=θ_y input=z tap=q"
 _DEEP = f"{_BY_LAYER} target=y net=z output=a"
-_MEAN_OF_ALL = {"*": "delta=gradient batch=all batch_mean=true view=matrix"}
+_MEAN_OF_ALL = {"*": "view=matrix", "backprop delta lms": "delta=gradient batch=all batch_mean=true"}
 
 BOOKS = {
     "standard": Book("", "signal=r"),
@@ -58,6 +58,11 @@ BOOKS = {
         "net=net signal=r bias=b",
     ),
     "engelbrecht": Book(f"{_BY_KIND} {_SUFFIXED} target=t bias_unit=yes", "net=net signal=r weight=v"),
+    "duda": Book(
+        "index_order=to-from target=t output=z hidden_output=y tap=q loss=J",
+        "weight=a target=d output=o signal=r",
+        {"perceptron": "activation=sign at_zero=0 signal=target augmented=first"},
+    ),
     "ng": Book(f"{_DEEP} tap=q loss=L gradient=d rate=α momentum=β capitals=yes", "signal=r", _MEAN_OF_ALL),
     "nielsen": Book(f"{_DEEP} tap=q loss=C_x cost=C momentum=μ", "signal=r", {"*": "delta=gradient view=matrix"}),
     "pytorch": Book(

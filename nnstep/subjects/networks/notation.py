@@ -61,6 +61,8 @@ class Names:
     """Whether the inputs are scaled or activated, so that x′ is read in place of x."""
     batched: bool = False
     """Whether an update gathers several samples, so that its gradients are those of their joint loss."""
+    augmented: str = ""
+    """`first` or `last`, where a perceptron's bias is one more weight."""
 
     def of(self, slot: str, layer: int, row: int, column: int = 0) -> Symbol:
         """The name of a cell. `column` counts only for parameters."""
@@ -87,6 +89,14 @@ class Names:
             return Symbol("G", (str(row + 1), str(column + 1)))
         if slot in ("loss", "cost"):
             return self.plain(slot)
+        if slot == "margin":
+            return Symbol("g")
+        if slot == "normal":
+            taken = {self.symbols[role] for role in ("input", "target", "net", "output", "weight")}
+            letter = next(letter for letter in "yzuqps" if letter not in taken)
+            return Symbol(letter, (str(row + (self.augmented != "first" or not self.layers[0].offset)),))
+        if slot == "offset" and self.augmented:
+            return symbol_of(self.symbols, "weight", 0 if self.augmented == "first" else self._width + 1)
         if layer == 0:
             return self._input(slot, row)
         if slot in _FIXED:

@@ -136,6 +136,19 @@ class Whole(Compiled):
                 return
         raise NotRational
 
+    def learning(self, indices: Indices) -> Job:
+        """A batch's change is the sum of those that its samples would each make, so any size needs no more code."""
+        if len(indices) == 1 or not self.model.plan.verifies:
+            return super().learning(indices)
+        learn, _ = super().learning(indices[:1])
+
+        def learn_all(state: tuple[int, ...], rows: list[Any]) -> tuple[tuple[int, ...], bool]:
+            each = [after for after, changed in (learn(state, row) for row in rows) if changed]
+            summed = tuple([sum(news) - (len(each) - 1) * old for old, *news in zip(state, *each, strict=True)])
+            return summed, summed != state
+
+        return learn_all, [self._rows[index] for index in indices]
+
     def pack(self, state: State, step: int) -> tuple[Any, ...]:
         return tuple(int(value * self.scales[slot]) for slot in self.slots for value in state[slot].flat)
 

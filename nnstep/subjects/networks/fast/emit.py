@@ -11,8 +11,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from nnstep.core.numbers import Number
+from nnstep.subjects.networks.activations import LARGEST
 from nnstep.terms.functions import INDICATORS, MAX, POWER, SLOPE, Threshold
-from nnstep.terms.term import MINUS, NEGATIVE, OVER, SUM, TIMES, Operation, Quantity, Term
+from nnstep.terms.term import MINUS, NEGATIVE, OVER, SUM, TIMES, Operation, Quantity, Term, quantities
 
 _TERMS_A_LINE = 100
 """Python's compiler recurses over a sum, so a long one is bracketed in parts."""
@@ -104,21 +105,26 @@ class WholeProgram(Program):
 
     def operation(self, term: Operation, operands: Sequence[Code]) -> Code:
         operator, first, last = term.operator, operands[0], term.operands[-1]
-        if operator in (SUM, MINUS, MAX, NEGATIVE, SLOPE, *INDICATORS):
+        if operator in (SUM, MINUS, MAX, LARGEST, NEGATIVE, SLOPE, *INDICATORS):
             scale = math.lcm(*(operand.scale for operand in operands))
             source = super().operation(term, [Code(rescaled(operand, scale)) for operand in operands]).source
             return Code(source, 1 if operator in INDICATORS else scale)
         if operator is TIMES:
             return _product(first, operands[1])
-        if operator is OVER and isinstance(last.value, Fraction):
+        if operator is OVER and _is_known(last):
             return _product(first, self.literal(1 / last.value))
-        if operator is POWER and last.value == 2:
+        if operator is POWER and _is_known(last) and last.value == 2:
             return _product(first, first)
         if isinstance(operator, Threshold):
             edge, scale = math.floor(operator.zone * first.scale), operator.tie.denominator
             low, tie, net = int(operator.low * scale), operator.tie.numerator, first.source
             return Code(f"({scale} if {net} > {edge:#x} else {low} if {net} < {-edge:#x} else {tie})", scale)
         raise NotRational
+
+
+def _is_known(term: Term) -> bool:
+    """Whether it is the same fraction in every update. The value of max(1, |net|) alone would not tell."""
+    return all(isinstance(part.value, Fraction) for part in (*quantities(term), term)) and term.value != 0
 
 
 def _product(left: Code, right: Code) -> Code:

@@ -43,7 +43,7 @@ def cells(context: Context, vary: NetworkVary, concessions: Concessions, *, same
         "bias": list(_parameters(context, "offset", "bias", concessions)),
         "threshold": list(_parameters(context, "offset", "threshold", concessions)),
         "inputs": list(_kept(X, x) if same_samples else _inputs(x, concessions.widened)),
-        "targets": list(_kept(D, d)),
+        "targets": [] if context.show.has_contest else list(_kept(D, d)),
         "learning_rate": [(Cell(RATE, (0, 0), (concessions.keys.get("learning_rate", rate),)), rate)] if rate else [],
     }
     refuse(idle_key(key) for key, group in groups.items() if vary.gives(key) and not group)

@@ -17,7 +17,7 @@ from nnstep.core.text import Phrase, say
 from nnstep.homework import search
 from nnstep.homework.search import Concessions, Dice, Fit, Miss, Recipe, outside, span
 from nnstep.page.work import END
-from nnstep.subjects.networks.activations import SIGMOIDS
+from nnstep.subjects.networks.activations import SIGMOIDS, WINNER
 from nnstep.subjects.networks.homework.ranges import RATE, cells
 from nnstep.subjects.networks.homework.trial import SlipEffects, Trial, last_decimal
 from nnstep.subjects.networks.hook import State
@@ -77,7 +77,9 @@ class NetworkRecipe(Recipe[Candidate]):
         self._floats = [list(map(float, cell.values)) for cell in self.cells]
         exact = givens(context)
         self._givens = {Fraction: exact, float: {slot: matrix.astype(float) for slot, matrix in exact.items()}}
-        self._context = cache(lambda rate: NetworkWork.start(work.document.with_keys(_primal(rate))).context)
+        self._context = cache(
+            lambda rate: NetworkWork.start(work.document.with_keys(_primal(rate, dual=self.dual))).context
+        )
         self._effects, self.context = cache(SlipEffects), self._context(None)
 
         if self.vary.updates and not self.perceptron:
@@ -214,6 +216,8 @@ class NetworkRecipe(Recipe[Candidate]):
     def _ties(self, trial: Trial, number: int) -> int:
         activation, nets = self.context.layers[number - 1].activation, trial.sizes("net", number)
         near = last_decimal(self.context.model, "net", 9) * (0.9 if self.context.model.exact else 3) + NOISE / 10
+        if activation.name == WINNER:
+            return int((np.diff(np.sort(np.hstack(trial.log.values["net", number]), axis=0), axis=0) < near).sum())
         zone = float(activation.threshold.zone) if activation.threshold else 0
         return int(((nets < near) | (abs(nets - zone) < near)).sum())
 
@@ -263,9 +267,9 @@ def _with_rate(concessions: Concessions, rate: Fraction, why: Phrase) -> Concess
     return replace(concessions, keys={"learning_rate": rate}, note=note)
 
 
-def _primal(rate: Fraction | None) -> dict[str, Any]:
+def _primal(rate: Fraction | None, *, dual: bool) -> dict[str, Any]:
     """The keys to change for a trial: its rate; and no `form`, as the dual takes the same steps as the primal."""
-    return {"form": None} | ({"learning_rate": typed(rate)} if rate else {})
+    return ({"form": None} if dual else {}) | ({"learning_rate": typed(rate)} if rate else {})
 
 
 def _variety(x: np.typing.NDArray[Any]) -> tuple[int, int]:

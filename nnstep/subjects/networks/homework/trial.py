@@ -82,7 +82,7 @@ class SlipEffects:
                 if (wrong := slip.rewritten(tracer, value))
             ]
             for slip in slips
-            if slip.local and slip.name != "at-zero"  # Variants have no net of 0.
+            if slip.local and slip.name not in ("at-zero", "zero-as-right", "tie-as-right")  # Variants have no ties.
         }
         self._largest, self._size = Compiled(model).largest(tracer, moves), len(tracer.indices)
         self._stale = SLIPS["stale-weights"] in slips

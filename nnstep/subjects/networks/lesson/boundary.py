@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import groupby
 from typing import Any
 
@@ -14,7 +14,7 @@ import numpy as np
 from nnstep.core.text import Phrase, join, plain, say
 from nnstep.page.blocks import Block, Note
 from nnstep.page.figures import BREAK, Mark, Plot, Scene, Series, Tone
-from nnstep.page.plane import Bounds, Line, Point, contour, frame, outlines
+from nnstep.page.plane import Bounds, Line, Point, contour, corners_of, frame, inner_sides, outlines
 from nnstep.subjects.networks.activations import NAMES
 from nnstep.subjects.networks.hook import State, silent
 from nnstep.subjects.networks.lesson.context import Context, Replay
@@ -24,7 +24,7 @@ from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
 from nnstep.terms.term import Quantity
 
-MOST_POINTS, MOST_LINES = 500, 8
+MOST_POINTS, MOST_LINES, MOST_SHADES = 500, 8, 6
 MOST_STEPS = 200
 """The frame holds the lines of so many steps, and the line before a change is looked for as far back."""
 
@@ -39,6 +39,7 @@ class Boundary:
             cuts_at_zero = self.layer.size == 1 and rises and f.output(np.zeros((1, 1))).item() == classes.cut
         unprepared = context.names.one_layer and not context.names.prepared
         self.is_straight = unprepared and bool(self.layer.activation.threshold or cuts_at_zero)
+        self.is_contest = unprepared and context.show.has_contest
         self.is_one_line = self.is_straight and self.layer.size == 1
 
     @cached_property
@@ -70,7 +71,19 @@ class Boundary:
     def pieces(self, position: Position, bounds: Bounds) -> list[list[Point]]:
         if self.is_straight:
             return [ends for line in self.lines(position) if (ends := line.ends(bounds))]
+        if self.is_contest:
+            return [side for corners in self.cells(position, bounds) for side in inner_sides(corners, bounds)]
         return list(contour(partial(self.classify, _floats(position)), bounds))
+
+    def cells(self, position: Position, bounds: Bounds) -> list[list[Point]]:
+        """For each class of a multi-class perceptron, the polygon in which its net is the largest."""
+        lines = self.lines(position)
+
+        def cell(k: int) -> list[Point]:
+            leads = (Line(*np.subtract(lines[k], other).tolist()) for j, other in enumerate(lines) if j != k)
+            return reduce(lambda corners, lead: lead.clip(corners), leads, corners_of(bounds))
+
+        return list(map(cell, range(len(lines))))
 
     def classify(self, state: State, points: Floats) -> Any:
         """The class of each point, given as a column."""
@@ -79,18 +92,25 @@ class Boundary:
 
     def areas(self, position: Position, bounds: Bounds) -> list[Series]:
         """Each class's part of the frame. Where one unit decides, only that of the high output."""
+        if len(self.classes.labels) > MOST_SHADES:
+            return []
         classify = partial(self.classify, _floats(position))
+        cells = self.cells(position, bounds) if self.is_contest else []
 
         def area(k: int) -> Series:
-            shaded = outlines(lambda points: classify(points) == k, bounds)
-            label = say("region of {name}", "{name} 的决策区域", name=self.name(k))
+            shaded = [cells[k]] if cells else outlines(lambda points: classify(points) == k, bounds)
+            label = say("region of {name}", "{name} 的区域", name=self.name(k))
             return Series(label, in_pieces(shaded), "area", "muted" if self.classes.single else "plain")
 
         return list(map(area, [1] if self.classes.single else range(len(self.classes.labels))))
 
     def name(self, k: int) -> Phrase:
         label = self.classes.labels[k]
-        return label if self.context.setup.dataset.labels else say("class {k}", "类别 {k}", k=label)
+        return (
+            label
+            if self.context.setup.dataset.account and self.context.setup.dataset.labels
+            else say("class {k}", "类别 {k}", k=label)
+        )
 
     def plot(self, drawn: Sequence[Series], bounds: Bounds) -> Plot:
         """These series, and after them the samples of each class."""
@@ -132,10 +152,14 @@ class Boundary:
             (own,), w = self.lines(now), self.context.names.whole("weight", 1)
             series.append(Series(say("positive side", "正侧"), own.positive_side(self.bounds), "area", "changed"))
             series.append(Series(w, own.normal(self.bounds), "arrow", "right"))
+        if self.is_contest:
+            series += self.areas(now, self.bounds)
         return series, "" if current.points else self.why_none(now)
 
     def why_none(self, position: Position) -> Phrase:
         """Why the picture has no boundary at this position."""
+        if self.is_contest and not any(self.cells(position, self.bounds)):
+            return say("No class wins anywhere: the largest nets tie.", "各处的最大净输入都是并列的，没有类别获胜。")
         if not self.is_straight:
             return say("No boundary: the whole picture is in one class.", "图中没有边界：所有的点都归为同一类。")
         if any(line.a or line.b for line in self.lines(position)):
@@ -196,7 +220,7 @@ def final_boundary(context: Context) -> Iterator[Block]:
         for label, position in drawn
         for piece in boundary.pieces(position, bounds)
     ]
-    yield boundary.plot(series, bounds)
+    yield boundary.plot([*(boundary.areas(last, bounds) if boundary.is_contest else ()), *series], bounds)
     unseen = [(label, position) for label, position in drawn if all(each.label != label for each in series)]
     for _, alike in groupby(unseen, lambda each: plain(boundary.why_none(each[1]))):
         labels, positions = zip(*alike, strict=True)

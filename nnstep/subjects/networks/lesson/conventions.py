@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
 
 from nnstep.core.maths import Maths, Symbol, chain
 from nnstep.core.text import Phrase, counted, join, say
 from nnstep.page.working import Convention, rounding
-from nnstep.subjects.networks.activations import Activation
+from nnstep.subjects.networks.activations import NAMES, WINNER, Activation
 from nnstep.subjects.networks.kinds import Elman, TimeDelay
-from nnstep.subjects.networks.lesson import gradients, moments, totals
+from nnstep.subjects.networks.lesson import gradients, moments, perceptrons, totals
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.printer import OFFSETS, numbered
 from nnstep.subjects.networks.units import Layer
-from nnstep.terms.grid import LONG_SUM
+from nnstep.terms.grid import LONG_SUM, constant
+from nnstep.terms.spell import formula
+from nnstep.terms.term import Quantity
 
 _TWO_SIDES = say(
     "{f} gives 1 when {net} {above} 0, and {low} when {net} {below} 0.",
@@ -58,7 +63,7 @@ _ROLES = {
 
 
 def conventions(context: Context) -> list[Convention]:
-    parts = [_activations, _connections, _offsets, _seed_and_loss, _memory]
+    parts = [_activations, perceptrons.conventions, _connections, _offsets, _seed_and_loss, _memory]
     if context.network.learns or context.network.gradient:
         parts += [_learning, _schedule] if context.network.learns else [_learning]
     parts += [gradients.conventions, totals.conventions, _arithmetic]
@@ -74,7 +79,8 @@ def is_chosen(context: Context, key: str) -> bool:
 
 def activations_used(context: Context) -> dict[str, Activation]:
     """By their printed names."""
-    return {(f.threshold and f.threshold.printed) or f.name: f for layer in context.layers for f in layer.activations}
+    every = (f for layer in context.layers for f in layer.activations if f.name != WINNER)
+    return {} if context.names.augmented else {(f.threshold and f.threshold.printed) or f.name: f for f in every}
 
 
 def _activated(context: Context, layer: Layer) -> Maths:
@@ -88,7 +94,11 @@ def _activations(context: Context) -> Iterator[Convention]:
     used: Phrase = join(functions)
     if len(set(names := [layer.activation.name for layer in context.layers])) > 1:
         used = join(names, " → ")
-    yield Convention("activation", say("The activation is {f}.", "激活函数为 {f}。", f=used), stated=False)
+    if functions:
+        yield Convention("activation", say("The activation is {f}.", "激活函数为 {f}。", f=used), stated=False)
+    has_slopes = context.network.gradient and context.setup.algorithm != "lms"
+    for f in (f for f in functions.values() if has_slopes and f.slope and (f.name not in NAMES or "leaky" in f.name)):
+        yield _slope(context, f)
     if "relu" in functions and (context.network.learns or context.network.gradient):
         text = say(
             "The slope of relu is step({net}): 1 above 0, and 0 at or below it.",
@@ -105,6 +115,25 @@ def _activations(context: Context) -> Iterator[Convention]:
             yield Convention("at_zero", replace(text, fields=fields))
         else:
             yield Convention("dead_zone", replace(_DEAD_ZONE, fields=fields))
+
+
+def _slope(context: Context, f: Activation) -> Convention:
+    """Of leaky ReLU, or of an activation that was typed."""
+    assert f.slope is not None
+    name = context.names.whole("net", context.last)
+    net = constant([[Quantity(name, Fraction(1), "")]])
+    with np.errstate(all="ignore"):
+        out, slope = (formula(each.at(0, 0)) for each in (f.output(net), f.slope(net, f.output(net))))
+    if f.name != "leaky-relu":
+        return Convention("", say("The slope of {f} is {slope}.", "{f} 的导数为 {slope}。", f=out, slope=slope))
+    text = say(
+        "The slope of {f} is 1 above 0, and {a} at or below it; it is written {slope}.",
+        "{f} 的导数在大于 0 时为 1，否则为 {a}，记作 {slope}。",
+        f=out,
+        a=context.show.typed(context.keys.leak),
+        slope=slope,
+    )
+    return Convention("leak", text)
 
 
 def _connections(context: Context) -> Iterator[Convention]:
@@ -134,7 +163,7 @@ def _offsets(context: Context) -> Iterator[Convention]:
     if not kinds:
         yield Convention("bias", say("There is no bias or threshold.", "没有偏置，也没有阈值。"), stated=False)
     for offset, layer in kinds.items():
-        b = context.names.whole("offset", layer.number)
+        b = names.of("offset", 1, 0) if names.augmented else names.whole("offset", layer.number)
         text = say("The bias {b} is added to the sum.", "偏置 {b} 加在加权和上。", b=b)
         if bias_unit := offset == "threshold" and bool(names.symbols["bias_unit"]):
             text = say(
@@ -188,7 +217,7 @@ def _memory(context: Context) -> Iterator[Convention]:
 def _learning(context: Context) -> Iterator[Convention]:
     if not context.setup.rule:
         yield Convention("delta", _sign_of_delta(context), stated=False)
-    elif context.keys.signal == "target":
+    elif context.keys.signal == "target" and not context.names.augmented:
         yield Convention("signal", _signal(context), stated=context.model.plan.verifies)
     yield from moments.conventions(context)
     if isinstance(context.network.kind, Elman):
@@ -228,13 +257,15 @@ def _schedule(context: Context) -> Iterator[Convention]:
         )
     elif order != "cycle" or (len(plan.order) > 1 and not context.network.kind.memory):
         yield Convention("order" if context.names.one_layer else "shuffle", _ORDERS[order], stated=plan.verifies)
-    if context.setup.descends and not context.network.through_time and len(plan.order) > 1:
+    if (context.setup.descends or plan.batch > 1) and not context.network.through_time and len(plan.order) > 1:
         every = counted(plan.batch, "sample", "samples", "个样本") if plan.batch > 1 else say("sample", "1 个样本")
         yield Convention("batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every))
     if plan.batch > 1 and not context.model.loss:
-        mean = say("An update averages its samples' changes.", "一次更新中各样本的调整量取平均。")
-        summed = say("An update sums its samples' changes.", "一次更新中各样本的调整量相加。")
-        yield Convention("batch_mean", mean if context.keys.batch_mean else summed)
+        text = say(
+            "Its samples are judged with the same weights, and their changes summed.",
+            "同一批样本用同一组权值判别，各自的调整量相加。",
+        )
+        yield Convention("batch", text)
     epochs = counted(plan.epochs, "epoch", "epochs", "轮")
     if not plan.verifies:
         text = say("Training runs for {n}.", "共训练 {n}。", n=epochs)

@@ -44,7 +44,9 @@ def given_blocks(context: Context) -> list[Block]:
 def network_blocks(context: Context, *more: Phrase) -> Iterator[Block]:
     """The drawing, the weights, and a line with η and any `more` given values."""
     start = context.run.first
-    if not context.names.one_layer or context.layers[0].size > 1:  # A drawing of one unit adds nothing to its weights.
+    if not context.names.one_layer or (
+        context.layers[0].size > 1 and not context.show.has_contest
+    ):  # Else it adds nothing.
         yield sketch(context)
     if context.names.one_layer:
         yield Note(join([*settings(context), context.show.parameters(start), *more], GAP))
@@ -87,9 +89,10 @@ def _source(context: Context) -> Iterator[Block]:
             yield Note(text)
     elif named := [name for name in context.keys.names if re.fullmatch(r"x\d+", name)]:
         yield Note(join((join((name, context.keys.display(name)), say(": ", "：")) for name in named), GAP))
-    if data.labels:
+    if data.labels and (data.account or not context.show.has_contest):
         labels, last = data.labels[:MOST_SAMPLES], context.layers[-1]
         codes = one_hot(np.arange(len(labels)), last.size, last.activations[0].low).T
+        codes = np.arange(1.0, len(labels) + 1)[:, None] if context.show.has_contest else codes
         rows = [Row((context.keys.display(label), context.show.outputs(codes[k]))) for k, label in enumerate(labels)]
         yield Table((Column(say("Class", "类别")), Column(context.names.whole("target", context.last))), rows)
 

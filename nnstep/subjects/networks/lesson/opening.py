@@ -13,7 +13,7 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.working import RULE, given_section, preface
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink, Kind
-from nnstep.subjects.networks.lesson import moments
+from nnstep.subjects.networks.lesson import moments, perceptrons
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.conventions import conventions, is_chosen
 from nnstep.subjects.networks.lesson.given import given_blocks
@@ -56,7 +56,7 @@ _LINES = {
 
 def title(context: Context) -> Phrase:
     if rule := context.setup.rule:
-        return rule.title
+        return perceptrons.MULTICLASS if context.show.has_contest else rule.title
     kind = context.network.kind.title
     if context.ends_at_gradients:
         return say("{kind}: its gradients by back-propagation", "用反向传播求{kind}的梯度", kind=kind)
@@ -76,6 +76,9 @@ def opening(context: Context) -> list[Section]:
 
 
 def rule_blocks(context: Context) -> Iterator[Block]:
+    if own := perceptrons.rule_blocks(context):
+        yield from own
+        return
     ideas = [context.setup.rule.idea if context.setup.rule else context.network.kind.idea]
     if context.setup.algorithm == "backprop":
         idea = _BACKPROP if context.network.learns else _GRADIENTS_ONLY

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
 
 from nnstep.core import numbers
 from nnstep.core.maths import Array, Maths, Numeral, Sign, Symbol, Word, chain, listed
 from nnstep.core.text import GAP, Phrase, first_few, join, say
 from nnstep.page.blocks import Column, Kind, Note, Row, Table
 from nnstep.page.working import FORMULA, NAME, VALUE, WORKING, not_shown, value_cell
+from nnstep.subjects.networks.activations import WINNER_TAKES_ALL
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.trainer import Position
@@ -49,6 +53,8 @@ def left_out(count: Phrase) -> Note:
 class Printer:
     def __init__(self, model: Model, digits: int) -> None:
         self.model, self.digits, self.names, self.layers = model, digits, model.names, model.network.layers
+        self.has_contest = self.layers[0].activation is WINNER_TAKES_ALL
+        """Whether it is a multi-class perceptron, whose targets are printed as the numbers of their classes."""
 
     def working(self, value: Quantity, *, arithmetic: bool = True) -> tuple[Phrase, Phrase]:
         """A value's arithmetic, if that is wanted, and its result."""
@@ -80,24 +86,29 @@ class Printer:
         column = values[: LONG_VECTOR + 1, sample].tolist()
         return vector([self.typed(self.model.samples.exact(value)) for value in column])
 
+    @cached_property
     def sample_parts(self) -> list[tuple[Symbol, Floats]]:
-        """The inputs and any targets, each with its name."""
-        samples = self.model.samples
-        parts = [(self.names.whole("given", 0), samples.x), (self.names.whole("target", len(self.layers)), samples.d)]
+        """The inputs, any targets and any augmented samples, each with its name."""
+        x, d, names = self.model.samples.x, self.model.samples.d, self.names
+        targets = d.argmax(axis=0, keepdims=True) + 1.0 if self.has_contest else d
+        parts = [(names.whole("given", 0), x), (names.whole("target", len(self.layers)), targets)]
+        if names.augmented:
+            y = [d, d * x] if names.augmented == "first" else [d * x, d]
+            parts.append((names.whole("normal", 0), np.concatenate(y) + 0 if self.layers[0].offset else d * x + 0))
         return [(name, values) for name, values in parts if len(values)]
 
     def sample_columns(self, kind: Kind) -> list[Column]:
         """A table's columns for `sample_cells`."""
-        return [SAMPLE, *(Column(name, kind) for name, _ in self.sample_parts())]
+        return [SAMPLE, *(Column(name, kind) for name, _ in self.sample_parts)]
 
     def sample_cells(self, sample: int) -> list[Phrase]:
-        return [sample + 1, *(self.given(values, sample) for _, values in self.sample_parts())]
+        return [sample + 1, *(self.given(values, sample) for _, values in self.sample_parts)]
 
     def outputs(self, values: Floats) -> Maths:
         return vector([self.numeral(value, "output") for value in values.tolist()])
 
     def sample_line(self, sample: int) -> list[Maths]:
-        return [equals(name, self.given(values, sample)) for name, values in self.sample_parts()]
+        return [equals(name, self.given(values, sample)) for name, values in self.sample_parts]
 
     def parameter(self, position: Position, slot: str, layer: int, row: int, column: int = 0) -> Numeral:
         if position.step == self.model.first_step:
@@ -106,8 +117,19 @@ class Printer:
 
     def vectors(self, position: Position, slot: str) -> Maths:
         """A one-layer rule's weights or offsets: the one unit's, or each unit's in turn."""
+        if self.names.augmented:
+            return vector(self.augmented_weights(position))
         units, columns = (range(min(size, LONG_VECTOR + 1)) for size in self.model.start[slot, 1].shape)
         return vector([vector([self.parameter(position, slot, 1, j, i) for i in columns]) for j in units])
+
+    def augmented_weights(self, position: Position) -> list[Maths]:
+        """With any bias in its place among them."""
+        weights: list[Maths] = [self.parameter(position, "weight", 1, 0, i) for i in range(self.layers[0].width)]
+        if self.layers[0].offset:
+            weights.insert(
+                0 if self.names.augmented == "first" else len(weights), self.parameter(position, "offset", 1, 0)
+            )
+        return weights
 
     def net_of(self, position: Position, unit: int) -> Maths:
         """A first-layer unit's weighted sum with its bias or threshold, as x1 − 2·x2 + 0.5."""
@@ -138,7 +160,7 @@ class Printer:
         if not self.names.one_layer:
             return self._named_parameters(position)
         parts = [equals(self.weights_name(position), self.vectors(position, "weight"))]
-        if self.layers[0].offset and ("offset" in self.layers[0].learned or not learned):
+        if self.layers[0].offset and not self.names.augmented and ("offset" in self.layers[0].learned or not learned):
             parts.append(equals(self.names.whole("offset", 1), self.vectors(position, "offset")))
         if (alpha := position.state.get(("alpha", 1))) is not None:
             parts.append(equals(Symbol("α"), vector([self.numeral(value, "alpha") for value in alpha.flat])))

@@ -18,7 +18,7 @@ from nnstep.page.figures import Plot, Series
 from nnstep.page.plane import Bounds, Line, Point, frame, pieces_between
 from nnstep.subjects.networks.activations import SIGMOIDS
 from nnstep.subjects.networks.kinds import Kind
-from nnstep.subjects.networks.lesson.boundary import Boundary, final_boundary, in_pieces
+from nnstep.subjects.networks.lesson.boundary import MOST_SHADES, Boundary, final_boundary, in_pieces
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.printer import equals
 from nnstep.subjects.networks.lesson.scores import NO_CLASS, classes_of, named_classes
@@ -26,7 +26,7 @@ from nnstep.subjects.networks.reading.dataset import one_hot
 from nnstep.subjects.networks.training.model import Model, Samples
 from nnstep.terms.term import Quantity
 
-MOST_LINES, MOST_SHADES = 6, 6
+MOST_LINES = 6
 FAR = 6
 """A crossing of two lines is left out of the picture if it is so many times as far out as all else."""
 _TITLE = say("Decision regions", "决策区域")
@@ -192,7 +192,7 @@ def _by_class(context: Context) -> Iterator[Block]:
     bounds = boundary.frame_for([])
     if not (pieces := boundary.pieces(start, bounds)) and untaught:
         return
-    areas = boundary.areas(start, bounds) if len(boundary.classes.labels) <= MOST_SHADES else []
+    areas = boundary.areas(start, bounds)
     lines = (Series("", piece, "line", "changed") for piece in pieces)
     yield replace(boundary.plot([*areas, *lines], bounds), title=_TITLE)
     if not pieces:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from nnstep.core.maths import Maths, Numeral, chain
 from nnstep.core.text import CLAUSE, SPACE, Phrase, join, say
 from nnstep.page.blocks import Note
-from nnstep.subjects.networks.lesson import moments
+from nnstep.subjects.networks.lesson import moments, perceptrons
 from nnstep.subjects.networks.lesson.context import Context, Replay
-from nnstep.subjects.networks.lesson.printer import equals
+from nnstep.subjects.networks.lesson.printer import equals, numbered
 from nnstep.subjects.networks.perceptron import tests_by_side
 from nnstep.subjects.networks.training.tracer import Tracer
 from nnstep.terms.grid import constant
@@ -20,18 +20,23 @@ from nnstep.terms.term import rewrite
 def on_rule(context: Context, replay: Replay, place: int) -> Iterator[Note]:
     tracer, changed = replay.tracer, replay.after.updates > replay.before.updates
     waiting = place < len(tracer.indices) - 1
-    if len(tracer.indices) > 1:
+    if context.model.plan.verifies:
+        sentences = [_on_perceptron(context, tracer, place, changed)]
+        sentences += [_on_wrong_samples(tracer, changed)] if place == len(tracer.indices) - 1 > 0 else []
+    elif len(tracer.indices) > 1:
         sentences = [_on_batch(tracer, place)]
-    elif context.model.plan.verifies:
-        sentences = [_on_perceptron(context, tracer, changed)]
     else:
         sentences = [_on_signal(context, tracer, changed)]
-    if not waiting and context.names.symbols["history"] and (changed or context.names.counts_steps):
+    if (
+        not waiting
+        and (context.names.symbols["history"] or context.names.augmented)
+        and (changed or context.names.counts_steps)
+    ):
         name = context.show.weights_name(replay.after)
         now = context.show.parameters(replay.after, CLAUSE, learned=True)
         weights = now if changed else equals(name, context.show.weights_name(replay.before))
         sentences.append(say("{weights}.", "{weights}。", weights=weights))
-    tied = () if _is_tested_by_side(context) else ties(context, tracer, place)
+    tied = () if _is_tested_by_side(context) or context.names.augmented else ties(context, tracer, place)
     yield Note(join([*tied, *sentences], SPACE), reveals=True)
 
 
@@ -64,15 +69,32 @@ def _on_batch(tracer: Tracer, place: int) -> Phrase:
     return say("This one update gathers steps {a} to {b}.", "这次更新汇总了第 {a} 至第 {b} 步。", a=a, b=b)
 
 
+def _on_wrong_samples(tracer: Tracer, changed: bool) -> Phrase:
+    """For a perceptron's batch, as it ends."""
+    wrong = [index for k, index in enumerate(tracer.indices) if any(r.value for r in tracer.column("signal", 1, k))]
+    if not wrong:
+        return say("No sample of this batch is wrong, so nothing changes.", "这一批样本全部正确，权值不变。")
+    summed = say(
+        "Misclassified in this batch: {n}. Their changes are summed",
+        "这一批中被错分的样本是 {n}，它们的调整量相加",
+        n=numbered(wrong),
+    )
+    return (
+        say("{summed}.", "{summed}。", summed=summed)
+        if changed
+        else say("{summed}, and come to 0.", "{summed}后恰好为 0。", summed=summed)
+    )
+
+
 def _is_tested_by_side(context: Context) -> bool:
     [layer] = context.layers
     by_target = context.model.plan.verifies and context.keys.signal == "target" and not context.model.slip
     return by_target and layer.size == 1 and tests_by_side(layer.activation)
 
 
-def _side(context: Context, tracer: Tracer) -> Phrase:
+def _side(context: Context, tracer: Tracer, place: int) -> Phrase:
     """The book's test of a sample, y·(w·x + b) ≤ 0, and what it finds."""
-    [layer], [d], [net] = context.layers, tracer.column("target", 1, 0), tracer.column("net", 1, 0)
+    [layer], [d], [net] = context.layers, tracer.column("target", 1, place), tracer.column("net", 1, place)
     side = d * layer.activated(tracer.state, constant([[net]])).at(0, 0)
     spelled = formula(rewrite(side, lambda term: net.definition if term is net and not net.pinned else None), net.step)
     test = chain(spelled, "=", context.show.numeral(side.value, "net"), ">" if side.value > 0 else "≤", Numeral("0"))
@@ -81,15 +103,19 @@ def _side(context: Context, tracer: Tracer) -> Phrase:
     return say("{test}: the sample is misclassified", "{test}，样本被误分类", test=test)
 
 
-def _on_perceptron(context: Context, tracer: Tracer, changed: bool) -> Phrase:
-    outputs, targets, signals = (tracer.column(slot, 1, 0) for slot in ("output", "target", "signal"))
-    is_right = [o.value for o in outputs] == [d.value for d in targets] and not changed
+def _on_perceptron(context: Context, tracer: Tracer, place: int, changed: bool) -> Phrase:
+    if context.names.augmented or context.show.has_contest:
+        return (perceptrons.on_margin if context.names.augmented else perceptrons.on_contest)(context, tracer, place)
+    outputs, targets, signals = (tracer.column(slot, 1, place) for slot in ("output", "target", "signal"))
+    is_right = [o.value for o in outputs] == [d.value for d in targets] and (not changed or len(tracer.indices) > 1)
     found: Phrase = say("The output is right", "输出正确")
     if _is_tested_by_side(context):
-        found = _side(context, tracer)
+        found = _side(context, tracer, place)
     elif not is_right:
         o, d = context.show.shown(outputs), context.show.shown(targets)
         found = say("The output is {o} and should be {d}", "实际输出为 {o}，期望输出为 {d}", o=o, d=d)
+    if len(tracer.indices) > 1:
+        return say("{found}.", "{found}。", found=found)
     w, x = context.names.whole("weight", 1), context.names.whole("input", 0)
     if is_right:
         effect = say("so nothing changes", "权值不变")

@@ -83,8 +83,10 @@ def trained(context: Context, path: Path) -> dict[str, Any]:
     """The scenario with the trained weights in place of the first ones, for a file at this path."""
     _refuse_unusable(context)
     data = {fold(key): value for key, value in without(context.setup.document.data, idle_keys(context.setup)).items()}
-    for key in ("weights", "bias", "threshold", "pin", "slip", "form", "about", "vary", "moments"):
+    for key in ("weights", "bias", "threshold", "pin", "slip", "about", "vary", "moments"):
         data.pop(key, None)
+    if context.keys.form == "dual":  # It cannot start from other weights than 0.
+        del data["form"]
     if not context.setup.draws_samples:
         data.pop("seed", None)
     if (source := context.setup.dataset.path) is not None:
@@ -148,7 +150,8 @@ def restated(context: Context, given: State) -> dict[str, Any]:
         data["form"] = "dual"
     if X not in given:
         return data
-    key, samples = str(context.setup.dataset.key[0]), list(map(_sample, given[X].T, given[D].T))
+    d = given[D].argmax(axis=0, keepdims=True) + Fraction(1) if context.show.has_contest else given[D]
+    key, samples = str(context.setup.dataset.key[0]), list(map(_sample, given[X].T, d.T))
     cuts = pairwise([*sorted(context.model.samples.starts), len(samples)])
     del data[key]
     return data | {key: [samples[first:last] for first, last in cuts] if key == "sequences" else samples}

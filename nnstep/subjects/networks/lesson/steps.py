@@ -8,6 +8,7 @@ from functools import partial
 from nnstep.core.text import GAP, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Note, Section, Table
 from nnstep.page.figures import Scene
+from nnstep.subjects.networks.activations import WINNER
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import Elman
 from nnstep.subjects.networks.lesson import remarks
@@ -77,7 +78,9 @@ def forward_values(context: Context, tracer: Tracer, place: int, *, whole: bool 
     for layer in context.layers:
         nets, outputs = (tracer.column(s, layer.number, place, _most(layer.size, whole)) for s in ("net", "output"))
         by_unit = [value for pair in zip(nets, outputs, strict=True) for value in pair]
-        values += [*nets, *outputs] if layer.activation.name == "softmax" else by_unit  # Softmax needs every net.
+        values += (
+            [*nets, *outputs] if layer.activation.name in ("softmax", WINNER) else by_unit
+        )  # Each needs every net.
     return _with_product_parts([*values, *tracer.column("loss", context.last, place)])
 
 
@@ -107,7 +110,7 @@ def _units_left_out(context: Context, whole: bool) -> Iterator[Block]:
 
 
 def _rule_step(context: Context, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:
-    values = forward_values(context, tracer, place, whole=whole)
+    values = tracer.column("margin", 1, place) or forward_values(context, tracer, place, whole=whole)
     signals = tracer.column("signal", 1, place, _most(context.layers[0].size, whole))
     yield context.show.table([*values, *signals, *batch_loss(context, tracer, place)])
     yield from _units_left_out(context, whole)
@@ -125,9 +128,10 @@ def _shows_update(context: Context, replay: Replay, place: int) -> bool:
     tracer = replay.tracer
     if place < len(tracer.indices) - 1:
         return False
-    if len(tracer.indices) > 1 or not context.names.one_layer:
+    if (len(tracer.indices) > 1 and not context.model.plan.verifies) or not context.names.one_layer:
         return True
-    return replay.after.updates > replay.before.updates or any(r.value for r in tracer.column("signal", 1, place))
+    signals = (r for each in range(place + 1) for r in tracer.column("signal", 1, each))
+    return replay.after.updates > replay.before.updates or any(r.value for r in signals)
 
 
 def _network_step(context: Context, tracer: Tracer, place: int, whole: bool, updates: bool) -> Iterator[Block]:

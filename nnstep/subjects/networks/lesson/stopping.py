@@ -98,6 +98,8 @@ def _cycle(context: Context) -> Iterator[Phrase]:
     zero_targets = (model.samples.d == 0).any() and (keys.signal == "target" or keys.dead_zone is not None)
     if model.by_hand or model.pins or zero_targets or set(model.plan.order) != set(model.plan.training):
         return
+    if context.show.has_contest and keys.rival == "all" and "offset" not in context.layers[0].learned:
+        return  # The theorem is for one rival at a time. With a learned bias, a cycle can have no more.
     if "offset" in context.layers[0].learned:
         yield say(
             "A perceptron always converges when a line or plane separates the classes, "

@@ -17,6 +17,8 @@ STEP, _EPOCH = Column(say("Step", "步"), "label"), Column(say("Epoch", "轮"), 
 
 def _worked(context: Context) -> list[tuple[str, int]]:
     """The values of a step that its row shows, each as a slot and a layer."""
+    if context.names.augmented:
+        return [("margin", 1), ("signal", 1)]
     if context.names.one_layer:
         return [("net", 1), ("output", 1), ("signal", 1)]
     slots = ["output", "loss"] if context.model.reports_loss else ["output"]
@@ -25,6 +27,8 @@ def _worked(context: Context) -> list[tuple[str, int]]:
 
 def listed_parameters(context: Context) -> Sequence[str]:
     """The parameters that a table lists: what a one-layer rule learns. A network has too many."""
+    if context.names.augmented:
+        return ("weight",)
     return context.layers[0].learned if context.names.one_layer else ()
 
 
@@ -39,13 +43,12 @@ def worked_columns(context: Context, weights: Kind = "verdict") -> list[Column]:
 
 def summary(context: Context, steps: Sequence[int]) -> list[Block]:
     show, rows, ends = context.show, [], []
-    given = [("given", 0), ("target", context.last)] if len(context.model.samples.d) else [("given", 0)]
     for step in steps:
         replay = context.replay(step)
         place, done = step - replay.before.step - 1, step == replay.after.step
         position = replay.after if done else replay.before
-        cells: list[Phrase] = [step, replay.before.epoch]
-        cells += [show.shown(replay.tracer.column(*slot, place, LONG_VECTOR + 1)) for slot in given + _worked(context)]
+        cells: list[Phrase] = [step, replay.before.epoch, *show.sample_cells(replay.before.sample(step))[1:]]
+        cells += [show.shown(replay.tracer.column(*slot, place, LONG_VECTOR + 1)) for slot in _worked(context)]
         cells += [show.vectors(position, slot) for slot in listed_parameters(context)]
         changed = context.names.one_layer and position.updates > replay.before.updates
         rows.append(Row(cells, tone="changed" if changed else "plain"))

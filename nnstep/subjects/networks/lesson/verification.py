@@ -9,7 +9,7 @@ import numpy as np
 from nnstep.core.maths import Array, Fenced, Maths, chain
 from nnstep.core.text import Phrase, counted, say
 from nnstep.page.blocks import Block, Equation, Note
-from nnstep.subjects.networks.lesson import remarks
+from nnstep.subjects.networks.lesson import perceptrons, remarks
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.printer import array, equals, numbered
 from nnstep.subjects.networks.training.trainer import Position
@@ -49,6 +49,9 @@ def matrix_product(context: Context, position: Position) -> Iterator[Block]:
     if max(len(training), layer.width, layer.size) > MOST_SIDE:
         return
     tracer = context.run.trace_forward(position, context.model.samples, training, [str(k + 1) for k in training])
+    if context.names.augmented:
+        yield from perceptrons.all_margins(context, position, tracer)
+        return
     show, units, places = context.show, range(layer.size), range(len(training))
 
     def matrix(slot: str, number: int) -> Array:
@@ -74,6 +77,9 @@ def matrix_product(context: Context, position: Position) -> Iterator[Block]:
     )
     yield Note(text, reveals=True)
     yield Equation(chain(*product, sign, matrix("net", 1)), reveals=True)
+    if show.has_contest:
+        yield perceptrons.winners(context, tracer)
+        return
     yield Equation(equals(out, matrix("output", 1)), reveals=True)
     yield Equation(equals(chain(d, "−", out), error_matrix), reveals=True)
     yield from (Note(tie, reveals=True) for place in places for tie in remarks.ties(context, tracer, place))

@@ -64,6 +64,8 @@ def _unit_rows(
 def changes(context: Context, tracer: Tracer, *, whole: bool) -> tuple[list[tuple[Quantity, Quantity]], int]:
     """The (change, new value) of each parameter that is shown, from the output layer back; and how many are not."""
     places, hidden = parameters_shown(context, whole=whole)
+    if context.names.augmented == "first":
+        places.sort(key=lambda place: place[0] != "offset")
     pairs = ((tracer.cell(f"{slot}_change", *at), tracer.cell(slot, *at)) for slot, *at in places)
     return [(change, new) for change, new in pairs if change and new], hidden
 

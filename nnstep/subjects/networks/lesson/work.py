@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -11,7 +12,7 @@ from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse, suggest
 from nnstep.core.text import GAP, SPACE, Language, Phrase, join, say
 from nnstep.page.blocks import Block, Section
 from nnstep.page.work import END, Work, slip_notice
-from nnstep.reading.document import Document
+from nnstep.reading.document import Document, fold
 from nnstep.reading.dump import comments, dump
 from nnstep.subjects.networks.kinds import FunctionalLink
 from nnstep.subjects.networks.lesson import closing, opening, result
@@ -57,6 +58,8 @@ def _reported(method: Callable[Concatenate[NetworkWork, P], R]) -> Callable[Conc
 
 _ROLES = {
     "net": say("Net inputs", "净输入"),
+    "normal": say("Normalised samples", "规范化样本"),
+    "margin": say("Discriminants", "判别函数值"),
     "output": say("Outputs", "输出"),
     "loss": say("The loss", "误差"),
     "signal": say("Learning and error signals", "学习信号与误差信号"),
@@ -86,7 +89,7 @@ class NetworkWork(Work):
 
     @classmethod
     def start(cls, document: Document) -> NetworkWork:
-        return cls(read_setup(document.algorithm, document))
+        return cls(read_setup(document.algorithm, _with_samples(document)))
 
     @classmethod
     def keys_of(cls, algorithm: str) -> type[Settings]:
@@ -195,6 +198,20 @@ _TO_PREDICT = say(
     "To predict only, set `epochs: 0` and list the inputs under `predict`.",
     "若只做预测，请写 `epochs: 0`，并在 `predict` 下列出输入。",
 )
+
+
+def _with_samples(document: Document) -> Document:
+    """A network of threshold units that is given with no samples is run at a point in each of its regions."""
+    if document.algorithm != "forward" or {"samples", "sequences", "data"} & {
+        fold(keys_of("forward").own_name(key, document.data)) for key in document.data
+    }:
+        return document
+    from nnstep.subjects.networks.lesson.regions import lines_of, points_in_regions
+
+    with suppress(Problem):
+        if lines_of(model := read_setup("forward", document.with_keys({"samples": [{"x": ["0", "0"]}]})).model):
+            return document.with_keys({"samples": [{"x": list(map(str, p))} for p in points_in_regions(model)]})
+    return document
 
 
 def _with_slip(setup: Setup) -> Model:

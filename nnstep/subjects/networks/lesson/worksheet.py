@@ -15,6 +15,7 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.work import END, Work
 from nnstep.page.working import NAME, RESULT
 from nnstep.page.worksheet import Worksheet, blank_table, with_spare_rows
+from nnstep.subjects.networks.activations import WINNER_TAKES_ALL
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.fast import Arrays
 from nnstep.subjects.networks.lesson import closing, opening
@@ -45,7 +46,10 @@ class PlannedTraining(Training):
         # Product units print their general formula only for unknown inputs. With zeros, others print the textbook's.
         self._filler = math.nan if any(any(layer.products) for layer in model.network.layers) else 0.0
         start = {slot: np.full(matrix.shape, self._filler) for slot, matrix in model.start.items()}
-        self.model = replace(model, start=start, samples=self._blank(model.samples))
+        samples = self._blank(model.samples)
+        if model.network.layers[0].activation is WINNER_TAKES_ALL and not model.plan.on_change:
+            samples = replace(samples, d=model.samples.d)  # Each step's class is given, and makes its formulas plain.
+        self.model = replace(model, start=start, samples=samples)
         self._start = Position(Arrays(self.model), start, model.first_step)
         self.last = replace(self._start, step=model.first_step + steps)
 
@@ -165,7 +169,8 @@ class NetworkWorksheet(Worksheet):
         context, plan = self.context, self.context.model.plan
         sections = [Section(closing.AGAIN, list(closing.pass_again(context)))]
         if plan.verifies:
-            worked = [Column(context.names.whole(slot, 1), "working") for slot in ("net", "output")]
+            slots = ("margin",) if context.names.augmented else ("net", "output")
+            worked = [Column(context.names.whole(slot, 1), "working") for slot in slots]
             samples = [index + 1 for index in plan.training[: None if whole else MOST_SAMPLES]]
             sections = [Section(closing.VERIFICATION, [blank_table([SAMPLE, *worked], samples)])]
         result: list[Block] = list(closing.outputs_table(context))
@@ -184,7 +189,9 @@ class NetworkWorksheet(Worksheet):
         if isinstance(context.network, DualPerceptron):  # Its formulas name the sample, which may not be known.
             if self._is_unplanned(step):
                 return (replace(value, definition=None) for value in self._traced(step) if value.role != "gram")
-        elif step > first_spare and context.model.plan.verifies and not context.model.pins:
+        elif (
+            step > first_spare and context.model.plan.verifies and not (context.model.pins or context.setup.is_batched)
+        ):
             return self._again(first_spare, step)
         return self._traced(step)
 

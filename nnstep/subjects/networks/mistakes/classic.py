@@ -42,7 +42,7 @@ SLIPS: dict[str, ClassicMistake] = {}
 CHANGES, SIGNALS = "change, offset change", "signal, hidden"
 READ_OFFSETS = f"net, output, loss, {SIGNALS}"
 """The values that may read a bias or threshold. A threshold that stands outside the net is read wherever the net is."""
-_AS_PRINTED = say(
+AS_PRINTED = say(
     "This exercise follows the one printed at the top of its lesson.", "本题采用的约定列在讲解的开头，请以它为准。"
 )
 
@@ -222,7 +222,7 @@ def error_reversed(value: Value) -> Term | None:
 @slip(
     "δ符号相反",
     say("Another convention was used: δ has the opposite sign.", "用了另一种约定：δ 的符号相反。"),
-    _AS_PRINTED,
+    AS_PRINTED,
 )
 def delta_sign(value: Value) -> Term | None:
     if value.model.algorithm != "backprop":
@@ -249,7 +249,12 @@ def output_slope_left_out(value: Value) -> Term | None:
 )
 def sigmoid_twice(value: Value) -> Term | None:
     operators = {"sigmoid": SIGMOID, "bipolar-sigmoid": BIPOLAR, "tanh": TANH}
-    return _in_slope(value, lambda out: apply(operators[value.layer.activations[out.at[1] - 1].name], out))
+
+    def again(out: Quantity) -> Term:
+        f = value.layer.activations[out.at[1] - 1]
+        return apply(operators[f.name], out) if f.name in operators else f.output(constant([[out]])).at(0, 0)
+
+    return _in_slope(value, again)
 
 
 @slip(
@@ -276,7 +281,7 @@ def stray_two(value: Value) -> Term | None:
 @slip(
     "误差系数不同",
     say("Another convention was used: the loss differs by a factor ½.", "用了另一种约定：误差函数相差一个系数 ½。"),
-    _AS_PRINTED,
+    AS_PRINTED,
 )
 def loss_factor(value: Value) -> Term | None:
     factor = {"half-squared": Fraction(2), "squared": Fraction(1, 2), "mse": Fraction(1, 2)}.get(value.model.loss)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from nnstep.core.text import Text
+from nnstep.subjects.networks.activations import WINNER_TAKES_ALL
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.training.model import Model, Update
 from nnstep.subjects.networks.training.tracer import unknown
@@ -37,10 +38,17 @@ class Value(NamedTuple):
 
     @property
     def kind(self) -> str:
-        """The value's role; but `hidden` for a hidden δ, and `offset change` or `offset gradient` for a bias's."""
+        """The value's role; but `hidden` for a hidden δ, and `offset change` or `offset gradient` for a bias's.
+
+        A multi-class perceptron's signal is a `contest`. With augmented samples it is a `test`, and a·y is a `net`.
+        """
         role, at = self.quantity.role, self.quantity.at
         if role == "signal" and at[0] < len(self.model.network.layers):
             return "hidden"
+        if role == "signal" and (self.model.names.augmented or self.layer.activation is WINNER_TAKES_ALL):
+            return "test" if self.model.names.augmented else "contest"
+        if role == "margin":
+            return "net"
         return f"offset {role}" if role in ("change", "gradient") and not at[2] else role
 
     def swap(self, kinds: str, change: Callable[[Term], Operand | None]) -> Term | None:

@@ -8,17 +8,19 @@ from functools import cache, partial
 import numpy as np
 
 from nnstep.core.numbers import typed
-from nnstep.core.problem import MOST_FAULTS, Fault, Problem
+from nnstep.core.problem import MOST_FAULTS, Fault, Problem, quoted
 from nnstep.core.text import Phrase, plain, say
 from nnstep.reading.document import Document
 from nnstep.reading.fields import needless
 from nnstep.reading.group import read_keys
-from nnstep.subjects.networks.activations import SIGMOIDS, THRESHOLDS
+from nnstep.subjects.networks.activations import NAMES, SIGMOIDS, THRESHOLDS
 from nnstep.subjects.networks.kinds import KINDS, Elman
 from nnstep.subjects.networks.losses import CROSS_ENTROPIES
+from nnstep.subjects.networks.reading.activation import is_flat
 from nnstep.subjects.networks.reading.gradients import chain_faults
 from nnstep.subjects.networks.reading.idle import idle_keys
 from nnstep.subjects.networks.reading.keys import Settings, keys_of
+from nnstep.subjects.networks.reading.perceptrons import perceptron_clashes
 from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.reading.values import MOST_STEPS
 
@@ -41,7 +43,7 @@ def read_leniently(algorithm: str, document: Document, split_seed: int | None = 
         return check(setup_of(keys))
 
     of_network = (_kind_keys, _shapes, _activations, _thresholds)
-    of_training = (_targets, _loss, _fixed, _order, _sequences, _dual, _optimiser)
+    of_training = (_targets, _loss, _fixed, _order, _sequences, _forms, _optimiser)
     checks = [partial(run, check) for check in (*of_network, *of_training, _notation, _symbols, _view)]
     return setup_of(read_keys(keys_of(algorithm), document.data, checks))
 
@@ -98,7 +100,7 @@ def _activations(setup: Setup) -> Iterator[Fault]:
         yield Fault(cause, remedy, ("algorithm",))
     for spec in setup.specs:
         names, key = set(spec.activation_names), spec.lookup("activation")[1]
-        if algorithm == "perceptron" and not names <= THRESHOLDS.keys():
+        if algorithm == "perceptron" and not names <= THRESHOLDS.keys() and keys.form != "multiclass":
             cause = say("A perceptron's output is `step` or `sign`.", "感知器的激活函数只能是 `step` 或 `sign`。")
             remedy = say("For a smooth one use `algorithm: delta`.", "连续的激活函数请用 `algorithm: delta`。")
             yield Fault(cause, remedy, key, ("algorithm",))
@@ -109,6 +111,11 @@ def _activations(setup: Setup) -> Iterator[Fault]:
                 "请改用 `sigmoid`，或改用 `perceptron`、`forward` 算法。",
             )
             yield Fault(cause, remedy, key, ("algorithm",))
+        elif algorithm in ("backprop", "delta") and (flat := next(filter(is_flat, sorted(names - {*NAMES})), None)):
+            cause = say("{f} has no slope to learn from.", "{f} 没有可用于学习的导数。", f=quoted(flat))
+            yield Fault(cause, say("Use another, or `algorithm: forward`.", "请换一个，或改用 `forward` 算法。"), key)
+    if keys.gives("leak") and "leaky-relu" not in _used(setup):
+        yield needless(("leak",), "`leaky-relu`", ("activation",))
     if keys.steepness and _used(setup).isdisjoint(SIGMOIDS):
         yield needless(("steepness",), "`sigmoid` / `bipolar-sigmoid`", ("activation",))
 
@@ -232,7 +239,8 @@ def _sequences(setup: Setup) -> Iterator[Fault]:
         yield _clash("batch", "through_time", say("each sequence makes one update", "每个序列只更新一次"))
 
 
-def _dual(setup: Setup) -> Iterator[Fault]:
+def _forms(setup: Setup) -> Iterator[Fault]:
+    yield from (_clash(*clash) for clash in perceptron_clashes(setup.keys))
     if setup.keys.form != "dual":
         return
     if setup.start["weight", 1].any():

@@ -10,6 +10,7 @@ from nnstep.core.text import say
 from nnstep.reading.document import fold
 from nnstep.reading.fields import needless
 from nnstep.subjects.networks.reading.gradients import idle_without_rate
+from nnstep.subjects.networks.reading.perceptrons import idle_perceptron_keys
 from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.reading.values import Rows
 
@@ -34,6 +35,7 @@ def idle_keys(setup: Setup) -> Iterator[Fault]:
     ):
         yield needless(("batch_mean",), "`batch`")
     yield from keys.idle_optimiser_keys()
+    yield from idle_perceptron_keys(keys, setup.specs[0])
     yield from idle_without_rate(keys)
     if keys.gives("seed") and not (setup.draws_weights or setup.draws_samples):
         drawn = say("`shuffle`, `data.test` or drawn weights", "`shuffle`、`data.test` 或随机生成的权值")

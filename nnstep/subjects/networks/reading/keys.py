@@ -28,6 +28,7 @@ from nnstep.subjects.networks.kinds import KINDS
 from nnstep.subjects.networks.losses import LOSSES
 from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.reading import values as v
+from nnstep.subjects.networks.reading.activation import Activations
 from nnstep.subjects.networks.reading.samples import PREDICT, SAMPLES, SEQUENCES
 from nnstep.subjects.networks.reading.symbols import key_of_symbol
 from nnstep.subjects.networks.rules import RULES
@@ -79,12 +80,13 @@ class SharedKeys(Keys):
     )
     data: DataKeys | None = key(None, "A file of samples, in place of `samples`.")
     predict: Annotated[Samples | None, PREDICT] = key(None, "Inputs to run through the final weights.")
-    activation: v.Activations = key(None, "One activation, or one for each unit.", also="激活函数")
+    activation: Activations = key(None, "A name or an expression in `net`; or one for each unit.", also="激活函数")
     bias: v.Offsets = key(None, "net = w·x + b. One number for every unit, or one a unit.", also=_B)
     threshold: v.Offsets = key(None, "net = w·x − θ. With neither this nor `bias` there is no offset.", also=_THETA)
     at_zero: Real = key(None, "The output of `step` or `sign` at net = 0. Default: the low value.")
     dead_zone: f.NotNegative | None = key(None, "`step` or `sign` gives 0 while the size of net is at most this.")
     steepness: Positive = key(None, "λ of `sigmoid` and `bipolar-sigmoid`.", also="λ")
+    leak: Share = key(activations.LEAK, "The slope of `leaky-relu` below 0.", also="negative_slope")
     rows: Annotated[str, choosing("units", "inputs")] = key("units", "What each row of `weights` belongs to.")
     seed: Annotated[int, counting(0, 10**12)] = key(0, "Decides drawn weights, shuffling and the held-out rows.")
     round: v.Rounding = key({}, "Decimals to round to and go on with: one number, or `{net: 3, signal: 4}`.")
@@ -127,8 +129,11 @@ class EpochKeys(Group):
     shuffle: Flag = key(False, "Present the samples in a new order each epoch.")
 
 
-class DescentKeys(OptimiserKeys):
+class BatchKeys(Group):
     batch: v.BatchSize = key(1, "Samples to an update: a number, or `all`.")
+
+
+class DescentKeys(OptimiserKeys, BatchKeys):
     batch_mean: Flag = key(False, "Average a batch's changes. By default they are summed.")
     chain: Flag = key(False, "Show each gradient as its chain of factors: ∂E/∂o · ∂o/∂net · ∂net/∂w.", also="链式法则")
     moments: dict[str, v.Moments] = key(
@@ -151,9 +156,18 @@ class SignalKeys(Group):
     )
 
 
-class PerceptronKeys(Group):
-    form: Annotated[str, choosing("primal", "dual", also={"primal": ("原始形式",), "dual": ("对偶形式",)})] = key(
-        "primal", "`dual` learns one α a sample, from the Gram matrix."
+_FORMS = {"primal": ("原始形式",), "dual": ("对偶形式",), "multiclass": ("多类", "多分类", "多类感知器")}
+
+
+class PerceptronKeys(BatchKeys):
+    form: Annotated[str, choosing(*_FORMS, also=_FORMS)] = key(
+        "primal", "`dual` learns one α a sample, from the Gram matrix. `multiclass` has a row of weights a class."
+    )
+    rival: Annotated[str, choosing("all", "best")] = key(
+        "all", "For `multiclass`: punish `all` the classes that tie or beat the right one, or only the `best`."
+    )
+    augmented: Annotated[str, choosing("none", "first", "last")] = key(
+        "none", "Work with augmented, sign-normalised samples, whose 1 stands `first` or `last`."
     )
     stop: Annotated[str, choosing("verified", "clean-epoch")] = key(
         "verified", "Stop when every sample is `verified` right; or, with `clean-epoch`, after an epoch with no change."
@@ -169,7 +183,7 @@ class LayerKeys(Group):
     units: Annotated[int, counting(1, MOST_UNITS)] = key(0, "The number of units, whose weights are drawn or named.")
     bias: v.Offsets = key(None, "One a unit, or one number that each starts with.", also=_B)
     threshold: v.Offsets = key(None, "The same, subtracted.", also=_THETA)
-    activation: v.Activations = key(None, "This layer's own: one, or one a unit.", also="激活函数")
+    activation: Activations = key(None, "This layer's own: one, or one a unit.", also="激活函数")
     rows: Annotated[str, choosing("units", "inputs")] = key("", "What each row of `weights` belongs to.")
     unit: Annotated[v.PerUnit | None, v.choices("sum", "product")] = key(
         None, "`sum` or `product`: one, or one a unit."
@@ -274,7 +288,8 @@ class Settings(
     def __init__(self, **values: Any) -> None:
         """The book's conventions stand in for the defaults."""
         usual = books.conventions(values.get("book", "standard"), self.algorithm_name)
-        self.by_book = {name for name in usual if name in self.keys and name not in values}
+        unfit = ("activation", "at_zero", "signal", "fixed") if values.get("form") == "multiclass" else ()
+        self.by_book = {name for name in usual if name in self.keys and name not in (*values, *unfit)}
         super().__init__(**values, **{name: self.keys[name].reading.read(usual[name]) for name in self.by_book})
 
     def gives(self, name: str) -> bool:

@@ -21,6 +21,7 @@ from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.kinds import Kind
 from nnstep.subjects.networks.notation import symbol_of
 from nnstep.subjects.networks.products import Mixture, Products
+from nnstep.subjects.networks.reading.activation import expression_of
 from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
 from nnstep.subjects.networks.reading.values import PerUnit, Rows
 from nnstep.subjects.networks.units import Layer, Units
@@ -195,6 +196,12 @@ def activation(name: str, keys: Settings, symbols: dict[str, str], as_typed: str
     if name in activations.THRESHOLDS:
         printed = symbols["activation"] if name == "sign" or "activation" in keys.notation else ""
         return activations.thresholded(name, keys.at_zero, keys.dead_zone, printed or as_typed)
+    if name == activations.WINNER:
+        return activations.WINNER_TAKES_ALL
+    if name == "leaky-relu":
+        return activations.leaky(keys.leak)
+    if name not in activations.NAMES:
+        return activations.typed(name, expression_of(name))
     return activations.smooth(name, keys.steepness and given({"steepness": "λ"}, "steepness", keys.steepness))
 
 

@@ -13,17 +13,19 @@ from nnstep.core.text import Phrase, plain, say
 from nnstep.reading import fields as f
 from nnstep.reading.document import Document, fold
 from nnstep.subjects.networks import notation
-from nnstep.subjects.networks.activations import THRESHOLDS
+from nnstep.subjects.networks.activations import THRESHOLDS, WINNER
+from nnstep.subjects.networks.augmented import Augmented
 from nnstep.subjects.networks.backprop import Backprop, output_signal
 from nnstep.subjects.networks.dual import DualPerceptron, dual_constants
 from nnstep.subjects.networks.hook import State
 from nnstep.subjects.networks.kinds import KINDS, Kind
 from nnstep.subjects.networks.losses import CROSS_ENTROPIES, LOSSES, Loss, Signal
+from nnstep.subjects.networks.multiclass import contest_signal
 from nnstep.subjects.networks.network import Gradient, Network
 from nnstep.subjects.networks.notation import Names
 from nnstep.subjects.networks.optimisers import Updater
 from nnstep.subjects.networks.perceptron import OneLayer
-from nnstep.subjects.networks.reading import gradients
+from nnstep.subjects.networks.reading import gradients, perceptrons
 from nnstep.subjects.networks.reading.dataset import Dataset, read_dataset, scaling, split
 from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
 from nnstep.subjects.networks.reading.layers import (
@@ -92,8 +94,9 @@ class Setup:
     @cached_property
     def symbols(self) -> dict[str, str]:
         keys = self.keys
+        by_class = {"index_order": "to-from"} if keys.form == "multiclass" else {}
         return notation.in_force(
-            keys.book, keys.notation, one_layer=bool(self.rule), true_slope=keys.delta == "gradient"
+            keys.book, by_class | keys.notation, one_layer=bool(self.rule), true_slope=keys.delta == "gradient"
         )
 
     @property
@@ -120,6 +123,8 @@ class Setup:
     @cached_property
     def dataset(self) -> Dataset:
         last = self.specs[-1]
+        if self.keys.form == "multiclass":
+            return perceptrons.with_classes(self._uncoded, last.size)
         output = activation(last.activation_names[0], self.keys, self.symbols)
         two_valued = self.algorithm in ("perceptron", "forward") and bool(output.threshold) and not self.keys.dead_zone
         if output.name == "softmax":
@@ -135,7 +140,8 @@ class Setup:
     @cached_property
     def specs(self) -> list[LayerSpec]:
         if self.rule:
-            return [LayerSpec(self.keys, self._one_layer(), (), "sum", self.rule.activation or "linear", self._sgn)]
+            usual = WINNER if self.keys.form == "multiclass" else self.rule.activation or "linear"
+            return [LayerSpec(self.keys, self._one_layer(), (), "sum", usual, self._sgn)]
         layers, multiplies = list(enumerate(self.keys.layers)), self.keys.network == "product-unit"
         layers = layers[1:] if self.sizes_listed else layers
         default = "linear" if multiplies else "sigmoid"
@@ -193,8 +199,11 @@ class Setup:
     def _one_layer(self) -> LayerKeys:
         """A single layer. With no rows of weights, the classes, targets or biases tell how many units it has."""
         if isinstance(weights := self.keys.weights, Rows) and weights.every is None:
-            return LayerKeys(weights=weights)
+            return perceptrons.split_bias(self.keys, weights, len(self._uncoded.samples.x))
         data, offsets = self._uncoded, self.keys.bias or self.keys.threshold
+        if self.keys.form == "multiclass":
+            listed = len(offsets.values) if offsets and not offsets.shared else 0
+            return LayerKeys(units=max(perceptrons.class_count(data), listed))
         if len(data.labels) > 2:
             return LayerKeys(units=len(data.labels))
         return LayerKeys(units=len(data.samples.d) or (len(offsets.values) if offsets else 1))
@@ -236,6 +245,8 @@ class Setup:
         names = Names(
             self.symbols, self.kind, tuple(layers), bool(self.rule), self.first_index, prepared, self.is_batched
         )
+        if self.keys.augmented != "none" and perceptrons.can_be_augmented(self.keys, self.specs[0]):
+            names = replace(names, augmented=self.keys.augmented)
         named, notes = with_printed_names(named, self.specs, names)
         return replace(names, layers=named_weights(named, self.specs, names, state)) if named else names, state, notes
 
@@ -296,6 +307,8 @@ class Setup:
         keys, rule = self.keys, self.rule
         if rule is None or keys.loss in CROSS_ENTROPIES:
             return output_signal(keys.loss, gradient=keys.delta == "gradient")
+        if keys.form == "multiclass":
+            return contest_signal(best=keys.rival == "best")
         return rule.target_signal if rule.target_signal and keys.signal == "target" else rule.signal
 
     def _loss(self) -> Loss:
@@ -324,6 +337,8 @@ class Setup:
         options = (self.gradient, self.learns, keys.batch_mean, keys.through_time, list(self._preparation()))
         if keys.form == "dual":
             return DualPerceptron(*parts, *options, *dual_constants(self.dataset.samples, self.names))
+        if self.names.augmented:
+            return Augmented(*parts, *options, first=self.names.augmented == "first")
         engine = OneLayer if self.rule else Recurrent if self.kind.memory else Backprop
         return engine(*parts, *options)
 
@@ -345,7 +360,7 @@ class Setup:
             start[slot] = zeros(self.kind.size(slot[1]), 1)
         if isinstance(network, DualPerceptron):
             start["alpha", 1] = zeros(self.layers[0].size, len(samples))
-        thresholds = [bool(f.threshold) for layer in self.layers for f in layer.activations]
+        thresholds = [bool(f.threshold) or f.name == WINNER for layer in self.layers for f in layer.activations]
         return Model(
             self.algorithm,
             network,

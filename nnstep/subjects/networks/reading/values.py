@@ -14,8 +14,7 @@ from nnstep.reading import fields as f
 from nnstep.reading import printed
 from nnstep.reading.document import fold
 from nnstep.reading.fields import NUMBER_SCHEMA, TEXT_SCHEMA, list_of, one_or_list, reading
-from nnstep.reading.other_names import NO_OTHER_NAMES, OtherNames
-from nnstep.subjects.networks import activations, notation
+from nnstep.subjects.networks import notation
 from nnstep.subjects.networks.books import BOOKS
 
 MOST_STEPS = 100_000_000
@@ -109,13 +108,12 @@ def offsets(value: Any) -> PerUnit:
     return PerUnit(values, shared=len(values) == 1 and not isinstance(value, list))
 
 
-def choices(*options: str, also: OtherNames = NO_OTHER_NAMES) -> f.Reading:
-    one = f.choosing(*options, also=also)
+def choices(*options: str) -> f.Reading:
+    one = f.choosing(*options)
 
     def read(value: Any) -> PerUnit:
         if isinstance(value, list) and value:
-            names = [name for entry in value for name in ([entry] if "(" in str(entry) else f.as_list([entry]))]
-            return PerUnit(tuple(f.each(one.read, enumerate(names))), shared=False)
+            return PerUnit(tuple(f.each(one.read, enumerate(f.as_list(value)))), shared=False)
         return PerUnit((one.read(value),), shared=True)
 
     return reading(read, one_or_list(one.schema))
@@ -185,9 +183,6 @@ _PLACES = {"type": "integer", "minimum": 0, "maximum": 12}
 LayerWeights: TypeAlias = Annotated[Rows | None, _ROWS]
 Weights: TypeAlias = Annotated[Rows | dict[str, Fraction] | None, reading(weights, {"anyOf": [_ROWS.schema, _BY_NAME]})]
 Offsets: TypeAlias = Annotated[PerUnit | None, reading(offsets, one_or_list(NUMBER_SCHEMA))]
-Activations: TypeAlias = Annotated[
-    PerUnit | None, choices(*activations.NAMES, activations.SGN, also=activations.OTHER_NAMES)
-]
 Moments: TypeAlias = Annotated[tuple[Fraction, ...], reading(moments, one_or_list(NUMBER_SCHEMA))]
 Rounding: TypeAlias = Annotated[
     dict[str, int], reading(rounding, {"anyOf": [_PLACES, {"type": "object", "additionalProperties": _PLACES}]})

@@ -40,7 +40,7 @@ class Samples:
         return tuple(range(len(self)))
 
     def exact(self, value: float) -> Fraction:
-        return self.fractions.get(value) or exact(float(value))
+        return self.fractions.get(value) or -self.fractions.get(-value, Fraction(0)) or exact(float(value))
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,8 @@ class Update(Protocol):
     labels: Sequence[str] | None
 
     def cell(self, slot: str, layer: int, row: int, column: int = 0) -> Quantity | None: ...
+
+    def column(self, slot: str, layer: int, place: int) -> list[Quantity]: ...
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,21 @@ ROLES |= dict.fromkeys(GRADIENTS, "gradient")
 """The role of each slot whose name is not its role."""
 UPDATED = frozenset((*PARAMETERS, *GRADIENTS, *_OPTIMISERS, "alpha"))
 """The slots that belong to an update, and not to one sample."""
-DATED = ("input", "target", "net", "output", "signal", "loss", "context", "function", "tap", "rho", "phi", "psi")
+DATED: tuple[str, ...] = (
+    "input",
+    "target",
+    "net",
+    "output",
+    "signal",
+    "loss",
+    "context",
+    "function",
+    "tap",
+    "rho",
+    "phi",
+    "psi",
+)
+DATED += ("normal", "margin")
 """The roles that are printed with their step when another step reads them."""
 
 Numbers = Literal["exact", "floats", "unknown"]

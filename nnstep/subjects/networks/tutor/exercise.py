@@ -72,6 +72,7 @@ class NetworkExercise(LearningExercise):
             "at_zero": sorted({*ties, 0, 1}) if ties else [],
             "loss": ["half-squared", "squared"] if keys.loss in ("half-squared", "squared") else [],
             "batch_mean": [False, True] if model.plan.batch > 1 or keys.through_time else [],
+            "rival": ["all", "best"] if keys.form == "multiclass" else [],
             "fixed": [[], offsets] if offsets else [],
             "order": ["cycle", "repeat", "restart"] if model.plan.verifies and isinstance(keys.order, str) else [],
         }

@@ -70,6 +70,11 @@ class NetworkIndex(LearningIndex):
                 return fixed
             raise
 
+    def spellings(self, name: str) -> Iterable[str]:
+        own, at, step = name.partition("@")
+        with_bias = [f"({own},b){at}{step}", f"(b,{own}){at}{step}"] if self.work.context.show.has_contest else []
+        return [*super().spellings(name), *with_bias]
+
     def knows(self, typed: str) -> bool:
         return super().knows(typed) or bool(self._fixed(*split_id(typed)))
 
@@ -105,6 +110,9 @@ class NetworkIndex(LearningIndex):
         """Each step of a batch has the batch's matrices."""
         return (found for found, _ in groupby(super()._holders(name)))
 
+    def place(self, value: Quantity) -> tuple[float, ...]:
+        return value.at if self.work.context.names.augmented == "first" else super().place(value)
+
     def _by_inputs(self, layer: int) -> bool:
         return self.work.context.setup.specs[layer - 1].by_inputs
 
@@ -124,6 +132,11 @@ class NetworkIndex(LearningIndex):
         weights, offsets = groups.get("weights"), groups.get("bias") or groups.get("threshold") or []
         if weights and len(offsets) == 1 and context.names.one_layer:
             groups |= {canonical(_BIAS_LAST): weights + offsets, canonical(_BIAS_FIRST): offsets + weights}
+        if context.show.has_contest and weights:  # w2 is the weights of class 2, and (w2,b2) has its bias too.
+            for unit in range(1, context.layers[0].size + 1):
+                row, bias = ([value for value in values if value.at[1] == unit] for values in (weights, offsets))
+                name = f"{context.names.whole('weight', 1).base}{unit}"
+                groups |= {name: row} | ({f"({name},b)": row + bias, f"(b,{name})": bias + row} if bias else {})
         outputs = [
             value
             for value in here.values()
@@ -169,6 +182,8 @@ class NetworkQuestions(Questions):
         weights = Part(say("New weights", "新权值"), asked, tuple(role for role in working if role not in asked))
         if self.work.algorithm in RULES:
             outputs = Part(say("Net inputs and outputs", "净输入与输出"), ("net", "output"))
+            if context and context.names.augmented:
+                outputs = Part(say("Discriminants", "判别函数值"), ("margin",), ("normal", *outputs.roles))
             return {"outputs": outputs, **own, "weights": weights._replace(working=("signal", *weights.working))}
         forward = Part(say("The forward pass", "前向计算"), ("net", "output"))
         signals = Part(say("Error signals", "误差信号"), ("signal",), ("psi",))
@@ -182,7 +197,10 @@ class NetworkQuestions(Questions):
     def on_sheet(self) -> list[Quantity]:
         """It has no line for a gradient that the lesson does not work out."""
         shown = self._context and self._context.shows_gradients
-        return [value for value in super().on_sheet() if shown or value.role != "gradient"]
+        unused = ("net", "output", "normal") if self._context and self._context.names.augmented else ()
+        return [
+            value for value in super().on_sheet() if (shown or value.role != "gradient") and value.role not in unused
+        ]
 
     def question(self, value: Quantity) -> Question:
         question = super().question(value)

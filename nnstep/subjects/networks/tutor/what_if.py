@@ -107,6 +107,8 @@ def _with_numbers(work: NetworkWork, places: list[Place], text: str) -> Work:
     if places[0][0] not in given:
         cause = say("The samples come from a data file.", "样本来自数据文件。")
         raise Problem(Fault(cause, say("Change them there.", "请在那个文件中修改。")))
+    if work.context.show.has_contest and places[0][0] == D and len(numbers) == 1 < len(places):
+        return open_work(work.document.with_keys({f"samples.{places[0][1][1] + 1}.d": text}))
     if len(numbers) != len(places):
         cause = say("Numbers wanted: {a}. Given: {b}.", "应有 {a} 个数，却写了 {b} 个。", a=len(places), b=len(numbers))
         raise Problem(Fault(cause, say("Write a vector as (1, 0, 1).", "向量请写成 (1, 0, 1) 这样。")))
