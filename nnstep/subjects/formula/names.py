@@ -1,0 +1,100 @@
+"""How a typed name is printed: `eta` as η, `x_hat` as x̂ and `W2` as W₂; and how its cells and derivatives are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+
+from nnstep.core.maths import Maths, Ratio, Symbol, chain
+from nnstep.core.numbers import keyboard
+from nnstep.core.text import plain
+from nnstep.subjects.formula.keys import Shape
+from nnstep.terms.names import GREEK, canonical
+
+Place = tuple[int, ...]
+"""Where a cell is, from 0. An `Index` in it stands for any place along that axis."""
+
+_LETTERS = GREEK | {"eps": "ε", "epsilon": "ε", "tau": "τ", "omega": "ω", "kappa": "κ", "Phi": "Φ", "Theta": "Θ"}
+_PARTS = re.compile(r"([^\W\d_]+?)(_?hat)?(?:_(\w+)|(\d\w*))?")
+_DERIVATIVE = re.compile(r"[d∂](.+)/[d∂](.+)")
+
+
+def places(shape: Shape) -> Iterator[Place]:
+    return product(*map(range, shape))
+
+
+def symbol_of(typed: str) -> Symbol:
+    if not (parts := _PARTS.fullmatch(typed)) or (parts[2] and len(parts[1]) > 1):
+        return Symbol(typed)
+    base, label = _LETTERS.get(parts[1], parts[1]), parts[3] or parts[4] or ""
+    base = base if not parts[2] else "ŷ" if base == "y" else base + "\N{COMBINING CIRCUMFLEX ACCENT}"
+    if label[1:] and not set("ijk").isdisjoint(label):  # Plain text would lower the i of x_min.
+        return Symbol(base, above=label)
+    return Symbol(base, (label,) if label else ())
+
+
+@dataclass(frozen=True)
+class Name:
+    typed: str
+    shape: Shape
+    bracketed: bool = False
+    """Whether its cells are z(1), z(2) …, since z1 or z2 is another value's name."""
+
+    @cached_property
+    def symbol(self) -> Symbol:
+        return symbol_of(self.typed)
+
+    def cell(self, place: Place) -> Symbol:
+        """W12; and W2,12 for that cell of W2."""
+        own, numbers = self.symbol, tuple(str(index + 1) for index in place)
+        if self.bracketed:
+            return replace(own, argument=numbers[0])
+        needs_comma = place and own.below[-1:].isdigit() and all(len(n) == 1 for n in (own.below, *numbers))
+        return replace(own, indices=(*((own.below + ",",) if needs_comma else own.indices), *numbers))
+
+    @property
+    def cells(self) -> list[Symbol]:
+        return list(map(self.cell, places(self.shape)))
+
+
+def spelling(symbol: Maths) -> str:
+    """Two symbols with the same spelling cannot be told apart when they are typed."""
+    return canonical(plain(symbol))
+
+
+def named(shapes: Mapping[str, Shape]) -> dict[str, Name]:
+    taken = {spelling(symbol_of(typed)) for typed in shapes}
+    names = (Name(typed, shape) for typed, shape in shapes.items())
+    return {
+        name.typed: replace(name, bracketed=len(name.shape) == 1 and not taken.isdisjoint(map(spelling, name.cells)))
+        for name in names
+    }
+
+
+def slope_symbol(of: Maths, by: Maths) -> Maths:
+    """∂f/∂x"""
+    return Ratio(chain(Symbol("∂"), of), chain(Symbol("∂"), by))
+
+
+def as_printed(typed: str, names: Mapping[str, Name], last: str) -> str:
+    """A name in an id, as the lesson has it: ε for `eps`, and ∂f/∂W12 for `df/dW12` or `dW12`."""
+
+    def own(text: str) -> str | None:
+        """If it is a value's name, or that of one of its cells."""
+        for name in sorted(names.values(), key=lambda name: -len(name.typed)):
+            for start in (name.typed, plain(name.symbol)):
+                if text.startswith(start) and re.fullmatch(r"[\d_,()₀-₉]*", rest := text.removeprefix(start)):
+                    return plain(name.symbol) + rest
+        return None
+
+    text = keyboard(typed).replace(" ", "")
+    if found := own(text):
+        return found
+    if sides := _DERIVATIVE.fullmatch(text):
+        return "/".join(f"∂{own(side) or side}" for side in sides.groups())
+    if last and text[:1] in "d∂∇" and (by := own(text[1:].lstrip("_"))):
+        return f"∂{plain(names[last].symbol)}/∂{by}"
+    return typed

@@ -1,0 +1,172 @@
+"""The lesson of typed formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+from nnstep.core.maths import Maths
+from nnstep.core.problem import Problem, refuse
+from nnstep.page import descent
+from nnstep.page.blocks import Section
+from nnstep.page.board import MOST_VALUES, Part
+from nnstep.page.work import Given
+from nnstep.page.working import RULE
+from nnstep.subjects.formula import scenes, wording
+from nnstep.subjects.formula.arrays import Value
+from nnstep.subjects.formula.engine import MOST_OPERANDS, Step, equation
+from nnstep.subjects.formula.keys import FormulaKeys, Numbers, disagreements
+from nnstep.subjects.formula.names import as_printed, places, slope_symbol, spelling
+from nnstep.subjects.formula.plan import Plan
+from nnstep.subjects.formula.slips import SLIPS
+from nnstep.terms import optimisers
+from nnstep.terms.names import split_id
+from nnstep.terms.term import Step as StepNumber
+from nnstep.toolkit import Board, Fault, HandWork, Phrase, Quantity, say
+
+
+class Formula(HandWork[FormulaKeys]):
+    Keys = FormulaKeys
+    name = say("Working out formulas", "按公式计算")
+    idea = ""
+    roles = {
+        "value": say("Values", "各量的值"),
+        "inner": say("Values on the way", "中间量"),
+        "local": say("Local derivatives", "局部导数"),
+        "upstream": say("Derivatives on the way", "中间量的梯度"),
+        "gradient": say("Gradients", "梯度"),
+        **descent.ROLES,
+        "update": say("New values", "更新后的值"),
+    }
+    outcome = ("value", "gradient", "update")
+    slips = SLIPS
+    steps: list[Step]
+
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan(self.keys)
+
+    def check(self) -> Iterable[Fault]:
+        return disagreements(self.keys)
+
+    def work_out(self, board: Board) -> dict[str, Any]:
+        keys, plan = self.keys, self.plan
+        given = {name: self._give(board, f"given.{name}", name, numbers) for name, numbers in keys.given.items()}
+        learner = self._learner(board)
+        samples: list[dict[str, Value]] = []
+        self.steps = steps = []
+        for epoch in range(1, keys.epochs + 1):
+            for n in range(keys.samples):
+                board.step(self._place(epoch, n + 1))
+                if epoch == 1:
+                    samples.append({k: self._give(board, f"each.{k}.{n + 1}", k, v[n]) for k, v in keys.each.items()})
+                steps.append(step := Step(board, plan, given | samples[n]))
+                step.run(learner)
+                given |= step.new
+                for scene in scenes.beside(plan):
+                    board.beside(partial(scene, step, steps))
+                if len(steps) == 1:
+                    _check_size(board, step, keys.samples * keys.epochs)
+        self._conclude(board, last := steps[-1])
+        return {
+            "values": {name: last.values[name].data for name in keys.compute},
+            "gradients": {name: last.gradients[name].data for name in keys.differentiated},
+            "given": {name: value.data for name, value in given.items()},
+        }
+
+    def _give(self, board: Board, key: str, typed: str, numbers: Numbers) -> Value:
+        name, part = self.plan.names[typed], board.parts[-1]
+        cells = [
+            Quantity(name.cell(place), number, "given", part.step, tuple(n + 1 for n in place), given=True)
+            for place, number in zip(places(name.shape), numbers.flat, strict=True)
+        ]
+        value = Value(name, cells)
+        part.givens.append(Given(key, name.symbol, value.rows, len(name.shape), None))
+        return value
+
+    def _learner(self, board: Board) -> descent.Descent | None:
+        """The optimiser, whose own names must differ from the scenario's."""
+        if not (rate := self.keys.learning_rate):
+            return None
+        own, names = len(board.parts[0].givens), self.plan.names
+        learner = descent.Descent(board, self.keys, board.number("learning_rate", "η", rate, ()))
+        kinds = optimisers.LETTERS if self.keys.optimizer or self.keys.weight_decay else ["change"]
+        theirs = [optimisers.named(k, cell) for k in kinds for name in self.keys.learn for cell in names[name].cells]
+        taken = {*map(spelling, theirs), *(spelling(given.symbol) for given in board.parts[0].givens[own:])}
+        refuse(
+            self.plan.taken(name.typed, clashes.pop())
+            for name in names.values()
+            if (clashes := taken.intersection(map(spelling, name.cells)))
+        )
+        return learner
+
+    def _place(self, epoch: int, sample: int) -> Phrase:
+        if not self.keys.each or self.keys.epochs == 1:
+            return ""
+        return say("epoch {epoch}, sample {n}", "第 {epoch} 轮，样本 {n}", epoch=epoch, n=sample)
+
+    def _conclude(self, board: Board, last: Step) -> None:
+        """What was updated; or else, for one step, the values that no formula reads and the gradients."""
+        board.result()
+        plan, read = self.plan, {name for line in self.plan.lines for name in self.plan.reads(line)}
+        for value in last.new.values():
+            board.draw(equation(value.name.symbol, value, self.digits))
+        if not last.new and not self.steps[1:]:
+            for value in (last.values[name] for name in self.keys.compute if name not in read):
+                board.draw(equation(value.name.symbol, value, self.digits))
+            for value in (last.gradients[name] for name in self.keys.differentiated):
+                board.draw(equation(slope_symbol(plan.names[plan.last].symbol, value.name.symbol), value, self.digits))
+
+    def closing(self, *, whole: bool = False) -> list[Section]:
+        [section] = super().closing(whole=whole)
+        blocks = section.blocks or [replace(each, reveals=True) for each in self.summary(range(1, len(self.steps) + 1))]
+        return [replace(section, blocks=[*blocks, *scenes.printed(self.plan, self.steps)])]
+
+    def opening(self) -> list[Section]:
+        blocks = list(wording.rule(self.plan))
+        return [replace(each, blocks=blocks) if each.heading is RULE else each for each in super().opening()]
+
+    def stated(self, part: Part) -> Iterator[Maths]:
+        """A later epoch has the samples of the first."""
+        step = part.step
+        return super().stated(self.board.parts[self.first_with_sample(step)] if step else part)
+
+    def first_with_sample(self, step: StepNumber) -> int:
+        return (step - 1) % self.keys.samples + 1 if isinstance(step, int) else 0
+
+    def as_printed(self, typed: str) -> str:
+        return as_printed(typed, self.plan.names, self.plan.last)
+
+    def _pinned(self, typed: str) -> tuple[str, StepNumber]:
+        name, step = split_id(typed)
+        return super()._pinned(self.as_printed(name) + ("" if step is None else f"@{step}"))
+
+    def conventions(self) -> Iterator[tuple[str, Phrase]]:
+        return wording.conventions(self.plan)
+
+    def other_conventions(self) -> Mapping[str, Sequence[Any]]:
+        used = {operator.name for operator in self.plan.operators}
+        return {"at_zero": [0, 1] if "step" in used else [0, 1, -1]} if used & {"step", "sign"} else {}
+
+    def setting(self) -> Phrase:
+        return wording.setting(self.plan)
+
+    def tasks(self) -> Mapping[str, Phrase]:
+        return wording.tasks(self.plan)
+
+
+def _check_size(board: Board, first: Step, steps: int) -> None:
+    """Every step is as long as the first, so a run that is too long is refused before the second."""
+    most = min(MOST_VALUES // len(board.values), MOST_OPERANDS // max(first.operands, 1))
+    if steps > most:
+        cause = say(
+            "These formulas can be worked for {most} steps, and not for {n}.",
+            "这些公式最多只能算 {most} 步，算不了 {n} 步。",
+            most=most,
+            n=steps,
+        )
+        raise Problem(
+            Fault(cause, say("Use fewer steps, or a smaller example.", "请减少步数，或改用小一些的例子。"), ("epochs",))
+        )
