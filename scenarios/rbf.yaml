@@ -9,14 +9,15 @@ about:
     因此不必迭代：解正规方程 A·w = b，一次就得到最优权值。
 
 given:
-  x: [[0], [1], [3]]        # A column, so that x - c has a row for each point and a column for each centre.
-  d: [1, 2, -1]
+  x: [[0], [1], [2]]        # A column, so that x - c has a row for each point and a column for each centre.
+  d: [2, 1, -1]
   c: [0, 2]
   sigma: 1
 compute:
   Phi: exp(-(x - c)^2/(2*sigma^2))
   A: Phi.T @ Phi
   b: Phi.T @ d
-  w: inv(A) @ b
+  B: inv(A)
+  w: B @ b
   y: Phi @ w
   E: sum((d - y)^2)

@@ -107,7 +107,7 @@ def _product(_: OnMatrices, a: Array, b: Array) -> Array:
             "左边的列数必须等于右边的行数。转置写作 A.T。",
         )
         _refuse("`@`", (a, b), remedy)
-    rows, letter = len(a.shape) - 1, "k" if a.shape[1:] and b.shape[1:] else "j" if a.shape[1:] else "i"
+    rows, letter = len(a.shape) - 1, "k" if a.shape[1:] and b.shape[1:] else "j"
 
     def cell(place: Place) -> Term:
         return sigma(letter, range(b.shape[0]), lambda k: a.cell((*place[:rows], k)) * b.cell((k, *place[rows:])))

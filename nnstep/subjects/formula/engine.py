@@ -92,9 +92,8 @@ class Step:
         begin(say("Backward", "反向求导"), keys.differentiated)
         self.go_back()
         begin(say("Update", "更新"), keys.changing)
-        for name in dict.fromkeys(keys.learn) if descent else ():
-            assert descent
-            self.new[name] = self.descend(name, descent)
+        if descent:
+            self.new = {name: self.descend(name, descent) for name in dict.fromkeys(keys.learn)}
         for line in self.plan.updates:
             (self.new if line.role == "update" else self.values)[line.name] = self.work_out(line)
 
@@ -193,7 +192,7 @@ class Step:
     def _shown(self, symbol: Maths, name: Name, cells: Sequence[Quantity]) -> Value:
         """A matrix is printed whole, after the lines of its cells."""
         value = Value(name, cells)
-        if len(name.shape) == 2 and min(name.shape) > 1:
+        if name.axes == 2:
             self.board.draw(equation(symbol, value, self.board.digits))
         return value
 

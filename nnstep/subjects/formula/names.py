@@ -48,12 +48,17 @@ class Name:
         return symbol_of(self.typed)
 
     def cell(self, place: Place) -> Symbol:
-        """W12; and W2,12 for that cell of W2."""
-        own, numbers = self.symbol, tuple(str(index + 1) for index in place)
+        """W12; and W2,12 for that cell of W2. An axis of length 1 has no index."""
+        own, numbers = self.symbol, tuple(str(i + 1) for i, size in zip(place, self.shape, strict=True) if size > 1)
         if self.bracketed:
             return replace(own, argument=numbers[0])
-        needs_comma = place and own.below[-1:].isdigit() and all(len(n) == 1 for n in (own.below, *numbers))
+        needs_comma = numbers and own.below[-1:].isdigit() and all(len(n) == 1 for n in (own.below, *numbers))
         return replace(own, indices=(*((own.below + ",",) if needs_comma else own.indices), *numbers))
+
+    @property
+    def axes(self) -> int:
+        """How many indices its cells have."""
+        return sum(size > 1 for size in self.shape)
 
     @property
     def cells(self) -> list[Symbol]:
@@ -69,7 +74,7 @@ def named(shapes: Mapping[str, Shape]) -> dict[str, Name]:
     taken = {spelling(symbol_of(typed)) for typed in shapes}
     names = (Name(typed, shape) for typed, shape in shapes.items())
     return {
-        name.typed: replace(name, bracketed=len(name.shape) == 1 and not taken.isdisjoint(map(spelling, name.cells)))
+        name.typed: replace(name, bracketed=name.axes == 1 and not taken.isdisjoint(map(spelling, name.cells)))
         for name in names
     }
 

@@ -158,16 +158,16 @@ class Plan:
         return self._known[likeness]
 
     def _fresh_name(self, shape: Shape, wanted: str) -> str:
-        """A letter that begins no name, even in the other case; or else one with a number."""
-        taken = {symbol_of(name).base.lower() for name in self.variables}
-        free = [letter for letter in wanted + "uvrqpga" if letter.lower() not in taken]
-        if not free or (self.keys.split and not shape):
-            theirs = {symbol_of(name).base for name in self.variables if name in self._typed}
-            stem = next(s for s in chain("uv", ("u" * n for n in count(2))) if not {s, s.upper()} & theirs)
-            free = [
-                next(f"{stem}{n}" for n in count(1) if not {f"{stem}{n}", f"{stem.upper()}{n}"} & {*self.variables})
-            ]
-        return free[0].upper() if len(shape) == 2 else free[0]
+        """A letter that begins no other name; or else, and for the many nodes of a split, a letter and a number."""
+        spelled = str.upper if len(shape) == 2 else str.lower
+        taken = {symbol_of(name).base for name in self.variables}
+        free = [letter for letter in (*wanted, *spelled("uvrqpg")) if letter not in taken]
+        if free and (shape or not self.keys.split):
+            return free[0]
+        theirs = {symbol_of(name).base for name in self._typed}
+        stems = map(spelled, chain("shn", ("s" * n for n in count(2))))
+        stem = next(stem for stem in stems if stem not in theirs and stem not in self.variables)
+        return next(name for n in count(1) if (name := f"{stem}{n}") not in self.variables)
 
     @property
     def _typed(self) -> dict[str, str]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import groupby
 
-from nnstep.core.maths import Fenced, Maths, Numeral, Word, between, chain, listed
+from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Word, between, chain, listed
 from nnstep.core.numbers import typed
-from nnstep.core.text import SPACE, counted
+from nnstep.core.text import GAP, SPACE, counted
 from nnstep.page.blocks import Block, Equation, Note
 from nnstep.subjects.formula.names import slope_symbol
 from nnstep.subjects.formula.plan import Line, Plan, operators
@@ -17,6 +18,10 @@ from nnstep.terms.spell import formula
 from nnstep.terms.term import POWER, TIMES, Operation, Operator
 from nnstep.toolkit import Constant, Phrase, Quantity, Symbol, Term, apply, join, say
 
+_BRANCHES = say(
+    "A value that is used in several places gets the sum of the derivatives that come back from them.",
+    "一个量若在多处用到，要把各处传回的导数相加。",
+)
 _SEMICOLON = say("; ", "；")
 
 
@@ -44,7 +49,10 @@ def as_maths(plan: Plan, expression: Expression) -> Maths:
             return apply(POWER if operator is POWER else TIMES, *inner)
         if isinstance(operator, OnMatrices) or operator.spelled:
             shown = operands if operator.name == "outer" else operands[:1]  # The others are its inner lines.
-            return leaf(chain(_function(operator), listed([formula(term(each)) for each in shown])))
+            arguments = [formula(term(each)) for each in shown]
+            if isinstance(operator, OnMatrices) and operator.axis is not None:
+                arguments.append(chain(Word("axis"), "=", Numeral(str(operator.axis))))
+            return leaf(chain(Word(operator.name), listed(arguments)))
         return apply(operator, *map(term, operands))
 
     def factor(part: Expression) -> Maths:
@@ -54,11 +62,6 @@ def as_maths(plan: Plan, expression: Expression) -> Maths:
         return Fenced(maths) if is_loose and not is_call and not _is_by_cells(plan, part) else maths
 
     return formula(term(expression))
-
-
-def _function(operator: Operator) -> Maths:
-    axis = operator.axis if isinstance(operator, OnMatrices) else None
-    return Word(operator.name) if axis is None else Symbol(operator.name, (str(axis).replace("-", "−"),))
 
 
 def _is_by_cells(plan: Plan, part: Expression) -> bool:
@@ -75,6 +78,24 @@ def _parts(expression: Expression) -> Iterator[tuple[Operator, Sequence[Expressi
 def equation(plan: Plan, line: Line) -> Maths:
     sign = "←" if line.role == "update" else "="
     return chain(plan.names[line.name].symbol, sign, as_maths(plan, line.expression))
+
+
+def side_by_side(blocks: Iterable[Block]) -> list[Block]:
+    """Equations that have no matrix share a line, as far as it goes."""
+
+    def is_short(block: Block) -> bool:
+        return (
+            isinstance(block, Equation)
+            and isinstance(block.maths, Chain)
+            and not isinstance(block.maths.parts[-1], Array)
+        )
+
+    found: list[Block] = []
+    for are_short, run in groupby(blocks, is_short):
+        first, *rest = group = list(run)
+        maths = [block.maths for block in group if isinstance(block, Equation)]
+        found += [Note(join(maths, GAP), reveals=first.reveals)] if are_short and rest else group
+    return found
 
 
 def _symbols(plan: Plan, names: Sequence[str]) -> Phrase:
@@ -96,19 +117,21 @@ def _descending(plan: Plan) -> Phrase:
     )
 
 
-def rule(plan: Plan) -> Iterator[Block]:
+def rule(plan: Plan, *, branches: bool) -> Iterator[Block]:
+    """`branches` says whether some derivative comes back by more than one way."""
     yield from (Equation(equation(plan, line)) for line in plan.lines)
     notes: list[Phrase] = []
-    if plan.keys.differentiated:
+    if plan.keys.gradients:
         notes.append(
             say(
-                "The chain rule gives {gradients}, going back from {f}. A value that is used in several places gets "
-                "the sum of what comes back from each.",
-                "从 {f} 出发，用链式法则反向求出 {gradients}。一个量若在多处用到，要把各处传回的导数相加。",
-                gradients=_gradients(plan),
+                "Going back from {f}, the chain rule gives {all}.",
+                "从 {f} 出发，用链式法则反向求出 {all}。",
+                all=_gradients(plan),
                 f=plan.names[plan.last].symbol,
             )
         )
+    if branches:
+        notes.append(_BRANCHES)
     if plan.keys.learn:
         notes.append(_descending(plan))
     if notes:
@@ -154,7 +177,10 @@ def conventions(plan: Plan) -> Iterator[tuple[str, Phrase]]:
         yield "", say("⊙ multiplies cell by cell.", "⊙ 表示对应元素相乘。")
     for sentence in dict.fromkeys(filter(None, (_direction(plan, *part) for part in parts))):
         yield "", sentence
-    yield from (("", sentence) for name, sentence in _MEANINGS.items() if name in used)
+    if "var" in used:
+        yield "", say("The variance divides by n.", "方差的分母取 n。")
+    if any(isinstance(line.expression, tuple) and line.expression[0].name == "cof" for line in plan.lines):
+        yield "", say("cof is the matrix of cofactors.", "cof 是代数余子式组成的矩阵。")
     if thresholds := [name for name in ("step", "sign") if name in used]:
         at_zero = (chain(Word(name), Fenced(Numeral("0")), "=", Numeral(typed(keys.at_zero))) for name in thresholds)
         yield "at_zero", say("At 0, {values}.", "规定 {values}。", values=join(at_zero))
@@ -172,16 +198,14 @@ def _direction(plan: Plan, operator: Operator, operands: Sequence[Expression]) -
         return ""
     if len(plan.shape_of(operands[0])) < 2:
         return ""
-    return _DOWN if operator.axis == 0 else _ALONG if operator.axis else _SOFTMAX
+    if operator.axis is None:
+        return say("Softmax is taken along each row.", "softmax 按行计算。")
+    if operator.axis == 0:
+        return say("With axis = 0, each column is taken by itself.", "axis = 0 表示对每一列分别计算。")
+    n = Numeral(str(operator.axis))
+    return say("With axis = {n}, each row is taken by itself.", "axis = {n} 表示对每一行分别计算。", n=n)
 
 
-_DOWN = say("A function marked 0 is taken down each column.", "下标为 0 的函数按列计算。")
-_ALONG = say("A function marked 1 is taken along each row.", "下标为 1 的函数按行计算。")
-_SOFTMAX = say("Softmax is taken along each row.", "softmax 按行计算。")
-_MEANINGS = {
-    "var": say("The variance divides by n.", "方差的分母取 n。"),
-    "cof": say("cof gives the cofactors.", "cof 表示代数余子式。"),
-}
 _CORNERS = {
     ("relu", "abs"): say("At a corner at 0, the slope is taken to be 0.", "函数在 0 处不可导时，导数取 0。"),
     ("max", "min"): say(

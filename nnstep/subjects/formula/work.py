@@ -13,7 +13,6 @@ from nnstep.page import descent
 from nnstep.page.blocks import Section
 from nnstep.page.board import MOST_VALUES, Part
 from nnstep.page.work import Given
-from nnstep.page.working import RULE
 from nnstep.subjects.formula import scenes, wording
 from nnstep.subjects.formula.arrays import Value
 from nnstep.subjects.formula.engine import MOST_OPERANDS, Step, equation
@@ -108,25 +107,33 @@ class Formula(HandWork[FormulaKeys]):
         return say("epoch {epoch}, sample {n}", "第 {epoch} 轮，样本 {n}", epoch=epoch, n=sample)
 
     def _conclude(self, board: Board, last: Step) -> None:
-        """What was updated; or else, for one step, the values that no formula reads and the gradients."""
+        """What was updated; or else, for one step, the outputs, with the gradients or the numbers and vectors."""
         board.result()
         plan, read = self.plan, {name for line in self.plan.lines for name in self.plan.reads(line)}
         for value in last.new.values():
             board.draw(equation(value.name.symbol, value, self.digits))
         if not last.new and not self.steps[1:]:
-            for value in (last.values[name] for name in self.keys.compute if name not in read):
+            brief = [] if self.keys.gradients else [name for name in self.keys.compute if len(plan.shapes[name]) < 2]
+            for value in (last.values[name] for name in self.keys.compute if name not in read or name in brief):
                 board.draw(equation(value.name.symbol, value, self.digits))
             for value in (last.gradients[name] for name in self.keys.differentiated):
                 board.draw(equation(slope_symbol(plan.names[plan.last].symbol, value.name.symbol), value, self.digits))
 
     def closing(self, *, whole: bool = False) -> list[Section]:
         [section] = super().closing(whole=whole)
-        blocks = section.blocks or [replace(each, reveals=True) for each in self.summary(range(1, len(self.steps) + 1))]
+        blocks = wording.side_by_side(section.blocks) or [
+            replace(each, reveals=True) for each in self.summary(range(1, len(self.steps) + 1))
+        ]
         return [replace(section, blocks=[*blocks, *scenes.printed(self.plan, self.steps)])]
 
     def opening(self) -> list[Section]:
-        blocks = list(wording.rule(self.plan))
-        return [replace(each, blocks=blocks) if each.heading is RULE else each for each in super().opening()]
+        *preface, rule, given = super().opening()
+        branches = any(paths[1:] for paths in self.steps[0].paths.values())
+        blocks, for_author, for_question = map(
+            wording.side_by_side, (given.blocks, given.for_author, given.for_question)
+        )
+        given = replace(given, blocks=blocks, for_author=for_author, for_question=for_question)
+        return [*preface, replace(rule, blocks=list(wording.rule(self.plan, branches=branches))), given]
 
     def stated(self, part: Part) -> Iterator[Maths]:
         """A later epoch has the samples of the first."""
