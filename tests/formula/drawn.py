@@ -18,6 +18,8 @@ FORMS = [
 
 def _reducing(function, pairwise=None):
     def reduce(a, b=None, axis=None):
+        if axis is not None and axis >= np.ndim(a):
+            raise ValueError
         return function(a, axis=axis, keepdims=axis is not None) if b is None else pairwise(a, b)
 
     return reduce
@@ -71,7 +73,7 @@ def scenario(seed):
                 with np.errstate(all="raise"):
                     if len(text) < 90 and np.abs(evaluated(text, values)).max() < 50:
                         return f"({text})" if "^" in form else text
-            except (ValueError, IndexError, ArithmeticError):
+            except (ValueError, TypeError, IndexError, ArithmeticError):
                 continue
         return random.choice([*values, *compute, *compute])
 

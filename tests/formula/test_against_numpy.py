@@ -1,10 +1,15 @@
 """Values against numpy, gradients against finite differences, and each printed line against a reader of formulas."""
 
+from itertools import groupby
+
 import numpy as np
 import pytest
 
 from nnstep.catalog import bundled, open_document, open_work
-from tests.formula.drawn import computed, evaluated, scenario
+from nnstep.core.maths import Chain, Fenced, Numeral, Power, Ratio, Sign, Symbol, Word
+from nnstep.core.text import plain
+from nnstep.subjects.formula.wording import equation
+from tests.formula.drawn import NUMPY, computed, evaluated, scenario
 from tests.formulas import check_formula, check_working
 
 LESSONS = [name for name in bundled() if open_document(name).algorithm == "formula"]
@@ -46,6 +51,46 @@ def test_a_random_formula(seed):
     for value in work.values(1)[seed % 3 :: 3]:
         check_formula(value, work.digits)
         check_working(value, work.digits)
+
+
+def read(maths, values):
+    """A printed formula of whole matrices. A dot is the matrix product, or the product with a single number."""
+    match maths:
+        case Numeral(digits):
+            return np.array(float(digits))
+        case Symbol():
+            return values.get(maths, np.e)
+        case Fenced(body, marks):
+            return np.abs(read(body, values)) if marks == "||" else read(body, values)
+        case Ratio(top, bottom):
+            return read(top, values) / read(bottom, values)
+        case Power(base, exponent):
+            return read(base, values).T if exponent == Symbol("T") else read(base, values) ** read(exponent, values)
+    parts = maths.parts
+    for signs in ("+−", "·⊙"):
+        if places := [n for n, part in enumerate(parts) if isinstance(part, Sign) and part.mark in signs]:
+            assert signs == "+−" or len({parts[n] for n in places}) == 1, "Two kinds of product need brackets."
+            at = places[-1]
+            a, b = (read(Chain(side), values) if side else 0 for side in (parts[:at], parts[at + 1 :]))
+            is_product = parts[at].mark == "·" and np.size(a) > 1 and np.size(b) > 1
+            return a @ b if is_product else a + b if parts[at].mark == "+" else a - b if signs == "+−" else a * b
+    if not isinstance(parts[0], Word):
+        return read(*parts, values)
+    inside = parts[1].body.parts if parts[1].marks == "()" else parts[1:]
+    arguments = [tuple(run) for is_comma, run in groupby(inside, lambda part: part == Sign(",")) if not is_comma]
+    axis = {"axis": int(arguments.pop()[-1].digits)} if arguments[-1][0] == Word("axis") else {}
+    function = NUMPY[parts[0].text.replace("√", "sqrt")]
+    return function(*(read(Chain(argument), values) for argument in arguments), **axis)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_formulas_at_the_top_of_a_lesson_are_true(seed):
+    work = open_work(scenario(seed))
+    values = {value.name.symbol: np.array(value.data) for value in work.steps[0].values.values()}
+    for line in work.plan.lines:
+        name, _, *formula = equation(work.plan, line).parts
+        if formula[0] != Word("cof"):
+            assert np.allclose(read(Chain(tuple(formula)), values), values[name]), plain(Chain(tuple(formula)))
 
 
 @pytest.mark.parametrize("name", LESSONS)

@@ -46,7 +46,7 @@ class Value(Array):
         super().__init__(name.shape, self._cell)
 
     def _cell(self, place: Place) -> Term:
-        is_general = any(isinstance(index, Index) for index in place)
+        is_general = self.name.takes_letters and any(isinstance(index, Index) for index in place)
         return self.at[place].renamed(self.name.cell(place)) if is_general else self.at[place]
 
     @property
@@ -61,7 +61,7 @@ class Value(Array):
         return np.array([float(cell.value) + 0.0 for cell in self.cells]).reshape(self.shape).tolist()
 
 
-def array_of(expression: Expression, variables: Sequence[Array] | Mapping[int, Array]) -> Array:
+def array_of(expression: Expression, variables: Mapping[int, Array]) -> Array:
     """Refuses an operation whose operands' shapes do not suit it."""
 
     def leaf(part: Constant | int) -> Array:

@@ -42,6 +42,8 @@ class Name:
     shape: Shape
     bracketed: bool = False
     """Whether its cells are z(1), z(2) …, since z1 or z2 is another value's name."""
+    takes_letters: bool = True
+    """Whether a Σ may run over it. Beside a name such as w_i or d_k its letter would be misread."""
 
     @cached_property
     def symbol(self) -> Symbol:
@@ -72,7 +74,8 @@ def spelling(symbol: Maths) -> str:
 
 def named(shapes: Mapping[str, Shape]) -> dict[str, Name]:
     taken = {spelling(symbol_of(typed)) for typed in shapes}
-    names = (Name(typed, shape) for typed, shape in shapes.items())
+    is_clear = all(symbol_of(typed).below not in ("i", "j", "k") for typed in shapes)
+    names = (Name(typed, shape, takes_letters=is_clear) for typed, shape in shapes.items())
     return {
         name.typed: replace(name, bracketed=name.axes == 1 and not taken.isdisjoint(map(spelling, name.cells)))
         for name in names
