@@ -214,7 +214,7 @@ class _Formula(_Layout):
 
     def leaf(self, quantity: Quantity) -> tuple[Maths, int]:
         if isinstance(name := quantity.symbol, Ratio):  # A derivative has its step after what it is taken by.
-            return Ratio(self._name(name.top, quantity, dated=False), self._name(name.bottom, quantity)), ATOM
+            return Ratio(self._name(name.top, quantity, dated=False), self._name(name.bottom, quantity)), RAISED
         return self._name(name, quantity), ATOM
 
     def _name(self, symbol: Maths, quantity: Quantity, *, dated: bool = True) -> Maths:

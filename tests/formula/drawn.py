@@ -40,7 +40,11 @@ def _outer(a, b):
 NUMPY = {name: getattr(np, name) for name in ("exp", "log2", "sqrt", "abs", "sin", "cos", "tanh", "sign")}
 NUMPY |= {name: _reducing(getattr(np, name)) for name in ("sum", "mean", "var")}
 NUMPY |= {"max": _reducing(np.max, np.maximum), "min": _reducing(np.min, np.minimum), "ln": np.log}
-NUMPY |= {"sigmoid": lambda a: 1 / (1 + np.exp(-a)), "relu": lambda a: np.maximum(a, 0), "step": lambda a: 1.0 * (a > 0)}
+NUMPY |= {
+    "sigmoid": lambda a: 1 / (1 + np.exp(-a)),
+    "relu": lambda a: np.maximum(a, 0),
+    "step": lambda a: 1.0 * (a > 0),
+}
 NUMPY |= {"softmax": _softmax, "outer": _outer, "inv": np.linalg.inv, "det": np.linalg.det}
 
 
