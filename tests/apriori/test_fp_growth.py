@@ -77,6 +77,11 @@ def test_rules_are_chosen_as_aprioris_are(keys):
     assert ours.result()["rules"] == theirs.result()["rules"] != []
 
 
+def test_an_ancestor_is_counted_from_the_base_and_dropped():
+    text = words(open_work("clothes", ["algorithm=fp-growth"]).step(4).blocks)
+    assert re.search(r"\| 2 \| 2 \| dropped: one is the other's ancestor", text)
+
+
 def steps_by_item(name, *settings):
     steps = trace(name, *settings)["steps"]
     return {step["conditionals"][0]["suffix"][0]: step["conditionals"] for step in steps if step["kind"] == "item"}

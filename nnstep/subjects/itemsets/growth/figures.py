@@ -45,7 +45,7 @@ class Drawing:
         rows = [[self._label(node.path, node.count) for node in chain] for chain in chains]
         totals = [sum(node.count for node in chain) for chain in chains]
         labels = [join((items.name(item), " (", n, ") →"), "") for item, n in zip(tree.order, totals, strict=True)]
-        self.header = Tiles("header", words.HEADER, rows, labels, aligned=False)
+        self.header = Tiles("header", words.HEADER, rows, labels)
 
     def _label(self, path: Path, count: int) -> Phrase:
         return words.with_count(self.items, path[-1], count)

@@ -61,10 +61,11 @@ class GrowthRun(AprioriRun):
         """The sets by size, as rules and results take them. A set is a candidate if a base has it counted."""
         counts: dict[Itemset, int] = {(item,): count for item, count in self.item_counts.items()}
         for each in self.conditionals:
-            seen = ((((item, *each.suffix), count) for item, count in each.counts.items()), each.patterns())
-            for items, count in (pair for pairs in seen for pair in pairs if allows(self.task, pair[0])):
-                itemset = tuple(sorted(items))
-                counts[itemset], self.counted_in[itemset] = count, each
+            in_base = [((item, *each.suffix), count) for item, count in each.counts.items()]
+            for items, count in (*in_base, *each.patterns()):
+                self.counted_in[itemset := tuple(sorted(items))] = each
+                if allows(self.task, items):
+                    counts[itemset] = count
         levels: list[Level] = []
         while not levels or (levels[-1].kept and len(levels) != self.task.max_size):
             size = len(levels) + 1

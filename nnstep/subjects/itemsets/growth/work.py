@@ -147,7 +147,7 @@ class GrowthWork(AprioriWork):
         """A set that was counted in a conditional base is shown there too."""
         run, blocks = self.run, super().explain(text)
         subject = run.items.subject(text)
-        if isinstance(subject, Rule) or not (found := run.counted_in.get(subject)):
+        if isinstance(subject, Rule) or not (run.is_candidate(subject) and (found := run.counted_in.get(subject))):
             return blocks
         where = say(
             "It is counted in the conditional base of {suffix}: {base}.",

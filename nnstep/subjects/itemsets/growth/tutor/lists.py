@@ -12,13 +12,13 @@ from nnstep.subjects.itemsets.fp_growth import Path
 from nnstep.subjects.itemsets.growth import words
 from nnstep.subjects.itemsets.growth.run import GrowthRun
 from nnstep.subjects.itemsets.growth.tutor import written
-from nnstep.subjects.itemsets.growth.tutor.names import Name
+from nnstep.subjects.itemsets.growth.tutor.names import Name, is_marked, too_large
 from nnstep.subjects.itemsets.growth.tutor.tokens import tokens
 from nnstep.subjects.itemsets.growth.tutor.working import UNCOUNTED, Members, as_base, as_sequence
 from nnstep.subjects.itemsets.lesson.words import some
 from nnstep.subjects.itemsets.tutor.reading import is_nothing
 
-EXPLAINED, LONGEST_PATH = 6, 200
+EXPLAINED = 6
 _EXAMPLES = {"tree": "A:3 -> B:2; B:1", "base": "{A, B}: 2, {B}: 1", "patterns": "{A, C}: 3, {A, B, C}: 2"}
 
 
@@ -32,6 +32,8 @@ class Written(NamedTuple):
 
 
 def read(run: GrowthRun, typed: str, name: Name, answer: Any) -> Written:
+    if not is_marked(run):
+        raise too_large()
     if is_nothing(run.items, answer):
         return Written(typed, name, [()], {})
     texts = [tokens(run.items, answer, separator) for separator in (", ", "; ")[: 1 + isinstance(answer, list)]]
@@ -58,14 +60,14 @@ def read(run: GrowthRun, typed: str, name: Name, answer: Any) -> Written:
 
 
 def _is_a_path(path: Path) -> bool:
-    return len(set(path)) == len(path)
+    return len(set(path)) == len(path) <= written.LONGEST_PATH
 
 
 def _nodes(entries: written.Entries) -> Members | None:
     """A node that several paths share needs its count in only one. None, if it has it in none."""
     nodes = dict.fromkeys((path, count) for path, count in entries if count is not None)
     is_whole = dict(entries).keys() == {path for path, _ in nodes}
-    return tuple(nodes) if is_whole and all(len(path) <= LONGEST_PATH for path, _ in nodes) else None
+    return tuple(nodes) if is_whole else None
 
 
 def _patterns(entries: written.Entries, name: Name) -> Members:

@@ -195,15 +195,13 @@ class _Judge:
             yield by_threshold(exercise.other_minimums)
 
     def _explained(self, written: Written, ways: Sequence[tuple[Mistake, Working]]) -> dict[Mistake, Members]:
-        """Writing nothing shows no slip, and nor does one that would have changed an earlier list of this kind."""
-        alike = [pair for pair in self.lists.items() if pair[0].role in (written.name.role, "order")]
-        sound = [(name, members) for name, members in alike if self.own.gives(name, members)]
+        """Writing nothing shows no slip. Another threshold must also give the earlier lists that were sound."""
+        sound = [pair for pair in self.lists.items() if self.own.gives(*pair)]
         fits = ((mistake, way, _fitting(way, written)) for mistake, way in ways)
         return {
             mistake: answers[0]
             for mistake, way, answers in fits
-            if answers and answers[0]
-            if all(way.gives(*each) for each in sound if each[0] != ORDER_NAME or way.run is not self.run)
+            if answers and answers[0] and (way.run is self.run or all(way.gives(*pair) for pair in sound))
         }
 
     def _item_by_item(self, mark: Mark, key: Members) -> Mark:

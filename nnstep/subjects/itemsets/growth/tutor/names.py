@@ -11,6 +11,7 @@ from nnstep.core.text import Phrase, say
 from nnstep.subjects.itemsets.fp_growth import Path
 from nnstep.subjects.itemsets.growth import building, mining, words
 from nnstep.subjects.itemsets.growth.run import ORDER_STEP, SORT_STEP, TREE_STEP, GrowthRun
+from nnstep.subjects.itemsets.growth.tutor.written import LONGEST_PATH
 from nnstep.subjects.itemsets.growth.work import GrowthWork
 from nnstep.subjects.itemsets.growth.worksheet import SUFFIX_LISTS
 from nnstep.subjects.itemsets.lesson.opening import ORDER
@@ -69,7 +70,8 @@ class Name(NamedTuple):
 
     def label(self, run: GrowthRun) -> Phrase:
         if self.kind == "sorted":
-            return say("{basket}, sorted", "{basket} 排序后", basket=run.items.basket(self.number))
+            basket, items = run.items.basket(self.number), run.items.set(run.task.baskets.basket(self.number))
+            return say("{basket} {items}, sorted", "{basket} {items} 排序后", basket=basket, items=items)
         if not self.suffix:
             return {"order": ORDER, "tree": words.TREE}.get(self.kind, words.PATTERNS)
         it = run.items.listed(self.suffix)
@@ -83,10 +85,19 @@ class Name(NamedTuple):
 ORDER_NAME, TREE_NAME = Name("order"), Name("tree")
 
 
+def is_marked(run: GrowthRun) -> bool:
+    return len(run.order) <= LONGEST_PATH
+
+
+def too_large() -> Problem:
+    cause = say("This exercise is too large for its trees to be followed.", "本题规模太大，无法逐步核对 FP 树。")
+    return Problem(Fault(cause, say("Ask about an itemset or a rule.", "请改为核对单个项集或规则。")))
+
+
 def asked(run: GrowthRun) -> list[Name]:
     """The lists that the lesson works out, in its order."""
-    if not (run.tree and run.order):
-        return [ORDER_NAME]
+    if not (run.tree and run.order and is_marked(run)):
+        return [ORDER_NAME] if is_marked(run) else []
     baskets = [Name("sorted", number=row) for row in run.rows_by_hand]
     return [ORDER_NAME, *baskets, TREE_NAME, *(Name(kind, (item,)) for item in run.suffixes for kind in SUFFIX_LISTS)]
 
@@ -101,9 +112,9 @@ def read_name(work: GrowthWork, typed: str) -> Name | None:
             if match and (name := _named(run, kind, (match["a"] or match["b"] or match["c"] or "").strip())):
                 return name
         except Problem as problem:  # Other words than a name in brackets may be about something else.
-            failure = failure or (problem if match and (match["a"] or problem.faults[0].key) else None)
+            failure = failure or (problem if match and (match["a"] or not (match["b"] or match["c"])) else None)
     if failure:
-        raise Problem(Fault(failure.faults[0].cause, failure.faults[0].remedy))
+        raise failure
     if not (which := read_list_id(work, typed)) or which.kind == "rules":
         return None
     if which.kind not in ("frequent", "itemsets"):
@@ -118,8 +129,7 @@ def _named(run: GrowthRun, kind: str, subject: str) -> Name | None:
     if kind == "patterns" and not subject:
         return Name("itemsets") if run.is_grown else None
     if not run.tree or (kind != "sorted" and subject and not run.is_grown):
-        cause = say("This exercise is too large to be marked on its trees.", "本题规模太大，无法批改 FP 树的各个步骤。")
-        raise Problem(Fault(cause, say("Give its itemsets and its rules.", "请改为核对频繁项集和规则。"), (kind,)))
+        raise too_large()
     if kind == "sorted":
         return Name(kind, number=_row(run, subject))
     itemset = run.items.read(subject) if subject else ()

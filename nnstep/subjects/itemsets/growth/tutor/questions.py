@@ -20,15 +20,15 @@ from nnstep.tutor.questions import Blank, Part, Question
 from nnstep.tutor.why import Explanation
 
 _LISTS = say(
-    "Write an order as B, A, C; a tree as the path to each leaf, B:3 -> A:2; B:3 -> C:1; a base or patterns as "
-    "{{B, A}}: 2, {{B}}: 1; rules as A => B; A, B => C; and an empty list as none.",
-    "顺序写成 B, A, C；树写成到各叶结点的路径，如 B:3 -> A:2; B:3 -> C:1；条件模式基和频繁模式写成 "
-    "{{B, A}}: 2, {{B}}: 1；规则写成 A => B; A, B => C；没有则写“无”。",
+    "Write an order as Y, X, Z; a tree as the path to each leaf, Y:3 -> X:2; Y:3 -> Z:1; a base or patterns as "
+    "{{Y, X}}: 2, {{Y}}: 1; rules as X => Y; X, Y => Z; and an empty list as none.",
+    "顺序写成 Y, X, Z；树写成到各叶结点的路径，如 Y:3 -> X:2; Y:3 -> Z:1；条件模式基和频繁模式写成 "
+    "{{Y, X}}: 2, {{Y}}: 1；规则写成 X => Y; X, Y => Z；没有则写“无”。",
 )
 _IDS = say(
-    "base(A), tree(A) and patterns(A) are A's conditional base, its conditional tree, and the patterns that end in it.",
+    "base(X), tree(X) and patterns(X) are X's conditional base, its conditional tree, and the patterns that end in it.",
     "order 是频繁项的顺序，sorted 是排序后的事务，tree 是 FP 树；"
-    "base(A)、tree(A)、patterns(A) 依次是 A 的条件模式基、条件 FP 树和以 A 为后缀的频繁模式。",
+    "base(X)、tree(X)、patterns(X) 依次是 X 的条件模式基、条件 FP 树和以 X 为后缀的频繁模式。",
 )
 _HINTS = {
     "order": say(

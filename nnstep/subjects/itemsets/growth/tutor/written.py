@@ -15,6 +15,8 @@ from nnstep.subjects.itemsets.growth.tutor.tokens import Token
 Entries: TypeAlias = list[tuple[Path, int | None]]
 """Paths or sets, each with its count if it has one."""
 
+LONGEST_PATH = 200
+"""A longer one is cut just past this length, and so is no reading."""
 _ENDS = ("open", "close", "stop", "line")
 
 
@@ -48,7 +50,7 @@ def trees(tokens: Sequence[Token]) -> Iterator[Entries]:
     """Each node by its path. From `f:4 → c:3; c:1`, `⟨f:4, c:3⟩, ⟨c:1⟩`, `f:4(c:3, b:1)`, or an indented outline."""
     for ends in (_ENDS, (*_ENDS, "comma")):
         chains = _chains(tokens, ends)
-        paths = [tuple(item for item, _ in chain) for chain in chains]
+        paths = [tuple(item for item, _ in chain[: LONGEST_PATH + 1]) for chain in chains]
         yield [
             (path[:n], count)
             for path, chain in zip(paths, chains, strict=True)
@@ -65,7 +67,7 @@ def _nested(tokens: Sequence[Token]) -> Iterator[Path]:
     path: Path = ()
     for kind, value, _ in tokens:
         if kind == "item":
-            yield (path := (*path, value))
+            yield (path := (*path[:LONGEST_PATH], value))
         elif kind == "open":
             parents.append(path)
         elif kind != "count":
@@ -81,5 +83,5 @@ def _outlined(tokens: Sequence[Token], is_moved: bool) -> Iterator[Path]:
     for place, (kind, value, column) in enumerate(tokens):
         if kind == "item":
             column += indent if place < first else 0
-            above = [*(node for node in above if node[0] < column), (column, value)]
+            above = [*(node for node in above[:LONGEST_PATH] if node[0] < column), (column, value)]
             yield tuple(item for _, item in above)
