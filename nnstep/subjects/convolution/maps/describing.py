@@ -112,10 +112,14 @@ def _name(cells: Map) -> Symbol:
     return replace(first.symbol, indices=())
 
 
-def matrices(board: Board, maps: Sequence[Map], keys: ConvolutionKeys, *, whole: bool = False) -> Iterator[Block]:
-    """Maps of one size side by side, under their names."""
+def side_by_side(board: Board, maps: Sequence[Map], keys: ConvolutionKeys, *, whole: bool = False) -> Maths:
     named = (chain(_name(each), "=", _matrix(board, each, is_signal=keys.is_signal, whole=whole)) for each in maps)
-    yield Equation(between(",", named), reveals=True)
+    return between(",", named)
+
+
+def matrices(board: Board, maps: Sequence[Map], keys: ConvolutionKeys, *, whole: bool = False) -> Iterator[Block]:
+    """Maps of one size, as answers."""
+    yield Equation(side_by_side(board, maps, keys, whole=whole), reveals=True)
     yield from () if whole else (replace(note, reveals=True) for note in in_part(maps, keys))
 
 

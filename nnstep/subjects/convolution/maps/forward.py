@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import partial
 from typing import TypeAlias
 
 from nnstep.page.board import MOST_VALUES
@@ -92,9 +91,10 @@ class Pass:
         function, net = self.layer.activation, nets[c]
         if function.endswith("relu") and len(values := [z.value for row in net for z in row]) > 1:
             self.board.prefer("signs", min(values) < 0 < max(values) or self._follows_no_kernel)
-        note = partial(self.note, "activation", self.symbol("a", (c, len(nets))))
+        name, rows, columns = self.symbol("a", (c, len(nets))), range(len(net)), range(len(net[0]))
         return [
-            [note(Activated(z, function, self.slope), i, j) for j, z in enumerate(row)] for i, row in enumerate(net)
+            [self.note("activation", name, Activated(net, i, j, function, self.slope), i, j) for j in columns]
+            for i in rows
         ]
 
     @property

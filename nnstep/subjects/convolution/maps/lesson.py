@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -22,6 +23,7 @@ from nnstep.subjects.convolution.maps.describing import (
     notation,
     preparations,
     settings,
+    side_by_side,
     stated,
 )
 from nnstep.subjects.convolution.maps.forward import Pass, Worked, given
@@ -30,8 +32,10 @@ from nnstep.subjects.convolution.maps.scenes import sliding
 from nnstep.subjects.convolution.maps.sliding import Activated, Map
 from nnstep.subjects.convolution.maps.slips import SLIPS
 from nnstep.terms.spell import Spelling
-from nnstep.toolkit import Board, Fault, HandWork, Phrase, Quantity, Scene, Symbol, join, say
+from nnstep.toolkit import Board, Fault, HandWork, Phrase, Quantity, Symbol, join, say
 
+MOST_IN_A_LINE = 50
+"""The numbers of a layer's input that a quiz keeps in view."""
 LONGEST_FORMULA = 500
 """In characters. A longer one would teach nothing that the working does not."""
 
@@ -80,7 +84,6 @@ class Convolution(HandWork[ConvolutionKeys]):
                 self._slide(layer)
             if layer.layer.activation != "linear":
                 self._activate(layer)
-            board.beside(partial(self._scene, layer))
             image = layer.output
         board.parts[0].contents += notation([*(each.flat[0] for each in board.parts[0].givens), *board.values])
         return {"output": image}
@@ -106,8 +109,11 @@ class Convolution(HandWork[ConvolutionKeys]):
             for block in matrices(layer.board, [cells], self.keys):
                 layer.board.draw(block)
 
-    def _scene(self, layer: Pass) -> Scene:
-        return sliding(layer, self.values(layer.number))
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        layer = self.layers[number - 1]
+        is_short = sum(len(row) for channel in layer.image for row in channel) <= MOST_IN_A_LINE
+        status = side_by_side(self.board, layer.image, self.keys) if is_short else ""
+        return replace(super().step(number, whole=whole), status=status, scenes=partial(sliding, layer))
 
     def stated(self, part: Part) -> Iterator[Maths]:
         """The channels of an image, or of a filter, stand side by side. Only a worksheet has all of a large image."""
@@ -115,7 +121,7 @@ class Convolution(HandWork[ConvolutionKeys]):
             yield between(",", (stated(self.board, each) for each in group))
 
     def given(self) -> Phrase:
-        """The picture has the input, so this line has only what is short."""
+        """The weights, as far as they are short. Each step keeps its own input in view."""
         short = [each for each in self.givens() if len(each.flat) <= 9 and each.words != ["input"]]
         return join([stated(self.board, each) for each in short[:4]], GAP)
 

@@ -2,111 +2,131 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
 
+from nnstep.core.maths import Numeral
+from nnstep.core.text import plain
 from nnstep.subjects.convolution.maps import parts
-from nnstep.subjects.convolution.maps.forward import Pass
-from nnstep.subjects.convolution.maps.sliding import PADDING, Map, cell
+from nnstep.subjects.convolution.maps.forward import Pass, Worked
+from nnstep.subjects.convolution.maps.sliding import PADDING, Activated, Added, Convolved, Map, Pooled, cell
 from nnstep.subjects.convolution.window import Slide
-from nnstep.terms.term import quantities
-from nnstep.toolkit import Mark, Phrase, Place, Quantity, Scene, Term, Tiles, join, say
+from nnstep.toolkit import Mark, Phrase, Quantity, Scene, Term, Tiles, join, say
 
-MOST_MAPS, WIDEST = 3, 12
+MOST_MAPS, LONGEST = 3, 12
 """The most channels, and filters, that are drawn; and the most cells of one side."""
-Cell = tuple[int, int]
+WIDEST = 76
+"""The characters that one picture may take. A wider one is made two, so that the input's at least has room."""
+_INPUT, _KERNEL, _OUTPUT = say("Input", "输入"), say("Kernel", "卷积核"), say("Output", "输出")
 
 
-class _Sheet:
-    """Matrices laid out in columns, with a gap between each two."""
+class Panel(NamedTuple):
+    """Some rows and columns of a map, as they are drawn."""
 
-    def __init__(self) -> None:
-        self.texts: dict[Cell, Phrase] = {}
-        self.left = self.top = 0
-
-    def put(self, rows: Sequence[Sequence[Phrase]]) -> Cell:
-        """Put a matrix beneath the last, and return its top left corner."""
-        top = self.top
-        self.texts |= {(top + i, self.left + j): text for i, row in enumerate(rows) for j, text in enumerate(row)}
-        self.top += len(rows) + 1
-        return top, self.left
-
-    def next_column(self) -> None:
-        self.left, self.top = max(column for _, column in self.texts) + 2, 0
-
-    def scene(self, title: Phrase, marks: dict[str, Mark], caption: Phrase) -> Scene:
-        rows, columns = (range(max(side) + 1) for side in zip(*self.texts, strict=True))
-        tiles = Tiles("window", title, [[self.texts.get((i, j), "") for j in columns] for i in rows])
-        gaps = {(i, j) for i in rows for j in columns} - self.texts.keys()
-        return Scene(tiles, marks, gaps, caption=caption)
+    cells: Map
+    rows: range
+    columns: range
+    text: Callable[[Term], Phrase]
 
 
-def sliding(layer: Pass, lines: Sequence[Quantity]) -> Scene:
-    """`lines` are the step's. A large map is drawn as far as its working is shown."""
-    written, sheet = layer.board.written, _Sheet()
-    view = parts.worked(len(layer.output[0]), len(layer.output[0][0]))
-    rows, columns = (_seen(*pair) for pair in zip(layer.slides, view, strict=True)) if layer.slides else view
+def sliding(layer: Pass) -> list[Scene]:
+    """One picture; or the input's, and then that of the kernels and the output, with a band for each filter."""
+    written, first = layer.board.written, layer.output[0]
+    view = parts.worked(len(first), len(first[0]))
+    rows, columns = map(_seen, layer.slides, view) if layer.slides else view
 
-    def text(x: Term) -> Phrase:
+    def of_input(x: Term) -> Phrase:
         return "–" if x is PADDING and layer.layer.pool in ("max", "min") else written(x)
 
-    images: dict[int, Cell] = {}
-    for image in layer.image[:MOST_MAPS]:
-        top, left = sheet.put([[text(cell(image, i, j)) for j in columns] for i in rows])
-        images[id(image)] = top - rows[0], left - columns[0]
-    kernels: dict[int, list[Place]] = {}
-    for kernel in layer.filters[:MOST_MAPS]:
-        sheet.next_column()
-        for (top, _), weights in zip(list(images.values()), kernel, strict=False):
-            sheet.top = max(sheet.top, top + rows[0])
-            top, left = sheet.put([list(map(written, row[:WIDEST])) for row in weights[:WIDEST]])
-            kernels[id(weights)] = [(top + i, left + j) for i, j in _places(weights)]
-    sheet.next_column()
-    outputs: dict[Term, Cell] = {}
-    for output in layer.output[:MOST_MAPS]:
-        top, left = sheet.put([["?" for _ in view[1]] for _ in view[0]])
-        for i in view[0]:
-            for j in view[1]:
-                outputs |= dict.fromkeys(_behind(output[i][j]), (top + i - view[0][0], left + j - view[1][0]))
-
-    def reads(line: Quantity) -> list[Place]:
-        window = getattr(line.origin, "window", None)
-        if window is None:  # An activation by itself reads one cell of the input.
-            i, j = parts.place_of(line)
-            found = (
-                images[id(image)]
-                for image in layer.image[:MOST_MAPS]
-                if cell(image, i, j) is getattr(line.origin, "net", None)
-            )
-            return [(top + i, left + j) for top, left in found]
-        if id(window.image) not in images:
-            return []
-        top, left = images[id(window.image)]
-        under = [(top + i, left + j) for i, j in window.places if i in rows and j in columns]
-        return [*under, *kernels.get(id(getattr(line.origin, "kernel", None)), ())]
-
-    marks = {
-        line.id: Mark([*reads(line), at], changes={} if line.role == "channel" else {at: written(line)})
-        for line in lines
-        if (at := outputs.get(line))
+    inputs = [Panel(channel, rows, columns, of_input) for channel in layer.image[:MOST_MAPS]]
+    outputs = [Panel(cells, *view, lambda _: "?") for cells in layer.output[:MOST_MAPS]]
+    bands = [
+        [*(Panel(w, range(len(w))[:LONGEST], range(len(w[0]))[:LONGEST], written) for w in kernel[:MOST_MAPS]), output]
+        for kernel, output in zip(layer.filters, outputs, strict=False)
+    ] or [outputs]
+    touched = {
+        line: (list(_read(line)), (id(cells), i, j))
+        for cells in layer.output[:MOST_MAPS]
+        for i, j in product(*view)
+        for line in _behind(cells, i, j)
     }
-    names = [say("Input", "输入"), *([say("kernel", "卷积核")] if kernels else []), say("output", "输出")]
-    is_whole = view == (range(len(layer.output[0])), range(len(layer.output[0][0])))
+    is_whole = view == (range(len(first)), range(len(first[0])))
     caption = "" if is_whole else say("The output's {part}.", "输出的{part}。", part=parts.region(*view))
-    return sheet.scene(join(names, " · "), marks, caption)
+
+    def scene(panels: Sequence[Sequence[Panel]], *names: Phrase) -> Scene:
+        return _scene(panels, join(names, " · "), touched, written, caption)
+
+    rest = [_KERNEL, _OUTPUT] if layer.filters else [_OUTPUT]
+    together = scene([[*inputs, *bands[0]]], _INPUT, *rest)
+    return (
+        [together] if not bands[1:] and _width(together) <= WIDEST else [scene([inputs], _INPUT), scene(bands, *rest)]
+    )
+
+
+def _scene(
+    bands: Sequence[Sequence[Panel]],
+    title: Phrase,
+    touched: Mapping[Quantity, tuple[Sequence[Hashable], Hashable]],
+    written: Callable[[Term], Phrase],
+    caption: Phrase,
+) -> Scene:
+    """Panels side by side, with gaps. `touched` has the cells that each line reads, and the one it fills."""
+    places: dict[Hashable, tuple[int, int]] = {}
+    texts: dict[tuple[int, int], Phrase] = {}
+    top = 0
+    for band in bands:
+        left = 0
+        for cells, rows, columns, text in band:
+            for (down, i), (across, j) in product(enumerate(rows, top), enumerate(columns, left)):
+                places[id(cells), i, j], texts[down, across] = (down, across), text(cell(cells, i, j))
+            left += len(columns) + 1
+        top += max(len(panel.rows) for panel in band) + 1
+    marks = {
+        line.id: Mark(
+            [places[each] for each in (*read, filled) if each in places],
+            changes={places[filled]: written(line)} if filled in places and line.role != "channel" else {},
+        )
+        for line, (read, filled) in touched.items()
+    }
+    rows, columns = (range(max(side) + 1) for side in zip(*texts, strict=True))
+    tiles = Tiles("window", title, [[texts.get((i, j), "") for j in columns] for i in rows])
+    return Scene(tiles, marks, set(product(rows, columns)) - texts.keys(), caption=caption)
+
+
+def _width(scene: Scene) -> int:
+    tiles = scene.figure
+    assert isinstance(tiles, Tiles)
+    later = (text for mark in scene.marks.values() for text in mark.changes.values() if isinstance(text, Numeral))
+    return len(tiles.rows[0]) * (2 + max(len(plain(text)) for row in (*tiles.rows, later) for text in row))
 
 
 def _seen(slide: Slide, places: range) -> range:
     """The positions that are drawn of one side: all, with the padding; or those under the windows that are shown."""
     if len(places) == slide.count:
-        return range(-slide.margins[0], int(slide.length.value) + slide.margins[1])[:WIDEST]
-    return range(slide.covered(places[0])[0], slide.covered(places[-1])[-1] + 1)[:WIDEST]
+        return range(-slide.margins[0], int(slide.length.value) + slide.margins[1])[:LONGEST]
+    return range(slide.covered(places[0])[0], slide.covered(places[-1])[-1] + 1)[:LONGEST]
 
 
-def _places(kernel: Map) -> list[Cell]:
-    return [(i, j) for i in range(len(kernel))[:WIDEST] for j in range(len(kernel[0]))[:WIDEST]]
-
-
-def _behind(line: Quantity) -> list[Quantity]:
+def _behind(cells: Worked, i: int, j: int) -> Iterator[Quantity]:
     """A cell of the output, and the lines of its own step that lead to it."""
-    earlier = (each for each in quantities(line.definition or line) if each.step == line.step and each is not line)
-    return [line, *(each for operand in earlier for each in _behind(operand))]
+    lines = [cells[i][j]]
+    for line in lines:
+        yield line
+        origin = line.origin
+        earlier = (
+            [origin.net] if isinstance(origin, Activated) else origin.channels if isinstance(origin, Added) else []
+        )
+        lines += [each for each in earlier if isinstance(each, Quantity) and each.step == line.step]
+
+
+def _read(line: Quantity) -> Iterator[Hashable]:
+    """The cells that a line reads, each as its map, its row and its column."""
+    origin = line.origin
+    if isinstance(origin, Convolved | Pooled):
+        yield from ((id(origin.window.image), *place) for place in origin.window.places)
+    if isinstance(origin, Convolved):
+        kernel = origin.kernel
+        yield from ((id(kernel), *place) for place in product(range(len(kernel)), range(len(kernel[0]))))
+    if isinstance(origin, Activated):
+        yield id(origin.nets), origin.i, origin.j

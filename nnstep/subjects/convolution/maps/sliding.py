@@ -94,10 +94,18 @@ class Pooled:
 
 @dataclass(frozen=True)
 class Activated:
-    net: Term
+    """The activation function of the cell (i, j)."""
+
+    nets: Map
+    i: int
+    j: int
     function: str
     slope: Term = ZERO
     """Below 0, of a leaky ReLU."""
+
+    @property
+    def net(self) -> Term:
+        return self.nets[self.i][self.j]
 
     @property
     def term(self) -> Term:
