@@ -129,7 +129,7 @@ def test_a_count_is_exact_and_may_have_its_thousands_marked(typed, verdict):
 
 def test_notes_may_be_headed_by_layer_and_a_wrong_size_is_carried():
     sheet = marked(
-        open_work("lenet"), "Layer 1\noutput = 27x27x6\nparameters = 156\n第 2 层\n尺寸：13×13×6\ntotal = 61,706"
+        open_work("lenet"), "Layer 1\noutput = 27x27x6\nparameters = 156\n第 2 层\n尺寸：13×13×6\ntotal params = 61,706"
     )
     assert [mark.verdict for mark in sheet.marks] == ["wrong", "right", "carried", "right"]
 

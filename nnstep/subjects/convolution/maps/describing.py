@@ -33,14 +33,15 @@ def settings(step: Pass) -> Iterator[Phrase]:
         yield say("then {f}", "再经 {f}", f=function) if filters or layer.pool else function
 
 
-def conventions(keys: ConvolutionKeys) -> Iterator[tuple[str, Phrase]]:
+def conventions(keys: ConvolutionKeys, steps: Sequence[Pass]) -> Iterator[tuple[str, Phrase]]:
+    """Those that decide a number. The sizes alone say which do, so no answer is given away."""
     filtering = [layer for layer in keys.layers if layer.filters]
     if flips := frozenset(map(keys.flips, filtering)):
         yield "flip", _FLIPS[flips]
     if any(layer.padding != (0, 0) for layer in filtering):
         yield "", say("The padding is zeros.", "填充的值为 0。")
-    yield from words.conventions(keys, [layer for layer in keys.layers if layer.filters or layer.pool])
-    if any(layer.padding == "same" for layer in keys.layers):
+    yield from words.conventions(keys, [step.layer for step in steps if any(map(_has_an_edge, step.slides))])
+    if any(len(set(slide.margins)) > 1 for step in steps for slide in step.slides):
         yield "", say("An odd row or column of padding goes at the end.", "填充不能均分到两侧时，多出的补在末尾。")
     padded_pools = {layer.pool for layer in keys.layers if layer.pool and layer.padding != (0, 0)}
     if padded_pools - {"average"}:
@@ -49,6 +50,11 @@ def conventions(keys: ConvolutionKeys) -> Iterator[tuple[str, Phrase]]:
         yield "", say("In a mean, padding counts as zeros.", "求平均时，填充按 0 计入。")
     if any(layer.pool == "average" and keys.rounds_up(layer) for layer in keys.layers):
         yield "", say("A mean leaves out what hangs over the edge.", "求平均时不计超出边界的部分。")
+
+
+def _has_an_edge(slide: Slide) -> bool:
+    """Whether a convention decides where the windows end."""
+    return isinstance(slide.padding, str) or replace(slide, round_up=not slide.round_up).count != slide.count
 
 
 def notation(values: Sequence[Quantity]) -> Iterator[Note]:

@@ -46,6 +46,11 @@ class Pass:
             layer, words.CONVOLUTION if layer.filters else words.POOLS.get(layer.pool, words.ACTIVATION)
         )
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The rows and the columns of its output."""
+        return len(self.output[0]), len(self.output[0][0])
+
     def give(self) -> None:
         """Put the layer's weights among the given values."""
         layer, key = self.layer, f"layers.{self.number}"

@@ -23,7 +23,6 @@ from nnstep.subjects.convolution.maps.describing import (
     notation,
     preparations,
     settings,
-    side_by_side,
     stated,
 )
 from nnstep.subjects.convolution.maps.forward import Pass, Worked, given
@@ -34,8 +33,6 @@ from nnstep.subjects.convolution.maps.slips import SLIPS
 from nnstep.terms.spell import Spelling
 from nnstep.toolkit import Board, Fault, HandWork, Phrase, Quantity, Symbol, join, say
 
-MOST_IN_A_LINE = 50
-"""The numbers of a layer's input that a quiz keeps in view."""
 LONGEST_FORMULA = 500
 """In characters. A longer one would teach nothing that the working does not."""
 
@@ -110,10 +107,7 @@ class Convolution(HandWork[ConvolutionKeys]):
                 layer.board.draw(block)
 
     def step(self, number: int, *, whole: bool = False) -> Section:
-        layer = self.layers[number - 1]
-        is_short = sum(len(row) for channel in layer.image for row in channel) <= MOST_IN_A_LINE
-        status = side_by_side(self.board, layer.image, self.keys) if is_short else ""
-        return replace(super().step(number, whole=whole), status=status, scenes=partial(sliding, layer))
+        return replace(super().step(number, whole=whole), scenes=partial(sliding, self.layers[number - 1]))
 
     def stated(self, part: Part) -> Iterator[Maths]:
         """The channels of an image, or of a filter, stand side by side. Only a worksheet has all of a large image."""
@@ -121,7 +115,7 @@ class Convolution(HandWork[ConvolutionKeys]):
             yield between(",", (stated(self.board, each) for each in group))
 
     def given(self) -> Phrase:
-        """The weights, as far as they are short. Each step keeps its own input in view."""
+        """The weights, as far as they are short. The picture has the input."""
         short = [each for each in self.givens() if len(each.flat) <= 9 and each.words != ["input"]]
         return join([stated(self.board, each) for each in short[:4]], GAP)
 
@@ -155,24 +149,27 @@ class Convolution(HandWork[ConvolutionKeys]):
 
     def _output(self, layer: Pass, *, whole: bool = False) -> list[Block]:
         maps = layer.output
-        shape = words.crossed((len(maps[0]), len(maps[0][0]), len(maps))[self.keys.is_signal : 3 if maps[1:] else 2])
-        text = say("Layer {n} gives {shape}:", "第 {n} 层的输出，尺寸为 {shape}：", n=layer.number, shape=shape)
+        shape = words.crossed((*layer.size, len(maps))[self.keys.is_signal : 3 if maps[1:] else 2])
+        text = say(
+            "The output of layer {n} is {shape}:", "第 {n} 层的输出，尺寸为 {shape}：", n=layer.number, shape=shape
+        )
         return [Note(text, reveals=True), *matrices(self.board, maps, self.keys, whole=whole)]
 
     def conventions(self) -> Iterator[tuple[str, Phrase]]:
-        return conventions(self.keys)
+        return conventions(self.keys, self.layers)
 
     def other_conventions(self) -> Mapping[str, Sequence[Any]]:
         return {key: [not getattr(self.keys, key)] for key, _ in self.conventions() if key}
 
     def setting(self) -> Phrase:
-        text = say("The input x passes through the layers below, in order.", "输入 x 依次经过下列各层。")
-        if all(len(parts.in_view(lines := self.values(each.number))) == len(lines) for each in self.layers):
-            return text
-        return join(
-            (text, say("Of a large map, only the middle cells are asked for.", "较大的特征图只求中间的几个元素。")),
-            SPACE,
-        )
+        said = [say("The input x passes through the layers below, in order.", "输入 x 依次经过下列各层。")]
+        for layer in self.layers:
+            if (part := parts.worked(*layer.size)) != tuple(map(range, layer.size)):
+                text = say(
+                    "Of layer {n}, find only {part}.", "第 {n} 层只求{part}。", n=layer.number, part=parts.region(*part)
+                )
+                said.append(text)
+        return join(said, SPACE)
 
     def tasks(self) -> Mapping[str, Phrase]:
         return {

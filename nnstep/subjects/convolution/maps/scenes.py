@@ -32,8 +32,7 @@ class Panel(NamedTuple):
 
 def sliding(layer: Pass) -> list[Scene]:
     """One picture; or the input's, and then that of the kernels and the output, with a band for each filter."""
-    written, first = layer.board.written, layer.output[0]
-    view = parts.worked(len(first), len(first[0]))
+    written, view = layer.board.written, parts.worked(*layer.size)
     rows, columns = map(_seen, layer.slides, view) if layer.slides else view
 
     def of_input(x: Term) -> Phrase:
@@ -51,7 +50,7 @@ def sliding(layer: Pass) -> list[Scene]:
         for i, j in product(*view)
         for line in _behind(cells, i, j)
     }
-    is_whole = view == (range(len(first)), range(len(first[0])))
+    is_whole = view == tuple(map(range, layer.size))
     caption = "" if is_whole else say("The output's {part}.", "输出的{part}。", part=parts.region(*view))
 
     def scene(panels: Sequence[Sequence[Panel]], *names: Phrase) -> Scene:

@@ -56,6 +56,21 @@ def kind_of(layer: SizedLayer) -> Phrase:
     return words.titled(layer, words.POOLS[layer.pool] if layer.pool else _KINDS[layer.kind])
 
 
+def input_of(keys: ShapesKeys) -> Phrase:
+    first, *others = keys.input
+    if others[1:]:
+        return say(
+            "an image of {n} (height×width×channels)", "一幅 {n}（高×宽×通道数）的图像", n=words.crossed(keys.input)
+        )
+    if others:
+        return say(
+            "a sequence of {t} steps, each of {n} features,", "长度为 {t}、每步 {n} 维的序列", t=first, n=others[0]
+        )
+    if keys.layers[0].embedding:
+        return say("a sequence of {n} tokens", "含 {n} 个词的序列", n=first)
+    return say("a vector of {n} features", "一个 {n} 维向量", n=first)
+
+
 def settings(keys: ShapesKeys, layer: SizedLayer) -> Iterator[Phrase]:
     if layer.conv:
         yield words.filters(layer.conv, tuple(map(int, layer.size)))
@@ -112,7 +127,7 @@ def conventions(keys: ShapesKeys) -> Iterator[tuple[str, Phrase]]:
         )
     if cells := [layer for layer in keys.layers if layer.kind in CELLS]:
         if keys.bias and any(layer.biases is None and layer.bias is not False for layer in cells):
-            yield "biases", say("A recurrent unit has {n}.", "循环单元的{n}。", n=_BIASES[keys.biases])
+            yield "biases", say("A recurrent unit has {n}.", "循环层中，{n}。", n=_BIASES[keys.biases])
         if not all(map(keys.keeps_steps, cells)):
             yield "", say("A recurrent layer's output is its last state.", "循环层的输出是最后一个时间步的隐状态。")
     if "batch_norm" in kinds:

@@ -14,7 +14,7 @@ from nnstep.page.blocks import Column, Note, Row, Section, Table
 from nnstep.page.board import Part
 from nnstep.subjects.convolution import words
 from nnstep.subjects.convolution.sizes.counting import SIDES, Counted, near, whole
-from nnstep.subjects.convolution.sizes.describing import GATE_NAMES, conventions, kind_of, legend, settings
+from nnstep.subjects.convolution.sizes.describing import GATE_NAMES, conventions, input_of, kind_of, legend, settings
 from nnstep.subjects.convolution.sizes.keys import CELLS, ShapesKeys
 from nnstep.subjects.convolution.sizes.slips import SLIPS
 from nnstep.terms.sums import pick
@@ -107,7 +107,7 @@ class Shapes(HandWork[ShapesKeys]):
         if part.step:
             yield from super().stated(part)
         else:
-            yield chain(between("×", (given.symbol for given in part.givens)), "=", words.crossed(self.keys.input))
+            yield _shape(self.layers[0].before)
 
     def _label(self, number: int) -> Phrase:
         return join((number, kind_of(self.keys.layers[number - 1])), " ") if number else _INPUT
@@ -147,15 +147,22 @@ class Shapes(HandWork[ShapesKeys]):
             return say("{what} in all", "总{what}", what=self.roles[value.role])
         return dict(zip(self.outcome, _HEADINGS, strict=True)).get(value.role, value.symbol)
 
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        """The layer's input stays in view."""
+        before = self.layers[number - 1].before
+        status = _shape(before) if number > 1 else ""
+        return replace(super().step(number, whole=whole), status=status)
+
     def opening(self) -> list[Section]:
         """A question has the table of layers, and needs none of the lesson's letters."""
         *sections, given = super().opening()
-        shape = Note(say("Input: {shape}", "输入：{shape}", shape=words.crossed(self.keys.input)))
         table = next(block for block in given.blocks if isinstance(block, Table))
-        return [*sections, replace(given, for_question=[shape, table, given.for_question[-1]])]
+        return [*sections, replace(given, for_question=[table, given.for_question[-1]])]
 
     def setting(self) -> Phrase:
-        return say("A network has the input and the layers below.", "某网络的输入和各层设置如下。")
+        return say(
+            "A network takes {x} through the layers below.", "某网络的输入为{x}，各层设置如下。", x=input_of(self.keys)
+        )
 
     def tasks(self) -> Mapping[str, Phrase]:
         return {
@@ -179,6 +186,10 @@ def _total(board: Board, counts: Sequence[Quantity]) -> Quantity:
 
 def _sides(shape: Sequence[Quantity]) -> list[int]:
     return [int(side.value) for side in shape]
+
+
+def _shape(sides: Sequence[Quantity]) -> Maths:
+    return chain(between("×", (side.symbol for side in sides)), "=", words.crossed(_sides(sides)))
 
 
 def _thousands(count: Quantity) -> str:

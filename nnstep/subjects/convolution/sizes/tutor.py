@@ -22,12 +22,12 @@ _NAMES = {
     "parameters": "params parameters 参数量 参数",
     "multiplications": "mults multiplications 乘法次数",
 }
-_TOTALS = {"parameters": "total totalparams totalparameters 总参数量", "multiplications": "totalmults 总乘法次数"}
+_TOTALS = {"parameters": "totalparams totalparameters 总参数量", "multiplications": "totalmults 总乘法次数"}
 
 
 class ShapeIndex(Index):
     def groups(self, step: Step) -> dict[str, list[Quantity]]:
-        """`shape@2` is also `shape2`, and `params@final` is `total`."""
+        """`shape@2` is also `shape2`, and `params@final` is `total params`."""
         groups: dict[str, list[Quantity]] = {}
         for value in self.work.values(step):
             names = _NAMES.get(value.role, "").split()
