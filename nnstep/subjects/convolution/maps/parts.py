@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from nnstep.core.maths import Word
 from nnstep.toolkit import Phrase, Quantity, say
 
 MOST_LINES, WORKED = 64, 9
@@ -43,7 +44,7 @@ def in_view(values: Sequence[Quantity]) -> list[Quantity]:
 def numbered(positions: Sequence[int]) -> Phrase:
     """1–3 for neighbours, and 1, 3, 5 for others."""
     if len(positions) > 1 and positions[1] == positions[0] + 1:
-        return f"{positions[0] + 1}–{positions[-1] + 1}"
+        return Word(f"{positions[0] + 1}–{positions[-1] + 1}")  # As maths, no line breaks at its dash.
     return ", ".join(str(position + 1) for position in positions) or "—"
 
 
