@@ -149,9 +149,9 @@ class Work(ABC):
     def values(self, step: Step) -> list[Quantity]:
         """Every value that a step works out, each after those that it is computed from."""
 
-    @abstractmethod
     def record(self, number: int) -> dict[str, Any]:
         """What the JSON trace says of a step besides its number and its values."""
+        return {}
 
     @abstractmethod
     def result(self) -> dict[str, Any]:
