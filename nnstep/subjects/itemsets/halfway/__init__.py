@@ -1,0 +1,1 @@
+"""Apriori from half-way: from one level's frequent sets, or from given counts."""

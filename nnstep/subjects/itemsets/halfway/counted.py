@@ -1,0 +1,184 @@
+"""Frequent, closed and maximal sets, and rules, from given counts. A count that is not given is never guessed."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Set
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+from nnstep.core.problem import Fault, Problem
+from nnstep.core.text import Phrase, first_few, say
+from nnstep.subjects.itemsets import apriori
+from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.feasible import conflict
+from nnstep.subjects.itemsets.halfway.keys import HalfwayKeys
+from nnstep.subjects.itemsets.halfway.slips import SwapsMarks
+from nnstep.subjects.itemsets.halfway.work import given_sets
+from nnstep.subjects.itemsets.lesson.run import AprioriRun
+from nnstep.subjects.itemsets.level import Level
+from nnstep.subjects.itemsets.measures import Counts
+from nnstep.subjects.itemsets.reading.counts import checked_counts
+from nnstep.subjects.itemsets.rules import Rule, Rules, criteria, simpler, splits
+from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough, ListId
+from nnstep.terms.term import Constant, Quantity
+
+ADD_IT = say("Add what is missing to `counts`.", "请在 `counts` 中补上。")
+
+
+def supersets(itemset: Itemset, sets: Iterable[Itemset]) -> list[Itemset]:
+    return [other for other in sets if len(other) > len(itemset) and set(other).issuperset(itemset)]
+
+
+class CountsRun(AprioriRun):
+    keys: HalfwayKeys
+    joins = False
+
+    def own_levels(self) -> list[Level]:
+        self.given = checked_counts([*given_sets(self)], self.keys.counts or [], self.task.baskets.total, self.items.set)
+        levels = []
+        for size in range(1, max(map(len, self.given)) + 1):
+            listed = Counter({itemset: n for itemset, n in self.given.items() if len(itemset) == size})
+            frequent = Counter({itemset: n for itemset, n in listed.items() if n >= self.task.least[0]})
+            levels.append(Level(size, candidates=listed, frequent=frequent, kept=frequent))
+        return levels
+
+    @cached_property
+    def stages(self) -> list[str]:
+        """The steps before that of the rules. With nothing else to do, the supports are worked out."""
+        marks = self.keys.closed or self.keys.maximal
+        wanted = {"supports": self.keys.has_minimum or not (marks or self.task.wants_rules), "marks": marks}
+        return [stage for stage in wanted if wanted[stage]]
+
+    @property
+    def mining_steps(self) -> int:
+        return len(self.stages)
+
+    def step_of(self, itemset: Itemset) -> int:
+        return 1
+
+    def not_given(self, sets: Iterable[Itemset]) -> Phrase:
+        names = [self.items.set(itemset) for itemset in sorted(set(sets), key=lambda each: (len(each), each))]
+        return say("no count is given for {sets}", "没有给出 {sets} 的计数", sets=first_few(names, 6))
+
+    def refusal(self, sets: Iterable[Itemset], *key: str) -> Problem:
+        cause = say("This cannot be worked out: {why}.", "无法算出：{why}。", why=self.not_given(sets))
+        return Problem(Fault(cause, ADD_IT, key))
+
+    def count(self, itemset: Itemset) -> Quantity:
+        if itemset not in self.given:
+            raise self.refusal([itemset])
+        count = self.quantity("count", (itemset,), lambda: Constant(Fraction(self.given[itemset])))
+        count.definition, count.given, count.step = None, True, 0
+        return count
+
+    def lacks(self, rule: Rule, names: Iterable[str]) -> list[Itemset]:
+        """The sets that these measures of a rule need, and that have no count."""
+        needed = [rule.items]
+        for name in names:
+            needed += {"support": [], "confidence": [rule.left], "improvement": [rule.left]}.get(name, rule)
+            needed += [s for other in simpler(rule) for s in (other.items, other.left)] if name == "improvement" else []
+        return [itemset for itemset in needed if itemset not in self.given]
+
+    def lacks_to_judge(self, rule: Rule) -> list[Itemset]:
+        return self.lacks(rule, ["confidence", *criteria(self.task, rule)])
+
+    def knows(self, name: str, rule: Rule) -> bool:
+        return not self.lacks(rule, [name])
+
+    def counts(self, rule: Rule) -> Counts:
+        """With None for a count that is not given."""
+        both, left, right = (self.count(s) if s in self.given else None for s in (rule.items, *rule))
+        return Counts(both, left, right, self.total)
+
+    def numbers(self, rule: Rule) -> Counts:
+        both, left, right = (self.given.get(s, math.nan) for s in (rule.items, *rule))
+        return Counts(both, left, right, self.task.baskets.total)
+
+    def measure(self, name: str, rule: Rule) -> Quantity:
+        if missing := self.lacks(rule, [name]):
+            raise self.refusal(missing)
+        return super().measure(name, rule)
+
+    def offered(self, itemset: Itemset) -> list[Rule]:
+        return [rule for rule in splits(self.task, itemset) if not self.lacks_to_judge(rule)]
+
+    @cached_property
+    def undecided(self) -> list[Rule]:
+        """The rules that cannot be put to the test."""
+        sets = self.frequent() if self.task.wants_rules else []
+        return [rule for itemset in sets for rule in splits(self.task, itemset) if self.lacks_to_judge(rule)]
+
+    @cached_property
+    def rules_on_offer(self) -> int:
+        return sum(len(self.offered(itemset)) for itemset in self.frequent())
+
+    @cached_property
+    def rules(self) -> Rules:
+        offered = (rule for itemset in self.frequent() if self.task.wants_rules for rule in self.offered(itemset))
+        return Rules.of(self.task.method, list(filter(self.is_strong, offered)), self.numbers)
+
+    @cached_property
+    def marks(self) -> dict[str, Set[Itemset]]:
+        return self.marks_among(self.frequent())
+
+    def marks_among(self, frequent: Iterable[Itemset]) -> dict[str, Set[Itemset]]:
+        """Those that are asked for. A set may be given without the sets between it and a subset."""
+        sets, given = list(frequent), self.given
+        above = {itemset: supersets(itemset, sets) for itemset in sets}
+        closed = {s for s in sets if all(given[other] < given[s] for other in above[s])}
+        maximal = {s for s in sets if not above[s]}
+        if isinstance(self.task.method, SwapsMarks):
+            closed, maximal = maximal, closed
+        return {name: found for name, found in (("closed", closed), ("maximal", maximal)) if getattr(self.keys, name)}
+
+    def check_enough(self) -> None:
+        """Refuse what is asked for and cannot be had."""
+        if self.undecided and not self.rules_on_offer:
+            raise self.refusal((s for rule in self.undecided for s in self.lacks_to_judge(rule)), "counts")
+        if missing := [s for rule in self.best() for s in self.lacks(rule, [*self.keys.further, self.keys.sort_by])]:
+            raise self.refusal(missing, "measures" if self.keys.gives("measures") else "sort_by")
+        if not self.marks:
+            return
+        within = {s for each in self.frequent() for size in range(1, len(each) + 1) for s in combinations(each, size)}
+        if self.keys.closed and (missing := [s for s in within if s not in self.given]):
+            raise self.refusal(missing, "closed")
+        if not self.keys.slip:
+            self._check_unlisted(within)
+
+    def _check_unlisted(self, frequent: Set[Itemset]) -> None:
+        """The marks take every set outside the listed frequent ones to be infrequent. The counts must allow that."""
+        border = [(item,) for item in range(self.task.baskets.width)]
+        for size in range(1, len(self.levels) + 1):
+            sets = {itemset for itemset in frequent if len(itemset) == size}
+            border += [s for s in apriori.join(sets) if not apriori.prune([s], sets)]
+        least = self.task.least[0] if self.keys.has_minimum else min(map(self.given.get, self.frequent()), default=1)
+        most = {s: least - 1 for s in border if s not in frequent and s not in self.given}
+        if forced := [s for s in conflict({(): self.task.baskets.total, **self.given}, most) if s in most]:
+            cause = say(
+                "By these counts, {which}{sets} is in {n} or more baskets, and so is frequent. Its count is not given.",
+                "由这些计数可知，{sets} {which}出现在至少 {n} 个事务中，因而是频繁的，却没有给出它的计数。",
+                which=say("one of ", "中必有一个") if forced[1:] else "",
+                sets=first_few(list(map(self.items.set, forced)), 6),
+                n=least,
+            )
+            raise Problem(Fault(cause, ADD_IT, ("counts",)))
+
+
+class CountsFollow(FollowThrough):
+    run: CountsRun
+
+    def gives(self, which: ListId, answer: Set[Any]) -> bool:
+        if which.kind not in self.run.marks:
+            return super().gives(which, answer)
+        sets = self._own(ListId("itemsets"), lambda _: self._itemsets())
+        return answer == self.run.marks_among(sets & self.run.given.keys())[which.kind]
+
+    def _candidates(self, size: int) -> Set[Itemset]:
+        return set(self.run.level(size).candidates)
+
+    def _itemsets(self) -> Set[Itemset]:
+        return {s for level in self.run.levels for s in self._own(ListId("frequent", level.size), self._frequent)}
