@@ -1,6 +1,6 @@
 # Two items in a 2×2 table. Copy it with:  nnstep new contingency mine.yaml --example
 algorithm: contingency
-title: {en: Do games and videos sell together?, zh: 游戏和录像会一起卖吗？}
+title: {en: "Do games and videos sell together?", zh: 游戏和录像会一起卖吗？}
 about:
   en: Two in three of those who buy a game also buy a video. That sounds like a good rule, until it is set beside chance.
   zh: 买游戏的顾客中有三分之二也买了录像。这条规则看起来不错，但还要同两者独立时的情形比一比。

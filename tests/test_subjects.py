@@ -71,7 +71,7 @@ def some_values(work):
 def test_each_formula_gives_its_working_and_each_working_its_value(name):
     work = work_of(name)
     values = some_values(work)
-    assert values
+    assert values or questions_of(work).answers("en")  # The answers may all be lists.
     for value in values:
         check_formula(value, work.digits)
         check_working(value, work.digits)

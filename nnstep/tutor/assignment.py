@@ -147,7 +147,7 @@ class Assignment:
         return [*told, *self.decimals()]
 
     def decimals(self) -> list[Phrase]:
-        if (values := self.questions.on_sheet()) and all(value.whole or not value.definition for value in values):
+        if all(value.whole or not value.definition for value in self.questions.on_sheet()):
             return []
         n = counted(self.places, "decimal", "decimals", "位小数")
         if any(blank.rounded_to is not None for blank in self.asked.values()):

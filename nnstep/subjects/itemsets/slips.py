@@ -18,7 +18,7 @@ class AprioriMistake:
     what: Text
     remedy: Text
     method: Method
-    shows: Callable[[Mined, Method], bool]
+    shows: Callable[[Mined, Method], bool] = lambda mined, method: True
     """Whether someone who worked an exercise by this method would get a visibly different answer."""
     with_hierarchy: bool | None = None
     """Whether it can be made only with a hierarchy, or only without one."""

@@ -22,7 +22,9 @@ from nnstep.subjects.itemsets.reading.keys import AprioriKeys, Separator, one_of
 
 class ContingencyKeys(HandKeys):
     items: Annotated[list[str], fields.reading(inline.items, inline.ITEMS_SCHEMA)] = key(
-        [], say("The two items: that of the rows, and that of the columns.", "两个项：行对应的项、列对应的项。"), also="项"
+        [],
+        say("The two items: that of the rows, and that of the columns.", "两个项：行对应的项、列对应的项。"),
+        also="项",
     )
     table: fields.Rows | None = key(
         None,
@@ -51,7 +53,9 @@ def read_pair(keys: ContingencyKeys) -> Pair:
     pair = _from_counts(keys) if keys.counts else _from_table(keys)
     for name, count in zip(pair.names, pair.counts[1:3], strict=True):
         if not count:
-            cause = say("No basket holds {name}, so it has no lift.", "没有事务包含 {name}，提升度没有定义。", name=quoted(name))
+            cause = say(
+                "No basket holds {name}, so it has no lift.", "没有事务包含 {name}，提升度没有定义。", name=quoted(name)
+            )
             remedy = say("Give an item that occurs.", "请改用出现过的项。")
             raise Problem(Fault(cause, remedy, ("counts" if keys.counts else "table",)))
     return pair
@@ -83,7 +87,9 @@ def _from_table(keys: ContingencyKeys) -> Pair:
         raise Problem(Fault(cause, remedy, ("table",)))
     for i, j in CELLS:
         if table[i][j] < 0 or table[i][j].denominator > 1:
-            cause = say("A cell counts baskets, and cannot be {n}.", "每一格都是事务的个数，不能是 {n}。", n=typed(table[i][j]))
+            cause = say(
+                "A cell counts baskets, and cannot be {n}.", "每一格都是事务的个数，不能是 {n}。", n=typed(table[i][j])
+            )
             remedy = say("Give a whole number, 0 or more.", "请写 0 或正整数。")
             raise Problem(Fault(cause, remedy, ("table", i, j)))
     (both, first), (second, neither) = table
@@ -102,7 +108,11 @@ def _from_counts(keys: ContingencyKeys) -> Pair:
 
     counts = checked_counts(sets, given, total, written)
     if len(chosen := keys.items or names) != 2:
-        cause = say("A table is of two items, and these counts have {n}.", "列联表针对两个项，而这些计数涉及 {n} 个。", n=len(names))
+        cause = say(
+            "A table is of two items, and these counts have {n}.",
+            "列联表针对两个项，而这些计数涉及 {n} 个。",
+            n=len(names),
+        )
         remedy = say("Count two items, or name them under `items`.", "请给出两个项的计数，或用 `items` 指明是哪两个。")
         raise Problem(Fault(cause, remedy, ("counts",)))
     for name in (name for name in chosen if name not in names):

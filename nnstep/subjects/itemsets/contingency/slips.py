@@ -64,8 +64,14 @@ SLIPS = {
     "lift-without-total": _as_for_rules("lift-without-total", "lift"),
     "cell-for-total": _slip(
         "误用单元格作合计",
-        say("The baskets with one item alone were taken for that item's count.", "把只含某一项的事务数当成了该项的计数。"),
-        say("Use the total of its row or column, which has those with both.", "应当用行或列的合计，其中包括两项都含的事务。"),
+        say(
+            "The baskets with one item alone were taken for that item's count.",
+            "把只含某一项的事务数当成了该项的计数。",
+        ),
+        say(
+            "Use the total of its row or column, which has those with both.",
+            "应当用行或列的合计，其中包括两项都含的事务。",
+        ),
         {role: partial(_from_cells, role) for role in ("confidence", "lift")},
     ),
     "all-for-max": _slip(

@@ -11,10 +11,8 @@ from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem
 from nnstep.core.text import say
 from nnstep.subjects.itemsets.contingency.work import CORRELATION, INVARIANT, Contingency
-from nnstep.subjects.itemsets.lesson.items import ARROW
 from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.measures import BASIC, Counts
-from nnstep.subjects.itemsets.task import TEXTBOOK
 from nnstep.terms.functions import MAX, MIN, SQRT
 from nnstep.terms.names import canonical
 from nnstep.terms.term import Quantity, Step, Term, apply
@@ -85,7 +83,11 @@ class ContingencyExercise(Exercise):
             """What a student may round on the way, without writing it down."""
             return Quantity(Symbol(name), term.value, "share", quantity.step, definition=term)
 
-        left, right, back = share("pA", n.left / n.total), share("pB", n.right / n.total), share("pBA", n.both / n.right)
+        left, right, back = (
+            share("pA", n.left / n.total),
+            share("pB", n.right / n.total),
+            share("pBA", n.both / n.right),
+        )
         support, sure = lines["support"], lines["confidence"]
         others: dict[str, list[Term]] = {
             "confidence": [support / left],

@@ -39,9 +39,13 @@ def of_chi_square(board: Board, chi: Quantity, due: Sequence[Quantity], signific
         text = say("{chi} is above {n}, so independence is rejected.", "{chi} 大于 {n}，拒绝两项独立的假设。", **fields)
     else:
         text = say(
-            "{chi} is not above {n}, so independence is not rejected.", "{chi} 不大于 {n}，不能拒绝两项独立的假设。", **fields
+            "{chi} is not above {n}, so independence is not rejected.",
+            "{chi} 不大于 {n}，不能拒绝两项独立的假设。",
+            **fields,
         )
-    rough = say("An expected count is below {n}, so the test is only rough.", "有期望频数小于 {n}，检验结果仅供参考。", n=FEW)
+    rough = say(
+        "An expected count is below {n}, so the test is only rough.", "有期望频数小于 {n}，检验结果仅供参考。", n=FEW
+    )
     return join((text, rough), SPACE) if min(each.value for each in due) < FEW else text
 
 
@@ -52,7 +56,9 @@ def _relation(names: Names, found: Mapping[str, Quantity], n: Counts) -> Phrase:
         0: say("independent", "相互独立") if is_exact else say("nearly independent", "近似独立"),
         -1: say("negatively correlated", "负相关"),
     }
-    return say("{a} and {b} are {how}", "{a} 与 {b} {how}", a=names[0], b=names[1], how=how[_sign(found["lift"].value - 1)])
+    return say(
+        "{a} and {b} are {how}", "{a} 与 {b} {how}", a=names[0], b=names[1], how=how[_sign(found["lift"].value - 1)]
+    )
 
 
 def of_lift(board: Board, names: Names, found: Mapping[str, Quantity], n: Counts) -> Phrase:
@@ -84,18 +90,14 @@ def of_invariants(board: Board, found: Mapping[str, Quantity], neither: Quantity
             "为 {n}（两项同样常见时为 0，相差越悬殊越接近 1）",
             n=board.written(imbalance),
         )
-    text = say(
-        "Kulczynski is {reading}. The imbalance ratio is {balance}.",
-        "Kulczynski {reading}。不平衡比{balance}。",
-        reading=reading[leaning],
-        balance=balance,
-    )
     differs = say(
         "Lift says otherwise, since it depends on how many baskets hold neither item: here {n}.",
         "提升度的结论与此不同，因为它受零事务个数的影响，这里有 {n} 个。",
         n=board.written(neither),
     )
-    return text if leaning == _sign(found["lift"].value - 1) else join((text, differs), SPACE)
+    first = say("Kulczynski is {reading}.", "Kulczynski {reading}。", reading=reading[leaning])
+    last = say("The imbalance ratio is {balance}.", "不平衡比{balance}。", balance=balance)
+    return join((first, last) if leaning == _sign(found["lift"].value - 1) else (first, differs, last), SPACE)
 
 
 def in_short(names: Names, found: Mapping[str, Quantity], n: Counts, significance: Fraction) -> Phrase:

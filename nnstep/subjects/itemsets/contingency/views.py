@@ -69,7 +69,8 @@ def scene(board: Board, names: Names, square: Square, step: int) -> Scene:
             places[value] = places[seen]
             if value.role == "expected" and step in (2, 3):
                 texts[value] = _beside(board, seen, value)
-    cells: list[list[Phrase]] = [_headings(names[1]), *(["?"] * 3 for _ in square)]
+    cells: list[list[Phrase]] = [["?"] * 3 for _ in square]
+    cells.insert(0, _headings(names[1]))
     for value, text in texts.items():
         if value.given or (isinstance(value.step, int) and value.step < step):
             cells[places[value][0]][places[value][1]] = text

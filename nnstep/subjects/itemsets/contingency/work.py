@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from math import gcd
 from typing import Any, NamedTuple
 
-from nnstep.core.maths import Maths, Symbol, Word, chain
+from nnstep.core.maths import Maths, Word, chain
 from nnstep.core.numbers import decimals, typed
 from nnstep.core.text import GAP, Language, Phrase, join, plain, say
 from nnstep.page.blocks import Section
@@ -59,7 +59,9 @@ class Contingency(HandWork[ContingencyKeys]):
     conditions = {
         "cells": say("every expected count is 5 or more, and no cell is empty", "期望频数都不小于 5，且没有空格"),
         "round": say("the expected counts have at most two decimals", "期望频数至多有两位小数"),
-        "ties": say("lift, χ² and Kulczynski are clear of their boundaries", "提升度、χ² 和 Kulczynski 都不在临界值附近"),
+        "ties": say(
+            "lift, χ² and Kulczynski are clear of their boundaries", "提升度、χ² 和 Kulczynski 都不在临界值附近"
+        ),
     }
     slips = SLIPS
 
@@ -194,7 +196,9 @@ class Contingency(HandWork[ContingencyKeys]):
     def tasks(self) -> Mapping[str, Phrase]:
         return {
             "table": say("the missing entries of the table", "表中未给出的各数"),
-            "expected": say("the count expected in each cell if the items were independent", "两项独立时各格的期望频数"),
+            "expected": say(
+                "the count expected in each cell if the items were independent", "两项独立时各格的期望频数"
+            ),
             "chi_square": say("χ²", "χ² 值"),
             "correlation": say(
                 "the support, confidence and lift, and whether the correlation is positive or negative",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Set
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
@@ -38,7 +38,9 @@ class CountsRun(AprioriRun):
     joins = False
 
     def own_levels(self) -> list[Level]:
-        self.given = checked_counts([*given_sets(self)], self.keys.counts or [], self.task.baskets.total, self.items.set)
+        self.given = checked_counts(
+            [*given_sets(self)], self.keys.counts or [], self.task.baskets.total, self.items.set
+        )
         levels = []
         for size in range(1, max(map(len, self.given)) + 1):
             listed = Counter({itemset: n for itemset, n in self.given.items() if len(itemset) == size})
@@ -151,11 +153,11 @@ class CountsRun(AprioriRun):
 
     def _check_unlisted(self, frequent: Set[Itemset]) -> None:
         """The marks take every set outside the listed frequent ones to be infrequent. The counts must allow that."""
-        border = [(item,) for item in range(self.task.baskets.width)]
+        border: list[Itemset] = [(item,) for item in range(self.task.baskets.width)]
         for size in range(1, len(self.levels) + 1):
             sets = {itemset for itemset in frequent if len(itemset) == size}
             border += [s for s in apriori.join(sets) if not apriori.prune([s], sets)]
-        least = self.task.least[0] if self.keys.has_minimum else min(map(self.given.get, self.frequent()), default=1)
+        least = self.task.least[0] if self.keys.has_minimum else min(filter(None, self.given.values()), default=1)
         most = {s: least - 1 for s in border if s not in frequent and s not in self.given}
         if forced := [s for s in conflict({(): self.task.baskets.total, **self.given}, most) if s in most]:
             cause = say(

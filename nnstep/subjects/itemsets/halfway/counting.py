@@ -8,24 +8,22 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from nnstep.core.maths import Numeral, chain
-from nnstep.core.text import CLAUSE, SPACE, Language, Phrase, counted, first_few, join, say
+from nnstep.core.text import CLAUSE, SPACE, Language, Phrase, first_few, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.figures import Mark, Scene, Tiles
 from nnstep.page.work import Sheet
-from nnstep.page.working import RESULT, VALUE, WORKING, Convention, given_section, preface, working_table
+from nnstep.page.working import RESULT, WORKING, Convention, given_section, preface, working_table
 from nnstep.page.worksheet import blank_table
 from nnstep.subjects.itemsets.baskets import Itemset
+from nnstep.subjects.itemsets.halfway import reasons
 from nnstep.subjects.itemsets.halfway.counted import CountsFollow, CountsRun, supersets
 from nnstep.subjects.itemsets.halfway.work import MOST_TILES, Asked, HalfwaySheet, HalfwayWork, OwnList
 from nnstep.subjects.itemsets.lesson import opening, rules, words
 from nnstep.subjects.itemsets.lesson.closing import rule_blocks
-from nnstep.subjects.itemsets.lesson.explain import explain_rule, measured, why_rejected
 from nnstep.subjects.itemsets.lesson.results import LABELS
 from nnstep.subjects.itemsets.lesson.work import MOST_VALUES, AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.follow_through import ListId
-from nnstep.subjects.itemsets.tutor.lists import rule_reason
 from nnstep.terms.term import Quantity, Step, quantities
 
 _COUNT = Column(words.HEADINGS["count"], "number")
@@ -33,7 +31,9 @@ _ABOVE = Column(say("Frequent supersets", "频繁超集"), "verdict", name="supe
 _FREQUENT = say("Frequent itemsets", "频繁项集")
 _MARKS = {"closed": say("Closed itemsets", "闭频繁项集"), "maximal": say("Maximal itemsets", "极大频繁项集")}
 _MEANINGS = {
-    "closed": say("A frequent set is closed if no superset has the same count.", "没有计数相同的超集的频繁项集，是闭频繁项集。"),
+    "closed": say(
+        "A frequent set is closed if no superset has the same count.", "没有计数相同的超集的频繁项集，是闭频繁项集。"
+    ),
     "maximal": say("A frequent set is maximal if no superset is frequent.", "没有频繁超集的频繁项集，是极大频繁项集。"),
 }
 
@@ -41,7 +41,12 @@ _MEANINGS = {
 class CountsWork(HalfwayWork):
     name, Run, Follow = say("From given counts", "由支持度计数出发"), CountsRun, CountsFollow
     roles = {**AprioriWork.roles, **_MARKS}
-    stand_ins = {**HalfwayWork.stand_ins, "Recipe": "halfway.variants.NewCounts", "WhatIf": "halfway.tutor.CountsWhatIf", "Questions": "halfway.tutor.CountsQuestions"}
+    stand_ins = {
+        **HalfwayWork.stand_ins,
+        "Recipe": "halfway.variants.NewCounts",
+        "WhatIf": "halfway.tutor.CountsWhatIf",
+        "Questions": "halfway.tutor.CountsQuestions",
+    }
     run: CountsRun
 
     def gaps(self) -> Iterator[Phrase]:
@@ -58,7 +63,11 @@ class CountsWork(HalfwayWork):
     def lists(self) -> list[Asked]:
         run, lists = self.run, []
         if self.keys.has_minimum:
-            hint = say("Keep those that reach the minimum support: {n}.", "保留达到最小支持度的：{n}。", n=opening.threshold(run, 0))
+            hint = say(
+                "Keep those that reach the minimum support: {n}.",
+                "保留达到最小支持度的：{n}。",
+                n=opening.threshold(run, 0),
+            )
             lists.append(Asked(OwnList("itemsets"), 1, _FREQUENT, hint))
         lists += [Asked(OwnList(name), run.mining_steps, _MARKS[name], _MEANINGS[name]) for name in run.marks]
         if run.task.wants_rules:
@@ -94,15 +103,21 @@ class CountsWork(HalfwayWork):
     def opening(self) -> list[Section]:
         run = self.run
         rows = [Row([run.items.set(itemset), count]) for itemset, count in run.given.items()]
-        given = given_section([Note(self._size()), Table([words.ITEMSET, _COUNT], rows)], [*self._conventions()], self.keys.gives)
+        given = given_section(
+            [Note(self._size()), Table([words.ITEMSET, _COUNT], rows)], [*self._conventions()], self.keys.gives
+        )
         return [*preface(self.keys), given]
 
     def _conventions(self) -> Iterator[Convention]:
         run = self.run
         if self.keys.has_minimum:
-            yield opening.convention(say("Minimum support", "最小支持度"), opening.threshold(run, 0), self.keys.support_key)
+            yield opening.convention(
+                say("Minimum support", "最小支持度"), opening.threshold(run, 0), self.keys.support_key
+            )
         elif self.lists():
-            yield Convention("min_support", say("Each listed set that occurs is frequent.", "表中计数不为 0 的项集都是频繁的。"))
+            yield Convention(
+                "min_support", say("Each listed set that occurs is frequent.", "表中计数不为 0 的项集都是频繁的。")
+            )
         if run.marks:
             text = say(
                 "Any other set is taken to be infrequent, unless it lies within a frequent one.",
@@ -137,7 +152,9 @@ class CountsWork(HalfwayWork):
             fields = {"count": count, "n": run.task.least[0]}
             verdict = say("{count} < {n}: infrequent", "{count} < {n}：非频繁", **fields)
             verdict = say("{count} ≥ {n}: frequent", "{count} ≥ {n}：频繁", **fields) if kept else verdict
-            row = Row([run.items.set(itemset), line.working, line.value], (line.quantity,), about=run.items.about(itemset))
+            row = Row(
+                [run.items.set(itemset), line.working, line.value], (line.quantity,), about=run.items.about(itemset)
+            )
             judged = replace(row, cells=[*row.cells, verdict], tone="right" if kept else "wrong")
             rows.append(judged if self.keys.has_minimum else row)
         columns = [words.ITEMSET, WORKING, Column(words.HEADINGS["support"], "value"), words.VERDICT]
@@ -175,7 +192,9 @@ class CountsWork(HalfwayWork):
         for value in (v for block in blocks if isinstance(block, Table) for row in block.rows for v in row.values):
             counts = (each for each in quantities(value.definition or value) if each.role == "count")
             marks[value.id] = Mark(about=[places[run.sides[count][0]] for count in counts])
-        tiles = Tiles("counts", words.HEADINGS["count"], [[n] for n in run.given.values()], [*map(run.items.set, places)])
+        tiles = Tiles(
+            "counts", words.HEADINGS["count"], [[n] for n in run.given.values()], [*map(run.items.set, places)]
+        )
         return [Scene(tiles, marks)] if len(places) <= MOST_TILES else []
 
     def blank_step(self, number: int, sheet: HalfwaySheet) -> Section:
@@ -201,55 +220,24 @@ class CountsWork(HalfwayWork):
         return self.closing(brief=False)
 
     def reason(self, which: ListId, member: Any) -> Phrase:
-        run = self.run
-        itemset = member.items if isinstance(member, Rule) else member
-        if itemset not in run.given:
-            return run.not_given([itemset])
-        if isinstance(member, Rule) and run.is_frequent(itemset):
-            missing = run.lacks_to_judge(member) if run.offers(member) else []
-            return run.not_given(missing) if missing else rule_reason(run, member)
-        if which.size not in (0, len(itemset)):
-            return say("its size is {n}", "它是 {n} 项集", n=len(itemset))
-        if which.kind not in run.marks or not run.is_frequent(itemset):
-            sign = "≥" if run.is_frequent(itemset) else "<"
-            return chain(run.count(itemset).symbol, "=", run.figure(run.count(itemset)), sign, Numeral(str(run.task.least[0])))
-        above = supersets(itemset, run.frequent())
-        if which.kind == "maximal":
-            text = say("its superset {set} is frequent", "它的超集 {set} 是频繁的", set=run.items.set(above[0] if above else ()))
-            return text if above else say("no superset is frequent", "它没有频繁的超集")
-        if equal := next((other for other in above if run.given[other] == run.given[itemset]), None):
-            fields = {"set": run.items.set(equal), "n": run.given[equal]}
-            return say("its superset {set} has the same count, {n}", "它的超集 {set} 的计数同样是 {n}", **fields)
-        return say("no superset has its count", "它没有计数相同的超集")
+        return reasons.reason(self.run, which, member)
 
     def verdict(self, subject: Itemset | Rule) -> tuple[list[Block], bool | None]:
-        run = self.run
-        if isinstance(subject, Rule):
-            if missing := run.lacks_to_judge(subject):
-                raise run.refusal(missing)
-            if not run.task.wants_rules:
-                return [measured(run, subject)], None
-            return list(explain_rule(run, subject)), not why_rejected(run, subject)
-        blocks: list[Block] = []
-        table = working_table([run.support(subject)], self.digits)
-        for asked in (asked for asked in self.lists() if asked.which.kind != "rules"):
-            is_in = subject in self.members(asked.which)
-            text = say(
-                "{name}: {set} is {verb}, since {why}.",
-                "{set} {verb}{name}：{why}。",
-                name=asked.name,
-                set=run.items.set(subject),
-                verb=say("one", "是") if is_in else say("not one", "不是"),
-                why=self.reason(asked.which, subject),
-            )
-            blocks.append(Note(text, "right" if is_in else "wrong"))
-        return [*blocks, table], run.is_frequent(subject) if self.lists() else None
+        return (
+            reasons.of_rule(self.run, subject)
+            if isinstance(subject, Rule)
+            else reasons.of_itemset(self, self.run, subject)
+        )
 
     def values(self, step: Step) -> list[Quantity]:
         run = self.run
         if step == "final" or not 1 <= step <= run.last or (stage := self._stage(step)) == "marks":
             return []
-        return rules.rule_values(run, rules.rules_to_show(run, MOST_VALUES)) if stage == "rules" else [run.support(itemset) for itemset in run.given]
+        return (
+            rules.rule_values(run, rules.rules_to_show(run, MOST_VALUES))
+            if stage == "rules"
+            else [run.support(itemset) for itemset in run.given]
+        )
 
     def record(self, number: int) -> dict[str, Any]:
         return {"kind": self._stage(number)}

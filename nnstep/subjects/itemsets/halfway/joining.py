@@ -1,12 +1,10 @@
-"""From one level's frequent sets to the next level's candidates: the join, and then the prune."""
+"""The lesson from one level's frequent sets to the next level's candidates: the join, and then the prune."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import combinations, islice
+from itertools import islice
 from math import comb
 from typing import Any
 
@@ -17,20 +15,15 @@ from nnstep.page.figures import Mark, Scene, Tiles
 from nnstep.page.work import Sheet
 from nnstep.page.working import RESULT, given_section, preface
 from nnstep.page.worksheet import blank_table, with_spare_rows
-from nnstep.subjects.itemsets import apriori
 from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.halfway.keys import HalfwayKeys
-from nnstep.subjects.itemsets.halfway.slips import JoinsAny
-from nnstep.subjects.itemsets.halfway.work import MOST_TILES, Asked, HalfwaySheet, HalfwayWork, OwnList, given_sets
+from nnstep.subjects.itemsets.halfway.joined import JoinFollow, JoinRun
+from nnstep.subjects.itemsets.halfway.work import MOST_TILES, Asked, HalfwaySheet, HalfwayWork, OwnList
 from nnstep.subjects.itemsets.lesson import opening, words
 from nnstep.subjects.itemsets.lesson.joining import how_to_join, how_to_prune, joined_from, why_no_join, why_pruned
-from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import candidates_of, frequent_of
-from nnstep.subjects.itemsets.level import Level, subsets, unions
-from nnstep.subjects.itemsets.reading.counts import check_sets
+from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.rules import Rule
-from nnstep.subjects.itemsets.task import Method
-from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough, ListId
+from nnstep.subjects.itemsets.tutor.follow_through import ListId
 from nnstep.terms.term import Quantity, Step
 
 MOST_BLANK_ROWS = 15
@@ -45,53 +38,15 @@ _METHOD = say(
 )
 
 
-def joined_by(method: Method, sets: Collection[Itemset]) -> list[Itemset]:
-    return sorted(unions(sets)) if isinstance(method, JoinsAny) else apriori.join(sets)
-
-
-class JoinRun(AprioriRun):
-    """Its last two levels are the given one and the next. No set has a count."""
-
-    keys: HalfwayKeys
-
-    def own_levels(self) -> list[Level]:
-        sets = list(given_sets(self))
-        check_sets(sets, self.keys.sets, self.items.set)
-        size = len(sets[0])
-        for itemset, typed in zip(sets, self.keys.sets, strict=True):
-            if len(itemset) != size:
-                fields = {"first": self.items.set(sets[0]), "odd": self.items.set(itemset)}
-                cause = say("{first} and {odd} differ in size.", "{first} 和 {odd} 的项数不同。", **fields)
-                raise Problem(Fault(cause, say("Give the sets of one level.", "请只给出同一级的频繁项集。"), typed.key))
-        given = Counter(dict.fromkeys(sorted(sets), 0))
-        joined = joined_by(self.task.method, given)
-        pruned = apriori.prune(joined, given) if self.task.method.prunes else {}
-        candidates = Counter({itemset: 0 for itemset in joined if itemset not in pruned})
-        level = Level(size, frequent=given, kept=given)
-        return [*map(Level, range(1, size)), level, Level(size + 1, joined, pruned=pruned, candidates=candidates)]
-
-    @property
-    def mining_steps(self) -> int:
-        return 2
-
-
-class JoinFollow(FollowThrough):
-    """The exercise states the items' order, so there is one right join."""
-
-    def _kept(self, size: int) -> Set[Itemset]:
-        return set(self.run.level(size).kept)
-
-    def _join(self, size: int) -> set[Itemset]:
-        return set(joined_by(self.run.task.method, self._kept(size - 1)))
-
-    def _is_join(self, size: int, answer: Set[Itemset]) -> bool:
-        return answer == self._own(ListId("joined", size), self._join)
-
-
 class JoinWork(HalfwayWork):
     name, Run, Follow = say("Join and prune", "连接与剪枝"), JoinRun, JoinFollow
     roles = {"joined": _JOIN, "candidates": _PRUNE}
-    stand_ins = {**HalfwayWork.stand_ins, "Recipe": "halfway.variants.NewLevel", "WhatIf": "halfway.tutor.JoinWhatIf", "Questions": "halfway.tutor.JoinQuestions"}
+    stand_ins = {
+        **HalfwayWork.stand_ins,
+        "Recipe": "halfway.variants.NewLevel",
+        "WhatIf": "halfway.tutor.JoinWhatIf",
+        "Questions": "halfway.tutor.JoinQuestions",
+    }
 
     def gaps(self) -> Iterable[Phrase]:
         *_, self.before, self.level = self.run.levels
@@ -112,7 +67,9 @@ class JoinWork(HalfwayWork):
     def _how_to_prune(self) -> Phrase:
         if self.level.size > 2:
             return how_to_prune(self.level.size)
-        return say("A pair has no subsets but the two that it was joined from.", "2-项集的子集就是参加连接的那两个，无须剪枝。")
+        return say(
+            "A pair has no subsets but the two that it was joined from.", "2-项集的子集就是参加连接的那两个，无须剪枝。"
+        )
 
     def _given_sets(self) -> Phrase:
         return join(map(self.run.items.set, self.before.frequent), ", ")
@@ -130,11 +87,15 @@ class JoinWork(HalfwayWork):
     def tasks(self) -> Mapping[str, Phrase]:
         return {
             "joined": say("the itemsets that the join gives", "连接步得到的项集"),
-            "candidates": say("the candidates {c} that the prune leaves", "剪枝后的候选项集 {c}", c=candidates_of(self.level.size)),
+            "candidates": say(
+                "the candidates {c} that the prune leaves", "剪枝后的候选项集 {c}", c=candidates_of(self.level.size)
+            ),
         }
 
     def opening(self) -> list[Section]:
-        given = Table([Column("", "label"), Column("")], [Row([words.list_names(self.before.size)[1], self._given_sets()])])
+        given = Table(
+            [Column("", "label"), Column("")], [Row([words.list_names(self.before.size)[1], self._given_sets()])]
+        )
         order = opening.convention(opening.ORDER, opening.item_order(self.run), "item_order")
         method = Section(say("Apriori", "Apriori 算法"), [Note(_METHOD)])
         return [*preface(self.keys), method, given_section([given], [order], self.keys.gives)]
@@ -142,7 +103,10 @@ class JoinWork(HalfwayWork):
     def step(self, number: int, *, whole: bool = False) -> Section:
         sets = list(islice(self.level.joined, self.run.rows_to_show(len(self.level.joined), whole)))
         blocks = [*(self._join_blocks if number == 1 else self._prune_blocks)(sets)]
-        blocks += [*words.left_out(len(sets), len(self.level.joined), "" if whole else f"--steps {number}"), *self.summary([number])]
+        blocks += [
+            *words.left_out(len(sets), len(self.level.joined), "" if whole else f"--steps {number}"),
+            *self.summary([number]),
+        ]
         return Section((_JOIN, _PRUNE)[number - 1], blocks, step=number, scenes=partial(self._scenes, number, sets))
 
     def _parents(self, itemset: Itemset) -> Sequence[Itemset]:
@@ -196,7 +160,7 @@ class JoinWork(HalfwayWork):
 
     def closing(self, *, whole: bool = False) -> list[Section]:
         note = say(
-            "The join gives {sets}, and the prune drops {n}. Only a scan of the baskets can tell which candidates are frequent.",
+            "The join gives {sets}, and the prune drops {n}. Only a scan can tell which candidates are frequent.",
             "连接得到 {sets}，剪枝删去其中 {n} 个。候选项集是否频繁，还要扫描事务数据库才能确定。",
             sets=words.sets(len(self.level.joined)),
             n=f"{len(self.level.pruned):,}",
@@ -211,7 +175,10 @@ class JoinWork(HalfwayWork):
     def reason(self, which: ListId, member: Any) -> Phrase:
         if isinstance(member, Rule) or len(member) != self.level.size:
             return say("the next level has sets of {n} items", "下一级是 {n}-项集", n=self.level.size)
-        fields = {"pair": join(map(self.run.items.set, joined_from(member)), say(" and ", " 和 ")), "l": self.given_name}
+        fields: dict[str, Phrase] = {
+            "pair": join(map(self.run.items.set, joined_from(member)), say(" and ", " 和 ")),
+            "l": self.given_name,
+        }
         if member not in self.level.joined:
             missing = next(subset for subset in joined_from(member) if subset not in self.before.frequent)
             return say(
@@ -244,7 +211,14 @@ class JoinWork(HalfwayWork):
 
     def no_numbers(self) -> Fault:
         cause = say("This exercise has no counts, only lists.", "本题没有计数，只有项集的列表。")
-        return Fault(cause, say("They are `joined`, `pruned` and `C{n}`.", "可用的名称有 `joined`、`pruned` 和 `C{n}`。", n=self.level.size))
+        return Fault(
+            cause,
+            say(
+                "They are `joined`, `pruned` and `C{n}`.",
+                "可用的名称有 `joined`、`pruned` 和 `C{n}`。",
+                n=self.level.size,
+            ),
+        )
 
     def find(self, name: str) -> Quantity | None:
         raise Problem(self.no_numbers())
@@ -260,5 +234,5 @@ class JoinWork(HalfwayWork):
         return {name: list(map(self.run.items.typed, sets)) for name, sets in lists.items()}
 
     def sheets(self, language: Language) -> dict[str, Sheet]:
-        rows = ([plain(self.run.items.set(s), language), int(s in self.level.candidates)] for s in self.level.joined)
+        rows = ((plain(self.run.items.set(s), language), int(s in self.level.candidates)) for s in self.level.joined)
         return {"joined": Sheet(["items", "candidate"], rows)}

@@ -39,7 +39,9 @@ _FOR_COUNTS = {"total", "min_support", "min_count", "closed", "maximal", *RULE_T
 def _level(value: Any) -> list[inline.TypedBasket]:
     """A list of sets, or a line as a lesson prints it: {A, B}, {A, C}."""
     if isinstance(value, str):
-        value = re.findall(r"\{([^{}]*)\}", value) or re.split("[;；\n]" if re.search("[;；\n]", value) else "[,，、]", value.strip())
+        value = re.findall(r"\{([^{}]*)\}", value) or re.split(
+            "[;；\n]" if re.search("[;；\n]", value) else "[,，、]", value.strip()
+        )
     if not isinstance(value, list) or not value:
         fields.expected(say("a list of itemsets", "项集的列表"), value or "", "[[A, B], [A, C], [B, C]]")
     return typed_sets(value, "frequent")
@@ -101,7 +103,9 @@ def _checks(keys: HalfwayKeys) -> Iterator[Fault]:
         yield fields.needless(("item_order",), "`baskets`")
     if keys.slip and keys.slip not in keys.slips:
         cause = say("This slip cannot be made in this exercise.", "本题中不可能出现这种错误。")
-        yield Fault(cause, suggestion(keys.slip, keys.slips) if keys.slips else say("Remove it.", "请删去它。"), ("slip",))
+        yield Fault(
+            cause, suggestion(keys.slip, keys.slips) if keys.slips else say("Remove it.", "请删去它。"), ("slip",)
+        )
     if keys.counts:
         yield from needless_keys(keys)
         yield from one_of(keys, ("min_support", "min_count"), "") if keys.has_minimum else ()

@@ -5,9 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from nnstep.core.text import say
-from nnstep.subjects.itemsets.apriori import join
-from nnstep.subjects.itemsets.level import unions
-from nnstep.subjects.itemsets.mined import Mined
 from nnstep.subjects.itemsets.slips import SLIPS, AprioriMistake
 from nnstep.subjects.itemsets.task import Method
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from nnstep.catalog import open_work
+from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem
 from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Section
@@ -18,7 +20,7 @@ from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
 from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough, ListId
-from nnstep.subjects.itemsets.tutor.lists import AprioriMarker
+from nnstep.subjects.itemsets.tutor.lists import AprioriMarker, WrittenList
 from nnstep.subjects.itemsets.tutor.lookup import AprioriExplainer, AprioriWhatIf
 from nnstep.subjects.itemsets.tutor.questions import LONGEST_LIST, AprioriQuestions, as_names
 from nnstep.subjects.itemsets.tutor.reading import listed, read_list_id
@@ -30,9 +32,12 @@ from nnstep.tutor.questions import MOST_VALUES, Blank, Part, Question, Questions
 from nnstep.tutor.what_if import WhatIf
 from nnstep.tutor.why import Explanation
 
-_SETS = say("Write itemsets as {{A, B}}, {{A, C}}, and an empty list as none.", "项集写成 {{A, B}}, {{A, C}}，没有则写“无”。")
+_SETS = say(
+    "Write itemsets as {{A, B}}, {{A, C}}, and an empty list as none.", "项集写成 {{A, B}}, {{A, C}}，没有则写“无”。"
+)
 _MORE = say(
-    "You may add lines for any measure, such as confidence(A => B).", "还可以另起一行，写出任何度量，如 confidence(A => B)。"
+    "You may add lines for any measure, such as confidence(A => B).",
+    "还可以另起一行，写出任何度量，如 confidence(A => B)。",
 )
 
 
@@ -74,7 +79,9 @@ class HalfwayQuestions(AprioriQuestions):
             if (number := len(self.work.members(asked.which))) <= LONGEST_LIST:
                 hints = [asked.hint, say("There are {n}.", "共有 {n} 个。", n=number)]
                 solution = join((asked.name, self._written(asked)), say(": ", "："))
-                questions.append(Question(asked.which.id, asked.name, self.work.roles[asked.which.role], hints, solution))
+                questions.append(
+                    Question(asked.which.id, asked.name, self.work.roles[asked.which.role], hints, solution)
+                )
         return questions
 
     def answers(self, language: Language, places: int = 0) -> dict[str, str]:
@@ -114,12 +121,19 @@ class HalfwayExercise(AprioriExercise):
         """There are no baskets to miscopy."""
         return iter(())
 
-    def remark(self, entry: Entry) -> Phrase:
-        return "" if entry.quantity.given else super().remark(entry)
-
 
 class HalfwayMarker(AprioriMarker):
     work: HalfwayWork
+
+    def read_list(self, typed: str, answer: Any) -> WrittenList | None:
+        """Where sets of any size are listed, {A, B, C} is one set, and not three."""
+        listing = super().read_list(typed, answer)
+        is_braced = isinstance(answer, dict) or re.fullmatch(r"\{[^{}]*\}", keyboard(str(answer)).strip("。. "))
+        if not (listing and is_braced and listing.members) or listing.which.size or listing.counts:
+            return listing
+        if all(len(member) == 1 for member in listing.members):
+            return listing._replace(members={tuple(sorted(item for (item,) in listing.members))})
+        return listing
 
     def follower(self) -> type[FollowThrough]:
         return self.work.Follow
@@ -143,7 +157,9 @@ class HalfwayExplainer(AprioriExplainer):
             if which := read_list_id(work, typed):
                 return Explanation(self, typed, blocks=work.step(work.asked_with(which).step).blocks)
             return super().explain(typed, depth)
-        return Explanation(self, items.rule(subject) if isinstance(subject, Rule) else items.set(subject), (), *work.verdict(subject))
+        return Explanation(
+            self, items.rule(subject) if isinstance(subject, Rule) else items.set(subject), (), *work.verdict(subject)
+        )
 
 
 class JoinWhatIf(WhatIf):

@@ -43,7 +43,9 @@ class Alike(Recipe[C]):
         refuse(search.idle_key(key) for key in chosen if key not in self.lengths)
         self.lengths |= {key: getattr(self.vary, key) for key in chosen}
         self.slips = [name for name in work.keys.slips if self._shows(work, name)]
-        self.conditions: dict[str, Phrase] = {"defined": say("every item and every set occurs", "每个项、每个项集都出现")}
+        self.conditions: dict[str, Phrase] = {
+            "defined": say("every item and every set occurs", "每个项、每个项集都出现")
+        }
         for asked in work.lists():
             n = search.span(self.lengths[asked.which.kind])
             self.conditions[asked.which.kind] = say("{name}: {n}", "{name}有 {n} 个", name=asked.name, n=n)

@@ -34,7 +34,13 @@ class OwnList(ListId):
 
     @property
     def id(self) -> str:
-        return super().id if self.kind in ("candidates", "frequent") else self.role if self.kind == "itemsets" else self.kind
+        return (
+            super().id
+            if self.kind in ("candidates", "frequent")
+            else self.role
+            if self.kind == "itemsets"
+            else self.kind
+        )
 
     @property
     def role(self) -> str:
@@ -53,6 +59,7 @@ class HalfwayWork(AprioriWork):
     name: ClassVar[Phrase]
     Follow: ClassVar[type[FollowThrough]]
     """Goes on from a student's own lists."""
+    names_its_lists = True
     stand_ins = {name: f"halfway.tutor.Halfway{name}" for name in ("Explainer", "Exercise", "Marker")}
 
     def __init__(self, document: Document) -> None:

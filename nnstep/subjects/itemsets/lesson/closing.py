@@ -29,7 +29,7 @@ _MARKED = {
 
 def closing(run: AprioriRun, whole: bool, *, brief: bool) -> list[Section]:
     """With `brief`, what the steps have just shown in full is only listed."""
-    blocks = [*filter(None, [lattice(run)]), *_itemsets(run, whole, brief), *_rules(run, whole, brief)]
+    blocks = [*filter(None, [lattice(run)]), *_itemsets(run, whole, brief), *rule_blocks(run, whole, brief)]
     blocks += _focus(run, whole)
     more = Note(
         say("For rules as well, give `min_confidence`.", "若还要生成关联规则，请给出 `min_confidence`。"), "muted"
@@ -76,7 +76,7 @@ def _itemset_row(run: AprioriRun, itemset: Itemset) -> Row:
     return Row([run.items.set(itemset), *figures, *kind], about=run.items.about(itemset))
 
 
-def _rules(run: AprioriRun, whole: bool, brief: bool) -> Iterator[Block]:
+def rule_blocks(run: AprioriRun, whole: bool, brief: bool) -> Iterator[Block]:
     if not run.task.wants_rules:
         return
     if not (total := run.rules_kept):

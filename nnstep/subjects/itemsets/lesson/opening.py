@@ -188,9 +188,7 @@ def _conventions(run: AprioriRun, own: Sequence[Convention]) -> Iterator[Convent
         label = say("Minimum support on level {n}", "第 {n} 层的最小支持度", n=depth + 1)
         label = label if keys.minimums[1:] else say("Minimum support", "最小支持度")
         yield row(label, threshold(run, depth), keys.support_key)
-    for name, least in _least_for_rules(run).items():
-        label = say("Minimum {name}", "最小{name}", name=words.measure_name(name))
-        yield _improvement(run, least) if name == "improvement" else row(label, least, f"min_{name}")
+    yield from rule_minimums(run)
     yield from own
     if run.scenario.hierarchy:
         yield row(say("Levels", "挖掘方式"), _LEVELS[keys.levels], "levels")
@@ -198,6 +196,17 @@ def _conventions(run: AprioriRun, own: Sequence[Convention]) -> Iterator[Convent
             yield row(say("Filter", "过滤"), _FILTERS[keys.filter], "filter")
     if keys.max_size:
         yield row(say("Largest set", "项集最多"), counted(keys.max_size, "item", "items", "项"), "max_size")
+    yield from rule_sides(run)
+
+
+def rule_minimums(run: AprioriRun) -> Iterator[Convention]:
+    for name, least in _least_for_rules(run).items():
+        label = say("Minimum {name}", "最小{name}", name=words.measure_name(name))
+        yield _improvement(run, least) if name == "improvement" else convention(label, least, f"min_{name}")
+
+
+def rule_sides(run: AprioriRun) -> Iterator[Convention]:
+    keys, row = run.keys, convention
     if run.task.wants_rules:
         most = counted(keys.max_consequent, "item", "items", "项") if keys.max_consequent else ""
         value = say("at most {n}", "至多 {n}", n=most) if most else say("any number of items", "项数不限")

@@ -44,7 +44,7 @@ class AprioriRun(Mined):
 
     def __init__(self, scenario: Scenario, watch: Callable[[int, int], None] | None) -> None:
         self.scenario, self.keys, self.items = scenario, scenario.keys, Items(scenario)
-        self.total = Quantity(Symbol("N"), Fraction(scenario.own.total), "total", given=True)
+        self.total = Quantity(Symbol("N"), Fraction(scenario.task.baskets.total), "total", given=True)
         self._made: dict[tuple[str, tuple[Itemset, ...]], Quantity] = {}
         self.sides: dict[Quantity, tuple[Itemset, ...]] = {}
         """The itemset, or the rule's two sides, that each value is about."""

@@ -49,6 +49,38 @@ ROLES = {word: role for role, text in MEASURE_NAMES.items() for word in (role, t
 """The role that each name of a measure stands for."""
 HEADINGS = {role: say(text.en[0].upper() + text.en[1:], text.zh) for role, text in MEASURE_NAMES.items()}
 HEADINGS["chi_square"] = MEASURE_NAMES["chi_square"]
+MEANINGS = {
+    "leverage": say("Leverage: the support beyond what chance would give", "杠杆率：支持度比两边独立时高出多少"),
+    "conviction": say(
+        "Conviction: 1 by chance, and ∞ for a rule that never fails", "确信度：两边独立时为 1，规则从不出错时为 ∞"
+    ),
+    "kulczynski": say(
+        "Kulczynski: the mean of the confidences in the two directions", "Kulczynski：正反两个方向置信度的算术平均"
+    ),
+    "cosine": say(
+        "Cosine: the geometric mean of the confidences in the two directions", "余弦：正反两个方向置信度的几何平均"
+    ),
+    "all_confidence": say(
+        "All-confidence: the smaller of the confidences in the two directions", "全置信度：正反两个方向置信度中的较小者"
+    ),
+    "max_confidence": say(
+        "Max-confidence: the larger of the confidences in the two directions",
+        "最大置信度：正反两个方向置信度中的较大者",
+    ),
+    "jaccard": say(
+        "Jaccard: of the baskets that hold either side, the share that hold both",
+        "Jaccard：在至少含有一边的事务中，两边都含有的所占的比例",
+    ),
+    "imbalance_ratio": say(
+        "Imbalance ratio: 0 if the two sides are equally common, and near 1 if one is far commoner",
+        "不平衡比：两边同样常见时为 0，相差悬殊时接近 1",
+    ),
+    "chi_square": say(
+        "χ²: how far the counts O, with and without each side, are from the counts E that chance would give. "
+        "A cell with E = 0 adds nothing",
+        "χ²：按含与不含前件、后件分成四格，衡量观测频数 O 偏离期望频数 E 的程度；E = 0 的格不计",
+    ),
+}
 
 
 def symbol(role: str, subject: Maths) -> Maths:

@@ -36,6 +36,8 @@ class AprioriWork(Work):
 
     algorithm, Run = "apriori", AprioriRun
     Keys: ClassVar[type[AprioriKeys]] = AprioriKeys
+    names_its_lists = False
+    """Whether `own_list` says what a list's name means."""
     roles = {
         "candidates": say("The join and the prune", "连接与剪枝"),
         "count": say("Counts", "支持度计数"),
@@ -128,6 +130,10 @@ class AprioriWork(Work):
 
     def answer_id(self, value: Quantity, language: Language) -> str:
         return plain(value.symbol, language) if self.keys.names else value.name
+
+    def own_list(self, kind: str, size: int) -> Any:
+        """The list of this kind and size, 0 if none was typed; None if the exercise has no such list."""
+        return None
 
     def itemset(self, items: str | Iterable[str]) -> tuple[str, ...]:
         """The items' names as typed in the scenario, in its order."""

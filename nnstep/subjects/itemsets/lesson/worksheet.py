@@ -43,7 +43,7 @@ class AprioriWorksheet(Worksheet):
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         if number > self.levels:
-            return Section(rules.HEADING, list(self._rules()), step=number)
+            return Section(rules.HEADING, list(self.rule_blocks()), step=number)
         return Section(levels.heading(number), list(self._level(number, whole)), step=number)
 
     def _worked(self) -> list[Column]:
@@ -69,7 +69,7 @@ class AprioriWorksheet(Worksheet):
             yield blank_table(columns, rows, with_spare_rows(levels.COUNTING))
         yield blank_table(levels.LISTS, [frequent])
 
-    def _rules(self) -> Iterator[Block]:
+    def rule_blocks(self) -> Iterator[Block]:
         yield from rules.how_to_derive(self.run)
         yield from (rules.definition(self.run, name) for name in self.run.keys.further)
         headings = [say("Rule X ⇒ Y", "规则 X ⇒ Y"), *(words.HEADINGS[name] for name in self.run.keys.all_measures)]

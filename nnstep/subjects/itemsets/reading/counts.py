@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from nnstep.core.numbers import keyboard, typed
 from nnstep.core.problem import Fault, Problem, given_twice, refuse
-from nnstep.core.text import Phrase, first_few, join, plain, say
+from nnstep.core.text import Phrase, first_few, plain, say
 from nnstep.reading import fields
 from nnstep.subjects.itemsets.baskets import Itemset, without
 from nnstep.subjects.itemsets.feasible import MOST_ITEMS, conflict
@@ -50,7 +50,10 @@ def typed_sets(value: Any, key: str) -> list[TypedBasket]:
 def _count(value: Any) -> tuple[Fraction, bool]:
     if value == "":
         cause = say("This itemset has no count.", "这个项集没有计数。")
-        fields.reject(cause, say('Put a set of several items in quotes: `"A, B": 4`.', '含多个项的项集请加上英文引号：`"A, B": 4`。'))
+        fields.reject(
+            cause,
+            say('Put a set of several items in quotes: `"A, B": 4`.', '含多个项的项集请加上英文引号：`"A, B": 4`。'),
+        )
     if isinstance(value, str) and keyboard(value).endswith("%"):
         return fields.share(value), True
     return Fraction(fields.whole(0, LARGEST_COUNT)(value)), False
@@ -113,12 +116,16 @@ def _above_a_subset(counts: Mapping[Itemset, int], name: Namer) -> Found:
                 a=counts[whole],
                 b=counts[part],
             )
-            beyond = say("{whole} is counted {a} times in only {b} baskets.", "{whole} 的计数是 {a}，而事务一共只有 {b} 个。", **cause.fields)
+            beyond = say(
+                "{whole} is counted {a} times in only {b} baskets.",
+                "{whole} 的计数是 {a}，而事务一共只有 {b} 个。",
+                **cause.fields,
+            )
             yield cause if part else beyond, whole, part
 
 
 def _negative_cells(counts: Mapping[Itemset, int], name: Namer) -> Found:
-    """Where all of a set's subsets are counted, inclusion and exclusion give the baskets with just some of its items."""
+    """Where all of a set's subsets are counted, inclusion and exclusion give each cell of its table."""
     for whole in counts:
         parts = [part for size in range(len(whole) + 1) for part in combinations(whole, size)]
         for held in parts if all(part in counts for part in parts) else ():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 from nnstep.core.numbers import keyboard, typed
 from nnstep.core.problem import Fault, quoted
@@ -116,6 +116,9 @@ def _separator(value: Any) -> str:
     return LETTERS if isinstance(value, str) and fold(value) == LETTERS else separator(value)
 
 
+Separator: TypeAlias = Annotated[str, reading(_separator, {"type": "string"})]
+
+
 class BasketFile(TableKeys):
     """Keys under `data`, for `apriori`."""
 
@@ -159,7 +162,7 @@ class AprioriKeys(Keys):
         None, "A list of mappings. A cell is the item `column=value`; a list gives one item a value."
     )
     data: BasketFile | None = key(None, "Baskets or records from a file.")
-    separator: Annotated[str, reading(_separator, {"type": "string"})] = key(
+    separator: Separator = key(
         "",
         "What stands between the items in a line or a cell, if not a comma: `space`, `tab`, `/`. "
         "With `letters`, `ACD` is three items.",
@@ -272,7 +275,7 @@ class AprioriKeys(Keys):
         return [*BASIC, *self.further]
 
 
-def _one_of(keys: AprioriKeys, names: tuple[str, ...], remedy: Phrase) -> Iterator[Fault]:
+def one_of(keys: Keys, names: tuple[str, ...], remedy: Phrase) -> Iterator[Fault]:
     given = [name for name in names if keys.gives(name)]
     if not given:
         yield Fault(say("{key} is missing.", "缺少 {key}。", key=quoted(names[0])), remedy)
@@ -285,11 +288,11 @@ def _required(keys: AprioriKeys) -> Iterator[Fault]:
     remedy = say(
         "Give `baskets`, `records`, or a file under `data`.", "请给出 `baskets`、`records`，或用 `data` 指定文件。"
     )
-    yield from _one_of(keys, ("baskets", "records", "data"), remedy)
-    yield from _one_of(keys, ("min_support", "min_count"), ADD_SUPPORT)
+    yield from one_of(keys, ("baskets", "records", "data"), remedy)
+    yield from one_of(keys, ("min_support", "min_count"), ADD_SUPPORT)
 
 
-def _needless_keys(keys: AprioriKeys) -> Iterator[Fault]:
+def needless_keys(keys: AprioriKeys) -> Iterator[Fault]:
     if not any(map(keys.gives, RULE_THRESHOLDS)):
         for name in filter(keys.gives, RULE_CHOICES):
             yield needless((name,), "`min_confidence`")
@@ -301,4 +304,4 @@ def _needless_keys(keys: AprioriKeys) -> Iterator[Fault]:
         yield needless(("filter",), "`levels: same`", ("levels",))
 
 
-CHECKS = (_required, _needless_keys)
+CHECKS = (_required, needless_keys)

@@ -50,7 +50,11 @@ class Scenario:
 
 def read_scenario(document: Document, model: type[AprioriKeys] = AprioriKeys) -> Scenario:
     keys = read_keys(model, _frame_as_data(document.data), CHECKS)
-    source = read_file(keys.data, document.folder, keys) if keys.data else _inline(keys)
+    return scenario_of(document, keys, read_file(keys.data, document.folder, keys) if keys.data else _inline(keys))
+
+
+def scenario_of(document: Document, keys: AprioriKeys, source: Source, total: int | None = None) -> Scenario:
+    """`total` is the number of baskets, if the source does not hold them."""
     hierarchy = keys.hierarchy
     if isinstance(hierarchy, HierarchyFile):
         hierarchy = read_hierarchy_file(hierarchy, document.folder, source.names)
@@ -63,7 +67,7 @@ def read_scenario(document: Document, model: type[AprioriKeys] = AprioriKeys) ->
     names = _in_order(keys, source, hierarchy)
     own = source.baskets(names)
     del source.entries  # `own` holds the same, and for a large file they take megabytes.
-    total, height = own.total, hierarchy.height if hierarchy else 1
+    total, height = total or own.total, hierarchy.height if hierarchy else 1
     refuse(_impossible_keys(keys, names, total, height))
     ancestors = _links(hierarchy.ancestors if hierarchy else {}, names)
     task = Task(
@@ -77,7 +81,7 @@ def read_scenario(document: Document, model: type[AprioriKeys] = AprioriKeys) ->
         keys.filter,
         keys.max_size,
         keys.max_consequent,
-        SLIPS[keys.slip].method if keys.slip else TEXTBOOK,
+        SLIPS[keys.slip].method if keys.slip in SLIPS else TEXTBOOK,
         _side(keys, "antecedent", names, source),
         _side(keys, "consequent", names, source),
     )

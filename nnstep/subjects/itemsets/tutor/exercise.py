@@ -82,7 +82,7 @@ class AprioriExercise(Exercise):
     def remark(self, entry: Entry) -> Phrase:
         """What to say of a share that is given as a count, or as a percentage with no sign; or of a count of rows."""
         quantity, run = entry.quantity, self.work.run
-        if quantity.role == "count" and entry.value == len(run.holders(*run.sides[quantity])):
+        if quantity.role == "count" and not quantity.given and entry.value == len(run.holders(*run.sides[quantity])):
             return say(
                 "That is the number of rows. Each row counts as often as it has baskets.",
                 "这是行数。每一行代表若干个事务，应当把各行的事务数相加。",

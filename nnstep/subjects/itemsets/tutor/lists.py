@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import cache, partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -39,7 +39,16 @@ from nnstep.tutor.marker import Marker
 from nnstep.tutor.marks import NO_WORK, UNEXPLAINED, Answered, Mark, Order
 
 SHOWN, EXPLAINED, LONGEST_KEY = 12, 6, 200_000
-_PLACES = {"joined": -3, "pruned": -2, "candidates": -1, "frequent": 10, "itemsets": 11, "rules": 12}
+_PLACES = {
+    "joined": -3,
+    "pruned": -2,
+    "candidates": -1,
+    "frequent": 10,
+    "itemsets": 11,
+    "closed": 12,
+    "maximal": 13,
+    "rules": 14,
+}
 """Where each list comes in its step, among the numbers."""
 
 
@@ -90,6 +99,13 @@ class AprioriMarker(Marker):
             return []
         return [f"{role}({name})" for role in (("confidence",) if ARROW.search(name) else ("count", "support"))]
 
+    def follower(self) -> type[FollowThrough]:
+        return FollowThrough
+
+    def reason(self, which: ListId, member: Any) -> Phrase:
+        """Why an itemset or a rule is in a list, or is not."""
+        return _reason(self.work.run, which, member)
+
     def mark_lists(self, listings: Sequence[WrittenList], attempt: Attempt) -> Iterator[Mark]:
         """A list is right; or carried, if it follows from the student's earlier errors; or wrong.
 
@@ -104,7 +120,7 @@ class AprioriMarker(Marker):
 
         def follows(method: AprioriRun, which: ListId, values: Mapping[str, Number]) -> bool:
             earlier = dict(takewhile(lambda pair: pair[0] != which, written.items()))
-            return FollowThrough(method, earlier, values).gives(which, written[which])
+            return self.follower()(method, earlier, values).gives(which, written[which])
 
         @cache
         def agrees(method: AprioriRun) -> bool:
@@ -113,12 +129,13 @@ class AprioriMarker(Marker):
 
         for typed, which, members, unknown, _ in in_order:
             key = right_members(run, which)
-            mark, reasons = _right_mark(run, typed, which, members, key), _differences(run, which, members, key)
+            mark = _right_mark(run, typed, which, members, key)
+            reasons = _differences(run, members, key, partial(self.reason, which))
             any_order = which.kind in ("joined", "pruned")  # The student may have ordered the items otherwise.
             if unknown:
                 has_erred = True
                 yield _with_unknown(mark, unknown)
-            elif members == key or (any_order and FollowThrough(run, right, {}).gives(which, members)):
+            elif members == key or (any_order and self.follower()(run, right, {}).gives(which, members)):
                 right[which] = members
                 yield mark
             elif has_erred and follows(run, which, numbers):
@@ -172,13 +189,15 @@ def _sorted(members: Set[Any]) -> list[Any]:
     return sorted(members, key=lambda member: (len(member), member))
 
 
-def _differences(run: AprioriRun, which: ListId, members: Set[Any], key: Set[Any]) -> Iterator[Phrase]:
+def _differences(
+    run: AprioriRun, members: Set[Any], key: Set[Any], reason: Callable[[Any], Phrase]
+) -> Iterator[Phrase]:
     for template, differing in (
         (say("{it} is missing: {why}.", "漏掉了 {it}：{why}。"), key - members),
         (say("{it} does not belong: {why}.", "不应有 {it}：{why}。"), members - key),
     ):
         for member in _sorted(differing)[:EXPLAINED]:
-            yield say(template.en, template.zh, it=named(run.items, member), why=_reason(run, which, member))
+            yield say(template.en, template.zh, it=named(run.items, member), why=reason(member))
         if (more := len(differing) - EXPLAINED) > 0:
             yield say("… and {n} more.", "……另有 {n} 个。", n=more)
 
@@ -187,7 +206,7 @@ def _reason(run: AprioriRun, which: ListId, member: Any) -> Phrase:
     if isinstance(member, Rule):
         if not run.is_frequent(member.items):
             return say("{set} is not frequent", "{set} 不是频繁项集", set=named(run.items, member.items))
-        return _rule_reason(run, member)
+        return rule_reason(run, member)
     if which.size not in (0, len(member)):
         return say("its size is {n}", "它是 {n} 项集", n=len(member))
     level = run.level(len(member))
@@ -212,7 +231,7 @@ def _reason(run: AprioriRun, which: ListId, member: Any) -> Phrase:
     return say("none of its subsets rules it out", "它的子集都满足要求")
 
 
-def _rule_reason(run: AprioriRun, rule: Rule) -> Phrase:
+def rule_reason(run: AprioriRun, rule: Rule) -> Phrase:
     if why := why_not_offered(run, rule):
         return why
     parts = []

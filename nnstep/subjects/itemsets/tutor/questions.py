@@ -103,6 +103,8 @@ def _right_sets(run: AprioriRun, which: ListId) -> list[Collection[Itemset]]:
     """The key to a list of itemsets, a level at a time."""
     if which.kind == "itemsets":
         return [level.frequent for level in run.levels]
+    if which.kind in run.marks:
+        return [run.marks[which.kind]]
     level = run.level(which.size)
     lists = {"joined": level.joined, "pruned": level.pruned, "candidates": level.candidates, "frequent": level.frequent}
     return [lists[which.kind]]

@@ -27,9 +27,11 @@ _KINDS = {
     for kind, words in {
         "frequent": "l f frequent frequentitemsets 频繁项集",
         "candidates": "c candidates candidateitemsets 候选项集",
-        "joined": "joined join 连接",
+        "joined": "joined join 连接 连接结果",
         "pruned": "pruned 剪枝",
         "itemsets": "itemsets",
+        "closed": "closed closeditemsets closedfrequentitemsets 闭 闭项集 闭频繁项集 频繁闭项集",
+        "maximal": "maximal maximalitemsets maximalfrequentitemsets 极大 极大项集 极大频繁项集 最大频繁项集",
         "rules": "rules ruleskept strongrules 规则 强规则 关联规则 强关联规则",
     }.items()
     for word in words.split()
@@ -68,6 +70,9 @@ def read_list_id(work: AprioriWork, typed: str) -> ListId | None:
     match = re.fullmatch(r"(\D+?)([1-9][0-9]?)?", name)
     if not match or not (kind := _KINDS.get(match[1])):
         return None
+    if work.names_its_lists or kind in ("closed", "maximal"):
+        own: ListId | None = work.own_list(kind, int(match[2] or 0))
+        return own
     size = int(match[2] or 0) or (step if isinstance(step, int) else 0)
     if kind == "rules" and not work.run.task.wants_rules:
         cause = say("This scenario derives no rules.", "本题不生成规则。")
