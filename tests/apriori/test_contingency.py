@@ -54,7 +54,7 @@ def test_printed_figures():
     names = ("lift", "all_confidence", "max_confidence", "kulczynski", "cosine", "imbalance_ratio")
     assert [round(d6[name], 2) for name in names] == [1.97, 0.01, 0.99, 0.5, 0.1, 0.99]
     assert open_work("tea-coffee").result()["measures"]["lift"] == 0.9375
-    assert [round(critical(level), 3) for level in (0.05, 0.01, 0.001)] == [3.841, 6.635, 10.828]
+    assert [float(critical(level)) for level in (0.05, 0.01, 0.001)] == [3.841, 6.635, 10.828]
 
 
 def test_what_it_says():
@@ -122,6 +122,7 @@ def test_marks_follow_the_student():
 
     assert verdicts(提升度=0.889, 相关性="负相关", **{"lift(video, game)": 0.889, "χ²": 555.556}) == ["right"] * 4
     assert verdicts(lift=1.125, correlation="positive") == ["wrong", "carried"]
+    assert verdicts(chi2=2.5, significant="no") == ["wrong", "carried"]
     assert verdicts(correlation="independent") == ["wrong"]
     assert verdicts(confidence=0.6, lift=0.8) == ["wrong", "carried"]
     assert verdicts(E11=5000, d11=200, chi_square=700) == ["wrong", "carried", "carried"]

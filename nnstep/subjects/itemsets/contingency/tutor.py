@@ -10,7 +10,7 @@ from nnstep.core.maths import Symbol
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem
 from nnstep.core.text import say
-from nnstep.subjects.itemsets.contingency.work import CORRELATION, INVARIANT, Contingency
+from nnstep.subjects.itemsets.contingency.work import CORRELATION, INVARIANT, SIGNIFICANT, Contingency
 from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.measures import BASIC, Counts
 from nnstep.terms.functions import MAX, MIN, SQRT
@@ -23,15 +23,27 @@ from nnstep.tutor.marker import Marker
 from nnstep.tutor.questions import Part, Questions
 
 _HOW = say(
-    "For the correlation, write positive, negative or independent; or 1, −1 or 0.",
-    "相关性请写正相关、负相关或独立，也可以写 1、−1 或 0。",
+    "For significant, write yes or no. For correlation, write positive, negative or independent.",
+    "“显著”请写是或否；“相关性”请写正相关、负相关或独立。",
 )
-_SIGNS = {
+_VERDICTS = {
+    "significant": {
+        "1": ("yes", "true", "significant", "是", "显著"),
+        "0": ("no", "false", "not significant", "否", "不显著"),
+    }
+}
+_VERDICTS["correlation"] = {
     "1": ("positive", "positively", "positively correlated", "+", "正", "正相关"),
     "-1": ("negative", "negatively", "negatively correlated", "-", "负", "负相关"),
     "0": ("independent", "none", "uncorrelated", "独立", "相互独立", "不相关"),
 }
-_WORDS = ROLES | {CORRELATION.zh: "correlation", "corr": "correlation", "x2": "chi_square", "chi^2": "chi_square"}
+_WORDS = ROLES | {
+    SIGNIFICANT.zh: "significant",
+    CORRELATION.zh: "correlation",
+    "corr": "correlation",
+    "x2": "chi_square",
+    "chi^2": "chi_square",
+}
 
 
 class ContingencyQuestions(Questions):
@@ -43,7 +55,7 @@ class ContingencyQuestions(Questions):
         return {
             "table": Part(roles["table"], ("table",)),
             "expected": Part(roles["expected"], ("expected",)),
-            "chi_square": Part(roles["chi_square"], ("chi_square",), ("deviation",)),
+            "chi_square": Part(roles["chi_square"], ("chi_square", "significant"), ("deviation",)),
             "correlation": Part(say("Lift and correlation", "提升度与相关性"), (*BASIC, "correlation")),
             "invariant": Part(say("Null-invariant measures", "零不变度量"), INVARIANT),
         }
@@ -65,11 +77,10 @@ class ContingencyIndex(Index):
 
 class ContingencyMarker(Marker):
     def _entries(self, typed: str, answer: Any, past: dict[str, Problem]) -> list[Entry]:
-        """The correlation may be given in a word."""
+        """A verdict may be given in a word."""
         word = keyboard(str(answer)).lower().rstrip(".。")
-        sign = next((sign for sign, words in _SIGNS.items() if word in words), None)
-        is_sign = sign and [value.role for value in self.meaning(typed) or ()] == ["correlation"]
-        return super()._entries(typed, sign if is_sign else answer, past)
+        verdicts = _VERDICTS.get(self._resolve(typed)[0].role, {}) if self.knows(typed) else {}
+        return super()._entries(typed, next((n for n, words in verdicts.items() if word in words), answer), past)
 
 
 class ContingencyExercise(Exercise):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from statistics import NormalDist
 
-from nnstep.core.numbers import Number
+from nnstep.core.numbers import Number, typed
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.page.board import Board
 from nnstep.subjects.itemsets.contingency.views import Names
@@ -19,9 +19,9 @@ FEW = 5
 """Below this expected count, χ² is too far from its distribution for the test."""
 
 
-def critical(significance: Fraction) -> float:
-    """With one degree of freedom, χ² is the square of a standard normal variable."""
-    return NormalDist().inv_cdf(float(significance) / 2) ** 2
+def critical(significance: Fraction) -> Fraction:
+    """To three decimals, as in a printed table. With one degree of freedom, χ² is a standard normal, squared."""
+    return round(Fraction(NormalDist().inv_cdf(float(significance) / 2) ** 2), 3)
 
 
 def _sign(number: Number) -> int:
@@ -34,7 +34,7 @@ def of_chi_square(board: Board, chi: Quantity, due: Sequence[Quantity], signific
             "An item is in every basket, so there is nothing to test. The cells that must be empty are left out.",
             "有一个项出现在每个事务中，无从检验；必定为空的格不计。",
         )
-    fields = {"chi": board.written(chi), "n": f"{critical(significance):.3f}"}
+    fields = {"chi": board.written(chi), "n": typed(critical(significance))}
     if chi.value > critical(significance):
         text = say("{chi} is above {n}, so independence is rejected.", "{chi} 大于 {n}，拒绝两项独立的假设。", **fields)
     else:

@@ -28,7 +28,7 @@ from nnstep.terms import functions
 from nnstep.terms.term import Quantity, apply, total
 
 INVARIANT = [measure.__name__ for measure in NULL_INVARIANT]
-CORRELATION = say("correlation", "相关性")
+CORRELATION, SIGNIFICANT = say("correlation", "相关性"), say("significant", "显著")
 _SIGN = functions.threshold("sign", Fraction(-1), Fraction(0), Fraction(0), "sgn")
 
 
@@ -51,7 +51,9 @@ class Contingency(HandWork[ContingencyKeys]):
         "table": say("The table", "列联表"),
         "expected": say("Expected counts", "期望频数"),
         "deviation": say("The cells' shares of χ²", "各格的 χ² 分量"),
-        **{name: HEADINGS[name] for name in ("chi_square", *BASIC)},
+        "chi_square": HEADINGS["chi_square"],
+        "significant": say("The test", "显著性检验"),
+        **{name: HEADINGS[name] for name in BASIC},
         "correlation": say("Correlation", "相关性"),
         **{name: HEADINGS[name] for name in INVARIANT},
     }
@@ -83,7 +85,7 @@ class Contingency(HandWork[ContingencyKeys]):
                 "χ² has no continuity correction. With 1 degree of freedom, its critical value at {level} is {n}.",
                 "χ² 不作连续性校正；自由度为 1，显著性水平为 {level} 时，临界值为 {n}。",
                 level=percent(self.keys.significance),
-                n=f"{verdicts.critical(self.keys.significance):.3f}",
+                n=typed(verdicts.critical(self.keys.significance)),
             ),
         )
 
@@ -106,6 +108,8 @@ class Contingency(HandWork[ContingencyKeys]):
         cells = {(i, j): Cell(square[i][j], due[i, j]) for i, j in CELLS if square[i][2].value and square[2][j].value}
         shares = [board.note("deviation", "d", measures.deviation(*c), *at, origin=c) for at, c in cells.items()]
         found = {"chi_square": board.note("chi_square", _word("chi_square"), total(shares), origin=shares)}
+        test = apply(functions.ABOVE, found["chi_square"], verdicts.critical(self.keys.significance))
+        significant = board.note("significant", Word(SIGNIFICANT), test)
         board.remark(verdicts.of_chi_square(board, found["chi_square"], list(due.values()), self.keys.significance))
 
         def measure(names: Iterable[str]) -> dict[str, Quantity]:
@@ -132,7 +136,7 @@ class Contingency(HandWork[ContingencyKeys]):
             "expected": [[due[i, j] for j in (0, 1)] for i in (0, 1)],
             "measures": self._found,
             "correlation": verdicts.DIRECTIONS[int(sign.value)],
-            "significant": bool(found["chi_square"].value > verdicts.critical(self.keys.significance)),
+            "significant": bool(significant.value),
         }
 
     def _from_table(self, board: Board) -> Square:
@@ -199,7 +203,7 @@ class Contingency(HandWork[ContingencyKeys]):
             "expected": say(
                 "the count expected in each cell if the items were independent", "两项独立时各格的期望频数"
             ),
-            "chi_square": say("χ²", "χ² 值"),
+            "chi_square": say("χ², and whether it is significant", "χ² 值，并判断是否显著"),
             "correlation": say(
                 "the support, confidence and lift, and whether the correlation is positive or negative",
                 "支持度、置信度和提升度，并判断两项是正相关还是负相关",

@@ -13,7 +13,7 @@ from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.figures import Mark, Scene, Tiles
 from nnstep.page.work import Sheet
-from nnstep.page.working import RESULT, given_section, preface
+from nnstep.page.working import RESULT, Convention, given_section, preface
 from nnstep.page.worksheet import blank_table, with_spare_rows
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.halfway.joined import JoinFollow, JoinRun
@@ -97,8 +97,9 @@ class JoinWork(HalfwayWork):
             [Column("", "label"), Column("")], [Row([words.list_names(self.before.size)[1], self._given_sets()])]
         )
         order = opening.convention(opening.ORDER, opening.item_order(self.run), "item_order")
+        how = Convention("", how_to_join(self.run, self.level.size).text, stated=False)
         method = Section(say("Apriori", "Apriori 算法"), [Note(_METHOD)])
-        return [*preface(self.keys), method, given_section([given], [order], self.keys.gives)]
+        return [*preface(self.keys), method, given_section([given], [order, how], self.keys.gives)]
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         sets = list(islice(self.level.joined, self.run.rows_to_show(len(self.level.joined), whole)))

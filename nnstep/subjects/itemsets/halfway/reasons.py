@@ -16,6 +16,12 @@ from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.follow_through import ListId
 from nnstep.subjects.itemsets.tutor.lists import rule_reason
 
+_KINDS = {
+    "itemsets": say("frequent", "频繁项集"),
+    "closed": say("closed", "闭频繁项集"),
+    "maximal": say("maximal", "极大频繁项集"),
+}
+
 
 def reason(run: CountsRun, which: ListId, member: Any) -> Phrase:
     itemset = member.items if isinstance(member, Rule) else member
@@ -63,11 +69,11 @@ def of_itemset(work: HalfwayWork, run: CountsRun, subject: Itemset) -> tuple[lis
     for asked in (asked for asked in work.lists() if asked.which.kind != "rules"):
         is_in = subject in work.members(asked.which)
         text = say(
-            "{name}: {set} is {verb}, since {why}.",
-            "{set} {verb}{name}：{why}。",
-            name=asked.name,
+            "{set} {verb} {kind}: {why}.",
+            "{set} {verb}{kind}：{why}。",
             set=run.items.set(subject),
-            verb=say("one", "是") if is_in else say("not one", "不是"),
+            verb=say("is", "是") if is_in else say("is not", "不是"),
+            kind=_KINDS[asked.which.kind],
             why=work.reason(asked.which, subject),
         )
         blocks.append(Note(text, "right" if is_in else "wrong"))

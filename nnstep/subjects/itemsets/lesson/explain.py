@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from nnstep.core.maths import Symbol, chain
 from nnstep.core.text import Phrase, join, say
-from nnstep.page.blocks import Block, Note, Table
+from nnstep.page.blocks import Block, Note, Row, Table
 from nnstep.page.figures import Tone
 from nnstep.page.working import working_table
 from nnstep.subjects.itemsets.baskets import Itemset
@@ -137,6 +137,10 @@ def measured(run: AprioriRun, rule: Rule) -> Table:
         names = ["support"]
     values = [run.measure(name, rule) for name in names if run.knows(name, rule)]
     table = working_table([*counts, *values], run.keys.digits)
+    given = [
+        Row([count.symbol, "", say("given", "已知"), run.figure(count)], [count]) for count in counts if count.given
+    ]
+    table = replace(table, rows=[*given, *table.rows[len(given) :]])
     if run.task.wants_rules:
         return table
     # So many formulas are read more easily with a letter for each count.
