@@ -50,7 +50,7 @@ def _outside_brackets(pattern: re.Pattern[str], text: str) -> Iterator[str]:
     for piece in pattern.split(text):
         whole += piece
         depth += sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}"))
-        if depth <= 0:
+        if depth <= 0 and whole.count("|") % 2 == 0:
             yield whole
             whole, depth = "", 0
     yield whole

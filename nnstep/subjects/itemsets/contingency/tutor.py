@@ -26,7 +26,7 @@ _HOW = say(
     "For significant, write yes or no. For correlation, write positive, negative or independent.",
     "“显著”请写是或否；“相关性”请写正相关、负相关或独立。",
 )
-_VERDICTS = {
+_VERDICTS: dict[str, dict[str, Sequence[str]]] = {
     "significant": {
         "1": ("yes", "true", "significant", "是", "显著"),
         "0": ("no", "false", "not significant", "否", "不显著"),
@@ -84,6 +84,8 @@ class ContingencyMarker(Marker):
 
 
 class ContingencyExercise(Exercise):
+    has_thresholds = True  # In the later steps, where "not significant" is an answer like any other.
+
     def routes(self, quantity: Quantity) -> Sequence[Term] | None:
         """A measure may be worked from the support, from the confidence, or from an expected count."""
         if not isinstance(n := quantity.origin, Counts) or quantity.definition is None:
