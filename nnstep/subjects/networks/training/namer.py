@@ -145,6 +145,11 @@ class Namer:
 
     def carried(self, slot: str, layer: int, values: Matrix) -> Grid:
         """A part of the state: given, or carried over from an earlier step."""
+        if (slot, layer) == COUNT:
+            t = Quantity(
+                Symbol("t"), math.nan if self.numbers == "unknown" else values.item(), slot, given=True, named=False
+            )
+            return Grid((1, 1), lambda i, j: t, values.astype(float) if self.numbers == "floats" else None)
         network = self.model.network
         fixed = slot in PARAMETERS and (not network.learns or slot not in network.layers[layer - 1].learned)
         # A memory moves on with each sample of a forward pass, though no step is done.
@@ -152,8 +157,6 @@ class Namer:
 
         def make(row: int, column: int) -> Term:
             value = math.nan if self.numbers == "unknown" else values.item(row, column)
-            if (slot, layer) == COUNT:
-                return Quantity(Symbol("t"), value, slot, given=True, named=False)
             if given and not math.isnan(value):
                 value = self.model.start[slot, layer][row, column]
             quantity = self._quantity(slot, layer, row, column, value)
