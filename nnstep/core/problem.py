@@ -94,6 +94,11 @@ def no_value(typed: str) -> Text:
     return say("There is no value {id}.", "没有 {id} 这个值。", id=quoted(typed))
 
 
+def no_step(step: int, last: int, file: str = "") -> Fault:
+    cause = say("There is no step {n}.", "没有第 {n} 步。", n=step)
+    return Fault(cause, say("This run ends at step {n}.", "这次运行到第 {n} 步结束。", n=last), file=file)
+
+
 def quoted(value: object) -> str:
     """What a user typed, cut to a length that suits a message."""
     text = str(value)

@@ -205,9 +205,6 @@ class HandWork(Work, Generic[K]):
     def values(self, step: Step) -> list[Quantity]:
         return self.part(step).values
 
-    def record(self, number: int) -> dict[str, Any]:
-        return {}
-
     def result(self) -> dict[str, Any]:
         return {key: _as_data(value) for key, value in self._result.items()}
 

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Literal, TypeAlias
 
 from nnstep.core.numbers import keyboard
-from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.problem import Fault, Problem, no_step, quoted
 from nnstep.core.text import SPACE, Language, Phrase, counted, join, say
 from nnstep.page.answers import Form
 from nnstep.page.blocks import Block, Handout, Note, Row, Section, Table
@@ -68,9 +68,7 @@ class Lesson:
             object.__setattr__(self, "work", self.work.worksheet(min(named, MOST_ROOM)))
         for first, _ in ranges:
             if first < END and (last := self.work.reach(first)) < first:
-                cause = say("There is no step {n}.", "没有第 {n} 步。", n=first)
-                remedy = say("This run ends at step {n}.", "这次运行到第 {n} 步结束。", n=last)
-                raise Problem(Fault(cause, remedy, file="--steps"))
+                raise Problem(no_step(first, last, "--steps"))
 
     @property
     def notices(self) -> list[Phrase]:

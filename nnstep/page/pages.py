@@ -60,6 +60,3 @@ class Pages(Work):
 
     def values(self, step: Step) -> list[Quantity]:
         return []
-
-    def record(self, number: int) -> dict[str, Any]:
-        return {}

@@ -23,9 +23,6 @@ class Worksheet(Work):
     def given(self) -> Phrase:
         return ""
 
-    def record(self, number: int) -> dict[str, Any]:
-        return {}
-
     def result(self) -> dict[str, Any]:
         return {}
 

@@ -9,7 +9,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from nnstep.catalog import own
 from nnstep.core.maths import Symbol
-from nnstep.core.problem import Fault, Problem, nearest, no_value, quoted, suggestion
+from nnstep.core.problem import Fault, Problem, nearest, no_step, no_value, quoted, suggestion
 from nnstep.core.text import Phrase, first_few, plain, say
 from nnstep.page.work import Work
 from nnstep.terms.names import canonical, split_id
@@ -59,8 +59,7 @@ class Index:
         if step is None:
             return self._anywhere(name)
         if isinstance(step, int) and step and (last := self.work.reach(step)) < step:
-            cause = say("There is no step {n}.", "没有第 {n} 步。", n=step)
-            raise PastTheEnd(Fault(cause, say("This run ends at step {n}.", "这次运行到第 {n} 步结束。", n=last)))
+            raise PastTheEnd(no_step(step, last))
         if found := self._match(name, step):
             return found
         raise Problem(self._unknown(name, step))

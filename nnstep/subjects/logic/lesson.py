@@ -136,9 +136,6 @@ class Design(Work):
     def values(self, step: Step) -> list[Quantity]:
         return list(self.steps.stages[step - 1].values) if isinstance(step, int) and 0 < step <= STEPS else []
 
-    def record(self, number: int) -> dict[str, Any]:
-        return {}
-
     def result(self) -> dict[str, Any]:
         hidden, output = self.network
         layers = [
@@ -156,8 +153,13 @@ class Design(Work):
             "inequalities": say("the inequality that each row sets for a single unit", "单个神经元应满足的各行不等式"),
             "separable": say("whether one unit is enough", "单个神经元能否实现"),
             "weights": say(
-                "weights and thresholds that compute it, with two layers if one unit is not enough",
-                "实现该函数的权值和阈值（单个神经元不能实现时用两层）",
+                "weights and thresholds that compute it: {one} if one unit is enough, and otherwise {two} "
+                "for two layers, with a row of {first} for each hidden unit",
+                "实现该函数的权值和阈值：单个神经元能实现时给出 {one}，否则给出两层网络的 {two}"
+                "（{first} 的每行对应一个隐层神经元）",
+                one=join(n.ONE_UNIT.values()),
+                two=join(n.TWO_LAYERS.values()),
+                first=n.TWO_LAYERS["W1"],
             ),
         }
 

@@ -23,8 +23,10 @@ def role_of(name: str) -> str:
 
 def asked_for(rows: int) -> dict[str, Quantity]:
     """A stand-in for each answer on a sheet, by its name. There is room for one unit and for two layers alike."""
-    lines = {n.row_id(row): Quantity(Word(n.row_id(row)), 0, "inequality", 1) for row in range(rows)}
-    lines["separable"] = Quantity(Word("separable"), 0, "separable", 2)
+    lines = {
+        n.row_id(row): Quantity(Word(say("row {n}", "第 {n} 行", n=row + 1)), 0, "inequality", 1) for row in range(rows)
+    }
+    lines["separable"] = Quantity(Word(say("separable", "是否线性可分")), 0, "separable", 2)
     return lines | {name: Quantity(symbol, 0, role_of(name), 3) for name, symbol in n.SYMBOLS.items()}
 
 
