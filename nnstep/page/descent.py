@@ -11,7 +11,7 @@ from nnstep.core.text import say
 from nnstep.page.board import Board
 from nnstep.reading.optimiser import OptimiserKeys
 from nnstep.terms.grid import Grid, grid_of
-from nnstep.terms.optimisers import Memory, named, role_of
+from nnstep.terms.optimisers import Adagrad, Memory, named, role_of
 from nnstep.terms.term import ZERO, Quantity, Term
 
 ROLES = {"moment": say("The optimiser's moments", "优化器的中间量"), "change": say("Changes", "调整量")}
@@ -40,7 +40,7 @@ class Descent:
 
         def line(what: str, term: Term, parameter: Symbol) -> Quantity:
             quantity = self.board.note(role_of(what), named(what, parameter), term)
-            quantity.dated = True
+            quantity.dated, quantity.significant = True, what != "change" and isinstance(self.optimiser, Adagrad)
             return quantity
 
         self._counts[first := name(0, 0)] += 1

@@ -138,7 +138,9 @@ class OptimiserKeys(Group):
         """A sentence on the method, under its key. The lines of working show the rest."""
         if (name := self.optimiser_name) in _IDEAS and (self.momentum or name != "sgd"):
             start = say("What it remembers starts from 0.", "各累积量的初值为 0。")
-            yield "optimizer", join([_IDEAS[name], start], SPACE) if from_zero else _IDEAS[name]
+            small = say("Keep the significant figures of small moments.", "累积量很小时，应保留足够的有效数字。")
+            more = [*([start] if from_zero else []), *([small] if "eps" in DEFAULTS[name] else [])]
+            yield "optimizer", join([_IDEAS[name], *more], SPACE)
 
 
 _IDEAS = {

@@ -48,7 +48,16 @@ def shown(quantity: Quantity, digits: int) -> str:
         return numbers.typed(value, digits)
     if places is not None and quantity.definition is not None and quantity.definition.value != value:
         return numbers.fixed(value, places)
-    return numbers.shown(value, max(digits, places or 0))
+    return numbers.shown(value, max(_digits(quantity, digits), places or 0))
+
+
+def _digits(quantity: Quantity, digits: int) -> int:
+    """A tiny value has an exponent, and so its significant figures, in any case."""
+    return (
+        quantity.decimals(digits)
+        if quantity.significant and abs(float(quantity.value)) * 2 * 10**digits >= 1
+        else digits
+    )
 
 
 @dataclass(frozen=True)
@@ -94,7 +103,7 @@ class Spelling:
             return True
         if self.quantity.places is not None:
             return numbers.rounded(redone, self.quantity.places) != self.quantity.value
-        return _read(numbers.shown(redone, self.digits)) != _read(self.shown)
+        return _read(numbers.shown(redone, _digits(self.quantity, self.digits))) != _read(self.shown)
 
     @property
     def value(self) -> Maths:

@@ -141,6 +141,8 @@ class Quantity(Term):
     """From the update before this one, and so printed with (t−1) in a general formula."""
     vector: bool = False
     """Part of a vector, whose Σ wᵢ·xᵢ is printed as w·x."""
+    significant: bool = False
+    """Small, yet scaled up or divided by later, as an optimiser's moments are. So its first zeros count for nothing."""
     origin: Any = field(default=None, repr=False)
     """What the subject made the definition from, such as a kernel's window, for a slip that must make it again."""
 
@@ -151,6 +153,11 @@ class Quantity(Term):
     @property
     def id(self) -> str:
         return f"{self.name}@{self.step}"
+
+    def decimals(self, digits: int) -> int:
+        """How many decimals it keeps, where other values keep so many."""
+        size = abs(float(self.value)) if self.significant else 1
+        return digits + math.ceil(-math.log10(size)) - 1 if 1e-30 < size < 0.1 else digits
 
     def renamed(self, symbol: Maths) -> Quantity:
         """The same value under another name, with no definition."""

@@ -87,6 +87,8 @@ class Attempt:
         if is_right:
             is_coarse = self._hides_a_change(entry) or self._is_short(entry, self._honest, entry.quantity)
             entry.verdict = "coarse" if is_coarse else "right"
+            if entry.quantity.significant and truth.centre and not entry.value:
+                return  # It is too small for its decimals. No one went on from that 0, so it is as if left out.
             self.written[key] = self._right[key] = self._used_later(entry, honest or [truth])
         for reworking, quantity in islice(self.paths(entry), bool(self.wrong) if is_right else None):
             if own := entry.fits(reworking, quantity):

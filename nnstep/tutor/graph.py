@@ -114,18 +114,21 @@ class Reworking:
             return [point(float(quantity.value))]
         inputs = (self.upper, self.parts, *map(self.interval, node.operands))
         if node.latest[0] != inputs:  # Most slips change neither a value's formula nor its operands.
-            node.latest = inputs, [self.work_out(route) for route in node.routes]
+            node.latest = inputs, [self.work_out(route, node.quantity) for route in node.routes]
         intervals = node.latest[1]
         if not self.upper and any(interval.forks for interval in intervals):
             return intervals + self._other_side.reach(quantity)
         return intervals
 
-    def work_out(self, term: Term) -> Interval:
-        printed = term if self.parts is None else as_printed(term)
-        return worked(printed, self.interval, upper=self.upper, places=self.parts)
+    def work_out(self, term: Term, of: Quantity | None = None) -> Interval:
+        if self.parts is None:
+            return worked(term, self.interval, upper=self.upper)
+        places = max(value.decimals(self.parts) for value in (of, *quantities(term))) if of else self.parts
+        return worked(as_printed(term), self.interval, upper=self.upper, places=places)
 
     def _places(self, quantity: Quantity) -> int:
-        return self.least if quantity.places is None else min(self.least, quantity.places)
+        least = quantity.decimals(self.least)
+        return least if quantity.places is None else min(least, quantity.places)
 
     def interval(self, quantity: Quantity) -> Interval:
         """The range of values that the student may have used in later steps."""
@@ -161,7 +164,7 @@ class Reworking:
         inputs = (self.upper, self.least, self.parts, *map(self._intervals.__getitem__, node.operands.values()))
         if (interval := node.results.pop(inputs, None)) is None:
             quantity = node.quantity
-            interval = point(float(quantity.value)) if quantity.pinned else self.work_out(node.routes[0])
+            interval = point(float(quantity.value)) if quantity.pinned else self.work_out(node.routes[0], quantity)
             interval = maybe_rounded(interval, self._places(quantity), key)
             if len(node.results) == REMEMBERED:
                 del node.results[next(iter(node.results))]

@@ -68,6 +68,14 @@ def test_moments_are_marked_and_a_wrong_one_is_carried():
     assert [mark.verdict for mark in marks] == ["right", "wrong", "right", "carried", "carried"]
 
 
+@pytest.mark.parametrize("also", [{}, {"v_w1": "0.000"}])
+def test_a_tiny_moment_is_no_excuse_for_any_weight(also):
+    """g = 0.04, so v = 1.6e−6. Rounded to a few decimals that would be 0, and the step could be anything."""
+    work = open_work(ONE_WEIGHT | {"optimizer": "adam", "samples": [{"x": [0.2], "d": 0}]})
+    verdicts = [marker_of(work).mark(also | {"w1": w})[-1].verdict for w in ("0.900", "0.880", "0.500")]
+    assert verdicts == ["right", "wrong", "wrong"]
+
+
 def test_what_if_reaches_the_optimiser_s_numbers():
     work = open_work(ONE_WEIGHT | {"optimizer": "adam", "weight_decay": 1})
     changed = what_if(what_if(work, "beta1=0.5"), "λ=2")

@@ -18,7 +18,7 @@ from nnstep.subjects.networks.notation import Names, symbol_of
 from nnstep.subjects.networks.optimisers import COUNT, Updater
 from nnstep.subjects.networks.reading.keys import Settings
 from nnstep.subjects.networks.reading.layers import given, zeros
-from nnstep.terms.grid import Matrix, constant
+from nnstep.terms.grid import Grid, Matrix, constant
 from nnstep.terms.names import canonical
 from nnstep.terms.optimisers import LETTERS, SQUARED
 from nnstep.terms.term import Quantity
@@ -37,7 +37,7 @@ def updater(keys: Settings, symbols: dict[str, str], gradient: Gradient | None) 
         elif key == "weight_decay" and keys.steepness:  # That is λ too.
             symbol = Symbol(symbol.base, (symbols["weight"],))
         settings[key] = Quantity(symbol, value, "momentum" if key == "momentum" else "setting", given=True)
-        return constant([[settings[key]]])
+        return Grid((1, 1), lambda i, j: settings[key], np.array([[float(value)]]))  # The 1 of β1 is no unit's number.
 
     rate = given(symbols, "rate", keys.learning_rate or Fraction(0))
     if gradient:

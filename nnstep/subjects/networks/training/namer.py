@@ -16,7 +16,7 @@ from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.optimisers import COUNT
 from nnstep.subjects.networks.training.model import Indices, Model, Samples
 from nnstep.terms.grid import Floats, Grid, Matrix
-from nnstep.terms.optimisers import LETTERS, role_of
+from nnstep.terms.optimisers import LETTERS, Adagrad, role_of
 from nnstep.terms.sums import Index
 from nnstep.terms.term import ZERO, Quantity, Step, Term
 
@@ -56,6 +56,7 @@ class Deferred(Quantity):
     @classmethod
     def of(cls, like: Quantity, value: Number, step: Step, define: Callable[[], Term | None]) -> Quantity:
         quantity = cls(like.symbol, value, like.role, step, like.at, dated=like.dated, vector=like.vector)
+        quantity.significant = like.significant
         quantity._define = define
         del quantity.definition
         return quantity
@@ -108,7 +109,9 @@ class Namer:
             else:
                 step = self.done + column + 1
         places, vector = self.model.places.get(role), slot == "weight" and names.one_layer
-        return Quantity(symbol, value, role, step, at, places=places, dated=role in DATED, vector=vector)
+        quantity = Quantity(symbol, value, role, step, at, places=places, dated=role in DATED, vector=vector)
+        quantity.significant = role == "moment" and isinstance(self.model.network.updater.optimiser, Adagrad)
+        return quantity
 
     def _grid(
         self, slot: str, layer: int, like: Grid | Floats, make: Callable[[int, int], Term], time: int = 0
