@@ -72,6 +72,7 @@ def test_a_signal_is_pooled_along_its_length_and_may_gain_channels():
         ([IMAGE, KERNEL], ["relu"], "Make each 4×4"),
         (IMAGE, [{"kernel": KERNEL, "bias": [1, 2]}], "one bias"),
         (IMAGE, [{"pool": "max", "padding": 2}], "nothing but padding"),
+        ([1, 2, 3], [{"kernel": [1], "stride": [2, 1]}], "only one direction"),
         (IMAGE, [{"pool": "max", "flip": True}], "cannot have `flip`"),
         (IMAGE, [{"kernel": KERNEL, "slope": 0.1}], "leaky_relu"),
         (IMAGE, [{"kernel": KERNEL, "padding": 10**6}], "would take over"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from nnstep.core.maths import Maths, Numeral, between
-from nnstep.core.text import CLAUSE, counted
+from nnstep.core.text import CLAUSE, SPACE, counted
 from nnstep.page.blocks import Column, Row, Table
 from nnstep.subjects.convolution.layers import Layer, LayeredKeys, Pair
 from nnstep.subjects.convolution.window import Slide
@@ -45,6 +45,8 @@ def called(number: int, kind: Phrase) -> Phrase:
 
 def filters(count: int, size: Sequence[int]) -> Phrase:
     kernels = counted(count, "filter", "filters", "个")
+    if not size[1:]:
+        return say("{n} of length {size}", "{n}长度为 {size} 的卷积核", n=kernels, size=size[0])
     return say("{n} of {size}", "{n} {size} 的卷积核", n=kernels, size=crossed(size))
 
 
@@ -105,7 +107,7 @@ def rounding(keys: LayeredKeys, layer: Layer) -> list[Phrase]:
     return [say("rounded up", "向上取整")] if keys.rounds_up(layer) and layer.size != "all" else []
 
 
-def require_fit(layer: Layer, number: int, kind: Phrase, slides: Sequence[Slide]) -> None:
+def require_fit(layer: Layer, number: int, kind: Phrase, slides: Sequence[Slide], hint: Phrase = "") -> None:
     """Refuse, by its name, a layer whose window has no place on its input."""
     name = called(number, kind)
     if any(slide.count < 1 for slide in slides):
@@ -117,7 +119,7 @@ def require_fit(layer: Layer, number: int, kind: Phrase, slides: Sequence[Slide]
             lengths=crossed(slide.length.value for slide in slides),
         )
         remedy = say("Use a smaller window, more padding or a larger input.", "请缩小窗口、增加填充，或加大输入。")
-        fields.reject(cause, remedy, "layers", number - 1)
+        fields.reject(cause, join(filter(None, (remedy, hint)), SPACE), "layers", number - 1)
     if layer.pool and any(max(slide.margins) >= slide.span.value for slide in slides):
         cause = say("{layer} has windows of nothing but padding.", "{layer}有的窗口中只有填充。", layer=name)
         fields.reject(cause, say("Use less padding.", "请减少填充。"), "layers", number - 1, "padding")

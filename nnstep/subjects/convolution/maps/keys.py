@@ -141,6 +141,10 @@ class ConvolutionKeys(LayeredKeys):
 def disagreements(keys: ConvolutionKeys) -> Iterator[Fault]:
     channels = len(keys.input.channels)
     for place, layer in enumerate(keys.layers):
+        for name in ("size", *WINDOW.split()) if keys.is_signal else ():
+            if isinstance(pair := getattr(layer, name), tuple) and pair[0] != pair[1]:
+                cause = say("A signal has only one direction.", "一维信号只有一个方向。")
+                yield Fault(cause, say("Write one number.", "请只写一个数。"), ("layers", place, name))
         for number, kernel in enumerate(keys.filters_of(layer)):
             where = ("layers", place, "kernel") if layer.kernel else ("layers", place, "kernels", number)
             if layer.kernels and kernel.is_flat and not keys.is_signal:

@@ -151,7 +151,10 @@ class Convolution(HandWork[ConvolutionKeys]):
         maps = layer.output
         shape = words.crossed((*layer.size, len(maps))[self.keys.is_signal : 3 if maps[1:] else 2])
         text = say(
-            "The output of layer {n} is {shape}:", "第 {n} 层的输出，尺寸为 {shape}：", n=layer.number, shape=shape
+            "The output of layer {n}, of size {shape}:",
+            "第 {n} 层的输出，尺寸为 {shape}：",
+            n=layer.number,
+            shape=shape,
         )
         return [Note(text, reveals=True), *matrices(self.board, maps, self.keys, whole=whole)]
 

@@ -25,6 +25,8 @@ ROWS_BESIDE = 7
 """The layers that are in the table beside a step."""
 _HEADINGS = (say("Output", "输出尺寸"), say("Parameters", "参数量"), say("Multiplications", "乘法次数"))
 _INPUT = say("input", "输入")
+_ORDER = say("`input` is height, width, channels, in that order.", "`input` 的次序是高、宽、通道数。")
+_SLIPPED = say("`slip` may have made its input too small.", "也可能是 `slip` 使它的输入变小了。")
 
 
 class Shapes(HandWork[ShapesKeys]):
@@ -90,7 +92,7 @@ class Shapes(HandWork[ShapesKeys]):
         board, layer = counted.board, counted.layer
         if layer.conv or layer.pool:
             slides = counted.slides()
-            words.require_fit(layer, counted.number, kind_of(layer), slides)
+            words.require_fit(layer, counted.number, kind_of(layer), slides, _SLIPPED if board.slip else _ORDER)
             (counted.convolution if layer.conv else counted.pool)(slides)
             for remark in words.edges(layer, slides):
                 board.remark(remark)
