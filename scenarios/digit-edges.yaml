@@ -38,7 +38,7 @@ layers:
       - [-1, 0, 1]
       - [-2, 0, 2]
       - [-1, 0, 1]
-    padding: same
+    padding: same           # The map stays 28×28.
     activation: relu
   - {pool: max, size: 2}
 flip: false

@@ -5,7 +5,7 @@ about:
   zh: 这是教材中常见的简化版本。原论文中 C3 只连接 S2 的部分特征图，池化层也带权值，因此参数量有所不同。
 source: after LeCun, Bottou, Bengio and Haffner
 
-input: [32, 32, 1]
+input: [32, 32, 1]          # Height, width, channels.
 layers:
   - {name: C1, conv: 6, size: 5}
   - {name: S2, pool: average, size: 2}

@@ -5,7 +5,7 @@ about:
   zh: 十三个 3×3 卷积层承担了几乎全部计算，而参数大部分在三个全连接层中。
 source: after Simonyan and Zisserman
 
-input: [224, 224, 3]
+input: [224, 224, 3]        # Height, width, channels.
 layers:
   - {conv: 64, size: 3, padding: 1}
   - {conv: 64, size: 3, padding: 1}

@@ -10,8 +10,9 @@ from typing import ClassVar, NamedTuple
 
 from nnstep.catalog import own
 from nnstep.core.maths import chain
-from nnstep.core.text import Language, Phrase, join, say
+from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Section, Table
+from nnstep.page.live import lists_in_view
 from nnstep.page.work import Work
 from nnstep.page.working import value_cell
 from nnstep.terms.spell import Spelling, shown
@@ -102,6 +103,10 @@ class Questions:
     def named(self, index: Index, typed: str) -> list[Blank]:
         """What an id under `ask` stands for."""
         return [self.blank(index, value) for value in index.resolve(typed)]
+
+    def kept_in_view(self, section: Section) -> list[Phrase]:
+        """What a quiz keeps on screen while it asks about a step."""
+        return [*filter(plain, (self.work.given(), section.aside, section.status)), *lists_in_view(section)]
 
     def in_quiz(self, section: Section) -> list[Question]:
         """In the order in which the lesson shows them."""

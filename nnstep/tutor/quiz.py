@@ -12,7 +12,6 @@ from nnstep.core.problem import Problem, refuse
 from nnstep.core.text import CLAUSE, SPACE, Phrase, first_few, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.lesson import Lesson, blanked, notice_sections
-from nnstep.page.live import lists_in_view
 from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.marker import marker_of
 from nnstep.tutor.marks import Mark, Mistake
@@ -82,7 +81,7 @@ class Quiz:
                 self.show(section)
             return
         self.show(Section(section.heading, []))
-        self.keep([*filter(None, (self.lesson.work.given(), section.aside, section.status)), *lists_in_view(section)])
+        self.keep(self._questions.kept_in_view(section))
         for question, blank in zip(questions[: asked[-1] + 1], blanks, strict=False):
             if self._assignment.asks(blank):
                 self.outcomes.append(self._put(question))

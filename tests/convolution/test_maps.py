@@ -134,6 +134,11 @@ def test_the_picture_lights_the_cells_that_a_row_multiplies():
     assert "10" in lit(True) and "?" not in lit(True)
 
 
+def test_a_quiz_keeps_the_layer_s_input_in_view():
+    work = passed(IMAGE, {"pool": "max"}, {"pool": "min"})
+    assert list(map(plain, questions_of(work).kept_in_view(work.step(2)))) == ["p¹ = [5, 7; 8, 9]"]
+
+
 def test_a_large_image_is_worked_whole_and_shown_in_part():
     work = open_work("digit-edges")
     image = [[[int(x) for x in row.split()] for row in work.document.data["input"].splitlines()]]

@@ -85,6 +85,9 @@ def test_every_example_has_variants_that_end_as_it_does(tmp_path, path):
     if len(work.inputs) > 1:
         assert "data file" in refusal(tmp_path, path, "--count", 2)
         return
+    if path.stem == "digit-edges":
+        assert "working by hand" in refusal(tmp_path, path, "--count", 2)
+        return
     count, original = 1 if path.stem in LONG_RUNS else 2, work.result()
     results = [open_work(data).result() for data in variants(work, count, 3).scenarios]
     assert len({repr(result) for result in [original, *results]}) == count + 1

@@ -6,11 +6,17 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from nnstep.core.maths import Symbol
+from nnstep.core.text import Phrase
+from nnstep.page.blocks import Section
+from nnstep.subjects.convolution.maps.describing import side_by_side
+from nnstep.subjects.convolution.maps.lesson import Convolution
 from nnstep.subjects.convolution.maps.parts import in_view
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.questions import MOST_VALUES, Part, Questions
+
+MOST_IN_VIEW = 50
 
 
 class MapIndex(Index):
@@ -33,11 +39,20 @@ class MapIndex(Index):
 
 
 class MapQuestions(Questions):
+    work: Convolution
+
     @cached_property
     def parts(self) -> Mapping[str, Part]:
         roles = self.work.roles
         convolution = Part(roles["convolution"], ("convolution",), ("channel",))
         return {"convolution": convolution, **{role: Part(roles[role], (role,)) for role in ("activation", "pooling")}}
+
+    def kept_in_view(self, section: Section) -> list[Phrase]:
+        """A quiz has no picture, so the layer's input is written out, if it is small."""
+        work, kept = self.work, super().kept_in_view(section)
+        image = work.layers[(section.step or 1) - 1].image
+        is_small = sum(len(row) for channel in image for row in channel) <= MOST_IN_VIEW
+        return [side_by_side(work.board, image, work.keys), *kept] if is_small else kept
 
     def on_sheet(self) -> list[Quantity]:
         """Of a large map, the cells that the worksheet has."""

@@ -10,8 +10,9 @@ from math import prod
 from typing import Any
 
 from nnstep.core.maths import Maths, between, chain
-from nnstep.page.blocks import Column, Note, Row, Section, Table
+from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.board import Part
+from nnstep.page.working import working_table
 from nnstep.subjects.convolution import words
 from nnstep.subjects.convolution.sizes.counting import SIDES, Counted, near, whole
 from nnstep.subjects.convolution.sizes.describing import GATE_NAMES, conventions, input_of, kind_of, legend, settings
@@ -149,6 +150,16 @@ class Shapes(HandWork[ShapesKeys]):
             return say("{what} in all", "总{what}", what=self.roles[value.role])
         return dict(zip(self.outcome, _HEADINGS, strict=True)).get(value.role, value.symbol)
 
+    def tabulated(self, values: list[Quantity], title: Phrase) -> Iterator[Block]:
+        """On a worksheet a shape has one row, since it is one answer."""
+        table = working_table(values, self.digits, title)
+        sides = [row for row in table.rows if row.values[0].role == "size"]
+        if self.board.for_worksheet and sides[1:]:
+            names, formulas = (join((row.cells[n] for row in sides), mark) for n, mark in enumerate(("×", ",  ")))
+            shape = Row((names, formulas, "", ""), [row.values[0] for row in sides])
+            table = replace(table, rows=[shape, *(row for row in table.rows if row not in sides)])
+        yield table
+
     def step(self, number: int, *, whole: bool = False) -> Section:
         """The layer's input stays in view."""
         before = self.layers[number - 1].before
@@ -183,7 +194,7 @@ def _total(board: Board, counts: Sequence[Quantity]) -> Quantity:
     term = sigma("i", range(len(counts)), lambda i: pick(counts, i))
     cause = say("The counts pass {n}.", "计数超过了 {n}。", n="10¹⁵")
     board.require(term.value < LARGEST, cause, say("Use a smaller network.", "请改用小一些的网络。"), "layers")
-    return whole(board.note(role, Symbol(name, ("total",)), term))
+    return whole(board.note(role, Symbol(name, ("all",)), term))
 
 
 def _sides(shape: Sequence[Quantity]) -> list[int]:
