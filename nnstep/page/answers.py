@@ -55,10 +55,10 @@ class Form(NamedTuple):
 
 def answer_tables(groups: Sequence[Boxes], key: Mapping[str, Phrase]) -> Iterator[Table]:
     """The boxes for a pen, in their order, with any answers of the key. Steps that ask the same share a table."""
-    for labels, run in groupby(_without_gaps(groups), lambda group: [box.label for box in group.boxes]):
+    for labels, run in groupby(_without_gaps(groups), lambda group: [plain(box.label) for box in group.boxes]):
         steps = list(run)
         if steps[1:] and len(labels) <= MOST_COLUMNS and all(box.is_number for box in steps[0].boxes):
-            columns = [Column(say("Step", "步"), "label"), *(Column(label, "verdict") for label in labels)]
+            columns = [Column(say("Step", "步"), "label"), *(Column(box.label, "verdict") for box in steps[0].boxes)]
             yield Table(columns, [Row([group.step, *(key.get(box.id, "") for box in group.boxes)]) for group in steps])
         else:
             yield from (table for group in steps for table in _grids(group, key))
@@ -66,7 +66,7 @@ def answer_tables(groups: Sequence[Boxes], key: Mapping[str, Phrase]) -> Iterato
 
 def _without_gaps(groups: Sequence[Boxes]) -> Iterator[Boxes]:
     """Groups that no heading parts are one."""
-    for heading, run in groupby(groups, lambda group: group.heading):
+    for heading, run in groupby(groups, lambda group: plain(group.heading)):
         alike = list(run)
         yield from alike if heading else [alike[0]._replace(boxes=[box for group in alike for box in group.boxes])]
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from nnstep.core.maths import Numeral
 from nnstep.core.numbers import shown
-from nnstep.core.text import SPACE, Language, Phrase, counted, join, say
+from nnstep.core.text import SPACE, Language, Phrase, counted, join, plain, say
 from nnstep.page.answers import Boxes, Form, answer_tables
 from nnstep.page.blocks import Column, Note, Row, Section, Table
 from nnstep.page.lesson import Lesson, notice_sections
@@ -166,11 +166,9 @@ class PaperPages:
 
     def to_hand_out(self, scenario: str = "") -> Lesson:
         """With room for the answers. `scenario` refers to the variant."""
-        how = [words for setting in self.settings for words in setting.assignment.questions.how_to_type]
+        how = {plain(words): words for each in self.settings for words in each.assignment.questions.how_to_type}
         groups = [group for setting in self.settings for group in setting.groups]
-        form = Form(
-            groups, [words for n, words in enumerate(how) if words not in how[:n]], scenario, self.number, self.name
-        )
+        form = Form(groups, list(how.values()), scenario, self.number, self.name)
         return replace(self._lesson(self.paper.title, self.to_fill_in), form=lambda: form)
 
     def answer_sheet(self, scenario: str = "") -> bytes:
@@ -190,7 +188,9 @@ class PaperPages:
     def key(self) -> Lesson:
         full, usual = say("Full marks: {n}.", "满分 {n} 分。", n=shown(self.paper.total, 1)), self.settings[0].carried
         sections = [*self._notices(), Section("", [Note(join((full, usual, _SCHEME), SPACE))])]
-        sections += [each.scheme([] if each.carried == usual else [each.carried]) for each in self.settings]
+        sections += [
+            each.scheme([] if plain(each.carried) == plain(usual) else [each.carried]) for each in self.settings
+        ]
         sections += [section for setting in self.settings for section in setting.solution()]
         title = say("{title}: key and marking scheme", "{title} 参考答案与评分标准", title=self.paper.title)
         return self._lesson(title, sections, with_answers=True)

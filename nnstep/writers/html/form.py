@@ -14,6 +14,7 @@ from nnstep.writers.cells import is_blank
 from nnstep.writers.html.body import Body
 from nnstep.writers.html.mathml import inline
 
+SHORT_LABEL = 10
 _AS_TYPED = 'autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false"'
 _WORDS = {
     "number": say("Student number", "学号"),
@@ -90,14 +91,15 @@ class FormPage:
 
     def _groups(self, groups: Sequence[Boxes], above: Phrase) -> Iterator[str]:
         for place, group in enumerate(groups):
-            heading = self.body.element("h3", "" if group.heading == above else group.heading)
+            heading = self.body.element("h3", "" if plain(group.heading) == plain(above) else group.heading)
             boxes = "".join(
                 f'<label class="{"short" if box.is_number else "long"}">'
                 f"<span>{inline(box.label, self.body.language)}</span>{self._input(box)}</label>"
                 for box in group.boxes
             )
             opening = '<div class="spare" hidden>' if group.is_spare else "<div>"
-            yield f'{opening}{heading}<div class="boxes">{boxes}</div></div>'
+            is_wide = any(box.is_number and len(plain(box.label)) > SHORT_LABEL for box in group.boxes)
+            yield f'{opening}{heading}<div class="boxes{" wide" * is_wide}">{boxes}</div></div>'
             if group.is_spare and not any(following.is_spare for following in groups[place + 1 : place + 2]):
                 yield f'<button type="button" class="more">{self._word("add")} <span></span></button>'
 
