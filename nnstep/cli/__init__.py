@@ -5,13 +5,15 @@ from __future__ import annotations
 import errno
 import gc
 import os
+import re
+import stat
 import sys
 
 import click
 
 from nnstep.cli import check, library, make, run, why
 from nnstep.cli.common import language_asked, language_of, language_option
-from nnstep.cli.complaints import system_problem, usage_problem
+from nnstep.cli.complaints import library_problem, system_problem, usage_problem
 from nnstep.cli.help import Group, option, show_help
 from nnstep.core.problem import Problem
 from nnstep.core.text import Language, say
@@ -61,9 +63,21 @@ def main() -> None:
     # Our matrices are too small for threads to repay starting them, and loading makes no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)
-    status = execute(sys.argv[1:])
+    status = execute(list(map(_with_home, sys.argv[1:])))
     gc.freeze()  # Spares the interpreter a last search for cycles.
     sys.exit(status)
+
+
+def _with_home(argument: str) -> str:
+    """No shell of Windows expands `~/a.md`, and none at all expands `--out=~/week1`."""
+    found = re.fullmatch(r"(--\w+=)?(~[/\\].*)", argument)
+    return (found[1] or "") + os.path.expanduser(found[2]) if found else argument  # noqa: PTH111
+
+
+def _reader_has_left(error: OSError) -> bool:
+    """Windows reports a closed pipe as EINVAL, which is also what a lost network drive gives."""
+    may_be = error.errno == errno.EINVAL and os.name == "nt" and error.filename is None
+    return isinstance(error, BrokenPipeError) or (may_be and stat.S_ISFIFO(os.fstat(1).st_mode))
 
 
 def execute(arguments: list[str]) -> int:
@@ -86,10 +100,11 @@ def execute(arguments: list[str]) -> int:
     except Problem as problem:
         return complain(problem)
     except OSError as error:
+        has_seen_enough = _reader_has_left(error)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python's own last flush would fail again.
-        if isinstance(error, BrokenPipeError) or (error.errno == errno.EINVAL and os.name == "nt"):
-            return 0  # The reader has seen enough.
-        return complain(system_problem(error))
+        return 0 if has_seen_enough else complain(system_problem(error))
+    except ImportError as error:
+        return complain(library_problem(error))
     except KeyboardInterrupt:
         return INTERRUPTED
     return int(status or 0)

@@ -169,7 +169,7 @@ def _mark(work: Work | Paper, names: Sequence[str], language: Language, options:
     else:
         for notice in (*notices(checked.results), *checked.cautions):
             tell(notice, language)
-        emit(_content(checked, options["output"], language))
+        emit(_content(checked, options["output"], language), options["output"])
     if faults := problems(checked.results):
         sys.stdout.flush()
         raise Problem(*faults)

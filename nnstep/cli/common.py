@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -120,7 +121,19 @@ def language_of(*preferred: Language | None) -> Language:
         return chosen
     variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, variables), None) or locale.setlocale(locale.LC_CTYPE)
+    if sys.platform == "darwin" and name.upper() in ("UTF-8", "C.UTF-8", "C"):
+        name = _language_of_the_mac()
     return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+def _language_of_the_mac() -> str:
+    """Its terminal may name no language, and leave that to the user's settings."""
+    import plistlib
+
+    with suppress(OSError, ValueError, LookupError):
+        settings = plistlib.loads((Path.home() / "Library/Preferences/.GlobalPreferences.plist").read_bytes())
+        return str(settings["AppleLanguages"][0])
+    return ""
 
 
 def tell(message: Phrase, language: Language) -> None:
@@ -132,7 +145,9 @@ def wrote(path: object, language: Language) -> None:
     tell(say("Wrote {path}", "已写入 {path}", path=str(path)), language)
 
 
-def emit(content: bytes) -> None:
+def emit(content: bytes, format: str = "") -> None:
     """Bytes to standard output as they are: UTF-8, whatever the locale."""
+    if format == "json" and os.name == "nt":  # PowerShell's `>` would misread all that is not ASCII.
+        content = re.sub(r"[^\0-\x7f]+", lambda found: json.dumps(found[0])[1:-1], content.decode()).encode()
     sys.stdout.flush()
     sys.stdout.buffer.write(content)

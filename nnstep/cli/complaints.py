@@ -49,3 +49,16 @@ def _wanted(kind: object) -> Phrase:
     if isinstance(kind, click.types.IntParamType):
         return say("a whole number", "整数")
     return say("true or false", "true 或 false") if isinstance(kind, click.types.BoolParamType) else ""
+
+
+def library_problem(error: ImportError) -> Problem:
+    """A library is damaged, or Windows lacks a DLL that it needs."""
+    lines = [line for line in str(error.__cause__ or error).splitlines() if line.strip()]
+    cause = say(
+        "A library cannot be loaded: {why}", "无法加载程序库：{why}", why=quoted(lines[-1] if lines else error.name)
+    )
+    remedy = say(
+        "Install nnstep again. On Windows, a DLL that fails to load may need the Microsoft Visual C++ Redistributable.",
+        "请重新安装 nnstep。在 Windows 上，若是 DLL 加载失败，可能需要安装 Microsoft Visual C++ 可再发行程序包。",
+    )
+    return Problem(Fault(cause, remedy))

@@ -9,6 +9,7 @@ import click
 
 from nnstep.cli.common import PATH, ascii_option, emit, language_of, language_option, tell, wrote
 from nnstep.cli.help import command, option
+from nnstep.core.files import write_whole
 from nnstep.core.text import Language, say
 
 
@@ -28,11 +29,11 @@ def list_scenarios(lang: Language | None, ascii: bool) -> None:
     say("Write a scenario to edit.", "生成一份可供修改的例题。"),
     say(
         "An algorithm's name gives a plain starter with the usual conventions. Any other name from `nnstep list` "
-        "gives a copy of that scenario. Nothing is overwritten.",
+        "gives a copy of that scenario, and `paper` an exam paper. Nothing is overwritten.",
         "名称是算法名时，生成一份采用通行约定的简单模板；是 `nnstep list` 中的其他名称时，"
-        "复制该例题。不会覆盖已有的文件。",
+        "复制该例题；是 `paper` 时，生成一份试卷。不会覆盖已有的文件。",
     ),
-    examples=["nnstep new backprop homework.yaml", "nnstep new perceptron --example", "nnstep new mazur"],
+    examples=["nnstep new backprop homework.yaml", "nnstep new perceptron --example", "nnstep new paper"],
 )
 @click.argument("name")
 @click.argument("file", required=False, type=PATH)
@@ -57,10 +58,16 @@ def new(name: str, file: Path | None, example: bool, lang: Language | None) -> N
         "Print the scenario's JSON Schema, with which editors complete and check keys.",
         "输出例题的 JSON Schema，供编辑器补全和检查键名。",
     ),
-    examples=["nnstep schema > nnstep.schema.json"],
+    examples=["nnstep schema --export nnstep.schema.json"],
 )
+@option("--export", "path", type=PATH, metavar="FILE", help=say("Write it to this file.", "写入该文件。"))
 @language_option
-def schema(lang: Language | None) -> None:
+def schema(path: Path | None, lang: Language | None) -> None:
     from nnstep.library import scenario_schema
 
-    emit(json.dumps(scenario_schema(), indent=1, ensure_ascii=False).encode() + b"\n")
+    content = json.dumps(scenario_schema(), indent=1, ensure_ascii=False).encode() + b"\n"
+    if path:
+        write_whole(path, content)
+        wrote(path, language_of(lang))
+    else:
+        emit(content, "json")

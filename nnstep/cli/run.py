@@ -148,7 +148,7 @@ def run(scenario: str, exports: Sequence[Path], save: Path | None, **options: An
         if output == "terminal":
             show(replace(lesson, for_author=True).handout(), ascii=options["ascii"])
         content = b"" if output == "terminal" else render(lesson, output)
-    emit(content)
+    emit(content, output)
     return 130 if work.interrupted else 0
 
 

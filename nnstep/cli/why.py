@@ -61,7 +61,7 @@ def why(scenario: str, words: tuple[str, ...], depth: int, output: str, **option
     if output == "json":
         from nnstep.writers.trace import as_json
 
-        emit(as_json(explanation.data(language)))
+        emit(as_json(explanation.data(language)), output)
     elif output == "markdown":
         from nnstep.writers.markdown import markdown
 

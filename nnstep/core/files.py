@@ -6,6 +6,7 @@ import errno
 import os
 import re
 import shutil
+import time
 import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -17,6 +18,7 @@ from nnstep.core.text import Phrase, say
 
 LONGEST_NAME = 80
 """In bytes."""
+_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8) if os.name == "nt" else ()
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
@@ -44,6 +46,11 @@ def guard_inputs(path: Path, inputs: Iterable[Path]) -> None:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write beside the file and then swap, so that a full disk or Ctrl-C leaves the earlier file whole."""
+    if os.name == "nt" and (":" in path.name or _DEVICES.fullmatch(path.name.partition(".")[0].rstrip())):
+        cause = say(
+            "Windows keeps this name for itself, and would write no file.", "这是 Windows 保留的名称，写不出文件。"
+        )
+        raise Problem(Fault(cause, say("Choose another name.", "请换一个文件名。"), file=str(path)))
     target = Path(os.path.realpath(path))
     draft = target.parent / f".nnstep-{os.urandom(6).hex()}"
     try:
@@ -55,11 +62,21 @@ def write_whole(path: Path, content: bytes) -> None:
             draft.write_bytes(content)
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            move(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise unwritable(path, error) from None
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename. A virus scanner or OneDrive holds what is newly written for a moment, so a refusal is waited out."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    source.replace(target)
 
 
 class Record:
@@ -167,7 +184,7 @@ _REASONS = {
 def reason(error: Exception) -> Phrase:
     """Why a file could not be used. The system's own words are English, so Chinese gets the error's code."""
     if not isinstance(error, OSError) or error.errno == errno.EINVAL:
-        return say("its name is not allowed", "文件名不合法")
+        return say("its name is not allowed, or its drive does not answer", "文件名不合法，或所在的驱动器没有响应")
     code = errno.errorcode.get(error.errno or 0, type(error).__name__)
     other = say("{why}", "系统错误 {code}", why=error.strerror or str(error), code=code)
     return _REASONS.get(error.errno or 0, other)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from nnstep.core.files import Record, back_up, guard_inputs, unwritable
+from nnstep.core.files import Record, back_up, guard_inputs, move, unwritable
 from nnstep.core.problem import Fault, Problem, refuse
 from nnstep.core.text import say
 
@@ -91,7 +91,7 @@ def _swap(out: Path, new: Path, old: Path) -> None:
         old.mkdir()
         undo.callback(old.rmdir)
         for source, target in [*aside, *((new / part, out / part) for part in parts)]:
-            source.rename(target)
-            undo.callback(target.rename, source)
+            move(source, target)
+            undo.callback(move, target, source)
         undo.pop_all()
     shutil.rmtree(old, ignore_errors=True)

@@ -19,7 +19,7 @@ from nnstep.core.files import read_bytes
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, KeyPath, Problem, given_twice, quoted, refuse
 from nnstep.core.text import Language, say
-from nnstep.reading.syntax import rejoin_brackets, syntax_fault, without_transpose_marks
+from nnstep.reading.syntax import rejoin_brackets, syntax_fault, with_paths_as_typed, without_transpose_marks
 
 MEGABYTES = 20
 DEEPEST = 20
@@ -189,7 +189,7 @@ def read_document(path: Path) -> Document:
 
 def parse_document(content: bytes, name: str) -> Document:
     with Document(None, name).blamed():
-        root = _composed(content)
+        root = _composed(with_paths_as_typed(content))
         builder = _Builder()
         data = None if root is None else builder.build(root, 0)
         refuse(builder.faults)
@@ -258,4 +258,14 @@ class _Builder:
                 self.faults.append(Fault(cause, remedy, line=line, other_line=lines[key.value]))
             lines[key.value] = line
             mapping[key.value] = self.build(value, depth + 1)
+        return _with_merged(mapping)
+
+
+def _with_merged(mapping: dict[str, Any]) -> dict[str, Any]:
+    """`<<: *base` brings in the keys of another mapping, or of several. Those written here, or merged first, stand."""
+    merged = mapping.get("<<")
+    sources = merged if isinstance(merged, list) else [merged]
+    if not all(isinstance(source, dict) for source in sources):
         return mapping
+    del mapping["<<"]
+    return {key: value for source in (*reversed(sources), mapping) for key, value in source.items()}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import yaml
 
@@ -13,6 +13,7 @@ from nnstep.core.text import Phrase, say
 from nnstep.reading.printed import TRANSPOSED
 
 _TRANSPOSED_LIST = rf"(?<![^\s\[,])(\[[^\[\];\n]++\]) ?{TRANSPOSED}(?![^\s,\]}}])"
+_QUOTED_PATH = r'(?i)\b((?:file|scenario|data|hierarchy): +)"((?:\\\\)?(?:[^"\\\n]++\\(?!u[0-9a-f]{4}))++[^"\\\n]++)"'
 _DEEPEST_BRACKET = 5
 TRANSPOSE_BY_HAND = say(
     "Only a vector may have a transpose mark. Write a matrix's columns as its rows.",
@@ -22,11 +23,22 @@ TRANSPOSE_BY_HAND = say(
 
 def without_transpose_marks(content: bytes) -> bytes:
     """YAML allows nothing after a list, so [1, 2]ᵀ loses its mark. A matrix keeps it: there it has a meaning."""
+    return _mended(content, _TRANSPOSED_LIST, lambda found: found[1])
+
+
+def with_paths_as_typed(content: bytes) -> bytes:
+    """In double quotes YAML would find a new line and a tab in a Windows path, so such a path gets single ones."""
+    if b"\\" not in content:
+        return content
+    return _mended(content, _QUOTED_PATH, lambda found: "{}'{}'".format(found[1], found[2].replace("'", "''")))
+
+
+def _mended(content: bytes, pattern: str, mend: Callable[[re.Match[str]], str]) -> bytes:
     try:
         text = content.decode(_encoding(content))
     except UnicodeError:
         return content
-    mended, count = re.subn(_TRANSPOSED_LIST, r"\1", text)
+    mended, count = re.subn(pattern, mend, text)
     return mended.encode() if count else content
 
 
@@ -154,6 +166,8 @@ def _remedy(first: str, last: str) -> Phrase:
     """For the lines at which the fault begins and ends."""
     if last.startswith("```"):
         return say("Remove the lines of ``` that came with the copy.", "请删去复制时带来的 ``` 行。")
+    if re.search(r'"[^"]*\\', last):
+        return say("Use single quotes, or / in a path.", "请改用单引号；路径中也可以用 / 分隔。")
     if "\t" in last:
         return say("Indent with spaces, not tabs.", "请用空格缩进，不要用制表符。")
     if re.search(rf"\] ?{TRANSPOSED}", last):

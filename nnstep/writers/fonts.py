@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import matplotlib
-from matplotlib.font_manager import findSystemFonts
+from matplotlib.font_manager import findSystemFonts, fontManager
 from matplotlib.ft2font import FT2Font
 
 from nnstep.core.problem import Fault, Problem
@@ -77,16 +77,24 @@ def _candidates() -> Iterator[Font]:
         yield from _read(path)
 
 
-@cache
-def installed() -> list[Path]:
-    """The system's font files, best first. matplotlib's own list is older than a font installed today."""
+def installed() -> Iterator[Path]:
+    """The system's font files. matplotlib's list lacks one installed today, but a search takes seconds on macOS."""
+    yield from _best_first(font.fname for font in fontManager.ttflist if Path(font.fname).parent != BUNDLED.parent)
+    yield from _searched()
 
+
+@cache
+def _searched() -> list[Path]:
+    return _best_first(findSystemFonts())
+
+
+def _best_first(files: Iterable[str]) -> list[Path]:
     def merit(path: Path) -> tuple[int, bool, Path]:
         name = path.name.lower()
         rank = next((i for i, start in enumerate(PREFERRED) if name.startswith(start)), len(PREFERRED))
         return rank, any(style in name for style in ("bold", "italic", "oblique")), path
 
-    return sorted(map(Path, findSystemFonts()), key=merit)
+    return sorted(map(Path, set(files)), key=merit)
 
 
 @cache

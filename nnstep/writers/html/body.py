@@ -15,9 +15,7 @@ from nnstep.writers import drawing
 from nnstep.writers.cells import follows_working, has_headings, is_blank, is_flush_right, with_equals_signs
 from nnstep.writers.html.mathml import inline
 
-_NO_FIGURES = say(
-    'To see this figure, run: pip install "nnstep[figures]"', '要显示此图，请运行：pip install "nnstep[figures]"'
-)
+_NO_FIGURES = say("To see this figure, run: pip install matplotlib", "要显示此图，请运行：pip install matplotlib")
 
 
 def _own_tone(row: Row, column: Column) -> str:

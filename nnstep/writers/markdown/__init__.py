@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from nnstep.core.text import Language, join
-from nnstep.page.blocks import Block, Equation, Handout, Note, Table
+from nnstep.page.blocks import Block, Equation, Handout, Note, Section, Table
 from nnstep.page.figures import Figure, Graph, Plot
 from nnstep.page.lesson import Lesson
 from nnstep.writers.cells import is_flush_right, with_equals_signs, writing_room
@@ -15,6 +15,9 @@ from nnstep.writers.markdown.inline import display, inline, paragraph
 from nnstep.writers.markdown.mermaid import flowchart, xychart
 
 PLOT_COLUMNS, PLOT_ROWS = 72, 17
+MOST_MATHS = 1990
+"""GitHub sets no more maths than costs 2,000 a page, at 1 for each expression and each brace. The rest is text."""
+_MATHS = re.compile(r"\$\$[^$]+\$\$|(?<!\\)\$[^$]+\$")
 
 
 def write(lesson: Lesson) -> bytes:
@@ -22,33 +25,46 @@ def write(lesson: Lesson) -> bytes:
 
 
 def markdown(handout: Handout) -> str:
-    language = handout.language
+    language, cost = handout.language, 0
     parts = [_heading(1, inline(handout.title, language))]
     for section in handout.sections:
-        parts.append(_heading(1, inline(section.title, language)))
-        parts += [_heading(2, inline(section.heading, language)), paragraph(section.aside, language)]
-        for block in section.blocks:
-            parts += _block(block, language)
+        text = _section(section, language, as_text=False) if cost <= MOST_MATHS else ""
+        cost += sum(1 + maths.count("{") for maths in _MATHS.findall(text))
+        parts.append(text if cost <= MOST_MATHS else _section(section, language, as_text=True))
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _section(section: Section, language: Language, *, as_text: bool) -> str:
+    parts = [
+        _heading(level, inline(words, language, as_text=as_text))
+        for level, words in enumerate((section.title, section.heading), 1)
+    ]
+    parts.append(paragraph(section.aside, language, as_text=as_text))
+    parts += (part for block in section.blocks for part in _block(block, language, as_text))
+    return "\n\n".join(filter(None, parts))
 
 
 def _heading(level: int, text: str) -> str:
     return text and f"{'#' * level} {text}"
 
 
-def _block(block: Block, language: Language) -> Iterator[str]:
+def _block(block: Block, language: Language, as_text: bool) -> Iterator[str]:
     if isinstance(block, Note):
-        yield paragraph(block.text, language)
+        yield paragraph(block.text, language, as_text=as_text)
     elif isinstance(block, Equation):
-        yield display(block.maths, language)
+        yield paragraph(block.maths, language, as_text=True) if as_text else display(block.maths, language)
     else:
-        yield _heading(3, inline(block.title, language))
-        yield _table(with_equals_signs(block), language) if isinstance(block, Table) else _figure(block, language)
+        yield _heading(3, inline(block.title, language, as_text=as_text))
+        yield (
+            _table(with_equals_signs(block), language, as_text)
+            if isinstance(block, Table)
+            else _figure(block, language)
+        )
 
 
-def _table(table: Table, language: Language) -> str:
-    rows = [[inline(cell, language) for cell in row.cells] for row in table.rows]
-    headings = [inline(column.heading, language) for column in table.columns]
+def _table(table: Table, language: Language, as_text: bool) -> str:
+    rows = [[inline(cell, language, as_text=as_text) for cell in row.cells] for row in table.rows]
+    headings = [inline(column.heading, language, as_text=as_text) for column in table.columns]
     rule = ["--:" if is_flush_right(column) else ":--" for column in table.columns]
     if rows:  # On a worksheet, wide spaces hold the columns open.
         rooms = writing_room(table)

@@ -28,7 +28,9 @@ def literal(text: str) -> str:
     return _LATE_MARKUP.sub(lambda found: f"<span>\\{found[0]}</span>", escaped)
 
 
-def inline(phrase: Phrase, language: Language) -> str:
+def inline(phrase: Phrase, language: Language, *, as_text: bool = False) -> str:
+    if as_text:
+        return literal(plain(phrase, language)).strip()
     line, after_maths = "", False
     for span in spans(phrase, language):
         text = literal(span) if isinstance(span, str) else _maths(span, language)
@@ -42,9 +44,9 @@ def inline(phrase: Phrase, language: Language) -> str:
     return line.strip()
 
 
-def paragraph(phrase: Phrase, language: Language) -> str:
+def paragraph(phrase: Phrase, language: Language, *, as_text: bool = False) -> str:
     """A phrase on a line of its own, where its first mark could start a list or a quotation."""
-    return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[>+-]))", r"\1\\", inline(phrase, language))
+    return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[>+-]))", r"\1\\", inline(phrase, language, as_text=as_text))
 
 
 def display(maths: Maths, language: Language) -> str:
