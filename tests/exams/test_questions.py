@@ -30,7 +30,7 @@ def test_a_question_is_worded_by_its_subject_and_has_no_working(name):
     assert work.setting() and task.parts.keys() <= work.tasks().keys()
     tables = [block for block in task.question() if isinstance(block, Table)]
     assert not any(column.kind in ("working", "value", "verdict") for table in tables for column in table.columns)
-    assert not re.search(r"nnstep|--\w|≈", text := question(name)) and re.search(r"Find\b", text)
+    assert not re.search(r"nnstep|--\w|≈ marks", text := question(name)) and re.search(r"Find\b", text)
     assert "求" in question(name, "--lang", "zh")
 
 

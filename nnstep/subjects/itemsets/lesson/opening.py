@@ -187,7 +187,10 @@ def _conventions(run: AprioriRun, own: Sequence[Convention]) -> Iterator[Convent
     for depth in range(len(keys.minimums)):
         label = say("Minimum support on level {n}", "第 {n} 层的最小支持度", n=depth + 1)
         label = label if keys.minimums[1:] else say("Minimum support", "最小支持度")
-        yield row(label, threshold(run, depth), keys.support_key)
+        stated, minimum = row(label, threshold(run, depth), keys.support_key), keys.minimums[depth]
+        as_typed = row(label, words.percent(minimum.value), "").text  # A question leaves the count to the student.
+        is_plain = minimum.is_share and (1000 * minimum.value).denominator == 1
+        yield stated._replace(in_question=as_typed) if is_plain else stated
     yield from rule_minimums(run)
     yield from own
     if run.scenario.hierarchy:

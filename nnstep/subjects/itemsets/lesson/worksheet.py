@@ -91,7 +91,7 @@ class AprioriWorksheet(Worksheet):
         if step == "final":
             return []
         if step > self.levels:
-            return [Quantity(Word("rules"), 0, "rules", step)]
+            return [Quantity(Word(say("rules", "强规则")), 0, "rules", step)]
         frequent = Quantity(words.frequent_of(step), 0, "frequent", step)
         if step > 1:
             return [Quantity(words.candidates_of(step), 0, "candidates", step), frequent]
@@ -105,4 +105,4 @@ class AprioriWorksheet(Worksheet):
         return count
 
     def answer_id(self, value: Quantity, language: Language) -> str:
-        return self.work.answer_id(value, language)
+        return value.name if value.role == "rules" else self.work.answer_id(value, language)

@@ -40,6 +40,10 @@ _ORDERS = {
         "After a change, a new epoch begins with the first sample.", "每次调整权值后，都从第一个样本开始新的一轮。"
     ),
 }
+_TARGET_IF_WRONG = say(
+    "Only a misclassified sample changes the weights, with its target as the learning signal.",
+    "只有被误分类的样本才调整权值，学习信号取其期望输出。",
+)
 _LOSSES = {
     "half-squared": say("The loss is half the squared error.", "误差取平方误差的一半。"),
     "squared": say(
@@ -149,9 +153,8 @@ def _connections(context: Context) -> Iterator[Convention]:
         if not names.counts_steps:
             counts = say("change {k}", "第 {k} 次调整", k=Symbol("k"))
         w = Symbol(history, argument="k")
-        yield Convention(
-            "notation", say("{w} is the weights after {counts}.", "{w} 表示{counts}之后的权值。", w=w, counts=counts)
-        )
+        text = say("{w} is the weights after {counts}.", "{w} 表示{counts}之后的权值。", w=w, counts=counts)
+        yield Convention("notation", text, in_question="")
     if outside := [_activated(context, layer) for layer in context.layers if layer.stands_outside]:
         text = say("The activation is applied to {n}.", "激活函数作用于 {n}。", n=join(dict.fromkeys(outside)))
         yield Convention("notation", text, stated=False)
@@ -186,7 +189,7 @@ def _seed_and_loss(context: Context) -> Iterator[Convention]:
     if context.setup.draws_weights:
         n = context.keys.seed
         text = say("Weights that are not given are drawn with seed {n}.", "未给出的权值用随机种子 {n} 生成。", n=n)
-        yield Convention("seed", text)
+        yield Convention("seed", text, in_question="")
     if context.model.reports_loss and (context.setup.descends or not context.names.one_layer):
         yield Convention("loss", _LOSSES[context.keys.loss], stated=False)
 
@@ -218,7 +221,8 @@ def _learning(context: Context) -> Iterator[Convention]:
     if not context.setup.rule:
         yield Convention("delta", _sign_of_delta(context), stated=False)
     elif context.keys.signal == "target" and not context.names.augmented:
-        yield Convention("signal", _signal(context), stated=context.model.plan.verifies)
+        verifies = context.model.plan.verifies
+        yield Convention("signal", _signal(context), verifies, _TARGET_IF_WRONG if verifies else None)
     yield from moments.conventions(context)
     if isinstance(context.network.kind, Elman):
         through = say(
@@ -250,7 +254,7 @@ def _schedule(context: Context) -> Iterator[Convention]:
     plan, order = context.model.plan, context.keys.order
     if (seed := plan.shuffle_seed) is not None:
         text = say("The order is shuffled each epoch, with seed {n}.", "每一轮都打乱次序，随机种子为 {n}。", n=seed)
-        yield Convention("shuffle", text)
+        yield Convention("shuffle", text, in_question="")
     elif isinstance(order, tuple):
         yield Convention(
             "order", say("An epoch presents samples {n}.", "每一轮依次输入样本 {n}。", n=numbered(plan.order))
@@ -269,13 +273,15 @@ def _schedule(context: Context) -> Iterator[Convention]:
     epochs = counted(plan.epochs, "epoch", "epochs", "轮")
     if not plan.verifies:
         text = say("Training runs for {n}.", "共训练 {n}。", n=epochs)
-        yield Convention("epochs", text, stated=plan.epochs * len(plan.order) != 1)
+        has_steps = plan.epochs * len(plan.order) != 1
+        yield Convention("epochs", text, has_steps, None if has_steps else "")
     else:
         verified = say("Training stops when an epoch leaves no sample wrong.", "一轮结束后全部样本正确即停止。")
         clean = say("Training stops after an epoch that changes nothing.", "直到某一轮中权值不再改变才停止。")
         yield Convention("stop", clean if plan.clean_epoch else verified)
         text = say("There are at most {n}.", "最多训练 {n}。", n=epochs)
-        yield Convention("epochs", text, stated=context.keys.gives("epochs"))
+        is_set = context.keys.gives("epochs")
+        yield Convention("epochs", text, is_set, None if is_set else "")
     if plan.until_loss is not None:
         text = say(
             "It stops early if the total loss after an epoch is at most {n}.",
@@ -295,15 +301,14 @@ def _arithmetic(context: Context) -> Iterator[Convention]:
             n=context.digits,
         )
         is_exact = context.model.exact and all(f.threshold for f in activations_used(context).values())
-        yield Convention("round", text, stated=not is_exact)
+        yield Convention("round", text, stated=not is_exact, in_question="")
     batch = len(context.run.first.batch)
     if max(batch, *context.network.kind.sizes, *(layer.width for layer in context.layers)) > LONG_SUM:
         text = say(
             "In a long sum, [ ] holds the total of the terms not written out.",
             "很长的求和式只写出前几项，[ ] 中是其余各项之和。",
         )
-        yield Convention("", text)
+        yield Convention("", text, in_question="")
     if pins := context.keys.pin:
-        yield Convention(
-            "pin", say("Work goes on from given values of {ids}.", "{ids} 改用指定的值往下算。", ids=join(pins))
-        )
+        text = say("Work goes on from given values of {ids}.", "{ids} 改用指定的值往下算。", ids=join(pins))
+        yield Convention("pin", text, in_question="")

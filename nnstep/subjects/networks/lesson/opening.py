@@ -13,7 +13,7 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.working import RULE, given_section, preface
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink, Kind
-from nnstep.subjects.networks.lesson import moments, perceptrons
+from nnstep.subjects.networks.lesson import moments, perceptrons, question
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.conventions import conventions, is_chosen
 from nnstep.subjects.networks.lesson.given import given_blocks
@@ -71,7 +71,11 @@ def opening(context: Context) -> list[Section]:
     return [
         *preface(context.keys),
         Section(RULE, list(rule_blocks(context))),
-        replace(given, for_author=[*given.for_author, *idle]),
+        replace(
+            given,
+            for_author=[*given.for_author, *idle],
+            for_question=[*given.for_question, *question.given_later(context)],
+        ),
     ]
 
 

@@ -24,7 +24,12 @@ def setting(context: Context) -> Phrase:
         opening = say("{rule} is applied to the data below.", "用{rule}训练，已知条件如下。", rule=rule.title)
         if isinstance(context.network, DualPerceptron):
             return join((opening, say("Use its dual form.", "采用对偶形式。")), SPACE)
-        is_usual = keys.signal != "target" and keys.form == "primal"
+        if keys.form == "multiclass":
+            return say(
+                "A perceptron with a weight vector for each class is trained on the data below.",
+                "用多类感知器算法训练，每一类有一个权向量，已知条件如下。",
+            )
+        is_usual = keys.signal != "target" and not context.names.augmented
         return join((opening, *filter(None, [is_usual and _SIGNALS.get(context.setup.algorithm)])), SPACE)
     if context.network.learns:
         return say("{kind} is trained by back-propagation.", "用误差反向传播（BP）算法训练下面的{kind}。", kind=kind)
@@ -36,7 +41,7 @@ def tasks(context: Context) -> dict[str, Phrase]:
     plan, layers = context.model.plan, context.layers
     is_once = len(plan.order) == 1 and plan.epochs <= 1
     each_step = "" if is_once else say(" at each step", "每一步")
-    offsets = [OFFSETS[layer.offset] for layer in layers if "offset" in layer.learned]
+    offsets = [OFFSETS[layer.offset] for layer in layers if "offset" in layer.learned and not context.names.augmented]
     weights = (
         say("weights and each {offset}", "权值和{offset}", offset=offsets[0]) if offsets else say("weights", "权值")
     )
@@ -49,6 +54,8 @@ def tasks(context: Context) -> dict[str, Phrase]:
         out=out,
         when=each_step,
     )
+    if context.names.augmented:
+        one_layer = say("{it}{when}", "{when}的 {it}", it=context.names.whole("margin", 1), when=each_step)
     return {
         "outputs": say("the net input and the output", "净输入和输出") if is_once else one_layer,
         "forward": say("each unit's net input and output{when}", "{when}各单元的净输入和输出", when=each_step),

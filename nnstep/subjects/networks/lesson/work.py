@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, wraps
 from pathlib import Path
@@ -15,7 +15,7 @@ from nnstep.page.work import END, Work, slip_notice
 from nnstep.reading.document import Document, fold
 from nnstep.reading.dump import comments, dump
 from nnstep.subjects.networks.kinds import FunctionalLink
-from nnstep.subjects.networks.lesson import closing, opening, result
+from nnstep.subjects.networks.lesson import closing, opening, question, result
 from nnstep.subjects.networks.lesson.context import Context, is_prediction
 from nnstep.subjects.networks.lesson.conventions import activations_used
 from nnstep.subjects.networks.lesson.given import settings
@@ -124,6 +124,12 @@ class NetworkWork(Work):
 
     def given(self) -> Phrase:
         return join([*settings(self.context), *activations_used(self.context)], GAP)
+
+    def setting(self) -> Phrase:
+        return question.setting(self.context)
+
+    def tasks(self) -> Mapping[str, Phrase]:
+        return question.tasks(self.context)
 
     def opening(self) -> list[Section]:
         return list(self._opening)

@@ -161,20 +161,23 @@ class NetworkWorksheet(Worksheet):
     def summary(self, steps: Sequence[int]) -> list[Block]:
         unplanned = self._is_unplanned(steps[-1])
         sample, worked = replace(SAMPLE, reveals=unplanned), worked_columns(self.context, "working")
+        if parameters := listed_parameters(self.context):
+            change = Column(self.context.names.whole("weight_change", 1), "verdict")
+            worked.insert(-len(parameters), change)
         rows = [Row([step, self.context.run.before(step).sample(step) + 1, *[""] * len(worked)]) for step in steps]
         title = with_spare_rows(say("One row a step", "每步一行")) if self.is_spare(steps[-1]) else ""
         return [Table([STEP, sample, *worked], rows, title)]
 
     def closing(self, *, whole: bool = False) -> list[Section]:
         context, plan = self.context, self.context.model.plan
-        sections = [Section(closing.AGAIN, list(closing.pass_again(context)))]
+        sections = []
         if plan.verifies:
             slots = ("margin",) if context.names.augmented else ("net", "output")
             worked = [Column(context.names.whole(slot, 1), "working") for slot in slots]
             samples = [index + 1 for index in plan.training[: None if whole else MOST_SAMPLES]]
             sections = [Section(closing.VERIFICATION, [blank_table([SAMPLE, *worked], samples)])]
-        result: list[Block] = list(closing.outputs_table(context))
-        if names := [context.names.whole(slot, 1) for slot in listed_parameters(context)]:
+        result: list[Block] = []
+        if self.reach(2) > 1 and (names := [context.names.whole(slot, 1) for slot in listed_parameters(context)]):
             result.append(blank_table((NAME, Column(say("Final value", "最终的值"), "working")), names))
         predictions = list(closing.predictions(context, whole)) if context.predicted else []
         return [*sections, Section(RESULT, result), Section(closing.PREDICTIONS, predictions)]
