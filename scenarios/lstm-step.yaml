@@ -5,9 +5,7 @@ about:
     One cell reads two inputs x and its own last output h₀. The forget gate f decides how much of the memory c₀ stays,
     and the input gate i how much of the candidate g is added. The output gate o decides how much of the memory is
     shown.
-  zh: >-
-    一个记忆单元读入两个输入 x 和自己上一时刻的输出 h₀。遗忘门 f 决定记忆 c₀ 保留多少，输入门 i 决定候选值 g 写入多少，
-    输出门 o 决定记忆有多少被输出。
+  zh: 一个记忆单元读入两个输入 x 和自己上一时刻的输出 h₀。遗忘门 f 决定记忆 c₀ 保留多少，输入门 i 决定候选值 g 写入多少，输出门 o 决定记忆有多少被输出。
 
 given:
   x: [1, 2]

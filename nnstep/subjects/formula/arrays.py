@@ -49,6 +49,10 @@ class Value(Array):
         is_general = self.name.takes_letters and any(isinstance(index, Index) for index in place)
         return self.at[place].renamed(self.name.cell(place)) if is_general else self.at[place]
 
+    def across(self, cell: Quantity) -> Quantity:
+        """The cell that faces this one across the diagonal of a square matrix; in any other array, itself."""
+        return self.at[cell.at[1] - 1, cell.at[0] - 1] if self.shape[:1] == self.shape[1:] != () else cell
+
     @property
     def rows(self) -> list[Sequence[Quantity]]:
         """A vector is a column."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import cycle
@@ -62,14 +62,27 @@ class Path(NamedTuple):
         return times(slope, self.upstream) if slope is MINUS_ONE else self.upstream * slope
 
 
+def sum_of(paths: Iterable[Path]) -> Term:
+    return signed_total([path.product for path in paths])
+
+
+class Chained(NamedTuple):
+    """Where a total derivative comes from."""
+
+    paths: Sequence[Path]
+    mirrored: Sequence[Path]
+    """In a square matrix, those of the cell across the diagonal."""
+
+
 def equation(symbol: Maths, value: Value, digits: int) -> Equation:
     return Equation(chain(symbol, "=", as_numerals(value.rows, len(value.shape), digits)), reveals=True)
 
 
-@dataclass
+@dataclass(eq=False)
 class Step:
     board: Board
     plan: Plan
+    number: int
     values: dict[str, Value]
     """At first the givens as the step begins. The lines' values are added."""
     gradients: dict[str, Value] = field(default_factory=dict)
@@ -151,8 +164,9 @@ class Step:
         last, cells = self.plan.names[self.plan.last].symbol, []
         for place, cell in value.at.items():
             paths = self.paths[cell] = [self._with_local(path) for path in self.paths[cell]]
-            total = signed_total([path.product for path in paths])
-            cells.append(self._note(role, slope_symbol(last, cell.symbol), total, place, paths))
+            origin = Chained(paths, self.paths[value.across(cell)])
+            total = sum_of(paths)
+            cells.append(self._note(role, slope_symbol(last, cell.symbol), total, place, origin))
         return self._shown(slope_symbol(last, value.name.symbol), value.name, cells)
 
     def _with_local(self, path: Path) -> Path:

@@ -166,8 +166,8 @@ class Plan:
             return free[0]
         theirs = {symbol_of(name).base for name in self._typed}
         stems = map(spelled, chain("shn", ("s" * n for n in count(2))))
-        stem = next(stem for stem in stems if stem not in theirs and stem not in self.variables)
-        return next(name for n in count(1) if (name := f"{stem}{n}") not in self.variables)
+        stem: str = next(stem for stem in stems if stem not in theirs and stem not in self.variables)
+        return stem + next(str(n) for n in count(1) if f"{stem}{n}" not in self.variables)
 
     @property
     def _typed(self) -> dict[str, str]:

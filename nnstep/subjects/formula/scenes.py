@@ -15,11 +15,13 @@ from nnstep.page.working import working_table
 from nnstep.subjects.formula import travel
 from nnstep.subjects.formula.arrays import Value
 from nnstep.subjects.formula.engine import Step
+from nnstep.subjects.formula.names import slope_symbol
 from nnstep.subjects.formula.plan import Plan
 from nnstep.subjects.formula.wording import as_maths
-from nnstep.toolkit import Edge, Graph, Mark, Node, Phrase, Place, Plot, Quantity, Scene, Series, say
+from nnstep.terms.term import quantities
+from nnstep.toolkit import Edge, Graph, Mark, Node, Phrase, Place, Plot, Quantity, Scene, Series, Tiles, say
 
-MOST_NODES, MOST_CELLS, LONGEST_DETAIL = 40, 3, 16
+MOST_NODES, MOST_ROWS, MOST_CELLS, LONGEST_DETAIL = 40, 30, 3, 16
 Slot = tuple[int, int]
 
 
@@ -27,7 +29,13 @@ def beside(plan: Plan) -> Iterator[Callable[[Step, Sequence[Step]], Scene]]:
     """What makes each scene of a step, from it and all the steps."""
     if travel.is_drawn(plan):
         yield travel.scene
-    if plan.forward and len(plan.names) <= MOST_NODES:
+    has_matrices = any(name.axes == 2 for name in plan.names.values())
+    has_graph = plan.forward and len(plan.names) <= MOST_NODES
+    if has_graph and plan.keys.differentiated:
+        yield _graph
+    if has_matrices and sum(name.shape[0] if name.axes == 2 else 1 for name in plan.names.values()) <= MOST_ROWS:
+        yield _matrices
+    if has_graph and not plan.keys.differentiated:
         yield _graph
 
 
@@ -44,7 +52,12 @@ def printed(plan: Plan, steps: Sequence[Step]) -> Iterator[Figure]:
         live = Live(_graph(steps[0], steps), [working_table(steps[0].board.values, steps[0].board.digits)])
         finished = live.at(live.last).figure
         assert isinstance(finished, Graph)
-        yield replace(finished, reveals=True)
+        title = say(
+            "The computational graph, with each value above and the derivative of {f} by it below",
+            "计算图（上方是各量的值，下方是 {f} 对它的导数）",
+            f=plan.names[plan.last].symbol,
+        )
+        yield replace(finished, title=title, reveals=True)
 
 
 def _slots(plan: Plan) -> dict[str, Slot]:
@@ -100,3 +113,23 @@ def _graph(step: Step, steps: Sequence[Step]) -> Scene:
                 changes[ends] = edge
         mark(gradient.cells, [slots[name], *{(slots[name], owners[path.reader]) for path in paths}], changes)
     return Scene(Graph("graph", say("The computational graph", "计算图"), ranks, edges), marks)
+
+
+def _matrices(step: Step, steps: Sequence[Step]) -> Scene:
+    """The vectors and matrices, one under another. A line lights the cells that it reads, and then fills its own."""
+    plan, board = step.plan, step.board
+    arrays: list[tuple[Phrase, Value]] = [(value.name.symbol, value) for value in step.values.values()]
+    for value in step.gradients.values():
+        arrays.append((slope_symbol(plan.names[plan.last].symbol, value.name.symbol), value))
+    labels, rows = list[Phrase](), list[Sequence[Quantity]]()
+    for label, value in (each for each in arrays if each[1].name.axes):
+        rows += (own := value.rows if value.name.axes == 2 else [value.cells])
+        labels += [label, *[""] * (len(own) - 1)]
+    slots = {cell: (r, c) for r, row in enumerate(rows) for c, cell in enumerate(row)}
+    marks, lines = {}, board.parts[step.number].values
+    for line in lines:
+        read = [slots[cell] for cell in quantities(line.definition or line) if cell in slots]
+        slot = slots.get(line)
+        marks[line.id] = Mark(read, [slot], {slot: board.written(line)}) if slot else Mark(read)
+    cells = [["" if cell in lines else board.written(cell) for cell in row] for row in rows]
+    return Scene(Tiles("matrices", say("The matrices", "各矩阵"), cells, labels), marks)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from nnstep.subjects.formula.arrays import array_of
-from nnstep.subjects.formula.engine import Computed, Path
+from nnstep.subjects.formula.engine import Chained, Computed, Path, sum_of
+from nnstep.subjects.formula.plan import operators
 from nnstep.terms.derivatives import partials, signed_total
 from nnstep.terms.expression import MATMUL, TRANSPOSE, Expression
 from nnstep.terms.term import MINUS, NEGATIVE, ONE, OVER, SUM, TIMES, Operation, Operator, quantities
@@ -96,8 +97,8 @@ def _cell_by_cell(operator: Operator, operands: tuple[Expression, ...], shapes: 
     return (TIMES, operands) if operator is MATMUL and shapes[0] == shapes[1] and shapes[0][1:] else None
 
 
-def _paths(line: Quantity) -> list[Path]:
-    return line.origin if isinstance(line.origin, list) else []
+def _paths(line: Quantity) -> Sequence[Path]:
+    return line.origin.paths if isinstance(line.origin, Chained) else ()
 
 
 def _with_slopes(slope: Callable[[Path], Term]) -> Change:
@@ -107,7 +108,7 @@ def _with_slopes(slope: Callable[[Path], Term]) -> Change:
         if isinstance(line.origin, Path):
             return slope(line.origin)
         paths = [path if path.local else path._replace(slope=slope(path)) for path in _paths(line)]
-        return signed_total([path.product for path in paths]) if paths else None
+        return sum_of(paths) if paths else None
 
     return change
 
@@ -137,8 +138,21 @@ def _outer_alone(path: Path) -> Term:
     return rewrite(signed_total(list(slopes.values())), {name: each for each, name in names.items()}.get)
 
 
+def _untransposed(path: Path) -> Term:
+    """The slope of a product of matrices, with the other factor's cell from across the diagonal."""
+    origin = path.reader.origin
+    assert isinstance(origin, Computed)
+    if MATMUL not in operators(origin.expression) or not isinstance(cell := path.slope, Quantity):
+        return path.slope
+    return next((value.across(cell) for value in origin.variables.values() if cell in value.cells), cell)
+
+
+def _mirrored(line: Quantity) -> Term | None:
+    return sum_of(line.origin.mirrored) if isinstance(line.origin, Chained) else None
+
+
 def _local_alone(line: Quantity) -> Term | None:
-    return signed_total([path._replace(upstream=ONE).product for path in paths]) if (paths := _paths(line)) else None
+    return sum_of(path._replace(upstream=ONE) for path in paths) if (paths := _paths(line)) else None
 
 
 def _one_path(line: Quantity) -> Term | None:
@@ -217,6 +231,20 @@ SLIPS = {
         ),
         _one_path,
         "漏掉路径",
+    ),
+    "transpose-left-out": _slip(
+        say("The matrix was not transposed on the way back.", "反向传播时矩阵没有转置。"),
+        say(
+            "If q = W·x, what comes back to q is multiplied by Wᵀ.", "若 q = W·x，传回 q 的梯度要乘 Wᵀ 才是 x 的梯度。"
+        ),
+        _with_slopes(_untransposed),
+        "漏掉转置",
+    ),
+    "gradient-transposed": _slip(
+        say("The gradient's rows and columns were exchanged.", "梯度矩阵的行与列写反了。"),
+        say("Each derivative stands in the place of its own cell.", "对某个元素的导数，应写在该元素所在的位置。"),
+        _mirrored,
+        "梯度写成转置",
     ),
     "output-for-input": _slip(
         say("A function's output was put into its derivative, for its input.", "求导数值时，把函数的输出当成了输入。"),

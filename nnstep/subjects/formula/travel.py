@@ -102,7 +102,7 @@ class Travel:
 
 def scene(step: Step, steps: Sequence[Step]) -> Scene:
     """The step is drawn as an arrow when the last of its new values is known."""
-    taken, travel = next(n for n, each in enumerate(steps) if each is step), Travel(steps)
+    taken, travel = step.number - 1, Travel(steps)
     plot, ends = travel.plot(taken), travel.way[taken : taken + 2]
     if ends[0] == ends[1] or not np.isfinite(ends).all():
         return Scene(plot)

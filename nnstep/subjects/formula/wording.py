@@ -9,7 +9,7 @@ from itertools import groupby
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Word, between, chain, listed
 from nnstep.core.numbers import typed
-from nnstep.core.text import GAP, SPACE, counted
+from nnstep.core.text import GAP, SPACE, counted, plain
 from nnstep.page.blocks import Block, Equation, Note
 from nnstep.subjects.formula.names import slope_symbol
 from nnstep.subjects.formula.plan import Line, Plan, operators
@@ -163,10 +163,10 @@ def tasks(plan: Plan) -> dict[str, Phrase]:
     if keys.differentiated:
         found["gradients"] = _gradients(plan)
     if keys.changing:
-        found["updates"] = say("the new {names}", "更新后的 {names}", names=_symbols(plan, keys.changing))
+        found["updates"] = say("the new {names}", "{names} 的新值", names=_symbols(plan, keys.changing))
     if keys.samples * keys.epochs == 1:
         return found
-    return {part: say("{what} at each step", "每一步的 {what}", what=what) for part, what in found.items()}
+    return {part: say("{what} at each step", "{what}（每一步都要写出）", what=what) for part, what in found.items()}
 
 
 def conventions(plan: Plan) -> Iterator[tuple[str, Phrase]]:
@@ -175,8 +175,8 @@ def conventions(plan: Plan) -> Iterator[tuple[str, Phrase]]:
     used = {operator.name for operator, _ in parts}
     if any(_is_by_cells(plan, (operator, tuple(operands))) for operator, operands in parts):
         yield "", say("⊙ multiplies cell by cell.", "⊙ 表示对应元素相乘。")
-    for sentence in dict.fromkeys(filter(None, (_direction(plan, *part) for part in parts))):
-        yield "", sentence
+    directions = {plain(sentence): sentence for part in parts if (sentence := _direction(plan, *part))}
+    yield from (("", sentence) for sentence in directions.values())
     if "var" in used:
         yield "", say("The variance divides by n.", "方差的分母取 n。")
     if any(isinstance(line.expression, tuple) and line.expression[0].name == "cof" for line in plan.lines):

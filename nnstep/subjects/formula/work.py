@@ -9,6 +9,7 @@ from typing import Any
 
 from nnstep.core.maths import Maths
 from nnstep.core.problem import Problem, refuse
+from nnstep.core.text import GAP
 from nnstep.page import descent
 from nnstep.page.blocks import Section
 from nnstep.page.board import MOST_VALUES, Part
@@ -23,7 +24,7 @@ from nnstep.subjects.formula.slips import SLIPS
 from nnstep.terms import optimisers
 from nnstep.terms.names import split_id
 from nnstep.terms.term import Step as StepNumber
-from nnstep.toolkit import Board, Fault, HandWork, Phrase, Quantity, say
+from nnstep.toolkit import Board, Fault, HandWork, Phrase, Quantity, join, say
 
 
 class Formula(HandWork[FormulaKeys]):
@@ -61,7 +62,7 @@ class Formula(HandWork[FormulaKeys]):
                 board.step(self._place(epoch, n + 1))
                 if epoch == 1:
                     samples.append({k: self._give(board, f"each.{k}.{n + 1}", k, v[n]) for k, v in keys.each.items()})
-                steps.append(step := Step(board, plan, given | samples[n]))
+                steps.append(step := Step(board, plan, len(steps) + 1, given | samples[n]))
                 step.run(learner)
                 given |= step.new
                 for scene in scenes.beside(plan):
@@ -89,11 +90,17 @@ class Formula(HandWork[FormulaKeys]):
         """The optimiser, whose own names must differ from the scenario's."""
         if not (rate := self.keys.learning_rate):
             return None
-        own, names = len(board.parts[0].givens), self.plan.names
-        learner = descent.Descent(board, self.keys, board.number("learning_rate", "η", rate, ()))
+        names, givens = self.plan.names, board.parts[0].givens
+        eta, first = board.number("learning_rate", "η", rate, ()), len(givens)
+        learner = descent.Descent(board, self.keys, eta)
+        own = {spelling(symbol) for name in names.values() for symbol in (name.symbol, *name.cells)}
+        for n, given in enumerate(givens[first:], first):
+            if spelling(given.symbol) in own:  # Batch normalisation and Adam both have an ε.
+                given.flat[0].symbol = primed = replace(given.symbol, base=given.symbol.base + "′")
+                givens[n] = given._replace(symbol=primed)
         kinds = optimisers.LETTERS if self.keys.optimizer or self.keys.weight_decay else ["change"]
         theirs = [optimisers.named(k, cell) for k in kinds for name in self.keys.learn for cell in names[name].cells]
-        taken = {*map(spelling, theirs), *(spelling(given.symbol) for given in board.parts[0].givens[own:])}
+        taken = {"η", *map(spelling, theirs)}
         refuse(
             self.plan.taken(name.typed, clashes.pop())
             for name in names.values()
@@ -134,6 +141,11 @@ class Formula(HandWork[FormulaKeys]):
         )
         given = replace(given, blocks=blocks, for_author=for_author, for_question=for_question)
         return [*preface, replace(rule, blocks=list(wording.rule(self.plan, branches=branches))), given]
+
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        now = (self.steps[number - 1].values[name] for name in self.keys.changing)
+        status = join([equation(value.name.symbol, value, self.digits).maths for value in now], GAP)
+        return replace(super().step(number, whole=whole), status=status if self.keys.changing else "")
 
     def stated(self, part: Part) -> Iterator[Maths]:
         """A later epoch has the samples of the first."""
