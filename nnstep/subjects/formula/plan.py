@@ -7,7 +7,7 @@ So every line can be worked with a calculator, and no Σ stands within another f
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from itertools import chain, count
 from typing import NamedTuple
@@ -159,14 +159,14 @@ class Plan:
 
     def _fresh_name(self, shape: Shape, wanted: str) -> str:
         """A letter that begins no other name; or else, and for the many nodes of a split, a letter and a number."""
-        spelled = str.upper if len(shape) == 2 else str.lower
+        spelled: Callable[[str], str] = str.upper if len(shape) == 2 else str.lower
         taken = {symbol_of(name).base for name in self.variables}
         free = [letter for letter in (*wanted, *spelled("uvrqpg")) if letter not in taken]
         if free and (shape or not self.keys.split):
             return free[0]
         theirs = {symbol_of(name).base for name in self._typed}
         stems = map(spelled, chain("shn", ("s" * n for n in count(2))))
-        stem: str = next(stem for stem in stems if stem not in theirs and stem not in self.variables)
+        stem = next(stem for stem in stems if stem not in theirs and stem not in self.variables)
         return stem + next(str(n) for n in count(1) if f"{stem}{n}" not in self.variables)
 
     @property

@@ -56,7 +56,7 @@ class Formula(HandWork[FormulaKeys]):
         given = {name: self._give(board, f"given.{name}", name, numbers) for name, numbers in keys.given.items()}
         learner = self._learner(board)
         samples: list[dict[str, Value]] = []
-        self.steps = steps = []
+        self.steps = steps = list[Step]()
         for epoch in range(1, keys.epochs + 1):
             for n in range(keys.samples):
                 board.step(self._place(epoch, n + 1))
@@ -141,6 +141,11 @@ class Formula(HandWork[FormulaKeys]):
         )
         given = replace(given, blocks=blocks, for_author=for_author, for_question=for_question)
         return [*preface, replace(rule, blocks=list(wording.rule(self.plan, branches=branches))), given]
+
+    def given(self) -> Phrase:
+        """Those that change are in each step's status."""
+        start, changing = self.board.parts[0], [f"given.{name}" for name in self.keys.changing]
+        return join(self.stated(replace(start, givens=[each for each in start.givens if each.key not in changing])), GAP)
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         now = (self.steps[number - 1].values[name] for name in self.keys.changing)
