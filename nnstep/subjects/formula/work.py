@@ -145,7 +145,9 @@ class Formula(HandWork[FormulaKeys]):
     def given(self) -> Phrase:
         """Those that change are in each step's status."""
         start, changing = self.board.parts[0], [f"given.{name}" for name in self.keys.changing]
-        return join(self.stated(replace(start, givens=[each for each in start.givens if each.key not in changing])), GAP)
+        return join(
+            self.stated(replace(start, givens=[each for each in start.givens if each.key not in changing])), GAP
+        )
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         now = (self.steps[number - 1].values[name] for name in self.keys.changing)

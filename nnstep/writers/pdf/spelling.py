@@ -53,6 +53,8 @@ def _spell(maths: Maths, language: Language) -> str:
             scripts = [f"{at}: {_name(text, 3)}" for at, text in (("br", maths.below), ("tr", above)) if text]
             name = f"attach({_name(base, 2)}, {', '.join(scripts)})" if scripts else _name(base, 2)
             return _TOUCH.join([name, _marks("("), _name(argument, 3), _marks(")")]) if argument else name
+        case Word("√"):  # The font's own sign hangs below the line.
+            return "sqrt(#box(height: 0.7em))"
         case Word(text):
             return _word(plain(text, language))
         case Chain(parts):
