@@ -15,7 +15,7 @@ from nnstep.core.numbers import typed
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Language, Phrase, say
 from nnstep.page.blocks import Block, Section
-from nnstep.reading.document import Document
+from nnstep.reading.document import Document, fold
 from nnstep.reading.group import Group
 from nnstep.terms.term import Quantity, Step, Term
 
@@ -50,7 +50,7 @@ class Given(NamedTuple):
     @property
     def words(self) -> list[str]:
         """The keys on the way to it, from the outermost: `layers` and `bias` of `layers.1.bias`."""
-        return [part for part in self.key.split(".") if not part.isdecimal()]
+        return [fold(part) for part in self.key.split(".") if not part.isdecimal()]
 
     def typed(self, values: Mapping[Quantity, Fraction]) -> Any:
         """As a scenario would have it, with these of its cells changed."""

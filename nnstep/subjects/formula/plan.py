@@ -7,7 +7,7 @@ So every line can be worked with a calculator, and no Σ stands within another f
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from itertools import chain, count
 from typing import NamedTuple
@@ -159,9 +159,9 @@ class Plan:
 
     def _fresh_name(self, shape: Shape, wanted: str) -> str:
         """A letter that begins no other name; or else, and for the many nodes of a split, a letter and a number."""
-        spelled: Callable[[str], str] = str.upper if len(shape) == 2 else str.lower
+        spelled = str.upper if len(shape) == 2 else str.lower
         taken = {symbol_of(name).base for name in self.variables}
-        free = [letter for letter in (*wanted, *spelled("uvrqpg")) if letter not in taken]
+        free = [letter for letter in wanted + spelled("uvrqpg") if letter not in taken]
         if free and (shape or not self.keys.split):
             return free[0]
         theirs = {symbol_of(name).base for name in self._typed}

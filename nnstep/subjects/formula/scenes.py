@@ -88,7 +88,7 @@ def _graph(step: Step, steps: Sequence[Step]) -> Scene:
     details = {name: maths for name, maths in formulas.items() if len(plain(maths)) <= LONGEST_DETAIL}
     nodes = {name: Node(plan.names[name].symbol, details.get(name, "")) for name in slots}
     for name in nodes.keys() - formulas.keys():
-        nodes[name] = replace(nodes[name], shape="circle", forward=_written(step.values[name], digits))
+        nodes[name] = replace(nodes[name], forward=_written(step.values[name], digits))
     ranks = [[nodes[name] for name in slots if slots[name][0] == rank] for rank in range(1 + max(slots.values())[0])]
     edges = [Edge(slots[name], slots[line.name]) for line in plan.forward for name in plan.reads(line)]
     marks: dict[str, Mark] = {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from nnstep.page import descent
 from nnstep.page.blocks import Section
 from nnstep.page.board import MOST_VALUES, Part
 from nnstep.page.work import Given
+from nnstep.reading.document import Document
 from nnstep.subjects.formula import scenes, wording
 from nnstep.subjects.formula.arrays import Value
 from nnstep.subjects.formula.engine import MOST_OPERANDS, Step, equation
@@ -41,6 +43,11 @@ class Formula(HandWork[FormulaKeys]):
         "update": say("New values", "更新后的值"),
     }
     outcome = ("value", "gradient", "update")
+    conditions = {
+        "ties": say("no tie, and no value at a corner or a step", "没有并列的值，也没有值恰好落在折点或跳变点上"),
+        "codes": say("both values in each mask or code", "每个掩码或编码中两种取值都出现"),
+        "sizes": say("values that are neither huge nor lost in rounding", "各值不会过大，也不会小到被舍入掉"),
+    }
     slips = SLIPS
     steps: list[Step]
 
@@ -158,6 +165,20 @@ class Formula(HandWork[FormulaKeys]):
         """A later epoch has the samples of the first."""
         step = part.step
         return super().stated(self.board.parts[self.first_with_sample(step)] if step else part)
+
+    def with_givens(self, values: Mapping[Quantity, Fraction]) -> Document:
+        """An optimiser may have been given by its name alone, and is written out only if one of its numbers changes."""
+        changes: dict[str, Any] = {}
+        for given in self.givens():
+            home, _, name = given.key.partition(".")
+            if home == "each":
+                changes.setdefault(given.key.rpartition(".")[0], []).append(given.typed(values))
+            elif home != "optimizer" or not self.keys.optimizer:
+                changes[given.key] = given.typed(values)
+            elif values.get(given.flat[0], given.flat[0].value) != given.flat[0].value:
+                numbers = {key: str(number) for key, number in self.keys.optimizer.numbers.items()}
+                changes.setdefault(home, {"name": self.keys.optimizer.name, **numbers})[name] = given.typed(values)
+        return self.document.with_keys(changes)
 
     def first_with_sample(self, step: StepNumber) -> int:
         return (step - 1) % self.keys.samples + 1 if isinstance(step, int) else 0

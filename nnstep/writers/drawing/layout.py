@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Literal, TypeAlias
 
-from nnstep.core.text import Language, Phrase
+from nnstep.core.text import Language, Phrase, join
 from nnstep.page.figures import Edge, Graph, Node, Plot, Tiles, Tone
 from nnstep.page.live import Live
 from nnstep.writers.drawing.geometry import Box, Segment, rounded
@@ -140,8 +140,9 @@ def node_texts(node: Node) -> list[tuple[Phrase, float, float]]:
 
 
 def compact_texts(node: Node) -> list[tuple[Phrase, Tone]]:
-    """The lines of a compact node, which holds its values. The one that goes forward takes the label's place."""
-    first: tuple[Phrase, Tone] = (node.forward, "changed") if node.forward else (node.label, node.tone)
+    """The lines of a compact node, which holds its values. In a circle, the value takes the label's place."""
+    valued = node.forward if node.shape == "circle" else join((node.label, node.forward), " = ")
+    first: tuple[Phrase, Tone] = (valued, "changed") if node.forward else (node.label, node.tone)
     others: list[tuple[Phrase, Tone]] = [(node.detail, node.tone), (node.backward, "wrong")]
     return [first, *(line for line in others if line[0])]
 
@@ -192,7 +193,7 @@ def _compact_sizes(graph: Graph, language: Language) -> dict[Slot, Box]:
     """A box round each node's words and values. That of a circle has rounder corners."""
 
     def box(node: Node) -> Box:
-        texts = node.label, node.detail, node.forward, node.backward
+        texts = node.label, *(text for text, _ in compact_texts(node))
         width, height = max(_width(text, NODE_TEXT, language) for text in texts), LINE * len(compact_texts(node)) + 9
         if node.shape == "circle":
             return Box(0, 0, max(width + 14, 32), max(height, 32), 16)
