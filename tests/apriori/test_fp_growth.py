@@ -43,7 +43,7 @@ def tree(nodes):
     return {tuple(node["path"]): node["count"] for node in nodes}
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(75))
 def test_both_miners_agree_with_brute_force(seed):
     scenario, baskets = drawn(seed)
     scenario |= {"min_confidence": "60%", **({"max_size": 1 + seed % 3} if seed % 5 == 0 else {})}

@@ -139,6 +139,8 @@ def test_a_list_of_all_the_itemsets_answers_for_each_items_patterns():
     for text in (longer, f"f, c, a, b, m, p, {longer}"):
         assert marked(f"patterns: {text}", "han-pei-yin", "ask=[patterns]").grade == 100
     assert marked(f"patterns: {longer.removeprefix('cp, ')}", "han-pei-yin", "ask=[patterns]").grade == 75
+    assert marked(f"patterns: f, c, {longer}", "han-pei-yin", "ask=[patterns]").grade == 80
+    assert marked(f"itemsets: {longer}", "han-pei-yin", "ask=[itemsets]").grade == 100
 
 
 def test_writing_none_earns_nothing():

@@ -217,7 +217,7 @@ class _Judge:
             answered.append(
                 Answered(name.id(self.run), name.role, verdict, lists.as_names(self.run, name, given), not given)
             )
-        return replace(mark, answered=answered[1:] or answered)
+        return replace(mark, answered=answered)
 
 
 def _fitting(working: Working, written: Written) -> list[Members]:
