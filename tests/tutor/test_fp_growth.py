@@ -1,11 +1,15 @@
 """Marks for FP-growth, on the paper's example: f:4, c:4, a:3, b:3, m:3, p:3."""
 
+import json
+
 import pytest
+import yaml
 
 from nnstep.catalog import open_work
 from nnstep.core.problem import Problem
 from nnstep.homework.variants import variants
 from nnstep.tutor.assignment import Assignment
+from nnstep.tutor.blank import blank_sheet
 from nnstep.tutor.checking import check_sheet
 from nnstep.tutor.marker import marker_of
 from nnstep.tutor.students import text_sheet
@@ -172,7 +176,11 @@ def test_items_that_are_numbers_or_hold_punctuation():
     for name in ("people", "milk", "milk-brands"):
         work = open_work(name, ["algorithm=fp-growth"])
         for language in ("en", "zh"):
-            assert {mark.verdict for mark in marker_of(work).mark(Assignment(work).answers(language))} == {"right"}
+            answers = Assignment(work).answers(language)
+            assert {mark.verdict for mark in marker_of(work).mark(answers)} == {"right"}
+            sheet = yaml.safe_load(blank_sheet(Assignment(work), language))
+            text = "\n".join(f"{json.dumps(key, ensure_ascii=False)}: {answers.get(key, '')}" for key in sheet)
+            assert marked(text, name, "algorithm=fp-growth").grade == 100
 
 
 @pytest.mark.parametrize("seed", range(25))

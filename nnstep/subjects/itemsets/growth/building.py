@@ -10,6 +10,7 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.subjects.itemsets.fp_growth import Path, Tree
 from nnstep.subjects.itemsets.growth import words
 from nnstep.subjects.itemsets.growth.figures import MOST_NODES, Drawing, Insertion
+from nnstep.subjects.itemsets.growth.names import Name
 from nnstep.subjects.itemsets.growth.run import ORDER_STEP, SORT_STEP, TREE_STEP, GrowthRun
 from nnstep.subjects.itemsets.lesson import levels
 from nnstep.subjects.itemsets.lesson.figures import basket_scenes
@@ -56,10 +57,6 @@ def _order_status(run: GrowthRun) -> Phrase:
     return join((ORDER, order_of(run, 12)), say(": ", "："))
 
 
-def sorted_id(run: GrowthRun, row: int) -> str:
-    return f"sorted({run.items.basket(row)})"
-
-
 def _rows(run: GrowthRun, whole: bool) -> range:
     return run.rows_by_hand or range(min(run.task.baskets.height, MOST_ROWS if whole else FEW_ROWS))
 
@@ -75,7 +72,7 @@ def sort_table(run: GrowthRun, tree: Tree, rows: Sequence[int]) -> Table:
     def line(row: int) -> Row:
         basket = tuple(run.task.baskets.basket(row))
         lists = (words.names(run.items, path) for path in (basket, tree.sorted(basket)))
-        return Row([run.items.basket_with_times(row), *lists], about=sorted_id(run, row))
+        return Row([run.items.basket_with_times(row), *lists], about=Name("sorted", number=row).id(run))
 
     return Table([BASKET, ITEMS, Column(words.SORTED, "verdict")], list(map(line, rows)))
 
@@ -92,7 +89,7 @@ def tree_section(run: GrowthRun, tree: Tree, whole: bool) -> Section:
     for row in shown:
         path, before = growing.sorted(run.task.baskets.basket(row)), len(growing.nodes)
         growing.insert(path, run.task.baskets.times_of(row))
-        counts, about = _counts_along(growing, path), sorted_id(run, row)
+        counts, about = _counts_along(growing, path), Name("sorted", number=row).id(run)
         made = words.names(run.items, tuple(node.path[-1] for node in growing.nodes[before:]))
         cells = [words.names(run.items, path), words.branch(run.items, path, counts), made]
         rows.append(Row([run.items.basket_with_times(row), *cells], about=about))

@@ -11,6 +11,7 @@ from nnstep.page.working import WORKING
 from nnstep.subjects.itemsets.fp_growth import Conditional, Path, Tree
 from nnstep.subjects.itemsets.growth import words
 from nnstep.subjects.itemsets.growth.figures import MOST_NODES, Drawing
+from nnstep.subjects.itemsets.growth.names import Name
 from nnstep.subjects.itemsets.growth.run import MOST_NODES as LARGEST_TREE
 from nnstep.subjects.itemsets.growth.run import MOST_PATTERNS, GrowthRun
 from nnstep.subjects.itemsets.lesson.levels import LISTS, level_totals
@@ -18,10 +19,6 @@ from nnstep.subjects.itemsets.lesson.words import VERDICT, left_out
 
 FEW_LEAVES = 8
 """The tree is kept in view, as text, if it has no more."""
-
-
-def list_id(run: GrowthRun, name: str, suffix: Path) -> str:
-    return f"{name}({','.join(run.items.typed(suffix))})"
 
 
 def item_section(run: GrowthRun, tree: Tree, item: int, step: int, whole: bool) -> Section:
@@ -55,14 +52,14 @@ def mined(run: GrowthRun, tree: Tree, conditionals: Sequence[Conditional], more:
         )
         yield Note(text, reveals=True)
         return
-    paths = Row([words.CONDITIONAL, words.branches(run.items, counts)], about=list_id(run, "tree", own.suffix))
+    paths = Row([words.CONDITIONAL, words.branches(run.items, counts)], about=Name("tree", own.suffix).id(run))
     yield Table(LISTS, [paths], reveals=True)
     if len(words.leaves(list(counts))) > 1 and len(counts) <= MOST_NODES:
         title = say("The conditional tree of {it}", "{it} 的条件 FP 树", it=name)
         yield Drawing(run.items, own.tree, title, "conditional").graph
     yield from _how_it_grows(run, own, deeper, more)
     found = words.counted_sets(run.items, patterns_of(conditionals))
-    row = Row([words.PATTERNS, found], tone="right", about=list_id(run, "patterns", own.suffix))
+    row = Row([words.PATTERNS, found], tone="right", about=Name("patterns", own.suffix).id(run))
     yield Table(LISTS, [row], reveals=True)
 
 
@@ -143,7 +140,7 @@ def row_of(run: GrowthRun, conditionals: Sequence[Conditional]) -> Row:
     own, items = conditionals[0], run.items
     cells = [words.counted_sets(items, own.base), words.branches(items, words.counts_in(own.tree))]
     found = words.counted_sets(items, patterns_of(conditionals))
-    return Row([items.listed(own.suffix), *cells, found], about=list_id(run, "base", own.suffix))
+    return Row([items.listed(own.suffix), *cells, found], about=Name("base", own.suffix).id(run))
 
 
 def without_the_tree(run: GrowthRun) -> Section:

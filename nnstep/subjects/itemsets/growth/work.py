@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Note, Row, Section, Table
 from nnstep.page.work import Work
+from nnstep.reading.document import Document, fold
 from nnstep.subjects.itemsets.fp_growth import Conditional, Path, Tree
 from nnstep.subjects.itemsets.growth import building, mining, words
 from nnstep.subjects.itemsets.growth.keys import GrowthKeys
@@ -35,6 +37,18 @@ class GrowthWork(AprioriWork):
         "patterns": say("Frequent patterns", "频繁模式"),
         **{role: text for role, text in AprioriWork.roles.items() if role not in ("candidates", "frequent")},
     }
+
+    @classmethod
+    def start(cls, document: Document) -> Work:
+        if given := next((key for key in document.data if fold(key) in ("frequent", "counts")), None):
+            cause = say("FP-growth needs the baskets themselves.", "FP-growth 需要给出各个事务。")
+            remedy = say(
+                "To start from `{key}`, use `algorithm: apriori`.",
+                "若要从 `{key}` 做起，请用 `algorithm: apriori`。",
+                key=given,
+            )
+            raise Problem(Fault(cause, remedy, (given,)))
+        return cls(document)
 
     def setting(self) -> Phrase:
         return say("Mine the baskets below with FP-growth.", "用 FP-growth 算法挖掘下面的事务数据库。")

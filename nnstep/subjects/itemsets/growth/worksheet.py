@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nnstep.core.maths import Word
 from nnstep.core.text import say
 from nnstep.page.blocks import Block, Column, Note, Section
 from nnstep.page.work import Work
 from nnstep.page.worksheet import blank_table, with_spare_rows
 from nnstep.subjects.itemsets.growth import building, mining, words
+from nnstep.subjects.itemsets.growth.names import ORDER_NAME, SUFFIX_LISTS, TREE_NAME, Name
 from nnstep.subjects.itemsets.growth.opening import opening
 from nnstep.subjects.itemsets.growth.run import ORDER_STEP, SORT_STEP, TREE_STEP, GrowthRun
 from nnstep.subjects.itemsets.lesson.levels import LISTS
@@ -19,8 +19,6 @@ from nnstep.subjects.itemsets.lesson.worksheet import MOST_ITEMS, AprioriWorkshe
 from nnstep.terms.term import Quantity, Step
 
 MINING_STEP = TREE_STEP + 1
-SUFFIX_LISTS = {"base": "bases", "tree": "conditional", "patterns": "patterns"}
-"""What is asked of each item, with its role."""
 _HEADINGS = building.HEADINGS | {MINING_STEP: say("Mine the tree", "挖掘 FP 树")}
 
 
@@ -68,17 +66,13 @@ class GrowthWorksheet(AprioriWorksheet):
         return [block for step in steps for block in self.step(step).blocks]
 
     def values(self, step: Step) -> list[Quantity]:
-        run = self.run
-        if step == ORDER_STEP:
-            lines = {"order": "order"}
-        elif step == SORT_STEP:
-            lines = {building.sorted_id(run, row): "sorted" for row in self.rows}
-        elif step == TREE_STEP:
-            lines = {"tree": "tree"}
-        elif step == MINING_STEP:
-            items = range(min(self.items, MOST_ITEMS))
-            lines = {mining.list_id(run, name, (item,)): role for item in items for name, role in SUFFIX_LISTS.items()}
-        else:
+        names = {
+            ORDER_STEP: [ORDER_NAME],
+            SORT_STEP: [Name("sorted", number=row) for row in self.rows],
+            TREE_STEP: [TREE_NAME],
+            MINING_STEP: [Name(kind, (item,)) for item in range(min(self.items, MOST_ITEMS)) for kind in SUFFIX_LISTS],
+        }
+        if step == "final" or step not in names:
             return super().values(step)
         counts = [value for value in super().values(step) if value.role == "count"] if step == ORDER_STEP else []
-        return [*counts, *(Quantity(Word(name), 0, role, step) for name, role in lines.items())]
+        return [*counts, *(name.line(self.run, step) for name in names[step])]

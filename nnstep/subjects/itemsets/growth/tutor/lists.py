@@ -10,9 +10,10 @@ from nnstep.core.text import Phrase, say
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.fp_growth import Path
 from nnstep.subjects.itemsets.growth import words
+from nnstep.subjects.itemsets.growth.names import Name
 from nnstep.subjects.itemsets.growth.run import GrowthRun
 from nnstep.subjects.itemsets.growth.tutor import written
-from nnstep.subjects.itemsets.growth.tutor.names import Name, is_marked, too_large
+from nnstep.subjects.itemsets.growth.tutor.lookup import is_marked, too_large
 from nnstep.subjects.itemsets.growth.tutor.tokens import tokens
 from nnstep.subjects.itemsets.growth.tutor.working import UNCOUNTED, Members, as_base, as_sequence
 from nnstep.subjects.itemsets.lesson.words import some

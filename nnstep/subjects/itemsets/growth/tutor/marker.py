@@ -11,10 +11,11 @@ from typing import Any
 from nnstep.core.problem import Problem
 from nnstep.subjects.itemsets.fp_growth import Path
 from nnstep.subjects.itemsets.growth.keys import SHARED_SLIPS
+from nnstep.subjects.itemsets.growth.names import ORDER_NAME, Name
 from nnstep.subjects.itemsets.growth.run import GrowthRun
 from nnstep.subjects.itemsets.growth.tutor import lists
 from nnstep.subjects.itemsets.growth.tutor.lists import Written
-from nnstep.subjects.itemsets.growth.tutor.names import ORDER_NAME, Name, asked, read_name
+from nnstep.subjects.itemsets.growth.tutor.lookup import asked, read_name
 from nnstep.subjects.itemsets.growth.tutor.slips import SLIPS
 from nnstep.subjects.itemsets.growth.tutor.tokens import tokens
 from nnstep.subjects.itemsets.growth.tutor.working import Members, Working, as_sequence, as_written, same

@@ -8,9 +8,10 @@ from functools import cached_property
 from nnstep.core.text import TIE, Language, Phrase, join, plain, say
 from nnstep.page.blocks import Block, Note, Section
 from nnstep.subjects.itemsets.growth import building, mining, words
+from nnstep.subjects.itemsets.growth.names import Name
 from nnstep.subjects.itemsets.growth.run import GrowthRun
 from nnstep.subjects.itemsets.growth.tutor import lists
-from nnstep.subjects.itemsets.growth.tutor.names import Name, asked, read_name
+from nnstep.subjects.itemsets.growth.tutor.lookup import asked, read_name
 from nnstep.subjects.itemsets.growth.tutor.working import Members, Working
 from nnstep.subjects.itemsets.growth.work import GrowthWork
 from nnstep.subjects.itemsets.tutor.lookup import AprioriExplainer
@@ -97,8 +98,11 @@ class GrowthQuestions(AprioriQuestions):
 
     def answers(self, language: Language, places: int = 0) -> dict[str, str]:
         run = self.work.run
-        own = {name.id(run): plain(lists.spelled(run, name, key), language) for name, key in self._keys.items()}
-        return {typed: text.replace(TIE, " ") for typed, text in own.items()} | super().answers(language, places)
+        lines = {name.line(run, name.step(run)): lists.spelled(run, name, key) for name, key in self._keys.items()}
+        own = {
+            self.work.answer_id(line, language): plain(text, language).replace(TIE, " ") for line, text in lines.items()
+        }
+        return own | super().answers(language, places)
 
 
 class GrowthExplainer(AprioriExplainer):

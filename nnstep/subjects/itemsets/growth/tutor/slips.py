@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from nnstep.core.text import Text, say
 from nnstep.subjects.itemsets.fp_growth import Base, Path, Tree, count_items
-from nnstep.subjects.itemsets.growth.tutor.names import ORDER_NAME, Name
+from nnstep.subjects.itemsets.growth.names import ORDER_NAME, Name
 from nnstep.subjects.itemsets.growth.tutor.working import Members, Working, as_sequence, as_tree, as_written
 from nnstep.tutor.marks import Mistake
 

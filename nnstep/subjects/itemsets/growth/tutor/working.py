@@ -10,8 +10,8 @@ from typing import TypeAlias
 
 from nnstep.subjects.itemsets.fp_growth import Base, Path, Tree, allows, by_count, count_items, fp_growth
 from nnstep.subjects.itemsets.growth import words
+from nnstep.subjects.itemsets.growth.names import ORDER_NAME, Name
 from nnstep.subjects.itemsets.growth.run import MOST_PATTERNS, GrowthRun, tree_of
-from nnstep.subjects.itemsets.growth.tutor.names import ORDER_NAME, Name
 
 Members: TypeAlias = tuple[tuple[Path, int], ...]
 """Any of the lists. A tree has each node's path and count; a base or some patterns have each set, ascending, and its

@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted, suggestion
-from nnstep.core.text import Phrase, say
-from nnstep.subjects.itemsets.fp_growth import Path
-from nnstep.subjects.itemsets.growth import building, mining, words
-from nnstep.subjects.itemsets.growth.run import ORDER_STEP, SORT_STEP, TREE_STEP, GrowthRun
+from nnstep.core.text import say
+from nnstep.subjects.itemsets.growth.names import ORDER_NAME, SUFFIX_LISTS, TREE_NAME, Name
+from nnstep.subjects.itemsets.growth.run import GrowthRun
 from nnstep.subjects.itemsets.growth.tutor.written import LONGEST_PATH
 from nnstep.subjects.itemsets.growth.work import GrowthWork
-from nnstep.subjects.itemsets.growth.worksheet import SUFFIX_LISTS
-from nnstep.subjects.itemsets.lesson.opening import ORDER
 from nnstep.subjects.itemsets.tutor.reading import read_list_id
 from nnstep.terms.names import split_id
 
-KINDS = ("order", "sorted", "tree", "base", "patterns", "itemsets")
 _WORDS = {
     "order": r"(item |the )?order( of (the )?items)?|f[- ]?list|l|header( table)?|项?头表|(频繁)?(项的?)?(顺序|排序)",
     "sorted": r"(sorted|ordered)( (frequent )?items| basket| transaction)?|排序后?(的(事务|频繁项))?",
@@ -33,56 +28,6 @@ _FORMS = {
     )
     for kind, name in _WORDS.items()
 }
-
-
-class Name(NamedTuple):
-    kind: str
-    suffix: Path = ()
-    number: int = 0
-    """The row of a sorted basket; or the size of some itemsets, with 0 for all."""
-
-    @property
-    def role(self) -> str:
-        return SUFFIX_LISTS[self.kind] if self.suffix else "patterns" if self.kind == "itemsets" else self.kind
-
-    def id(self, run: GrowthRun) -> str:
-        if self.kind == "sorted":
-            return building.sorted_id(run, self.number)
-        return (
-            mining.list_id(run, self.kind, self.suffix)
-            if self.suffix
-            else f"L{self.number}"
-            if self.number
-            else self.kind
-        )
-
-    def step(self, run: GrowthRun) -> int:
-        if self.suffix or self.kind == "itemsets":
-            return run.step_of_suffix(self.suffix[-1]) if self.suffix else run.mining_steps
-        return {"order": ORDER_STEP, "sorted": SORT_STEP, "tree": TREE_STEP}[self.kind]
-
-    def place(self, run: GrowthRun) -> tuple[int, ...]:
-        """Puts it after all that it is worked out from."""
-        if self.kind == "itemsets":
-            return run.mining_steps, 30, self.number
-        within = (20, 0) if self.kind == "patterns" else (10, len(self.suffix))
-        return self.step(run), *within, self.kind == "tree", self.number
-
-    def label(self, run: GrowthRun) -> Phrase:
-        if self.kind == "sorted":
-            basket, items = run.items.basket(self.number), run.items.set(run.task.baskets.basket(self.number))
-            return say("{basket} {items}, sorted", "{basket} {items} 排序后", basket=basket, items=items)
-        if not self.suffix:
-            return {"order": ORDER, "tree": words.TREE}.get(self.kind, words.PATTERNS)
-        it = run.items.listed(self.suffix)
-        if self.kind == "patterns":
-            return say("Patterns that end in {it}", "以 {it} 为后缀的频繁模式", it=it)
-        return say(
-            "{what} of {it}", "{it} 的{what}", what=words.BASE if self.kind == "base" else words.CONDITIONAL, it=it
-        )
-
-
-ORDER_NAME, TREE_NAME = Name("order"), Name("tree")
 
 
 def is_marked(run: GrowthRun) -> bool:
