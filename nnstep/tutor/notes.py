@@ -136,7 +136,8 @@ def _parts(line: str, step: Step | None, naming: Naming) -> list[str]:
     line = NUMBERING.sub("", re.sub(r"^\s*[-*•]\s+", "", line)).strip(" \t|")
     if emphasis := re.match(r"\*\*|`|\$", line):  # Elsewhere these may be part of an item's name.
         line = line.replace(emphasis[0], "")
-    if not (first := re.search(_IS, line)):
+    head, *others = outside_brackets(line, _IS)  # The first sign of `tree(cars=2): …` is its colon.
+    if not (first := re.compile(_IS).search(line, len(head) if others else 0)):
         return [line]
     if first[0] in ":：":
         label, rest = line[: first.start()].strip(), line[first.end() :].strip()
