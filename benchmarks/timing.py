@@ -52,9 +52,13 @@ def nnstep(*arguments: object) -> Callable[[], object]:
 
 
 def usage(*arguments: object) -> tuple[float, float]:
-    """The processor's seconds and the most megabytes that a Python process takes. Windows cannot tell."""
+    """The processor's seconds and the most megabytes that a Python process takes. Windows cannot tell.
+
+    `check` exits with 1 for a wrong answer, and an alarm may end a process that takes too long.
+    """
     script = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True);"
+        "import resource, subprocess, sys; done = subprocess.run(sys.argv[1:], capture_output=True);"
+        "assert done.returncode in (0, 1, -14) and b'Traceback' not in done.stderr, done.stderr.decode();"
         "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
     busy, peak = subprocess.check_output([sys.executable, "-c", script, sys.executable, *map(str, arguments)]).split()
