@@ -79,6 +79,18 @@ class TableKeys(Group):
     sheet: f.Name = key("", "A workbook's sheet, by name or number. Default: the first.")
 
 
+class SampleKeys(TableKeys):
+    """Keys under `data`, for a table of samples."""
+
+    target: Columns = key([], "The column or columns to learn. Classes are coded in sorted order.")
+    inputs: Columns = key([], "The input columns. Default: all but the target.")
+    categories: Columns = key([], "Input columns to code as one 0/1 input a value, though they hold digits.")
+    lookalikes: Annotated[str, f.choosing("merge", "keep")] = key(
+        "", "For values such as `Cat` and `cat`: `merge` them, or `keep` them apart."
+    )
+    scale: Annotated[str, f.choosing("none", "minmax", "standard")] = key("none", "Fitted on the training rows alone.")
+
+
 def command_keys(path: Path, options: Mapping[str, str]) -> TableKeys:
     """The keys of a table that a command names, from that command's options."""
     try:

@@ -6,10 +6,10 @@ import math
 from dataclasses import dataclass, replace
 
 from nnstep.core.maths import Symbol
+from nnstep.reading.samples import Samples
 from nnstep.subjects.networks.hook import Batch, Hook, State
 from nnstep.subjects.networks.notation import Names
 from nnstep.subjects.networks.perceptron import OneLayer
-from nnstep.subjects.networks.training.model import Samples
 from nnstep.terms.functions import EQUALS
 from nnstep.terms.grid import Matrix, constant, each, plainer
 from nnstep.terms.term import Quantity

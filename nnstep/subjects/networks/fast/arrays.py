@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from nnstep.reading.samples import Indices
 from nnstep.subjects.networks.fast.tape import Tape
 from nnstep.subjects.networks.hook import Batch, Note, Slot, State, silent
 from nnstep.subjects.networks.training.backend import Backend, Job
-from nnstep.subjects.networks.training.model import Indices, Model
+from nnstep.subjects.networks.training.model import Model
 from nnstep.terms.grid import Floats
 
 TAPED_SEQUENCE = 64

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from nnstep.reading.samples import Indices, Samples
 from nnstep.subjects.networks.fast.emit import NotRational, Program, WholeProgram
 from nnstep.subjects.networks.hook import Batch, State
 from nnstep.subjects.networks.training.backend import Backend, Job
-from nnstep.subjects.networks.training.model import Indices, Model, Samples
+from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.namer import GRADIENTS
 from nnstep.subjects.networks.training.tracer import Tracer, unknown
 from nnstep.terms.grid import Floats, Grid, Matrix, stack

@@ -8,11 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
+from nnstep.reading.samples import Samples
 from nnstep.subjects.networks.fast import Arrays, Compiled, Log
 from nnstep.subjects.networks.hook import Batch, State, silent
 from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.mistakes.slip import applicable
-from nnstep.subjects.networks.training.model import Model, Samples
+from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.run import Training
 from nnstep.subjects.networks.training.tracer import unknown
 from nnstep.terms.functions import ABS

@@ -16,6 +16,7 @@ from nnstep.core.text import say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
 from nnstep.page.figures import Plot, Series
 from nnstep.page.plane import Bounds, Line, Point, frame, pieces_between
+from nnstep.reading.samples import Samples
 from nnstep.subjects.networks.activations import SIGMOIDS
 from nnstep.subjects.networks.kinds import Kind
 from nnstep.subjects.networks.lesson.boundary import MOST_SHADES, Boundary, final_boundary, in_pieces
@@ -23,7 +24,7 @@ from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.printer import equals
 from nnstep.subjects.networks.lesson.scores import NO_CLASS, classes_of, named_classes
 from nnstep.subjects.networks.reading.dataset import one_hot
-from nnstep.subjects.networks.training.model import Model, Samples
+from nnstep.subjects.networks.training.model import Model
 from nnstep.terms.term import Quantity
 
 MOST_LINES = 6

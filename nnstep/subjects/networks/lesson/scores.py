@@ -13,8 +13,9 @@ from nnstep.core.maths import Numeral, Ratio, chain
 from nnstep.core.numbers import percent
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
+from nnstep.reading.samples import Indices
 from nnstep.subjects.networks.lesson.context import Context
-from nnstep.subjects.networks.training.model import Indices, Plan
+from nnstep.subjects.networks.training.model import Plan
 from nnstep.terms.grid import Floats
 
 NO_CLASS = -1

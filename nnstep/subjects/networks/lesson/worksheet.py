@@ -15,6 +15,7 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.work import END, Work
 from nnstep.page.working import NAME, RESULT
 from nnstep.page.worksheet import Worksheet, blank_table, with_spare_rows
+from nnstep.reading.samples import Indices, Samples
 from nnstep.subjects.networks.activations import WINNER_TAKES_ALL
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.fast import Arrays
@@ -26,7 +27,7 @@ from nnstep.subjects.networks.lesson.steps import step_heading, worked_blocks
 from nnstep.subjects.networks.lesson.summary import STEP, listed_parameters, worked_columns
 from nnstep.subjects.networks.lesson.totals import epoch_blocks
 from nnstep.subjects.networks.losses import CROSS_ENTROPIES
-from nnstep.subjects.networks.training.model import Indices, Model, Samples
+from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.namer import Deferred, Numbers
 from nnstep.subjects.networks.training.run import Training
 from nnstep.subjects.networks.training.tracer import Tracer

@@ -21,7 +21,8 @@ from nnstep.reading.fields import Flag, Names, Positive, Real, Share, Vector, ch
 from nnstep.reading.group import Group, key, reading_group
 from nnstep.reading.keys import Keys
 from nnstep.reading.optimiser import OptimiserKeys
-from nnstep.reading.tables.keys import Columns, TableKeys
+from nnstep.reading.samples import PREDICT, SAMPLES, SEQUENCES, Samples
+from nnstep.reading.tables.keys import SampleKeys
 from nnstep.reading.vary import Count, Range, Vary
 from nnstep.subjects.networks import activations, books
 from nnstep.subjects.networks.kinds import KINDS
@@ -29,10 +30,8 @@ from nnstep.subjects.networks.losses import LOSSES
 from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.reading import values as v
 from nnstep.subjects.networks.reading.activation import Activations
-from nnstep.subjects.networks.reading.samples import PREDICT, SAMPLES, SEQUENCES
 from nnstep.subjects.networks.reading.symbols import key_of_symbol
 from nnstep.subjects.networks.rules import RULES
-from nnstep.subjects.networks.training.model import Samples
 
 MOST_LAYERS, MOST_UNITS, MOST_MEMBERS = 50, 5000, 100
 NOT_FOR_ENSEMBLES = ("pin", "slip")
@@ -45,16 +44,9 @@ _LOSS_NAMES = {
 _W, _B, _THETA = "w W W(0) 权值 权重", "b 偏置", "θ T 阈值"
 
 
-class DataKeys(TableKeys):
+class DataKeys(SampleKeys):
     """Keys under `data`, for one-layer rules and networks."""
 
-    target: Columns = key([], "The column or columns to learn. Classes are coded in sorted order.")
-    inputs: Columns = key([], "The input columns. Default: all but the target.")
-    categories: Columns = key([], "Input columns to code as one 0/1 input a value, though they hold digits.")
-    lookalikes: Annotated[str, choosing("merge", "keep")] = key(
-        "", "For values such as `Cat` and `cat`: `merge` them, or `keep` them apart."
-    )
-    scale: Annotated[str, choosing("none", "minmax", "standard")] = key("none", "Fitted on the training rows alone.")
     test: Share = key(Fraction(0), "The share of rows held out, drawn from `seed` within each class.")
 
 

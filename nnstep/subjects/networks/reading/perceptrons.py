@@ -9,8 +9,9 @@ import numpy as np
 from nnstep.core.problem import Fault
 from nnstep.core.text import Phrase, say
 from nnstep.reading.fields import needless, reject
+from nnstep.reading.tables.dataset import Dataset
 from nnstep.subjects.networks.multiclass import MOST_CLASSES
-from nnstep.subjects.networks.reading.dataset import Dataset
+from nnstep.subjects.networks.reading.dataset import coded, numbered
 from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
 from nnstep.subjects.networks.reading.layers import LayerSpec
 from nnstep.subjects.networks.reading.values import PerUnit, Rows
@@ -29,7 +30,7 @@ def with_classes(data: Dataset, units: int) -> Dataset:
     if not 2 <= units <= MOST_CLASSES:
         cause = say("This form takes 2 to {n} classes.", "多类感知器只能处理 2 至 {n} 个类别。", n=MOST_CLASSES)
         reject(cause, say("Give a row of weights for each class.", "请为每个类别各写一行权值。"), "form")
-    data = data.numbered(units, 1).coded(units, 0)
+    data = coded(numbered(data, units, 1), units, 0)
     if len(d := data.samples.d) and not (np.isin(d, (0, 1)).all() and (d.sum(axis=0) == 1).all()):
         cause = say("A target does not name one class.", "有的期望输出不是一个类别。")
         reject(cause, say("Write each `d` as its class: 1, 2, 3 …", "请把 `d` 写成类别号：1、2、3……"), *data.key)

@@ -12,6 +12,8 @@ from nnstep.core.problem import KeyPath, Problem
 from nnstep.core.text import Phrase, plain, say
 from nnstep.reading import fields as f
 from nnstep.reading.document import Document, fold
+from nnstep.reading.samples import Indices
+from nnstep.reading.tables.dataset import Dataset, read_dataset, scaling
 from nnstep.subjects.networks import notation
 from nnstep.subjects.networks.activations import THRESHOLDS, WINNER
 from nnstep.subjects.networks.augmented import Augmented
@@ -26,7 +28,7 @@ from nnstep.subjects.networks.notation import Names
 from nnstep.subjects.networks.optimisers import Updater
 from nnstep.subjects.networks.perceptron import OneLayer
 from nnstep.subjects.networks.reading import gradients, perceptrons
-from nnstep.subjects.networks.reading.dataset import Dataset, read_dataset, scaling, split
+from nnstep.subjects.networks.reading.dataset import coded, numbered, split
 from nnstep.subjects.networks.reading.keys import LayerKeys, Settings
 from nnstep.subjects.networks.reading.layers import (
     LayerSpec,
@@ -41,7 +43,7 @@ from nnstep.subjects.networks.reading.named import named_weights, with_printed_n
 from nnstep.subjects.networks.reading.values import Rows
 from nnstep.subjects.networks.recurrent import Recurrent
 from nnstep.subjects.networks.rules import RULES, Rule
-from nnstep.subjects.networks.training.model import Indices, Model, Plan
+from nnstep.subjects.networks.training.model import Model, Plan
 from nnstep.subjects.networks.units import Layer
 from nnstep.terms.expression import Expression, parse
 from nnstep.terms.grid import Matrix
@@ -128,8 +130,8 @@ class Setup:
         output = activation(last.activation_names[0], self.keys, self.symbols)
         two_valued = self.algorithm in ("perceptron", "forward") and bool(output.threshold) and not self.keys.dead_zone
         if output.name == "softmax":
-            return self._uncoded.numbered(last.size, int(self.symbols["first_class"])).coded(last.size, 0)
-        return self._uncoded.coded(last.size, output.low, two_valued=two_valued)
+            return coded(numbered(self._uncoded, last.size, int(self.symbols["first_class"])), last.size, 0)
+        return coded(self._uncoded, last.size, output.low, two_valued=two_valued)
 
     @cached_property
     def sizes_listed(self) -> bool:

@@ -12,8 +12,9 @@ from collections.abc import Callable, Hashable
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
+from nnstep.reading.samples import Indices
 from nnstep.subjects.networks.hook import PARAMETERS, State
-from nnstep.subjects.networks.training.model import Indices, Model
+from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.namer import Numbers
 from nnstep.subjects.networks.training.tracer import Tracer, state_of
 

@@ -6,41 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from random import Random
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
-from nnstep.core.numbers import exact
+from nnstep.reading.samples import Indices, Samples, shuffled
 from nnstep.subjects.networks.hook import PARAMETERS, State
 from nnstep.subjects.networks.network import Network
 from nnstep.subjects.networks.notation import Names
-from nnstep.terms.grid import Floats
 from nnstep.terms.recorder import Pins
 from nnstep.terms.term import Quantity, Term
-
-Indices: TypeAlias = tuple[int, ...]
-"""Samples, counted from 0."""
-
-
-@dataclass(frozen=True, eq=False)
-class Samples:
-    x: Floats
-    """A column for each sample."""
-    d: Floats
-    """It has no rows where there are no targets."""
-    starts: frozenset[int] = frozenset({0})
-    """The samples that begin a sequence."""
-    fractions: Mapping[float, Fraction] = field(default_factory=dict)
-    """What was typed, for the numbers that are not the shortest decimal of their float: 1/3."""
-
-    def __len__(self) -> int:
-        return int(self.x.shape[1])
-
-    @property
-    def indices(self) -> Indices:
-        return tuple(range(len(self)))
-
-    def exact(self, value: float) -> Fraction:
-        return self.fractions.get(value) or -self.fractions.get(-value, Fraction(0)) or exact(float(value))
 
 
 @dataclass(frozen=True)
@@ -150,9 +123,3 @@ class Model:
     def starts(self, samples: Samples, batch: Indices) -> tuple[bool, ...]:
         """For a network with a memory, whether each sample of the batch begins a sequence."""
         return tuple([index in samples.starts for index in batch]) if self.network.kind.memory else ()
-
-
-def shuffled(count: int, seed: str) -> Sequence[int]:
-    """0 … count − 1 in a random order. It uses `random()` alone, whose stream Python promises to keep."""
-    draw = Random(seed).random
-    return sorted(range(count), key=lambda _: draw())

@@ -12,9 +12,10 @@ import numpy as np
 
 from nnstep.core.maths import Maths, Symbol
 from nnstep.core.numbers import Number
+from nnstep.reading.samples import Indices, Samples
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.optimisers import COUNT
-from nnstep.subjects.networks.training.model import Indices, Model, Samples
+from nnstep.subjects.networks.training.model import Model
 from nnstep.terms.grid import Floats, Grid, Matrix
 from nnstep.terms.optimisers import LETTERS, Adagrad, role_of
 from nnstep.terms.sums import Index

@@ -15,10 +15,11 @@ from typing import Any
 import numpy as np
 
 from nnstep.core.numbers import Number
+from nnstep.reading.samples import Indices, Samples
 from nnstep.subjects.networks import backprop, perceptron
 from nnstep.subjects.networks.fast import Arrays, fastest
 from nnstep.subjects.networks.training.backend import Backend, Traced
-from nnstep.subjects.networks.training.model import Indices, Model, Samples
+from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.namer import Numbers
 from nnstep.subjects.networks.training.tracer import Tracer, Undefined
 from nnstep.subjects.networks.training.trainer import Checkpoints, Paused, Position, Trainer

@@ -8,8 +8,9 @@ from functools import partial
 
 import numpy as np
 
+from nnstep.reading.samples import Indices, Samples
 from nnstep.subjects.networks.hook import Batch, Note, Slot, State
-from nnstep.subjects.networks.training.model import Indices, Model, Samples
+from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.namer import UPDATED, Namer, Numbers
 from nnstep.terms.grid import Grid, Matrix, row_sums, stack
 from nnstep.terms.recorder import work_out

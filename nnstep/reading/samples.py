@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import accumulate
-from typing import Any
+from random import Random
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,21 +16,43 @@ from nnstep.core.problem import Fault, refuse
 from nnstep.core.text import counted, say
 from nnstep.reading import fields as f
 from nnstep.reading.group import Group, key, read_keys
-from nnstep.subjects.networks.books import BOOKS
-from nnstep.subjects.networks.notation import STANDARD, preset
-from nnstep.subjects.networks.training.model import Samples
 from nnstep.terms.grid import Floats
 
+Indices: TypeAlias = tuple[int, ...]
+"""Samples, counted from 0."""
 
-def _symbols(role: str) -> str:
-    """What the books call it."""
-    presets = (preset(name, one_layer=one_layer) for name in BOOKS for one_layer in (False, True))
-    return " ".join(dict.fromkeys(symbols[role] for symbols in presets if symbols[role] != STANDARD[role]))
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    x: Floats
+    """A column for each sample."""
+    d: Floats
+    """It has no rows where there are no targets."""
+    starts: frozenset[int] = frozenset({0})
+    """The samples that begin a sequence."""
+    fractions: Mapping[float, Fraction] = field(default_factory=dict)
+    """What was typed, for the numbers that are not the shortest decimal of their float: 1/3."""
+
+    def __len__(self) -> int:
+        return int(self.x.shape[1])
+
+    @property
+    def indices(self) -> Indices:
+        return tuple(range(len(self)))
+
+    def exact(self, value: float) -> Fraction:
+        return self.fractions.get(value) or -self.fractions.get(-value, Fraction(0)) or exact(float(value))
+
+
+def shuffled(count: int, seed: str) -> Sequence[int]:
+    """0 … count − 1 in a random order. It uses `random()` alone, whose stream Python promises to keep."""
+    draw = Random(seed).random
+    return sorted(range(count), key=lambda _: draw())
 
 
 class Sample(Group):
-    x: f.Vector = key(also=_symbols("input") + " 输入")
-    d: f.Vector = key((), also=_symbols("target") + " 期望输出")
+    x: f.Vector = key(also="z p 输入")
+    d: f.Vector = key((), also="T t y_d Y_d y 期望输出")
 
 
 def _sample(value: Any) -> Sample:
