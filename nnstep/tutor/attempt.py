@@ -112,7 +112,8 @@ class Attempt:
         value = entry.quantity
         if not entry.idle or value.definition is None or idle.change(self.exercise.index, value) < idle.UNSEEN:
             return False
-        return abs(entry.value - float(value.value)) >= idle.UNSEEN
+        truth = float(value.value)  # A weight may come back to a start of 1/3, which no decimals would tell apart.
+        return min(abs(each - truth) for each in (entry.value, *self._with_no_work(value))) >= idle.UNSEEN
 
     def _is_short(self, entry: Entry, reworking: Reworking, quantity: Quantity) -> bool:
         """Whether it holds only at fewer decimals than the exercise asks for."""

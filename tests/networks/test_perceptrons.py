@@ -125,6 +125,13 @@ def test_a_class_s_weights_are_answered_together():
     assert [mark.id for mark in marks if mark.verdict != "right"] == ["w3@2"]
 
 
+def test_a_bias_that_comes_back_to_a_third_is_right():
+    scenario = {"algorithm": "perceptron", "learning_rate": 2, "epochs": 1, "bias": "1/3"}
+    scenario["samples"] = [{"x": [1], "d": 0}, {"x": [1], "d": 1}]
+    marks = marker_of(open_work(scenario)).mark({"b@1": "-1.6667", "b@2": "0.3333"})
+    assert [mark.verdict for mark in marks] == ["right", "right"]
+
+
 def test_what_if_gives_a_sample_another_class():
     signals = what_if(open_work("multiclass"), "d=3").values(1)
     assert [value.value for value in signals if value.role == "signal"] == [-1, -1, 1]
