@@ -61,6 +61,8 @@ class Note:
     reveals: bool = False
     hint: Phrase = ""
     """A further sentence that names a key or an option. Only the lesson's author sees it."""
+    is_title: bool = False
+    """Whether it heads the equations after it, and so is set as a table's title is, on their page."""
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class _Part(NamedTuple):
     maths: Maths
     tightness: int = ATOM
     product: str = ""
-    """The sign that joins its factors, if two of them are matrices."""
+    """The sign that joins its factors, if it is a product."""
 
 
 def rows_shown(grid: Grid, *, flipped: bool = False, most: int = MOST_SIDE) -> list[list[Term]]:
@@ -139,13 +139,12 @@ class Formula:
             if not self._is_number(operands[1]):
                 return self._function(grid, operator, operands, flipped)
             first, last = _Part(Ratio(Numeral("1"), last.maths), SIGNED), first
-        scaled = chain(_bracketed(first, PRODUCT), "·", _later(last, PRODUCT))
-        return _Part(scaled, PRODUCT, first.product or last.product)
+        return _product("·", [first, last])
 
 
 @dataclass
 class Working(Formula):
-    """The same with numbers in place of the names. A function of a matrix is put in as its values."""
+    """The same with numbers in place of the names. A function of a matrix, or a slope, is put in as its values."""
 
     digits: int
     most: int = MOST_SIDE
@@ -165,6 +164,10 @@ class Working(Formula):
         part = self._stack(grid, flipped)
         self.approximate |= any(Fraction(numeral(cell, self.digits).digits) != cell.value for cell in grid.cells())
         return part
+
+    def _cell_by_cell(self, grid: Grid, operator: Operator, operands: Sequence[Grid], flipped: bool) -> _Part:
+        spelled = self._function if operator is SLOPE and grid.shape != (1, 1) else super()._cell_by_cell
+        return spelled(grid, operator, operands, flipped)
 
     def _stack(self, grid: Grid, flipped: bool) -> _Part:
         return self._named(grid, Named(_MORE), flipped)

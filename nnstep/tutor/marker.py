@@ -200,7 +200,8 @@ class Marker:
             return mark
         notes = [] if matches else [remark(attempt, worst, entries)]
         if len(entries) > 1:
-            names = first_few([entry.quantity.symbol for entry in worst], LONG_VECTOR)
+            of_one_step = len({value.step for value in values}) == 1
+            names = first_few([e.quantity.symbol if of_one_step else e.quantity.id for e in worst], LONG_VECTOR)
             notes.insert(0, say("The wrong parts: {names}.", "错误的分量：{names}。", names=names))
         return replace(
             mark,

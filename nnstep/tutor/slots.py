@@ -12,9 +12,10 @@ from typing import NamedTuple
 from nnstep.core.maths import Word
 from nnstep.core.text import Language, Phrase, join, say
 from nnstep.page.answers import Box, Boxes
-from nnstep.page.blocks import Table
+from nnstep.page.blocks import Equation, Table
 from nnstep.page.work import END, Work
 from nnstep.page.working import RESULT
+from nnstep.terms.names import split_id
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.questions import MOST_STEPS, questions_of
@@ -68,9 +69,13 @@ def _is_a_repeat(value: Quantity) -> bool:
 
 def _places(worksheet: Work, step: Step) -> _Places:
     sections = worksheet.closing() if step == "final" else [worksheet.step(step)]
-    tables = [block for section in sections for block in section.blocks if isinstance(block, Table)]
-    values = [(n, table, value) for n, table in enumerate(tables) for row in table.rows for value in row.values]
-    return {value.name: (n, place, table.title) for place, (n, table, value) in reversed([*enumerate(values)])}
+    names: list[tuple[str, int, Phrase]] = []
+    for n, block in enumerate(block for section in sections for block in section.blocks):
+        if isinstance(block, Table):
+            names += [(value.name, n, block.title) for row in block.rows for value in row.values]
+        elif isinstance(block, Equation) and block.about:
+            names.append((split_id(block.about)[0], n, ""))
+    return {name: (n, place, title) for place, (name, n, title) in reversed([*enumerate(names)])}
 
 
 def step_words(step: Step) -> Phrase:

@@ -59,6 +59,8 @@ def forward(scenario, layers, x, memory):
 
 def loss(scenario, outputs, targets):
     pairs, name = list(zip(outputs, targets, strict=True)), scenario.get("loss", "half-squared")
+    if summed := {"mse": "squared", "bce": "cross-entropy"}.get(name):
+        return loss(scenario | {"loss": summed}, outputs, targets) / len(pairs)
     if name != "cross-entropy":
         return sum((d - o) ** 2 for o, d in pairs) / (2 if name == "half-squared" else 1)
     two_sided = scenario["layers"][-1]["activation"] != "softmax"

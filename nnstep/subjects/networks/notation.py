@@ -123,7 +123,10 @@ class Names:
         """The name of all of a slot's values together: W², Z¹, ∂E/∂b¹."""
         parameter, _, what = slot.partition("_")
         name = self._matrix(parameter, layer)
-        return self.gradient(name) if what == "gradient" else named(what, name) if what else name
+        if what in ("", "gradient"):
+            return self.gradient(name) if what else name
+        # The layer of a moment goes below, where it cannot be read as a square.
+        return named(what, name if what == "change" else replace(name, base=name.base + name.above, above=""))
 
     def _matrix(self, slot: str, layer: int) -> Symbol:
         """It has its layer's number, unless hidden and output layer have a letter each."""

@@ -57,7 +57,9 @@ def _preamble(body: str) -> str:
 
 
 def _block(block: Block, language: Language) -> Iterator[str]:
-    if isinstance(block, Note):
+    if isinstance(block, Note) and block.is_title:
+        yield rf"\blocktitle{{{latex(block.text, language)}}}"
+    elif isinstance(block, Note):
         yield _toned(latex(block.text, language), block.tone)
     elif isinstance(block, Equation):
         yield rf"{{\centering {latex(block.maths, language)}\par}}"

@@ -53,7 +53,9 @@ def _sections(handout: Handout) -> Iterator[str]:
 
 
 def _block(block: Block, language: Language) -> Iterator[str]:
-    if isinstance(block, Note):
+    if isinstance(block, Note) and block.is_title:
+        yield f"#caption({content(block.text, language)})"
+    elif isinstance(block, Note):
         yield f"#par({_toned(block.text, block.tone, language)})"
     elif isinstance(block, Equation):
         yield f"#equation({content(block.maths, language)})"

@@ -67,7 +67,7 @@ def draw_block(block: Block, pen: Pen, width: int) -> list[Line]:
     if isinstance(block, Table):
         return TableLines(block, pen, width).lines()
     if isinstance(block, Note):
-        style = "accent" if block.tone == "changed" else block.tone
+        style = "strong" if block.is_title else "accent" if block.tone == "changed" else block.tone
         return paragraph(pen.prose(block.text), min(width, LONGEST_PROSE), style)
     if isinstance(block, Equation):
         return draw_equation(block.maths, pen, width)

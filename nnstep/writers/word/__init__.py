@@ -42,7 +42,9 @@ def write(lesson: Lesson) -> bytes:
         if section.heading or section.aside:
             add(markup.heading(section.heading, section.aside))
         for block in section.blocks:
-            if isinstance(block, Note):
+            if isinstance(block, Note) and block.is_title:
+                add(markup.paragraph(block.text, "TableTitle"))
+            elif isinstance(block, Note):
                 add(markup.paragraph(block.text, "BodyText", block.tone))
             elif isinstance(block, Equation):
                 add(markup.equation(block.maths))

@@ -170,6 +170,10 @@ class EnsembleWork(Work):
         section = self._members[index].step(number, whole=whole)
         return replace(section, heading=join((member_name(index), section.heading), " · "))
 
+    def span(self, step: int) -> range:
+        index = self._owner(step)
+        return super().span(step) if index is None else self._members[index].span(step)
+
     def summary(self, steps: Sequence[int]) -> list[Block]:
         blocks: list[Block] = []
         for index, group in groupby(steps, self._owner):

@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from nnstep.core.maths import Numeral
-from nnstep.core.text import counted, say
+from nnstep.core.text import counted, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.working import RESULT, not_shown
 from nnstep.subjects.networks.hook import PARAMETERS
-from nnstep.subjects.networks.lesson import gradients, remarks
+from nnstep.subjects.networks.lesson import gradients, matrices, remarks
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
 from nnstep.subjects.networks.lesson.plots import loss_curve
 from nnstep.subjects.networks.lesson.printer import LONG_VECTOR, equals, vector
@@ -33,7 +33,7 @@ VERIFICATION, AGAIN = say("Verification", "检验"), say("With the new weights",
 
 def closing(context: Context, *, whole: bool, brief: bool) -> list[Section]:
     """With `brief`, what a run of a single step has just shown is not said again."""
-    status, verifies = context.show.parameters(context.run.last), context.model.plan.verifies
+    status, verifies = matrices.status(context, context.run.last), context.model.plan.verifies
     sections = [Section(RESULT, list(_result(context, whole, brief)), status=status)]
     if check := list(matrix_product(context, context.run.last) if verifies else pass_again(context)):
         sections.insert(0, Section(VERIFICATION if verifies else AGAIN, check, status=status))
@@ -57,12 +57,20 @@ def pass_again(context: Context) -> Iterator[Block]:
     """After a single update on a single sample, the working that shows what it gained."""
     single = context.run.last.step - context.model.first_step == 1 == len(context.model.samples)
     if single and context.model.reports_loss and (tracer := context.final_pass):
-        yield context.show.table(forward_values(context, tracer, 0))
+        if context.setup.matrix_view:
+            yield from matrices.Page(context, tracer).blocks(titled=False)
+        else:
+            yield context.show.table(forward_values(context, tracer, 0))
+
+
+def _is_one_section(context: Context) -> bool:
+    first, last = context.model.first_step + 1, context.run.last.step
+    return last >= first and context.span(first)[-1] == last
 
 
 def _result(context: Context, whole: bool, brief: bool) -> Iterator[Block]:
     run, plan, learns = context.run, context.model.plan, context.network.learns
-    just_shown = brief and run.last.step - context.model.first_step == 1 and context.model.size <= gradients.MOST_ROWS
+    just_shown = brief and _is_one_section(context) and context.model.size <= gradients.MOST_ROWS
     stop = why_stopped(context)
     if context.ends_at_gradients and stop.tone == "plain":
         yield from gradients.result_blocks(context, brief=brief)
@@ -110,6 +118,12 @@ def _loss(context: Context) -> Iterator[Note]:
     text = say("Total loss: {b}.", "总误差为 {b}。", b=b)
     if context.network.learns and plan.epochs:
         text = say("Total loss: {a} before training, {b} after.", "总误差：训练前 {a}，训练后 {b}。", a=a, b=b)
+    if context.model.loss and context.keys.batch_mean and plan.batch >= (n := len(plan.training)) > 1:
+        means = [start, after] if context.network.learns and plan.epochs else [after]
+        mean = join((context.show.numeral(loss / n, "loss") for loss in means), " → ")
+        text = say(
+            "{text} Its mean, {j}: {m}.", "{text}平均误差 {j}：{m}。", text=text, j=context.names.plain("cost"), m=mean
+        )
     if plan.held_out:
         held = context.show.numeral(run.assess(run.last, context.model.samples.indices)[0] - after, "loss")
         text = say("{text} On the held-out samples: {held}.", "{text}测试集上为 {held}。", text=text, held=held)

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from nnstep.core.maths import Symbol
+from nnstep.reading.document import fold
 from nnstep.subjects.networks.lesson.printer import Printer
 from nnstep.subjects.networks.reading.setup import Setup
 from nnstep.subjects.networks.training.chain import Chain
@@ -63,6 +64,11 @@ class Context:
     @property
     def ends_at_gradients(self) -> bool:
         return self.shows_gradients and not self.network.learns
+
+    @property
+    def sets_gradients_apart(self) -> bool:
+        """Whether they are a part of an exercise by themselves: if nothing follows them, or the scenario says so."""
+        return self.ends_at_gradients or "gradients" in map(fold, (*self.keys.ask, *self.keys.points))
 
     def span(self, step: int) -> range:
         """The steps that are printed together with this one: in the matrix view, those of its batch."""

@@ -13,7 +13,7 @@ from nnstep.core.text import Phrase, counted, join, say
 from nnstep.page.working import Convention, rounding
 from nnstep.subjects.networks.activations import NAMES, WINNER, Activation
 from nnstep.subjects.networks.kinds import Elman, TimeDelay
-from nnstep.subjects.networks.lesson import gradients, moments, perceptrons, totals
+from nnstep.subjects.networks.lesson import gradients, matrices, moments, perceptrons, totals
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.printer import OFFSETS, numbered
 from nnstep.subjects.networks.units import Layer
@@ -67,7 +67,15 @@ _ROLES = {
 
 
 def conventions(context: Context) -> list[Convention]:
-    parts = [_activations, perceptrons.conventions, _connections, _offsets, _seed_and_loss, _memory]
+    parts = [
+        _activations,
+        perceptrons.conventions,
+        matrices.conventions,
+        _connections,
+        _offsets,
+        _seed_and_loss,
+        _memory,
+    ]
     if context.network.learns or context.network.gradient:
         parts += [_learning, _schedule] if context.network.learns else [_learning]
     parts += [gradients.conventions, totals.conventions, _arithmetic]
@@ -89,7 +97,7 @@ def activations_used(context: Context) -> dict[str, Activation]:
 
 def _activated(context: Context, layer: Layer) -> Maths:
     """What a layer's activation is applied to, in symbols."""
-    net = context.names.whole("net", layer.number)
+    net = replace(context.names.whole("net", layer.number), above="")
     return chain(net, "−", context.names.whole("offset", layer.number)) if layer.stands_outside else net
 
 
@@ -124,7 +132,7 @@ def _activations(context: Context) -> Iterator[Convention]:
 def _slope(context: Context, f: Activation) -> Convention:
     """Of leaky ReLU, or of an activation that was typed."""
     assert f.slope is not None
-    name = context.names.whole("net", context.last)
+    name = replace(context.names.whole("net", context.last), above="")
     net = constant([[Quantity(name, Fraction(1), "")]])
     with np.errstate(all="ignore"):
         out, slope = (formula(each.at(0, 0)) for each in (f.output(net), f.slope(net, f.output(net))))
@@ -142,13 +150,13 @@ def _slope(context: Context, f: Activation) -> Convention:
 
 def _connections(context: Context) -> Iterator[Convention]:
     names, last = context.names, context.layers[-1]
-    if not names.one_layer:
+    if not names.one_layer and not context.setup.matrix_view:
         column = last.width - 1
         w = names.of("weight", last.number, 0, column)
         a, b = names.read(*names.source(last.number, column)), names.read(last.number, 0)
         text = say("{w} is the weight from {a} to {b}.", "{w} 是从 {a} 到 {b} 的连接权值。", w=w, a=a, b=b)
         yield Convention("notation", text)
-    elif history := names.symbols["history"]:
+    elif names.one_layer and (history := names.symbols["history"]):
         counts = say("step {k}", "第 {k} 步", k=Symbol("k"))
         if not names.counts_steps:
             counts = say("change {k}", "第 {k} 次调整", k=Symbol("k"))
@@ -166,7 +174,7 @@ def _offsets(context: Context) -> Iterator[Convention]:
     if not kinds:
         yield Convention("bias", say("There is no bias or threshold.", "没有偏置，也没有阈值。"), stated=False)
     for offset, layer in kinds.items():
-        b = names.of("offset", 1, 0) if names.augmented else names.whole("offset", layer.number)
+        b = names.of("offset", 1, 0) if names.augmented else replace(names.whole("offset", layer.number), above="")
         text = say("The bias {b} is added to the sum.", "偏置 {b} 加在加权和上。", b=b)
         if bias_unit := offset == "threshold" and bool(names.symbols["bias_unit"]):
             text = say(
@@ -219,7 +227,7 @@ def _memory(context: Context) -> Iterator[Convention]:
 
 def _learning(context: Context) -> Iterator[Convention]:
     if not context.setup.rule:
-        yield Convention("delta", _sign_of_delta(context), stated=False)
+        yield Convention("delta", _sign_of_delta(context), stated=context.setup.matrix_view)
     elif context.keys.signal == "target" and not context.names.augmented:
         verifies = context.model.plan.verifies
         yield Convention("signal", _signal(context), verifies, _TARGET_IF_WRONG if verifies else None)
@@ -234,7 +242,7 @@ def _learning(context: Context) -> Iterator[Convention]:
 
 
 def _sign_of_delta(context: Context) -> Phrase:
-    d, net, e = (context.names.whole(slot, context.last) for slot in ("signal", "net", "loss"))
+    d, net, e = (replace(context.names.whole(slot, context.last), above="") for slot in ("signal", "net", "loss"))
     sign = "" if context.keys.delta == "gradient" else "−"
     return say("{d} is {sign}∂{e}/∂{net}.", "{d} 取 {sign}∂{e}/∂{net}。", d=d, sign=sign, e=e, net=net)
 

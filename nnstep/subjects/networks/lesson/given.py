@@ -14,11 +14,13 @@ from nnstep.page.blocks import Block, Column, Equation, Note, Row, Table
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
+from nnstep.subjects.networks.lesson.matrices import is_one_batch, sample_matrices
 from nnstep.subjects.networks.lesson.printer import array, equals
 from nnstep.subjects.networks.lesson.sketch import sketch
 from nnstep.subjects.networks.lesson.weights import weight_tables
 from nnstep.subjects.networks.reading.dataset import one_hot
 from nnstep.subjects.networks.training.tracer import Tracer
+from nnstep.terms.matrices import MOST_SIDE
 from nnstep.terms.spell import formula
 from nnstep.terms.term import Quantity, quantities
 
@@ -48,7 +50,7 @@ def network_blocks(context: Context, *more: Phrase) -> Iterator[Block]:
         context.layers[0].size > 1 and not context.show.has_contest
     ):  # Else it adds nothing.
         yield sketch(context)
-    if context.names.one_layer:
+    if context.names.one_layer and not context.setup.matrix_view:
         yield Note(join([*settings(context), context.show.parameters(start), *more], GAP))
         return
     if isinstance(kind := context.network.kind, FunctionalLink):
@@ -99,6 +101,9 @@ def _source(context: Context) -> Iterator[Block]:
 
 def _samples(context: Context) -> Iterator[Block]:
     samples = context.model.samples
+    if context.setup.matrix_view and is_one_batch(context) and len(samples) <= MOST_SIDE:
+        yield from sample_matrices(context, samples.indices)
+        return
     count = len(samples) if len(samples) <= MOST_SAMPLES else FIRST_SAMPLES
     columns, rows = context.show.sample_columns("text"), [context.show.sample_cells(k) for k in range(count)]
     if len(samples.starts) > 1:

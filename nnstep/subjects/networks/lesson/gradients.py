@@ -89,8 +89,8 @@ def conventions(context: Context) -> Iterator[Convention]:
     names = context.names
     if context.shows_gradients and names.symbols["gradient"]:
         w = Symbol(names.plain("weight").base)
-        meaning = derivative(names.plain("cost" if names.batched else "loss"), w)
-        yield Convention("notation", say("{a} stands for {b}.", "{a} 表示 {b}。", a=names.gradient(w), b=meaning))
+        e = names.plain("cost" if names.batched else "loss")
+        yield Convention("notation", say("{a} is ∂{e}/∂{w}.", "{a} 表示 ∂{e}/∂{w}。", a=names.gradient(w), e=e, w=w))
     if context.ends_at_gradients and (count := len(context.model.plan.order)) > 1:
         n = counted(min(count, context.model.plan.batch), "sample", "samples", "个样本")
         text = say("The gradients are taken for each sample by itself.", "梯度对每个样本分别求。")

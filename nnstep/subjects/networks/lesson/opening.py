@@ -13,7 +13,7 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.working import RULE, given_section, preface
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink, Kind
-from nnstep.subjects.networks.lesson import moments, perceptrons, question
+from nnstep.subjects.networks.lesson import matrices, moments, perceptrons, question
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.conventions import conventions, is_chosen
 from nnstep.subjects.networks.lesson.given import given_blocks
@@ -89,6 +89,10 @@ def rule_blocks(context: Context) -> Iterator[Block]:
         ideas = [idea] if type(context.network.kind) is Kind else [*ideas, idea]
     if isinstance(context.network, DualPerceptron):
         ideas.append(_DUAL)
+    if context.setup.matrix_view:
+        yield Note(join([*ideas, *matrices.legend(context)], SPACE))
+        yield matrices.Page(context, context.example).rule()
+        return
     if not _is_plain(context) and max(context.network.kind.sizes) > 1:
         ideas.append(say("Each formula is shown for one unit.", "下列公式各以一个单元为例。"))
     yield Note(join(ideas, SPACE))

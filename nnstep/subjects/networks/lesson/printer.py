@@ -51,6 +51,9 @@ def left_out(count: Phrase) -> Note:
 
 
 class Printer:
+    is_blank = False
+    """Whether it prints a worksheet."""
+
     def __init__(self, model: Model, digits: int) -> None:
         self.model, self.digits, self.names, self.layers = model, digits, model.names, model.network.layers
         self.has_contest = self.layers[0].activation is WINNER_TAKES_ALL

@@ -47,6 +47,12 @@ def tasks(context: Context) -> dict[str, Phrase]:
     )
     if isinstance(context.network, DualPerceptron):
         weights = say("α and {weights}", "α、{weights}", weights=weights)
+    gradient = say("the gradient of the loss for the {weights}", "误差对各{weights}的梯度", weights=weights)
+    new = say("the new {weights}", "调整后的{weights}", weights=weights)
+    if not is_once:
+        new = say("the {weights} after each update", "每次调整后的{weights}", weights=weights)
+    if context.setup.matrix_view and context.shows_gradients and not context.sets_gradients_apart:
+        new = say("the gradients, and {new}", "各梯度，以及{new}", new=new)
     one_layer = say(
         "the net input {net} and the output {out}{when}",
         "{when}的净输入 {net} 和输出 {out}",
@@ -60,10 +66,8 @@ def tasks(context: Context) -> dict[str, Phrase]:
         "outputs": say("the net input and the output", "净输入和输出") if is_once else one_layer,
         "forward": say("each unit's net input and output{when}", "{when}各单元的净输入和输出", when=each_step),
         "signals": say("the error signal of each unit", "各单元的误差信号"),
-        "gradients": say("the gradient of the loss for the {weights}", "误差对各{weights}的梯度", weights=weights),
-        "weights": say("the new {weights}", "调整后的{weights}", weights=weights)
-        if is_once
-        else say("the {weights} after each update", "每次调整后的{weights}", weights=weights),
+        "gradients": gradient,
+        "weights": new,
     }
 
 

@@ -11,10 +11,10 @@ from nnstep.page.figures import Scene
 from nnstep.subjects.networks.activations import WINNER
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import Elman
-from nnstep.subjects.networks.lesson import remarks
+from nnstep.subjects.networks.lesson import matrices, remarks
 from nnstep.subjects.networks.lesson.context import Context, Replay
 from nnstep.subjects.networks.lesson.gradients import gradient_blocks
-from nnstep.subjects.networks.lesson.printer import left_out
+from nnstep.subjects.networks.lesson.printer import left_out, numbered
 from nnstep.subjects.networks.lesson.sketch import PRODUCT_PARTS, network_scene
 from nnstep.subjects.networks.lesson.totals import after_long_epoch, batch_loss, epoch_blocks
 from nnstep.subjects.networks.lesson.verification import after_epoch
@@ -28,16 +28,17 @@ MOST_TIMES = 12
 
 
 def step_section(context: Context, number: int, *, whole: bool) -> Section:
-    replay = context.replay(number)
+    replay, number = context.replay(number), context.span(number)[-1]
     tracer, place = replay.tracer, number - replay.before.step - 1
     blocks = list(worked_blocks(context, tracer, place, whole, updates=_shows_update(context, replay, place)))
-    blocks += (remarks.on_rule if context.names.one_layer else remarks.on_network)(context, replay, place)
+    if len(context.span(number)) == 1:
+        blocks += (remarks.on_rule if context.names.one_layer else remarks.on_network)(context, replay, place)
     if context.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
         blocks += after_epoch(context, replay.after)
     blocks += [*epoch_blocks(context, number), *after_long_epoch(context, replay, number)]
     heading, aside = step_heading(context, replay, number)
-    scenes = partial(_scenes, context, replay, number, blocks)
-    return Section(heading, blocks, aside, number, context.show.parameters(replay.before), scenes=scenes)
+    scenes = tuple if context.setup.matrix_view else partial(_scenes, context, replay, number, blocks)
+    return Section(heading, blocks, aside, number, matrices.status(context, replay.before), scenes=scenes)
 
 
 def _scenes(context: Context, replay: Replay, number: int, blocks: Sequence[Block]) -> list[Scene]:
@@ -55,14 +56,26 @@ def step_heading(context: Context, replay: Replay, number: int) -> tuple[Phrase,
     """A step's heading, and the sample that stands beside it."""
     sample = replay.before.sample(number)
     heading = [say("Step {n}", "第 {n} 步", n=number), say("sample {n}", "样本 {n}", n=sample + 1)]
+    aside: Phrase = join(context.show.sample_line(sample), GAP)
+    if (steps := context.span(number))[1:]:
+        heading[0], aside = say("Steps {a}–{b}", "第 {a}–{b} 步", a=steps[0], b=steps[-1]), ""
+        heading[1] = say("samples {n}", "样本 {n}", n=numbered(replay.tracer.indices, 8))
     if replay.before.epoch > 1:
         heading.insert(1, say("epoch {n}", "第 {n} 轮", n=replay.before.epoch))
-    return join(heading, " · "), join(context.show.sample_line(sample), GAP)
+    return join(heading, " · "), aside
 
 
 def worked_blocks(context: Context, tracer: Tracer, place: int, whole: bool, *, updates: bool) -> Iterator[Block]:
     """The working for the sample at this place in the batch, and then, if `updates`, the new weights."""
+    if context.setup.matrix_view:
+        return _matrix_step(context, tracer, whole)
     return (_rule_step if context.names.one_layer else _network_step)(context, tracer, place, whole, updates)
+
+
+def _matrix_step(context: Context, tracer: Tracer, whole: bool) -> Iterator[Block]:
+    if len(tracer.indices) > 1 and not matrices.is_one_batch(context):
+        yield from matrices.sample_matrices(context, tracer.indices, whole=whole)
+    yield from matrices.Page(context, tracer, whole=whole).blocks()
 
 
 def _most(size: int, whole: bool) -> int:

@@ -12,6 +12,7 @@ from nnstep.page.blocks import Block, Column, Row, Table
 from nnstep.page.working import FORMULA, NAME, WORKING, not_shown
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.gradients import parameters_shown
+from nnstep.subjects.networks.lesson.matrices import weight_matrices
 from nnstep.subjects.networks.lesson.moments import moment_table
 from nnstep.subjects.networks.lesson.printer import equals, left_out
 from nnstep.subjects.networks.training.tracer import Tracer
@@ -27,6 +28,9 @@ _OFFSETS = {"bias": say("Bias", "偏置"), "threshold": say("Threshold", "阈值
 
 def weight_tables(context: Context, position: Position, *, whole: bool = False) -> Iterator[Block]:
     """One table of the whole network: for each unit, the weights into it and its bias or threshold."""
+    if context.setup.matrix_view:
+        yield from weight_matrices(context, position, whole=whole)
+        return
     rows, hidden = [], 0
     across = min(WEIGHTS_A_ROW, max(layer.width for layer in context.layers))
     for layer in context.layers:

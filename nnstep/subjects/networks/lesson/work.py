@@ -56,6 +56,7 @@ def _reported(method: Callable[Concatenate[NetworkWork, P], R]) -> Callable[Conc
     return reporting
 
 
+_ON_THE_LINE = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _ROLES = {
     "net": say("Net inputs", "净输入"),
     "normal": say("Normalised samples", "规范化样本"),
@@ -155,6 +156,15 @@ class NetworkWork(Work):
     def closing_alone(self) -> list[Section]:
         self.reach(END)
         return closing.closing(self.context, whole=False, brief=False)
+
+    def span(self, step: int) -> range:
+        return self.context.span(step)
+
+    def answer_id(self, value: Quantity, language: Language) -> str:
+        """A matrix is W2 and not W², where no single value can be called so."""
+        names = self.context.names
+        is_plain = not value.at and names.symbols["numbering"] == "layer" and not names.one_layer
+        return value.id.translate(_ON_THE_LINE) if is_plain else value.id
 
     def values(self, step: Step) -> list[Quantity]:
         return list(self.each_value(step))

@@ -10,7 +10,7 @@ from functools import cache, partial
 import numpy as np
 
 from nnstep.core.numbers import Number
-from nnstep.core.text import GAP, Phrase, join, say
+from nnstep.core.text import GAP, Language, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.work import END, Work
 from nnstep.page.working import NAME, RESULT
@@ -84,6 +84,8 @@ class PlannedTraining(Training):
 
 
 class BlankPrinter(Printer):
+    is_blank = True
+
     def working(self, value: Quantity, *, arithmetic: bool = True) -> tuple[Phrase, Phrase]:
         """A worksheet leaves both empty, so they are not spelled. Only a pinned value is printed."""
         return super().working(value, arithmetic=False) if value.pinned else ("", "")
@@ -130,6 +132,12 @@ class NetworkWorksheet(Worksheet):
     def is_spare(self, step: int) -> bool:
         return step > self._last_sure
 
+    def span(self, step: int) -> range:
+        return self.context.span(step)
+
+    def answer_id(self, value: Quantity, language: Language) -> str:
+        return self._work.answer_id(value, language)
+
     def _is_unplanned(self, step: int) -> bool:
         """Whether the answers decide which sample this step has."""
         return self.is_spare(step) and bool(self.context.model.plan.on_change)
@@ -155,6 +163,7 @@ class NetworkWorksheet(Worksheet):
             heading, aside = say("Step {n} · sample ____", "第 {n} 步 · 样本 ____", n=number), ""
             if isinstance(self.context.network, DualPerceptron):  # Its formulas name the sample.
                 return Section(heading, self.summary([number]), step=number)
+        number = self.span(number)[-1]
         place = number - replay.before.step - 1
         blocks = worked_blocks(self.context, replay.tracer, place, whole, updates=number == replay.tracer.last_step)
         return Section(heading, [*blocks, *epoch_blocks(self.context, number)], aside, number)

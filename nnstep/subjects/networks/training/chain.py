@@ -79,7 +79,7 @@ class Chain:
             product = to_output * self._factor(out, net, halves[1], signal)
             by_factors = product / constant([[gradient.factor]]).at(0)
             self.routes[signal.id] = [signal.definition or signal, by_factors]
-            if signal.places is None and not signal.pinned:
+            if "signal" not in self.model.places and not signal.pinned:
                 return product
         return self._factor(loss, net, gradient.of(grid_of([[signal]])).at(0), signal)
 

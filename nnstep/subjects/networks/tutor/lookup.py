@@ -13,18 +13,18 @@ from itertools import groupby
 
 from nnstep.core.maths import Symbol
 from nnstep.core.problem import Fault, Problem, quoted
-from nnstep.core.text import plain, say
+from nnstep.core.text import Language, plain, say
+from nnstep.page.blocks import Equation, Section
 from nnstep.page.work import END
-from nnstep.reading.document import fold
 from nnstep.subjects.networks.lesson.context import Context, is_prediction
 from nnstep.subjects.networks.lesson.gradients import GRADIENTS
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.rules import RULES
 from nnstep.subjects.networks.tutor.matrices import Matrices
+from nnstep.subjects.networks.tutor.sheets import as_typed, matrix_lines, matrix_question
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.term import ZERO, Quantity, Step
-from nnstep.tutor.assignment import marking_keys
-from nnstep.tutor.lookup import Index
+from nnstep.tutor.lookup import Index, meant
 from nnstep.tutor.questions import Part, Question, Questions
 
 _BIAS_LAST, _BIAS_FIRST = "(w,b)", "(b,w)"
@@ -71,6 +71,10 @@ class NetworkIndex(LearningIndex):
             raise
 
     def spellings(self, name: str) -> Iterable[str]:
+        """Where d marks a gradient, it is no Δ."""
+        is_own = self.work.context.names.symbols["gradient"] or self._matrices.is_matrix(split_id(name)[0][1:])
+        if is_own and name.startswith("d") and self.knows(name):
+            return ()
         own, at, step = name.partition("@")
         with_bias = [f"({own},b){at}{step}", f"(b,{own}){at}{step}"] if self.work.context.show.has_contest else []
         return [*super().spellings(name), *with_bias]
@@ -105,6 +109,11 @@ class NetworkIndex(LearningIndex):
             own = self._names(step).get(canonical(name))
             return own or self._matrices.named(name, step) or super()._match(name, step)
         return super()._match(name, step) or self._matrices.named(name, step)
+
+    def _unknown(self, name: str, step: Step | None) -> Fault:
+        fault = super()._unknown(name, step)
+        is_gradient = self._matrices.gradient(f"dE/{name}", self.first_step)
+        return replace(fault, remedy=meant(f"dE/{name}")) if is_gradient else fault
 
     def _holders(self, name: str) -> Iterator[list[Quantity]]:
         """Each step of a batch has the batch's matrices."""
@@ -172,11 +181,10 @@ class NetworkIndex(LearningIndex):
 class NetworkQuestions(Questions):
     @cached_property
     def parts(self) -> Mapping[str, Part]:
-        """Gradients are a part of their own where nothing follows them, or where the scenario names that part."""
-        keys, context = marking_keys(self.work), self._context
+        context = self._context
         ends = bool(context and context.ends_at_gradients)
         gradients = Part(GRADIENTS, ("gradient",), ("factor",))
-        own = {"gradients": gradients} if ends or "gradients" in map(fold, (*keys.ask, *keys.points)) else {}
+        own = {"gradients": gradients} if context and context.sets_gradients_apart else {}
         asked = ("weight", "alpha", *(gradients.roles if context and context.setup.matrix_view and not own else ()))
         working = (*(() if own else ("factor", "gradient")), "moment", "change")
         weights = Part(say("New weights", "新权值"), asked, tuple(role for role in working if role not in asked))
@@ -201,6 +209,32 @@ class NetworkQuestions(Questions):
         return [
             value for value in super().on_sheet() if (shown or value.role != "gradient") and value.role not in unused
         ]
+
+    @property
+    def _matrices(self) -> Context | None:
+        """The context, if the answers are whole matrices."""
+        return self._context if self._context and self._context.setup.matrix_view else None
+
+    def lines(self) -> list[Quantity]:
+        if not self._matrices:
+            return super().lines()
+        return [line for line, _ in matrix_lines(self._matrices, self.on_sheet())]
+
+    def answers(self, language: Language, places: int = 0) -> dict[str, str]:
+        if not self._matrices:
+            return super().answers(language, places)
+        digits, lines = max(self.work.digits, places), matrix_lines(self._matrices, self.on_sheet())
+        return {self.work.answer_id(line, language): as_typed(rows, digits) for line, rows in lines}
+
+    def in_quiz(self, section: Section) -> list[Question]:
+        """A matrix that is printed only in part is not asked for."""
+        questions = []
+        for block in section.blocks:
+            if not (isinstance(block, Equation) and block.values):
+                questions += super().in_quiz(replace(section, blocks=[block]))
+            elif "…" not in plain(block.maths):
+                questions.append(matrix_question(block, self.work.roles.get(block.values[0].role, "")))
+        return questions
 
     def question(self, value: Quantity) -> Question:
         question = super().question(value)

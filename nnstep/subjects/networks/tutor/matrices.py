@@ -32,11 +32,17 @@ class Matrices:
 
     @cached_property
     def _slots(self) -> dict[str, Slot]:
-        """By name. Of two that differ only in case, such as Hagan's n and N, the one that is printed is meant."""
+        """By name."""
         names, slots = self.context.names, self.context.example.noted.keys() | self.context.model.start.keys()
         slots = {(slot, n) for slot, n in slots if n and slot not in GRADIENTS and (slot in (*UPDATED, *_OF_UNITS))}
         usual = {f"{letter}{n}": (slot, n) for letter, each in _LETTERS.items() for slot, n in slots if slot == each}
         return usual | {_spelled(plain(names.matrix(*slot))): slot for slot in sorted(slots) if slot[0] != "alpha"}
+
+    def is_matrix(self, name: str) -> bool:
+        """Whether this names a whole matrix, and no single value."""
+        return _spelled(name) in self._slots and all(
+            canonical(v.name) != canonical(name) for v in self.index.at(0).values()
+        )
 
     def named(self, name: str, step: Step) -> list[Quantity]:
         """A matrix's cells, row by row as it is printed. In the matrix view it has all the samples of its batch."""
@@ -64,7 +70,7 @@ class Matrices:
         inner = found[2] or found[3]
         parts = self._find(inner, step) or self._find(inner, 0)
         # Where no gradient is printed, students write dw13 for Δw13.
-        if found[1] and not context.shows_gradients and (context.names.one_layer or parts != self._whole(inner, parts)):
+        if found[1] and not context.shows_gradients and (context.names.one_layer or not self.is_matrix(inner)):
             return []
         role = {"weight": "gradient", "net": "signal"}.get(parts[0].role) if parts else None
         if role is None or (role == "signal" and context.network.gradient.factor != 1):
@@ -73,6 +79,3 @@ class Matrices:
         steps = [part.step if role == "signal" else last for part in parts]
         values = {(v.at, each): v for each in set(steps) for v in self.index.at(each).values() if v.role == role}
         return [value for part, each in zip(parts, steps, strict=True) if (value := values.get((part.at, each)))]
-
-    def _whole(self, name: str, parts: list[Quantity]) -> list[Quantity]:
-        return self.named(name, parts[0].step) if parts else []
