@@ -8,11 +8,13 @@ import yaml
 from nnstep.catalog import open_work
 from nnstep.core.problem import Problem
 from nnstep.homework.variants import variants
+from nnstep.page.lesson import Lesson
 from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.blank import blank_sheet
 from nnstep.tutor.checking import check_sheet
 from nnstep.tutor.marker import marker_of
 from nnstep.tutor.students import text_sheet
+from nnstep.writers.formats import render
 from tests.apriori.test_fp_growth import UNEVEN, drawn, tree
 from tests.support import ROOT
 
@@ -145,6 +147,13 @@ def test_a_list_of_all_the_itemsets_answers_for_each_items_patterns():
     assert marked(f"patterns: {longer.removeprefix('cp, ')}", "han-pei-yin", "ask=[patterns]").grade == 75
     assert marked(f"patterns: f, c, {longer}", "han-pei-yin", "ask=[patterns]").grade == 80
     assert marked(f"itemsets: {longer}", "han-pei-yin", "ask=[itemsets]").grade == 100
+
+
+@pytest.mark.parametrize("name", ["han-pei-yin", "all-electronics-tree"])
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_rows_copied_from_the_lesson_are_not_wrong(name, language):
+    sheet = marked(render(Lesson(open_work(name), language), "text").decode(), name)
+    assert sheet.score > 10 and [mark.id for mark in sheet.wrong] == []
 
 
 def test_writing_none_earns_nothing():

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Block, Column, Kind, Note, Row, Section, Table
 from nnstep.page.figures import Tone
-from nnstep.page.working import WORKING
 from nnstep.subjects.itemsets.fp_growth import Conditional, Path, Tree
 from nnstep.subjects.itemsets.growth import words
 from nnstep.subjects.itemsets.growth.figures import MOST_NODES, Drawing
@@ -15,7 +14,7 @@ from nnstep.subjects.itemsets.growth.names import Name
 from nnstep.subjects.itemsets.growth.run import MOST_NODES as LARGEST_TREE
 from nnstep.subjects.itemsets.growth.run import MOST_PATTERNS, GrowthRun
 from nnstep.subjects.itemsets.lesson.levels import LISTS, level_totals
-from nnstep.subjects.itemsets.lesson.words import VERDICT, left_out
+from nnstep.subjects.itemsets.lesson.words import ITEMSET, VERDICT, left_out
 
 FEW_LEAVES = 8
 """The tree is kept in view, as text, if it has no more."""
@@ -59,7 +58,8 @@ def mined(run: GrowthRun, tree: Tree, conditionals: Sequence[Conditional], more:
         yield Drawing(run.items, own.tree, title, "conditional").graph
     yield from _how_it_grows(run, own, deeper, more)
     found = words.counted_sets(run.items, patterns_of(conditionals))
-    row = Row([words.PATTERNS, found], tone="right", about=Name("patterns", own.suffix).id(run))
+    label = say("Patterns of {it}", "{it} 的频繁模式", it=name)
+    row = Row([label, found], tone="right", about=Name("patterns", own.suffix).id(run))
     yield Table(LISTS, [row], reveals=True)
 
 
@@ -91,21 +91,23 @@ def _counts(run: GrowthRun, tree: Tree, own: Conditional, more: str) -> Iterator
         line = run.spelled(run.count(tuple(sorted((item, *own.suffix)))))
         verdict, tone = _verdict(run, own, item)
         about = run.items.about((item, *own.suffix))
-        rows.append(Row([run.items.name(item), line.working, line.value, verdict], (line.quantity,), tone, about))
-    columns = [Column(say("In the base", "其中的项"), "label"), Column(WORKING.heading)]
+        rows.append(
+            Row([run.items.set((item, *own.suffix)), line.working, line.value, verdict], (line.quantity,), tone, about)
+        )
+    columns = [ITEMSET, Column(say("In the base", "在条件模式基中"))]
     yield Table([*columns, Column(say("Count", "计数"), "value"), VERDICT], rows, reveals=True)
     yield from left_out(len(rows), len(items), more)
 
 
 def _verdict(run: GrowthRun, own: Conditional, item: int) -> tuple[Phrase, Tone]:
-    test = {"count": own.counts[item], "n": run.task.least[0]}
+    test: dict[str, Phrase] = {"count": own.counts[item], "n": run.task.least[0], "it": run.items.name(item)}
     if item in own.tree.order:
-        return say("{count} ≥ {n}: kept", "{count} ≥ {n}：保留", **test), "right"
+        return say("{count} ≥ {n}: keep {it}", "{count} ≥ {n}：保留 {it}", **test), "right"
     if run.task.related((item, *own.suffix)):
-        return say("dropped: one is the other's ancestor", "删去：二者是祖先与后代"), "muted"
+        return say("ancestor and descendant: drop {it}", "互为祖先与后代：删去 {it}", **test), "muted"
     if not run.task.may_mix((item, *own.suffix)):
-        return say("dropped: on another level", "删去：不在同一层"), "muted"
-    return say("{count} < {n}: dropped", "{count} < {n}：删去", **test), "wrong"
+        return say("on different levels: drop {it}", "不在同一层：删去 {it}", **test), "muted"
+    return say("{count} < {n}: drop {it}", "{count} < {n}：删去 {it}", **test), "wrong"
 
 
 def _how_it_grows(run: GrowthRun, own: Conditional, deeper: Sequence[Conditional], more: str) -> Iterator[Block]:

@@ -21,7 +21,8 @@ _WORDS = {
     "base": r"(conditional |cond\.? ?)?(pattern[- _]?)?base|cpb|prefix paths|条件模式基|前缀路径",
     "patterns": r"(frequent )?(patterns?|itemsets)( generated)?|(产生的)?频繁(模式|项集)",
 }
-_OF = r"\s*(?:[(\[{](?P<a>.+)[)\]}]|(?:[|_-]|\s(?:of|for|ending (?:in|with))\s|\s|(?<=[^\x00-\x7f]))(?P<b>.+))"
+_OF = r"\s*(?:[(\[{](?P<a>.+)[)\]}]|(?:[|_-]|\s(?:of|for|(?:ending|that end) (?:in|with))\s|\s|(?<=[^\x00-\x7f]))(?P<b>.+))"
+_UNSAID = re.compile(r"(conditional |条件 ?)(fp[- ]?)?(tree|树)", re.IGNORECASE)
 _FORMS = {
     kind: re.compile(
         rf"(?:{name})(?:{_OF})?|(?:以 ?)?(?P<c>.+?)\s*(?:为后缀)?(?:的|['’]s\s|[\s-])\s*(?:{name})", re.I | re.S
@@ -50,6 +51,8 @@ def asked(run: GrowthRun) -> list[Name]:
 def read_name(work: GrowthWork, typed: str) -> Name | None:
     """None if it names none of these lists. It may yet name the rules, or a number."""
     run, text = work.run, split_id(typed)[0]
+    if "  " in text or _UNSAID.fullmatch(text):  # Two cells of a table; or a conditional tree, but whose?
+        return None
     matches = [(kind, form.fullmatch(each)) for each in (text, keyboard(text)) for kind, form in _FORMS.items()]
     failure = None
     for kind, match in matches:
