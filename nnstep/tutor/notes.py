@@ -182,7 +182,8 @@ def _readings(part: str, step: Step | None, naming: Naming) -> Iterator[tuple[st
     if cells and not re.search(_IS, first) and not re.match(_IS, cells[0]):
         # A table's row has its name first and its value last; or, before a verdict, its count.
         counts = [cell for cell in cells if cell.isdecimal() and len(naming.meanings(first, step)) > 1]
-        if (value := (counts or cells)[-1]) and re.match(r"[-−+≈ (\[{∅]*[\d.{∅]", value):
+        is_list = len(re.findall(_GAP, part)) == 1 and naming.is_id(first) and naming.marker.meaning(first) == []
+        if (value := (counts or cells)[-1]) and (is_list or re.match(r"[-−+≈ (\[{∅]*[\d.{∅]", value)):
             yield first, value
         if cells[1:]:
             return
@@ -200,7 +201,7 @@ def _is_more_of(above: SheetLine, line: str, alone: SheetLine, naming: Naming) -
     if not above.id:
         return False
     goes_on = (not alone.id or _is_a_member(line)) and _goes_on(above.answer, line)
-    name = alone.words if alone.id == alone.words else ""
+    name = alone.words if alone.id and alone.id.startswith(alone.words) else ""
     return goes_on or naming.marker.takes_line(above.id, above.answer, line, name)
 
 

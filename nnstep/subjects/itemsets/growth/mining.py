@@ -51,11 +51,11 @@ def mined(run: GrowthRun, tree: Tree, conditionals: Sequence[Conditional], more:
         )
         yield Note(text, reveals=True)
         return
-    paths = Row([words.CONDITIONAL, words.branches(run.items, counts)], about=Name("tree", own.suffix).id(run))
+    which = Name("tree", own.suffix)
+    paths = Row([which.label(run), words.branches(run.items, counts)], about=which.id(run))
     yield Table(LISTS, [paths], reveals=True)
     if len(words.leaves(list(counts))) > 1 and len(counts) <= MOST_NODES:
-        title = say("The conditional tree of {it}", "{it} 的条件 FP 树", it=name)
-        yield Drawing(run.items, own.tree, title, "conditional").graph
+        yield Drawing(run.items, own.tree, words.CONDITIONAL, "conditional").graph
     yield from _how_it_grows(run, own, deeper, more)
     found = words.counted_sets(run.items, patterns_of(conditionals))
     label = say("Patterns of {it}", "{it} 的频繁模式", it=name)

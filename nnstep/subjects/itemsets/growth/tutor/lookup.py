@@ -21,7 +21,9 @@ _WORDS = {
     "base": r"(conditional |cond\.? ?)?(pattern[- _]?)?base|cpb|prefix paths|条件模式基|前缀路径",
     "patterns": r"(frequent )?(patterns?|itemsets)( generated)?|(产生的)?频繁(模式|项集)",
 }
-_OF = r"\s*(?:[(\[{](?P<a>.+)[)\]}]|(?:[|_-]|\s(?:of|for|(?:ending|that end) (?:in|with))\s|\s|(?<=[^\x00-\x7f]))(?P<b>.+))"
+_LINK = r"[|_-]|\s(?:of|for|(?:ending|that end) (?:in|with))\s|\s|(?<=[^\x00-\x7f])"
+_OF = rf"\s*(?:[(\[{{](?P<a>.+)[)\]}}]|(?:{_LINK})(?P<b>.+))"
+"""An item after a list's name: base(m), base of m, 条件模式基m."""
 _UNSAID = re.compile(r"(conditional |条件 ?)(fp[- ]?)?(tree|树)", re.IGNORECASE)
 _FORMS = {
     kind: re.compile(
