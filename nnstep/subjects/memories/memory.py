@@ -40,8 +40,8 @@ WIDEST_MATRIX, WIDEST_PRODUCT, MOST_PRODUCTS = 16, 8, 4
 """W is printed up to this size, and so are so many outer products."""
 ACROSS = 22
 """The cells that fit on a line of pictures, counting three for each name."""
-BY_HAND, FIRST_ROWS = 10, 9
-"""A net with a larger layer shows only the first rows of each table."""
+BY_HAND, FIRST_ROWS = 10, 6
+"""A net with a larger layer shows only the first rows of each table, and the energy."""
 
 ROLES: dict[str, Phrase] = {
     "weight": say("Weights", "权值"),
@@ -184,7 +184,9 @@ class Memory(HandWork[K]):
                 yield from pictures
 
     def in_view(self, values: list[Quantity]) -> list[Quantity]:
-        return values[:FIRST_ROWS] if self.widest > BY_HAND else values
+        if self.widest <= BY_HAND:
+            return values
+        return values[:FIRST_ROWS] + [value for value in values[FIRST_ROWS:] if value.role == "energy"]
 
     def unit_conventions(self) -> Iterator[tuple[str, Phrase]]:
         keys = self.keys
