@@ -13,4 +13,4 @@ compute:                    # A line for each node. Or write f: (x + y)*max(y, z
   b: max(y, z)
   c: b^2
   f: a*c
-gradients: [x, y, z]
+gradients: [c, b, a, x, y, z]

@@ -191,6 +191,11 @@ class _Parser:
         if token.isidentifier() and not signless and self.matrices and self.tokens[-1:] != ["("]:
             cause = say("Nothing is named {token}.", "没有名为 {token} 的量。", token=quoted(token))
             remedy = suggestion(token, [*self.variables, "pi"])
+        if token == "[" and self.matrices:
+            remedy = say(
+                "Put vectors under `given`. To pick a cell, write y @ x, where y is 1 there and else 0.",
+                "向量请写在 `given` 中。要取出 x 的某个元素，可写 y @ x，其中 y 在该位置为 1，其余为 0。",
+            )
         if token.lower() == "log":
             remedy = say("Write ln or log2, to say which base.", "请写 ln 或 log2，以指明底数。")
         raise Problem(Fault(cause, remedy))

@@ -20,7 +20,7 @@ from nnstep.terms.sums import Index
 from nnstep.terms.term import ONE, Operator
 from nnstep.toolkit import Constant, Phrase, Quantity, Term, apply, fields, functions, join, say, sigma
 
-LARGEST_INVERSE = 6
+LARGEST_INVERSE, LONGEST_SOFTMAX = 6, 50
 
 
 @dataclass(frozen=True)
@@ -156,10 +156,11 @@ def _reduction(operator: OnMatrices, a: Array, mean: Array | None = None) -> Arr
 
 
 def _softmax(_: OnMatrices, a: Array) -> Array:
-    if not a.shape or a.shape[-1] == 1:
+    if not a.shape or not 1 < a.shape[-1] <= LONGEST_SOFTMAX:
         remedy = say(
-            "It works along each row, which needs two cells or more. For columns, write softmax(A.T).T.",
-            "它按行计算，每行至少要有两个元素。要按列计算，请写 softmax(A.T).T。",
+            "It works along each row, of 2 to {n} cells. For columns, write softmax(A.T).T.",
+            "它按行计算，每行应有 2 到 {n} 个元素。要按列计算，请写 softmax(A.T).T。",
+            n=LONGEST_SOFTMAX,
         )
         _refuse("`softmax`", (a,), remedy)
 

@@ -119,7 +119,7 @@ class Step:
             for each, value in self.new.items()
             for old, new in zip(self.values[each].cells, value.cells, strict=True)
         }
-        with _blamed(*line.key):
+        with self._blamed(*line.key):
             self._require_inverse(line.expression, variables)
             for place in places(name.shape):
                 origin = Computed(line.expression, variables, place, term := array.cell(place), newer)
@@ -141,7 +141,7 @@ class Step:
             if name == self.plan.last:
                 self._send_back(value, [ONE], sources)
             else:
-                with _blamed("learn" if name in self.plan.keys.learn else "gradients"):
+                with self._blamed("learn" if name in self.plan.keys.learn else "gradients"):
                     self.gradients[name] = self._gradient(value, "gradient" if name in wanted else "upstream")
                 if name in between and name in before:
                     self._send_back(value, self.gradients[name].cells, sources)
@@ -178,7 +178,7 @@ class Step:
 
     def descend(self, typed: str, descent: Descent) -> Value:
         old, first = self.values[typed], len(self.board.parts[-1].values)
-        with _blamed("learning_rate"):
+        with self._blamed("learning_rate"):
             moved = descent.step(
                 grid_of(old.rows),
                 grid_of(self.gradients[typed].rows),
@@ -224,11 +224,13 @@ class Step:
         for operand in operands:
             self._require_inverse(operand, variables)
 
-
-@contextmanager
-def _blamed(*key: str) -> Iterator[None]:
-    """A value that does not exist is the fault of this key."""
-    try:
-        yield
-    except Problem as problem:
-        raise Problem(*(replace(fault, key=key) for fault in problem.faults)) from None
+    @contextmanager
+    def _blamed(self, *key: str) -> Iterator[None]:
+        """A value that does not exist is the fault of this key; or, once there has been a descent, of its rate."""
+        try:
+            yield
+        except Problem as problem:
+            fault = replace(problem.faults[0], key=key)
+            if self.number > 1 and self.plan.keys.learn:
+                fault = replace(fault, remedy=say("Try a smaller `learning_rate`.", "请试试小一些的 `learning_rate`。"))
+            raise Problem(fault) from None

@@ -20,7 +20,7 @@ from nnstep.terms.expression import TRANSPOSE, Expression, OnMatrices, on_matric
 from nnstep.terms.term import Operator
 from nnstep.toolkit import ZERO, Constant, Fault, fields, functions, say
 
-MOST_LINES = 300
+MOST_LINES, DEEPEST = 300, 50
 
 
 class Line(NamedTuple):
@@ -37,6 +37,10 @@ def operators(expression: Expression) -> Iterator[Operator]:
         yield expression[0]
         for operand in expression[1]:
             yield from operators(operand)
+
+
+def _depth(expression: Expression) -> int:
+    return 1 + max(map(_depth, expression[1])) if isinstance(expression, tuple) else 0
 
 
 def _gathers(expression: Expression) -> bool:
@@ -90,6 +94,11 @@ class Plan:
         return shape
 
     def _add(self, name: str, expression: Expression) -> None:
+        if _depth(expression) > DEEPEST:
+            cause = say(
+                "This has over {n} operations within one another.", "这个公式的运算嵌套超过了 {n} 层。", n=DEEPEST
+            )
+            fields.reject(cause, say("Give a part of it a line of its own.", "请把其中一部分单独写成一行。"))
         for early in (self.variables[n] for n in variables_in(expression) if self.variables[n] not in self.shapes):
             cause = say("{name} has no value yet.", "{name} 此时还没有算出。", name=quoted(early))
             fields.reject(cause, say("A formula may use only those above it.", "公式只能使用写在它前面的量。"))
