@@ -38,7 +38,8 @@ def check(data):
         assert np.shape(value) == np.shape(expected[name]), name
         assert np.allclose(value, expected[name], rtol=1e-9, atol=1e-9), name
     for name, gradient in result["gradients"].items():
-        left, right = differences(data["compute"], given, name)
+        others = {each: text for each, text in data["compute"].items() if each != name}
+        left, right = differences(others, given | {name: np.array(expected[name])}, name)
         smooth = np.isclose(left, right, rtol=1e-2, atol=1e-2)
         assert np.shape(gradient) == left.shape
         assert np.allclose(np.array(gradient)[smooth], ((left + right) / 2)[smooth], rtol=1e-4, atol=1e-5), name

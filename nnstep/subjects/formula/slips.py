@@ -6,18 +6,16 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from nnstep.subjects.formula.arrays import array_of
+from nnstep.subjects.formula import misreadings
 from nnstep.subjects.formula.engine import Chained, Computed, Path, sum_of
+from nnstep.subjects.formula.misreadings import misread
 from nnstep.subjects.formula.plan import operators
 from nnstep.terms.derivatives import partials, signed_total
-from nnstep.terms.expression import MATMUL, TRANSPOSE, Expression
-from nnstep.terms.term import MINUS, NEGATIVE, ONE, OVER, SUM, TIMES, Operation, Operator, quantities
-from nnstep.toolkit import Constant, Phrase, Quantity, Slip, Symbol, Term, functions, rewrite, say
+from nnstep.terms.expression import MATMUL
+from nnstep.terms.term import MINUS, NEGATIVE, ONE, OVER, SUM, TIMES, Operation, quantities
+from nnstep.toolkit import Phrase, Quantity, Slip, Symbol, Term, functions, rewrite, say
 
 Change = Callable[[Quantity], Term | None]
-Shapes = tuple[tuple[int, ...], ...]
-Reading = Callable[[Operator, tuple[Expression, ...], Shapes], "Expression | None"]
-"""An operation as it is misread, from its operator, its operands and their shapes; None if it is read rightly."""
 
 
 def _slip(what: Phrase, remedy: Phrase, change: Change, chinese_name: str) -> Slip:
@@ -31,70 +29,6 @@ def _slip(what: Phrase, remedy: Phrase, change: Change, chinese_name: str) -> Sl
         return term if is_other else None
 
     return Slip(what, remedy, where_it_matters, chinese_name)
-
-
-def _misread(reading: Reading) -> Change:
-    """A slip in a formula."""
-
-    def change(line: Quantity) -> Term | None:
-        if not isinstance(origin := line.origin, Computed):
-            return None
-
-        def visit(part: Expression) -> Expression:
-            if not isinstance(part, tuple):
-                return part
-            operands = tuple(map(visit, part[1]))
-            shapes = tuple(array_of(each, origin.variables).shape for each in operands)
-            return reading(part[0], operands, shapes) or (part[0], operands)
-
-        misread = visit(origin.expression)
-        return None if misread == origin.expression else array_of(misread, origin.variables).cell(origin.place)
-
-    return change
-
-
-def _over(operand: Expression, divisor: Expression) -> Expression:
-    return OVER, (operand, divisor)
-
-
-def _number(value: int) -> Expression:
-    return Constant(Fraction(value))
-
-
-def _base_ten(operator: Operator, operands: tuple[Expression, ...], shapes: Shapes) -> Expression | None:
-    is_logarithm = operator in (functions.LN, functions.LOG2)
-    return _over((functions.LN, operands), (functions.LN, (_number(10),))) if is_logarithm else None
-
-
-def _degrees(operator: Operator, operands: tuple[Expression, ...], shapes: Shapes) -> Expression | None:
-    angle = _over((TIMES, (functions.PI, operands[0])), _number(180))
-    return (operator, (angle,)) if operator in (functions.SIN, functions.COS) else None
-
-
-def _sample_variance(operator: Operator, operands: tuple[Expression, ...], shapes: Shapes) -> Expression | None:
-    if operator.name != "var":
-        return None
-    n = math.prod(shapes[0]) // math.prod(shapes[1])
-    return _over((TIMES, (_number(n), (operator, operands))), _number(n - 1))
-
-
-def _other_axis(operator: Operator, operands: tuple[Expression, ...], shapes: Shapes) -> Expression | None:
-    if operator.name != "softmax" or len(shapes[0]) < 2 or shapes[0][0] == 1:
-        return None
-    return TRANSPOSE, ((operator, ((TRANSPOSE, operands),)),)
-
-
-def _transposed(operator: Operator, operands: tuple[Expression, ...], shapes: Shapes) -> Expression | None:
-    """The first square factor of a product."""
-    squares = [n for n, shape in enumerate(shapes) if operator is MATMUL and shape[1:] == shape[:1]]
-    flipped = (n for n in squares if isinstance(each := operands[n], tuple) and each[0] is TRANSPOSE)
-    if (place := next(flipped, squares[0] if squares else None)) is None:
-        return None
-    return operator, tuple((TRANSPOSE, (each,)) if n == place else each for n, each in enumerate(operands))
-
-
-def _cell_by_cell(operator: Operator, operands: tuple[Expression, ...], shapes: Shapes) -> Expression | None:
-    return (TIMES, operands) if operator is MATMUL and shapes[0] == shapes[1] and shapes[0][1:] else None
 
 
 def _paths(line: Quantity) -> Sequence[Path]:
@@ -178,37 +112,37 @@ SLIPS = {
     "log-base-ten": _slip(
         say("The logarithm was taken to base 10.", "对数按常用对数（以 10 为底）计算了。"),
         say("A calculator's log key has base 10; ln has base e.", "计算器上的 log 以 10 为底，ln 才以 e 为底。"),
-        _misread(_base_ten),
+        misread(misreadings.base_ten),
         "误用常用对数",
     ),
     "degrees": _slip(
         say("The angle was taken in degrees.", "角度按“度”计算了。"),
         say("Set the calculator to radians.", "请把计算器设为弧度制。"),
-        _misread(_degrees),
+        misread(misreadings.degrees),
         "误用角度制",
     ),
     "sample-variance": _slip(
         say("The variance was divided by n − 1.", "方差除以了 n − 1。"),
         say("Here it divides by n.", "这里的方差应除以 n。"),
-        _misread(_sample_variance),
+        misread(misreadings.sample_variance),
         "误用样本方差",
     ),
     "softmax-down-columns": _slip(
         say("The softmax was taken down the columns.", "softmax 按列计算了。"),
         say("Each row must add up to 1.", "应当按行计算，使每行之和为 1。"),
-        _misread(_other_axis),
+        misread(misreadings.other_axis),
         "softmax方向弄错",
     ),
     "transposed": _slip(
         say("A matrix's rows and columns were exchanged.", "矩阵的行与列用反了。"),
         say("Multiply a row on the left by a column on the right.", "应当用左边的行乘右边的列，并留意转置。"),
-        _misread(_transposed),
+        misread(misreadings.transposed),
         "行列用反",
     ),
     "cell-by-cell": _slip(
         say("The matrices were multiplied cell by cell.", "把矩阵乘法算成了对应元素相乘。"),
         say("Each cell is a row times a column.", "乘积的每个元素都是一行与一列的内积。"),
-        _misread(_cell_by_cell),
+        misread(misreadings.cell_by_cell),
         "误作逐元素相乘",
     ),
     "local-only": _slip(
