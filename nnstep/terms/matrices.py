@@ -201,5 +201,5 @@ def _product(sign: str, factors: Sequence[_Part]) -> _Part:
 
 
 def _power(base: _Part, exponent: Maths) -> _Part:
-    has_label = isinstance(base.maths, Symbol) and bool(base.maths.above)
+    has_label = isinstance(base.maths, Ratio) or (isinstance(base.maths, Symbol) and bool(base.maths.above))
     return _Part(Power(Fenced(base.maths) if has_label else _bracketed(base, ATOM), exponent), RAISED)

@@ -82,6 +82,20 @@ def test_what_if_reaches_the_optimiser_s_numbers():
     assert {value.name: value.value for value in changed.values(1)}["m_w1"] == 0.5 * (4 + 2)
 
 
+@pytest.mark.parametrize(("view", "line"), [("scalar", "v̂_wᵢⱼ = v_wᵢⱼ/(1 − β2^t)"), ("matrix", "(1 − β2)·(∂E/∂W¹)²")])
+def test_the_rule_tells_the_betas_apart_and_squares_the_whole_gradient(view, line):
+    printed = command("run", "backprop", "--lang", "en", "--set", "optimizer=adam", "--set", f"view={view}").out
+    assert line in " ".join(printed.split())
+    assert "β^t" not in printed
+
+
+def test_adam_through_time_has_no_shares_of_a_change():
+    linear, adam = (
+        command("run", "jordan-through-time", "--lang", "en", "--set", f"optimizer={o}") for o in ("sgd", "adam")
+    )
+    assert ("step's share" in linear.out, "step's share" in adam.out, adam.status) == (True, False, 0)
+
+
 def test_huge_gradients_are_no_divergence_for_adam():
     scenario = ONE_WEIGHT | {"optimizer": "adam", "samples": [{"x": [1e6], "d": 0}], "epochs": 3}
     assert trace(scenario)["result"]["stopped"] == "epochs"

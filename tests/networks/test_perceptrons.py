@@ -132,6 +132,15 @@ def test_a_bias_that_comes_back_to_a_third_is_right():
     assert [mark.verdict for mark in marks] == ["right", "right"]
 
 
+@pytest.mark.parametrize("name", ["multiclass", "duda", "batch-perceptron"])
+def test_the_matrix_view_takes_the_same_steps(name):
+    assert trace(name, "view=matrix")["result"] == trace(name)["result"]
+
+
+def test_a_batch_is_verified_once_an_epoch():
+    assert command("run", "batch-perceptron", "--lang", "en").out.count("After epoch 1,") == 1
+
+
 def test_what_if_gives_a_sample_another_class():
     signals = what_if(open_work("multiclass"), "d=3").values(1)
     assert [value.value for value in signals if value.role == "signal"] == [-1, -1, 1]

@@ -70,6 +70,11 @@ def test_the_regions_of_a_smooth_network_are_shaded_by_class():
     assert drawn > 3
 
 
+def test_with_no_samples_a_point_of_each_region_is_worked():
+    scenario = {"algorithm": "forward", "activation": "step", "weights": [[1, 0], [0, 1]]}
+    assert sorted(trace(scenario)["result"]["outputs"]) == [[0, 0], [0, 1], [1, 0], [1, 1]]
+
+
 def test_three_lines_make_seven_regions_and_the_triangle_fires():
     regions = trace("regions")["result"]["regions"]
     assert len(regions) == 7

@@ -274,7 +274,7 @@ def _schedule(context: Context) -> Iterator[Convention]:
         yield Convention("batch", say("The weights change after every {n}.", "每输入 {n}调整一次权值。", n=every))
     if plan.batch > 1 and not context.model.loss:
         text = say(
-            "Its samples are judged with the same weights, and their changes summed.",
+            "A batch's samples are judged with the same weights, and their changes summed.",
             "同一批样本用同一组权值判别，各自的调整量相加。",
         )
         yield Convention("batch", text)

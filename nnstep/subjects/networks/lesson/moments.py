@@ -66,6 +66,9 @@ def remark(context: Context) -> Phrase:
 def conventions(context: Context) -> Iterator[Convention]:
     keys, settings = context.keys, context.network.updater.settings
     yield from (Convention(key, text) for key, text in keys.optimiser_conventions(from_zero=not keys.moments))
+    if context.setup.matrix_view and isinstance(context.network.updater.optimiser, Adagrad):
+        text = say("Squares, roots and quotients of matrices are cell by cell.", "矩阵的平方、开方和相除都按元素进行。")
+        yield Convention("", text)
     if _is_textbook(context):  # The formula of a change shows these.
         a, value = settings["momentum"].symbol, context.show.typed(keys.momentum)
         text = say("Each change adds {a} of the one before.", "每个调整量都加上上一次调整量的 {a} 倍。", a=value)

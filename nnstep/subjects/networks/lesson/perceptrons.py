@@ -106,6 +106,11 @@ def conventions(context: Context) -> Iterator[Convention]:
         )
         yield Convention("rival", best if context.keys.rival == "best" else every)
         yield Convention("", brackets)
+        if context.model.plan.on_change:  # A worksheet cannot know each step's class.
+            d = replace(context.names.whole("target", 1), indices=("j",))
+            yield Convention(
+                "", say("{d} is 1 for the right class, and else 0.", "{d} 对正确类别取 1，否则取 0。", d=d)
+            )
 
 
 def on_contest(context: Context, tracer: Tracer, place: int) -> Phrase:

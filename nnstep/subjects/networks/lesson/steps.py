@@ -33,7 +33,8 @@ def step_section(context: Context, number: int, *, whole: bool) -> Section:
     blocks = list(worked_blocks(context, tracer, place, whole, updates=_shows_update(context, replay, place)))
     if len(context.span(number)) == 1:
         blocks += (remarks.on_rule if context.names.one_layer else remarks.on_network)(context, replay, place)
-    if context.model.plan.verifies and replay.after.epoch > replay.before.epoch and not replay.after.stopped:
+    ends_epoch = number == tracer.last_step and replay.after.epoch > replay.before.epoch
+    if context.model.plan.verifies and ends_epoch and not replay.after.stopped:
         blocks += after_epoch(context, replay.after)
     blocks += [*epoch_blocks(context, number), *after_long_epoch(context, replay, number)]
     heading, aside = step_heading(context, replay, number)

@@ -76,9 +76,11 @@ def changes(context: Context, tracer: Tracer, *, whole: bool) -> tuple[list[tupl
 
 def update_blocks(context: Context, tracer: Tracer, title: Phrase, *, whole: bool) -> Iterator[Block]:
     pairs, hidden = changes(context, tracer, whole=whole)
-    if context.network.through_time and 1 < len(tracer.indices) <= 4 * MOST_SHARES and not context.keys.chain:
+    moments = list(moment_table(context, [change for change, _ in pairs]))
+    has_shares = context.network.through_time and not (moments or context.keys.chain)  # Adam is not linear.
+    if has_shares and 1 < len(tracer.indices) <= 4 * MOST_SHARES:
         yield from _shares(context, tracer, [change for change, _ in pairs])
-    yield from moment_table(context, [change for change, _ in pairs])
+    yield from moments
     if pairs:
         yield _update_table(context, pairs, title)
     if hidden:
