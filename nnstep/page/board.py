@@ -181,8 +181,11 @@ class Board:
         """Whether to leave a loop over `rounds`."""
         return _is_true(condition) and not self.for_worksheet
 
-    def require(self, holds: object, cause: Phrase, remedy: Phrase, *key: str) -> None:
-        """Refuse the scenario unless this holds. A worksheet's spare rounds may go on where it does not."""
+    def require(self, holds: object, cause: Phrase, remedy: Phrase, *key: str | int) -> None:
+        """Refuse the scenario unless this holds. A worksheet's spare rounds may go on where it does not.
+
+        `key` leads to the line at fault: `"layers", 0` is the first entry of `layers`.
+        """
         if not _is_true(holds) and not self.for_worksheet:
             raise Problem(Fault(cause, remedy, key))
 
