@@ -93,7 +93,7 @@ def _names(operands, step):
         bare.setdefault(_parts(operand.symbol), {})[operand.step] = operand
         if isinstance(operand.symbol, Symbol) and not operand.symbol.argument:
             names[replace(operand.symbol, argument=str(operand.step)),] = operand
-        elif isinstance(name := operand.symbol, Ratio) and not name.bottom.argument:
+        elif isinstance(name := operand.symbol, Ratio) and isinstance(name.bottom, Symbol) and not name.bottom.argument:
             names[Ratio(name.top, replace(name.bottom, argument=str(operand.step))),] = operand
     for name, by_step in bare.items():
         if step in by_step or len(by_step) == 1:
