@@ -180,7 +180,7 @@ def test_a_gradient_carries_a_wrong_factor_or_a_wrong_delta():
 
 def test_an_epoch_has_its_total():
     """Hagan's three steps have errors of −1, 1.4 and −0.36, worked by hand with 2α = 0.4."""
-    assert values(trace("lms"))["F_total@3"]["value"] == pytest.approx(1 + 1.4**2 + 0.36**2)
+    assert values(trace("lms"))["F_sum@3"]["value"] == pytest.approx(1 + 1.4**2 + 0.36**2)
     assert "3.0896" in command("run", "lms", "--detail", "table").out
 
 

@@ -38,7 +38,7 @@ def epoch_total(context: Context, step: int) -> list[Quantity]:
         carried = Quantity(loss.symbol, loss.value, loss.role, each, loss.at, places=loss.places, dated=True)
         losses.append(loss if each == step else carried)
     total = sigma("t", range(len(losses)), lambda t: pick(losses, t))
-    symbol = replace(context.names.plain("loss"), indices=("total",))
+    symbol = replace(context.names.plain("loss"), indices=("sum",))
     return [Quantity(symbol, total.value, "epoch_loss", step, (context.last, 1), total)]
 
 

@@ -243,8 +243,8 @@ class NetworkQuestions(Questions):
         return replace(question, prompt=new) if again or value.role == "weight" else question
 
     def at_the_end(self) -> list[Quantity]:
-        """The predictions, and the learned weights. After a single step those are that step's."""
-        again = self.work.reach(END) > 1
+        """The predictions, and the learned weights. After a single section those are that section's."""
+        again = (last := self.work.reach(END)) > 1 and self.work.span(1)[-1] < last
         return [value for value in self.work.values("final") if is_prediction(value) or (again and _is_learned(value))]
 
 
