@@ -195,6 +195,18 @@ def test_marks_from_counts():
     assert "no count is given for {A, D}" in " ".join(map(plain, marks(work, rules="D => A")["rules"].notes))
 
 
+def test_a_missing_count_does_not_stop_the_marking():
+    work = start(counts={"A": 6, "A, B": 4}, total=7, min_confidence=0.5)
+    found = marks(work, rules="A => B; B => A", **{"conf(A => B)": 0.571})
+    assert found["conf(A => B)"].mistakes[0].name == "confidence-over-total"
+    assert "no count is given for {B}" in " ".join(map(plain, found["rules"].notes))
+    assert len(variants(work, 3, 0).scenarios) == 3
+
+
+def test_the_key_has_a_list_that_is_asked_for_by_name():
+    assert Assignment(open_work("join-prune", ["ask=pruned"])).answers("en")["pruned"].count("{") == 3
+
+
 def test_why():
     assert "joined, and then pruned: {1, 4, 5} is not in L3" in command("why", "join-prune", "1345").out.replace(
         "\n", ""

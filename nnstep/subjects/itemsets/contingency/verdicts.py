@@ -50,15 +50,14 @@ def of_chi_square(board: Board, chi: Quantity, due: Sequence[Quantity], signific
 
 
 def _relation(names: Names, found: Mapping[str, Quantity], n: Counts) -> Phrase:
-    is_exact = n.total.value * n.both.value == n.left.value * n.right.value
-    how = {
-        1: say("positively correlated", "正相关"),
-        0: say("independent", "相互独立") if is_exact else say("nearly independent", "近似独立"),
-        -1: say("negatively correlated", "负相关"),
-    }
-    return say(
-        "{a} and {b} are {how}", "{a} 与 {b} {how}", a=names[0], b=names[1], how=how[_sign(found["lift"].value - 1)]
-    )
+    fields = {"a": names[0], "b": names[1]}
+    if (direction := _sign(found["lift"].value - 1)) > 0:
+        return say("{a} and {b} are positively correlated", "{a} 与 {b} 正相关", **fields)
+    if direction < 0:
+        return say("{a} and {b} are negatively correlated", "{a} 与 {b} 负相关", **fields)
+    if n.total.value * n.both.value == n.left.value * n.right.value:
+        return say("{a} and {b} are independent", "{a} 与 {b} 相互独立", **fields)
+    return say("{a} and {b} are nearly independent", "{a} 与 {b} 近似独立", **fields)
 
 
 def of_lift(board: Board, names: Names, found: Mapping[str, Quantity], n: Counts) -> Phrase:

@@ -78,7 +78,7 @@ class Contingency(HandWork[ContingencyKeys]):
 
     def conventions(self) -> Iterator[tuple[str, Phrase]]:
         a, b = self.names
-        yield "items", say("Confidence is that of {a} ⇒ {b}.", "置信度指规则 {a} ⇒ {b} 的置信度。", a=a, b=b)
+        yield "items", say("Confidence is that of {a} ⇒ {b}.", "置信度按 {a} ⇒ {b} 计算。", a=a, b=b)
         yield (
             "significance",
             say(

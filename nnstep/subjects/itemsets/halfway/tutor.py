@@ -85,7 +85,9 @@ class HalfwayQuestions(AprioriQuestions):
         return questions
 
     def answers(self, language: Language, places: int = 0) -> dict[str, str]:
-        lists = {asked.which.id: plain(self._written(asked), language) for asked in self.work.lists()}
+        named = filter(None, (read_list_id(self.work, typed) for typed in self.work.keys.ask))
+        every = [*self.work.lists(), *(self.work.asked_with(which)._replace(which=which) for which in named)]
+        lists = {asked.which.id: plain(self._written(asked), language) for asked in every}
         return lists | Questions.answers(self, language, places)
 
 

@@ -122,7 +122,7 @@ class NewCounts(Alike[Shop]):
         super().__init__(work, concessions)
         counts = {(): work.run.task.baskets.total, **work.run.given}
         self.unit = gcd(*counts.values()) if counts[()] > 30 else 1
-        if counts[()] < 10 * self.unit:
+        if 30 < counts[()] < 10 * self.unit:  # So few large lots would leave too few variants.
             self.unit = gcd(self.unit, 10 ** (len(str(counts[()])) - 2))
         cells = solve(self.items, counts, {}).cells
         self.baskets = Counter({kind: int(size / self.unit + 1e-6) * self.unit for kind, size in cells.items()})
