@@ -207,6 +207,14 @@ def test_the_key_has_a_list_that_is_asked_for_by_name():
     assert Assignment(open_work("join-prune", ["ask=pruned"])).answers("en")["pruned"].count("{") == 3
 
 
+def test_a_class_gets_further_items():
+    made = variants(open_work("join-prune"), 40, 0)
+    assert len({json.dumps(open_work(each).result()) for each in made.scenarios}) == 40
+    assert [plain(note) for note in made.notes] == [
+        "The original's items give too few variants, so these are used too: 6."
+    ]
+
+
 def test_why():
     assert "joined, and then pruned: {1, 4, 5} is not in L3" in command("why", "join-prune", "1345").out.replace(
         "\n", ""

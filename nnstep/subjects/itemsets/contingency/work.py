@@ -231,10 +231,10 @@ def _whole(square: Square) -> Square:
 
 
 def _round_numbers(counts: Iterable[Fraction], most: Fraction) -> range:
-    """What a variant may have: counts as round as these, from 20 to 200 of them, and none much above `most`."""
+    """What a variant may have: counts as round as these, about 20 to 200 of them, and none much above `most`."""
     step = gcd(*map(int, counts))
     while most > 200 * step:
         step *= 10
-    while most < 20 * step and (factor := next((f for f in (2, 5) if step % f == 0), 0)):
+    while most < 20 * step and (factor := next((f for f in (5, 2) if step % f == 0), 0)):
         step //= factor
     return range(step, max(int(most), 20 * step) + 1, step)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from math import gcd
+from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from nnstep.core.problem import Problem, refuse
-from nnstep.core.text import Phrase, say
+from nnstep.core.text import Phrase, join, say
 from nnstep.homework import search
 from nnstep.homework.search import Concessions, Dice, Fit, Miss, Recipe, outside
 from nnstep.reading.document import fold
@@ -27,7 +28,7 @@ from nnstep.subjects.itemsets.variants import near
 
 C = TypeVar("C")
 Sets: TypeAlias = list[Itemset]
-MOST_SETS = 64
+MOST_SETS, MOST_ADDED = 64, 3
 
 
 class Alike(Recipe[C]):
@@ -95,6 +96,22 @@ class Alike(Recipe[C]):
 class NewLevel(Alike[Sets]):
     work: JoinWork
 
+    def __init__(self, work: JoinWork, concessions: Concessions) -> None:
+        super().__init__(work, concessions)
+        self.names = [*work.scenario.names, *further_names(work.scenario.names)[: concessions.widened]]
+        self.items = range(len(self.names))
+
+    def eased(self, concessions: Concessions, condition: str) -> Concessions | None:
+        """A few items make only so many levels of one shape. With one more there are many."""
+        if not (further := further_names(self.work.scenario.names)[: concessions.widened + 1])[concessions.widened :]:
+            return None
+        note = say(
+            "The original's items give too few variants, so these are used too: {items}.",
+            "原题的项不足以生成这么多份，因此还用到了 {items}。",
+            items=join(further),
+        )
+        return replace(concessions, widened=len(further), note=note)
+
     def draw(self, dice: Dice) -> Sets:
         return self.nudge(self.renamed(list(self.work.before.frequent), dice.shuffled(self.items)), "", dice)
 
@@ -103,8 +120,21 @@ class NewLevel(Alike[Sets]):
         return [*dice.shuffled(candidate)[1:], tuple(sorted(dice.shuffled(self.items)[: self.work.before.size]))]
 
     def given(self, candidate: Sets) -> dict[str, Any] | None:
-        is_whole = len({*chain(*candidate)}) == len(self.items) and len({*candidate}) == len(candidate)
-        return {"frequent": list(map(self.work.run.items.typed, sorted(candidate)))} if is_whole else None
+        if len({*chain(*candidate)}) < len(self.work.scenario.names) or len({*candidate}) < len(candidate):
+            return None
+        return {"frequent": [[self.names[item] for item in itemset] for itemset in sorted(candidate)]}
+
+
+def further_names(names: Sequence[str]) -> list[str]:
+    """The next few of a series such as A, B, C or I1, I2, I3; none, if the names are no series."""
+    for letters in (ascii_uppercase, ascii_lowercase):
+        if set(names) <= set(letters):
+            return [letter for letter in letters if letter not in names][:MOST_ADDED]
+    stems = {name.rstrip(digits) for name in names}
+    if len(stems) > 1 or stems & {*names}:
+        return []
+    series = (f"{min(stems)}{number}" for number in range(1, len(names) + MOST_ADDED + 1))
+    return [name for name in series if name not in names][:MOST_ADDED]
 
 
 class Shop(NamedTuple):

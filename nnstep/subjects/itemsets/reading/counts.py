@@ -17,7 +17,7 @@ from nnstep.subjects.itemsets.feasible import MOST_ITEMS, conflict
 from nnstep.subjects.itemsets.reading import inline
 from nnstep.subjects.itemsets.reading.inline import LARGEST_COUNT, TypedBasket
 
-MOST_SETS = 256
+MOST_SETS, MOST_COUNTED_ITEMS = 256, 30
 CORRECT = say("Correct the counts.", "请改正这些计数。")
 Namer: TypeAlias = Callable[[Itemset], Phrase]
 
@@ -91,6 +91,9 @@ def check_sets(sets: Sequence[Itemset], as_typed: Sequence[TypedBasket], name: N
 def checked_counts(sets: Sequence[Itemset], given: Sequence[TypedCount], total: int, name: Namer) -> dict[Itemset, int]:
     """The count of each set, the smallest sets first. Counts that no baskets could have are refused."""
     check_sets(sets, [each.itemset for each in given], name)
+    if len({item for itemset in sets for item in itemset}) > MOST_COUNTED_ITEMS:
+        cause = say("Counts may be given for up to {n} items.", "最多只能给出 {n} 个项的计数。", n=MOST_COUNTED_ITEMS)
+        raise Problem(Fault(cause, say("Use fewer, or give the baskets.", "请减少一些，或直接给出事务。"), ("counts",)))
     in_order = sorted(zip(sets, given, strict=True), key=lambda pair: (len(pair[0]), pair[0]))
     counts = {(): total} | {itemset: each.of(total) for itemset, each in in_order}
     keys = {(): ("total",)} | {itemset: each.itemset.key for itemset, each in in_order}
