@@ -101,6 +101,14 @@ def test_names_are_typed_as_in_the_scenario_or_as_printed():
         assert verdicts(work, {typed: answer}) == ["right"], typed
 
 
+def test_momentum_is_stated_and_its_changes_are_answered_whole():
+    work = work_of(
+        "given: {b1: [1, 2]} | compute: {f: b1 @ b1} | learn: b1 | learning_rate: 0.1 | momentum: 0.5 | epochs: 2"
+    )
+    assert "α times the one before" in render(Lesson(work), "text").decode()
+    assert verdicts(work, {"Δb1@2": "(-0.26, -0.52)", "b1@2": "(0.54, 1.08)"}) == ["right"] * 2
+
+
 def test_a_wrong_value_is_carried_through_the_steps():
     answers = {"dp@1": 50, "p@1": 1, "f@2": 25, "dp@2": 20, "p@2": -1, "p@final": -1.4}
     assert verdicts(open_work("descent"), answers) == ["wrong", *["carried"] * 5]

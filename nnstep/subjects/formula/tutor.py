@@ -44,6 +44,10 @@ class FormulaIndex(Index):
         """The groups name all but an optimiser's."""
         return parts[0].role in ("moment", "change")
 
+    def _vectors_at(self, step: Step) -> dict[str, list[Quantity]]:
+        """ΔW2,12 is a cell of ΔW2."""
+        return {name.rstrip(","): cells for name, cells in super()._vectors_at(step).items()}
+
     def _match(self, name: str, step: Step) -> list[Quantity]:
         return super()._match(self.work.as_printed(name), step)
 

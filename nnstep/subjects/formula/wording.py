@@ -190,6 +190,15 @@ def conventions(plan: Plan) -> Iterator[tuple[str, Phrase]]:
     if keys.update and (keys.changing[1:] or plan.shapes[keys.changing[0]]):
         yield "", say("Every new value is worked out from the old ones.", "所有新值都用更新前的旧值计算。")
     yield from keys.optimiser_conventions()
+    if keys.momentum and not keys.optimizer:
+        yield "momentum", say("Each change adds α times the one before.", "每个调整量都加上上一次调整量的 α 倍。")
+    if keys.damped_momentum:
+        yield "damped_momentum", say("The gradient is first multiplied by 1 − α.", "梯度要先乘以 1 − α。")
+    if keys.weight_decay:
+        yield (
+            "weight_decay",
+            say("λ times each learned value is added to its gradient.", "更新时，梯度要加上该量本身的 λ 倍。"),
+        )
 
 
 def _direction(plan: Plan, operator: Operator, operands: Sequence[Expression]) -> Phrase:

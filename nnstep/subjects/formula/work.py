@@ -107,7 +107,8 @@ class Formula(HandWork[FormulaKeys]):
                 givens[n] = given._replace(symbol=primed)
         kinds = optimisers.LETTERS if self.keys.optimizer or self.keys.weight_decay else ["change"]
         theirs = [optimisers.named(k, cell) for k in kinds for name in self.keys.learn for cell in names[name].cells]
-        taken = {"η", *map(spelling, theirs)}
+        named_in_words = "η" + "α" * bool(self.keys.momentum) + "λ" * bool(self.keys.weight_decay)
+        taken = {*named_in_words, *map(spelling, theirs)}
         refuse(
             self.plan.taken(name.typed, clashes.pop())
             for name in names.values()
