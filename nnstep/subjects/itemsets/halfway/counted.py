@@ -20,7 +20,7 @@ from nnstep.subjects.itemsets.halfway.slips import SwapsMarks
 from nnstep.subjects.itemsets.halfway.work import given_sets
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.level import Level
-from nnstep.subjects.itemsets.measures import Counts, confidence
+from nnstep.subjects.itemsets.measures import Counts
 from nnstep.subjects.itemsets.reading.counts import checked_counts
 from nnstep.subjects.itemsets.rules import Rule, Rules, criteria, simpler, splits
 from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough, ListId
@@ -80,7 +80,8 @@ class CountsRun(AprioriRun):
     def lacks(self, rule: Rule, names: Iterable[str]) -> list[Itemset]:
         """The sets that these measures of a rule need, and that have no count."""
         needed = [rule.items]
-        below = [rule.left] if self.task.method.confidence is confidence else rule  # A slip may divide by either.
+        _, divisor = self.task.method.confidence(Counts(rule.items, *rule, rule.left))  # A slip may take the right.
+        below = (rule.left, divisor)
         for name in names:
             needed += {"support": [], "confidence": below, "improvement": below}.get(name, rule)
             needed += [s for other in simpler(rule) for s in (other.items, other.left)] if name == "improvement" else []

@@ -92,7 +92,9 @@ def checked_counts(sets: Sequence[Itemset], given: Sequence[TypedCount], total: 
     """The count of each set, the smallest sets first. Counts that no baskets could have are refused."""
     check_sets(sets, [each.itemset for each in given], name)
     if len({item for itemset in sets for item in itemset}) > MOST_COUNTED_ITEMS:
-        cause = say("Counts may be given for up to {n} items.", "最多只能给出 {n} 个项的计数。", n=MOST_COUNTED_ITEMS)
+        cause: Phrase = say(
+            "Counts may be given for up to {n} items.", "最多只能给出 {n} 个项的计数。", n=MOST_COUNTED_ITEMS
+        )
         raise Problem(Fault(cause, say("Use fewer, or give the baskets.", "请减少一些，或直接给出事务。"), ("counts",)))
     in_order = sorted(zip(sets, given, strict=True), key=lambda pair: (len(pair[0]), pair[0]))
     counts = {(): total} | {itemset: each.of(total) for itemset, each in in_order}
