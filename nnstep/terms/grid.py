@@ -44,7 +44,7 @@ def each(operator: Operator, *matrices: Matrix) -> Matrix:
         if not isinstance(matrix, Grid | int):
             return operator.array(*[m.numbers if type(m) is Grid else m for m in matrices])
     grids = [m if isinstance(m, Grid) else constant([[m]]) for m in matrices]
-    shape = max(grid.shape[0] for grid in grids), max(grid.shape[1] for grid in grids)
+    shape = max([grid.shape[0] for grid in grids]), max([grid.shape[1] for grid in grids])
 
     def cell(i: int, j: int) -> Term:
         cells = [g.cell(i if g.shape[0] == shape[0] else 0, j if g.shape[1] == shape[1] else 0) for g in grids]
@@ -61,8 +61,8 @@ def _letters(grids: Sequence[Grid]) -> tuple[str, str]:
 
 
 def _numbers(function: Callable[..., Any], grids: Sequence[Grid]) -> Floats | None:
-    arrays = [grid.numbers for grid in grids]
-    return None if any(array is None for array in arrays) else function(*arrays)
+    arrays = [grid.numbers for grid in grids if grid.numbers is not None]
+    return function(*arrays) if len(arrays) == len(grids) else None
 
 
 def _binary(operator: Operator, *, reflected: bool = False) -> Callable[[Grid, Matrix], Matrix]:
@@ -201,7 +201,8 @@ def added(matrices: Sequence[Matrix]) -> Matrix:
 def row_sums(matrix: Matrix) -> Matrix:
     if isinstance(matrix, Grid):
         sums = matrix @ Grid((matrix.shape[1], 1), lambda i, j: lift(1), np.ones((matrix.shape[1], 1)))
-        return replace(sums, origin=("row sums", sums.origin[1]))
+        sums.origin = "row sums", sums.origin[1]
+        return sums
     return matrix if matrix.shape[1] == 1 else np.add.reduce(matrix, axis=1, keepdims=True)
 
 

@@ -115,9 +115,15 @@ class Names:
 
     def gradient(self, parameter: Symbol) -> Maths:
         """∂E/∂w14, or dw in a book that writes it so."""
-        if prefix := self.symbols["gradient"]:
-            return replace(parameter, base=prefix + parameter.base)
-        return derivative(self.plain("cost" if self.batched else "loss"), parameter)
+        if parameter not in self._gradients:
+            prefix, loss = self.symbols["gradient"], self.plain("cost" if self.batched else "loss")
+            short = replace(parameter, base=prefix + parameter.base)
+            self._gradients[parameter] = short if prefix else derivative(loss, parameter)
+        return self._gradients[parameter]
+
+    @cached_property
+    def _gradients(self) -> dict[Symbol, Maths]:
+        return {}
 
     def matrix(self, slot: str, layer: int) -> Maths:
         """The name of all of a slot's values together: W², Z¹, ∂E/∂b¹."""

@@ -15,7 +15,7 @@ from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.mistakes.slip import MOST_REPEATS, ClassicMistake, applicable
 from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.tracer import Tracer
-from nnstep.terms.term import Quantity, Step, Term, quantities
+from nnstep.terms.term import Quantity, Step, Term, quantities, rewrite
 from nnstep.tutor.entries import Entry
 from nnstep.tutor.exercise import BY_HAND, EXACTLY_BY_HAND, Exercise
 from nnstep.tutor.graph import Graph, Reworking
@@ -87,10 +87,20 @@ class NetworkExercise(LearningExercise):
         return super().fixed_keys() | self.setup.keys.by_book
 
     def routes(self, quantity: Quantity) -> Sequence[Term] | None:
-        """A δ or a gradient may be worked from the factors of its chain."""
-        if not (self.setup.keys.chain and isinstance(quantity.step, int) and quantity.step):
+        """A δ or a gradient may be worked from its factors; and an update straight from δ·x, with no gradient."""
+        context = self.work.context
+        if not (context.shows_gradients and isinstance(quantity.step, int) and quantity.definition):
             return None
-        return self.work.context.replay(quantity.step).chain.routes.get(quantity.id)
+        chain = context.replay(quantity.step).chain.routes if self.setup.keys.chain and quantity.step else {}
+
+        def written_out(term: Term) -> Term | None:
+            if not (isinstance(term, Quantity) and term.role in ("change", "gradient") and term.definition):
+                return None
+            return None if term.pinned else rewrite(chain.get(term.id, [term.definition])[0], written_out)
+
+        if quantity.role in ("change", "weight"):
+            return [quantity.definition, rewrite(quantity.definition, written_out)]
+        return chain.get(quantity.id)
 
     def closing_steps(self) -> Mapping[str, Any]:
         return {"stop": "clean-epoch"} if self.model.plan.verifies else {}
