@@ -39,9 +39,13 @@ def geometry(layer, lengths, sizes):
         yield starts, span, dilation, (before, after)
 
 
+def layers_of(scenario):
+    return [layer | {"round_up": "pool" in layer and scenario.get("round_up")} for layer in scenario["layers"]]
+
+
 def counted(scenario):
     shape, layers = scenario["input"], []
-    for layer in scenario["layers"]:
+    for layer in layers_of(scenario):
         weights, biases, uses = [], [], 1
         if "conv" in layer or "pool" in layer:
             sizes = shape[:2] if layer["size"] == "all" else both(layer["size"])
@@ -50,9 +54,7 @@ def counted(scenario):
                 weights, biases, uses = [(filters, shape[2] // layer.get("groups", 1), *sizes)], [filters], prod(sides)
             shape = [*sides, filters or shape[2]]
         elif units := layer.get("dense"):
-            steps = shape[:1] if layer.get("sequence") else []
-            weights, biases, uses = [(units, *shape[len(steps) :])], [units], prod(steps)
-            shape = [*steps, units]
+            weights, biases, shape = [(units, *shape)], [units], [units]
         elif cell := next((name for name in GATES if name in layer), None):
             units, directions = layer[cell], 1 + layer.get("bidirectional", False)
             weights = [(GATES[cell] * units, shape[-1]), (GATES[cell] * units, units)] * directions
@@ -74,7 +76,6 @@ GATES = {"rnn": 1, "gru": 3, "lstm": 4}
 ACTIVATIONS = {
     "linear": lambda x: x,
     "relu": lambda x: x * (x > 0),
-    "leaky_relu": lambda x: np.where(x > 0, x, x / 100),
     "sigmoid": lambda x: (1 + np.tanh(x / 2)) / 2,
     "tanh": np.tanh,
 }
@@ -82,7 +83,7 @@ ACTIVATIONS = {
 
 def convolved(scenario):
     image = np.array(scenario["input"], float)
-    for layer in scenario["layers"]:
+    for layer in layers_of(scenario):
         if "kernels" in layer:
             image = _filtered(image, layer)
         elif "pool" in layer:
@@ -108,8 +109,6 @@ def _pooled(image, layer):
     (rows, tall, down, above), (columns, wide, across, beside) = geometry(layer, image.shape[1:], sizes)
     padded = np.pad(image, ((0, 0), above, beside), constant_values=0 if layer["pool"] == "average" else np.nan)
     windows = [[padded[:, i : i + tall : down, j : j + wide : across] for j in columns] for i in rows]
-    if any(np.isnan(window).all() for row in windows for window in row):
-        raise DoesNotFit
     reduce = {"max": np.nanmax, "min": np.nanmin, "average": np.mean}[layer["pool"]]
     return np.moveaxis(np.array([[reduce(window, axis=(1, 2)) for window in row] for row in windows]), 2, 0)
 
@@ -124,16 +123,18 @@ def _pair(dice, least, most):
 
 def _window(dice):
     padding = dice.choice([_pair(dice, 0, 2), _pair(dice, 0, 1), "same", "valid", "full"])
-    return _sometimes(dice, stride=_pair(dice, 1, 3), padding=padding) | _sometimes(
-        dice, **_sometimes(dice, dilation=_pair(dice, 1, 3))
-    )
+    return _sometimes(dice, stride=_pair(dice, 1, 3), padding=padding)
+
+
+def _dilated(dice):
+    return _window(dice) | _sometimes(dice, **_sometimes(dice, dilation=_pair(dice, 1, 3)))
 
 
 def _pool(dice):
     layer = {"pool": dice.choice(["max", "average", "min"])}
     if dice.random() < 0.1:
         return layer | {"size": "all"}
-    return layer | {"size": _pair(dice, 1, 3)} | _window(dice) | _sometimes(dice, round_up=True)
+    return layer | {"size": _pair(dice, 1, 3)} | _window(dice)
 
 
 def random_network(dice):
@@ -142,7 +143,7 @@ def random_network(dice):
     if dice.random() < 0.7:
         shape = [dice.randint(1, 40), dice.randint(1, 40), 2 * dice.randint(1, 3)]
         for _ in range(dice.randint(1, 4)):
-            conv = {"conv": 2 * dice.randint(1, 9), "size": _pair(dice, 1, 5)} | _window(dice)
+            conv = {"conv": 2 * dice.randint(1, 9), "size": _pair(dice, 1, 5)} | _dilated(dice)
             conv |= _sometimes(dice, groups=2, bias=False)
             layers.append(dice.choice([conv, conv, _pool(dice), _pool(dice), {"batch_norm": True}]))
         layers += dice.choice([[], [{"flatten": True}]])
@@ -154,8 +155,8 @@ def random_network(dice):
             biases = dice.choice([{}, {"biases": 2}, {"bias": False}])
             cell = {dice.choice(list(GATES)): dice.randint(1, 20), "sequence": sequence}
             layers.append(cell | biases | _sometimes(dice, bidirectional=True))
-    dense = {"dense": dice.randint(1, 12), "sequence": layers[-1].get("sequence", False)} | _sometimes(dice, bias=False)
-    return {"algorithm": "shapes", "input": shape, "layers": [*layers, dense]}
+    dense = {"dense": dice.randint(1, 12)} | _sometimes(dice, bias=False)
+    return {"algorithm": "shapes", "input": shape, "layers": [*layers, dense]} | _sometimes(dice, round_up=True)
 
 
 def random_convolution(dice):
@@ -168,8 +169,8 @@ def random_convolution(dice):
         layer = _pool(dice)
         if dice.random() < 0.55:
             filters = dice.randint(1, 2)
-            layer = {"kernels": numbers(filters, channels, dice.randint(1, 3), dice.randint(1, 3))} | _window(dice)
+            layer = {"kernels": numbers(filters, channels, dice.randint(1, 3), dice.randint(1, 3))} | _dilated(dice)
             layer |= _sometimes(dice, flip=True, bias=numbers(dice.choice([1, filters])))
             channels = filters
         layers.append(layer | _sometimes(dice, activation=dice.choice(list(ACTIVATIONS))))
-    return {"algorithm": "convolution", "input": image, "layers": layers}
+    return {"algorithm": "convolution", "input": image, "layers": layers} | _sometimes(dice, round_up=True)

@@ -74,7 +74,6 @@ def test_a_signal_is_pooled_along_its_length_and_may_gain_channels():
         (IMAGE, [{"pool": "max", "padding": 2}], "nothing but padding"),
         ([1, 2, 3], [{"kernel": [1], "stride": [2, 1]}], "only one direction"),
         (IMAGE, [{"pool": "max", "flip": True}], "cannot have `flip`"),
-        (IMAGE, [{"kernel": KERNEL, "slope": 0.1}], "leaky_relu"),
         (IMAGE, [{"kernel": KERNEL, "padding": 10**6}], "would take over"),
     ],
 )
@@ -94,7 +93,6 @@ SLIPS = {
     "dilation-left-out": ((IMAGE, {"kernel": KERNEL, "dilation": 2}), "z11", 2),
     "bias-each-channel": (TWO, "z11", 2 + 1 + 10),
     "one-channel": (TWO, "z11", 2 + 5),
-    "channels-averaged": (TWO, "z11", 1.5 + 5),
     "activation-left-out": (([[-2, 1]], "relu"), "a11", -2),
     "other-pool": ((IMAGE, {"pool": "max"}), "p11", 2.75),
     "sum-not-divided": ((IMAGE, {"pool": "average"}), "p11", 11),
@@ -106,6 +104,11 @@ def test_each_slip_is_named_and_can_be_made(slip):
     scenario, name, answer = SLIPS[slip]
     assert slip in [mistake.name for mistake in marker_of(passed(*scenario)).mark({name: str(answer)})[0].mistakes]
     assert next(v.value for v in passed(*scenario, slip=slip).values(1) if v.name == name) == answer
+
+
+def test_a_flip_that_each_layer_gives_is_no_open_convention():
+    assert passed(IMAGE, {"kernel": KERNEL, "flip": True}).other_conventions() == {}
+    assert passed(IMAGE, {"kernel": KERNEL}).other_conventions() == {"flip": [True]}
 
 
 def test_a_0_after_a_relu_is_carried():

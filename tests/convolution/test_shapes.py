@@ -77,7 +77,7 @@ def test_the_conventions_can_be_set_for_the_whole_network():
 
 
 def test_stacked_cells_pass_on_every_step():
-    layers = network([7], {"embedding": [100, 5]}, {"lstm": 4}, "dropout", {"lstm": 3}).result()["layers"]
+    layers = network([7], {"embedding": 5, "vocabulary": 100}, {"lstm": 4}, "dropout", {"lstm": 3}).result()["layers"]
     assert [layer["shape"] for layer in layers] == [[7, 5], [7, 4], [7, 4], [3]]
 
 
@@ -93,7 +93,7 @@ def test_other_names_can_be_varied():
         ([28, 28], [{"conv": 2, "size": 3}], "[28, 28, 1]"),
         ([4, 4, 1], [{"lstm": 2}], "reads a sequence"),
         ([4, 4, 3], [{"conv": 4, "size": 1, "groups": 2}], "do not both split"),
-        ([4, 4, 3], [{"batch_norm": 16}], "has 3 channels"),
+        ([9, 4], [{"embedding": 4, "vocabulary": 4}], "a row of tokens"),
         ([4, 4, 1], [{"conv": 2}], "size of its filters"),
         ([4, 4, 1], [{"dense": 2, "stride": 2}], "cannot have `stride`"),
         ([4, 4, 1], [{"conv": 2, "size": 1, "pool": "max"}], "cannot have `pool`"),
@@ -155,6 +155,8 @@ SLIPS = {
     "channels-left-out": (CONV, "params", "40"),
     "one-place": (CONV, "mults", "108"),
     "state-left-out": (LSTM, "params", "32"),
+    "one-bias-a-gate": (([5, 3], {"lstm": 2, "biases": 2}), "params", "48"),
+    "statistics-counted": (([4, 4, 3], "batch_norm"), "params", "12"),
     "one-gate": (LSTM, "params", "12"),
 }
 

@@ -65,27 +65,37 @@ def test_every_threshold_function_gets_its_smallest_unit(n, known):
         assert (np.array(table.x) @ weights >= theta).tolist() == list(table.on)
 
 
-def test_any_other_function_has_a_contradiction_and_the_fewest_hidden_units():
-    """Two hidden units give an AND or an OR of two threshold functions. Only parity needs a unit for each input."""
+def test_any_other_function_has_a_contradiction_and_two_layers():
     rng = Random(0)
     for n, numbers in ((2, range(16)), (3, range(256)), (4, [0x6996, *rng.sample(range(65536), 120)])):
-        each = np.array(list(brute(n)), np.uint16)
-        by_two = np.zeros(65536, bool)
-        by_two[each[:, None] | each] = by_two[each[:, None] & each] = True
         for number in set(numbers) - brute(n).keys():
             on, off = contradiction(table := table_of(number, n))
             assert [table.on[row] for row in (*on.elements(), *off.elements())] == [True, True, False, False]
             assert np.array(table.x)[list(on)].sum(0).tolist() == np.array(table.x)[list(off)].sum(0).tolist()
-            assert len(solve(table).cuts) == (2 if by_two[number] else 4 if number in (0x6996, 0x9669) else 3)
+            hidden, (weights, theta) = solve(table)
+            first = {"weights": [unit.weights for unit in hidden], "threshold": [unit.threshold for unit in hidden]}
+            assert outputs([first, {"weights": [weights], "threshold": [theta]}], table.x) == list(table.on)
+
+
+@pytest.mark.parametrize(
+    ("function", "units"), [("xor(a, b, c)", 4), ("xor(a, b, c, d)", 8), ("AB + A'C + BC", 2), ("A'B + B'C + C'A", 3)]
+)
+def test_a_hidden_unit_for_each_term_of_the_shortest_sum_of_products(function, units):
+    assert len(design(function).network.hidden) == units
+
+
+def test_the_closing_drawing_has_each_unit_s_weights():
+    lesson = render(Lesson(design("xor")), "text").decode().partition("The network")[2]
+    assert all(test in lesson for test in ("x1 − x2 ≥ 1", "−x1 + x2 ≥ 1", "h1 + h2 ≥ 1"))
 
 
 def random_scenario(rng):
-    n, low_in, low_out = rng.randint(1, 4), rng.choice((0, -1)), rng.choice((0, -1))
+    n, low_in, low_out = rng.randint(1, 4), *[rng.choice((0, -1))] * 2
     number = rng.choice(list(brute(n))) if rng.random() < 0.5 else rng.getrandbits(2**n)
     rows = rng.sample(range(2**n), rng.choice((2**n, rng.randint(1, 2**n))))
     samples = [{"x": points(n, low_in)[row], "d": 1 if number >> row & 1 else low_out} for row in rows]
     states = {0: "binary", -1: "bipolar"}
-    keys = {"samples": samples, "states": states[low_in], "outputs": states[low_out], "fires": rng.choice("≥>")}
+    keys = {"samples": samples, "states": states[low_in], "fires": rng.choice("≥>")}
     listed = sum(1 << row for row in rows)
     return keys, low_out, min((size for f, size in brute(n).items() if not (f ^ number) & listed), default=None)
 
@@ -183,10 +193,10 @@ def test_a_function_is_read_as_books_write_it_and_printed_as_it_was_read(texts, 
 @pytest.mark.parametrize(
     ("keys", "words"),
     [
-        ({}, "One of `function` and `samples`"),
-        ({"function": "and", "samples": [[0, 1]]}, "only one"),
-        ({"function": "a and b and c and d and e"}, "There are 5 inputs"),
-        ({"function": "x1 and x9"}, "There are 9 inputs"),
+        ({}, "either `function` or `samples`"),
+        ({"function": "and", "samples": [[0, 1]]}, "either"),
+        ({"function": "a and b and c and d and e"}, "inputs here is 5"),
+        ({"function": "x1 and x9"}, "inputs here is 9"),
         ({"function": "x1 and"}, "ends too soon"),
         ({"function": "x1 adn x2"}, "`adn` is out of place"),
         ({"function": "(x1 or x2"}, "ends too soon"),
@@ -194,11 +204,13 @@ def test_a_function_is_read_as_books_write_it_and_printed_as_it_was_read(texts, 
         ({"function": "(" * 100 + "a" + ")" * 100}, "too long"),
         ({"function": "a or b", "inputs": ["a", "c"]}, "`b` is not among the inputs"),
         ({"function": "x1 or x3", "inputs": 2}, "number of inputs here is 3"),
-        ({"function": "and", "slip": "inverted"}, "no mistake on purpose"),
-        ({"samples": [[0, 2, 1]]}, "no row of a truth table"),
+        ({"function": "and", "slip": "inverted"}, "not a key"),
+        ({"samples": [[0, 2, 1]]}, "no truth table"),
         ({"samples": [[0, 1, 1], [0, 1, 0]]}, "same inputs and different outputs"),
-        ({"samples": [[0, 1, 1], [0, 1]]}, "Inputs wanted: 2. Given: 1"),
-        ({"samples": [[0, 1, 1], [-1, 1, 0]]}, "Both 0 and −1"),
+        ({"samples": [[0, 1, 1], [0, 1]]}, "has 1 number"),
+        ({"samples": [[0, 1, 1], [-1, 1, 0]]}, "no truth table"),
+        ({"samples": [[0, 1, 1]], "inputs": ["a"]}, "inputs here is 2"),
+        ({"samples": [[1], []]}, "at least one number"),
     ],
 )
 def test_bad_input_is_refused_in_both_languages(keys, words):
@@ -211,6 +223,11 @@ def test_bad_input_is_refused_in_both_languages(keys, words):
 def test_samples_may_be_written_as_for_a_perceptron():
     columns = {"x": np.array(points(2)), "d": np.array([0, 1, 1, 1])}
     assert design(samples=columns).table == design("or").table
+
+
+def test_targets_may_be_bipolar_where_inputs_are_not():
+    samples = [[0, 0, -1], [0, 1, 1], [1, 0, 1], [1, 1, -1]]
+    assert outputs(design(samples=samples).result()["layers"], points(2), low=-1) == [-1, 1, 1, -1]
 
 
 def test_no_sheet_tells_whether_one_unit_is_enough():
@@ -241,8 +258,7 @@ def test_variants_differ_and_need_as_many_units(name, count, inputs):
 
 def test_parity_has_too_few_of_its_kind_for_a_class():
     made = variants(design("parity", inputs=4), 3, 0)
-    assert "fewer hidden units" in plain(*made.notes)
-    assert not any(open_work(each).result()["separable"] for each in made.scenarios)
+    assert [len(open_work(each).network.hidden) for each in made.scenarios] == [4] * 3
 
 
 def test_what_if_changes_a_target():
@@ -255,7 +271,7 @@ def test_what_if_changes_a_target():
         ("and", "w1", "w2 < θ ≤ w1 + w2"),
         ("and", "row 2", "w2 < θ"),
         ("xor", "separable", "w1 + w2 ≥ 2·θ"),
-        ("xor", "W1", "takes row 3"),
+        ("xor", "W1", "x1 AND NOT x2"),
     ],
 )
 def test_why_gives_the_reason_for_a_choice(function, typed, words):

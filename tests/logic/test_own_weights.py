@@ -51,6 +51,7 @@ def test_random_designs_are_judged_by_their_outputs():
     [
         ("and", "w: [0.3, 0.3]\ntheta: 0.6"),
         ("and", "w1 = 0.1, w2 = 0.2, θ = 0.3"),
+        ("and", "w1 = w2 = 1\nθ = 2"),
         ("and", "W1 = 1/3\nW2 = 2/3\nT = 1"),
         ("and", "w = (1, 1)ᵀ\nb = −1.5"),
         ("and", "权值：（2，2）\n阈值：3"),
@@ -76,7 +77,7 @@ def test_any_design_that_works_earns_full_marks(function, text):
         ("and", "w: [1, 1]\ntheta: -1.5", "bias-for-threshold", 50),
         ("nor", "w: [-1, -1]\ntheta: 1", "other-states", 50),
         ("nand", "w: [1, 1]\ntheta: 2", "inverted", 0),
-        ("and not", "w1: -1\nw2: 1\ntheta: 0.5", "inputs-reversed", 0),
+        ("and not", "w1: -1\nw2: 1\ntheta: 0.5", "row-fails", 0),
         ("xor", "w: [1, 1]\ntheta: 1", "one-unit", 0),
         ("xor", "W1: [1, -1; 1, -1]\ntheta1: [0.5, -1.5]\nW2: [1, 1]\ntheta2: 2", "transposed", 0),
         ("xor", "W1: [1, 1; 1, 1]\ntheta1: [1, 2]\nW2: [1, 1]\ntheta2: 1", "row-fails", 33.3),

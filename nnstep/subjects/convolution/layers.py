@@ -3,29 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, ClassVar
 
 from nnstep.core.numbers import keyboard
-from nnstep.core.problem import quoted, suggestion
+from nnstep.core.problem import suggestion
 from nnstep.reading import printed
 from nnstep.reading.document import Document, fold
-from nnstep.reading.group import Group, read_keys
-from nnstep.toolkit import Fault, HandKeys, key, say
+from nnstep.reading.group import read_keys
+from nnstep.subjects.convolution.window import Slide
+from nnstep.toolkit import ONE, ZERO, Fault, Group, HandKeys, Term, key, quoted, say
 from nnstep.toolkit import fields as f
 
 LONGEST = 10_000_000
 """The most that a side, a count of units or a vocabulary can be."""
 Pair = tuple[int, int]
-WINDOW = "stride padding dilation"
+Setting = Callable[[str, Pair], Sequence[Term]]
+"""Gives the two terms of a window's setting, from its key and its numbers."""
 
 _POOLS = {
     "max": ("maximum", "最大", "最大池化"),
     "average": ("avg", "mean", "平均", "平均池化"),
     "min": ("minimum", "最小", "最小池化"),
 }
-_SIDES_SCHEMA = {"anyOf": [{"type": ["integer", "string"]}, f.list_of({"type": "integer"})]}
+SIDES_SCHEMA = {"anyOf": [{"type": ["integer", "string"]}, f.list_of({"type": "integer"})]}
 
 
 def sides(value: Any, least: int, most_sides: int) -> tuple[int, ...]:
@@ -48,7 +50,7 @@ def pair(least: int, *words: str) -> f.Reading:
         found = sides(value, least, 2)
         return found[0], found[-1]
 
-    return f.reading(read, _SIDES_SCHEMA)
+    return f.reading(read, SIDES_SCHEMA)
 
 
 class Layer(Group):
@@ -71,7 +73,6 @@ class Layer(Group):
         (0, 0), "The zeros added on each side; or `same`, `valid` or `full`.", also="pad 填充"
     )
     dilation: Annotated[Pair, pair(1)] = key((1, 1), "How far apart the window's cells are.", also="膨胀率 空洞率")
-    round_up: f.Flag | None = key(None, "For this pool, in place of the scenario's.", also="ceil_mode")
 
     @property
     def kind(self) -> str:
@@ -82,6 +83,17 @@ class Layer(Group):
         """The stride, as given or by default."""
         return self.stride or (self.size if self.pool and not isinstance(self.size, str) else (1, 1))
 
+    def slides(self, lengths: Sequence[Term], sizes: Sequence[Term], as_terms: Setting, round_up: bool) -> list[Slide]:
+        """The window's way down the input, and its way across."""
+        stride, padding = as_terms("stride", self.moves), list[Term | str]([ZERO, ZERO])
+        if isinstance(self.padding, str):
+            padding = [self.padding] * 2
+        elif any(self.padding) or not self.pool:
+            padding = [*as_terms("padding", self.padding)]
+        dilation = [ONE, ONE] if self.dilation == (1, 1) else as_terms("dilation", self.dilation)
+        up = round_up and bool(self.pool)
+        return [Slide(lengths[n], sizes[n], stride[n], padding[n], dilation[n], up) for n in (0, 1)]
+
     def disagreements(self) -> Iterator[Fault]:
         if not self.kind:
             if not self.unreadable & self.takes.keys():
@@ -90,32 +102,27 @@ class Layer(Group):
             return
         allowed = {"name", self.kind, *self.takes[self.kind].split()}
         if self.pool and self.size == "all":
-            allowed -= set(WINDOW.split())
+            allowed -= {"stride", "padding"}
         for name in (name for name in self.keys if self.gives(name) and name not in allowed):
             cause = say(
-                "This {kind} layer cannot have {key}.",
-                "这个 {kind} 层不能有 {key}。",
-                kind=quoted(self.kind),
-                key=quoted(name),
+                "This {a} layer cannot have {b}.", "这个 {a} 层不能有 {b}。", a=quoted(self.kind), b=quoted(name)
             )
             remedy = say("Remove it, or begin another layer with `-`.", "请删去它，或用 `-` 另起一层。")
             yield Fault(cause, remedy, (name,))
 
 
 def layer_list(model: type[Layer], most: int) -> f.Reading:
-    def read(value: Any) -> Layer:
+    def read_one(value: Any) -> Layer:
         if isinstance(value, str):
             value = model.bare[f.choice(*model.bare)(value)]
         return read_keys(model, value, [model.disagreements])
 
-    one = f.Reading(read, lambda: {"anyOf": [model.schema(), {"enum": list(model.bare)}]})
-    return f.Reading(partial(_at_least_one, f.listing(one, most).read), lambda: f.list_of(one.schema))
+    def read(value: Any) -> Any:
+        if not value or not isinstance(value, list):
+            f.expected(say("a list of layers", "各层的列表"), value or "", "[{pool: max, size: 2}]")
+        return f.listing(f.reading(read_one, {}), most).read(value)
 
-
-def _at_least_one(read: Callable[[Any], Any], value: Any) -> Any:
-    if not value or not isinstance(value, list):
-        f.expected(say("a list of layers", "各层的列表"), value or "", "[{pool: max, size: 2}]")
-    return read(value)
+    return f.Reading(read, lambda: f.list_of({"anyOf": [model.schema(), {"enum": list(model.bare)}]}))
 
 
 class LayeredKeys(HandKeys):
@@ -123,15 +130,9 @@ class LayeredKeys(HandKeys):
 
     round_up: f.Flag = key(
         False,
-        say(
-            "Round a pooled size up, keeping a window that hangs over the edge.",
-            "池化后的尺寸向上取整，即保留超出边界的窗口。",
-        ),
+        say("A pool keeps a window that hangs over the edge.", "池化层保留超出边界的窗口，即尺寸向上取整。"),
         also="ceil_mode 向上取整",
     )
-
-    def rounds_up(self, layer: Layer) -> bool:
-        return bool(layer.pool) and (self.round_up if layer.round_up is None else layer.round_up)
 
     @classmethod
     def with_own_names(cls, document: Document) -> Document:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from nnstep.terms.term import ONE
-from nnstep.toolkit import ZERO, Term, apply, functions
+from nnstep.toolkit import ONE, ZERO, Term, apply, functions
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple, NoReturn, cast
 
@@ -11,7 +12,8 @@ from nnstep.core.numbers import exact, keyboard
 from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.reading import printed
-from nnstep.terms.expression import fold, parse
+from nnstep.subjects.logic.units import net
+from nnstep.terms.expression import Expression, fold, parse
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.term import Term, apply, lift
 from nnstep.tutor.written import read_written
@@ -20,17 +22,15 @@ MOST_HIDDEN = 16
 Numbers = tuple[Fraction, ...]
 
 _NAMES = {
-    "row": r"(?:row|inequality|ineq|不等式|行|第)(\d{1,3})行?",
+    "row": r"(?:row|inequality|ineq|不等式|行|第)\d{1,3}行?",
     "separable": r"(?:linearly)?separable\??|(?:是否)?线性可分",
-    "layer": "layer([12])",
-    "w": r"(?:w|weights?|权值|权重)(\d?)",
-    "theta": r"(?:θ|t|thresholds?|阈值)([12]?)",
-    "bias": r"(?:b|bias|偏置)([12]?)",
+    "layer": "layer[12]",
+    "w": r"(?:w|weights?|权值|权重)\d?",
+    "theta": r"(?:θ|t|thresholds?|阈值)[12]?",
+    "bias": r"(?:b|bias|偏置)[12]?",
 }
-_YES, _NO = (
-    ("yes", "y", "true", "是", "能", "可以", "可分", "线性可分"),
-    ("no", "n", "not", "false", "否", "不", "线性不可分"),
-)
+_YES = ("yes", "y", "true", "是", "能", "可以", "可分", "线性可分")
+_NO = ("no", "n", "not", "false", "否", "线性不可分")
 _RELATIONS = {">=": "≥", "=>": "≥", "⩾": "≥", "≧": "≥", "<=": "≤", "=<": "≤", "⩽": "≤", "≦": "≤"}
 
 
@@ -42,10 +42,8 @@ class Name(NamedTuple):
 
 def name_of(typed: str, rows: int, inputs: int) -> Name | None:
     text = re.sub(r"[\^()\[\],]", "", canonical(split_id(typed)[0][:60].lower()))
-    kind, found = next(
-        ((k, found) for k, pattern in _NAMES.items() if (found := re.fullmatch(pattern, text))), ("", None)
-    )
-    number = found[1] if found and found.groups() else ""
+    kind = next((kind for kind, pattern in _NAMES.items() if re.fullmatch(pattern, text)), "")
+    number = re.sub(r"\D", "", text)
     if not kind or (number and not 1 <= int(number) <= (rows if kind == "row" else max(2, inputs))):
         return None
     stem = "W" if kind == "w" and number else "theta" if kind == "bias" else kind
@@ -63,11 +61,8 @@ def read_rows(answer: Any) -> list[Numbers]:
     rows = [tuple(map(_number, printed.cells(row))) for row in printed.rows(answer) or [answer]]
     if len(set(map(len, rows))) > 1 or not rows[0]:
         _refuse(say("The rows differ in length, or are empty.", "各行的长度不一致，或者为空。"), "[1, -1; -1, 1]")
-    return (
-        list(zip(*rows, strict=True))
-        if rows[1:] and isinstance(answer, str) and printed.is_transposed(answer)
-        else rows
-    )
+    is_turned = rows[1:] and isinstance(answer, str) and printed.is_transposed(answer)
+    return list(zip(*rows, strict=True)) if is_turned else rows
 
 
 def _number(cell: Any) -> Fraction:
@@ -76,15 +71,12 @@ def _number(cell: Any) -> Fraction:
     return exact(value)
 
 
-def _wrong_count(wanted: Phrase, given: int, example: str) -> NoReturn:
-    _refuse(
-        say("Numbers wanted here: {a}. Given: {b}.", "这里应有 {a} 个数，却写了 {b} 个。", a=wanted, b=given), example
-    )
-
-
 def read_vector(answer: Any, size: int) -> Numbers:
     if len(numbers := tuple(number for row in read_rows(answer) for number in row)) != size:
-        _wrong_count(size, len(numbers), f"({', '.join(['1'] * size)})" if size > 1 else "1")
+        cause = say(
+            "Numbers wanted here: {a}. Given: {b}.", "这里应有 {a} 个数，却写了 {b} 个。", a=size, b=len(numbers)
+        )
+        _refuse(cause, f"({', '.join(['1'] * size)})" if size > 1 else "1")
     return numbers
 
 
@@ -131,28 +123,25 @@ def read_inequality(answer: Any, inputs: int) -> Inequality:
         text = text.replace(typed, sign)
     text = re.sub(r"theta|threshold|\bt\b", "θ", text.replace("_", ""))
     text = re.sub(r"(?<=[\d)])\s*(?=[wθb(])", "*", text)
-    sides, names = re.split("([<>≤≥])", text), [*(f"w{i + 1}" for i in range(inputs)), "θ", "b"]
-    try:
-        left, right = (parse(side, names) for side in (sides[0].split("=")[-1], sides[2].split("=")[0]))
-
-        def excess(*point: int) -> Fraction:
-            values = (*point, -point[-1])
-            a, b = (
-                fold(side, lambda leaf: lift(values[leaf]) if isinstance(leaf, int) else leaf, apply)
-                for side in (left, right)
-            )
-            return exact((cast(Term, a) - cast(Term, b)).value)
-
-        places = range(inputs + 1)
-        constant = excess(*(0 for _ in places))
-        factors = tuple(excess(*(int(i == k) for i in places)) - constant for k in places)
-        if len(sides) == 3 and excess(*(k + 2 for k in places)) == constant + sum(
-            f * (k + 2) for k, f in enumerate(factors)
-        ):
-            return Inequality.of((*factors, constant), sides[1])
-    except (ArithmeticError, IndexError, ValueError):
-        pass
-    cause = say(
-        "{text} is no inequality in the weights and θ.", "{text} 不是关于权值和 θ 的不等式。", text=quoted(answer)
-    )
+    with suppress(ArithmeticError, ValueError):
+        left, sign, right = re.split("([<>≤≥])", text)
+        names = [*(f"w{i + 1}" for i in range(inputs)), "θ", "b"]
+        excess = parse(f"({left.split('=')[-1]}) - ({right.split('=')[0]})", names)
+        return Inequality.of(_factors(excess, inputs + 1), sign)
+    cause = say("{it} is no inequality in the weights and θ.", "{it} 不是关于权值和 θ 的不等式。", it=quoted(answer))
     _refuse(cause, "w1 + w2 >= theta")
+
+
+def _factors(expression: Expression, unknowns: int) -> Numbers:
+    """Of each unknown, and then of 1. They are found by putting in numbers; the bias is minus the last unknown."""
+
+    def at(*point: int) -> Fraction:
+        values = (*point, -point[-1])
+        term = fold(expression, lambda leaf: lift(values[leaf]) if isinstance(leaf, int) else leaf, apply)
+        return exact(cast(Term, term).value)
+
+    constant, trial = at(*(0,) * unknowns), tuple(range(2, unknowns + 2))
+    factors = [at(*(int(i == k) for i in range(unknowns))) - constant for k in range(unknowns)]
+    if at(*trial) != net(factors, trial) + constant:
+        raise ValueError("It is not linear.")
+    return (*factors, constant)

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import combinations_with_replacement, count, pairwise, product
-from typing import NamedTuple, TypeAlias
+from itertools import combinations, combinations_with_replacement, count, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +15,6 @@ MOST_INPUTS = 4
 LARGEST_WEIGHT, LARGEST_SUM = 3, 8
 """No function of four inputs that one unit can compute needs more than the weights (3, 2, 2, 1)."""
 MOST_EPOCHS = 5000
-
-RowSet: TypeAlias = int
-"""Bit r is set if row r is among them."""
 
 
 @cache
@@ -64,77 +59,37 @@ def contradiction(table: TruthTable) -> tuple[Counter[int], Counter[int]]:
     return Counter(on[shared]), Counter(off[shared])
 
 
-class Cut(NamedTuple):
-    """A hidden unit, and the rows that it sets apart from those that earlier units have left. All have one target."""
-
-    unit: Unit
-    rows: RowSet
-    on: bool
-
-
-@lru_cache(8)
-def _every_unit(points: tuple[Point, ...], strict: bool) -> dict[RowSet, Unit]:
-    """Each set of rows on which one unit can fire, with the smallest unit that does. The smallest come first."""
-    units: dict[RowSet, Unit] = {}
-    for weights in _whole_weights(len(points[0])).tolist():
-        nets = [net(weights, x) for x in points]
-        levels = sorted(set(nets))
-        for below, above in pairwise(levels):
-            if (rows := sum(1 << row for row, value in enumerate(nets) if value >= above)) not in units:
-                units[rows] = Unit(tuple(weights), _threshold(below, above, strict))
-    return units
+def fewest_products(table: TruthTable) -> tuple[Point, ...]:
+    """The function as an OR of the fewest ANDs. In an AND, 1 stands for an input, −1 for its NOT, and 0 for neither."""
+    wanted, covers = frozenset(table.rows_that(True)), dict[frozenset[int], Point]()
+    for term in sorted(product((1, -1, 0), repeat=table.inputs), key=size):
+        rows = frozenset(row for row in table.rows if net(term, table.x[row]) == _largest_net(term, table.low_in))
+        if rows <= wanted:
+            covers.setdefault(rows, term)
+    largest = [rows for rows in covers if not any(rows < others for others in covers)]
+    choices = (choice for length in count(1) for choice in combinations(largest, length))
+    return tuple(covers[rows] for rows in next(choice for choice in choices if wanted == set().union(*choice)))
 
 
-def _awkwardness(cuts: tuple[Cut, ...]) -> tuple[Exact, ...]:
-    """Small weights are best; then an output unit that is a plain OR; then few negative weights."""
-    weights = [weight for cut in cuts for weight in cut.unit.weights]
-    return size(weights), not all(cut.on for cut in cuts), sum(weight < 0 for weight in weights)
+def _largest_net(weights: Point, low: int) -> int:
+    return sum(max(weight, weight * low) for weight in weights)
 
 
-def fewest_cuts(table: TruthTable) -> tuple[Cut, ...]:
-    """Hidden units that set rows apart, one after another, until all that are left must not fire.
-
-    An output unit can then follow the first of them that fires. With up to four inputs, no network of two layers
-    has fewer hidden units than the shortest such list.
-    """
-    units, wanted = _every_unit(table.x, table.strict), sum(1 << row for row in table.rows_that(True))
-
-    fired = np.array(list(units))
-
-    def cuts(left: RowSet, on: bool) -> Iterator[Cut]:
-        """A cut is not worth trying if a unit as small takes its rows too: fewer rows are never harder."""
-        others, taken = left & (~wanted if on else wanted), [0]
-        for rows in fired[fired & others == 0].tolist():
-            if all(rows & left & ~earlier for earlier in taken):
-                taken.append(rows & left)
-                yield Cut(units[rows], rows & left, on)
-
-    @cache
-    def best(left: RowSet, length: int) -> tuple[Cut, ...] | None:
-        if length == 1:
-            last = fired[fired & left == wanted & left]
-            return (Cut(units[last[0]], wanted & left, True),) if len(last) else None
-        first = (cut for on in (True, False) for cut in cuts(left, on))
-        lists = [(cut, *rest) for cut in first if (rest := best(left & ~cut.rows, length - 1))]
-        return min(lists, key=_awkwardness, default=None)
-
-    return next(found for length in count(2) if (found := best((1 << len(table.x)) - 1, length)))
-
-
-class Solution(NamedTuple):
-    network: Network
-    cuts: tuple[Cut, ...] = ()
+def two_layers(table: TruthTable) -> Network:
+    """A hidden unit for each AND, which fires only at its largest net. The output is off only when they all are."""
+    hidden = []
+    for term in fewest_products(table):
+        all_hold = _largest_net(term, table.low_in)
+        hidden.append(Unit(term, _threshold(all_hold - (1 - table.low_in), all_hold, table.strict)))
+    none_fire = len(hidden) * table.low_out
+    either = Unit((1,) * len(hidden), _threshold(none_fire, none_fire + (1 - table.low_out), table.strict))
+    return Network(hidden, either)
 
 
 @lru_cache(256)
-def solve(table: TruthTable) -> Solution:
-    if unit := smallest_unit(table):
-        return Solution(Network((), unit))
-    cuts = fewest_cuts(table)
-    hidden = tuple(cut.unit for cut in cuts)
-    output = smallest_unit(table.through(hidden))
-    assert output is not None
-    return Solution(Network(hidden, output), cuts)
+def solve(table: TruthTable) -> Network:
+    unit = smallest_unit(table)
+    return Network((), unit) if unit else two_layers(table)
 
 
 def is_separable(table: TruthTable) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -29,8 +30,17 @@ class Draft(NamedTuple):
     """The answers that give each of those."""
 
 
+def _with_chains(written: Mapping[str, Any], table: TruthTable) -> dict[str, Any]:
+    """`w1 = w2 = 1` answers w2 as well."""
+    chains = (answer for answer in written.values() if isinstance(answer, str) and not re.search("[<>≤≥]", answer))
+    links = {link.strip(): chain for chain in chains for link in chain.split("=")[:-1]}
+    named = {name_of(typed, len(table.x), table.inputs) for typed in written} | {None}
+    return {**written, **{link: links[link] for link in links if name_of(link, 0, table.inputs) not in named}}
+
+
 class Answers:
     def __init__(self, written: Mapping[str, Any], table: TruthTable, key: Network) -> None:
+        written = _with_chains(written, table)
         self.size, self.key, self.written = table.inputs, key, written
         self.names = {typed: name for typed in written if (name := name_of(typed, len(table.x), table.inputs))}
         self.typed = {name.id: typed for typed, name in self.names.items()}
@@ -72,8 +82,8 @@ class Answers:
 
     def _set_aside(self, names: Sequence[str], needed: Sequence[str]) -> None:
         """These answers, where they are written, cannot be judged without those."""
-        missing = join(name for name in needed if name not in self.given)
-        cause = say("This cannot be marked without {names}.", "缺少 {names}，无法批改此项。", names=missing)
+        missing = [name for name in needed if name not in self.typed] or [n for n in needed if n not in self.given]
+        cause = say("This cannot be marked without {names}.", "缺少 {names}，无法批改此项。", names=join(missing))
         for typed in (self.typed[name] for name in names if name in self.typed):
             self.faults.setdefault(typed, Fault(cause, _WHOLE, (typed,)))
 

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from typing import Annotated, Any
@@ -13,53 +12,36 @@ from typing import Annotated, Any
 from nnstep.core.problem import Fault, Problem, given_twice, quoted, suggestion
 from nnstep.core.text import Phrase, say
 from nnstep.reading import fields as f
-from nnstep.reading.group import Group, key, read_keys
+from nnstep.reading import printed
+from nnstep.reading.group import key
 from nnstep.reading.keys import Keys
+from nnstep.reading.samples import samples
 from nnstep.reading.vary import Vary
 from nnstep.subjects.logic.design import MOST_INPUTS
 from nnstep.subjects.logic.expression import Expression, evaluate, inputs_of, parse, symbol
-from nnstep.subjects.logic.units import TruthTable
+from nnstep.subjects.logic.units import Point, TruthTable
 
-MOST_ROWS = 64
 _LOW = {"binary": 0, "bipolar": -1}
 _STATES = f.choosing(*_LOW, also={"binary": ("0/1", "单极性", "二值"), "bipolar": ("±1", "双极性")})
 _FIRES = f.choosing("at-threshold", "above-threshold", also={"at-threshold": ("≥", ">="), "above-threshold": (">",)})
-_FEWER = say("Use at most {n}.", "最多只能有 {n} 个。", n=MOST_INPUTS)
+_ROWS_SCHEMA = {"type": ["array", "object"], "items": {"type": ["object", "array"]}}
+_REMOVE_ONE = say("Remove one.", "请删去一个。")
 
 
-class Sample(Group):
-    x: f.Vector = key(also="输入")
-    d: f.Real = key(also="t y 期望输出")
+def _rows(value: Any) -> list[Point]:
+    """Each row's inputs, and then its target. A row is written as a sample is, or as one list."""
 
+    def as_sample(row: Any) -> Any:
+        return row if isinstance(row, dict) else {"x": printed.cells(row)[:-1], "d": printed.cells(row)[-1:]}
 
-def _sample(value: Any) -> tuple[int, ...]:
-    """The inputs, and then the target."""
-    if isinstance(value, dict):
-        sample = read_keys(Sample, value)
-        numbers: Sequence[Fraction] = (*sample.x, sample.d)
-    else:
-        numbers = f.vector(value)
-    if len(numbers) < 2 or not set(numbers) <= {-1, 0, 1}:
-        cause = say("This is no row of a truth table.", "这不是真值表的一行。")
-        f.reject(
-            cause,
-            say(
-                "Use 0 and 1, or −1 and 1: {{x: [1, 0], d: 1}}.",
-                "取值应为 0 和 1，或 −1 和 1，如 {{x: [1, 0], d: 1}}。",
-            ),
+    read = samples(list(map(as_sample, value)) if isinstance(value, list) else value)
+    rows = list(zip(*read.x.tolist(), *read.d.tolist(), strict=True))
+    if len(read.d) != 1 or not all({*part.flat} <= {0, 1} or {*part.flat} <= {-1, 1} for part in (read.x, read.d)):
+        remedy = say(
+            "Give each row one target, and use 0 and 1, or −1 and 1.", "每行一个期望输出，取值用 0 和 1，或 −1 和 1。"
         )
-    return tuple(map(int, numbers))
-
-
-def _samples(value: Any) -> list[tuple[int, ...]]:
-    if isinstance(value, dict) and value.keys() == {"x", "d"}:
-        x, d = (each.tolist() if hasattr(each, "tolist") else each for each in (value["x"], value["d"]))
-        if isinstance(x, list) and isinstance(d, list) and len(x) == len(d):
-            value = [{"x": list(map(str, f.as_list(row))), "d": str(target)} for row, target in zip(x, d, strict=True)]
-    if not isinstance(value, list) or not value:
-        f.expected(say("a list of rows", "由各行组成的列表"), value or "", "[{x: [0, 0], d: 0}, {x: [0, 1], d: 1}]")
-    rows: list[tuple[int, ...]] = f.listing(f.reading(_sample, {}), MOST_ROWS).read(value)
-    return rows
+        f.reject(say("This is no truth table.", "这不是真值表。"), remedy)
+    return [tuple(map(int, row)) for row in rows]
 
 
 def _inputs(value: Any) -> int | list[str]:
@@ -67,12 +49,8 @@ def _inputs(value: Any) -> int | list[str]:
         return f.whole(1, MOST_INPUTS)(value)
     names: list[str] = f.listing(f.reading(f.text, {}), MOST_INPUTS).read(value)
     if twice := next((name for name in names if names.count(name) > 1), None):
-        f.reject(given_twice(twice), say("Remove one.", "请删去一个。"))
+        f.reject(given_twice(twice), _REMOVE_ONE)
     return names
-
-
-class DesignVary(Vary):
-    inputs: Annotated[int, f.counting(2, MOST_INPUTS)] = key(0, "How many inputs each variant has.")
 
 
 class DesignKeys(Keys):
@@ -80,16 +58,10 @@ class DesignKeys(Keys):
 
     function: f.Name = key(
         "",
-        say(
-            "A logical expression, or a gate alone, such as `nand`.",
-            "逻辑表达式，或只写一种运算，如 `nand`。",
-        ),
+        say("A logical expression, or a gate alone, such as `nand`.", "逻辑表达式，或只写一种运算，如 `nand`。"),
         also="函数 逻辑函数",
     )
-    samples: Annotated[
-        list[tuple[int, ...]],
-        f.reading(_samples, {"type": ["array", "object"], "items": {"type": ["object", "array"]}}),
-    ] = key(
+    samples: Annotated[list[Point], f.reading(_rows, _ROWS_SCHEMA)] = key(
         [], "The truth table, in place of `function`. A row that is left out may have either output.", also="真值表"
     )
     inputs: Annotated[int | list[str], f.reading(_inputs, f.one_or_list(f.TEXT_SCHEMA))] = key(
@@ -102,7 +74,6 @@ class DesignKeys(Keys):
             "binary 为 0 和 1；bipolar 为 −1 和 1。",
         ),
     )
-    outputs: Annotated[str, _STATES] = key("", "As `states`, for units whose outputs are not like the inputs.")
     fires: Annotated[str, _FIRES] = key(
         "at-threshold",
         say(
@@ -110,7 +81,7 @@ class DesignKeys(Keys):
             "at-threshold 为 net ≥ θ；above-threshold 为 net > θ。",
         ),
     )
-    vary: DesignVary = key(DesignVary(), Keys.keys["vary"].description)
+    vary: Vary = key(Vary(), Keys.keys["vary"].description)
 
     @cached_property
     def expression(self) -> Expression | None:
@@ -143,54 +114,34 @@ class DesignKeys(Keys):
         else:
             rows = {row[:-1]: row[-1] for row in self.samples}
         low_in = _LOW.get(self.states, min(0, *map(min, rows)))
-        written = low_in if self.states or min(rows.values()) == 1 else min(rows.values())
+        low_out = low_in if self.states or min(rows.values()) == 1 else min(rows.values())
         table = TruthTable(tuple(rows), tuple(d == 1 for d in rows.values()), self.fires == "above-threshold")
-        return replace(table.with_low_inputs(low_in), low_out=_LOW.get(self.outputs, written))
+        return replace(table.with_low_inputs(low_in), low_out=low_out)
+
+
+# A design is chosen, and not worked out, so there is no line in which to make a mistake on purpose.
+del DesignKeys.keys["slip"]
 
 
 def check(keys: DesignKeys) -> Iterator[Fault]:
-    if keys.slip:
-        cause = say("`design` makes no mistake on purpose.", "`design` 不能故意犯错。")
-        yield Fault(
-            cause, say("Give wrong weights to `nnstep check`.", "可以把错误的权值交给 `nnstep check`。"), ("slip",)
-        )
     if keys.gives("function") == keys.gives("samples"):
-        cause = say(
-            "One of `function` and `samples` is needed, and only one.",
-            "`function` 和 `samples` 必须给出一个，且只能给出一个。",
-        )
-        raise Problem(
-            Fault(
-                cause, say("Write, say, function: x1 and not x2.", "例如写成 function: x1 and not x2。"), ("function",)
-            )
-        )
+        cause = say("Give either `function` or `samples`.", "`function` 和 `samples` 应给出且只给出一个。")
+        remedy = say("Write, say, function: x1 and not x2.", "例如写成 function: x1 and not x2。")
+        raise Problem(Fault(cause, remedy, ("function",)))
     source, names = "samples" if keys.samples else "function", keys.input_names
-    if len(names) > MOST_INPUTS:
-        raise Problem(Fault(say("There are {n} inputs.", "共有 {n} 个输入。", n=len(names)), _FEWER, (source,)))
+    count = len(keys.samples[0]) - 1 if keys.samples else len(names)
+    cause = say("The number of inputs here is {n}.", "这里共有 {n} 个输入。", n=count)
+    if count > MOST_INPUTS:
+        yield Fault(cause, say("Use at most {n}.", "最多只能有 {n} 个。", n=MOST_INPUTS), (source,))
+    elif keys.inputs and count != (keys.inputs if isinstance(keys.inputs, int) else len(names)):
+        remedy = say("List their names, or remove this key.", "请列出各输入的名称，或删去这个键。")
+        yield Fault(cause, remedy, ("inputs",), (source,))
     for name in inputs_of(keys.expression) if keys.expression else ():
         if name not in names:
             cause = say("{name} is not among the inputs.", "输入中没有 {name}。", name=quoted(name))
             yield Fault(cause, suggestion(name, names), ("function",), ("inputs",))
-    if isinstance(keys.inputs, int) and keys.inputs not in (0, len(names)):
-        cause = say("The number of inputs here is {n}.", "这里共有 {n} 个输入。", n=len(names))
-        yield Fault(
-            cause,
-            say("List their names, or remove this key.", "请列出各输入的名称，或删去这个键。"),
-            ("inputs",),
-            (source,),
-        )
-    yield from _sample_faults(keys.samples, len(names))
-
-
-def _sample_faults(samples: Sequence[tuple[int, ...]], inputs: int) -> Iterator[Fault]:
-    first: dict[tuple[int, ...], int] = {}
-    for place, row in enumerate(samples):
-        if len(row) != inputs + 1:
-            cause = say("Inputs wanted: {a}. Given: {b}.", "应有 {a} 个输入，却写了 {b} 个。", a=inputs, b=len(row) - 1)
-            yield Fault(cause, say("Give every row the same inputs.", "每一行的输入个数应当相同。"), ("samples", place))
-        elif samples[earlier := first.setdefault(row[:-1], place)] != row:
+    first: dict[Point, int] = {}
+    for place, row in enumerate(keys.samples):
+        if keys.samples[earlier := first.setdefault(row[:-1], place)] != row:
             cause = say("Two rows have the same inputs and different outputs.", "有两行的输入相同，输出却不同。")
-            yield Fault(cause, say("Remove one.", "请删去一个。"), ("samples", place), ("samples", earlier))
-    if any({-1, 0} <= {value for row in samples for value in row[part]} for part in (slice(-1), slice(-1, None))):
-        cause = say("Both 0 and −1 stand for false here.", "这里同时用 0 和 −1 表示“假”。")
-        yield Fault(cause, say("Use one of them.", "请只用其中一种。"), ("samples",))
+            raise Problem(Fault(cause, _REMOVE_ONE, ("samples", place), ("samples", earlier)))

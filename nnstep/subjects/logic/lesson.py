@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
-from nnstep.core.maths import Symbol, Word, between, chain
-from nnstep.core.text import GAP, Phrase, counted, join, say
+from nnstep.core.maths import Symbol, between, chain
+from nnstep.core.text import GAP, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.work import Given, Work
 from nnstep.page.working import NAME, RESULT, RULE, Convention, given_section, preface
@@ -18,7 +18,7 @@ from nnstep.subjects.logic import notation as n
 from nnstep.subjects.logic.design import solve
 from nnstep.subjects.logic.expression import spelled
 from nnstep.subjects.logic.keys import DesignKeys, check
-from nnstep.subjects.logic.scenes import Scenes, drawing, plane
+from nnstep.subjects.logic.scenes import drawing, plane, scenes_of
 from nnstep.subjects.logic.steps import Steps
 from nnstep.subjects.logic.worksheet import STEPS, DesignSheet
 from nnstep.terms.term import Quantity, Step
@@ -48,12 +48,11 @@ class Design(Work):
         self.keys = keys = read_keys(DesignKeys, document.data, [check])
         self.digits, self.title = keys.digits, keys.title or say("Threshold units by design", "阈值神经元的设计")
         self.table, self.names = keys.table, list(map(keys.shown, keys.input_names))
-        self.solution = solve(self.table)
-        self.network = self.solution.network
+        self.network = solve(self.table)
 
     @cached_property
     def steps(self) -> Steps:
-        return Steps(self.table, self.solution)
+        return Steps(self.table, self.network, self.names)
 
     def reach(self, step: int) -> int:
         return min(step, STEPS)
@@ -78,29 +77,21 @@ class Design(Work):
 
     def _conventions(self) -> list[Convention]:
         table = self.table
-        inputs = (name if isinstance(name, Symbol) else Word(say("{x}", "{x}", x=name)) for name in self.names)
-        terms = [chain(n.weight(i), "·", name) for i, name in enumerate(inputs)]
-        fires = say(
-            "A unit fires when {test}.",
-            "当 {test} 时神经元兴奋。",
-            test=chain(Symbol("net"), "=", between("+", terms), table.sign(True), n.THETA),
-        )
+        terms = [chain(n.weight(i), "·", n.as_maths(name)) for i, name in enumerate(self.names)]
+        test = chain(Symbol("net"), "=", between("+", terms), table.sign(True), n.THETA)
+        fires = say("A unit fires when {test}.", "当 {test} 时神经元兴奋。", test=test)
         states = say(
-            "An input is 1 for true and {low} for false.",
-            "输入以 1 表示真，{low} 表示假。",
-            low=n.numeral(table.low_in),
-        )
-        outputs = say(
-            "A unit gives 1 if it fires, and {low} if not.",
-            "神经元兴奋时输出 1，抑制时输出 {low}。",
-            low=n.numeral(table.low_out),
+            "An input is 1 for true and {a} for false. A unit gives 1 if it fires, and {b} if not.",
+            "输入以 1 表示真，{a} 表示假。神经元兴奋时输出 1，抑制时输出 {b}。",
+            a=n.numeral(table.low_in),
+            b=n.numeral(table.low_out),
         )
         free = say("A row that is not listed may have either output.", "未列出的行，输出任意。")
         unlisted = [Convention("", free)] if len(table.x) < 2**table.inputs else []
-        return [Convention("fires", fires), Convention("states", states), Convention("outputs", outputs), *unlisted]
+        return [Convention("fires", fires), Convention("states", states), *unlisted]
 
     def step(self, number: int, *, whole: bool = False) -> Section:
-        stage, scenes = self.steps.stages[number - 1], partial(Scenes(self.steps, self.names).of, number)
+        stage, scenes = self.steps.stages[number - 1], partial(scenes_of, self.steps, number)
         return Section(n.heading(number, stage.heading), stage.blocks, stage.aside, number, scenes=scenes)
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
@@ -109,15 +100,11 @@ class Design(Work):
         return [Table((NAME, Column(say("Outcome", "结果"), reveals=True)), rows)]
 
     def verdict(self) -> Phrase:
-        if not (hidden := len(self.network.hidden)):
+        if self.network.hidden:
             return say(
-                "The function is linearly separable: one unit is enough.", "该函数线性可分，单个神经元即可实现。"
+                "The function is not linearly separable: it needs two layers.", "该函数线性不可分，需要两层网络。"
             )
-        return say(
-            "The function is not linearly separable. Two layers compute it, with {n}; no fewer will do.",
-            "该函数线性不可分。两层网络可以实现，最少需要 {n}。",
-            n=counted(hidden, "hidden unit", "hidden units", "个隐层神经元"),
-        )
+        return say("The function is linearly separable: one unit is enough.", "该函数线性可分，单个神经元即可实现。")
 
     def closing(self, *, whole: bool = False) -> list[Section]:
         network, parts = self.network, n.equations(self.network)
@@ -127,10 +114,8 @@ class Design(Work):
             "答案不唯一，能满足每一行的权值都正确。若改用偏置表示，则 {b}。",
             b=chain(Symbol("b"), "=", "−", n.THETA),
         )
-        figures = [
-            drawing(network, self.names),
-            *([plane(self.table, network, self.names)] if self.table.inputs == 2 else ()),
-        ]
+        planes = [plane(self.table, network, self.names)] if self.table.inputs == 2 else []
+        figures = [drawing(self.table, network, self.names, with_tests=True), *planes]
         return [Section(RESULT, [Note(self.verdict()), *layers, Note(others), *figures])]
 
     def values(self, step: Step) -> list[Quantity]:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from nnstep.core.maths import Word
-from nnstep.core.text import Phrase, say
+from nnstep.core.text import CLAUSE, Phrase, join, say
 from nnstep.subjects.logic import mistakes
 from nnstep.subjects.logic import notation as n
 from nnstep.subjects.logic.answers import Inequality, name_of, read_inequality, read_yes_or_no
@@ -37,15 +37,14 @@ class DesignMarker(Marker):
         written = {typed: answer for typed, answer in answers.items() if answer not in (None, "", "~")}
         sheet = Answers(written, self.work.table, self.work.network)
         marks = {mark.id: mark for mark in _Marking(self.work, sheet).marks()}
-        return Marked([marks[typed] for typed in answers if typed in marks], list(sheet.faults.values()))
+        return Marked([marks[typed] for typed in sheet.written if typed in marks], list(sheet.faults.values()))
 
 
 class _Marking:
     def __init__(self, work: Design, sheet: Answers) -> None:
         self.work, self.table, self.sheet, self.key = work, work.table, sheet, key_of(work)
-        self.one_that_works = say(
-            "One design that works: {it}.", "一种可行的设计：{it}。", it=n.in_a_line(work.network)
-        )
+        design = join(n.equations(work.network), CLAUSE)
+        self.one_that_works = say("One design that works: {it}.", "一种可行的设计：{it}。", it=design)
 
     def marks(self) -> Iterator[Mark]:
         for row in self.table.rows:

@@ -45,12 +45,6 @@ _INVERTED = Mistake(
     say("The unit must fire where d = 1.", "神经元应在 d = 1 的行兴奋。"),
     "输出相反",
 )
-_REVERSED = Mistake(
-    "inputs-reversed",
-    say("The weights are in the reverse order of the inputs.", "权值的次序与输入相反。"),
-    say("The first weight belongs to the table's first column.", "第一个权值对应真值表的第一列。"),
-    "权值次序颠倒",
-)
 _TRANSPOSED = Mistake(
     "transposed",
     say("The hidden units' weights were written as columns.", "隐层神经元的权值写成了列。"),
@@ -62,29 +56,19 @@ _TRANSPOSED = Mistake(
 def at_threshold(table: TruthTable) -> Mistake:
     what = say("A net equal to the threshold was taken the other way.", "净输入恰好等于阈值的情形处理错了。")
     test = chain(Symbol("net"), table.sign(True), n.THETA)
-    return Mistake(
-        "at-threshold", what, say("Here a unit fires when {test}.", "本题规定 {test} 时兴奋。", test=test), "等于阈值"
-    )
+    remedy = say("Here a unit fires when {test}.", "本题规定 {test} 时兴奋。", test=test)
+    return Mistake("at-threshold", what, remedy, "等于阈值")
 
 
 def _other_states(table: TruthTable) -> Mistake:
-    what = say(
-        "The design takes false to be {other}.", "设计时把“假”取成了 {other}。", other=n.numeral(-1 - table.low_in)
-    )
-    return Mistake(
-        "other-states", what, say("Here it is {low}.", "本题取 {low}。", low=n.numeral(table.low_in)), "取值不符"
-    )
+    what = say("The design takes false to be {it}.", "设计时把“假”取成了 {it}。", it=n.numeral(-1 - table.low_in))
+    remedy = say("Here it is {it}.", "本题取 {it}。", it=n.numeral(table.low_in))
+    return Mistake("other-states", what, remedy, "取值不符")
 
 
 def slips(table: TruthTable, network: Network) -> list[Mistake]:
     """Those that, once undone, leave no row wrong."""
     hidden, output = network
-    first = hidden or [output]
-
-    def with_first(weights: Sequence[Sequence[Exact]]) -> Network:
-        units = [Unit(tuple(row), unit.threshold) for row, unit in zip(weights, first, strict=True)]
-        return Network(units, output) if hidden else Network((), units[0])
-
     *negated, last = (unit._replace(threshold=-unit.threshold) for unit in (*hidden, output))
     other = -1 - table.low_in
     undone = [
@@ -92,18 +76,17 @@ def slips(table: TruthTable, network: Network) -> list[Mistake]:
         (_BIAS, table, Network(negated, last)),
         (_other_states(table), replace(table.with_low_inputs(other), low_out=other), network),
         (_INVERTED, replace(table, on=tuple(not on for on in table.on)), network),
-        (_REVERSED, table, with_first([unit.weights[::-1] for unit in first])),
     ]
     if len(hidden) == table.inputs:
-        undone.append((_TRANSPOSED, table, with_first(list(zip(*(unit.weights for unit in hidden), strict=True)))))
+        turned = [Unit(tuple(each.weights[j] for each in hidden), unit.threshold) for j, unit in enumerate(hidden)]
+        undone.append((_TRANSPOSED, table, Network(turned, output)))
     return [mistake for mistake, meant, design in undone if not meant.failures(design)]
 
 
 def failing_rows(table: TruthTable, network: Network) -> Iterator[Phrase]:
     seen, unit, failures = table.through(network.hidden), network.output, table.failures(network)
     for row in failures[:SHOWN]:
-        sign = table.sign(not table.on[row])
-        value = n.numeral(net(unit.weights, seen.x[row]))
+        working, value = n.products(unit.weights, seen.x[row]), n.numeral(net(unit.weights, seen.x[row]))
         yield say(
             "Row {n} fails: {x} gives {h}{net}, so the output is {y}. It should be {d}.",
             "第 {n} 行不满足：{x} 时，{h}{net}，输出为 {y}，而应为 {d}。",
@@ -111,7 +94,7 @@ def failing_rows(table: TruthTable, network: Network) -> Iterator[Phrase]:
             x=chain(n.X, "=", n.vector(table.x[row])),
             h=say("{h} and ", "{h}，", h=chain(Symbol("h"), "=", n.vector(seen.x[row]))) if network.hidden else "",
             net=chain(
-                Symbol("net"), "=", n.products(unit.weights, seen.x[row]), "=", value, sign, n.numeral(unit.threshold)
+                Symbol("net"), "=", working, "=", value, table.sign(not table.on[row]), n.numeral(unit.threshold)
             ),
             y=n.numeral(table.state(not table.on[row])),
             d=n.numeral(table.d(row)),

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from nnstep.core.maths import Array, Maths, Numeral, Symbol, chain, listed
+from nnstep.core.maths import Array, Maths, Numeral, Symbol, Word, chain, listed
 from nnstep.core.numbers import typed
-from nnstep.core.text import CLAUSE, Phrase, join, say
+from nnstep.core.text import Phrase, join, say
 from nnstep.page.blocks import Column
 from nnstep.subjects.logic.units import Exact, Network, TruthTable
 from nnstep.terms.spell import formula, working
@@ -51,6 +51,10 @@ def numeral(value: Exact) -> Numeral:
     return Numeral(typed(Fraction(value), 4))
 
 
+def as_maths(name: Phrase) -> Maths:
+    return name if isinstance(name, Symbol) else Word(say("{x}", "{x}", x=name))
+
+
 def vector(values: Iterable[Exact]) -> Maths:
     return listed(map(numeral, values))
 
@@ -76,9 +80,12 @@ def weight(i: int) -> Symbol:
     return Symbol("w", (str(i + 1),))
 
 
+def weighted(factors: Sequence[Exact], names: Iterable[Maths]) -> Maths:
+    return formula(combination(map(int, factors), (Quantity(name, 0, "weight") for name in names)))
+
+
 def in_weights(factors: Sequence[int]) -> Maths:
-    weights = (Quantity(weight(i), 0, "weight") for i in range(len(factors)))
-    return formula(combination(factors, weights))
+    return weighted(factors, map(weight, range(len(factors))))
 
 
 def inequality(table: TruthTable, row: int) -> Maths:
@@ -110,7 +117,3 @@ def equations(network: Network) -> list[Maths]:
         parts = [matrix(unit.weights for unit in hidden), vector(unit.threshold for unit in hidden), *parts]
     symbols = (TWO_LAYERS if hidden else ONE_UNIT).values()
     return [chain(symbol, "=", part) for symbol, part in zip(symbols, parts, strict=True)]
-
-
-def in_a_line(network: Network) -> Phrase:
-    return join(equations(network), CLAUSE)

@@ -33,41 +33,21 @@ _EITHER = say(
     "row1 是第 1 行的不等式。单个神经元能实现时，separable 写“是”，并给出 w 和 theta；"
     "否则写“否”，并给出 W1（每个隐层神经元一行）、theta1、W2 和 theta2。",
 )
-_ASKING: dict[str, tuple[Phrase, Phrase]] = {
-    "separable": (
-        say("{ask} Yes or no:", "{ask}是或否：", ask=n.IS_ENOUGH),
-        say(
-            "Add up two rows that fire, and two that do not. Can the sums clash?",
-            "把两个兴奋的行相加，再把两个抑制的行相加，看是否矛盾。",
-        ),
+_PROMPTS: dict[str, Phrase] = {
+    "separable": say("{ask} Yes or no:", "{ask}是或否：", ask=n.IS_ENOUGH),
+    **n.ONE_UNIT,
+    "layer1": say(
+        "Each unit's weights, then its θ, with ; between units:", "各神经元的权值和 θ（神经元之间用分号隔开）："
     ),
-    "w": (
-        n.SYMBOLS["w"],
-        say(
-            "Two rows that differ in one input may give its weight's sign.",
-            "比较只有一个输入不同的两行，可知该权值的正负。",
-        ),
-    ),
-    "theta": (
-        n.THETA,
-        say(
-            "Work out each row's net, and part those that fire from the rest.",
-            "先算出各行的净输入，再把兴奋的行与其余各行分开。",
-        ),
-    ),
-    "layer1": (
-        say("Each unit's weights, then its θ, with ; between units:", "各神经元的权值和 θ（神经元之间用分号隔开）："),
-        say("Let each unit fire on some rows that share a target.", "让每个神经元只在期望输出相同的若干行上兴奋。"),
-    ),
-    "layer2": (
-        say("Its weights, then its θ:", "它的权值和 θ："),
-        say(
-            "Write out each row's hidden outputs, and design a unit for those.",
-            "先写出各行的隐层输出，再针对它们设计一个神经元。",
-        ),
-    ),
+    "layer2": say("Its weights, then its θ:", "它的权值和 θ："),
 }
-"""What a quiz asks after the inequalities, each with its hint."""
+_HINTS = {
+    "separable": say("Add two rows that fire, and two that do not.", "把两个兴奋的行相加，再把两个抑制的行相加。"),
+    "w": say("Two rows that differ in one input give its weight's sign.", "比较只差一个输入的两行，可知该权值的正负。"),
+    "theta": say("Work out each row's net, and part those that fire.", "先算出各行的净输入，再把兴奋的行分出来。"),
+    "layer1": say("Let each unit fire only on rows whose target is 1.", "让每个神经元只在期望输出为 1 的行上兴奋。"),
+    "layer2": say("Design a unit for the hidden outputs of each row.", "针对各行的隐层输出，设计一个神经元。"),
+}
 
 
 class Answer(NamedTuple):
@@ -183,11 +163,11 @@ class DesignQuestions(Questions):
         return Question(n.row_id(row), prompt, Design.roles["inequality"], hints, n.inequality(table, row))
 
     def _question(self, name: str) -> Question:
-        prompt, hint = _ASKING[name]
         equations, role = n.equations(self.work.network), role_of(name)
         so_far = equations[: {"w": 1, "layer1": 2}.get(name, 4)]
         solution = say("One answer: {it}", "答案之一：{it}", it=join(so_far, CLAUSE))
-        return Question(name, prompt, Design.roles[role], [hint], self.work.verdict() if role == name else solution)
+        shown = self.work.verdict() if name == "separable" else solution
+        return Question(name, _PROMPTS[name], Design.roles[role], [_HINTS[name]], shown)
 
 
 class DesignExplainer(Explainer):

@@ -13,8 +13,9 @@ from nnstep.core.text import CLAUSE, Phrase, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Table
 from nnstep.page.working import NAME, VALUE, WORKING
 from nnstep.subjects.logic import notation as n
-from nnstep.subjects.logic.design import Cut, Solution, contradiction
-from nnstep.subjects.logic.units import TruthTable, Unit, size
+from nnstep.subjects.logic.design import contradiction
+from nnstep.subjects.logic.expression import Expression, spelled
+from nnstep.subjects.logic.units import Network, TruthTable, Unit, size
 from nnstep.terms.functions import threshold
 from nnstep.terms.spell import Spelling, formula
 from nnstep.terms.term import Operand, Quantity, apply, lift, total
@@ -41,8 +42,8 @@ def _numbered(base: str, *indices: int, above: str = "", row: int | None = None)
 
 
 class Steps:
-    def __init__(self, table: TruthTable, solution: Solution) -> None:
-        self.table, self.network, self.cuts = table, solution.network, solution.cuts
+    def __init__(self, table: TruthTable, network: Network, names: Sequence[Phrase]) -> None:
+        self.table, self.network, self.names = table, network, names
         self.x = [
             [Quantity(_numbered("x", i, row=row), Fraction(value), "given", given=True) for i, value in enumerate(x)]
             for row, x in enumerate(table.x)
@@ -51,7 +52,7 @@ class Steps:
         """The rows of the truth table that each line of step 2 uses, by what the line is about."""
         self.outputs: list[list[tuple[Quantity, Quantity]]] = []
         """For each unit, the hidden ones first, its net input and its output at each row."""
-        self.stages = [self._inequalities(), *(self._two_layers() if self.cuts else self._one_unit())]
+        self.stages = [self._inequalities(), *(self._two_layers() if network.hidden else self._one_unit())]
 
     def _inequalities(self) -> Stage:
         table = self.table
@@ -82,7 +83,7 @@ class Steps:
         )
         blocks: list[Block] = [nets_table, Note(how), Table(_BOUNDS, [bound])]
         yield Stage(say("the threshold", "确定阈值"), blocks, theta_is, [*nets, theta], w)
-        yield self._check(n.CHECK, [], nets, theta)
+        yield self._check(nets, theta)
 
     def _weight(self, i: int, found: dict[int, Quantity]) -> Row:
         """The least weight that some pair of rows allows, given the smaller weights. It is added to those `found`."""
@@ -124,27 +125,25 @@ class Steps:
 
     def _two_layers(self) -> Iterator[Stage]:
         yield self._contradiction()
-        blocks: list[Block] = [
-            Note(
-                say(
-                    "Each hidden unit in turn takes rows that share a target, until none is left that must fire.",
-                    "各隐层神经元依次分出期望输出相同的若干行，直到不再剩下 d = 1 的行。",
-                )
-            )
-        ]
-        values: list[Quantity] = []
-        for j, cut in enumerate(self.cuts):
-            weights, theta = self._chosen(cut.unit, 3, "1", j)
-            nets = self._nets(weights, self.x, 3, j)
-            blocks += [Note(self._purpose(j, cut)), self._unit_table(nets, theta, _numbered("h", j), 3)]
-            values += [*weights, theta, *(value for pair in self.outputs[-1] for value in pair)]
-        first_layer = n.equations(self.network)[:2]
-        yield Stage(say("the hidden layer", "隐层"), blocks, join(first_layer, CLAUSE), values)
-        weights, theta = self._chosen(self.network.output, 4, "2")
-        h = [[unit[row][1] for unit in self.outputs] for row in self.table.rows]
-        yield self._check(
-            say("the output unit, and the check", "输出神经元与验证"), weights, self._nets(weights, h, 4), theta
+        how = say(
+            "Write the function as an OR of ANDs, and give each AND a hidden unit. "
+            "An input has weight 1, and one after NOT has −1.",
+            "把函数写成与或式，每个与项用一个隐层神经元实现：原变量的权值取 1，反变量的权值取 −1。",
         )
+        blocks, values = list[Block]([Note(how)]), list[Quantity]()
+        for j, unit in enumerate(self.network.hidden):
+            weights, theta = self._chosen(unit, 3, "1", j)
+            nets = self._nets(weights, self.x, 3, j)
+            blocks += [Note(self._purpose(j, unit)), self._unit_table(nets, theta, _numbered("h", j), 3)]
+            values += [*weights, theta, *(value for pair in self.outputs[-1] for value in pair)]
+        equations = n.equations(self.network)
+        yield Stage(say("the hidden layer", "隐层"), blocks, join(equations[:2], CLAUSE), values)
+
+        weights, theta = self._chosen(self.network.output, 4, "2")
+        nets = self._nets(weights, [[unit[row][1] for unit in self.outputs] for row in self.table.rows], 4)
+        how = say("The output unit is their OR: {it}.", "输出神经元实现或运算：{it}。", it=join(equations[2:], CLAUSE))
+        heading, check = say("the output unit, and the check", "输出神经元与验证"), self._check(nets, theta)
+        yield Stage(heading, [Note(how), *check.blocks], check.outcome, [*weights, theta, *nets, *check.values])
 
     def _contradiction(self) -> Stage:
         table, (on, off) = self.table, contradiction(self.table)
@@ -156,11 +155,7 @@ class Steps:
             each = join((n.inequality(table, row) for row in listed), CLAUSE)
             return Row((n.numbers_of(listed), each, summed), about=about)
 
-        columns = (
-            Column(_ROWS, "label"),
-            Column(n.INEQUALITY.heading),
-            Column(say("Added up", "相加"), "value"),
-        )
+        columns = Column(_ROWS, "label"), Column(n.INEQUALITY.heading), Column(say("Added up", "相加"), "value")
         verdict = say(
             "These contradict each other, so no single unit can do it: the function is not linearly separable.",
             "两式矛盾，所以单个神经元无法实现：该函数线性不可分。",
@@ -173,15 +168,15 @@ class Steps:
         weights = [_line(_numbered("w", *at, i, above=layer), "weight", step, w) for i, w in enumerate(unit.weights)]
         return weights, _line(_numbered("θ", *at, above=layer), "threshold", step, unit.threshold)
 
-    def _purpose(self, j: int, cut: Cut) -> Phrase:
+    def _purpose(self, j: int, unit: Unit) -> Phrase:
+        inputs: list[Expression] = [str(i) if w > 0 else ("not", (str(i),)) for i, w in enumerate(unit.weights) if w]
         return say(
-            "{h}, with weights {w} and threshold {theta}, takes {rows}, where {d}.",
-            "{h} 的权值取 {w}，阈值取 {theta}，分出{rows}（{d}）。",
+            "{h} is {term}, with weights {w} and threshold {theta}.",
+            "{h} 实现 {term}，权值取 {w}，阈值取 {theta}。",
             h=_numbered("h", j),
-            rows=n.rows_named([row for row in self.table.rows if cut.rows >> row & 1]),
-            d=chain(n.D, "=", n.numeral(self.table.state(cut.on))),
-            w=n.vector(cut.unit.weights),
-            theta=n.numeral(cut.unit.threshold),
+            term=spelled(("and", tuple(inputs)), lambda i: self.names[int(i)]),
+            w=n.vector(unit.weights),
+            theta=n.numeral(unit.threshold),
         )
 
     def _nets(self, w: Sequence[Quantity], inputs: Sequence[Sequence[Quantity]], step: int, *at: int) -> list[Quantity]:
@@ -215,17 +210,8 @@ class Steps:
             rows.append(Row(cells, (net, output) if is_new else (output,), "right" if is_last else "plain"))
         return Table(columns, rows)
 
-    def _check(self, heading: Phrase, chosen: Sequence[Quantity], nets: Sequence[Quantity], theta: Quantity) -> Stage:
-        """`chosen` are the output unit's weights, if this step is the first to state them."""
-        blocks: list[Block] = [self._unit_table(nets, theta, Symbol("y"), 4)]
-        assert [y.value for _, y in self.outputs[-1]] == list(map(self.table.d, self.table.rows))
-        if chosen:
-            reads = say(
-                "The output unit gives the target of the first hidden unit that fires, or is off if none does: {unit}.",
-                "输出神经元给出第一个兴奋的隐层神经元所对应的期望输出，都不兴奋时则抑制：{unit}。",
-                unit=join(n.equations(self.network)[2:], CLAUSE),
-            )
-            blocks.insert(0, Note(reads))
+    def _check(self, nets: Sequence[Quantity], theta: Quantity) -> Stage:
+        table, outputs = self._unit_table(nets, theta, Symbol("y"), 4), [y for _, y in self.outputs[-1]]
+        assert [y.value for y in outputs] == list(map(self.table.d, self.table.rows))
         right = say("In every row, {same}.", "每一行都有 {same}。", same=chain(Symbol("y"), "=", n.D))
-        values = [*([*chosen, theta, *nets] if chosen else ()), *(y for _, y in self.outputs[-1])]
-        return Stage(heading, [*blocks, Note(right, "right")], right, values)
+        return Stage(n.CHECK, [table, Note(right, "right")], right, outputs)

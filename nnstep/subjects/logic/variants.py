@@ -9,22 +9,25 @@ from typing import Any
 
 from nnstep.core.text import plain, say
 from nnstep.homework.search import DISTINCT, Concessions, Dice, Fit, Miss, Recipe, check_waived
-from nnstep.subjects.logic.design import MOST_INPUTS, smallest_unit, solve
+from nnstep.subjects.logic.design import MOST_INPUTS, solve
 from nnstep.subjects.logic.expression import Expression, evaluate, spelled
 from nnstep.subjects.logic.lesson import Design
 from nnstep.subjects.logic.units import TruthTable
 
+MOST_HIDDEN = 4
+"""Too few functions need more hidden units for a class to have one each."""
+
 
 class DesignRecipe(Recipe[Expression]):
     def __init__(self, work: Design, concessions: Concessions) -> None:
-        self.work, vary, self.hidden = work, work.keys.vary, len(work.network.hidden)
-        size = vary.inputs or max(2, work.table.inputs) + concessions.widened
+        self.work, vary, self.hidden = work, work.keys.vary, min(len(work.network.hidden), MOST_HIDDEN)
+        size = max(2, work.table.inputs) + concessions.widened
         self.names = work.keys.input_names if size == work.table.inputs else [f"x{i + 1}" for i in range(size)]
-        self.negotiable, self.original = not (vary.inputs or vary.waive), (work.table.x, work.table.on)
+        self.negotiable, self.original = not vary.waive, (work.table.x, work.table.on)
         self.conditions = {
             "inputs": say("every input, and every term, affects the output", "每个输入、每一项都对输出有影响"),
             "separable": say("one unit is enough if it is for the original, and only then", "是否线性可分与原题一致"),
-            "hidden": say("as many hidden units as the original needs", "所需的隐层神经元与原题一样多"),
+            "hidden": say("as many hidden units as the original, up to four", "隐层神经元与原题一样多（至多四个）"),
         }
         check_waived(self, vary.waive)
         self.waived = {*concessions.waived, *vary.waive}
@@ -52,16 +55,14 @@ class DesignRecipe(Recipe[Expression]):
     def judge(self, candidate: Expression) -> Miss | Fit:
         table = self._table(candidate)
         flips = (any(table.on[row] != table.on[row ^ 1 << i] for row in table.rows) for i in range(table.inputs))
-        if not all(flips) and "inputs" not in self.waived:
-            return Miss("inputs")
-        if any(self._table(shorter) == table for shorter in _shortened(candidate)):
-            return Miss("inputs")
-        if "separable" not in self.waived:
-            if (smallest_unit(table) is None) != bool(self.hidden):
-                return Miss("separable")
-            if len(solve(table).cuts) != self.hidden and "hidden" not in self.waived:
-                return Miss("hidden", cost=table.inputs)
-        return Fit((table.x, table.on))
+        hidden = len(solve(table).hidden)
+        holds = {
+            "inputs": all(flips) and all(self._table(shorter) != table for shorter in _shortened(candidate)),
+            "separable": bool(hidden) == bool(self.hidden),
+            "hidden": hidden == self.hidden or "separable" in self.waived,
+        }
+        failed = (Miss(name) for name in holds if not holds[name] and name not in self.waived)
+        return next(failed, Fit((table.x, table.on)))
 
     def scenario(self, candidate: Expression) -> dict[str, Any]:
         keys, table = self.work.keys, self._table(candidate)
@@ -75,14 +76,8 @@ class DesignRecipe(Recipe[Expression]):
 
     def eased(self, concessions: Concessions, condition: str) -> Concessions | None:
         """Two inputs have only eight such functions that one unit computes, so a class needs more inputs."""
-        if not self.negotiable or condition != DISTINCT:
+        if condition != DISTINCT or len(self.names) == MOST_INPUTS:
             return None
-        if len(self.names) == MOST_INPUTS:  # Only parity and its opposite need four hidden units.
-            fewer = say(
-                "The variants may need fewer hidden units than the original.", "各份题目所需的隐层神经元可能比原题少。"
-            )
-            can_ease = self.hidden == MOST_INPUTS and "hidden" not in self.waived
-            return replace(concessions, waived=concessions.waived | {"hidden"}, note=fewer) if can_ease else None
         note = say(
             "The variants have {n} inputs, since there are too few such functions of fewer.",
             "输入较少时，这样的函数不够用，因此各份题目有 {n} 个输入。",

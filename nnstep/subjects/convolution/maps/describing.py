@@ -25,9 +25,9 @@ def settings(step: Pass) -> Iterator[Phrase]:
     if filters := keys.filters_of(layer):
         yield words.filters(len(filters), filters[0].size[keys.is_signal :])
     if filters or layer.pool:
-        yield from (*words.window(layer, 2 - keys.is_signal), *words.rounding(keys, layer))
-    if filters and len({keys.flips(each) for each in keys.layers if each.filters}) > 1:
-        yield say("flipped", "翻转卷积核") if keys.flips(layer) else say("not flipped", "不翻转卷积核")
+        yield from words.window(layer, 2 - keys.is_signal)
+    if filters and keys.flips(layer):
+        yield say("flipped", "翻转卷积核")
     if layer.activation != "linear":
         function = words.FUNCTIONS[layer.activation]
         yield say("then {f}", "再经 {f}", f=function) if filters or layer.pool else function
@@ -36,11 +36,14 @@ def settings(step: Pass) -> Iterator[Phrase]:
 def conventions(keys: ConvolutionKeys, steps: Sequence[Pass]) -> Iterator[tuple[str, Phrase]]:
     """Those that decide a number. The sizes alone say which do, so no answer is given away."""
     filtering = [layer for layer in keys.layers if layer.filters]
-    if flips := frozenset(map(keys.flips, filtering)):
-        yield "flip", _FLIPS[flips]
+    if filtering:
+        flipped = say("A flipped kernel is first turned by 180°.", "翻转是指先把卷积核旋转 180°。")
+        unflipped = say("Kernels are not flipped (cross-correlation).", "卷积核不翻转（互相关运算）。")
+        key = "flip" if any(layer.flip is None for layer in filtering) else ""
+        yield key, flipped if any(map(keys.flips, filtering)) else unflipped
     if any(layer.padding != (0, 0) for layer in filtering):
         yield "", say("The padding is zeros.", "填充的值为 0。")
-    yield from words.conventions(keys, [step.layer for step in steps if any(map(_has_an_edge, step.slides))])
+    yield from words.conventions([step.layer for step in steps if any(map(_has_an_edge, step.slides))], keys.round_up)
     if any(len(set(slide.margins)) > 1 for step in steps for slide in step.slides):
         yield "", say("An odd row or column of padding goes at the end.", "填充不能均分到两侧时，多出的补在末尾。")
     padded_pools = {layer.pool for layer in keys.layers if layer.pool and layer.padding != (0, 0)}
@@ -48,7 +51,7 @@ def conventions(keys: ConvolutionKeys, steps: Sequence[Pass]) -> Iterator[tuple[
         yield "", say("Padding is never a window's largest cell, or its smallest.", "取最大值或最小值时不考虑填充。")
     if "average" in padded_pools:
         yield "", say("In a mean, padding counts as zeros.", "求平均时，填充按 0 计入。")
-    if any(layer.pool == "average" and keys.rounds_up(layer) for layer in keys.layers):
+    if keys.round_up and any(layer.pool == "average" for layer in keys.layers):
         yield "", say("A mean leaves out what hangs over the edge.", "求平均时不计超出边界的部分。")
 
 
@@ -60,20 +63,14 @@ def _has_an_edge(slide: Slide) -> bool:
 def notation(values: Sequence[Quantity]) -> Iterator[Note]:
     """What the numbers in these names stand for, beyond a row and a column."""
     symbols = [value.symbol for value in values if isinstance(value.symbol, Symbol)]
-    said: list[Phrase] = []
     if any(symbol.above for symbol in symbols):
-        said.append(say("A raised number is a layer.", "上标是层号。"))
-    if any("," in symbol.argument for symbol in symbols):
-        said.append(
-            say(
-                "In brackets is a filter or a channel; of two, the filter is first.",
-                "括号中是卷积核或通道的编号；两者都有时，卷积核在前。",
-            )
+        yield Note(say("A raised number is a layer.", "上标是层号。"), "muted")
+    if any(symbol.argument for symbol in symbols):
+        text = say(
+            "The brackets hold a filter's number, a channel's, or both in that order.",
+            "括号中是卷积核或通道的编号；两者都有时，卷积核在前。",
         )
-    elif any(symbol.argument for symbol in symbols):
-        said.append(say("In brackets is a filter or a channel.", "括号中是卷积核或通道的编号。"))
-    if said:
-        yield Note(join(said, SPACE), "muted")
+        yield Note(text, "muted")
 
 
 def preparations(step: Pass) -> Iterator[Block]:
@@ -146,10 +143,3 @@ def stated(board: Board, given: Given) -> Maths:
     if given.axes < 2:
         return chain(given.symbol, "=", as_numerals(given.cells, given.axes, board.digits))
     return chain(given.symbol, "=", _matrix(board, given.cells, whole=board.for_worksheet or given.words != ["input"]))
-
-
-_FLIPS = {
-    frozenset([False]): say("Kernels are not flipped (cross-correlation).", "卷积核不翻转（互相关运算）。"),
-    frozenset([True]): say("Each kernel is first turned by 180°.", "卷积核先旋转 180° 再相乘。"),
-    frozenset([False, True]): say("A kernel that is flipped is first turned by 180°.", "翻转是指先把卷积核旋转 180°。"),
-}

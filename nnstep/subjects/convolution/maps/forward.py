@@ -9,11 +9,11 @@ from typing import TypeAlias
 
 from nnstep.page.board import MOST_VALUES
 from nnstep.subjects.convolution import words
+from nnstep.subjects.convolution.layers import Pair
 from nnstep.subjects.convolution.maps.keys import ConvolutionKeys, MapLayer, Stack
 from nnstep.subjects.convolution.maps.sliding import Activated, Added, Convolved, Map, Pooled, Window, turned
 from nnstep.subjects.convolution.window import Slide
-from nnstep.terms.term import ONE
-from nnstep.toolkit import ZERO, Board, Constant, Phrase, Quantity, Symbol, Term, fields, say
+from nnstep.toolkit import ONE, ZERO, Board, Constant, Phrase, Quantity, Symbol, Term, fields, say
 
 MOST_READ = 300_000
 """The cells under all the windows of all the layers."""
@@ -32,7 +32,6 @@ class Pass:
     slides: Sequence[Slide] = ()
     filters: list[list[Map]] = field(default_factory=list)
     biases: list[Term] = field(default_factory=list)
-    slope: Term = ZERO
     output: list[Worked] = field(default_factory=list)
 
     @property
@@ -42,14 +41,13 @@ class Pass:
     @property
     def kind(self) -> Phrase:
         layer = self.layer
-        return words.titled(
-            layer, words.CONVOLUTION if layer.filters else words.POOLS.get(layer.pool, words.ACTIVATION)
-        )
+        kind = words.CONVOLUTION if layer.filters else words.POOLS.get(layer.pool, words.ACTIVATION)
+        return words.titled(layer, kind)
 
     @property
-    def size(self) -> tuple[int, int]:
+    def size(self) -> list[int]:
         """The rows and the columns of its output."""
-        return len(self.output[0]), len(self.output[0][0])
+        return [slide.count for slide in self.slides] or [len(self.image[0]), len(self.image[0][0])]
 
     def give(self) -> None:
         """Put the layer's weights among the given values."""
@@ -64,8 +62,6 @@ class Pass:
             self.biases = self.board.vector(f"{key}.bias", self.symbol("b"), layer.bias).cells()
         elif layer.bias:
             self.biases = [self.board.number(f"{key}.bias", self.symbol("b"), layer.bias[0])] * len(stacks)
-        if layer.activation == "leaky_relu":
-            self.slope = self.board.number(f"{key}.slope", self.symbol("α"), layer.slope, ())
 
     def convolve(self, k: int) -> Worked:
         """The feature map of filter k."""
@@ -85,29 +81,21 @@ class Pass:
     def pool(self, c: int) -> Worked:
         def pooled(i: int, j: int) -> Line:
             line = Pooled(Window(self.image[c], self.slides, i, j), self.layer.pool)
-            if not (values := [x.value for x in line.candidates]):
-                fields.reject(*_ONLY_PADDING, "layers", self.number - 1)
+            values = [x.value for x in line.candidates]
             self.board.prefer("ties", line.how == "average" or values.count(line.term.value) == 1)
             return line
 
         return self.each_cell("pooling", self.symbol("p", (c, len(self.image))), pooled)
 
     def activate(self, nets: Sequence[Map], c: int) -> Worked:
-        function, net = self.layer.activation, nets[c]
-        if function.endswith("relu") and len(values := [z.value for row in net for z in row]) > 1:
-            self.board.prefer("signs", min(values) < 0 < max(values) or self._follows_no_kernel)
-        name, rows, columns = self.symbol("a", (c, len(nets))), range(len(net)), range(len(net[0]))
-        return [
-            [self.note("activation", name, Activated(net, i, j, function, self.slope), i, j) for j in columns]
-            for i in rows
-        ]
-
-    @property
-    def _follows_no_kernel(self) -> bool:
-        return not any(layer.filters for layer in self.keys.layers[: self.number])
+        function, values = self.layer.activation, [z.value for row in nets[c] for z in row]
+        if function == "relu" and values[1:] and any(layer.filters for layer in self.keys.layers[: self.number]):
+            self.board.prefer("signs", min(values) < 0 < max(values))
+        name = self.symbol("a", (c, len(nets)))
+        return self.each_cell("activation", name, lambda i, j: Activated(nets[c], i, j, function))
 
     def each_cell(self, role: str, name: Symbol, line: Callable[[int, int], Line]) -> Worked:
-        rows, columns = (range(slide.count) for slide in self.slides)
+        rows, columns = map(range, self.size)
         return [[self.note(role, name, line(i, j), i, j) for j in columns] for i in rows]
 
     def note(self, role: str, name: Symbol, line: Line, i: int, j: int) -> Quantity:
@@ -115,11 +103,10 @@ class Pass:
 
     def symbol(self, letter: str, *places: tuple[int, int]) -> Symbol:
         """z²(3) is layer 2's third map. `places` are each (which, of how many); what is alone needs no number."""
-        has_it: Callable[[MapLayer], object] = {
-            "p": lambda layer: layer.pool,
-            **dict.fromkeys("aα", lambda layer: layer.activation != "linear"),
-        }.get(letter, lambda layer: layer.filters)
-        above = str(self.number) if sum(bool(has_it(layer)) for layer in self.keys.layers) > 1 else ""
+        has_it = [
+            {"p": each.pool, "a": each.activation != "linear"}.get(letter, each.filters) for each in self.keys.layers
+        ]
+        above = str(self.number) if sum(map(bool, has_it)) > 1 else ""
         return Symbol(letter, above=above, argument=",".join(str(n + 1) for n, count in places if count > 1))
 
     def lay_window(self, read_so_far: int) -> int:
@@ -128,15 +115,8 @@ class Pass:
         sizes = lengths if isinstance(layer.size, str) else layer.size
         if self.filters:
             sizes = len(self.filters[0][0]), len(self.filters[0][0][0])
-
-        def slide(n: int) -> Slide:
-            if self.keys.is_signal and n == 0:
-                return Slide(ONE, ONE)
-            padding = layer.padding if isinstance(layer.padding, str) else _number(layer.padding[n], ZERO)
-            stride, dilation = _number(layer.moves[n]), _number(layer.dilation[n], ONE)
-            return Slide(_number(lengths[n]), _number(sizes[n]), stride, padding, dilation, self.keys.rounds_up(layer))
-
-        self.slides = down, across = slide(0), slide(1)
+        down, across = layer.slides(_terms(lengths), _terms(sizes), lambda _, pair: _terms(pair), self.keys.round_up)
+        self.slides = down, across = Slide(ONE, ONE) if self.keys.is_signal else down, across
         words.require_fit(layer, self.number, self.kind, self.slides[self.keys.is_signal :])
         windows = down.count * across.count * len(self.image) * max(len(self.filters), 1)
         read = read_so_far + windows * int(down.size.value * across.size.value)
@@ -162,15 +142,11 @@ def given(board: Board, keys: ConvolutionKeys, key: str, name: Symbol, stack: St
     return maps
 
 
-def _number(number: int, unprinted: Constant | None = None) -> Term:
-    """A number that is printed in the working, even if it is 0 or 1; unless it is the one that goes without saying."""
-    return unprinted if unprinted and unprinted.value == number else Constant(Fraction(number))
+def _terms(pair: Pair) -> list[Term]:
+    """Numbers that are printed in the working, even if they are 0 or 1."""
+    return [Constant(Fraction(number)) for number in pair]
 
 
-_ONLY_PADDING = (
-    say("A window of this pool holds nothing but padding.", "这个池化层有的窗口中只有填充。"),
-    say("Use less padding, or less dilation.", "请减少填充或膨胀率。"),
-)
 _TOO_LARGE = (
     say(
         "This would take over {a} lines, or read over {b} cells.",
@@ -178,7 +154,5 @@ _TOO_LARGE = (
         a=f"{MOST_VALUES:,}",
         b=f"{MOST_READ:,}",
     ),
-    say(
-        "Use a smaller example. `shapes` gives the sizes of any network.", "请改用小一些的例子；只求尺寸可用 `shapes`。"
-    ),
+    say("Use a smaller example, or `shapes` for the sizes alone.", "请改用小一些的例子；只求尺寸可用 `shapes`。"),
 )

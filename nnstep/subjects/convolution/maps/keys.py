@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Annotated, Any, NamedTuple
 
-from nnstep.subjects.convolution.layers import WINDOW, Layer, LayeredKeys, layer_list
+from nnstep.subjects.convolution.layers import Layer, LayeredKeys, layer_list
 from nnstep.toolkit import Fault, key, say
 from nnstep.toolkit import fields as f
 
 MOST_LAYERS, MOST_NUMBERS, MOST_FILTERS = 20, 20_000, 64
-ACTIVATIONS = ("relu", "leaky_relu", "sigmoid", "tanh", "linear")
+ACTIVATIONS = ("relu", "sigmoid", "tanh", "linear")
 _SCHEMA = f.one_or_list(f.one_or_list(f.one_or_list(f.NUMBER_SCHEMA)))
 
 
@@ -32,7 +32,7 @@ def _stack(value: Any) -> Stack:
         stack = Stack([f.rows(value)], is_flat=not f.listed_rows(value))
     else:
         stack = Stack(f.each(f.rows, enumerate(value)), is_flat=False)
-    _same_sizes([Stack([channel], is_flat=False) for channel in stack.channels])
+    _same_sizes(stack.channels)
     if len(stack.channels) * stack.size[0] * stack.size[1] > MOST_NUMBERS:
         cause = say("The limit is {n} numbers.", "最多只能有 {n} 个数。", n=f"{MOST_NUMBERS:,}")
         f.reject(cause, say("Use a smaller example.", "请改用小一些的例子。"))
@@ -43,13 +43,13 @@ def _filters(value: Any) -> list[Stack]:
     if not value or not isinstance(value, list):
         f.expected(say("a list of filters", "卷积核的列表"), value or "", "[[[1, 0], [0, 1]], [[0, 1], [1, 0]]]")
     stacks: list[Stack] = f.listing(f.reading(_stack, _SCHEMA), MOST_FILTERS).read(value)
-    _same_sizes(stacks)
+    _same_sizes([stack.channels[0] for stack in stacks])
     return stacks
 
 
-def _same_sizes(stacks: Sequence[Stack]) -> None:
-    if odd := [place for place, stack in enumerate(stacks) if stack.size != stacks[0].size]:
-        rows, columns = stacks[0].size
+def _same_sizes(matrices: Sequence[Sequence[Sequence[Fraction]]]) -> None:
+    rows, columns = len(matrices[0]), len(matrices[0][0])
+    if odd := [place for place, each in enumerate(matrices) if (len(each), len(each[0])) != (rows, columns)]:
         cause = say("This matrix's size is not that of the first.", "这个矩阵的大小与第一个不同。")
         f.reject(cause, say("Make each {a}×{b}.", "每个都应是 {a}×{b}。", a=rows, b=columns), odd[0])
 
@@ -58,9 +58,9 @@ class MapLayer(Layer):
     """A layer of `convolution`."""
 
     takes = {
-        **dict.fromkeys(("kernel", "kernels"), f"{WINDOW} bias flip activation slope"),
-        "pool": f"size {WINDOW} round_up activation slope",
-        "activation": "slope",
+        **dict.fromkeys(("kernel", "kernels"), "stride padding dilation bias flip activation"),
+        "pool": "size stride padding activation",
+        "activation": "",
     }
     bare = {name: {"activation": name} for name in ACTIVATIONS}
 
@@ -75,7 +75,6 @@ class MapLayer(Layer):
     activation: Annotated[
         str, f.choosing(*ACTIVATIONS, also={"linear": ("none", "identity"), "sigmoid": ("logistic",)})
     ] = key("linear", "It is applied to each cell of the layer's output. It may be a layer by itself.", also="激活函数")
-    slope: f.Share = key(Fraction(1, 100), "Of `leaky_relu`, below 0. Default 0.01.")
 
     @property
     def filters(self) -> list[Stack]:
@@ -83,16 +82,9 @@ class MapLayer(Layer):
 
     def disagreements(self) -> Iterator[Fault]:
         yield from super().disagreements()
-        if self.filters and len(self.bias) not in (0, 1, len(self.filters)):
-            cause = say(
-                "Filters: {a}. Biases: {b}.",
-                "卷积核有 {a} 个，偏置却有 {b} 个。",
-                a=len(self.filters),
-                b=len(self.bias),
-            )
+        if (count := len(self.filters)) and len(self.bias) not in (0, 1, count):
+            cause = say("Filters: {a}. Biases: {b}.", "卷积核有 {a} 个，偏置却有 {b} 个。", a=count, b=len(self.bias))
             yield Fault(cause, say("Give each filter one bias.", "每个卷积核只有一个偏置。"), ("bias",))
-        if self.gives("slope") and self.activation != "leaky_relu":
-            yield f.needless(("slope",), "`activation: leaky_relu`")
         if self.kind == "activation" and self.activation == "linear":
             yield Fault(say("This layer does nothing.", "这一层不起作用。"), say("Remove it.", "请删去它。"))
 
@@ -141,7 +133,7 @@ class ConvolutionKeys(LayeredKeys):
 def disagreements(keys: ConvolutionKeys) -> Iterator[Fault]:
     channels = len(keys.input.channels)
     for place, layer in enumerate(keys.layers):
-        for name in ("size", *WINDOW.split()) if keys.is_signal else ():
+        for name in ("size", "stride", "padding", "dilation") if keys.is_signal else ():
             if isinstance(pair := getattr(layer, name), tuple) and pair[0] != pair[1]:
                 cause = say("A signal has only one direction.", "一维信号只有一个方向。")
                 yield Fault(cause, say("Write one number.", "请只写一个数。"), ("layers", place, name))

@@ -9,8 +9,7 @@ from itertools import product
 from typing import TypeAlias
 
 from nnstep.subjects.convolution.window import Slide
-from nnstep.terms.term import total
-from nnstep.toolkit import ZERO, Constant, Term, apply, functions
+from nnstep.toolkit import ZERO, Constant, Term, apply, functions, total
 
 Map: TypeAlias = Sequence[Sequence[Term]]
 """One channel of an image or of a filter, row by row."""
@@ -100,8 +99,6 @@ class Activated:
     i: int
     j: int
     function: str
-    slope: Term = ZERO
-    """Below 0, of a leaky ReLU."""
 
     @property
     def net(self) -> Term:
@@ -109,6 +106,6 @@ class Activated:
 
     @property
     def term(self) -> Term:
-        if self.function.endswith("relu"):
-            return apply(functions.MAX, self.slope * self.net, self.net)
+        if self.function == "relu":
+            return apply(functions.MAX, ZERO, self.net)
         return apply(functions.SIGMOID if self.function == "sigmoid" else functions.TANH, self.net)

@@ -7,8 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from nnstep.subjects.convolution.maps.sliding import Activated, Added, Convolved, Map, Pooled, turned
-from nnstep.terms.term import ONE, total
-from nnstep.toolkit import ZERO, Quantity, Slip, Term, say
+from nnstep.toolkit import ONE, ZERO, Quantity, Slip, Term, say, total
 
 
 def _of(change: Callable[[Any], Term | None], *kinds: type) -> Callable[[Quantity], Term | None]:
@@ -41,7 +40,7 @@ def _other_pool(line: Pooled) -> Term | None:
 SLIPS = {
     "wrong-flip": Slip(
         say("The kernel lay the other way round, turned by 180°.", "卷积核的方向反了，差了 180°。"),
-        say("Turn it only where the exercise says so.", "只有题目要求时才翻转卷积核。"),
+        say("Turn it if the exercise says so, and otherwise not.", "题目要求翻转就翻转，否则不翻转。"),
         _of(lambda line: _with_kernel(line, turned(line.kernel)), Convolved),
         "卷积核方向相反",
     ),
@@ -91,12 +90,6 @@ SLIPS = {
         say("Add the sums of all the channels.", "应把所有通道的结果相加。"),
         _of(lambda line: line.channels[0] + line.bias, Added),
         "只用一个通道",
-    ),
-    "channels-averaged": Slip(
-        say("The channels were averaged.", "对各通道取了平均。"),
-        say("Their sums are added, and not divided.", "各通道的结果直接相加，不取平均。"),
-        _of(lambda line: total(line.channels) / len(line.channels) + line.bias, Added),
-        "通道取平均",
     ),
     "activation-left-out": Slip(
         say("The activation was not applied.", "没有经过激活函数。"),

@@ -33,7 +33,7 @@ class MapIndex(Index):
             assert isinstance(symbol, Symbol)
             channel = f"({symbol.argument})" if symbol.argument else ""
             names = {symbol.base, symbol.base + channel, symbol.base + symbol.below + channel}
-            for name in names | ({"output", "输出"} if value.role == values[-1].role else set()):
+            for name in names | ({"output", "y", "输出"} if value.role == values[-1].role else set()):
                 groups.setdefault(name, []).append(value)
         return groups
 

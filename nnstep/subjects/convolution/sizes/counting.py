@@ -8,14 +8,12 @@ from fractions import Fraction
 from functools import reduce
 from operator import mul
 
-from nnstep.core.problem import quoted
+from nnstep.subjects.convolution import words
 from nnstep.subjects.convolution.layers import Pair
-from nnstep.subjects.convolution.sizes.describing import kind_of
+from nnstep.subjects.convolution.sizes.describing import GATE_NAMES, kind_of
 from nnstep.subjects.convolution.sizes.keys import ShapesKeys, SizedLayer
 from nnstep.subjects.convolution.window import Slide
-from nnstep.subjects.convolution.words import called
-from nnstep.terms.term import ONE, lift, total
-from nnstep.toolkit import ZERO, Board, Phrase, Quantity, Symbol, Term, fields, say
+from nnstep.toolkit import ONE, ZERO, Board, Note, Phrase, Quantity, Symbol, Term, lift, say, total
 
 SIDES = {1: "N", 2: "TN", 3: "HWC"}
 """The letters of a vector's shape, a sequence's and an image's."""
@@ -63,43 +61,37 @@ class Counted:
     def __post_init__(self) -> None:
         self.layer: SizedLayer = self.keys.layers[self.number - 1]
         self.biases = self.keys.biases_of(self.layer)
+        weighted = {"conv": self.convolution, "dense": self.dense, **dict.fromkeys(GATES, self.recurrent)}
+        others = {"pool": self.pool, "embedding": self.embedding, "batch_norm": self.batch_norm}
+        (weighted | others).get(self.layer.kind, self.weightless)()
+        for remark in words.edges(self.layer, [side.origin for side in self.shape if isinstance(side.origin, Slide)]):
+            self.board.remark(remark)
 
-    def convolution(self, slides: Sequence[Slide]) -> None:
+    def convolution(self) -> None:
+        down, across = self.slides()
         filters, channels = self.given("conv", "F", self.layer.conv), self.before[2]
         groups = self.given("groups", "G", self.layer.groups, fixed=True) if self.layer.groups > 1 else ONE
-        self.require(
-            not (filters.value % groups.value or channels.value % groups.value),
-            say(
-                "{c} channels and {f} filters do not both split into {g} groups.",
-                "{c} 个通道和 {f} 个卷积核不能都均分为 {g} 组。",
-                c=int(channels.value),
-                f=self.layer.conv,
-                g=self.layer.groups,
-            ),
-            say("Use a number of groups that divides both.", "分组数应能整除这两个数。"),
-        )
-        units = Units(filters, channels / groups, self.biases, window=slides[0].size * slides[1].size)
-        self.gives(*slides, filters)
-        self.costs(units, product([*self.shape, *(slide.size for slide in slides), units.inputs]))
+        self.require(not (filters.value % groups.value or channels.value % groups.value), *_UNEVEN_GROUPS)
+        units = Units(filters, channels / groups, self.biases, window=down.size * across.size)
+        self.gives(down, across, filters)
+        self.costs(units, product([*self.shape, down.size, across.size, units.inputs]))
 
-    def pool(self, slides: Sequence[Slide]) -> None:
-        self.gives(*(slides or (ONE, ONE)), self.before[2])
+    def pool(self) -> None:
+        self.gives(*(self.slides() or (ONE, ONE)), self.before[2])
         self.costs(ZERO, ZERO)
 
     def dense(self) -> None:
         count = self.given("dense", "U", self.layer.dense)
-        if self.layer.sequence:
-            self.require(len(self.before) == 2, *_needs_a_sequence(self.layer))
-        steps = self.before[:1] if self.layer.sequence else []
-        inputs = self.before[-1]
-        if len(self.before) > 1 and not steps:
-            inputs = self.note("flat", "flat", product(self.before))
-        self.gives(*steps, count)
-        self.costs(Units(count, inputs, self.biases), product([*steps, inputs, count]))
+        inputs = self.note("flat", "flat", product(self.before)) if self.before[1:] else self.before[0]
+        self.gives(count)
+        self.costs(Units(count, inputs, self.biases), inputs * count)
 
     def recurrent(self) -> None:
+        """Each gate is a layer of units that read the input and the last state."""
         layer, (*steps, inputs) = self.layer, self.before
-        self.require(len(self.before) < 3, *_needs_a_sequence(layer))
+        self.require(len(self.before) < 3, *_NO_SEQUENCE)
+        if layer.kind in GATE_NAMES:
+            self.board.draw(Note(GATE_NAMES[layer.kind]))
         count = self.given(layer.kind, "U", getattr(layer, layer.kind))
         directions = 2 if layer.bidirectional else 1
         self.gives(*(steps if self.keys.keeps_steps(layer) else ()), directions * count)
@@ -110,74 +102,39 @@ class Counted:
 
     def embedding(self) -> None:
         """A table with a row for each token. A row is looked up, so nothing is multiplied."""
-        *listed, length = self.layer.embedding
-        self.require(
-            len(self.before) < 3 and (listed or self.layer.vocabulary or self.before[1:]),
-            say(
-                "An embedding needs a row of tokens, and the size of its vocabulary.",
-                "嵌入层需要一个词元序列和词表的大小。",
-            ),
-            say(
-                "Write, say, `input: [20]` and `{{embedding: 300, vocabulary: 10000}}`.",
-                "例如写成 `input: [20]` 和 `{{embedding: 300, vocabulary: 10000}}`。",
-            ),
-        )
-        vocabulary = self.before[-1]  # The tokens are one-hot.
-        if listed or self.layer.vocabulary:
-            vocabulary = self.given("embedding.1" if listed else "vocabulary", "V", *listed or [self.layer.vocabulary])
-        width = self.given("embedding.2" if listed else "embedding", "E", length)
+        self.require(len(self.before) == 1, *_NO_TOKENS)
+        vocabulary = self.given("vocabulary", "V", self.layer.vocabulary)
+        width = self.given("embedding", "E", self.layer.embedding)
         self.gives(self.before[0], width)
         self.costs(vocabulary * width, ZERO)
 
     def batch_norm(self) -> None:
         """A scale and a shift for each channel. The running mean and variance are not learned."""
-        channels = self.before[-1]
-        self.require(
-            self.layer.batch_norm in (0, channels.value),
-            say("Its input has {n} channels.", "它的输入有 {n} 个通道。", n=int(channels.value)),
-            say("Write `batch_norm: true`.", "请写成 `batch_norm: true`。"),
-        )
         self.gives(*self.before)
-        self.costs((1 + self.biases) * channels, product(self.shape))
+        self.costs(Units(self.before[-1], ONE, self.biases), product(self.shape))
 
     def weightless(self) -> None:
         self.gives(*([product(self.before)] if self.layer.flatten else self.before))
         self.costs(ZERO, ZERO)
 
     def slides(self) -> list[Slide]:
-        """The window's way down the input, and its way across. A global pool has none."""
+        """A global pool has none."""
         layer = self.layer
-        self.require(
-            len(self.before) == 3,
-            say(
-                "{kind} needs an image: height, width and channels.",
-                "{kind} 的输入应是图像，有高、宽和通道数。",
-                kind=quoted(layer.kind),
-            ),
-            say(
-                "A grey image is [28, 28, 1]. A signal is [1, 100, 8], with `size: [1, 3]`.",
-                "灰度图像写成 [28, 28, 1]；一维信号写成 [1, 100, 8]，并用 `size: [1, 3]`。",
-            ),
-        )
+        self.require(len(self.before) == 3, *_NO_IMAGE)
         if isinstance(layer.size, str):
             return []
-        size, stride = self.both("size", "K", layer.size), self.both("stride", "S", layer.moves)
-        padding: Sequence[Term | str] = [ZERO, ZERO]
-        if isinstance(layer.padding, str):
-            padding = [layer.padding] * 2
-        elif layer.conv or any(layer.padding):
-            padding = self.both("padding", "P", layer.padding)
-        dilation = [ONE, ONE] if layer.dilation == (1, 1) else self.both("dilation", "D", layer.dilation)
-        up = self.keys.rounds_up(layer)
-        return [Slide(self.before[n], size[n], stride[n], padding[n], dilation[n], up) for n in (0, 1)]
+        slides = layer.slides(self.before, self.both("size", layer.size), self.both, self.keys.round_up)
+        words.require_fit(layer, self.number, kind_of(layer), slides, _SLIPPED if self.board.slip else _ORDER)
+        return slides
 
     def given(self, key: str, name: str | Symbol, number: int, *, fixed: bool = False) -> Quantity:
         """One of the layer's own numbers. A variant has another like it, unless it is fixed."""
         choices = () if fixed else near(number, self.layer.groups)
         return whole(self.board.number(f"layers.{self.number}.{key}", name, Fraction(number), choices))
 
-    def both(self, key: str, letter: str, pair: Pair) -> list[Term]:
+    def both(self, key: str, pair: Pair) -> list[Term]:
         """A setting of the window for the height and for the width: one number, if they are equal."""
+        letter = "K" if key == "size" else key[0].upper()
         if pair[0] == pair[1]:
             return [self.given(key, letter, pair[0], fixed=True)] * 2
         return [self.given(f"{key}.{n + 1}", Symbol(letter, ("hw"[n],)), pair[n], fixed=True) for n in (0, 1)]
@@ -196,11 +153,9 @@ class Counted:
         line.dated = role in ("parameters", "multiplications")
         return whole(line)
 
-    def require(self, holds: object, cause: Phrase, remedy: Phrase) -> None:
+    def require(self, holds: bool, cause: Phrase, remedy: Phrase) -> None:
         if not holds:
-            name = called(self.number, kind_of(self.layer))
-            cause = say("{layer} does not fit. {why}", "{layer}无法接上。{why}", layer=name, why=cause)
-            fields.reject(cause, remedy, "layers", self.number - 1)
+            words.refuse(self.number, kind_of(self.layer), cause, remedy)
 
 
 def term_of(what: Term | Slide | Units) -> Term:
@@ -219,10 +174,23 @@ def near(number: int, multiple_of: int = 1) -> list[int]:
     return [each for each in range(number % step or step, 2 * number + 4 * multiple_of, step) if 2 * each >= number]
 
 
-def _needs_a_sequence(layer: SizedLayer) -> tuple[Phrase, Phrase]:
-    cause = say(
-        "This {kind} layer reads a sequence, and its input is none.",
-        "这个 {kind} 层的输入应是序列。",
-        kind=quoted(layer.kind),
-    )
-    return cause, say("A sequence is [steps, features].", "序列的形状为 [时间步数, 特征数]。")
+_ORDER = say("`input` is height, width, channels, in that order.", "`input` 的次序是高、宽、通道数。")
+_SLIPPED = say("`slip` may have made its input too small.", "也可能是 `slip` 使它的输入变小了。")
+_NO_IMAGE = (
+    say("It reads an image: height, width and channels.", "它的输入应是图像，有高、宽和通道数。"),
+    say(
+        "A grey image is [28, 28, 1], and a signal [1, 100, 8].", "灰度图像写成 [28, 28, 1]，一维信号写成 [1, 100, 8]。"
+    ),
+)
+_NO_SEQUENCE = (
+    say("It reads a sequence.", "它的输入应是序列。"),
+    say("A sequence is [steps, features].", "序列的形状为 [时间步数, 特征数]。"),
+)
+_NO_TOKENS = (
+    say("It reads a row of tokens.", "它的输入应是一个词序列。"),
+    say("For 20 tokens, write `input: [20]`.", "20 个词写成 `input: [20]`。"),
+)
+_UNEVEN_GROUPS = (
+    say("Its channels and its filters do not both split into equal groups.", "通道和卷积核不能都均分成组。"),
+    say("Use a number of groups that divides both.", "分组数应能整除通道数和卷积核个数。"),
+)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nnstep.core.text import counted
 from nnstep.subjects.convolution import words
 from nnstep.subjects.convolution.sizes.keys import CELLS, ShapesKeys, SizedLayer
 from nnstep.terms.term import quantities
-from nnstep.toolkit import Phrase, Quantity, Symbol, join, say
+from nnstep.toolkit import Phrase, Quantity, Symbol, counted, join, say
 
 _KINDS: dict[str, Phrase] = {
     "conv": words.CONVOLUTION,
@@ -57,25 +56,21 @@ def kind_of(layer: SizedLayer) -> Phrase:
 
 
 def input_of(keys: ShapesKeys) -> Phrase:
-    first, *others = keys.input
-    if others[1:]:
-        return say(
-            "an image of {n} (height×width×channels)", "一幅 {n}（高×宽×通道数）的图像", n=words.crossed(keys.input)
-        )
-    if others:
-        return say(
-            "a sequence of {t} steps, each of {n} features,", "长度为 {t}、每步 {n} 维的序列", t=first, n=others[0]
-        )
+    n = words.crossed(keys.input)
     if keys.layers[0].embedding:
-        return say("a sequence of {n} tokens", "含 {n} 个词的序列", n=first)
-    return say("a vector of {n} features", "一个 {n} 维向量", n=first)
+        return say("a sequence of {n} tokens", "含 {n} 个词的序列", n=n)
+    return [
+        say("a vector of {n} features", "一个 {n} 维向量", n=n),
+        say("a sequence of {n} (steps×features)", "一个 {n}（时间步数×特征数）的序列", n=n),
+        say("an image of {n} (height×width×channels)", "一幅 {n}（高×宽×通道数）的图像", n=n),
+    ][len(keys.input) - 1]
 
 
 def settings(keys: ShapesKeys, layer: SizedLayer) -> Iterator[Phrase]:
     if layer.conv:
         yield words.filters(layer.conv, tuple(map(int, layer.size)))
     if layer.conv or layer.pool:
-        yield from (*words.window(layer), *words.rounding(keys, layer))
+        yield from words.window(layer)
     if layer.groups > 1:
         yield say("in {n} groups", "分 {n} 组", n=layer.groups)
     if layer.kind in ("dense", *CELLS):
@@ -85,9 +80,8 @@ def settings(keys: ShapesKeys, layer: SizedLayer) -> Iterator[Phrase]:
     if keys.keeps_steps(layer):
         yield say("with an output at every step", "每个时间步都有输出")
     if layer.embedding:
-        if vocabulary := layer.embedding[0] if layer.embedding[1:] else layer.vocabulary:
-            yield say("a vocabulary of {n}", "词表大小 {n}", n=f"{vocabulary:,}")
-        yield say("vectors of {n}", "词向量 {n} 维", n=layer.embedding[-1])
+        yield say("a vocabulary of {n}", "词表大小 {n}", n=f"{layer.vocabulary:,}")
+        yield say("vectors of {n}", "词向量 {n} 维", n=layer.embedding)
     if layer.activation:
         yield words.FUNCTIONS[layer.activation]
     if _has_biases(layer) and (count := keys.biases_of(layer)) != keys.biases_of(SizedLayer(**{layer.kind: 1})):
@@ -116,32 +110,20 @@ def legend(values: Sequence[Quantity]) -> Phrase:
 
 
 def conventions(keys: ShapesKeys) -> Iterator[tuple[str, Phrase]]:
-    kinds = {layer.kind for layer in keys.layers}
-    yield from words.conventions(keys, [layer for layer in keys.layers if layer.conv or layer.pool])
+    yield from words.conventions([layer for layer in keys.layers if layer.conv or layer.pool], keys.round_up)
     if any(map(_has_biases, keys.layers)):
-        yield (
-            "bias",
-            say("Parameters include the biases.", "参数量包括偏置。")
-            if keys.bias
-            else say("Biases are not counted.", "参数量不计偏置。"),
+        included = say("Parameters include the biases.", "参数量包括偏置。")
+        yield "bias", included if keys.bias else say("Biases are not counted.", "参数量不计偏置。")
+    cells = [layer for layer in keys.layers if layer.kind in CELLS]
+    if keys.bias and any(layer.biases is None and layer.bias is not False for layer in cells):
+        yield "biases", say("A recurrent unit has {n}.", "循环层中，{n}。", n=_BIASES[keys.biases])
+    if not all(map(keys.keeps_steps, cells)):
+        yield "", say("A recurrent layer's output is its last state.", "循环层的输出是最后一个时间步的隐状态。")
+    if any(layer.batch_norm for layer in keys.layers):
+        text = say(
+            "Batch norm has a scale and a shift a channel, and multiplies each value once. "
+            "Its running mean and variance are not counted.",
+            "批归一化的参数是每个通道的缩放和平移，每个值做一次乘法；均值和方差的滑动平均不计入。",
         )
-    if cells := [layer for layer in keys.layers if layer.kind in CELLS]:
-        if keys.bias and any(layer.biases is None and layer.bias is not False for layer in cells):
-            yield "biases", say("A recurrent unit has {n}.", "循环层中，{n}。", n=_BIASES[keys.biases])
-        if not all(map(keys.keeps_steps, cells)):
-            yield "", say("A recurrent layer's output is its last state.", "循环层的输出是最后一个时间步的隐状态。")
-    if "batch_norm" in kinds:
-        yield (
-            "",
-            say(
-                "Batch norm has a scale and a shift a channel; its running mean and variance are not counted.",
-                "批归一化的参数是每个通道的缩放和平移，均值和方差的滑动平均不计入。",
-            ),
-        )
-    yield (
-        "",
-        say(
-            "Only multiplications by weights are counted, for one input.",
-            "乘法次数只计处理一个输入时与权值相乘的次数。",
-        ),
-    )
+        yield "", text
+    yield "", say("Only multiplications by weights are counted, for one input.", "乘法次数只计一个输入与权值的相乘。")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Any
 
-from nnstep.subjects.convolution.layers import LONGEST, WINDOW, Layer, LayeredKeys, layer_list, sides
+from nnstep.subjects.convolution.layers import LONGEST, SIDES_SCHEMA, Layer, LayeredKeys, layer_list, sides
 from nnstep.toolkit import Fault, key, say
 from nnstep.toolkit import fields as f
 
@@ -16,37 +16,29 @@ ACTIVATIONS = ("relu", "leaky_relu", "sigmoid", "tanh", "softmax", "linear")
 Count = Annotated[int, f.counting(1, LONGEST)]
 
 
-def _numbers(most: int) -> f.Reading:
-    schema = {"anyOf": [{"type": ["integer", "string"]}, f.list_of({"type": "integer"})]}
-    return f.reading(partial(sides, least=1, most_sides=most), schema)
-
-
 def _present(value: Any) -> bool:
     if value not in ("", "~") and not f.flag(value):
         f.reject(say("A layer cannot be switched off.", "不能用 false 关闭一层。"), say("Remove it.", "请删去这一层。"))
     return True
 
 
-def _channels(value: Any) -> int:
-    """The channels that a batch norm is said to have, or 0."""
-    return f.whole(1, LONGEST)(value) if str(value).isdecimal() else int(not _present(value))
+Present = Annotated[bool, f.reading(_present, {"type": ["boolean", "null"]})]
 
 
 class SizedLayer(Layer):
     """A layer of `shapes`."""
 
     takes = {
-        "conv": f"size {WINDOW} groups bias activation",
-        "pool": f"size {WINDOW} round_up bias",
-        "dense": "sequence bias activation",
+        "conv": "size stride padding dilation groups bias activation",
+        "pool": "size stride padding bias",
+        "dense": "bias activation",
         **dict.fromkeys(CELLS, "sequence bidirectional bias biases activation"),
         "embedding": "vocabulary bias",
         "batch_norm": "bias activation",
         **dict.fromkeys(("flatten", "dropout", "activation"), "bias"),
     }
     bare = {
-        "flatten": {"flatten": "true"},
-        "batch_norm": {"batch_norm": "true"},
+        **{name: {name: "true"} for name in ("flatten", "batch_norm")},
         "dropout": {"dropout": "0.5"},
         **{name: {"activation": name} for name in ACTIVATIONS},
     }
@@ -57,22 +49,12 @@ class SizedLayer(Layer):
     rnn: Count = key(0, "A plain recurrent layer of so many units.")
     lstm: Count = key(0, "An LSTM of so many units.")
     gru: Count = key(0, "A GRU of so many units.")
-    sequence: f.Flag | None = key(
-        None,
-        "A recurrent or dense layer gives an output at every step. Default: only from one recurrent layer to another.",
-        also="return_sequences",
-    )
+    sequence: f.Flag | None = key(None, "A recurrent layer gives every step's state.", also="return_sequences")
     bidirectional: f.Flag = key(False, "A second recurrent layer reads the steps backwards.", also="双向")
-    embedding: Annotated[tuple[int, ...], _numbers(2)] = key(
-        (), "An embedding: the length of a token's vector, or [vocabulary, length].", also="嵌入"
-    )
+    embedding: Count = key(0, "An embedding, with vectors of this length.", also="嵌入")
     vocabulary: Count = key(0, "The tokens that an embedding knows.", also="vocab vocab_size 词表")
-    batch_norm: Annotated[int, f.reading(_channels, {"type": ["boolean", "integer", "null"]})] = key(
-        0, "Batch normalisation: a scale and a shift for each channel.", also="batchnorm bn 批归一化"
-    )
-    flatten: Annotated[bool, f.reading(_present, {"type": ["boolean", "null"]})] = key(
-        False, "Makes a vector.", also="展平"
-    )
+    batch_norm: Present = key(False, "A scale and a shift for each channel.", also="batchnorm bn 批归一化")
+    flatten: Present = key(False, "Makes a vector.", also="展平")
     dropout: f.Share = key(0, "Dropout, which changes no size.")
     activation: Annotated[str, f.choosing(*ACTIVATIONS)] = key("", "It changes no size. It may be a layer by itself.")
     bias: f.Flag | None = key(None, "For this layer, in place of the scenario's.", also="use_bias 偏置")
@@ -83,9 +65,9 @@ class SizedLayer(Layer):
         if self.conv and (not self.gives("size") or self.size == "all"):
             cause = say("A convolution needs the size of its filters.", "卷积层需要给出卷积核的大小。")
             yield Fault(cause, say("Write, say, `size: 3`.", "例如写成 `size: 3`。"), ("size",))
-        if self.embedding[1:] and self.vocabulary:
-            cause = say("The vocabulary is given twice.", "词表大小给出了两次。")
-            yield Fault(cause, say("Remove one.", "请删去一个。"), ("vocabulary",))
+        if self.embedding and not self.gives("vocabulary"):
+            cause = say("An embedding needs the size of its vocabulary.", "嵌入层需要给出词表的大小。")
+            yield Fault(cause, say("Write, say, `vocabulary: 10000`.", "例如写成 `vocabulary: 10000`。"))
         if self.biases and self.bias is False:
             yield f.needless(("biases",), "`bias: true`")
 
@@ -95,7 +77,7 @@ class ShapesKeys(LayeredKeys):
 
     layer_keys = SizedLayer
 
-    input: Annotated[tuple[int, ...], _numbers(3)] = key(
+    input: Annotated[tuple[int, ...], f.reading(partial(sides, least=1, most_sides=3), SIDES_SCHEMA)] = key(
         ...,
         say(
             "[height, width, channels]; or [features]; or [steps, features].",
@@ -123,12 +105,10 @@ class ShapesKeys(LayeredKeys):
         return layer.biases or self.biases if layer.kind in CELLS else 1
 
     def keeps_steps(self, layer: SizedLayer) -> bool:
-        """Whether the layer has an output at every step: as it says, or else as the next layer with weights needs."""
+        """Whether a recurrent layer gives every step's state: as it says, or else if another is to read them."""
         if layer.sequence is not None or layer.kind not in CELLS:
             return bool(layer.sequence)
-        later = self.layers[self.layers.index(layer) + 1 :]
-        reader = next((each for each in later if each.kind not in ("dropout", "activation", "batch_norm")), None)
-        return reader is not None and (reader.kind in CELLS or bool(reader.sequence))
+        return any(later.kind in CELLS for later in self.layers[self.layers.index(layer) + 1 :])
 
 
 # Every value is a whole number, so there is nothing to round or to go on from.

@@ -15,8 +15,8 @@ from nnstep.page.board import Part
 from nnstep.page.working import working_table
 from nnstep.subjects.convolution import words
 from nnstep.subjects.convolution.sizes.counting import SIDES, Counted, near, whole
-from nnstep.subjects.convolution.sizes.describing import GATE_NAMES, conventions, input_of, kind_of, legend, settings
-from nnstep.subjects.convolution.sizes.keys import CELLS, ShapesKeys
+from nnstep.subjects.convolution.sizes.describing import conventions, input_of, kind_of, legend, settings
+from nnstep.subjects.convolution.sizes.keys import ShapesKeys
 from nnstep.subjects.convolution.sizes.slips import SLIPS
 from nnstep.terms.sums import pick
 from nnstep.toolkit import Board, HandWork, Mark, Phrase, Quantity, Scene, Symbol, Tiles, join, say, sigma
@@ -26,8 +26,6 @@ ROWS_BESIDE = 7
 """The layers that are in the table beside a step."""
 _HEADINGS = (say("Output", "输出尺寸"), say("Parameters", "参数量"), say("Multiplications", "乘法次数"))
 _INPUT = say("input", "输入")
-_ORDER = say("`input` is height, width, channels, in that order.", "`input` 的次序是高、宽、通道数。")
-_SLIPPED = say("`slip` may have made its input too small.", "也可能是 `slip` 使它的输入变小了。")
 
 
 class Shapes(HandWork[ShapesKeys]):
@@ -56,7 +54,6 @@ class Shapes(HandWork[ShapesKeys]):
         for number, layer in enumerate(self.keys.layers, 1):
             board.step(kind_of(layer))
             self.layers.append(counted := Counted(board, self.keys, number, shape))
-            self._count(counted)
             board.beside(partial(self._scene, number))
             shape = counted.shape
         board.result()
@@ -88,22 +85,6 @@ class Shapes(HandWork[ShapesKeys]):
                 choices = [other for n in range(-3, 7) if 2 * (other := side + n * stride) >= side]
             shape.append(whole(board.number(f"input.{place + 1}", Symbol(letter, ("0",)), Fraction(side), choices)))
         return shape
-
-    def _count(self, counted: Counted) -> None:
-        board, layer = counted.board, counted.layer
-        if layer.conv or layer.pool:
-            slides = counted.slides()
-            words.require_fit(layer, counted.number, kind_of(layer), slides, _SLIPPED if board.slip else _ORDER)
-            (counted.convolution if layer.conv else counted.pool)(slides)
-            for remark in words.edges(layer, slides):
-                board.remark(remark)
-        elif layer.kind in CELLS:
-            if layer.kind in GATE_NAMES:
-                board.draw(Note(GATE_NAMES[layer.kind]))
-            counted.recurrent()
-        else:
-            kinds = {"dense": counted.dense, "embedding": counted.embedding, "batch_norm": counted.batch_norm}
-            kinds.get(layer.kind, counted.weightless)()
 
     def stated(self, part: Part) -> Iterator[Maths]:
         """The input is one shape: H0×W0×C0 = 32×32×3."""

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from nnstep.subjects.convolution.sizes.counting import Units, term_of
 from nnstep.subjects.convolution.window import Slide
-from nnstep.terms.term import ONE, addends, quantities, total
-from nnstep.toolkit import ZERO, Quantity, Slip, Term, rewrite, say
+from nnstep.terms.term import addends, quantities
+from nnstep.toolkit import ONE, ZERO, Quantity, Slip, Term, rewrite, say, total
 
 Rewrite: TypeAlias = Callable[[Quantity], Term | None]
 
@@ -25,12 +25,8 @@ def _of(kind: type[Slide | Units], change: Callable[..., Term | None]) -> Rewrit
 
 
 def _padded_once(slide: Slide) -> Term | None:
-    if isinstance(padding := slide.padding, str):
-        return None
-    return rewrite(
-        slide.places,
-        lambda part: padding if padding in getattr(part, "operands", ()) and part.value == 2 * padding.value else None,
-    )
+    padding = slide.padding
+    return None if isinstance(padding, str) else replace(slide, length=slide.length + padding, padding=ZERO).places
 
 
 def _one_gate(line: Quantity) -> Term | None:
@@ -111,6 +107,20 @@ SLIPS = {
         say("A recurrent unit reads the input and the previous state.", "循环单元同时接收当前输入和上一时刻的隐状态。"),
         _of(Units, lambda units: replace(units, state=ZERO).parameters),
         "漏掉循环权值",
+    ),
+    "one-bias-a-gate": Slip(
+        say("Each gate was given one bias.", "每个门只算了一个偏置。"),
+        say(
+            "Here it has two: one for the input, and one for the state.", "本题每个门有两个偏置，分别对应输入和隐状态。"
+        ),
+        _of(Units, lambda units: replace(units, biases=min(units.biases, 1)).parameters),
+        "每门只算一个偏置",
+    ),
+    "statistics-counted": Slip(
+        say("Batch norm's running mean and variance were counted.", "计入了批归一化的均值和方差。"),
+        say("Only the scale and the shift are learned.", "只有缩放和平移是可学习的参数。"),
+        _of(Units, lambda units: replace(units, biases=units.biases + 2).parameters if units.inputs is ONE else None),
+        "计入均值和方差",
     ),
     "one-gate": Slip(
         say("Only one gate was counted.", "只算了一个门。"),
