@@ -218,7 +218,7 @@ def _goes_on(answer: str, line: str) -> bool:
     """Whether a line with no id is the rest of the answer above it."""
     first = answer.partition("\n")[0].partition("#")[0].strip()
     if first in ("", "|", ">", "|-", ">-") or first[0] in "\"'":
-        return bool(re.match(r"\s|[-\[(=≈]", line)) or _is_a_member(line)
+        return bool(re.match(r"\s|[-\[(=≈]|[-−\d.,/\s]+$", line)) or _is_a_member(line)
     is_unfinished = answer.rstrip()[-1] in ",;，；、" or (_is_open(answer) and ": " not in line)
     return is_unfinished or bool(re.match(r"\s*[=＝≈]", line))
 

@@ -14,7 +14,7 @@ from nnstep.page.lesson import notice_sections
 from nnstep.page.working import FORMULA, NAME, VALUE, WORKING
 from nnstep.tutor.changes import SMALL_CHANGES
 from nnstep.tutor.classes import Result
-from nnstep.tutor.marks import VERDICTS, WORDS, Mark, Marked, Mistake, Verdict
+from nnstep.tutor.marks import VERDICTS, WORDS, Mark, Marked, Mistake, PartGrade, Verdict
 from nnstep.tutor.records import HEADINGS, commonest, notices, scores
 
 EXPLAINED = 20
@@ -109,10 +109,7 @@ def _coarse(marked: Marked) -> Note | None:
 
 def _parts(marked: Marked) -> Table:
     points = (Column(say("Earned", "得分"), "number"), Column(say("Points", "分值"), "number"))
-    rows = [
-        (p.words, shown(round(p.earned, 1), 1), shown(round(p.points, 1), 1), first_few([*p.missing.values()], 4))
-        for p in marked.parts
-    ]
+    rows = [(p.words, shown(round(p.earned, 1), 1), shown(round(p.points, 1), 1), _unanswered(p)) for p in marked.parts]
     columns = (Column(say("Part", "部分"), "label"), *points, Column(HEADINGS["unanswered"]))
     width = len(columns) if any(part.missing for part in marked.parts) else -1
     return Table(columns[:width], [Row(row[:width]) for row in rows])
@@ -229,3 +226,8 @@ def _in_brief(name: str, mark: Mark) -> Phrase:
         given=mark.answer,
         why=why,
     )
+
+
+def _unanswered(part: PartGrade) -> Phrase:
+    """Values that are one answer, as the sides of a shape are, share a label."""
+    return first_few([*dict.fromkeys(part.missing.values())], 4)

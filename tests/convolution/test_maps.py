@@ -12,11 +12,14 @@ from nnstep.homework.variants import variants
 from nnstep.page.blocks import Table
 from nnstep.page.lesson import Lesson
 from nnstep.page.live import lives
+from nnstep.tutor.checking import check_sheet
 from nnstep.tutor.marker import marker_of
 from nnstep.tutor.questions import questions_of
+from nnstep.tutor.students import text_sheet
 from nnstep.writers.formats import render
 from tests.convolution import peer
 from tests.formulas import check_formula, check_working
+from tests.support import ROOT
 
 pytestmark = pytest.mark.quick
 
@@ -121,6 +124,12 @@ def test_maps_are_answered_whole_one_after_another():
     work = passed(IMAGE, {"kernels": [[[1]], [[-1]]], "stride": 2}, {"kernel": [[[1]], [[2]]]})
     answers = {"z@1": "[1 0; 0 2], [-1 0; 0 -2]", "z(2)@1": [[-1, 0], [0, -2]], "z22@2": "-2", "output@2": "-1 0 0 -2"}
     assert [mark.verdict for mark in marker_of(work).mark(answers)] == ["right"] * 4
+
+
+def test_a_map_written_in_rows_is_read_and_printed_as_a_matrix():
+    sheet = text_sheet("p =\n5 7\n8 3.5\n", ROOT / "notes.txt", "notes")
+    (mark,) = check_sheet(passed(IMAGE, {"pool": "max"}), sheet, {}).results[0].marked.marks
+    assert (mark.verdict, plain(mark.answer), plain(mark.key)) == ("wrong", "[5, 7; 8, 3.5]", "[5, 7; 8, 9]")
 
 
 def test_the_picture_lights_the_cells_that_a_row_multiplies():

@@ -112,7 +112,7 @@ def test_what_cannot_be_counted_is_refused(shape, layers, words):
 
 
 @pytest.mark.parametrize(
-    "typed", ["28×28×6", "28x28x6", "28 X 28 X 6", "28*28*6", "(28, 28, 6)", "２８×２８×６", [28, 28, 6]]
+    "typed", ["28×28×6", "28x28x6", "28 X 28 X 6", "28*28*6", "(28, 28, 6)", "２８×２８×６", [28, 28, 6], "6x28x28"]
 )
 def test_a_shape_is_one_answer(typed):
     (mark,) = marker_of(open_work("lenet")).mark({"shape@1": typed})
@@ -132,6 +132,11 @@ def test_notes_may_be_headed_by_layer_and_a_wrong_size_is_carried():
         open_work("lenet"), "Layer 1\noutput = 27x27x6\nparameters = 156\n第 2 层\n尺寸：13×13×6\ntotal params = 61,706"
     )
     assert [mark.verdict for mark in sheet.marks] == ["wrong", "right", "carried", "right"]
+
+
+def test_an_unanswered_shape_is_named_once(tmp_path):
+    (sheet := tmp_path / "mine.txt").write_text("params@1: 156")
+    assert "shape@1, shape@2, shape@3" in command("check", "lenet", sheet, "--lang", "en").out
 
 
 def test_sheet_boxes_and_quiz_ask_for_a_shape_once():

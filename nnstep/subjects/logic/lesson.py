@@ -115,7 +115,7 @@ class Design(Work):
             b=chain(Symbol("b"), "=", "−", n.THETA),
         )
         planes = [plane(self.table, network, self.names)] if self.table.inputs == 2 else []
-        figures = [drawing(self.table, network, self.names, with_tests=True), *planes]
+        figures: list[Block] = [drawing(self.table, network, self.names, with_tests=True), *planes]
         return [Section(RESULT, [Note(self.verdict()), *layers, Note(others), *figures])]
 
     def values(self, step: Step) -> list[Quantity]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from nnstep.core.maths import Word
+from nnstep.core.problem import Problem
 from nnstep.core.text import Language, join, plain, say
 from nnstep.page.blocks import Section
 from nnstep.subjects.convolution.words import crossed
@@ -15,7 +17,8 @@ from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.marker import Marker
 from nnstep.tutor.marks import Mark, Marked
-from nnstep.tutor.questions import Part, Question, Questions
+from nnstep.tutor.questions import Blank, Part, Question, Questions
+from nnstep.tutor.written import read_numbers
 
 _NAMES = {
     "size": "shape size output 输出尺寸 尺寸 形状",
@@ -39,8 +42,18 @@ class ShapeIndex(Index):
 
 class ShapeMarker(Marker):
     def mark_readable(self, answers: Mapping[str, Any], *, diagnose: bool = True) -> Marked:
-        marked = super().mark_readable(answers, diagnose=diagnose)
+        in_order = {typed: self._channels_last(typed, answer) for typed, answer in answers.items()}
+        marked = super().mark_readable(in_order, diagnose=diagnose)
         return replace(marked, marks=list(map(_as_shape, marked.marks)))
+
+    def _channels_last(self, typed: str, answer: Any) -> Any:
+        """A right shape may have its channels first, as in PyTorch."""
+        with suppress(Problem):
+            if len(sides := self.meaning(typed) or []) == 3:
+                channels, height, width = read_numbers(answer, sides)
+                if [height.value, width.value, channels.value] == [side.value for side in sides]:
+                    return [height.text, width.text, channels.text]
+        return answer
 
 
 def _as_shape(mark: Mark) -> Mark:
@@ -66,6 +79,9 @@ class ShapeQuestions(Questions):
             "parameters": Part(roles["parameters"], ("parameters",), ("flat",)),
             "multiplications": Part(roles["multiplications"], ("multiplications",)),
         }
+
+    def blank(self, index: Index, value: Quantity) -> Blank:
+        return super().blank(index, value)._replace(label=self.work.answer_id(value, "en"))
 
     def _shape(self, step: Step) -> list[Quantity]:
         return [value for value in self.work.values(step) if value.role == "size"]
