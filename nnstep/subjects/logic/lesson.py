@@ -110,9 +110,8 @@ class Design(Work):
         network, parts = self.network, n.equations(self.network)
         layers = [Equation(between(",", parts[first : first + 2])) for first in range(0, len(parts), 2)]
         others = say(
-            "Any other weights that give every row are right too. Written with a bias, a unit has {b}.",
-            "答案不唯一，能满足每一行的权值都正确。若改用偏置表示，则 {b}。",
-            b=chain(Symbol("b"), "=", "−", n.THETA),
+            "Any other weights that give every row are right too. A bias is a threshold with its sign changed.",
+            "答案不唯一，能满足每一行的权值都正确。若改用偏置表示，偏置就是阈值的相反数。",
         )
         planes = [plane(self.table, network, self.names)] if self.table.inputs == 2 else []
         figures: list[Block] = [drawing(self.table, network, self.names, with_tests=True), *planes]

@@ -12,7 +12,7 @@ from nnstep.core.text import Phrase
 from nnstep.page.blocks import Section
 from nnstep.subjects.convolution.maps.describing import side_by_side
 from nnstep.subjects.convolution.maps.lesson import Convolution
-from nnstep.subjects.convolution.maps.parts import in_view, place_of
+from nnstep.subjects.convolution.maps.parts import in_view
 from nnstep.terms.spell import shown
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.exercise import Exercise
@@ -51,7 +51,7 @@ class MapMarker(Marker):
     def _in_rows(self, mark: Mark) -> Mark:
         """A map that is answered whole is printed as a matrix, unless it is large."""
         cells = self.meaning(mark.id) or []
-        rows, columns = ({place_of(cell)[n] for cell in cells} for n in (0, 1))
+        rows, columns = ({cell.at[n] for cell in cells if cell.at[1:]} for n in (0, 1))
         if len(rows) < 2 or len(cells) > MOST_IN_VIEW:
             return mark
 
