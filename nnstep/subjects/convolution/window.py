@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from nnstep.toolkit import ONE, ZERO, Term, apply, functions
+from nnstep.toolkit import ONE, ZERO, Quantity, Slip, Term, apply, functions, say
 
 
 @dataclass(frozen=True)
@@ -73,3 +74,29 @@ class Slide:
         if self.round_up:
             end = min(end, int(self.length.value) + self.margins[1])
         return range(first, end, int(self.dilation.value))
+
+
+def window_slips(laid_with: Callable[..., Callable[[Quantity], Term | None]]) -> dict[str, Slip]:
+    """Each leaves out one setting. `laid_with` makes a line again, from a window with that field changed."""
+    return {
+        "stride-left-out": Slip(
+            say("The window was moved by 1.", "窗口每次只移动了 1 格。"),
+            say(
+                "Move it by the stride. A pool's is its size by default.", "应按步长移动。池化的步长默认等于窗口大小。"
+            ),
+            laid_with(stride=ONE),
+            "漏掉步长",
+        ),
+        "padding-left-out": Slip(
+            say("The padding was left out.", "没有计入填充。"),
+            say("Pad each side first, and begin at the padding's corner.", "应先在各侧填充，再从填充后的左上角开始。"),
+            laid_with(padding=ZERO),
+            "漏掉填充",
+        ),
+        "dilation-left-out": Slip(
+            say("The dilation was left out.", "没有计入膨胀率。"),
+            say("The cells lie D apart, and span D·(K − 1) + 1.", "元素的间隔为 D，窗口的范围是 D·(K − 1) + 1。"),
+            laid_with(dilation=ONE),
+            "漏掉膨胀率",
+        ),
+    }

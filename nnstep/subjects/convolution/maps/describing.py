@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from nnstep.core.maths import Maths, Numeral, between, chain
-from nnstep.core.text import SPACE
 from nnstep.page.blocks import Block, Equation, Note
 from nnstep.page.board import as_numerals
 from nnstep.page.work import Given
@@ -17,7 +15,7 @@ from nnstep.subjects.convolution.maps.keys import ConvolutionKeys
 from nnstep.subjects.convolution.maps.sliding import Map, cell
 from nnstep.subjects.convolution.window import Slide
 from nnstep.terms.spell import working
-from nnstep.toolkit import Board, Phrase, Quantity, Symbol, join, say
+from nnstep.toolkit import SPACE, Board, Maths, Numeral, Phrase, Quantity, Symbol, between, chain, join, say
 
 
 def settings(step: Pass) -> Iterator[Phrase]:
@@ -82,10 +80,10 @@ def preparations(step: Pass) -> Iterator[Block]:
     is_padded = any(any(slide.margins) for slide in slides)
     if layer.filters and is_padded and max(len(rows), len(columns)) <= parts.LONGEST_SIDE:
         padded = [[[cell(channel, i, j) for j in columns] for i in rows] for channel in step.image]
-        yield Note(say("With its padding, the input is:", "填充后的输入为："), reveals=True)
+        yield Note(say("The input with its padding", "填充后的输入"), reveals=True, is_title=True)
         yield _unnamed(step, padded)
     if layer.filters and step.keys.flips(layer):
-        yield Note(say("Turned by 180°:", "卷积核旋转 180° 后为："), reveals=True)
+        yield Note(say("Turned by 180°", "旋转 180° 后的卷积核"), reveals=True, is_title=True)
         yield from (_unnamed(step, kernel) for kernel in step.filters)
 
 

@@ -9,7 +9,6 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from nnstep.core.maths import Maths, between, chain
 from nnstep.core.text import GAP, SPACE, plain
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
 from nnstep.page.board import Part
@@ -31,7 +30,7 @@ from nnstep.subjects.convolution.maps.scenes import sliding
 from nnstep.subjects.convolution.maps.sliding import Activated, Map
 from nnstep.subjects.convolution.maps.slips import SLIPS
 from nnstep.terms.spell import Spelling
-from nnstep.toolkit import Board, Fault, HandWork, Phrase, Quantity, Symbol, join, say
+from nnstep.toolkit import Board, Fault, HandWork, Maths, Phrase, Quantity, Symbol, between, chain, join, say
 
 LONGEST_FORMULA = 500
 """In characters. A longer one would teach nothing that the working does not."""
@@ -150,13 +149,8 @@ class Convolution(HandWork[ConvolutionKeys]):
     def _output(self, layer: Pass, *, whole: bool = False) -> list[Block]:
         maps = layer.output
         shape = words.crossed((*layer.size, len(maps))[self.keys.is_signal : 3 if maps[1:] else 2])
-        text = say(
-            "The output of layer {n}, of size {shape}:",
-            "第 {n} 层的输出，尺寸为 {shape}：",
-            n=layer.number,
-            shape=shape,
-        )
-        return [Note(text, reveals=True), *matrices(self.board, maps, self.keys, whole=whole)]
+        text = say("The output of layer {n}, of size {it}", "第 {n} 层的输出，尺寸为 {it}", n=layer.number, it=shape)
+        return [Note(text, reveals=True, is_title=True), *matrices(self.board, maps, self.keys, whole=whole)]
 
     def conventions(self) -> Iterator[tuple[str, Phrase]]:
         return conventions(self.keys, self.layers)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nnstep.core.maths import Word
-from nnstep.toolkit import Phrase, Quantity, say
+from nnstep.toolkit import Phrase, Quantity, Word, say
 
 MOST_LINES, WORKED = 64, 9
 """A map of more cells than the first has the working of only so many."""

@@ -6,13 +6,12 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from nnstep.core.maths import Numeral
 from nnstep.core.text import plain
 from nnstep.subjects.convolution.maps import parts
 from nnstep.subjects.convolution.maps.forward import Pass, Worked
 from nnstep.subjects.convolution.maps.sliding import PADDING, Activated, Added, Convolved, Map, Pooled, cell
 from nnstep.subjects.convolution.window import Slide
-from nnstep.toolkit import Mark, Phrase, Quantity, Scene, Term, Tiles, join, say
+from nnstep.toolkit import Mark, Numeral, Phrase, Quantity, Scene, Term, Tiles, join, say
 
 MOST_MAPS, LONGEST = 3, 12
 """The most channels, and filters, that are drawn; and the most cells of one side."""

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from nnstep.subjects.convolution.maps.sliding import Activated, Added, Convolved, Map, Pooled, turned
-from nnstep.toolkit import ONE, ZERO, Quantity, Slip, Term, say, total
+from nnstep.subjects.convolution.window import window_slips
+from nnstep.toolkit import ZERO, Quantity, Slip, Term, say, total
 
 
 def _of(change: Callable[[Any], Term | None], *kinds: type) -> Callable[[Quantity], Term | None]:
@@ -50,27 +51,7 @@ SLIPS = {
         _of(lambda line: _with_kernel(line, list(zip(*line.kernel, strict=True))), Convolved),
         "卷积核转置",
     ),
-    "stride-left-out": Slip(
-        say("The window was moved by 1.", "窗口每次只移动了 1 格。"),
-        say(
-            "Move it by the stride. A pool's stride is its size, unless another is given.",
-            "应按步长移动。池化的步长默认等于窗口大小。",
-        ),
-        _moved(stride=ONE),
-        "漏掉步长",
-    ),
-    "padding-left-out": Slip(
-        say("The window began at the input's own corner.", "窗口从原输入的左上角开始，没有填充。"),
-        say("Pad the input first, and begin at the corner of the padding.", "应先填充，再从填充后的左上角开始。"),
-        _moved(padding=ZERO),
-        "漏掉填充",
-    ),
-    "dilation-left-out": Slip(
-        say("The window's cells were taken side by side.", "窗口取了相邻的元素。"),
-        say("They lie as far apart as the dilation says.", "应按膨胀率间隔取元素。"),
-        _moved(dilation=ONE),
-        "漏掉膨胀率",
-    ),
+    **window_slips(_moved),
     "bias-left-out": Slip(
         say("The bias was not added.", "没有加偏置。"),
         say("Add it to every cell of the filter's map.", "特征图的每个元素都要加上该卷积核的偏置。"),
@@ -79,9 +60,7 @@ SLIPS = {
     ),
     "bias-each-channel": Slip(
         say("The bias was added for each channel.", "每个通道都加了一次偏置。"),
-        say(
-            "A filter has one bias: add it once, after the channels.", "一个卷积核只有一个偏置，各通道相加后只加一次。"
-        ),
+        say("A filter has one bias: add it once.", "一个卷积核只有一个偏置，各通道相加后只加一次。"),
         _of(lambda line: replace(line, bias=len(line.channels) * line.bias).term if line.bias.value else None, Added),
         "重复加偏置",
     ),

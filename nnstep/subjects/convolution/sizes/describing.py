@@ -84,7 +84,8 @@ def settings(keys: ShapesKeys, layer: SizedLayer) -> Iterator[Phrase]:
         yield say("vectors of {n}", "词向量 {n} 维", n=layer.embedding)
     if layer.activation:
         yield words.FUNCTIONS[layer.activation]
-    if _has_biases(layer) and (count := keys.biases_of(layer)) != keys.biases_of(SizedLayer(**{layer.kind: 1})):
+    if _has_biases(layer) and (layer.bias is not None or layer.biases):
+        count = keys.biases_of(layer)
         yield _BIASES[count] if layer.kind in CELLS or not count else say("with biases", "有偏置")
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from nnstep.subjects.convolution.sizes.counting import Units, term_of
-from nnstep.subjects.convolution.window import Slide
+from nnstep.subjects.convolution.window import Slide, window_slips
 from nnstep.terms.term import addends, quantities
 from nnstep.toolkit import ONE, ZERO, Quantity, Slip, Term, rewrite, say, total
 
@@ -51,32 +51,12 @@ SLIPS = {
         _of(Slide, lambda slide: total(term for term in addends(slide.places) if term is not ONE)),
         "漏加1",
     ),
-    "padding-left-out": Slip(
-        say("The padding was left out.", "没有计入填充。"),
-        say("Add it to the input's size, once for each side.", "输入尺寸要加上两侧的填充。"),
-        _of(Slide, lambda slide: replace(slide, padding=ZERO).places),
-        "漏掉填充",
-    ),
+    **window_slips(lambda **setting: _of(Slide, lambda slide: replace(slide, **setting).places)),
     "padded-once": Slip(
         say("The padding was added on one side only.", "填充只加了一侧。"),
         say("Both sides are padded, so add 2·P.", "两侧都要填充，应加 2·P。"),
         _of(Slide, _padded_once),
         "只填充一侧",
-    ),
-    "stride-left-out": Slip(
-        say("The window was moved by 1.", "步长按 1 计算了。"),
-        say(
-            "Divide by the stride. A pool's stride is its size, unless another is given.",
-            "应除以步长。池化的步长默认等于窗口大小。",
-        ),
-        _of(Slide, lambda slide: replace(slide, stride=ONE).places),
-        "漏掉步长",
-    ),
-    "dilation-left-out": Slip(
-        say("The dilation was left out.", "没有计入膨胀率。"),
-        say("A dilated window spans D·(K − 1) + 1 cells.", "空洞卷积的窗口范围是 D·(K − 1) + 1。"),
-        _of(Slide, lambda slide: replace(slide, dilation=ONE).places),
-        "漏掉膨胀率",
     ),
     "rounded-the-other-way": Slip(
         say("The size was rounded the other way.", "尺寸取整的方向反了。"),
