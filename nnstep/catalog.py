@@ -133,7 +133,8 @@ def open_document(source: Source, settings: Iterable[str] = (), changes: Mapping
 
 
 def is_paper(document: Document) -> bool:
-    return isinstance(document.data, dict) and not document.algorithm and "problems" in map(fold, document.data)
+    keys = map(fold, document.data) if isinstance(document.data, dict) and not document.algorithm else ()
+    return not {"problems", "questions", "题目"}.isdisjoint(keys)
 
 
 def open_work(source: Source, settings: Iterable[str] = ()) -> Work:

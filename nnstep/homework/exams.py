@@ -52,7 +52,7 @@ def exam_files(
     for problem in paper.problems:
         with paper.blamed(problem.number):
             scenarios, own = _versions(problem, len(students), seed + SEEDS_APART * (problem.number - 1))
-        drawn.append(scenarios)
+        drawn.append(_with_the_same_places(scenarios))
         notes += (about_problem(problem.number, note) for note in own)
     made, printed = list[Packet](), list[Section]()
     for student, scenarios in zip(students, zip(*drawn, strict=True), strict=True):
@@ -82,13 +82,20 @@ def _versions(problem: PaperProblem, count: int, seed: int) -> tuple[list[dict[s
     return [problem.work.document.data] * count, []
 
 
+def _with_the_same_places(scenarios: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Every version asks for the decimals that any of them needs."""
+    assignments = [Assignment(open_work(Document(data))) for data in scenarios]
+    finest = max(assignments, key=lambda assignment: assignment.places)
+    return [with_places(data, finest) for data in scenarios]
+
+
 def _version(paper: Paper, scenarios: Sequence[dict[str, Any]], student: Student, order: Order) -> dict[str, Any]:
     """A paper that holds its problems whole, so that it needs no other file."""
     title: Phrase = join([paper.title, student.name], " · ")
     if student.is_a_version:
         title = say("{title} (version {name})", "{title}（{name} 卷）", title=paper.title, name=student.name)
     problems = [
-        {"points": typed(problem.points), "scenario": with_places(data, Assignment(open_work(Document(data))))}
+        {"points": typed(problem.points), "scenario": data}
         for problem, data in zip(paper.problems, scenarios, strict=True)
     ]
     about = {name: value for name, value in paper.document.data.items() if fold(name) == "about"}

@@ -125,6 +125,7 @@ def in_ascii(name: str) -> str:
     """`Delta_w14` for Δw14, which a spreadsheet keeps in any encoding. A name with no such spelling stays."""
     problem, name = (found[0], name[found.end() :]) if (found := re.match(r"\d+:", name)) else ("", name)
     spelled = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda raised: f"^{normalize('NFKC', raised[0])}_", name).translate(_ASCII)
+    spelled = re.sub("_(?=@|$)", "", spelled)
     return problem + (spelled if canonical(spelled) == canonical(name) else name)
 
 

@@ -54,13 +54,13 @@ class HandWork(Work, Generic[K]):
         """Keys that disagree with one another."""
         return ()
 
-    def conventions(self) -> Iterable[tuple[str, Phrase]]:
+    def conventions(self) -> Iterable[tuple[str, Phrase] | Convention]:
         """Each key on which books differ, with a sentence that says what is in force."""
         return ()
 
     def other_conventions(self) -> Mapping[str, Sequence[Any]]:
         """The keys of `conventions` that are a choice among words."""
-        schemas = {key: self.Keys.keys[key].reading.schema for key, _ in self.conventions() if key}
+        schemas = {key: self.Keys.keys[key].reading.schema for key, *_ in self.conventions() if key}
         choices = {key: schema.get("anyOf", [schema])[0].get("enum", ()) for key, schema in schemas.items()}
         return {key: [word for word in words if word != getattr(self.keys, key)] for key, words in choices.items()}
 
@@ -151,7 +151,9 @@ class HandWork(Work, Generic[K]):
         """What a lesson gives beside a step's heading, a question gives at the start."""
         for part in self.board.parts[1:]:
             if part.givens and isinstance(part.step, int):
-                yield Note(join((self._heading(part.step), join(self.stated(part), GAP)), say(": ", "：")))
+                yield Note(
+                    join((part.heading or self._heading(part.step), join(self.stated(part), GAP)), say(": ", "："))
+                )
 
     def part(self, step: Step) -> Part:
         """What the board has of a step. A subject with a long run may work a later step only when it is asked for."""

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from nnstep.core.text import Language, Phrase, plain, say
+from nnstep.page.answers import Boxes
 from nnstep.terms.spell import shown
 from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.slots import Slot, step_words
@@ -42,12 +43,18 @@ def opening_lines(
     return [*lines, f"scenario: {json.dumps(scenario, ensure_ascii=False)}"] if scenario else lines
 
 
-def answer_lines(task: Task, slots: Sequence[Slot], prefix: str = "") -> Iterator[str]:
+def answer_lines(task: Task, slots: Sequence[Slot]) -> Iterator[str]:
     for step, of_step in groupby(slots, lambda slot: slot.value.step):
         yield from ("", *comments([step_words(step)], task.language))
         for slot in of_step:
-            key = _key(prefix + slot.id)
+            key = _key(slot.id)
             yield f"# {key}: {shown(slot.value, task.sheet.digits)}" if slot.value.pinned else f"{key}: "
+
+
+def box_lines(groups: Sequence[Boxes], language: Language) -> Iterator[str]:
+    for group in groups:
+        yield from comments([group.heading], language)
+        yield from (f"{_key(box.id)}: " for box in group.boxes)
 
 
 def _key(name: str) -> str:

@@ -16,6 +16,7 @@ from nnstep.tutor.classes import Examiner, Result
 from nnstep.tutor.columns import columns_lacking
 from nnstep.tutor.exams.marking import PaperExaminer
 from nnstep.tutor.exams.paper import Paper
+from nnstep.tutor.references import HomeworkSet, is_version, set_of
 from nnstep.tutor.sheets import Sheet
 from nnstep.tutor.students import answer_files, is_table, read_sheets
 
@@ -84,13 +85,22 @@ def check_files(
         return check_sheet(work, sheets[0], changes)
     results = _examiner(work, changes).mark(sheets, in_full=in_full)
     notes += {id(note): note for sheet in sheets for note in sheet.notes}.values()
-    cautions = list[Phrase]()
+    cautions = _absent(results)
     for table in filter(is_table, paths):
         rows = [result for result in results if result.sheet.path == table]
         notes += _columns_not_marked(rows, alone=len(paths) == 1)
         cautions += columns_lacking(table.name, (row.coverage for row in rows))
     inputs = [*work.inputs, *paths, *(path for result in results for path in result.inputs)]
     return Checked(work.title, results, alone=False, notes=notes, inputs=list(dict.fromkeys(inputs)), cautions=cautions)
+
+
+def _absent(results: Sequence[Result]) -> list[Phrase]:
+    """The students of a set who have handed nothing in, once at least half have."""
+    own = {variant.resolve() for result in results if (variant := result.sheet.variant) and not is_version(variant)}
+    everyone = [path for home in set(map(set_of, own)) if home for path in HomeworkSet(home).variants.values()]
+    absent = [path.parent.name for path in everyone if path.resolve() not in own]
+    note = say("There is no sheet from {names}.", "没有收到 {names} 的答案。", names=first_few(absent, 30))
+    return [note] if 0 < len(absent) <= len(own) else []
 
 
 def _columns_not_marked(rows: Sequence[Result], *, alone: bool) -> list[Phrase]:

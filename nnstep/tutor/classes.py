@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from nnstep.catalog import open_document, open_work
+from nnstep.core.numbers import keyboard
 from nnstep.core.parallel import each
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import Phrase, say
+from nnstep.core.text import Phrase, join, say
 from nnstep.page.work import Work
 from nnstep.tutor.columns import Coverage, coverage, read_sheet
 from nnstep.tutor.copying import Rivals, fares_better, has_far_fewer_mistakes, is_doubtful
@@ -157,7 +158,12 @@ def _graded(sheet: Sheet, grader: Grader, *, advise: bool = False) -> tuple[Mark
 def latest(results: Sequence[Result]) -> list[Result]:
     """Of a student's submissions the last that holds an answer, in the place of their first."""
     by_student: dict[Hashable, list[Result]] = {}
+    # A student's empty row of the class's sheet gives way to the file that they handed in.
+    handed_in = {r.sheet.variant.resolve() for r in results if r.sheet.variant and r.marked.marks and not r.sheet.row}
     for place, result in enumerate(results):
+        variant, is_empty = result.sheet.variant, result.sheet.row and not (result.marked.marks or result.marked.faults)
+        if is_empty and variant and not is_version(variant) and variant.resolve() in handed_in:
+            continue
         by_student.setdefault((result.sheet.who, result.sheet.scenario) if result.sheet.who else place, []).append(
             result
         )
@@ -173,7 +179,22 @@ def latest(results: Sequence[Result]) -> list[Result]:
             )
             last = last.noted(note)
         latest.append(last)
-    return latest
+    return _with_namesakes_noted(latest)
+
+
+def _with_namesakes_noted(results: Sequence[Result]) -> list[Result]:
+    """Two sheets with one number, but another name or version, may be one student's. The lecturer must say."""
+    by_number: dict[str, list[Sheet]] = {}
+    for result in results:
+        by_number.setdefault(keyboard(result.sheet.number), []).append(result.sheet)
+
+    def noted(result: Result) -> Result:
+        same = by_number[keyboard(result.sheet.number)][:5] if result.sheet.number else ()
+        places = [sheet.place for sheet in same if sheet is not result.sheet]
+        note = say("The same student number is on {places}.", "{places} 的学号与此相同。", places=join(places))
+        return result.noted(note) if places else result
+
+    return list(map(noted, results))
 
 
 def _fits(variant: Path | None, owner: Result | None) -> Phrase:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nnstep.core.problem import Fault, Problem, quoted
-from nnstep.core.text import Phrase, first_few, say
+from nnstep.core.text import SPACE, Phrase, first_few, join, say
 from nnstep.terms.names import outside_brackets
 from nnstep.tutor.grader import Grader
 from nnstep.tutor.marks import Marked
@@ -19,6 +19,7 @@ from nnstep.tutor.naming import LONGEST, Naming
 from nnstep.tutor.notes import read_answers
 from nnstep.tutor.sheets import MOST_ANSWERS, Sheet, SheetLine
 
+MOST_TO_PASTE = 40
 _REMARK = re.compile(r"(?<=\w)(?=[(（][^()（）]*[^\W\d][^\W\d]|[(（][^()（）]* [^\W\d])")
 """Where a bracket of words stands against a name, as in o4（保留3位小数）."""
 _ASKS = re.compile(r"\b(what is|find|compute|calculate)\b|求|计算|多少", re.IGNORECASE)
@@ -139,16 +140,19 @@ def columns_lacking(table: str, rows: Iterable[Coverage]) -> list[Phrase]:
         return []
     shared = set(rows[0].ids).intersection(*(row.ids for row in rows))  # One variant may have steps that another lacks.
     note = say(
-        "{table} has no column for {n} of the values asked, which count as unanswered: {names}. "
-        "To grade its questions alone, add `--ask {ids}`.",
-        "题目要求作答的值中，有 {n} 个在 {table} 中没有对应的列，均按未答计：{names}。"
-        "若只按表中的题目评分，请加上 `--ask {ids}`。",
+        "{table} has no column for {n} of the values asked, which count as unanswered: {names}.",
+        "题目要求作答的值中，有 {n} 个在 {table} 中没有对应的列，均按未答计：{names}。",
         table=table,
         n=len(lacking),
         names=first_few(lacking, 6),
-        ids=_as_argument(",".join([typed for typed in rows[0].ids if typed in shared] or rows[0].ids)),
     )
-    return [note]
+    ids = [typed for typed in rows[0].ids if typed in shared] or rows[0].ids
+    remedy = say(
+        "To grade its questions alone, add `--ask {ids}`.",
+        "若只按表中的题目评分，请加上 `--ask {ids}`。",
+        ids=_as_argument(",".join(ids)),
+    )
+    return [join((note, remedy if len(ids) <= MOST_TO_PASTE else say("Add those columns.", "请补上这些列。")), SPACE)]
 
 
 def _as_argument(text: str) -> str:

@@ -49,3 +49,8 @@ def is_decision(value: Quantity) -> bool:
         return operator in (ARGMIN, ARGMAX) or any(map(decides, term.operands))
 
     return decides(value.definition)
+
+
+def is_a_repeat(value: Quantity) -> bool:
+    """Whether it is a result that only says again what the last step left, as a final weight does."""
+    return value.step == "final" and isinstance(value.definition, Quantity) and value.definition.step != "final"

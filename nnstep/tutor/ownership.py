@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from nnstep.catalog import bundled
@@ -21,7 +21,8 @@ def with_variants(sheets: Sequence[Sheet], scenario: Path | None, *, alone: bool
 
     Where that is a variant, it is taken for the student's own only if the command names their sheet `alone`.
     """
-    named = [_as_named(sheet, scenario) for sheet in sheets]
+    versions = cache(partial(references.sets_of_versions, scenario))
+    named = [_as_named(sheet, scenario, partial(versions, sheet.path.parent)) for sheet in sheets]
     sets, around = cache(HomeworkSet), cache(lambda folder: set_around(folder / SCENARIO))
     command_set = scenario and set_of(scenario)
     in_use = Counter(set_of(sheet.variant) for sheet in named if sheet.variant and not sheet.row)
@@ -31,14 +32,22 @@ def with_variants(sheets: Sequence[Sheet], scenario: Path | None, *, alone: bool
         folder = None if sheet.names_variants or sheet.faults else around(sheet.path.parent) or usual
         own = folder and _own(sheet, sets(folder))
         dealt.append(_as_owned(sheet, own) if own else as_named)
-    homes = {usual, *(set_of(each.variant) if each.variant else around(each.path.parent) for each in dealt)} - {None}
-    if not (alone and command_set) and any(is_version(path) for home in homes for path in sets(home).variants.values()):
-        dealt = [each if each.variant or each.faults else each.refused(_no_version()) for each in dealt]
+    in_versions = any(is_version(each.variant) for each in dealt if each.variant)
+    if not (alone and command_set) and (in_versions or any(versions(each.path.parent) for each in dealt)):
+        is_placed = (each.variant or each.faults or _is_of_the_original(each) for each in dealt)
+        dealt = [each if placed else each.refused(_no_version()) for each, placed in zip(dealt, is_placed, strict=True)]
     elif not alone and (command_set or any(sheet.variant and not sheet.names_variants for sheet in dealt)):
         dealt = [each if each.variant or each.faults or each.names_variants else unplaced(each) for each in dealt]
     dealt = _with_shared_noted(dealt, sets(usual)) if usual else dealt
     # A second file with the same number and name is a second submission.
-    return [each if each.who or not each.number else replace(each, who=each.name.casefold()) for each in dealt]
+    return [
+        each if each.who or not each.number else replace(each, who="".join(each.name.casefold().split()))
+        for each in dealt
+    ]
+
+
+def _is_of_the_original(sheet: Sheet) -> bool:
+    return sheet.scenario.lower() in (references.ORIGINAL, "原卷")
 
 
 def _own(sheet: Sheet, homework: HomeworkSet) -> Path | None:
@@ -54,14 +63,14 @@ def _own(sheet: Sheet, homework: HomeworkSet) -> Path | None:
     return homework.variant_of([*folders, path.name.partition(".")[0], sheet.name]) or next(filter(None, within), None)
 
 
-def _as_named(sheet: Sheet, scenario: Path | None) -> Sheet:
+def _as_named(sheet: Sheet, scenario: Path | None, versions: Callable[[], Sequence[Path]]) -> Sheet:
     """With the variant that it names. A lecturer's table may name any scenario; a student's file, only a variant."""
-    if not (written := sheet.scenario) or sheet.faults:
+    if not (written := sheet.scenario) or sheet.faults or _is_of_the_original(sheet):
         return sheet
     path = sheet.path.parent / place_of(written).replace("\\", "/")
     path = path / SCENARIO if path.is_dir() else path
     try:
-        if version := references.version_called(written, sheet.path.parent, [scenario] if scenario else []):
+        if version := references.version_called(written, versions):
             return replace(sheet, variant=version, scenario=f"keys/{version.parent.name}/{SCENARIO}")
         if place_of(written) != written and not references.is_unchanged(path, written):
             path = references.referred_to(written, sheet.path.parent, [scenario] if scenario else [])
@@ -106,7 +115,8 @@ def _no_version() -> Problem:
         Fault(
             cause,
             say(
-                "Add its letter as `version`, on a line or in a column.", "请加上一行或一列 `卷别`，写明 A、B 等字母。"
+                "Add its letter as `version`, on a line or in a column; or `original`, for the paper's own numbers.",
+                "请加上一行或一列 `卷别`，写明 A、B 等字母；按试卷文件本身的数据作答的写“原卷”。",
             ),
         )
     )

@@ -95,7 +95,7 @@ class Questions:
     def blank(self, index: Index, value: Quantity) -> Blank:
         old, start, change = idle.before(index, value), idle.start_of(index, value), idle.change(index, value)
         # A weight that the key leaves as it was is not asked for, and nor is a final one, which repeats the last.
-        is_new = old is None or (change >= idle.UNSEEN and value.step != "final")
+        is_new = not idle.is_a_repeat(value) and (old is None or change >= idle.UNSEEN)
         usual = is_new and value.role in self.parts[self.part_of(value.role)].roles
         guessable = change < idle.UNSEEN or value.value in (0, start and start.value) or idle.is_decision(value)
         return Blank(value.id, value.role, value.step, float(value.value), usual, change, guessable, value.places)

@@ -140,6 +140,8 @@ def grades_table(results: Sequence[Result], language: Language) -> Sheet:
     columns += [*scores(results), (HEADINGS["grade"], [result.marked.grade for result in results])]
     faults = ([plain(fault.cause, language) for fault in result.marked.faults] for result in results)
     notes = [" ".join([*own, *_notes(result.marked, language)]) for own, result in zip(faults, results, strict=True)]
+    empty = plain(say("No answers.", "没有作答。"), language)
+    notes = [note or ("" if result.marked.marks else empty) for note, result in zip(notes, results, strict=True)]
     columns.append((HEADINGS["notes"], notes))
     rows = zip(*(["" if cell is None else cell for cell in cells] for _, cells in columns), strict=True)
     return Sheet([plain(heading, language) for heading, _ in columns], list(rows))

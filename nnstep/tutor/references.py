@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
@@ -12,10 +13,16 @@ from pathlib import Path
 from nnstep.core.files import read_bytes, safe_name
 from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Fault, Problem, quoted
-from nnstep.core.text import say
+from nnstep.core.text import join, plain, say
+from nnstep.reading.document import fold, read_document
+from nnstep.reading.fields import words
 
 MEGABYTES = 64
 SCENARIO = "scenario.yaml"
+ORIGINAL = "original"
+"""What a sheet gives as its version if it answers a paper's own numbers."""
+UNTITLED = say("Exam", "试卷")
+_VERSION_A = f"keys/A/{SCENARIO}"
 _PIECE = re.compile(r"\d+|[\u2e80-\u9fff]|[^-_\d\u2e80-\u9fff]+")
 """A number, a word, or a Chinese character, since Chinese has no spaces."""
 
@@ -123,30 +130,50 @@ def referred_to(written: str, folder: Path, named: Sequence[Path]) -> Path:
     raise has_changed(written)
 
 
-def versions_near(letter: str, folder: Path, named: Sequence[Path]) -> list[Path]:
-    """This version of each set that lies near a sheet's folder or the command's scenario."""
-    name = f"keys/{letter}/{SCENARIO}"
-    paths = (path for path in _candidates(name, folder, named) if path.match(name) and path.is_file())
-    return list(dict.fromkeys(map(Path.resolve, paths)))
+def sets_of_versions(paper: Path | None, folder: Path) -> list[Path]:
+    """The sets in versions that a sheet in this folder may belong to: the one round it, or those made of this paper."""
+    named = [paper] if paper else []
+    homes = (set_around(path) for path in (*filter(set_of, named), folder / SCENARIO))
+    if around := [home for home in homes if home and (home / _VERSION_A).is_file()]:
+        return around[:1]
+    near = {
+        path.resolve() for path in _candidates(_VERSION_A, folder, named) if path.match(_VERSION_A) and path.is_file()
+    }
+    titles = _titles(paper) if paper and near else ()
+    made_of_it = (
+        path
+        for path in near
+        if any(
+            own.startswith(tuple(f"{title}{mark}" for title in titles for mark in (" (", "（")))
+            for own in _titles(path)
+        )
+    )
+    return sorted(path.parents[2] for path in made_of_it)
 
 
-def version_called(written: str, folder: Path, named: Sequence[Path]) -> Path | None:
+def _titles(path: Path) -> list[str]:
+    with suppress(Problem, AttributeError):
+        title = next((value for key, value in read_document(path).data.items() if fold(key) == "title"), UNTITLED)
+        return [plain(title if title is UNTITLED else words(title), language) for language in ("en", "zh")]
+    return []
+
+
+def version_called(written: str, sets: Callable[[], Sequence[Path]]) -> Path | None:
     """The version of a paper that a sheet names by its letter alone, as in `B` or `B 卷`."""
     if not (letter := re.fullmatch(r"(?:version |paper |试卷)?\s*([A-Z])\s*卷?", keyboard(written), re.IGNORECASE)):
         return None
-    name, found = f"keys/{letter[1].upper()}/{SCENARIO}", versions_near(letter[1].upper(), folder, named)
-    homes = filter(None, map(set_around, (*named, folder / SCENARIO)))
-    nearest = [home / name for home in homes if (home / name).is_file()]
-    if not nearest and len(found) != 1:
-        cause = say(
-            "There is no one set with a version {name}.", "无法确定 {name} 卷属于哪一套试卷。", name=letter[1].upper()
-        )
-        remedy = say(
-            "Check the letter, or put this file in the folder that `make` wrote.",
-            "请核对卷别，或把这个文件放进 `make` 生成的文件夹。",
-        )
-        raise Problem(Fault(cause, remedy))
-    return (nearest or found)[0]
+    found = [path for home in sets() if (path := home / "keys" / letter[1].upper() / SCENARIO).is_file()]
+    if len(found) == 1:
+        return found[0]
+    cause = say("No set of this paper has a version {name}.", "没有找到这份试卷的 {name} 卷。", name=letter[1].upper())
+    if found:
+        homes = join(quoted(path.parents[2].name) for path in found)
+        cause = say("Several sets have this version: {sets}.", "有几套试卷都有这个卷别：{sets}。", sets=homes)
+    remedy = say(
+        "Check the letter, or name the set in the command, as in `nnstep check SET/keys/A/scenario.yaml …`.",
+        "请核对卷别，或在命令中指明是哪一套，如 `nnstep check 文件夹/keys/A/scenario.yaml …`。",
+    )
+    raise Problem(Fault(cause, remedy))
 
 
 def has_changed(written: str) -> Problem:

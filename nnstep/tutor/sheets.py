@@ -66,8 +66,10 @@ class Sheet:
 
     @property
     def sent(self) -> tuple[float, ...]:
-        """Orders one student's submissions."""
-        return (*self.time, self.row) if self.row else (self.path.stat().st_mtime,)
+        """Orders one student's submissions. Of two files as old, `a (1).txt` came after `a.txt`."""
+        return (
+            (*self.time, self.row) if self.row else (*(self.time or [self.path.stat().st_mtime]), len(self.path.name))
+        )
 
 
 def too_many(most: int, what: Phrase, file: str) -> Problem:

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from nnstep.core.maths import Word
-from nnstep.core.text import Language, Phrase, join, say
+from nnstep.core.text import Language, Phrase, bilingual, join, plain, say
 from nnstep.page.answers import Box, Boxes
 from nnstep.page.blocks import Equation, Table
 from nnstep.page.work import END, Work
@@ -18,6 +18,7 @@ from nnstep.page.working import RESULT
 from nnstep.terms.names import split_id
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.assignment import Assignment
+from nnstep.tutor.idle import is_a_repeat
 from nnstep.tutor.questions import MOST_STEPS, questions_of
 
 _Places = dict[str, tuple[int, int, Phrase]]
@@ -47,14 +48,14 @@ def slots_of(assignment: Assignment, worksheet: Work, language: Language, *, wor
     known: dict[tuple[str, ...], _Places] = {}
     slots, taken = [], set[str]()
     for step, of_step in groupby(questions_of(worksheet).lines(), lambda value: value.step):
-        values = [v for v in of_step if v.id in named or (has_room(v.role) and (working or not _is_a_repeat(v)))]
+        values = [v for v in of_step if v.id in named or (has_room(v.role) and (working or not is_a_repeat(v)))]
         if (names := tuple(value.name for value in values)) not in known:
             known[names] = _places(worksheet, step) if values else {}
         places = {name: known[names].get(name, (END, END, "")) for name in names}
         in_order = sorted(values, key=lambda value: places[value.name][1])
         for name, (value, *more) in groupby(in_order, lambda value: worksheet.answer_id(value, language)):
             table, _, title = places[value.name]
-            slots.append(Slot(name, value, table, title, worksheet.answer_label(value)))
+            slots.append(Slot(name, value, table, title, worksheet.answer_label(value) or _in_words(assignment, value)))
             taken |= {name, value.id, *(each.id for each in more)}
     for name, (first, *others) in assignment.by_name.items():
         if not taken.issuperset(blank.id for blank in (first, *others)):
@@ -62,9 +63,10 @@ def slots_of(assignment: Assignment, worksheet: Work, language: Language, *, wor
     return sorted(slots, key=lambda slot: END if slot.value.step == "final" else slot.value.step)
 
 
-def _is_a_repeat(value: Quantity) -> bool:
-    """A final weight is the last step's."""
-    return value.step == "final" and isinstance(value.definition, Quantity)
+def _in_words(assignment: Assignment, value: Quantity) -> Phrase:
+    """For a value whose only name is that of its kind, such as `closed`: the reader's words for that."""
+    is_a_word = plain(value.symbol, "zh") == value.name == value.role
+    return bilingual(value.name, plain(assignment.work.roles.get(value.role, value.name), "zh")) if is_a_word else ""
 
 
 def _places(worksheet: Work, step: Step) -> _Places:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from calendar import timegm
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from glob import glob
@@ -24,6 +26,13 @@ TABLES = (".csv", ".tsv", *WORKBOOKS)
 _TEXTS = (".yaml", ".yml", ".txt", ".text", ".md", ".json", "")
 _HANDED_OUT = ("worksheet", "paper", "print", "key", "scenario", "class")
 """The files of a homework set that hold no student's answers."""
+_APART = re.compile(
+    r"(?i)[ \t\u3000,，;；]+(?=(?:姓名|学号|卷别|班级|version|(?<!student )(?<!first )(?<!last )(?<!full )(?:name|(?:student )?(?:number|id)))\s?[:：])"
+)
+"""Between the labels of one line: `姓名：张三 学号：102`."""
+_VERSION = re.compile(r"(?im)^\W{0,3}(?:(?=version )version |(?=[A-Z] ?卷))([A-Z]) ?卷?\W{0,3}$")
+_SAVED = re.compile(r"(?m)^# (2\d{3}-(?:0[1-9]|1[0-2])-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\dZ)")
+"""When a page saved the sheet."""
 
 
 class Found(NamedTuple):
@@ -107,7 +116,7 @@ def _names(paths: Sequence[Path]) -> list[str]:
 
 
 def text_sheet(text: str, path: Path, name: str) -> Sheet:
-    labelled = dict(details(text))
+    labelled = dict(details(_APART.sub("\n", _VERSION.sub(r"version: \1", text))))
     if "algorithm" in labelled:
         remedy = say("Name the scenario first, and then the answers.", "请先写例题，再写答案文件。")
         raise Problem(Fault(say("This is a scenario.", "这是一个例题文件。"), remedy, file=str(path)))
@@ -117,4 +126,5 @@ def text_sheet(text: str, path: Path, name: str) -> Sheet:
     own = " ".join(labelled[labels[place]] for place in name_columns(labels))
     scenario = next((value for label, value in labelled.items() if fold(label) in SCENARIOS), "")
     number = next((value for label, value in labelled.items() if STUDENT_ID.fullmatch(bare_heading(label))), "")
-    return Sheet(own or name, path, text, scenario=scenario, number=number)
+    saved = (timegm(tuple(map(int, re.findall(r"\d+", found[1])))),) if (found := _SAVED.search(text)) else ()
+    return Sheet(own or name, path, text, scenario=scenario, number=number, time=saved)

@@ -58,7 +58,7 @@ class Task:
         if self.assignment.keys.question:
             return [self.assignment.keys.question]
         if len(self.parts) < 2:
-            return [say("Find {what}.", "求{what}。", what=what) for what in self.parts.values()]
+            return [say("Find {what}.", "求 {what}。", what=what) for what in self.parts.values()]
         lines: list[Phrase] = [say("Find:", "求：")]
         for n, (name, what) in enumerate(self.parts.items(), 1):
             end = say(".", "。") if n == len(self.parts) else say(";", "；")
@@ -73,7 +73,7 @@ class Task:
         return [join(self.in_words(), SPACE), *self.assignment.decimals()] if self.is_by_hand else []
 
     def question(self, points: Mapping[str, float] | None = None, more: Phrase = "") -> list[Block]:
-        """The data and the task, with no formula; and `more` on how to answer."""
+        """What follows the work's `setting`: the data and the task, with no formula; and `more` on how to answer."""
         data: list[Block] = []
         for section in filter(lambda section: section.for_question, self.sheet.opening()):
             data += [Note(section.heading)] if section.heading not in ("", GIVEN) else []
@@ -82,7 +82,7 @@ class Task:
         decimals = () if is_whole else self.assignment.decimals()
         last = [*self.in_words(points), join(filter(None, [*decimals, more]), SPACE)]
         notes = (Note(text) for text in (*self._pins(), *last) if plain(text))
-        return [*(Note(text) for text in [self.work.setting()] if text), *data, *notes]
+        return [*data, *notes]
 
     def _pins(self) -> Iterator[Phrase]:
         pinned = [value for value in questions_of(self.sheet).on_sheet() if value.pinned]
@@ -109,7 +109,7 @@ class Task:
             {"part": name, "task": what, "points": round(float(points.get(name, 0)), 2)}
             for name, what in self.parts.items()
         ]
-        sections = [*notice_sections(work.notices), Section("", self.question())]
+        sections = [*notice_sections(work.notices), Section("", [Note(work.setting()), *self.question()])]
         return Lesson(Pages(work.title, self.language, sections, work.inputs, rows, work.algorithm), self.language)
 
 
@@ -120,7 +120,7 @@ def key_of(work: Work, language: Language) -> Lesson:
 
 
 def in_brackets(points: float) -> Phrase:
-    n = rounded(round(points, 1), 1)
+    n = rounded(round(points, 2), 2)
     return say(" ({n} point)" if n == "1" else " ({n} points)", "（{n} 分）", n=n)
 
 

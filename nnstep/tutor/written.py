@@ -30,7 +30,7 @@ _DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d+/\d+/\d{4})( [\d:]+)?|\d+-[A-Z]
 _ABOUT = re.compile(r"^(~|approx\w*\.?|about|大?约为?)\s*", re.IGNORECASE)
 _ASIDE = re.compile(
     r"(?<=[\d)\]%])\s?([<>≤≥]=?\s?[-\w.%]+|=\s?[^\W\d]\d*"
-    r"|\((?=[^()]*([^\W\d]\.?[^\W\d]|[\u4e00-\u9fff]))[^()]*\)|[✓√])$|[,;]\s?[^\W\d]{2}[^\d=]*$|[.,;]$"
+    r"|\((?=[^()]*([^\W\d]\.?[^\W\d]|[\u4e00-\u9fff]))[^()]*\)|[✓√次个条])$|[,;]\s?[^\W\d]{2}[^\d=]*$|[.,;]$"
 )
 """What may follow a number: `> 0`, `= d`, `, no change`, `(3 d.p.)`, or the end of a sentence."""
 _TIMES_TEN = re.compile(r"([-+]?[\d.]+) ?[x×*·] ?10\^\(?([-+]?\d+)\)?", re.IGNORECASE)

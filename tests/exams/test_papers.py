@@ -9,6 +9,11 @@ import openpyxl
 import pytest
 
 import nnstep
+from nnstep.catalog import bundled
+from nnstep.reading.document import Document
+from nnstep.tutor.exams.pages import PaperPages
+from nnstep.tutor.exams.paper import Paper
+from nnstep.tutor.questions import MOST_STEPS
 from tests.office.opening import convert
 from tests.programs import need
 from tests.support import command
@@ -201,3 +206,61 @@ def test_three_problems_fit_three_pages_and_each_paper_begins_a_sheet(paper, lan
         pages = pages_of(folder / f"{name}.pdf")
         starts = [place for place, text in enumerate(pages) if re.search("version [AB]|[AB] ?卷", text)]
         assert (starts, len(pages)) in [([0, 2], 4), ([0, 4], 7)], name
+
+
+@pytest.mark.parametrize("name", bundled())
+def test_whoever_fills_in_the_printed_boxes_rightly_has_full_marks(name):
+    pages = PaperPages(Paper(Document({"problems": [name]})), "zh")
+    work = pages.paper.problems[0].work
+    if work.reach(MOST_STEPS + 1) > MOST_STEPS or work.inputs[1:]:
+        return  # No one works it by hand.
+    filled = {box: answer for box in pages.ids() if (answer := pages.answers().get(box))}
+    assert nnstep.check({"problems": [name]}, filled).grade == 100
+
+
+def test_each_paper_in_a_folder_finds_its_own_versions(tmp_path):
+    (tmp_path / "final.yaml").write_text("title: Final\nquestions: [hebb]\n", "utf-8")
+    for paper, out in (("exam.yaml", "mid"), ("final.yaml", "end")):
+        assert command("make", paper, "--out", out).status == 0
+    a, _ = key_rows(tmp_path / "mid")
+    for head in (
+        "姓名：乙 学号：102 卷别：A\n",
+        "学号：102\n姓名：乙\nA卷\n",
+        "name: 乙, student number: 102, version: a\n",
+    ):
+        (tmp_path / "a.txt").write_text(head + lines(a), "utf-8")
+        marked = nnstep.check("exam.yaml", "a.txt")
+        assert (marked.student, marked.grade) == ("102 乙", 100)
+    (tmp_path / "a.txt").write_text(lines(a), "utf-8")
+    assert "which version" in command("check", "exam.yaml", "a.txt").err
+    (tmp_path / "a.txt").write_text("version: original\n" + lines(FORWARD, "2:"), "utf-8")
+    assert marks("a.txt")["grade"] == 20
+
+
+def test_the_time_in_a_saved_file_decides_which_is_the_later_and_a_shared_number_is_noted(tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    for name, time, who, answers in [
+        ("a", "10:30", "张 三", FORWARD | SIGNALS),
+        ("b", "10:05", "张三", FORWARD),
+        ("c", "10:00", "李四", FORWARD),
+    ]:
+        (folder / f"{name}.txt").write_text(
+            f"# 2027-01-04T{time}:00Z\n学号: 7001\n姓名: {who}\n" + lines(answers, "2:"), "utf-8"
+        )
+    students = marks("in")["students"]
+    assert [student["grade"] for student in students] == [40, 20]
+    assert all("same student number" in student["notes"][0] for student in students)
+
+
+def test_every_version_asks_for_the_same_decimals(paper):
+    paper.write_text("problems: [{scenario: mazur}]\n", "utf-8")
+    assert command("make", "exam.yaml", "--versions", "8", "--out", "set").status == 0
+    texts = (path.read_text("utf-8") for path in paper.with_name("set").glob("students/*/paper.md"))
+    assert len({re.search(r"Write (\d) decimals", text)[1] for text in texts}) == 1
+
+
+def test_points_by_part_say_what_is_asked(paper):
+    paper.write_text("problems: [{scenario: backprop, points: {forward: 6, signals: 4}}]\n", "utf-8")
+    assert "(3)" not in command("run", "exam.yaml", "--question").out
+    status, _, err = command("run", "exam.yaml", "--set", "problems.1.ask=[forward]")
+    assert status == 2 and "disagree about signals" in err

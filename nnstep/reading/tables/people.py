@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from nnstep.core.numbers import keyboard
 from nnstep.reading.tables.table import Table
 from nnstep.reading.tables.words import NAME, PART_OF_NAME
 
@@ -23,7 +24,7 @@ def number_and_name(whole: str, number: str = "") -> tuple[str, str]:
     """The two parts of `2021001 Ann Lee`. The number is looked for unless it is known."""
     if not (number and number in whole):
         number = found[0] if (found := _NUMBER.search(whole)) else ""
-    return number, whole.replace(number, "", 1).strip(" -_")
+    return keyboard(number), whole.replace(number, "", 1).strip(" -_")
 
 
 def bare_heading(heading: str) -> str:

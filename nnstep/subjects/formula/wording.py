@@ -11,6 +11,7 @@ from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Word, betwee
 from nnstep.core.numbers import typed
 from nnstep.core.text import GAP, SPACE, counted, plain
 from nnstep.page.blocks import Block, Equation, Note
+from nnstep.page.working import Convention
 from nnstep.subjects.formula.names import slope_symbol
 from nnstep.subjects.formula.plan import Line, Plan, operators
 from nnstep.terms.expression import MATMUL, TRANSPOSE, Expression, OnMatrices
@@ -169,7 +170,7 @@ def tasks(plan: Plan) -> dict[str, Phrase]:
     return {part: say("{what} at each step", "{what}（每一步都要写出）", what=what) for part, what in found.items()}
 
 
-def conventions(plan: Plan) -> Iterator[tuple[str, Phrase]]:
+def conventions(plan: Plan) -> Iterator[tuple[str, Phrase] | Convention]:
     keys = plan.keys
     parts = [part for line in plan.lines for part in _parts(line.expression)]
     used = {operator.name for operator, _ in parts}
@@ -187,6 +188,10 @@ def conventions(plan: Plan) -> Iterator[tuple[str, Phrase]]:
     if keys.differentiated:
         forward = {operator.name for line in plan.forward for operator in operators(line.expression)}
         yield from (("", sentence) for names, sentence in _CORNERS.items() if forward.intersection(names))
+        if forward & {"relu", "abs", "max", "min"}:
+            yield Convention(
+                "", say("[…] is 1 if it holds, and else 0.", "[…] 在条件成立时为 1，否则为 0。"), in_question=""
+            )
     if keys.update and (keys.changing[1:] or plan.shapes[keys.changing[0]]):
         yield "", say("Every new value is worked out from the old ones.", "所有新值都用更新前的旧值计算。")
     yield from keys.optimiser_conventions()
@@ -221,5 +226,4 @@ _CORNERS = {
         "At a tie, the gradient goes to the first of the equal values.", "取最值时若有并列，梯度只传给第一个。"
     ),
     ("step", "sign"): say("No gradient passes a step.", "阶跃函数和符号函数的导数取 0。"),
-    ("relu", "abs", "max", "min"): say("[…] is 1 if it holds, and else 0.", "[…] 在条件成立时为 1，否则为 0。"),
 }

@@ -15,6 +15,7 @@ from nnstep.page import descent
 from nnstep.page.blocks import Section
 from nnstep.page.board import MOST_VALUES, Part
 from nnstep.page.work import Given
+from nnstep.page.working import Convention
 from nnstep.reading.document import Document
 from nnstep.subjects.formula import scenes, wording
 from nnstep.subjects.formula.arrays import Value
@@ -191,7 +192,7 @@ class Formula(HandWork[FormulaKeys]):
         name, step = split_id(typed)
         return super()._pinned(self.as_printed(name) + ("" if step is None else f"@{step}"))
 
-    def conventions(self) -> Iterator[tuple[str, Phrase]]:
+    def conventions(self) -> Iterator[tuple[str, Phrase] | Convention]:
         return wording.conventions(self.plan)
 
     def other_conventions(self) -> Mapping[str, Sequence[Any]]:

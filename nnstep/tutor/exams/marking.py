@@ -10,7 +10,7 @@ from typing import Any
 
 from nnstep.catalog import is_paper, open_document, open_work
 from nnstep.core.problem import Fault, Problem
-from nnstep.core.text import join, say
+from nnstep.core.text import Phrase, first_few, join, say
 from nnstep.tutor.classes import Examiner, Result, latest
 from nnstep.tutor.columns import Coverage
 from nnstep.tutor.exams.paper import Paper, PaperProblem, about_problem
@@ -18,7 +18,6 @@ from nnstep.tutor.exams.splitting import Parted, parted
 from nnstep.tutor.grader import Grader
 from nnstep.tutor.marks import Mark, Marked
 from nnstep.tutor.ownership import with_variants
-from nnstep.tutor.references import set_of, versions_near
 from nnstep.tutor.sheets import Sheet
 
 
@@ -29,7 +28,6 @@ class PaperExaminer:
 
     def mark(self, sheets: Sequence[Sheet], *, in_full: bool = False, alone: bool = False) -> list[Result]:
         sheets = with_variants(sheets, self._paper.document.path, alone=alone)
-        sheets = list(map(self._with_doubt_noted, sheets))
         parts = [parted(sheet, len(self._paper.problems)) for sheet in sheets]
         by_problem = []
         for place, problem in enumerate(self._paper.problems):
@@ -37,16 +35,6 @@ class PaperExaminer:
             results = examiner.mark_each([each.sheets[place] for each in parts], in_full=in_full)
             by_problem.append(examiner.with_copies_found(results))
         return latest([self._whole(*each) for each in zip(sheets, parts, zip(*by_problem, strict=True), strict=True)])
-
-    def _with_doubt_noted(self, sheet: Sheet) -> Sheet:
-        named = [*filter(None, [self._paper.document.path])]
-        if sheet.variant or sheet.faults or any(map(set_of, named)) or not versions_near("A", sheet.path.parent, named):
-            return sheet
-        note = say(
-            "This sheet names no version, so it is marked against the paper's own numbers.",
-            "这份答案没有写明卷别，因此按试卷文件本身的数据批改。",
-        )
-        return replace(sheet, remarks=[*sheet.remarks, note])
 
     def _open(self, path: Path) -> Paper:
         if is_paper(document := open_document(path)):
@@ -69,7 +57,7 @@ class PaperExaminer:
         marked = Marked(
             **{field: joined(field) for field in ("marks", "faults", "notices", "parts")},  # type: ignore[arg-type]
             unanswered=sum(len(part.missing) for part in joined("parts")),
-            notes=[*sheet.remarks, *joined("notes")],
+            notes=[*sheet.remarks, *joined("notes"), *_too_coarse(joined("marks"))],
             passed_over=sorted([*parts.strays, *joined("passed_over")], key=lambda fault: fault.line),
         )
         questions = [parts.headings.get((p.number, words), words) for p, result in pairs for words in result.questions]
@@ -78,6 +66,15 @@ class PaperExaminer:
             [join((problem.prefix, label), "") for problem, result in pairs for label in result.coverage.lacking],
         )
         return Result(sheet, marked, paper.title, inputs=paper.inputs, questions=questions, coverage=covered)
+
+
+def _too_coarse(marks: Sequence[Mark]) -> list[Phrase]:
+    ids = [mark.id for mark in marks if mark.verdict == "coarse"]
+    return (
+        [say("Too few decimals to earn points: {ids}.", "小数位数不足，未得分：{ids}。", ids=first_few(ids, 6))]
+        if ids
+        else []
+    )
 
 
 class _ProblemExaminer(Examiner):

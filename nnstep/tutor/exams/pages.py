@@ -7,24 +7,28 @@ from dataclasses import replace
 from functools import cached_property
 
 from nnstep.core.maths import Numeral
-from nnstep.core.numbers import shown
+from nnstep.core.numbers import read_number, shown
 from nnstep.core.text import SPACE, Language, Phrase, counted, join, plain, say
 from nnstep.page.answers import Boxes, Form, answer_tables
 from nnstep.page.blocks import Column, Note, Row, Section, Table
 from nnstep.page.lesson import Lesson, notice_sections
 from nnstep.page.pages import Pages
-from nnstep.tutor.blank import answer_lines, comments, opening_lines, told
+from nnstep.tutor.blank import box_lines, comments, opening_lines, told
 from nnstep.tutor.exams.paper import Paper, PaperProblem, problem_words
 from nnstep.tutor.grades import earning
-from nnstep.tutor.slots import Slot, boxes_of, slots_of
+from nnstep.tutor.questions import MOST_STEPS
+from nnstep.tutor.references import ORIGINAL, checksum, set_of
+from nnstep.tutor.slots import boxes_of
 from nnstep.tutor.tasks import Task, in_brackets, key_of
 
-FEWEST_ROWS, MOST_ROWS = 12, 20
-"""The steps that a paper has room for, where the answers decide how many there are."""
+SPARE_STEPS, SCORES = 12, 7
+"""An open-ended run has room for a multiple of so many steps; and a line of the header for so many scores."""
 _SCHEME = say(
-    "So does one that repeats an earlier mistake. An answer in square brackets could be guessed: it earns nothing, "
-    "and costs a share of its part if it is wrong.",
-    "重复前面的同一错误，也照此给分。方括号中的答案可以猜到：答对不得分，答错则扣去该小题的一份分数。",
+    "So does one that repeats an earlier mistake. An answer with too few decimals earns nothing, and a list earns only "
+    "if it is all right. An answer in square brackets could be guessed, and earns nothing. If it is wrong or missing, "
+    "its part has one more answer to share the points among; but a value that has not changed may be left out.",
+    "重复前面的同一错误，也照此给分。小数位数不足的答案不得分；列举式的答案须全对才得分。方括号中的答案可以猜到，答对不得分；"
+    "答错或漏答（未改变的值可以不写）时，该小题的答案个数加 1，其余每个答案的分值相应减少。",
 )
 
 
@@ -40,8 +44,20 @@ class Setting(Task):
         return join((problem_words(self.problem.number), in_brackets(float(self.problem.points))), "")
 
     @cached_property
-    def asked(self) -> list[Slot]:
-        return slots_of(self.assignment, self.sheet, self.language, working=False)
+    def printed(self) -> list[Boxes]:
+        """The boxes of the paper, of its answer sheet and of the class's. They go on past the last that is needed."""
+        needed = [any(box.id in self.answers for box in group.boxes) for group in self.groups]
+        room = SPARE_STEPS * (self.work.reach(MOST_STEPS) // SPARE_STEPS + 1)
+
+        def has_room(group: Boxes, follows_one_needed: bool) -> bool:
+            if isinstance(group.step, int) and self.sheet.is_spare(group.step):
+                return group.step <= room
+            return follows_one_needed or any(box.id in self.answers for box in group.boxes)
+
+        pairs = zip(
+            self.groups, [False, *(n and g.is_spare for n, g in zip(needed, self.groups, strict=True))], strict=False
+        )
+        return [group for group, follows in pairs if not group.is_spare or has_room(group, follows)]
 
     @cached_property
     def answers(self) -> dict[str, str]:
@@ -65,18 +81,8 @@ class Setting(Task):
 
     def section(self, *, with_room: bool) -> Section:
         blocks = self.question(self.problem.part_points, self.sheet.open_list if with_room else "")
-        blocks += answer_tables(self._printed(), {}) if with_room else ()
-        return Section(self.heading, blocks, step=self.problem.number)
-
-    def _printed(self) -> list[Boxes]:
-        sure = sum(not group.is_spare for group in self.groups)
-        room = max(FEWEST_ROWS, min(4 * sure, MOST_ROWS))
-        return [
-            group
-            for group in self.groups
-            if not group.is_spare
-            or (isinstance(group.step, int) and group.step <= room and self.sheet.is_spare(group.step))
-        ]
+        blocks += answer_tables(self.printed, {}) if with_room else ()
+        return Section(self.heading, blocks, self.work.setting(), self.problem.number)
 
     def scheme(self, remarks: Sequence[Phrase]) -> Section:
         """The points of each part, and the student's tables filled in."""
@@ -87,7 +93,7 @@ class Setting(Task):
                 each = say(
                     "{answers}, {n} each", "{answers}，每个 {n} 分", answers=answers, n=shown(points[name] / count, 2)
                 )
-                rows.append(Row((f"({n})", what, shown(points[name], 1), each if count > 1 else answers)))
+                rows.append(Row((f"({n})", what, shown(round(points[name], 2), 2), each if count > 1 else answers)))
         columns = [Column("", "label"), Column(say("Part", "小题")), Column(say("Points", "分值"), "number")]
         table = Table([*columns, Column(say("Earned by", "给分点"))], rows)
         key = self._key()
@@ -109,13 +115,20 @@ class Setting(Task):
         key: dict[str, Phrase] = {}
         for box, answer in self.answers.items():
             name = box.removeprefix(self.problem.prefix)
-            written: Phrase = Numeral(answer) if name in ids else answer
+            written: Phrase = self._as_asked(answer) if name in ids else answer
             key[box] = written if ids.get(name, name) in counted_ids else say("[{it}]", "[{it}]", it=written)
         return key
 
+    def _as_asked(self, answer: str) -> Phrase:
+        """A number to the decimals that students were told to write. An answer in words stays as it is."""
+        if (number := read_number(answer)) is None:
+            return answer
+        places = max(self.assignment.places, self.assignment.needed)
+        return Numeral(shown(number, places) if len(answer.partition(".")[2]) > places else answer)
+
     def solution(self) -> Iterator[Section]:
         heading = say("{problem}: solution", "{problem}解答", problem=problem_words(self.problem.number))
-        yield Section(heading, self.question(self.problem.part_points), self.work.title)
+        yield Section(heading, self.question(self.problem.part_points), self.work.setting())
         yield from key_of(self.work, self.language).working()
 
     def rows(self, *, with_answers: bool) -> Iterator[dict[str, Phrase | float]]:
@@ -147,19 +160,24 @@ class PaperPages:
     def _sections(self, *, with_room: bool) -> list[Section]:
         about = [Note(self.paper.keys.about)] if self.paper.keys.about else []
         problems = [setting.section(with_room=with_room) for setting in self.settings]
-        return [*self._notices(), Section("", [self._header(), *about]), *problems]
+        return [*self._notices(), Section("", [*self._header(), *about]), *problems]
 
     def _notices(self) -> list[Section]:
         return notice_sections([notice for problem in self.paper.problems for notice in problem.work.notices])
 
-    def _header(self) -> Table:
+    def _header(self) -> Iterator[Table]:
         """Where the student writes who they are, and the marker the points."""
-        known = {"name": (say("Name", "姓名"), self.name), "number": (say("Number", "学号"), self.number)}
-        who = [Column(heading, "text" if value else "working") for heading, value in known.values()]
+        known = [(say("Name", "姓名"), self.name), (say("Student number", "学号"), self.number)]
+        who = [Column(heading, "text" if value else "working") for heading, value in known]
         scores = [(say("Q{n}", "第 {n} 题", n=p.number), p.points) for p in self.paper.problems]
         scores.append((say("Total", "总分"), self.paper.total))
         points = [Column(say("{q} ({n})", "{q}（{n}）", q=q, n=shown(n, 1)), "verdict") for q, n in scores]
-        return Table([*who, *points], [Row([self.name, self.number, *[""] * len(points)])])
+        if len(points) > SCORES // 2 + 1 or self.name:
+            yield Table(who, [Row([self.name, self.number])])
+        else:
+            points = [*who, *points]
+        for start in range(0, len(points), SCORES):
+            yield Table(line := points[start : start + SCORES], [Row([""] * len(line))])
 
     def questions(self) -> Lesson:
         return self._lesson(self.paper.title, self._sections(with_room=False))
@@ -168,18 +186,24 @@ class PaperPages:
         """With room for the answers. `scenario` refers to the variant."""
         how = {plain(words): words for each in self.settings for words in each.assignment.questions.how_to_type}
         groups = [group for setting in self.settings for group in setting.groups]
-        form = Form(groups, list(how.values()), scenario, self.number, self.name)
+        form = Form(groups, list(how.values()), scenario or self._own_reference(), self.number, self.name)
         return replace(self._lesson(self.paper.title, self.to_fill_in), form=lambda: form)
 
+    def _own_reference(self) -> str:
+        path = self.paper.document.path
+        if not (path and set_of(path)):
+            return ORIGINAL
+        return f"keys/{path.resolve().parent.name}/{path.name}{checksum(path.read_bytes())}"
+
     def answer_sheet(self, scenario: str = "") -> bytes:
-        lines = opening_lines([self.paper.title], scenario, self.language)
+        lines = opening_lines([self.paper.title], scenario or self._own_reference(), self.language)
         for each in self.settings:
             lines += ["", *comments([each.heading, *told(each)], self.language)]
-            lines += answer_lines(each, each.asked, each.problem.prefix)
+            lines += box_lines(each.printed, self.language)
         return "\n".join([*lines, ""]).encode()
 
     def ids(self) -> list[str]:
-        return [each.problem.prefix + slot.id for each in self.settings for slot in each.asked if not slot.value.pinned]
+        return [box.id for each in self.settings for group in each.printed for box in group.boxes]
 
     def answers(self) -> dict[str, str]:
         """Those that are asked for, by id."""

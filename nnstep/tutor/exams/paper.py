@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Annotated, Any
 
 from nnstep.catalog import find_bundled, open_document, open_work
+from nnstep.core.numbers import read_number
 from nnstep.core.problem import Fault, KeyPath, Problem, quoted
 from nnstep.core.text import Phrase, join, say
 from nnstep.page.work import Work
@@ -18,7 +19,9 @@ from nnstep.reading import fields as f
 from nnstep.reading.document import Document, fold
 from nnstep.reading.group import Group, key, read_keys
 from nnstep.reading.keys import Keys
+from nnstep.reading.syntax import lookalike, lookalike_fault
 from nnstep.tutor.assignment import Assignment
+from nnstep.tutor.references import UNTITLED
 
 MOST_PROBLEMS = 30
 FULL_MARKS = 100
@@ -28,12 +31,14 @@ _ENTRY_SCHEMA = {"type": ["object", "string"]}
 
 def _entry(value: Any) -> dict[str, Any]:
     pairs = f.mapping({"scenario": value} if isinstance(value, str) else value).items()
+    if found := lookalike(" ".join(name for name, _ in pairs)):
+        raise Problem(lookalike_fault(found))
     return {fold(name) if fold(name) in ("scenario", "points", "vary") else name: each for name, each in pairs}
 
 
 class PaperKeys(Group):
     format: Annotated[int, f.counting(1, 1)] = key(1, "The version of this file format.")
-    title: f.Words = key(say("Exam", "试卷"), "The paper's title: text, or `{en: …, zh: …}`.")
+    title: f.Words = key(UNTITLED, "The paper's title: text, or `{en: …, zh: …}`.")
     about: f.Words = key("", "What students are told under the title, such as the time allowed.")
     language: Annotated[str, f.choosing("en", "zh")] = key("", "The paper's language. `--lang` overrides it.")
     carried: f.Share = key(None, "As in a scenario, for every problem that does not give its own.")
@@ -42,7 +47,9 @@ class PaperKeys(Group):
         [], "What to ask of the problems that it names: `[2:signals]`."
     )
     problems: Annotated[list[dict[str, Any]], f.listing(f.reading(_entry, _ENTRY_SCHEMA), MOST_PROBLEMS)] = key(
-        ..., "Each has a `scenario` (a file, a bundled name or its keys), its `points`, and any keys to change in it."
+        ...,
+        "Each has a `scenario` (a file, a bundled name or its keys), its `points`, and any keys to change in it.",
+        "questions 题目",
     )
 
 
@@ -70,6 +77,8 @@ class PaperProblem:
 
 class Paper:
     def __init__(self, document: Document) -> None:
+        with document.blamed():
+            document = PaperKeys.with_own_names(document)
         self.document, self.language = document, document.language
         with document.blamed():
             self.keys = keys = read_keys(PaperKeys, document.data)
@@ -104,6 +113,8 @@ class Paper:
             own.pop("points", None)
         if asked := [name for its, name in self._asked if its == number]:
             own["ask"] = asked
+        if by_part := own.get("points"):
+            own.setdefault("ask", [part for part, worth in by_part.items() if read_number(str(worth)) != 0])
         if is_kept:
             del own["vary"]
         shared = {fold(name): value for name, value in self.document.data.items() if fold(name) in _FOR_EVERY_PROBLEM}
@@ -119,6 +130,18 @@ class Paper:
             if not problem.assignment.points:
                 cause = say("This problem has nothing to ask.", "这一题没有可以考查的内容。")
                 f.reject(cause, say("Change `ask`, or the scenario.", "请修改 `ask` 或例题。"))
+            worth = {fold(part) for part, share in problem.assignment.keys.points.items() if share}
+            if by_part and not asked and (odd := worth ^ problem.assignment.parts.keys()):
+                cause = say(
+                    "`ask` and `points` disagree about {parts}.",
+                    "`ask` 与 `points` 对 {parts} 的规定不一致。",
+                    parts=join(sorted(odd)),
+                )
+                f.reject(
+                    cause,
+                    say("Give points to just the parts that are asked.", "请只给要考查的部分分配分值。"),
+                    "points",
+                )
         return problem
 
     def _scenario(self, source: Any) -> Document:

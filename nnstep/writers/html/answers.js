@@ -62,7 +62,7 @@ function sheet() {
     return `${id}: ${quoted(box.value.trim(), /^[-+\p{L}\p{N}][\p{L}\p{N}./ ]*$/u)}`;
   });
   const scenario = form.dataset.scenario ? [`scenario: ${JSON.stringify(form.dataset.scenario)}`] : [];
-  return [`# ${document.title}`, ...scenario, ...lines, ""].join("\r\n");
+  return [`# ${document.title}`, `# ${new Date().toISOString().slice(0, 19)}Z`, ...scenario, ...lines, ""].join("\r\n");
 }
 
 part("save").onclick = () => {

@@ -82,7 +82,7 @@ def _table(part: Fitted, language: Language) -> Iterator[str]:
     rooms = [part.room(index) for index in range(len(table.columns))]
     shape = ""
     for index, column in enumerate(table.columns):
-        shape += r"@{\qquad}" if part.gutter(index) else ""
+        shape += r"@{\qquad}" if part.gutter(index) else r"!{\color{lightgray}\vrule}" if part.blank and index else ""
         shape += f"{'R' if is_flush_right(column) else 'L'}{{{10 * rooms[index]:.1f}pt}}"
     headings = [latex(column.heading, language) for column in table.columns]
     kind = "shorttable" if part.is_short(Ruler(language)) else "longtable"

@@ -213,7 +213,8 @@ def rule_sides(run: AprioriRun) -> Iterator[Convention]:
     if run.task.wants_rules:
         most = counted(keys.max_consequent, "item", "items", "项") if keys.max_consequent else ""
         value = say("at most {n}", "至多 {n}", n=most) if most else say("any number of items", "项数不限")
-        yield row(say("A rule's right side", "规则后件"), value, "max_consequent", stated=bool(most))
+        right = row(say("A rule's right side", "规则后件"), value, "max_consequent", stated=bool(most))
+        yield right if most else right._replace(in_question="")
     for key, label, items in (
         ("antecedent", say("Items allowed on a rule's left", "前件中可出现的项"), run.task.antecedent),
         ("consequent", say("Items allowed on a rule's right", "后件中可出现的项"), run.task.consequent),

@@ -93,7 +93,12 @@ def _contest_rule(context: Context) -> tuple[Phrase, list[tuple[Phrase, Maths]]]
 def conventions(context: Context) -> Iterator[Convention]:
     brackets = say("[…] is 1 if true and 0 if false.", "[…] 成立时取 1，否则取 0。")
     if context.names.augmented:
-        yield Convention("signal", brackets)
+        in_words = say(
+            "A sample with {g} ≤ 0 is misclassified, and changes the weights.",
+            "{g} ≤ 0 的样本被误分类，要调整权值。",
+            g=context.names.whole("margin", 1),
+        )
+        yield Convention("signal", brackets, in_question=in_words)
         first = say("The 1 of an augmented sample stands first.", "增广样本中的 1 放在最前面。")
         last = say("The 1 of an augmented sample stands last.", "增广样本中的 1 放在最后。")
         if context.layers[0].offset:

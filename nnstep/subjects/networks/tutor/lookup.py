@@ -24,6 +24,7 @@ from nnstep.subjects.networks.tutor.matrices import Matrices
 from nnstep.subjects.networks.tutor.sheets import as_typed, matrix_lines, matrix_question
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.term import ZERO, Quantity, Step
+from nnstep.tutor.idle import is_a_repeat
 from nnstep.tutor.lookup import Index, meant
 from nnstep.tutor.questions import Part, Question, Questions
 
@@ -249,4 +250,4 @@ class NetworkQuestions(Questions):
 
 
 def _is_learned(value: Quantity) -> bool:
-    return isinstance(value.definition, Quantity) and not value.definition.given
+    return is_a_repeat(value) and isinstance(value.definition, Quantity) and not value.definition.given
