@@ -27,7 +27,8 @@ _TEXTS = (".yaml", ".yml", ".txt", ".text", ".md", ".json", "")
 _HANDED_OUT = ("worksheet", "paper", "print", "key", "scenario", "class")
 """The files of a homework set that hold no student's answers."""
 _APART = re.compile(
-    r"(?i)[ \t\u3000,，;；]+(?=(?:姓名|学号|卷别|班级|version|(?<!student )(?<!first )(?<!last )(?<!full )(?:name|(?:student )?(?:number|id)))\s?[:：])"
+    r"(?i)[ \t\u3000,，;；]+(?=(?:姓名|学号|卷别|班级|version|"
+    r"(?<!student )(?<!first )(?<!last )(?<!full )(?:name|(?:student )?(?:number|id)))\s?[:：])"
 )
 """Between the labels of one line: `姓名：张三 学号：102`."""
 _VERSION = re.compile(r"(?im)^\W{0,3}(?:(?=version )version |(?=[A-Z] ?卷))([A-Z]) ?卷?\W{0,3}$")

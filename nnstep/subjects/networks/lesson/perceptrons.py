@@ -110,7 +110,7 @@ def conventions(context: Context) -> Iterator[Convention]:
             "净输入不小于正确类别的各类中，只惩罚最大的一个；并列时取序号最小的。",
         )
         yield Convention("rival", best if context.keys.rival == "best" else every)
-        yield Convention("", brackets)
+        yield Convention("", brackets, in_question="")
         if context.model.plan.on_change:  # A worksheet cannot know each step's class.
             d = replace(context.names.whole("target", 1), indices=("j",))
             yield Convention(
