@@ -37,3 +37,4 @@ probes:                     # A ? is unknown.
     ?????
     ?????
 update: synchronous
+vary: {patterns: keep}      # Variants damage the same letters in other ways.

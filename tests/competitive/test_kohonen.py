@@ -259,3 +259,11 @@ def test_refusals_with_a_file(blobs, keys, words):
 def test_refusals(name, settings, words):
     status, _, err = command("run", name, *(part for setting in settings for part in ("--set", setting)))
     assert status == 2 and words in " ".join(err.split())
+
+
+@pytest.mark.parametrize("name", ["kohonen", "winner-takes-all"])
+def test_honest_rounding_is_never_wrong(name):
+    made = values(trace(name, "round=3"))
+    for roles in (("distance", "winner", "weight"), ("weight",)):
+        answers = {id: f"{value['value']:.3f}" for id, value in made.items() if value["role"] in roles}
+        assert set(verdicts(name, answers)) == {"right"}

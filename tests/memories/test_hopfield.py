@@ -9,6 +9,8 @@ import pytest
 
 import nnstep
 from nnstep.catalog import open_work
+from nnstep.homework.variants import variants
+from nnstep.page.live import lives
 from nnstep.tutor.marker import marker_of
 from nnstep.tutor.what_if import what_if
 from tests.formulas import check_formula, check_working
@@ -207,3 +209,21 @@ def test_each_slip_is_named(slip, settings):
     answers = {id: value["value"] for id, value in made.items() if marker_of(work).knows(id)}
     first = next(mark for mark in marker_of(work).mark(answers) if mark.verdict == "wrong")
     assert slip in [mistake.name for mistake in first.mistakes]
+
+
+def test_a_variant_s_probe_is_a_pattern_with_as_much_damage():
+    keys = {
+        "algorithm": "hopfield",
+        "patterns": ["###/#../#..", "#.#/.#./#.#", "..#/..#/###"],
+        "probes": ["##./#?./#.?"],
+    }
+    for variant in variants(open_work(keys), 3, 0).scenarios:
+        keys = open_work(variant).keys
+        (probe,) = (np.array(each.values) for each in keys.probes)
+        assert keys.shape == (3, 3) and sum(probe == 0) == 2
+        assert 1 in [sum(probe * np.array(pattern.values) < 0) for pattern in keys.patterns]
+
+
+def test_the_picture_keeps_up_when_rows_are_left_out():
+    picture = lives(open_work("hopfield-letters").step(2))[0]
+    assert ["".join(row) for row in picture.at(picture.last).figure.rows] == ["■■■■■", *["··■··"] * 4]

@@ -11,8 +11,8 @@ from typing import Any, TypeAlias, TypeVar
 
 from nnstep.core.maths import Maths
 from nnstep.core.problem import refuse
-from nnstep.core.text import plain
-from nnstep.page.blocks import Block
+from nnstep.core.text import GAP, join, plain
+from nnstep.page.blocks import Block, Section
 from nnstep.page.board import MOST_VALUES, Part
 from nnstep.page.work import Given
 from nnstep.reading.document import Document
@@ -183,11 +183,11 @@ class Competition(HandWork[K]):
         return value.step != "final" and not is_idle(value)
 
     def in_view(self, values: list[Quantity]) -> list[Quantity]:
-        """Of a large map, the first rows; but the winner always, and only the units that are its neighbours."""
+        """Of a large map, the first rows and the last, such as the winner's; and no unit that is no neighbour."""
         if len(values) <= 2 * MOST_ROWS:
             return values
         kept = [value for value in values if value.role != "neighbour" or value.value]
-        return kept[:MOST_ROWS] + [value for value in kept[MOST_ROWS:] if value.role == "winner"]
+        return [*kept[:MOST_ROWS], *kept[MOST_ROWS:][-1:]]
 
     def given_later(self) -> Iterator[Block]:
         """The table of samples has them all."""
@@ -195,6 +195,16 @@ class Competition(HandWork[K]):
 
     def stated(self, part: Part) -> Iterator[Maths]:
         return super().stated(replace(part, givens=[g for g in part.givens if len(g.flat) <= LARGEST_STATED]))
+
+    def given(self) -> Phrase:
+        """The weights change, so each step states its own."""
+        start = self.part(0)
+        return join(self.stated(replace(start, givens=[given for given in start.givens if given.axes < 2])), GAP)
+
+    def step(self, number: int, *, whole: bool = False) -> Section:
+        last = min(number - 1, self.task.updates)
+        w = [value for value in self.values(last) if value.role == "weight"] if last else self.first.cells()
+        return replace(super().step(number, whole=whole), status=tables.status(self.board, w, self.first.shape[1]))
 
     def summary(self, steps: Sequence[int]) -> list[Block]:
         return [tables.summary(self.board, self.task, {step: self.values(step) for step in steps})]

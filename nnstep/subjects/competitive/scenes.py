@@ -134,36 +134,26 @@ def _values(grid: Grid) -> list[Quantity]:
 def _in_the_plane(
     of: Map, scores: list[Quantity], c: Quantity, moves: list[Quantity], w: Floats, new: Floats, x: Floats
 ) -> Scene:
-    """A line joins x to the unit that is measured. A unit moves with its last weight, and leaves an arrow."""
-    (sample,), before, after, units = _points(x), _points(w), _points(new), of.units(w)
-    ruler, pointer, here = range(len(units), len(units) + 3)
-    series = [
-        *units,
-        Series("", [sample], tone="right"),
-        Series("", [sample], "points"),
-        Series("", [sample], "points"),
-    ]
-    series += of.samples()
-    absent: list[Place] = [ruler, pointer]
-    marks = {
-        score.id: Mark(changes={ruler: Series("", [sample, point], tone="right")})
-        for score, point in zip(scores, before, strict=True)
-    }
-    winner = before[int(c.value) - 1]
-    marks[c.id] = Mark(
-        finds=[pointer],
-        changes={ruler: Series("", [sample, winner], tone="right"), pointer: Series("", [winner], "points")},
-    )
+    """A line joins x to the winner. A unit moves with its last weight, and leaves an arrow."""
+    (sample,), before, after = _points(x), _points(w), _points(new)
+    series = [*(samples := of.samples()), *of.units(w)]
+    own: list[list[Place]] = [[len(samples) + j] if len(series) > len(samples) + len(w) else [] for j in range(len(w))]
+    here, ruler, winner = len(series), len(series) + 1, int(c.value) - 1
+    series += [Series("", [sample], "points"), Series("", [sample, before[winner]], tone="right")]
+    marks = {score.id: Mark(own[j]) for j, score in enumerate(scores)}
+    marks[c.id] = Mark(finds=own[winner], changes={ruler: series[ruler]})
+    marks |= {value.id: Mark(own[value.at[0] - 1]) for value in moves}
+    absent: list[Place] = [ruler]
     now = w.copy()
     for value in moves[1::2]:
         j = value.at[0] - 1
         now[j] = new[j]
-        changes: dict[Place, Series | None] = {**dict(enumerate(of.units(now))), ruler: None, pointer: None}
+        changes: dict[Place, Series | None] = {**dict(enumerate(of.units(now), len(samples))), ruler: None}
         if len(moves) <= 2 * MOST_ARROWS and before[j] != after[j]:
             absent.append(len(series))
             series.append(Series("", [before[j], after[j]], "arrow", "changed"))
             changes[len(series) - 1] = series[-1]
-        marks[value.id] = Mark(changes=changes)
+        marks[value.id] = Mark(own[j], changes=changes)
     return Scene(of.plot(series, w, new, x), marks, absent, [here])
 
 
@@ -172,8 +162,12 @@ def _as_rows(hand: OnBoard, scores: list[Quantity], c: Quantity, moves: list[Qua
     (units, inputs), written = w.shape, hand.board.written
     rows = [[written(grid.at(j, i)) for i in range(inputs)] for grid in (w, x) for j in range(grid.shape[0])]
     marks = {score.id: Mark([j, units]) for j, score in enumerate(scores)} | {c.id: Mark(finds=[int(c.value) - 1])}
+    now: dict[Place, Phrase] = {}
     for value in moves:
         j, i = (place - 1 for place in value.at)
-        marks[value.id] = Mark([(j, i), (units, i)], changes={(j, i): written(value)})
+        cell: Place = j, i
+        now[cell] = written(value)
+        changes = now if value is moves[-1] else {cell: now[cell]}  # The rows before the last may be left out.
+        marks[value.id] = Mark([(j, i), (units, i)], changes=changes)
     labels = [*(Symbol("w", (str(j + 1),)) for j in range(units)), Symbol("x")]
     return Scene(Tiles("weights", say("The weights and the sample", "权向量与当前样本"), rows, labels), marks)

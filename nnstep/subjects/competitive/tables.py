@@ -24,6 +24,10 @@ def _vector(board: Board, cells: Sequence[Term]) -> Maths:
     return listed(map(board.written, cells), most=MOST_INPUTS)
 
 
+def _unit(board: Board, number: int, weights: Sequence[Term]) -> Maths:
+    return chain(Symbol("w", (str(number),)), "=", _vector(board, weights))
+
+
 def _x(task: Task, turn: Turn, digits: int) -> Maths:
     return listed((Numeral(typed(value, digits)) for value in task.x(turn)), most=MOST_INPUTS)
 
@@ -66,8 +70,15 @@ def show_moves(board: Board, before: Grid, w: Grid) -> None:
     movers = [j for j in units if any(w.at(j, i).value != before.at(j, i).value for i in inputs)]
     board.prefer("moves", movers)
     for j in movers if len(movers) <= MOST_MOVERS else ():
-        moved = chain(Symbol("w", (str(j + 1),)), "=", _vector(board, [w.at(j, i) for i in inputs]))
-        board.draw(Equation(moved, reveals=True))
+        board.draw(Equation(_unit(board, j + 1, [w.at(j, i) for i in inputs]), reveals=True))
+
+
+def status(board: Board, weights: Sequence[Term], inputs: int) -> Phrase:
+    """The weights as a step begins, if they fit on a line."""
+    if len(weights) > 2 * MOST_INPUTS:
+        return ""
+    rows = [weights[first : first + inputs] for first in range(0, len(weights), inputs)]
+    return join((_unit(board, j, row) for j, row in enumerate(rows, 1)), GAP)
 
 
 def summary(board: Board, task: Task, steps: Mapping[int, Sequence[Quantity]]) -> Table:
@@ -76,7 +87,7 @@ def summary(board: Board, task: Task, steps: Mapping[int, Sequence[Quantity]]) -
         turn, moved = task.turn(step), dict[int, list[Term]]()
         for value in (value for value in values if value.role == "weight" and not is_idle(value)):
             moved.setdefault(value.at[0], []).append(value)
-        weights = [chain(Symbol("w", (str(j),)), "=", _vector(board, cells)) for j, cells in moved.items()]
+        weights = [_unit(board, j, cells) for j, cells in moved.items()]
         scores = _vector(board, [value for value in values if value.role == "distance"])
         winner = next(board.written(value) for value in values if value.role == "winner")
         rows.append(Row([step, _x(task, turn, board.digits), scores, winner, first_few(weights, MOST_MOVERS, GAP)]))

@@ -129,8 +129,8 @@ class Bam(Memory[BamKeys]):
             if board.stops(seen[-1] in seen[:-1]):
                 break
         if any(self.shapes):
-            board.beside(lambda: scenes.pictured(board, self.pictures(_names(""), probe), keys.low, updates, energies))
-        board.beside(lambda: scenes.two_layers(board, net.w, [each.cells() for each in probe], updates, energies))
+            board.beside(lambda: scenes.pictured(board, self.pictures(_names(""), probe), keys.low, updates))
+        board.beside(lambda: scenes.two_layers(board, net.w, [each.cells() for each in probe], updates))
         data = ending(seen, [*map(_joined, pairs)], keys.low)
         both = join(
             chain(name, "=", listed(map(board.written, state.cells())))

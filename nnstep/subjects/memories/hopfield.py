@@ -124,10 +124,10 @@ class Hopfield(Memory[HopfieldKeys]):
             seen.append(values_of(s))
             if board.stops(seen[-1] in seen[:-1]):
                 break
-        shown, start = [*descent, *energies], Picture(Symbol("s"), probe.cells(), keys.shape)
+        start = Picture(Symbol("s"), probe.cells(), keys.shape)
         if keys.shape:
-            board.beside(lambda: scenes.pictured(board, [start], keys.low, updates, shown))
-        board.beside(lambda: scenes.one_layer(board, net.w, probe.cells(), updates, shown))
+            board.beside(lambda: scenes.pictured(board, [start], keys.low, updates))
+        board.beside(lambda: scenes.one_layer(board, net.w, probe.cells(), updates))
         data = ending(seen, [*map(values_of, patterns)], keys.low)
         board.remark(words := told(board, data, spaced(board.written(column(s)), len(s)), PATTERN))
         data |= {"state": s, "energy": energies[-1], "energies": energies}

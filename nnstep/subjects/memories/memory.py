@@ -53,7 +53,6 @@ ROLES: dict[str, Phrase] = {
 CONDITIONS = {
     "patterns": say("patterns that differ, each with units on and off", "各模式互不相同，且都含有两种状态"),
     "ties": say("no net that equals its threshold", "净输入不会恰好等于阈值"),
-    "recall": say("probes that are not stored as they are", "初始状态不是记忆模式本身"),
 }
 
 
@@ -104,12 +103,10 @@ class Memory(HandWork[K]):
         return column([board.number(key, name, values[0], ()) if values else ZERO] * units)
 
     def probe(self, board: Board, key: str, name: str, state: State) -> Grid:
-        """A variant's probe has unknown units only if the original's has, and something stored says how to read 0."""
         values, low = state.coded(self.keys.low), self.keys.low
-        choices = (low, low, 0, 1, 1) if low and 0 in values and self.keys.written()[0] else (low, 1)
-        board.prefer("patterns", len(values) == 1 or set(values) >= {low, 1})
-        board.prefer("recall", len(values) < 3 or all(values != each.coded(low) for each in self.keys.written()[0]))
-        return board.vector(key, Symbol(name, argument="0"), values, choices)
+        if not self.keys.written()[0]:  # Then only the probe tells how states are coded.
+            board.prefer("patterns", len(values) == 1 or set(values) >= {low, 1})
+        return board.vector(key, Symbol(name, argument="0"), values, (low, 1))
 
     def show_products(self, board: Board, names: str, left: Grid, right: Grid) -> None:
         """The outer product of each row of `left` with that of `right`, if they are small."""

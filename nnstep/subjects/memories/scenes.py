@@ -35,35 +35,35 @@ def storing(board: Board, w: Grid) -> Scene:
 def _marks(
     board: Board,
     updates: Sequence[Update],
-    energies: Sequence[Quantity],
     cells: Mapping[tuple[int, int], Place],
     reads: Mapping[tuple[int, int], Sequence[Place]],
     low: int | None = None,
 ) -> dict[str, Mark]:
     """A net lights what its unit `reads`, and a new state goes into its cell: as a number, or with `low` as a mark."""
-    marks = {each.id: Mark(caption=chain(Symbol("E"), "=", board.written(each))) for each in energies}
-    waiting: dict[Place, Phrase] = {}
-    for layer, unit, net, state, is_last in updates:
-        waiting[cells[layer, unit]] = board.written(state) if low is None else mark(state, low)
-        marks[net.id] = Mark(reads[layer, unit])
-        marks[state.id] = Mark([cells[layer, unit]], changes=waiting if is_last else {})
-        waiting = {} if is_last else waiting
+    marks: dict[str, Mark] = {}
+    by_state, now = {update.state: update for update in updates}, dict[Place, Phrase]()
+    for value in board.parts[int(updates[0].net.step)].values:
+        if value in by_state:
+            layer, unit, net, state, is_last = by_state[value]
+            now[cells[layer, unit]] = board.written(state) if low is None else mark(state, low)
+            marks[net.id] = Mark(reads[layer, unit])
+            marks[state.id] = Mark([cells[layer, unit]], changes=dict(now) if is_last else {})
+        elif value.role in ("energy", "descent"):  # It brings the whole state up to date, as rows may be left out.
+            marks[value.id] = Mark(changes=dict(now), caption=chain(Symbol("E"), "=", board.written(value)))
     return marks
 
 
-def one_layer(board: Board, w: Grid, s: Sequence[Term], updates: Sequence[Update], energies: list[Quantity]) -> Scene:
+def one_layer(board: Board, w: Grid, s: Sequence[Term], updates: Sequence[Update]) -> Scene:
     """The weights, with the state in a row beneath them."""
     n = len(s)
     cells: dict[tuple[int, int], Place] = {(0, i): (n, i) for i in range(n)}
-    marks = _marks(board, updates, energies, cells, {(0, i): [i, n] for i in range(n)})
+    marks = _marks(board, updates, cells, {(0, i): [i, n] for i in range(n)})
     rows: list[list[Phrase]] = [*_rows(board, w), [*map(board.written, s)]]
     labels = [*(Symbol("w", (str(i + 1),)) for i in range(n)), Symbol("s")]
     return Scene(Tiles("state", _BOTH, rows, labels), marks)
 
 
-def two_layers(
-    board: Board, w: Grid, layers: Sequence[Sequence[Term]], updates: Sequence[Update], energies: list[Quantity]
-) -> Scene:
+def two_layers(board: Board, w: Grid, layers: Sequence[Sequence[Term]], updates: Sequence[Update]) -> Scene:
     """The weights, with x down their left side and y beneath them."""
     (x, y), (n, m) = layers, w.shape
     cells: dict[tuple[int, int], Place] = {(0, i): (i, 0) for i in range(n)}
@@ -76,12 +76,10 @@ def two_layers(
     rows.append(["", "", *map(board.written, y)])
     labels = [*(Symbol("x", (str(i + 1),)) for i in range(n)), Symbol("y")]
     gaps = [(n, 0), *((i, 1) for i in range(n + 1))]
-    return Scene(Tiles("state", _BOTH, rows, labels), _marks(board, updates, energies, cells, reads), gaps)
+    return Scene(Tiles("state", _BOTH, rows, labels), _marks(board, updates, cells, reads), gaps)
 
 
-def pictured(
-    board: Board, layers: Sequence[Picture], low: int, updates: Sequence[Update], energies: list[Quantity]
-) -> Scene:
+def pictured(board: Board, layers: Sequence[Picture], low: int, updates: Sequence[Update]) -> Scene:
     """Each layer as a picture, one beneath the other. One that has no shape is a row."""
     rows, labels, cells = list[list[Phrase]](), list[Phrase](), dict[tuple[int, int], Place]()
     for layer, (name, units, shape) in enumerate(layers):
@@ -91,7 +89,7 @@ def pictured(
                 labels.append("" if unit else name)
             cells[layer, unit] = len(rows) - 1, len(rows[-1])
             rows[-1].append(mark(term, low))
-    marks = _marks(board, updates, energies, cells, {unit: [cell] for unit, cell in cells.items()}, low)
+    marks = _marks(board, updates, cells, {unit: [cell] for unit, cell in cells.items()}, low)
     return Scene(Tiles("picture", say("The state", "当前状态"), rows, labels), marks)
 
 
