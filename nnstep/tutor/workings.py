@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 from nnstep.core import numbers
 from nnstep.core.maths import Numeral, chain
@@ -48,7 +49,8 @@ def workings(attempt: Attempt, entry: Entry, matches: Sequence[Match]) -> Iterat
         if key:
             yield Line(_RIGHT, line.symbol, key.formula, key.working, key.value)
         own = _line(attempt, _OWN, reworking, line, node.routes[0], digits)
-        if has_erred and not (key and plain(own.working) == plain(key.working)):
+        with_the_key = working(node.routes[0], partial(shown, digits=digits)) if in_key is line else ""
+        if has_erred and not (key and plain(own.working) in (plain(key.working), plain(with_the_key))):
             yield own
         for match, changed in slipped:
             if changed.id == line.id and (node := match.reworking.graph.node(changed)):

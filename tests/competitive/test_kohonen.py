@@ -267,3 +267,10 @@ def test_honest_rounding_is_never_wrong(name):
     for roles in (("distance", "winner", "weight"), ("weight",)):
         answers = {id: f"{value['value']:.3f}" for id, value in made.items() if value["role"] in roles}
         assert set(verdicts(name, answers)) == {"right"}
+
+
+def test_another_convention_is_followed_and_no_working_is_repeated(tmp_path):
+    (sheet := tmp_path / "sheet.yaml").write_text("D1@1: 1.364\nD2@1: 0.990\nc@1: 2\nD1@2: 0.812\n")
+    assert "`distance: euclidean`" in " ".join(command("check", "kohonen", sheet).out.split())
+    sheet.write_text("D1@1: 1.7\nw21@1: 0.77\n")
+    assert "[c = 2]" not in command("check", "kohonen", sheet).out

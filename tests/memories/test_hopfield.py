@@ -226,4 +226,14 @@ def test_a_variant_s_probe_is_a_pattern_with_as_much_damage():
 
 def test_the_picture_keeps_up_when_rows_are_left_out():
     picture = lives(open_work("hopfield-letters").step(2))[0]
-    assert ["".join(row) for row in picture.at(picture.last).figure.rows] == ["■■■■■", *["··■··"] * 4]
+    assert ["".join(row) for row in picture.at(picture.last).figure.rows] == ["■■■■■", *["□□■□□"] * 4]
+
+
+@pytest.mark.parametrize("setting", ["update=synchronous", "divide=units"])
+def test_another_convention_is_followed(tmp_path, setting):
+    keys = {"algorithm": "hopfield", "patterns": [[1, 1, 1, -1, -1], [1, -1, 1, 1, -1]], "probes": [[-1, 1, 1, -1, -1]]}
+    answers = {id: value["value"] for id, value in values(trace(keys, setting)).items() if value["role"] != "descent"}
+    for name, content in (("net.yaml", keys), ("sheet.yaml", answers)):
+        (tmp_path / name).write_text(json.dumps(content))
+    out = command("check", tmp_path / "net.yaml", tmp_path / "sheet.yaml").out
+    assert f"`{setting.replace('=', ': ')}`" in " ".join(out.split())

@@ -212,6 +212,13 @@ class Competition(HandWork[K]):
     def conventions(self) -> Iterator[tuple[str, Phrase]]:
         return words.conventions(self.keys, self.task)
 
+    def other_conventions(self) -> Mapping[str, Sequence[Any]]:
+        """The dot product and a Gaussian are other methods, which no one follows unless told to."""
+        others = super().other_conventions()
+        return {
+            key: [w for w in others[key] if w != "gaussian"] for key in others if key in ("distance", "neighbourhood")
+        }
+
     def tasks(self) -> Mapping[str, Phrase]:
         return words.tasks(self.keys)
 

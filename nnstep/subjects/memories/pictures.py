@@ -66,7 +66,7 @@ States: TypeAlias = Annotated[list[State], f.reading(states, _STATE_SCHEMA)]
 
 
 def mark(unit: Term, low: int) -> str:
-    return "■" if unit.value == 1 else "·" if unit.value == low else "?"
+    return "■" if unit.value == 1 else "□" if unit.value == low else "?"
 
 
 def drawn(units: Sequence[Term], shape: Shape, low: int) -> Array:

@@ -22,7 +22,7 @@ _SPELLED = {
     **{"⌊": "floor(", "⌋": ")", "⌈": "ceil(", "⌉": ")", "\u0302": "hat"},
     **{"Σ": "Sum", "∑": "Sum", "Π": "Prod", "∏": "Prod", "∇": "grad ", "∆": "Delta"},
     **{"∪": "U", "∅": "{}", "∈": "in", "∉": "not in", "⊂": "in", "⊆": "in", "⋈": "join", "∖": "\\"},
-    **{"✓": "ok", "✔": "ok", "✗": "x", "✘": "x", TIE: TIE, JOINER: JOINER},
+    **{"✓": "ok", "✔": "ok", "✗": "x", "✘": "x", "■": "#", "□": ".", TIE: TIE, JOINER: JOINER},
     **dict(zip("─│├└┌┐┘┤┬┴┼", "-|+`+++++++", strict=True)),
     **{letter: name for name, letter in GREEK.items()},
 }

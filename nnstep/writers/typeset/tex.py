@@ -19,6 +19,7 @@ _NAMES = """
     α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda μ mu ν nu ξ xi
     π pi ρ rho σ sigma τ tau υ upsilon φ varphi χ chi ψ psi ω omega Γ Gamma Δ Delta Θ Theta Λ Lambda Ξ Xi
     Π Pi Σ Sigma Φ Phi Ψ Psi Ω Omega × times · cdot ≈ approx ≠ ne ≤ le ≥ ge ⇒ Rightarrow → to ← leftarrow
+    ■ blacksquare □ square
     ∪ cup ∩ cap ∧ wedge ∈ in ∉ notin ⊂ subset ⊆ subseteq ∅ emptyset ∞ infty ∂ partial ± pm … ldots ⋯ cdots
     ⋮ vdots ⋈ bowtie ⊙ odot ∑ sum ∏ prod √ surd ⟨ langle ⟩ rangle ‖ Vert ✓ checkmark
     < lt > gt { lbrace } rbrace [ lbrack ] rbrack | vert * ast ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil
