@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from nnstep.core.maths import Numeral
 from nnstep.core.text import SPACE, Phrase, counted, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.figures import Tone
@@ -21,7 +22,7 @@ VALUE = Column(say("Value", "结果"), "value")
 
 def value_cell(line: Spelling) -> Phrase:
     if line.quantity.pinned:
-        return say("{value} (pinned)", "{value}（指定）", value=line.value if not line.approximate else line.shown)
+        return say("{value} (pinned)", "{value}（指定）", value=Numeral(line.shown))
     return line.value
 
 

@@ -96,10 +96,10 @@ class Screen:
         if part == "closing":
             return RESULT
         steps = position.route.work.span(number)
-        n = f"{steps[0]}–{steps[-1]}" if steps[1:] else number
-        if last is None:
-            return say("Step {n}", "第 {n} 步", n=n)
-        return say("Step {n} of {last}", "第 {n} 步，共 {last} 步", n=n, last=last)
+        name = say("Step {n}", "第 {n} 步", n=number)
+        if steps[1:]:
+            name = say("Steps {a}–{b}", "第 {a}–{b} 步", a=steps[0], b=steps[-1])
+        return name if last is None else say("{name} of {last}", "{name}，共 {last} 步", name=name, last=last)
 
     def _body(self, width: int, height: int) -> list[Line]:
         position = self._position

@@ -161,6 +161,10 @@ def test_a_matrix_has_its_samples_as_the_book_has_them():
         assert [marker.mark({"Z1": answer})[0].verdict for answer in (right, wrong)] == ["right", "wrong"]
 
 
+def test_a_result_alone_has_the_gradients():
+    assert "dW² = [ 126  42 ]" in command("run", STEP, "--set", "learning_rate=", "--detail", "result").out
+
+
 def test_a_sheet_has_a_line_for_each_matrix():
     lines = re.findall(r"^(\S+)@5:", blank_but_for_decimals(open_work("matrix-batch")), re.MULTILINE)
     assert lines == ["Z1", "A1", "Z2", "A2", "J", "dZ2", "dZ1", "dW2", "db2", "dW1", "db1", "W2", "b2", "W1", "b1"]

@@ -15,6 +15,7 @@ from nnstep.page.working import RESULT, not_shown
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.lesson import gradients, matrices, remarks
 from nnstep.subjects.networks.lesson.context import MOST_SAMPLES, Context
+from nnstep.subjects.networks.lesson.matrix_lines import Page
 from nnstep.subjects.networks.lesson.plots import loss_curve
 from nnstep.subjects.networks.lesson.printer import LONG_VECTOR, equals, vector
 from nnstep.subjects.networks.lesson.scores import classes_of, score_blocks
@@ -58,7 +59,7 @@ def pass_again(context: Context) -> Iterator[Block]:
     single = context.run.last.step - context.model.first_step == 1 == len(context.model.samples)
     if single and context.model.reports_loss and (tracer := context.final_pass):
         if context.setup.matrix_view:
-            yield from matrices.Page(context, tracer).blocks(titled=False)
+            yield from Page(context, tracer).blocks(titled=False)
         else:
             yield context.show.table(forward_values(context, tracer, 0))
 

@@ -10,6 +10,7 @@ from nnstep.page.blocks import Block, Note
 from nnstep.page.working import Convention
 from nnstep.subjects.networks.hook import PARAMETERS, State
 from nnstep.subjects.networks.lesson.context import Context
+from nnstep.subjects.networks.lesson.matrices import last_gradient_matrices
 from nnstep.subjects.networks.lesson.printer import equals, left_out
 from nnstep.subjects.networks.lesson.totals import epoch_total
 from nnstep.subjects.networks.notation import derivative
@@ -80,6 +81,9 @@ def result_blocks(context: Context, *, brief: bool) -> Iterator[Block]:
     """For a run with no learning rate. With `brief`, the gradients have just been shown."""
     yield Note(say("With no learning rate, the weights stay as they are.", "没有给定学习率，权值保持不变。"))
     if not brief and (step := context.run.last.step) > context.model.first_step:
+        if context.setup.matrix_view:
+            yield from last_gradient_matrices(context)
+            return
         values, _ = gradients_shown(context, context.replay(step).tracer, whole=False)
         stated = first_few([equals(value.symbol, context.show.shown([value])) for value in values], MOST_ROWS, GAP)
         yield Note(say("The gradients at step {n}: {g}", "第 {n} 步的梯度：{g}", n=step, g=stated), reveals=True)

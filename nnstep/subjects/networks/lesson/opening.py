@@ -13,10 +13,11 @@ from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.working import RULE, given_section, preface
 from nnstep.subjects.networks.dual import DualPerceptron
 from nnstep.subjects.networks.kinds import FunctionalLink, Kind
-from nnstep.subjects.networks.lesson import matrices, moments, perceptrons, question
+from nnstep.subjects.networks.lesson import moments, perceptrons, question
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.conventions import conventions, is_chosen
 from nnstep.subjects.networks.lesson.given import given_blocks
+from nnstep.subjects.networks.lesson.matrix_lines import Page
 from nnstep.subjects.networks.lesson.printer import OFFSETS
 from nnstep.subjects.networks.losses import CROSS_ENTROPIES
 from nnstep.subjects.networks.reading.idle import idle_keys
@@ -90,8 +91,9 @@ def rule_blocks(context: Context) -> Iterator[Block]:
     if isinstance(context.network, DualPerceptron):
         ideas.append(_DUAL)
     if context.setup.matrix_view:
-        yield Note(join([*ideas, *matrices.legend(context)], SPACE))
-        yield matrices.Page(context, context.example).rule()
+        page = Page(context, context.example)
+        yield Note(join([*ideas, *page.legend()], SPACE))
+        yield page.rule()
         return
     if not _is_plain(context) and max(context.network.kind.sizes) > 1:
         ideas.append(say("Each formula is shown for one unit.", "下列公式各以一个单元为例。"))

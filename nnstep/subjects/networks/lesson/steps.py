@@ -14,6 +14,7 @@ from nnstep.subjects.networks.kinds import Elman
 from nnstep.subjects.networks.lesson import matrices, remarks
 from nnstep.subjects.networks.lesson.context import Context, Replay
 from nnstep.subjects.networks.lesson.gradients import gradient_blocks
+from nnstep.subjects.networks.lesson.matrix_lines import Page
 from nnstep.subjects.networks.lesson.printer import left_out, numbered
 from nnstep.subjects.networks.lesson.sketch import PRODUCT_PARTS, network_scene
 from nnstep.subjects.networks.lesson.totals import after_long_epoch, batch_loss, epoch_blocks
@@ -76,7 +77,7 @@ def worked_blocks(context: Context, tracer: Tracer, place: int, whole: bool, *, 
 def _matrix_step(context: Context, tracer: Tracer, whole: bool) -> Iterator[Block]:
     if len(tracer.indices) > 1 and not matrices.is_one_batch(context):
         yield from matrices.sample_matrices(context, tracer.indices, whole=whole)
-    yield from matrices.Page(context, tracer, whole=whole).blocks()
+    yield from Page(context, tracer, whole=whole).blocks()
 
 
 def _most(size: int, whole: bool) -> int:

@@ -13,7 +13,7 @@ from itertools import groupby
 
 from nnstep.core.maths import Symbol
 from nnstep.core.problem import Fault, Problem, quoted
-from nnstep.core.text import Language, plain, say
+from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.page.blocks import Equation, Section
 from nnstep.page.work import END
 from nnstep.subjects.networks.lesson.context import Context, is_prediction
@@ -21,7 +21,7 @@ from nnstep.subjects.networks.lesson.gradients import GRADIENTS
 from nnstep.subjects.networks.lesson.work import NetworkWork
 from nnstep.subjects.networks.rules import RULES
 from nnstep.subjects.networks.tutor.matrices import Matrices
-from nnstep.subjects.networks.tutor.sheets import as_typed, matrix_lines, matrix_question
+from nnstep.subjects.networks.tutor.sheets import HOW_TO_WRITE, as_typed, matrix_lines, matrix_question
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.term import ZERO, Quantity, Step
 from nnstep.tutor.idle import is_a_repeat
@@ -216,6 +216,12 @@ class NetworkQuestions(Questions):
         """The context, if the answers are whole matrices."""
         return self._context if self._context and self._context.setup.matrix_view else None
 
+    @property
+    def how_to_type(self) -> Sequence[Phrase]:  # type: ignore[override]
+        return [HOW_TO_WRITE] if self._matrices else []
+
+    how_to_write = how_to_type
+
     def lines(self) -> list[Quantity]:
         if not self._matrices:
             return super().lines()
@@ -233,6 +239,8 @@ class NetworkQuestions(Questions):
         for block in section.blocks:
             if not (isinstance(block, Equation) and block.values):
                 questions += super().in_quiz(replace(section, blocks=[block]))
+            elif not self._matrices:  # An ensemble's members have no names for their matrices.
+                questions += map(self.question, block.values)
             elif "…" not in plain(block.maths):
                 questions.append(matrix_question(block, self.work.roles.get(block.values[0].role, "")))
         return questions

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from nnstep.core.maths import Chain, Sign, chain
-from nnstep.core.text import Phrase
+from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Equation
 from nnstep.subjects.networks.lesson.context import Context
 from nnstep.subjects.networks.lesson.matrices import is_flipped, writes_changes_in
@@ -14,6 +14,11 @@ from nnstep.terms.optimisers import LETTERS
 from nnstep.terms.spell import shown
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.questions import Question
+
+HOW_TO_WRITE = say(
+    "Write a matrix row by row, as [[1, 2], [3, 4]]; and a single row or column as [1, 2].",
+    "矩阵按行书写，如 [[1, 2], [3, 4]]；只有一行或一列时写成 [1, 2]。",
+)
 
 
 def _slot(context: Context, value: Quantity) -> str:
