@@ -79,6 +79,15 @@ def test_the_conventions_can_be_set_for_the_whole_network():
 def test_stacked_cells_pass_on_every_step():
     layers = network([7], {"embedding": 5, "vocabulary": 100}, {"lstm": 4}, "dropout", {"lstm": 3}).result()["layers"]
     assert [layer["shape"] for layer in layers] == [[7, 5], [7, 4], [7, 4], [3]]
+    assert network([5, 10], {"lstm": 4}, {"dense": 2}, {"lstm": 3}).result()["layers"][0]["shape"] == [4]
+
+
+def test_one_hot_tokens_give_the_vocabulary():
+    assert network([7, 100], {"embedding": 5}).result()["layers"][0] == {
+        "shape": [7, 5],
+        "parameters": 500,
+        "multiplications": 0,
+    }
 
 
 def test_other_names_can_be_varied():

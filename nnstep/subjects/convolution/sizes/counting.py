@@ -102,8 +102,9 @@ class Counted:
 
     def embedding(self) -> None:
         """A table with a row for each token. A row is looked up, so nothing is multiplied."""
-        self.require(len(self.before) == 1, *_NO_TOKENS)
-        vocabulary = self.given("vocabulary", "V", self.layer.vocabulary)
+        tokens = self.layer.vocabulary
+        self.require(len(self.before) == (1 if tokens else 2), *_NO_TOKENS)
+        vocabulary = self.given("vocabulary", "V", tokens) if tokens else self.before[1]  # The tokens are one-hot.
         width = self.given("embedding", "E", self.layer.embedding)
         self.gives(self.before[0], width)
         self.costs(vocabulary * width, ZERO)
@@ -187,8 +188,8 @@ _NO_SEQUENCE = (
     say("A sequence is [steps, features].", "序列的形状为 [时间步数, 特征数]。"),
 )
 _NO_TOKENS = (
-    say("It reads a row of tokens.", "它的输入应是一个词序列。"),
-    say("For 20 tokens, write `input: [20]`.", "20 个词写成 `input: [20]`。"),
+    say("It needs a row of tokens, and the size of its vocabulary.", "它需要一个词序列，以及词表的大小。"),
+    say("Write, say, `input: [20]` and `vocabulary: 10000`.", "例如写成 `input: [20]` 和 `vocabulary: 10000`。"),
 )
 _UNEVEN_GROUPS = (
     say("Its channels and its filters do not both split into equal groups.", "通道和卷积核不能都均分成组。"),

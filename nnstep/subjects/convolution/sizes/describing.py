@@ -57,7 +57,7 @@ def kind_of(layer: SizedLayer) -> Phrase:
 
 def input_of(keys: ShapesKeys) -> Phrase:
     n = words.crossed(keys.input)
-    if keys.layers[0].embedding:
+    if keys.layers[0].vocabulary:
         return say("a sequence of {n} tokens", "含 {n} 个词的序列", n=n)
     return [
         say("a vector of {n} features", "一个 {n} 维向量", n=n),
@@ -79,8 +79,9 @@ def settings(keys: ShapesKeys, layer: SizedLayer) -> Iterator[Phrase]:
         yield say("in each of two directions", "双向，每个方向各一套")
     if keys.keeps_steps(layer):
         yield say("with an output at every step", "每个时间步都有输出")
-    if layer.embedding:
+    if layer.vocabulary:
         yield say("a vocabulary of {n}", "词表大小 {n}", n=f"{layer.vocabulary:,}")
+    if layer.embedding:
         yield say("vectors of {n}", "词向量 {n} 维", n=layer.embedding)
     if layer.activation:
         yield words.FUNCTIONS[layer.activation]

@@ -65,9 +65,6 @@ class SizedLayer(Layer):
         if self.conv and (not self.gives("size") or self.size == "all"):
             cause = say("A convolution needs the size of its filters.", "卷积层需要给出卷积核的大小。")
             yield Fault(cause, say("Write, say, `size: 3`.", "例如写成 `size: 3`。"), ("size",))
-        if self.embedding and not self.gives("vocabulary"):
-            cause = say("An embedding needs the size of its vocabulary.", "嵌入层需要给出词表的大小。")
-            yield Fault(cause, say("Write, say, `vocabulary: 10000`.", "例如写成 `vocabulary: 10000`。"))
         if self.biases and self.bias is False:
             yield f.needless(("biases",), "`bias: true`")
 
@@ -105,10 +102,11 @@ class ShapesKeys(LayeredKeys):
         return layer.biases or self.biases if layer.kind in CELLS else 1
 
     def keeps_steps(self, layer: SizedLayer) -> bool:
-        """Whether a recurrent layer gives every step's state: as it says, or else if another is to read them."""
+        """Whether a recurrent layer gives every step's state: as it says, or else if another reads them next."""
         if layer.sequence is not None or layer.kind not in CELLS:
             return bool(layer.sequence)
-        return any(later.kind in CELLS for later in self.layers[self.layers.index(layer) + 1 :])
+        later = self.layers[self.layers.index(layer) + 1 :]
+        return next((each.kind in CELLS for each in later if each.kind in (*CELLS, "dense", "flatten")), False)
 
 
 # Every value is a whole number, so there is nothing to round or to go on from.
