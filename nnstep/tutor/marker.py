@@ -7,11 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import groupby
 from typing import Any
 
 from nnstep.catalog import own
 from nnstep.core import numbers as numerals
-from nnstep.core.maths import Maths, Numeral, listed
+from nnstep.core.maths import Array, Maths, Numeral, Word, listed
 from nnstep.core.problem import Problem, refuse
 from nnstep.core.text import Phrase, first_few, plain, say
 from nnstep.page.work import END, Work
@@ -27,9 +28,9 @@ from nnstep.tutor.lookup import PastTheEnd
 from nnstep.tutor.marks import VERDICTS, Answered, Mark, Marked
 from nnstep.tutor.questions import questions_of
 from nnstep.tutor.workings import is_too_short, remark, workings
-from nnstep.tutor.written import read_numbers
+from nnstep.tutor.written import Written, read_numbers
 
-LONG_VECTOR = 12
+LONG_VECTOR, LARGE_MATRIX = 12, 50
 MOST_ORDERED = 3
 """The steps of a sheet whose lesson is laid out to find the order of their wrong answers."""
 _SLIP_LEFT_OUT = say(
@@ -105,6 +106,18 @@ class Marker:
             attempt.reach,
         )
 
+    def figures(self, answer: Any, values: Sequence[Quantity]) -> list[Written]:
+        """The number that an answer gives for each of the values that its id names."""
+        return read_numbers(answer, values)
+
+    def together(self, values: Sequence[Quantity], numbers: Sequence[Maths]) -> Maths:
+        """These values' numbers as one answer: a matrix if they fill one, and else a vector."""
+        rows = [list(row) for _, row in groupby(zip(values, numbers, strict=True), lambda pair: pair[0].at[:1])]
+        columns = {tuple(value.at[1:] for value, _ in row) for row in rows}
+        if len(columns) == 1 and rows[1:] and rows[0][1:] and len(values) <= LARGE_MATRIX:
+            return Array(tuple(tuple(number for _, number in row) for row in rows))
+        return listed(numbers, most=LONG_VECTOR) if numbers[1:] else numbers[0]
+
     def read_list(self, typed: str, answer: Any) -> Any:
         """The answer as it is read, if this id names a list of things and no number; else None."""
         return None
@@ -172,7 +185,7 @@ class Marker:
             past[typed], like = problem, self._resolve(f"{name}@{self.work.reach(END)}")
             values = [replace(value, step=step) for value in like]
         entries = []
-        for value, model, figure in zip(values, like, read_numbers(answer, values), strict=True):
+        for value, model, figure in zip(values, like, self.figures(answer, values), strict=True):
             last, *place = exercise.order(model)
             order = (value.step if isinstance(value.step, int) else last, *place)
             entries.append(Entry(value, figure, order, exercise.places(value), value is model))
@@ -188,8 +201,8 @@ class Marker:
             verdict,
             _data([entry.value for entry in entries], first.quantity),
             _data([float(value.value) + 0.0 for value in values], first.quantity) if first.in_key else None,
-            _written(entries, digits),
-            _vector([Numeral(shown(value, digits)) for value in values]) if first.in_key else "—",
+            plain(self.together(values, [Word(_as_written(entry, digits)) for entry in entries])),
+            self.together(values, [Numeral(shown(value, digits)) for value in values]) if first.in_key else "—",
             min(entry.order for entry in worst),
             [_answered(entry) for entry in entries],
             quantity=first.quantity,
@@ -242,14 +255,3 @@ def _as_written(entry: Entry, digits: int) -> str:
         result = numerals.shown(value, digits)
         text += f" {'=' if Fraction(result) == value else '≈'} {result}"
     return text.replace("-", "−")
-
-
-def _written(entries: Sequence[Entry], digits: int) -> Phrase:
-    texts = [_as_written(entry, digits) for entry in entries]
-    if len(texts) == 1:
-        return texts[0]
-    return plain(say("({parts})", "({parts})", parts=first_few(texts, LONG_VECTOR, ", ")))
-
-
-def _vector(parts: list[Maths]) -> Maths:
-    return parts[0] if len(parts) == 1 else listed(parts, most=LONG_VECTOR)

@@ -15,7 +15,6 @@ SUBJECT = Subject(
         "convolution": {
             "Work": "maps.lesson.Convolution",
             "Index": "maps.tutor.MapIndex",
-            "Marker": "maps.tutor.MapMarker",
             "Questions": "maps.tutor.MapQuestions",
             "Exercise": "maps.tutor.MapExercise",
         },

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
-from nnstep.core.maths import Array, Numeral, Symbol
+from nnstep.core.maths import Symbol
 from nnstep.core.text import Phrase
 from nnstep.page.blocks import Section
 from nnstep.subjects.convolution.maps.describing import side_by_side
 from nnstep.subjects.convolution.maps.lesson import Convolution
 from nnstep.subjects.convolution.maps.parts import in_view
-from nnstep.terms.spell import shown
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.lookup import Index
-from nnstep.tutor.marker import Marker
-from nnstep.tutor.marks import Mark, Marked
 from nnstep.tutor.questions import MOST_VALUES, Part, Questions
 
 MOST_IN_VIEW = 50
@@ -41,25 +36,6 @@ class MapIndex(Index):
             for name in names | ({"output", "y", "输出"} if value.role == values[-1].role else set()):
                 groups.setdefault(name, []).append(value)
         return groups
-
-
-class MapMarker(Marker):
-    def mark_readable(self, answers: Mapping[str, Any], *, diagnose: bool = True) -> Marked:
-        marked = super().mark_readable(answers, diagnose=diagnose)
-        return replace(marked, marks=list(map(self._in_rows, marked.marks)))
-
-    def _in_rows(self, mark: Mark) -> Mark:
-        """A map that is answered whole is printed as a matrix, unless it is large."""
-        cells = self.meaning(mark.id) or []
-        rows, columns = ({cell.at[n] for cell in cells if cell.at[1:]} for n in (0, 1))
-        if len(rows) < 2 or len(cells) > MOST_IN_VIEW:
-            return mark
-
-        def matrix(numbers: Sequence[str]) -> Array:
-            return Array(tuple(zip(*[map(Numeral, numbers)] * len(columns), strict=True)))
-
-        key = [shown(cell, self.work.digits) for cell in cells]
-        return replace(mark, answer=matrix([f"{number:.12g}" for number in mark.given]), key=matrix(key))
 
 
 class MapQuestions(Questions):

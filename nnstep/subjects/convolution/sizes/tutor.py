@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from nnstep.core.maths import Word
-from nnstep.core.problem import Problem
+from nnstep.core.maths import Maths, Word, between
 from nnstep.core.text import Language, join, plain, say
 from nnstep.page.blocks import Section
 from nnstep.subjects.convolution.words import crossed
 from nnstep.terms.term import Quantity, Step
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.marker import Marker
-from nnstep.tutor.marks import Mark, Marked
 from nnstep.tutor.questions import Blank, Part, Question, Questions
-from nnstep.tutor.written import read_numbers
+from nnstep.tutor.written import Written
 
 _NAMES = {
     "size": "shape size output 输出尺寸 尺寸 形状",
@@ -41,25 +37,14 @@ class ShapeIndex(Index):
 
 
 class ShapeMarker(Marker):
-    def mark_readable(self, answers: Mapping[str, Any], *, diagnose: bool = True) -> Marked:
-        in_order = {typed: self._channels_last(typed, answer) for typed, answer in answers.items()}
-        marked = super().mark_readable(in_order, diagnose=diagnose)
-        return replace(marked, marks=list(map(_as_shape, marked.marks)))
-
-    def _channels_last(self, typed: str, answer: Any) -> Any:
+    def figures(self, answer: Any, values: Sequence[Quantity]) -> list[Written]:
         """A right shape may have its channels first, as in PyTorch."""
-        with suppress(Problem):
-            if len(sides := self.meaning(typed) or []) == 3:
-                channels, height, width = read_numbers(answer, sides)
-                if [height.value, width.value, channels.value] == [side.value for side in sides]:
-                    return [height.text, width.text, channels.text]
-        return answer
+        figures = super().figures(answer, values)
+        turned = [*figures[1:], figures[0]]
+        return turned if values[2:] and [each.value for each in turned] == [v.value for v in values] else figures
 
-
-def _as_shape(mark: Mark) -> Mark:
-    if len(mark.answered) < 2 or any(each.role != "size" for each in mark.answered):
-        return mark
-    return replace(mark, answer=crossed(mark.given), key=crossed(mark.expected))
+    def together(self, values: Sequence[Quantity], numbers: Sequence[Maths]) -> Maths:
+        return between("×", numbers) if values[0].role == "size" else super().together(values, numbers)
 
 
 class ShapeQuestions(Questions):
