@@ -7,11 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import TypeAlias
 
+from nnstep.core.quick import unchanging
 
-@dataclass(frozen=True, slots=True)
+
+@unchanging
 class Symbol:
     """A name such as w₁₄, a²₁ or δ₅(2). Its base may be a user's own word."""
 
@@ -29,35 +32,35 @@ class Symbol:
         return ("," if crowded else "").join(self.indices)
 
 
-@dataclass(frozen=True, slots=True)
+@unchanging
 class Numeral:
     """A number as Python reads it: -0.5, 1/3, 3.2e-5 or inf; or a percentage, 37.5%; or ½."""
 
     digits: str
 
 
-@dataclass(frozen=True, slots=True)
+@unchanging
 class Sign:
     """An operator or a mark: + − × · = ≈ ≠ < ≥ ⇒ ∪ Σ Π … and the comma. Never a user's text."""
 
     mark: str
 
 
-@dataclass(frozen=True, slots=True)
+@unchanging
 class Word:
     """Upright text inside maths: a function's name, or an item's."""
 
     text: str | Text
 
 
-@dataclass(frozen=True, slots=True)
+@unchanging
 class Chain:
     """Parts side by side. A long one may wrap before a + or a −."""
 
     parts: tuple[Maths, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@unchanging
 class Fenced:
     """A body between ( ), [ ], { } or | |."""
 
@@ -65,7 +68,7 @@ class Fenced:
     marks: str = "()"
 
 
-@dataclass(frozen=True, slots=True)
+@unchanging
 class Ratio:
     """A fraction. Its parts bring no brackets; a writer that sets it on one line adds them."""
 
@@ -73,7 +76,7 @@ class Ratio:
     bottom: Maths
 
 
-@dataclass(frozen=True, slots=True)
+@unchanging
 class Power:
     """A power. The base brings its own brackets; the exponent does not."""
 
@@ -81,7 +84,7 @@ class Power:
     exponent: Maths
 
 
-@dataclass(frozen=True, slots=True)
+@unchanging
 class Array:
     """A matrix in square brackets."""
 
@@ -91,7 +94,7 @@ class Array:
 Maths: TypeAlias = Symbol | Numeral | Sign | Word | Chain | Fenced | Ratio | Power | Array
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Text:
     """A template in each language. Fields are filled in as they are, and never read as templates."""
 
@@ -100,7 +103,7 @@ class Text:
     fields: Mapping[str, Phrase]
 
 
-@dataclass(frozen=True, slots=True)
+@unchanging
 class Joined:
     """Phrases one after another."""
 
@@ -111,20 +114,25 @@ Phrase: TypeAlias = str | int | Text | Joined | Maths
 """Whatever can be printed. A plain string is literal: no writer may take it for markup."""
 
 
+_sign = cache(Sign)
+
+
 def chain(*parts: Maths | str) -> Chain:
     """The parts side by side; a plain string is a sign."""
     flat: list[Maths] = []
     for part in parts:
-        if isinstance(part, Chain):
+        if isinstance(part, str):
+            flat.append(_sign(part))
+        elif isinstance(part, Chain):
             flat += part.parts
         else:
-            flat.append(Sign(part) if isinstance(part, str) else part)
+            flat.append(part)
     return Chain(tuple(flat))
 
 
 def between(mark: str, parts: Iterable[Maths]) -> Chain:
     """The parts with a sign between each two."""
-    return chain(*[piece for part in parts for piece in (Sign(mark), part)][1:])
+    return chain(*[piece for part in parts for piece in (mark, part)][1:])
 
 
 def listed(parts: Iterable[Maths], marks: str = "()", most: int | None = None) -> Fenced:

@@ -48,23 +48,26 @@ def exact(value: Number) -> Fraction:
 
 def rounded(value: Number, places: int) -> Fraction:
     """The value to so many decimals, with halves away from zero."""
-    return Fraction(_units(value, places), 10**places)
+    return Fraction(_units(*_trusted(value), places), 10**places)
 
 
-def _trusted(value: Number) -> Fraction:
-    """A float without its last two digits, which are noise: 0.12499999999999999 is 0.125."""
-    return Fraction(Decimal(f"{value:.15g}")) if isinstance(value, float) else value
+def _trusted(value: Number) -> tuple[int, int]:
+    """The value's top and bottom. A float's last two digits are noise: 0.12499999999999999 is 0.125."""
+    return (Decimal(f"{value:.15g}") if isinstance(value, float) else value).as_integer_ratio()
 
 
-def _units(value: Number, places: int) -> int:
-    top, bottom = _trusted(value).as_integer_ratio()
+def _units(top: int, bottom: int, places: int) -> int:
     units: int = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
     return -units if top < 0 else units
 
 
 def decimals(value: Fraction, most: int = 30) -> int | None:
     """How many decimals write the value in full, if no more than `most` do."""
-    if 10**most % (bottom := value.denominator):
+    return _decimals(value.denominator, most)
+
+
+def _decimals(bottom: int, most: int) -> int | None:
+    if 10**most % bottom:
         return None
     places = 0
     while 10**places % bottom:
@@ -74,26 +77,32 @@ def decimals(value: Fraction, most: int = 30) -> int | None:
 
 def fixed(value: Number, places: int) -> str:
     """The value with exactly so many decimals, and never as -0."""
-    units = _units(value, places)
+    return _with_point(_units(*_trusted(value), places), places)
+
+
+def _with_point(units: int, places: int) -> str:
     digits = str(abs(units)).rjust(places + 1, "0")
     return "-" * (units < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
 
 
 def shown(value: Number, digits: int) -> str:
     """The value to `digits` decimals. Trailing zeros stay only where digits were dropped after them."""
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)
-    return _shown(*_trusted(value).as_integer_ratio(), digits)
+    return _shown_float(value, digits) if isinstance(value, float) else _shown(*value.as_integer_ratio(), digits)
 
 
-@lru_cache(4096)
+@lru_cache(1024)
+def _shown_float(value: float, digits: int) -> str:
+    return _shown(*_trusted(value), digits) if math.isfinite(value) else str(value)
+
+
+@lru_cache(1024)
 def _shown(top: int, bottom: int, digits: int) -> str:
-    number = Fraction(top, bottom)
-    if number and not Fraction(1, 2 * 10**digits) <= abs(number) < 10**15:
+    if 0 < 2 * abs(top) * 10**digits < bottom or abs(top) >= 10**15 * bottom:  # It would round to 0, or is huge.
         context = Context(prec=max(digits, 2), rounding=ROUND_HALF_UP)
-        return f"{context.divide(number.numerator, number.denominator).normalize():e}".replace("e+", "e")
-    places = decimals(number, digits)
-    return fixed(number, digits if places is None else places)
+        return f"{context.divide(top, bottom).normalize():e}".replace("e+", "e")
+    if (places := _decimals(bottom, digits)) is None:
+        places = digits
+    return _with_point(_units(top, bottom, places), places)
 
 
 _TINY = {10**power: power for power in range(7, 31)}
@@ -102,14 +111,16 @@ _TINY = {10**power: power for power in range(7, 31)}
 
 def typed(value: Number, digits: int = 17) -> str:
     """A given number as its author wrote it (1.70710678, 1/3); to `digits` decimals if it is too long."""
-    if isinstance(value, Fraction):
-        if value.numerator == 1 and value.denominator in _TINY:
-            return f"1e-{_TINY[value.denominator]}"
-        if (places := decimals(value, max(digits, 12))) is not None:
-            return fixed(value, places)
-        if value.denominator < 1000:
-            return str(value)
-    return shown(value, digits)
+    return _typed(*value.as_integer_ratio(), digits) if isinstance(value, Fraction) else shown(value, digits)
+
+
+@lru_cache(1024)
+def _typed(top: int, bottom: int, digits: int) -> str:
+    if top == 1 and bottom in _TINY:
+        return f"1e-{_TINY[bottom]}"
+    if (places := _decimals(bottom, max(digits, 12))) is not None:
+        return _with_point(_units(top, bottom, places), places)
+    return f"{top}/{bottom}" if bottom < 1000 else _shown(top, bottom, digits)
 
 
 def percent(share: Number, digits: int = 2) -> str:

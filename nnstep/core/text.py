@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from string import Formatter
 from typing import Literal, TypeAlias
 
@@ -86,7 +86,7 @@ def spans(phrase: Phrase, language: Language, filling: Callable[[str], str] = st
     elif isinstance(phrase, Joined):
         for part in phrase.parts:
             yield from spans(part, language, filling)
-    elif isinstance(phrase, str | int):
+    elif isinstance(phrase, (str, int)):
         yield filling(visible(str(phrase)))
     else:
         yield phrase
@@ -103,9 +103,12 @@ def visible(text: str) -> str:
 
 def plain(phrase: Phrase, language: Language = "en") -> str:
     """The phrase as one line of Unicode text."""
-    return "".join(span if isinstance(span, str) else _linear(span, language) for span in spans(phrase, language))
+    if not isinstance(phrase, _WORDS):
+        return _linear(phrase, language)
+    return "".join([span if isinstance(span, str) else _linear(span, language) for span in spans(phrase, language)])
 
 
+_WORDS = (str, Text, Joined, int)
 RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 LOWERED = str.maketrans("ijk0123456789", "ᵢⱼₖ₀₁₂₃₄₅₆₇₈₉")
 OPENERS, CLOSERS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
@@ -113,29 +116,40 @@ OPENERS, CLOSERS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
 _SIGNS = {",": ", ", "Σ": "Σ ", "Π": "Π "} | {mark: mark for mark in ("×", "·", "…", *OPENERS, *CLOSERS)}
 
 
-def _is_lettered(maths: Maths) -> bool:
-    return isinstance(maths, Symbol) and not set("ijk").isdisjoint(maths.below)
+@lru_cache(4096)
+def _is_lettered(indices: tuple[str, ...]) -> bool:
+    return not set("ijk").isdisjoint("".join(indices))
 
 
-def _linear(maths: Maths, language: Language, *, lowered: bool = False) -> str:
+@lru_cache(4096)
+def _name(symbol: Symbol, lowered: bool) -> str:
+    below = symbol.below.translate(LOWERED) if lowered or _is_lettered(symbol.indices) else symbol.below
+    link = "_" if below[:1].isascii() and below[:1].isalpha() else ""
+    name = visible(symbol.base + symbol.above.translate(RAISED) + link + below)
+    return f"{name}({symbol.argument})" if symbol.argument else name
+
+
+def _linear(maths: Maths, language: Language, lowered: bool = False) -> str:
     """Indices stay on the line, as in w14, unless a letter is among them or their neighbours': Σ wᵢ₄·xᵢ + θ₄."""
+    if isinstance(maths, Numeral):
+        return maths.digits.replace("-", "−").replace("inf", "∞")
+    if isinstance(maths, Sign):
+        return _SIGNS.get(maths.mark) or f" {maths.mark} "
+    if isinstance(maths, Symbol):
+        return _name(maths, lowered)
+    if isinstance(maths, Chain):
+        parts = maths.parts
+        lowered = lowered or any([_is_lettered(part.indices) for part in parts if isinstance(part, Symbol)])
+        line = ""
+        for place, part in enumerate(parts):
+            text = _linear(part, language, lowered)
+            line += "−" if text == " − " and is_negation(parts, place) else text
+        return line
+    if isinstance(maths, Fenced):
+        return maths.marks[0] + _linear(maths.body, language, lowered) + maths.marks[1]
     match maths:
-        case Numeral(digits):
-            return digits.replace("-", "−").replace("inf", "∞")
-        case Sign(mark):
-            return _SIGNS.get(mark, f" {mark} ")
-        case Chain(parts):
-            lowered = lowered or any(map(_is_lettered, parts))
-            spelled = (_linear(part, language, lowered=lowered) for part in parts)
-            return "".join("−" if is_negation(parts, i) else text for i, text in enumerate(spelled))
-        case Symbol(base, _, above, argument):
-            below = maths.below.translate(LOWERED) if lowered or _is_lettered(maths) else maths.below
-            link = "_" if below[:1].isascii() and below[:1].isalpha() else ""
-            return visible(base + above.translate(RAISED) + link + below) + (argument and f"({argument})")
         case Word(text):
             return plain(text, language)
-        case Fenced(body, marks):
-            return marks[0] + _linear(body, language, lowered=lowered) + marks[1]
         case Ratio(top, bottom):
             return f"{_linear(grouped(top), language)}/{_linear(grouped(bottom), language)}"
         case Power(base, exponent):
@@ -153,10 +167,19 @@ def is_negation(parts: tuple[Maths, ...], index: int) -> bool:
     return isinstance(part, Sign) and part.mark == "−" and leads
 
 
+def begins_with_minus(maths: Maths) -> bool:
+    """Whether its plain spelling does. Only its first part needs spelling to tell."""
+    if isinstance(maths, Numeral):
+        return maths.digits.startswith(("-", "−"))
+    if isinstance(maths, Chain) and maths.parts:
+        return is_negation(maths.parts, 0) or begins_with_minus(maths.parts[0])
+    return not isinstance(maths, Fenced) and _linear(maths, "en").startswith("−")
+
+
 def grouped(maths: Maths) -> Maths:
     """One side of a fraction, or an exponent, set on one line: in brackets if it has operators of its own."""
     for part in maths.parts if isinstance(maths, Chain) else (maths,):
         signed = isinstance(part, Numeral) and any(mark in part.digits for mark in "-/e")
-        if signed or isinstance(part, Sign | Ratio):
+        if signed or isinstance(part, (Sign, Ratio)):
             return Fenced(maths)
     return maths

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
-from nnstep.core.numbers import rounded
+from nnstep.core.numbers import Number, rounded
 from nnstep.terms.names import canonical
 from nnstep.terms.term import Quantity, Step
 
@@ -24,12 +24,17 @@ def work_out(quantity: Quantity, pins: Pins, *, exact: bool = False) -> None:
     A value that does not exist raises ValueError or ZeroDivisionError, and one that is too large, OverflowError.
     """
     assert quantity.definition is not None
-    if not math.isfinite(value := quantity.definition.value):
+    value = quantity.definition.value
+    if pins and math.isfinite(value) and (pin := pins.get((canonical(quantity.name), quantity.step))) is not None:
+        quantity.value, quantity.pinned = pin, True
+    else:
+        quantity.value = kept(value, quantity.places, exact=exact)
+
+
+def kept(value: Number, places: int | None, *, exact: bool) -> Number:
+    """What is written down of a value."""
+    if not math.isfinite(value):
         raise OverflowError
-    if pins and (pin := pins.get((canonical(quantity.name), quantity.step))) is not None:
-        value, quantity.pinned = pin, True
-    elif quantity.places is not None:
-        value = rounded(value, quantity.places)
-    elif isinstance(value, Fraction) and value.denominator > LONGEST_FRACTION and not exact:
-        value = float(value)
-    quantity.value = value
+    if places is not None:
+        return rounded(value, places)
+    return float(value) if isinstance(value, Fraction) and value.denominator > LONGEST_FRACTION and not exact else value

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from nnstep.core import numbers
 from nnstep.core.maths import Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word, between, chain, listed
-from nnstep.core.text import plain
+from nnstep.core.quick import lazy
+from nnstep.core.text import begins_with_minus
 from nnstep.terms.functions import ABS, CEIL, EXP, FLOOR, HALF, INDICATORS, POWER
 from nnstep.terms.grid import LONG_SUM, SHOWN_TERMS
 from nnstep.terms.sums import Group, Subtotal, groups, subtotal
@@ -29,6 +30,7 @@ from nnstep.terms.term import (
     Term,
     addends,
     evaluate,
+    leaves,
     operands_of,
     quantities,
     rewrite,
@@ -38,7 +40,12 @@ from nnstep.terms.term import (
 ADDITIVE, SIGNED, PRODUCT, RAISED, ATOM = range(5)
 """How tightly a spelled term holds together, and so where it needs brackets."""
 
-_read: Callable[[str], Fraction] = lru_cache(4096)(Fraction)
+
+@lru_cache(4096)
+def _read(digits: str) -> Fraction:
+    """A number as it is shown."""
+    whole, _, decimals = digits.partition(".")
+    return Fraction(int(whole + decimals), 10 ** len(decimals)) if decimals.isdigit() else Fraction(digits)
 
 
 def shown(quantity: Quantity, digits: int) -> str:
@@ -60,22 +67,23 @@ def _digits(quantity: Quantity, digits: int) -> int:
     )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Spelling:
     """One line of a lesson. `digits` is the number of decimals shown."""
 
     quantity: Quantity
     digits: int
 
-    @cached_property
+    @lazy
     def _term(self) -> Term:
-        return rewrite(self.quantity.definition or self.quantity, _abridged)
+        term = self.quantity.definition or self.quantity
+        return rewrite(term, _abridged) if len(leaves(term)) > 2 * LONG_SUM else term
 
-    @cached_property
+    @lazy
     def _numerals(self) -> dict[Quantity, str]:
-        return {operand: shown(operand, self.digits) for operand in set(quantities(self._term))}
+        return {leaf: shown(leaf, self.digits) for leaf in leaves(self._term) if isinstance(leaf, Quantity)}
 
-    @cached_property
+    @lazy
     def shown(self) -> str:
         return shown(self.quantity, self.digits)
 
@@ -92,7 +100,7 @@ class Spelling:
         """The working in Python's spelling."""
         return _python(as_printed(self._term), self._numerals.__getitem__)[0]
 
-    @cached_property
+    @lazy
     def approximate(self) -> bool:
         """Whether a calculator, given the operands as shown, would miss the value as shown."""
         if self.quantity.definition is None or not math.isfinite(self.quantity.value):
@@ -103,7 +111,8 @@ class Spelling:
             return True
         if self.quantity.places is not None:
             return numbers.rounded(redone, self.quantity.places) != self.quantity.value
-        return _read(numbers.shown(redone, _digits(self.quantity, self.digits))) != _read(self.shown)
+        result = numbers.shown(redone, _digits(self.quantity, self.digits))
+        return result != self.shown and _read(result) != _read(self.shown)
 
     @property
     def value(self) -> Maths:
@@ -141,6 +150,17 @@ def formula(term: Term, step: Step = 0, *, general: bool = False) -> Maths:
     return _Formula(step, general).spell(as_printed(term))[0]
 
 
+def pattern(term: Term, step: Step) -> Hashable:
+    """A term without its numbers. It is equal for the same line of two steps, if they have the same formula."""
+    if isinstance(term, Quantity):
+        return term.symbol, term.dated and term.step != step and str(term.step)
+    if isinstance(term, Operation):
+        parts = term.parts if isinstance(term, Sum) else term.operands
+        return type(term), term.operator, *[pattern(part, step) for part in parts]
+    assert isinstance(term, Constant)
+    return term.name or numbers.typed(term.value)
+
+
 def working(term: Term, numeral: Callable[[Quantity], str]) -> Maths:
     """The term with numbers in place of its symbols."""
     return _Working(numeral).spell(as_printed(term))[0]
@@ -160,16 +180,16 @@ class _Layout:
     def operand(self, term: Term, least: int, *, first: bool = False) -> Maths:
         """An operand, bracketed if it is looser than `least`, or negative and not at the front."""
         maths, tightness = self.spell(term)
-        loose = tightness < least or (not first and plain(maths).startswith("−"))
+        loose = tightness < least or (not first and begins_with_minus(maths))
         return Fenced(maths) if loose else maths
 
     def spell(self, term: Term) -> tuple[Maths, int]:
+        if isinstance(term, Quantity):
+            return self.leaf(term)
         if term is HALF:
             return Numeral(HALF.name), ATOM
         if isinstance(term, Constant):
             return (Symbol(term.name), ATOM) if term.name else _numeral(numbers.typed(term.value))
-        if isinstance(term, Quantity):
-            return self.leaf(term)
         if isinstance(term, Sum):
             parts = self.addends(term)
             return between("+", parts), ADDITIVE if len(parts) > 1 else SIGNED
@@ -201,6 +221,7 @@ class _Layout:
         return chain(Word(operator.printed or operator.name), listed(parts)), RAISED
 
 
+@lru_cache(1024)
 def _numeral(digits: str) -> tuple[Maths, int]:
     return Numeral(digits), SIGNED if digits[0] == "-" or "/" in digits or "e" in digits else ATOM
 
@@ -210,8 +231,8 @@ class _Working(_Layout):
     numeral: Callable[[Quantity], str]
 
     def leaf(self, quantity: Quantity) -> tuple[Maths, int]:
-        maths, tightness = _numeral(self.numeral(quantity))
-        return (Fenced(maths, "[]"), ATOM) if isinstance(quantity, Subtotal) else (maths, tightness)
+        spelled = _numeral(self.numeral(quantity))
+        return (Fenced(spelled[0], "[]"), ATOM) if isinstance(quantity, Subtotal) else spelled
 
 
 @dataclass

@@ -7,11 +7,11 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from nnstep.core.maths import Maths
 from nnstep.core.numbers import Number
+from nnstep.core.quick import lazy
 from nnstep.core.text import plain
 
 Step: TypeAlias = int | Literal["final"]
@@ -85,7 +85,7 @@ class Operation(Term):
     operator: Operator
     operands: tuple[Term, ...]
 
-    @cached_property
+    @lazy
     def value(self) -> Number:  # type: ignore[override]
         return self.operator.value(*[operand.value for operand in self.operands])
 
@@ -146,7 +146,7 @@ class Quantity(Term):
     origin: Any = field(default=None, repr=False)
     """What the subject made the definition from, such as a kernel's window, for a slip that must make it again."""
 
-    @cached_property
+    @lazy
     def name(self) -> str:
         return plain(self.symbol)
 
@@ -181,15 +181,22 @@ _NOISE = 2.0**-50
 
 
 def _sum(*values: Any) -> Any:
-    """The sum; exactly 0 where floats cancel to nothing but their own rounding errors."""
-    result = sum(values[1:], values[0])
+    return _without_noise(sum(values[1:], values[0]), values)
+
+
+def _difference(left: Number, right: Number) -> Any:
+    return _without_noise(left - right, (left, right))
+
+
+def _without_noise(result: Any, values: Sequence[Any]) -> Any:
+    """Exactly 0, where floats cancel to nothing but their own rounding errors."""
     if isinstance(result, float) and math.isfinite(result) and abs(result) < _NOISE * max(map(abs, values)):
         return Fraction(0)
     return result
 
 
 def _times(left: Number, right: Number) -> Number:
-    return left * right if left and right else Fraction(0)
+    return left * right if left and right else ZERO.value
 
 
 def _power(base: Number, exponent: Number) -> Number:
@@ -208,7 +215,7 @@ def _power_of_arrays(base: Any, exponent: Any) -> Any:
 
 POWER = Operator("power", _power, _power_of_arrays, "pow({0}, {1})")
 SUM = Operator("sum", _sum, lambda first, *rest: sum(rest, first), "")
-MINUS = Operator("minus", lambda left, right: _sum(left, -right), operator.sub, "({0} - {1})")
+MINUS = Operator("minus", _difference, operator.sub, "({0} - {1})")
 TIMES = Operator("times", _times, operator.mul, "({0} * {1})")
 OVER = Operator("over", operator.truediv, operator.truediv, "({0} / {1})")
 NEGATIVE = Operator("negative", operator.neg, operator.neg, "(-{0})")
@@ -223,11 +230,11 @@ def lift(operand: Operand) -> Term:
 
 def apply(operator: Operator, *operands: Operand) -> Term:
     """The operation on these operands. As in a textbook, a constant 0 is not added, nor a constant 1 multiplied."""
-    terms = [lift(operand) for operand in operands]
+    terms = list(map(lift, operands))
     if operator is SUM:
         if len(flat := _flattened(terms)) < 2:
             return flat[0] if flat else ZERO
-        return Sum(SUM, flat, tuple(part for term in terms for part in (term.parts if type(term) is Sum else [term])))
+        return Sum(SUM, flat, tuple([part for term in terms for part in (term.parts if type(term) is Sum else [term])]))
     if operator is TIMES:
         if ZERO in terms:
             return ZERO
@@ -260,13 +267,19 @@ def _flattened(terms: Iterable[Term]) -> tuple[Term, ...]:
     return tuple([addend for term in terms for addend in addends(term) if addend is not ZERO])
 
 
+def leaves(term: Term) -> list[Term]:
+    """The constants and the named values that a term reads directly, in the order in which they are printed."""
+    if not isinstance(term, Operation):
+        return [term]
+    found = []
+    for operand in term.operands:
+        found += leaves(operand) if isinstance(operand, Operation) else [operand]
+    return found
+
+
 def quantities(term: Term) -> Iterator[Quantity]:
-    """The named values that a term reads directly, in the order in which they are printed."""
-    if isinstance(term, Quantity):
-        yield term
-    elif isinstance(term, Operation):
-        for operand in term.operands:
-            yield from quantities(operand)
+    """The named values among its leaves."""
+    return (leaf for leaf in leaves(term) if isinstance(leaf, Quantity))
 
 
 def evaluate(term: Term, value_of: Callable[[Quantity], Number]) -> Number:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
-
-from rich.cells import cell_len
 
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Table
 from nnstep.writers.cells import ANSWERS, follows_working, tone_of
-from nnstep.writers.terminal.lines import Line, flow, paragraph, wrap
+from nnstep.writers.terminal.lines import Line, cell_len, flow, paragraph, wrap
 from nnstep.writers.terminal.pen import Pen
 
 _FLUSH_RIGHT = ("number", "value")
@@ -42,7 +41,7 @@ class TableLines:
         self._gaps, self._widths = self._fit()
 
     def _text(self, cell: Phrase, kind: str) -> str:
-        return (self._pen.prose(cell) if kind in ("label", "text", "verdict") else self._pen.text(cell)).strip()
+        return (_repeated_text if kind in ("label", "formula") else _text)(cell, kind, self._pen)
 
     def _fit(self) -> tuple[list[int], list[int]]:
         """The gap before each column, and the columns' widths; none if they cannot stand side by side."""
@@ -117,6 +116,14 @@ class TableLines:
                 texts.pop()
             lines.append(list(zip(styles, [*texts[:-1], *map(str.rstrip, texts[-1:])], strict=False)))
         return lines
+
+
+def _text(cell: Phrase, kind: str, pen: Pen) -> str:
+    return (pen.prose(cell) if kind in ("label", "text", "verdict") else pen.text(cell)).strip()
+
+
+_repeated_text = lru_cache(1024)(_text)
+"""Names and formulas come again at every step."""
 
 
 def _aligned(text: str, width: int, kind: str) -> str:
