@@ -139,7 +139,7 @@ def _linear(maths: Maths, language: Language, lowered: bool = False) -> str:
         return _name(maths, lowered)
     if isinstance(maths, Chain):
         parts = maths.parts
-        lowered = lowered or any([_is_lettered(part.indices) for part in parts if isinstance(part, Symbol)])
+        lowered = lowered or any(_is_lettered(part.indices) for part in parts if isinstance(part, Symbol))
         line = ""
         for place, part in enumerate(parts):
             text = _linear(part, language, lowered)
@@ -148,8 +148,8 @@ def _linear(maths: Maths, language: Language, lowered: bool = False) -> str:
     if isinstance(maths, Fenced):
         return maths.marks[0] + _linear(maths.body, language, lowered) + maths.marks[1]
     match maths:
-        case Word(text):
-            return plain(text, language)
+        case Word(words):
+            return plain(words, language)
         case Ratio(top, bottom):
             return f"{_linear(grouped(top), language)}/{_linear(grouped(bottom), language)}"
         case Power(base, exponent):

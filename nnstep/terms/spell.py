@@ -156,7 +156,7 @@ def pattern(term: Term, step: Step) -> Hashable:
         return term.symbol, term.dated and term.step != step and str(term.step)
     if isinstance(term, Operation):
         parts = term.parts if isinstance(term, Sum) else term.operands
-        return type(term), term.operator, *[pattern(part, step) for part in parts]
+        return isinstance(term, Sigma), term.operator, *[pattern(part, step) for part in parts]
     assert isinstance(term, Constant)
     return term.name or numbers.typed(term.value)
 

@@ -86,7 +86,7 @@ class Operation(Term):
     operands: tuple[Term, ...]
 
     @lazy
-    def value(self) -> Number:  # type: ignore[override]
+    def value(self) -> Number:
         return self.operator.value(*[operand.value for operand in self.operands])
 
 

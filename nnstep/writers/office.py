@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -30,8 +31,8 @@ def added_space(text: str) -> float:
     return 0.25 * len(_MEETINGS.findall(text))
 
 
-def saved(document: Any, handout: Handout) -> bytes:
-    """The file's bytes, which hold no clock time and so are the same every time."""
+def saved(document: Any, handout: Handout, finish: Callable[[bytes], bytes] = bytes) -> bytes:
+    """The file's bytes, which hold no clock time and so are the same every time. Each part goes through `finish`."""
     about = document.core_properties
     about.title = plain(handout.title, handout.language)[:255]
     about.language = LOCALES[handout.language]
@@ -40,5 +41,5 @@ def saved(document: Any, handout: Handout) -> bytes:
     document.save(draft)
     with ZipFile(draft) as source, ZipFile(final, "w") as target:
         for name in source.namelist():
-            target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
+            target.writestr(ZipInfo(name), finish(source.read(name)), ZIP_DEFLATED)
     return final.getvalue()

@@ -8,10 +8,12 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Table
 from nnstep.writers.cells import ANSWERS, follows_working, tone_of
-from nnstep.writers.terminal.lines import Line, cell_len, flow, paragraph, wrap
+from nnstep.writers.terminal.lines import Line, flow, paragraph, wrap
 from nnstep.writers.terminal.pen import Pen
 
 _FLUSH_RIGHT = ("number", "value")
@@ -104,17 +106,19 @@ class TableLines:
         for i, (cell, kind, width) in enumerate(zip(cells, self._kinds, self._widths, strict=True)):
             gap = " " * self._gaps[i]
             sign, text = _split_sign(cell) if i in self._after_working else ("", cell)
-            parts = wrap(text, width, maths=kind in _MATHS or text[:1] in "({")
-            parts = [_aligned(part, width, kind) for part in parts]
-            leads = [" " + sign if sign and text and cells[i - 1] else gap, *[gap] * (len(parts) - 1)]
-            above = [gap + " " * width] * (len(columns[-1]) - 1 if sign else 0)
-            columns.append(above + [lead + part for lead, part in zip(leads, parts, strict=True)])
+            column = [gap + " " * width] * (len(columns[-1]) - 1) if sign else []
+            lead = " " + sign if sign and text and cells[i - 1] else gap
+            for part in _set_in_column(text, width, kind):
+                column.append(lead + part)
+                lead = gap
+            columns.append(column)
         lines = []
         for row in zip_longest(*columns):
             texts = [text or " " * (self._gaps[i] + self._widths[i]) for i, text in enumerate(row)]
             while texts and not texts[-1].strip():
                 texts.pop()
-            lines.append(list(zip(styles, [*texts[:-1], *map(str.rstrip, texts[-1:])], strict=False)))
+            texts[-1:] = map(str.rstrip, texts[-1:])
+            lines.append(list(zip(styles, texts, strict=False)))
         return lines
 
 
@@ -126,11 +130,17 @@ _repeated_text = lru_cache(1024)(_text)
 """Names and formulas come again at every step."""
 
 
+@lru_cache(1024)
+def _set_in_column(text: str, width: int, kind: str) -> list[str]:
+    return [_aligned(part, width, kind) for part in wrap(text, width, maths=kind in _MATHS or text[:1] in "({")]
+
+
 def _aligned(text: str, width: int, kind: str) -> str:
     slack = " " * (width - cell_len(text))
     return slack + text if kind in _FLUSH_RIGHT else text + slack
 
 
+@lru_cache(1024)
 def _longest_word(text: str) -> int:
     """The widest run that should not be broken: a number, a word, or three Chinese characters."""
     return max(map(len, _UNBROKEN.findall(text)), default=min(cell_len(text), 6))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from io import BytesIO
 
@@ -22,17 +23,19 @@ from nnstep.writers.word.styles import MATHS_SIZE, TEXT_SIZE, TEXT_WIDTH, new_do
 
 MOST_ROWS = 20_000
 TALLEST_FIGURE = Pt(520)
+_PLACE = re.compile(rb"<!--text (\d+)-->")
 
 
 def write(lesson: Lesson) -> bytes:
     handout = whole_handout(lesson, MOST_ROWS)
     document = new_document()
     markup = Markup(replace(ruler_for(handout.language, 0.82, stacked=True), maths=MATHS_SIZE / TEXT_SIZE))
-    end = document.element.body.sectPr
+    end, texts = document.element.body.sectPr, list[str]()
 
     def add(text: str) -> None:
-        for element in parsed(text):
-            end.addprevious(element)
+        """The document holds only its place. To parse the text and write it out again would double the time."""
+        end.addprevious(*parsed(f"<!--text {len(texts)}-->"))
+        texts.append(text)
 
     add(markup.paragraph(handout.title, "Title"))
     for section in handout.sections:
@@ -53,7 +56,7 @@ def write(lesson: Lesson) -> bytes:
             else:
                 _add_figure(document, block, handout.language)
                 add(markup.paragraph(block.title, "Caption"))
-    return saved(document, handout)
+    return saved(document, handout, lambda part: _PLACE.sub(lambda place: texts[int(place[1])].encode(), part))
 
 
 def _begin_a_fresh_sheet(document: Document) -> None:

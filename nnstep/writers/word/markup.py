@@ -18,7 +18,7 @@ from nnstep.writers.typeset.columns import PADDING, Fitted, fit, needs_of
 from nnstep.writers.typeset.rows import in_lines
 from nnstep.writers.typeset.ruler import Ruler
 from nnstep.writers.word.omml import omml
-from nnstep.writers.word.styles import KEEP, ORDINARY, TEXT_SIZE, TEXT_WIDTH
+from nnstep.writers.word.styles import KEEP, KEEP_SPACES, ORDINARY, TEXT_SIZE, TEXT_WIDTH, element
 
 EM = 20 * TEXT_SIZE
 """The size of the text in twentieths of a point, as Word measures."""
@@ -77,7 +77,7 @@ class Markup:
         # Word cuts off a row that may not be split and is taller than a page.
         short = all(self.ruler.width(cell) < KEPT_WHOLE * fitted.room(i) for i, cell in enumerate(row.cells))
         cells = (self._cell(fitted, row, index, keep=keep and short) for index in range(len(row.cells)))
-        return f"<w:tr><w:trPr>{'<w:cantSplit/>' if short else ''}{properties}</w:trPr>{''.join(cells)}</w:tr>"
+        return element("w:tr", element("w:trPr", ("<w:cantSplit/>" if short else "") + properties) + "".join(cells))
 
     def _cell(self, fitted: Fitted, row: Row, index: int, *, keep: bool) -> str:
         phrase, column = row.cells[index], fitted.table.columns[index]
@@ -127,7 +127,7 @@ def _colour(tone: Tone) -> str:
 
 
 def _run(text: str, look: str) -> str:
-    return f'<w:r><w:rPr>{look}</w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
+    return element("w:r", element("w:rPr", look) + element("w:t", escape(text), KEEP_SPACES))
 
 
 def _paragraph(content: str, style: str, properties: str = "") -> str:

@@ -10,6 +10,7 @@ from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio
 from nnstep.core.text import CLOSERS, Language, plain, visible
 from nnstep.writers.runs import is_variable
 from nnstep.writers.shapes import HAT
+from nnstep.writers.word.styles import KEEP_SPACES, element
 
 FONT = '<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>'
 NORMAL = "<m:rPr><m:nor/></m:rPr>"
@@ -21,7 +22,7 @@ def omml(maths: Maths, language: Language, look: str = "") -> str:
     """An `m:oMath` element. `look` holds the run properties of its characters, such as their colour."""
 
     def run(text: str, properties: str = "") -> str:
-        content = f'<m:t xml:space="preserve">{escape(text)}</m:t>'
+        content = element("m:t", escape(text), KEEP_SPACES)
         return f"<m:r>{properties}<w:rPr>{FONT}{look}</w:rPr>{content}</m:r>"
 
     def literal(text: str) -> str:
@@ -82,15 +83,15 @@ def _is_number(text: str) -> bool:
 
 
 def _tag(name: str, content: str) -> str:
-    return f"<m:{name}>{content}</m:{name}>"
+    return element(f"m:{name}", content)
 
 
 def _scripted(base: str, scripts: dict[str, str]) -> str:
     present = {name: script for name, script in scripts.items() if script}
     if not present:
         return base
-    element = "s" + "".join(map(str.title, present))
-    return _tag(element, _tag("e", base) + "".join(_tag(name, script) for name, script in present.items()))
+    kind = "s" + "".join(map(str.title, present))
+    return _tag(kind, _tag("e", base) + "".join(_tag(name, script) for name, script in present.items()))
 
 
 def _fenced(body: str, marks: str) -> str:

@@ -1,7 +1,8 @@
 """Speed. Nothing here holds a formula: each backend runs an engine once, and repeats what it did with less overhead.
 
 `Compiled` writes an update as Python over single floats, `Whole` as Python over whole numbers, and `Arrays`
-repeats its numpy calls. Code outside this folder imports them from here.
+repeats its numpy calls. `Rounded` works its terms again, in fractions. Code outside this folder imports them from
+here.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ from __future__ import annotations
 from nnstep.subjects.networks.fast.arrays import Arrays, Log
 from nnstep.subjects.networks.fast.compiled import Compiled, Whole
 from nnstep.subjects.networks.fast.emit import NotRational
+from nnstep.subjects.networks.fast.rounded import Rounded
 from nnstep.subjects.networks.training.backend import Backend, Traced
 from nnstep.subjects.networks.training.model import Model
 
@@ -22,6 +24,9 @@ COMPILED_SEQUENCE = 20_000
 
 def fastest(model: Model) -> Backend:
     """The backend for the steps after the first few. It depends on the scenario alone, never on what is shown."""
+    multiplies = any(any(layer.products) for layer in model.network.layers)  # Its formula depends on the signs.
+    if model.places and not (model.slip or model.pins or multiplies):
+        return Rounded(model)
     if model.by_hand or (model.exact and (model.pins or model.network.kind.memory)):
         return Traced(model)
     if model.exact:

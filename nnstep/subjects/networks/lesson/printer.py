@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +18,7 @@ from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.trainer import Position
 from nnstep.terms.grid import Floats
-from nnstep.terms.spell import Spelling, formula, shown
+from nnstep.terms.spell import Spelling, formula, pattern, shown
 from nnstep.terms.term import Quantity
 
 LONG_VECTOR = 10
@@ -58,6 +58,16 @@ class Printer:
         self.model, self.digits, self.names, self.layers = model, digits, model.names, model.network.layers
         self.has_contest = self.layers[0].activation is WINNER_TAKES_ALL
         """Whether it is a multi-class perceptron, whose targets are printed as the numbers of their classes."""
+        self._formulas: dict[Hashable, tuple[Hashable, Maths]] = {}
+        """The latest formula at each place in the network, after the pattern of its line."""
+
+    def formula(self, value: Quantity) -> Maths:
+        """A value's formula. It is spelled again only if it differs from that of the step before."""
+        term, place = value.definition or value, (value.role, value.at)
+        line = value.symbol, pattern(term, value.step)
+        if place not in self._formulas or self._formulas[place][0] != line:
+            self._formulas[place] = line, formula(term, value.step)
+        return self._formulas[place][1]
 
     def working(self, value: Quantity, *, arithmetic: bool = True) -> tuple[Phrase, Phrase]:
         """A value's arithmetic, if that is wanted, and its result."""
@@ -66,7 +76,7 @@ class Printer:
 
     def table(self, values: Iterable[Quantity], title: Phrase = "") -> Table:
         """A row for each value: its name, its formula, its arithmetic and its result."""
-        rows = [Row((v.symbol, formula(v.definition or v, v.step), *self.working(v)), (v,)) for v in values]
+        rows = [Row((v.symbol, self.formula(v), *self.working(v)), (v,)) for v in values]
         return Table((NAME, FORMULA, WORKING, VALUE), rows, title)
 
     def numeral(self, value: numbers.Number, role: str = "weight") -> Maths:

@@ -96,7 +96,7 @@ def _update_table(context: Context, pairs: Sequence[tuple[Quantity, Quantity]], 
         assert new.definition is not None
         old = next((q for q in quantities(new.definition) if q.role == "weight"), new)
         _, after = context.show.working(new, arithmetic=False)
-        own_formula = [] if shared else [formula(change.definition or change, change.step)]
+        own_formula = [] if shared else [context.show.formula(change)]
         cells = [new.symbol, context.show.shown([old]), *own_formula, *context.show.working(change), after]
         rows.append(Row(cells, (change, new), "changed" if new.value != old.value else "plain"))
     middle = [Column(shared, "working")] if shared else [FORMULA, WORKING]
