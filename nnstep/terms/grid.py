@@ -8,6 +8,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, TypeAlias
 
@@ -40,17 +41,25 @@ LONG_SUM, SHOWN_TERMS = 16, 6
 
 def each(operator: Operator, *matrices: Matrix) -> Matrix:
     """The operator cell by cell, with broadcasting. An operand may be a whole number."""
+    grids, height, width = [], 0, 0
     for matrix in matrices:
-        if not isinstance(matrix, Grid | int):
+        if isinstance(matrix, int):
+            matrix = _whole_number(matrix)
+        elif not isinstance(matrix, Grid):
             return operator.array(*[m.numbers if type(m) is Grid else m for m in matrices])
-    grids = [m if isinstance(m, Grid) else constant([[m]]) for m in matrices]
-    shape = max([grid.shape[0] for grid in grids]), max([grid.shape[1] for grid in grids])
+        grids.append(matrix)
+        height, width = max(height, matrix.shape[0]), max(width, matrix.shape[1])
 
     def cell(i: int, j: int) -> Term:
-        cells = [g.cell(i if g.shape[0] == shape[0] else 0, j if g.shape[1] == shape[1] else 0) for g in grids]
+        cells = [g.cell(i if g.shape[0] == height else 0, j if g.shape[1] == width else 0) for g in grids]
         return apply(operator, *cells)
 
-    return Grid(shape, cell, _numbers(operator.array, grids), _letters(grids), (operator, grids))
+    return Grid((height, width), cell, _numbers(operator.array, grids), _letters(grids), (operator, grids))
+
+
+@lru_cache(64)
+def _whole_number(number: int) -> Grid:
+    return constant([[number]])
 
 
 def _letters(grids: Sequence[Grid]) -> tuple[str, str]:
@@ -100,7 +109,7 @@ class Grid:
 
     @property
     def T(self) -> Grid:
-        numbers, (how, operands) = _numbers(np.transpose, [self]), self.origin
+        numbers, (how, operands) = None if self.numbers is None else self.numbers.T, self.origin
         origin = (how, [factor.T for factor in operands[::-1]]) if how == "@" else ("T", [self])
         return Grid(self.shape[::-1], lambda i, j: self.cell(j, i), numbers, self.letters[::-1], origin)
 
@@ -139,7 +148,7 @@ def _dot(left: Grid, right: Grid, row: int, column: int) -> Sigma:
     def addend(k: int) -> Term:
         return left.cell(row, k) * right.cell(k, column)
 
-    in_use = ("", *(index.letter for index in (row, column) if isinstance(index, Index)))
+    in_use = ("", getattr(row, "letter", ""), getattr(column, "letter", ""))
     letter = next(letter for letter in (left.letters[1], right.letters[0], *"ijk") if letter not in in_use)
     over = range(left.shape[1])
     if len(over) <= LONG_SUM or left.numbers is None or right.numbers is None:
@@ -155,6 +164,8 @@ def grid_of(rows: Sequence[Sequence[Operand]]) -> Grid:
 
     def cell(i: int, j: int) -> Term:
         own = terms[i][j]
+        if type(i) is not Index and type(j) is not Index:
+            return own
         return lettered(lettered(own, own, (row[j] for row in terms), i), own, terms[i], j)
 
     return Grid((len(terms), len(terms[0])), cell)

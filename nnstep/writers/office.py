@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -23,7 +24,7 @@ _MEETINGS = re.compile(f"[{CHINESE}](?=[ -~])|[ -~](?=[{CHINESE}])")
 
 def ruler_for(language: Language, scale: float, *, stacked: bool) -> Ruler:
     """A ruler for a typeface `scale` times as wide as DejaVu Sans."""
-    return Ruler(language, lambda text: sans(text, scale) + added_space(text), stacked)
+    return Ruler(language, lru_cache(8192)(lambda text: sans(text, scale) + added_space(text)), stacked)
 
 
 def added_space(text: str) -> float:

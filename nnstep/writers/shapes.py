@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Power, Ratio, Word, chain
@@ -20,27 +20,25 @@ HAT = "\u0302"
 """After a letter, it stands above it: m̂."""
 
 
-def walk(maths: Maths) -> Iterator[Maths]:
+def walk(maths: Maths) -> list[Maths]:
     """The maths and everything in it."""
-    yield maths
-    inner: tuple[Maths, ...]
-    match maths:
-        case Chain(parts):
-            inner = parts
-        case Fenced(body):
-            inner = (body,)
-        case Ratio(first, second) | Power(first, second):
-            inner = (first, second)
-        case Array(rows):
-            inner = tuple(cell for row in rows for cell in row)
-        case _:
-            return
-    for part in inner:
-        yield from walk(part)
+    found = [maths]
+    for part in found:  # The list grows as it is read.
+        if isinstance(part, Chain):
+            found += part.parts
+        elif isinstance(part, Fenced):
+            found.append(part.body)
+        elif isinstance(part, Ratio):
+            found += part.top, part.bottom
+        elif isinstance(part, Power):
+            found += part.base, part.exponent
+        elif isinstance(part, Array):
+            found += (cell for row in part.rows for cell in row)
+    return found
 
 
 def is_tall(maths: Maths) -> bool:
-    return any(isinstance(part, Ratio | Array) for part in walk(maths))
+    return any(isinstance(part, (Ratio, Array)) for part in walk(maths))
 
 
 def has_matrix(maths: Maths) -> bool:
@@ -65,4 +63,4 @@ def around_matrices(parts: Iterable[Maths]) -> list[Maths]:
 
 
 def has_maths(phrase: Phrase) -> bool:
-    return not all(isinstance(span, str) for span in spans(phrase, "en"))
+    return isinstance(phrase, Maths) or not all(isinstance(span, str) for span in spans(phrase, "en"))

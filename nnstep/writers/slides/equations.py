@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -45,7 +44,7 @@ def _lines(maths: Maths, ruler: Ruler, width: float, room: float) -> Iterator[li
     if stacked and sum(_width(part, ruler) for part in parts) <= width:
         yield parts
         return
-    for line in wrap(maths, replace(ruler, stacked=stacked), 0.92 * width):
+    for line in wrap(maths, ruler._replace(stacked=stacked), 0.92 * width):
         whole = chain(*(span for span in line if not isinstance(span, str)))
         yield around_matrices(whole.parts) if stacked else [whole]
 

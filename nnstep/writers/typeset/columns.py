@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from nnstep.core.text import Language, Phrase, spans
 from nnstep.page.blocks import Column, Table
@@ -24,6 +25,8 @@ NARROW = 8.0
 """No column is squeezed below this, unless its contents are narrower."""
 LEAST_BLANK, MOST_BLANK = 4.0, 18.0
 """The least and the most that a column to be filled in by hand asks for."""
+
+_Cut: TypeAlias = Callable[[Phrase, Ruler, float], Spans]
 
 
 class Need(NamedTuple):
@@ -56,25 +59,29 @@ class Fitted:
 
     def room(self, index: int) -> float:
         """The width left for a column's text."""
-        return self.widths[index] - PADDING - self.gutter(index)
+        return self._rooms[index]
+
+    @cached_property
+    def _rooms(self) -> list[float]:
+        return [width - PADDING - self.gutter(index) for index, width in enumerate(self.widths)]
 
 
 def fit_to_a4(table: Table, language: Language) -> list[Fitted]:
     """The table for a typesetter that fills its own lines."""
-
-    def cut(phrase: Phrase) -> Spans:
-        parts = spans(phrase, language)
-        return [
-            bit for part in parts for bit in (short_words(part) if isinstance(part, str) else pieces(part, language))
-        ]
-
     table = in_lines(table)
-    return fit(table, _needs(table, Ruler(language), cut), A4)
+    return fit(table, _needs(table, Ruler(language), _in_pieces), A4)
 
 
 def needs_of(table: Table, ruler: Ruler) -> list[Need]:
     """What each column needs, if its cells are to go through `wrap`."""
-    return _needs(table, ruler, lambda phrase: unbroken(phrase, ruler, PIECE))
+    return _needs(table, ruler, unbroken)
+
+
+def _in_pieces(phrase: Phrase, ruler: Ruler, room: float) -> Spans:
+    cut: Spans = []
+    for part in spans(phrase, ruler.language):
+        cut += short_words(part) if isinstance(part, str) else pieces(part, ruler.language, room)
+    return cut
 
 
 def fit(table: Table, needs: Sequence[Need], room: float) -> list[Fitted]:
@@ -91,17 +98,19 @@ def fit(table: Table, needs: Sequence[Need], room: float) -> list[Fitted]:
     return parts
 
 
-def _needs(table: Table, ruler: Ruler, cut: Callable[[Phrase], Spans]) -> list[Need]:
-    def need(phrase: Phrase, weight: float = 1) -> Need:
-        most = weight * ruler.width(phrase) + 0.2
-        if most <= NARROW:
-            return Need(most, most)
-        # What is wider still is a matrix, which is set smaller.
-        return Need(min(max(NARROW, weight * max(map(ruler.width, cut(phrase))) + 0.2), WIDEST + 5), most)
+@lru_cache(1024)
+def _need(phrase: Phrase, ruler: Ruler, cut: _Cut, weight: float = 1) -> Need:
+    most = weight * ruler.width(phrase) + 0.2
+    if most <= NARROW:
+        return Need(most, most)
+    # What is wider still is a matrix, which is set smaller.
+    return Need(min(max(NARROW, weight * max(map(ruler.width, cut(phrase, ruler, PIECE))) + 0.2), WIDEST + 5), most)
 
+
+def _needs(table: Table, ruler: Ruler, cut: _Cut) -> list[Need]:
     needs = []
     for index, (column, writing) in enumerate(zip(table.columns, writing_room(table), strict=True)):
-        cells = [need(column.heading, BOLD), *(need(row.cells[index]) for row in table.rows)]
+        cells = [_need(column.heading, ruler, cut, BOLD), *(_need(row.cells[index], ruler, cut) for row in table.rows)]
         if writing:
             cells.append(Need(LEAST_BLANK, min(writing, MOST_BLANK)))
         needs.append(Need(*map(max, zip(*cells, strict=True))))

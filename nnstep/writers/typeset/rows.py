@@ -8,6 +8,7 @@ from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Power, Ratio, chain
 from nnstep.core.text import Joined, Phrase, grouped
 from nnstep.page.blocks import Row, Table
 from nnstep.writers.cells import follows_working, is_blank
+from nnstep.writers.shapes import is_tall
 
 
 def in_lines(table: Table) -> Table:
@@ -20,7 +21,7 @@ def in_lines(table: Table) -> Table:
         columns[i - 1 : i + 1] = [replace(columns[i], heading=columns[i - 1].heading, kind="verdict")]
 
     def in_line(row: Row) -> Row:
-        cells = [_slashed(cell) if isinstance(cell, Maths) else cell for cell in row.cells]
+        cells = [_slashed(cell) if isinstance(cell, Maths) and is_tall(cell) else cell for cell in row.cells]
         for i in joined:
             cells[i - 1 : i + 1] = [_equation(cells[i - 1], cells[i])]
         return replace(row, cells=cells)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Power, Ratio, Sign, Symbol, Word
@@ -48,8 +48,7 @@ def _is_square(character: str) -> bool:
     return east_asian_width(character) in "WF"
 
 
-@dataclass(frozen=True)
-class Ruler:
+class Ruler(NamedTuple):
     language: Language
     letters: Callable[[str], float] = serif
     stacked: bool = True
@@ -67,10 +66,10 @@ class Ruler:
     def _maths(self, maths: Maths) -> float:
         letters, width = self.letters, self._maths
         match maths:
-            case Numeral(digits):
-                return letters(digits.replace("-", "−")) + (2 if "e" in digits else 0)
-            case Sign(mark):
-                return _SIGNS.get(mark, 1.35)
+            case Numeral():
+                return letters(maths.digits.replace("-", "−")) + (2 if "e" in maths.digits else 0)
+            case Sign():
+                return _SIGNS.get(maths.mark, 1.35)
             case Symbol(base, _, above, argument):
                 scripts = SCRIPT * max(letters(maths.below), letters(above))
                 return 0.15 + letters(visible(base) + (argument and f"({argument})")) + scripts

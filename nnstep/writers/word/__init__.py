@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from io import BytesIO
 
 from docx.document import Document
@@ -29,7 +28,7 @@ _PLACE = re.compile(rb"<!--text (\d+)-->")
 def write(lesson: Lesson) -> bytes:
     handout = whole_handout(lesson, MOST_ROWS)
     document = new_document()
-    markup = Markup(replace(ruler_for(handout.language, 0.82, stacked=True), maths=MATHS_SIZE / TEXT_SIZE))
+    markup = Markup(ruler_for(handout.language, 0.82, stacked=True)._replace(maths=MATHS_SIZE / TEXT_SIZE))
     end, texts = document.element.body.sectPr, list[str]()
 
     def add(text: str) -> None:

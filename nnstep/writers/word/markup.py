@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from nnstep.core.maths import Chain, Fenced, Maths, Numeral, Sign, Word
 from nnstep.core.text import GAP, Joined, Phrase, spans
-from nnstep.page.blocks import Row, Table
+from nnstep.page.blocks import Kind, Row, Table
 from nnstep.page.figures import Tone
 from nnstep.writers.cells import has_headings, is_flush_right, tone_of
 from nnstep.writers.runs import unicode_text
@@ -28,8 +29,7 @@ KEPT_WHOLE = 11
 """A row of up to this many lines is kept on one page."""
 
 
-@dataclass(frozen=True)
-class Markup:
+class Markup(NamedTuple):
     ruler: Ruler
 
     def paragraph(self, phrase: Phrase, style: str, tone: Tone = "plain") -> str:
@@ -80,19 +80,24 @@ class Markup:
         return element("w:tr", element("w:trPr", ("<w:cantSplit/>" if short else "") + properties) + "".join(cells))
 
     def _cell(self, fitted: Fitted, row: Row, index: int, *, keep: bool) -> str:
-        phrase, column = row.cells[index], fitted.table.columns[index]
-        side, tone = "right" if is_flush_right(column) else "left", tone_of(row, column)
-        wrapped = wrap(phrase, self.ruler, fitted.room(index)) if has_maths(phrase) else []
-        if isinstance(phrase, Maths) and (column.kind in ("formula", "working") or not _reads_as_text(phrase)):
-            lines = [self._display(line, side, tone) for line in wrapped]
-        else:
-            lines = [self._inline(line, _colour(tone)) for line in [unwrapped([line]) for line in wrapped] or [phrase]]
-        properties = (KEEP if keep else "") + f'<w:jc w:val="{side}"/>'
-        content = "".join(_paragraph(line, "TableText", properties) for line in lines)
+        column = fitted.table.columns[index]
+        side = "right" if is_flush_right(column) else "left"
+        content = self._lines(row.cells[index], column.kind, fitted.room(index), side, tone_of(row, column), keep)
         shape = f'<w:tcW w:w="{int(fitted.widths[index] * EM)}" w:type="dxa"/>'
         if extra := fitted.gutter(index):
             shape += f'<w:tcMar><w:left w:w="{int((PADDING / 2 + extra) * EM)}" w:type="dxa"/></w:tcMar>'
         return f'<w:tc><w:tcPr>{shape}<w:vAlign w:val="center"/></w:tcPr>{content}</w:tc>'
+
+    @lru_cache(1024)  # noqa: B019 (bounded, and a markup holds only its ruler)
+    def _lines(self, phrase: Phrase, kind: Kind, room: float, side: str, tone: Tone, keep: bool) -> str:
+        """What a cell holds. Names and formulas come again at every step."""
+        wrapped = wrap(phrase, self.ruler, room) if has_maths(phrase) else []
+        if isinstance(phrase, Maths) and (kind in ("formula", "working") or not _reads_as_text(phrase)):
+            lines = [self._display(line, side, tone) for line in wrapped]
+        else:
+            lines = [self._inline(line, _colour(tone)) for line in [unwrapped([line]) for line in wrapped] or [phrase]]
+        properties = (KEEP if keep else "") + f'<w:jc w:val="{side}"/>'
+        return "".join(_paragraph(line, "TableText", properties) for line in lines)
 
     def _display(self, line: Spans, side: str, tone: Tone) -> str:
         content = "".join(omml(m, self.ruler.language, _colour(tone)) for m in line if not isinstance(m, str))

@@ -14,7 +14,7 @@ from nnstep.subjects.networks.fast.rounded import Rounded
 from nnstep.subjects.networks.training.backend import Backend, Traced
 from nnstep.subjects.networks.training.model import Model
 
-__all__ = ["Arrays", "Compiled", "Log", "fastest"]
+__all__ = ["Arrays", "Compiled", "Log", "Rounded", "fastest"]
 
 COMPILED_SIZE = 150
 """Up to this many parameters × samples in an update, code over single numbers is faster than numpy."""

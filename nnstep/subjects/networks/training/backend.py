@@ -92,11 +92,6 @@ class Traced(Backend):
 
     def _learn(self, packed: tuple[State, int], indices: Indices) -> tuple[tuple[State, int], bool]:
         tracer = Tracer(self.model, packed[0], self.model.samples, indices, packed[1], "exact")
-        # A gradient needs no name unless it can be changed, or can leave a trace in a weight that is not rounded.
-        model = self.model
-        tracer.names_gradients = bool(
-            model.slip or model.pins or "gradient" in model.places or "weight" not in model.places
-        )
         after = state_of(tracer.learn()), tracer.last_step
         return after, self.fingerprint(after) != self.fingerprint(packed)
 

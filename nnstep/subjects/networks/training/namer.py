@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
 
 from nnstep.core.maths import Maths, Symbol
 from nnstep.core.numbers import Number
+from nnstep.core.quick import lazy
 from nnstep.reading.samples import Indices, Samples
 from nnstep.subjects.networks.hook import PARAMETERS
 from nnstep.subjects.networks.optimisers import COUNT
@@ -62,8 +63,8 @@ class Deferred(Quantity):
         del quantity.definition
         return quantity
 
-    @cached_property
-    def definition(self) -> Term | None:  # type: ignore[override]
+    @lazy
+    def definition(self) -> Term | None:
         return self._define()
 
 

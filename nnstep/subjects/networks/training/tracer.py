@@ -11,7 +11,7 @@ import numpy as np
 from nnstep.reading.samples import Indices, Samples
 from nnstep.subjects.networks.hook import Batch, Note, Slot, State
 from nnstep.subjects.networks.training.model import Model
-from nnstep.subjects.networks.training.namer import GRADIENTS, UPDATED, Namer, Numbers
+from nnstep.subjects.networks.training.namer import UPDATED, Namer, Numbers
 from nnstep.terms.grid import Grid, Matrix, row_sums, stack
 from nnstep.terms.recorder import work_out
 from nnstep.terms.sums import Index
@@ -27,8 +27,6 @@ class Undefined(ArithmeticError):
 
 class Tracer:
     """One update, or one forward pass, over terms."""
-
-    names_gradients = True
 
     def __init__(
         self,
@@ -107,8 +105,6 @@ class Tracer:
             yield from (cell for cell in cells if isinstance(cell, Quantity))
 
     def _note(self, time: int, slot: str, layer: int, value: Grid) -> Grid:
-        if slot in GRADIENTS and not self.names_gradients:
-            return value
         grid = self._namer.worked(slot, layer, value, time)
         for place, cell in enumerate([] if self._namer.numbers == "floats" else grid.cells()):
             if self._namer.numbers == "exact" and isinstance(cell, Quantity):
