@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from nnstep.core.text import plain
 from nnstep.subjects.convolution.maps import parts
-from nnstep.subjects.convolution.maps.forward import Pass, Worked
-from nnstep.subjects.convolution.maps.sliding import PADDING, Activated, Added, Convolved, Map, Pooled, cell
+from nnstep.subjects.convolution.maps.forward import Pass
+from nnstep.subjects.convolution.maps.sliding import PADDING, Activated, Convolved, Map, Pooled, cell
 from nnstep.subjects.convolution.window import Slide
+from nnstep.terms.term import quantities
 from nnstep.toolkit import Mark, Numeral, Phrase, Quantity, Scene, Term, Tiles, join, say
 
 MOST_MAPS, LONGEST = 3, 12
@@ -47,7 +48,7 @@ def sliding(layer: Pass) -> list[Scene]:
         line: (list(_read(line)), (id(cells), i, j))
         for cells in layer.output[:MOST_MAPS]
         for i, j in product(*view)
-        for line in _behind(cells, i, j)
+        for line in _behind(cells[i][j])
     }
     is_whole = view == tuple(map(range, layer.size))
     caption = "" if is_whole else say("The output's {part}.", "输出的{part}。", part=parts.region(*view))
@@ -57,9 +58,9 @@ def sliding(layer: Pass) -> list[Scene]:
 
     rest = [_KERNEL, _OUTPUT] if layer.filters else [_OUTPUT]
     together = scene([[*inputs, *bands[0]]], _INPUT, *rest)
-    return (
-        [together] if not bands[1:] and _width(together) <= WIDEST else [scene([inputs], _INPUT), scene(bands, *rest)]
-    )
+    if not bands[1:] and _width(together) <= WIDEST:
+        return [together]
+    return [scene([inputs], _INPUT), scene(bands, *rest)]
 
 
 def _scene(
@@ -106,16 +107,11 @@ def _seen(slide: Slide, places: range) -> range:
     return range(slide.covered(places[0])[0], slide.covered(places[-1])[-1] + 1)[:LONGEST]
 
 
-def _behind(cells: Worked, i: int, j: int) -> Iterator[Quantity]:
-    """A cell of the output, and the lines of its own step that lead to it."""
-    lines = [cells[i][j]]
-    for line in lines:
-        yield line
-        origin = line.origin
-        earlier = (
-            [origin.net] if isinstance(origin, Activated) else origin.channels if isinstance(origin, Added) else []
-        )
-        lines += [each for each in earlier if isinstance(each, Quantity) and each.step == line.step]
+def _behind(line: Quantity) -> Iterator[Quantity]:
+    """A line, and those of its own step that lead to it."""
+    yield line
+    for earlier in quantities(line.definition) if line.definition else ():
+        yield from _behind(earlier) if earlier.step == line.step else ()
 
 
 def _read(line: Quantity) -> Iterator[Hashable]:
