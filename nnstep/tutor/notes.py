@@ -36,6 +36,7 @@ _NEXT = (
 """Between two answers on one line: `net = 0.75, o = 1` or `net = 0.75 so o = 1`."""
 _SPACED = re.compile(rf"[=＝≈]\s?[-−+]?[\d.]+( )(?={_NAME})")
 """A single space, which may part two answers or two factors."""
+_NUMBERED = re.compile(r"^ *[(（]?(\d{1,3})(?:[)）、．]|\.(?!\d)) *", re.MULTILINE)
 _ARROW = "[-=]>|[⇒→]"
 
 
@@ -220,7 +221,8 @@ def _goes_on(answer: str, line: str) -> bool:
     if first in ("", "|", ">", "|-", ">-") or first[0] in "\"'":
         return bool(re.match(r"\s|[-\[(=≈]|[-−\d.,/\s]+$", line)) or _is_a_member(line)
     is_unfinished = answer.rstrip()[-1] in ",;，；、" or (_is_open(answer) and ": " not in line)
-    return is_unfinished or bool(re.match(r"\s*[=＝≈]", line))
+    is_the_next = _is_a_member(first) and _is_a_member(line) and not re.search(_IS, line)
+    return is_unfinished or is_the_next or bool(re.match(r"\s*[=＝≈]", line))
 
 
 def _value(answer: str) -> Any:
@@ -228,7 +230,14 @@ def _value(answer: str) -> Any:
     bare = re.sub(r"(^|\s)#.*", "", answer).strip()
     is_yaml = re.match(r"""[\["'|>]""", bare) or ("\n" in answer and bare.startswith("- "))
     data = _as_yaml(f"answer: {answer}") if is_yaml else None
-    return data["answer"] if isinstance(data, dict) and len(data) == 1 else bare
+    value = data["answer"] if isinstance(data, dict) and len(data) == 1 else bare
+    return _unnumbered(value) if isinstance(value, str) else value
+
+
+def _unnumbered(answer: str) -> str:
+    """A list whose lines are numbered 1, 2, 3 …, without those numbers."""
+    numbers = [int(found[1]) for found in _NUMBERED.finditer(answer)]
+    return _NUMBERED.sub("", answer) if numbers[1:] and numbers == list(range(1, len(numbers) + 1)) else answer
 
 
 def _as_yaml(text: str) -> Any:

@@ -264,3 +264,15 @@ def test_points_by_part_say_what_is_asked(paper):
     assert "(3)" not in command("run", "exam.yaml", "--question").out
     status, _, err = command("run", "exam.yaml", "--set", "problems.1.ask=[forward]")
     assert status == 2 and "disagree about signals" in err
+
+
+@pytest.mark.parametrize("numbers", [("", "", ""), ("1. ", "2. ", "3. "), ("（1）", "（2）", "（3）")])
+def test_a_list_may_have_a_line_for_each_member(numbers):
+    baskets = {"algorithm": "apriori", "baskets": ["a, b", "a, b", "a, c", "b, c", "a, b, c"], "min_count": 2}
+    sets, rules = ["{a, b}", "{a, c}", "{b, c}"], ["a => b", "b => a", "c => a"]
+    text = "1:rules: " + "".join(f"{n}{rule}\n" for n, rule in zip(numbers, rules, strict=True))
+    marked = nnstep.check(
+        {"problems": [baskets | {"min_confidence": "70%"}]}, f"{text}1:L2: " + "\n".join(sets) + "\n1:count(a): 4次\n"
+    )
+    verdicts = {answer.id: (answer.verdict, answer.given) for answer in marked.answers}
+    assert verdicts["1:L2"][0] == verdicts["1:count(a)"][0] == "right" and len(verdicts["1:rules"][1]) == 3
