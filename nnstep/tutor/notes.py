@@ -208,7 +208,8 @@ def _is_more_of(above: SheetLine, line: str, alone: SheetLine, naming: Naming) -
 
 def _is_a_member(line: str) -> bool:
     """Whether a line begins with a set or is a rule, as the lines of a list do."""
-    return line.lstrip()[0] == "{" or bool(re.match(rf"[^:：=(（]+(?:{_ARROW})\s*[^-−+\d\s]", line))
+    line = _NUMBERED.sub("", line)
+    return line.lstrip()[:1] == "{" or bool(re.match(rf"[^:：=(（]+(?:{_ARROW})\s*[^-−+\d\s]", line))
 
 
 def _is_open(text: str) -> bool:
