@@ -25,7 +25,9 @@ def built(*blocks, language="en", title="Title"):
 def of_sections(*sections, language="en", title="Title"):
     handout = Handout(title, language, sections)
     work = SimpleNamespace(given=lambda: "", notices=[])
-    return SimpleNamespace(handout=lambda: handout, shown=lambda: [1], detail="full", worksheet=False, work=work)
+    return SimpleNamespace(
+        handout=lambda: handout, shown=lambda: [1], detail="full", worksheet=False, form=None, work=work
+    )
 
 
 def marked_up():
