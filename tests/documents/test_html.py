@@ -269,3 +269,13 @@ def test_a_fragment_has_no_script_and_leaves_its_neighbours_alone(visit):
 def test_a_fragment_without_matplotlib_says_what_to_install(monkeypatch):
     monkeypatch.setattr(html, "find_spec", lambda _: None)
     assert "nnstep[figures]" in html.fragment(marked_up().handout())
+
+
+def test_a_line_of_matrices_comes_before_its_answer(visit):
+    page = visit(html.write(real("matrix-step")))
+    while not page.texts(".held"):
+        page.press(Keys.SPACE)
+    (asked,) = page.texts(".current .equation")
+    page.press(Keys.SPACE)
+    (answered,) = page.texts(".current .equation")
+    assert "?" in asked and "?" not in answered and answered.startswith(asked.partition("?")[0])

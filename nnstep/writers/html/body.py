@@ -69,9 +69,14 @@ class Body:
             return f' data-moment="{scenes[0].moment(index, row)}"' if scenes else ""
 
         if isinstance(block, Note):
-            content = self.element("p", block.text, block.tone)
+            content = (
+                self.element("h3", block.text, "of-lines")
+                if block.is_title
+                else self.element("p", block.text, block.tone)
+            )
         elif isinstance(block, Equation):
-            content = self.element("div", block.maths, "equation")
+            held = self.element("div", block.held, "equation held") if block.values else ""
+            content = held + self.element("div", block.maths, "equation")
         else:
             content = self._table(with_equals_signs(block), moment) if isinstance(block, Table) else self._figure(block)
         return f'<div class="{"reveals" if block.reveals else kind}"{moment()}>{content}</div>'

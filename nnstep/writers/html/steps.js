@@ -17,6 +17,11 @@ function revealsOf(blocks) {
   const found = [];
   const waiting = [];
   for (const block of blocks) {
+    const answer = block.querySelector(".held + .equation");
+    if (answer) {
+      found.push([...waiting.splice(0), block], [answer]);
+      continue;
+    }
     const worked = block.querySelector(HELD);
     const givesAway = block.matches(".reveals") && !worked;
     if (givesAway && !found.length) found.push(waiting.splice(0));
