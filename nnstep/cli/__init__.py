@@ -34,8 +34,8 @@ def _show_version(context: click.Context, _: object, asked: bool) -> None:
     invoke_without_command=True,
     about=[
         say(
-            "Work a perceptron, a network or Apriori step by step: formula, working and value.",
-            "逐步演算感知器、神经网络和 Apriori 算法：每一步都给出公式、代入过程和结果。",
+            "Work exercises on neural networks and frequent patterns step by step: formula, working and value.",
+            "逐步演算神经网络和频繁模式挖掘的习题：每一步都给出公式、代入过程和结果。",
         )
     ],
     examples=["nnstep list", "nnstep run perceptron --pause", "nnstep run --help --lang zh"],
