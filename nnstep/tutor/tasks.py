@@ -20,6 +20,8 @@ from nnstep.tutor.assignment import ALL, Assignment
 from nnstep.tutor.questions import MOST_STEPS, MOST_VALUES, questions_of
 from nnstep.tutor.slots import Slot, boxes_of, slots_of
 
+_FIND = say("Find:", "求：")
+
 
 class Task:
     def __init__(self, assignment: Assignment, language: Language) -> None:
@@ -59,7 +61,7 @@ class Task:
             return [self.assignment.keys.question]
         if len(self.parts) < 2:
             return [say("Find {what}.", "求 {what}。", what=what) for what in self.parts.values()]
-        lines: list[Phrase] = [say("Find:", "求：")]
+        lines: list[Phrase] = [_FIND]
         for n, (name, what) in enumerate(self.parts.items(), 1):
             end = say(".", "。") if n == len(self.parts) else say(";", "；")
             worth = in_brackets(points[name]) if points and points.keys() == self.parts.keys() else ""
@@ -81,7 +83,7 @@ class Task:
         is_whole = all(not isinstance(b.value, float) or b.value.is_integer() for b in self.assignment.asked.values())
         decimals = () if is_whole else self.assignment.decimals()
         last = [*self.in_words(points), join(filter(None, [*decimals, more]), SPACE)]
-        notes = (Note(text) for text in (*self._pins(), *last) if plain(text))
+        notes = (Note(text, is_title=text is _FIND) for text in (*self._pins(), *last) if plain(text))
         return [*data, *notes]
 
     def _pins(self) -> Iterator[Phrase]:
