@@ -1,4 +1,4 @@
-"""Whole commands on the three lectures, and key presses in `--pause`."""
+"""Whole commands on the three lectures, a lesson of each other subject, and key presses in `--pause`."""
 
 import gc
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from tests.tutor.classroom import write_class
 from tests.tutor.pupils import Apriori, Backprop, Perceptron
 
 LECTURES = ("perceptron", "backprop", "milk")
+OTHER_SUBJECTS = ("fp-growth", "contingency", "hopfield", "convolution", "shapes", "formula", "som", "design")
 
 
 def slowest_press(name, steps):
@@ -30,7 +31,7 @@ def slowest_press(name, steps):
 
 def measure(rng, folder) -> Iterator[Result]:
     imports = python("-c", "import click, rich.console, rich.table, numpy, yaml")
-    for name in LECTURES:
+    for name in (*LECTURES, *OTHER_SUBJECTS):
         yield Result(f"`run {name}`", seconds(nnstep("run", name), 9), seconds(imports, 9), "importing the libraries")
     yield Result("`why backprop w14`", seconds(nnstep("why", "backprop", "w14")))
     for kind, variants in product((Perceptron, Backprop, Apriori), (1, 200)):

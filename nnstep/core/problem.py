@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from itertools import islice
 from typing import TypeAlias
 
@@ -73,6 +72,8 @@ def refuse(faults: Iterable[Fault]) -> None:
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that this one is probably a misspelling of."""
+    from difflib import get_close_matches  # Most commands meet no misspelling.
+
     folded = {name.lower(): name for name in islice(known, 20_000)}
     matches = get_close_matches(word[:100].lower(), folded, n=1)
     return folded[matches[0]] if matches else None

@@ -6,7 +6,6 @@ So a lesson or an error is built once, and a sentence cannot lack its translatio
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from string import Formatter
@@ -58,7 +57,8 @@ def _pieces(template: str) -> list[tuple[str, str | None]]:
     return [(literal, field) for literal, field, _, _ in Formatter().parse(template)]
 
 
-_HAN = re.compile("[\u3001-\u9fff\uff01-\uff1f]")
+def _is_han(character: str) -> bool:
+    return "\u3001" <= character <= "\u9fff" or "\uff01" <= character <= "\uff1f"
 
 
 def _chinese_pieces(text: Text) -> Iterator[tuple[str, str | None]]:
@@ -67,9 +67,9 @@ def _chinese_pieces(text: Text) -> Iterator[tuple[str, str | None]]:
     for literal, field in _pieces(text.zh):
         filling = text.fields[field] if field else ""
         after = plain(filling, "zh") if literal[-1:] == " " or isinstance(filling, str | Text | Word) else ""
-        if literal[:1] == " " and _HAN.match(before[-1:]) and _HAN.match(literal[1:2]):
+        if literal[:1] == " " and _is_han(before[-1:]) and _is_han(literal[1:2]):
             literal = literal[1:]
-        if literal[-1:] == " " and _HAN.match(literal[-2:-1]) and _HAN.match(after):
+        if literal[-1:] == " " and _is_han(literal[-2:-1]) and _is_han(after[:1]):
             literal = literal[:-1]
         yield literal, field
         before = after

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, TypeAlias
 
 from nnstep.core.maths import Array, Maths, Sign, Word, chain
+from nnstep.core.quick import unchanging
 from nnstep.core.text import Language, Phrase
 from nnstep.page.figures import Figure, Scene, Tone
 from nnstep.terms.term import Quantity
@@ -18,7 +19,7 @@ A presenter holds back `value` and `verdict` for one more press; a worksheet bla
 """
 
 
-@dataclass(frozen=True)
+@unchanging
 class Column:
     heading: Phrase
     kind: Kind = "text"
@@ -28,7 +29,7 @@ class Column:
     """By which a row gives this column a tone of its own."""
 
 
-@dataclass(frozen=True)
+@unchanging
 class Row:
     cells: Sequence[Phrase]
     values: Sequence[Quantity] = ()
@@ -43,7 +44,7 @@ class Row:
     """On a worksheet, the id of the answer that belongs in a cell, by the cell's place."""
 
 
-@dataclass(frozen=True)
+@unchanging
 class Table:
     columns: Sequence[Column]
     rows: Sequence[Row]
@@ -52,7 +53,7 @@ class Table:
     """Whether its very rows give an answer away, so that a worksheet leaves it out."""
 
 
-@dataclass(frozen=True)
+@unchanging
 class Note:
     """A short paragraph."""
 
@@ -65,7 +66,7 @@ class Note:
     """Whether it heads the equations after it, and so is set as a table's title is, on their page."""
 
 
-@dataclass(frozen=True)
+@unchanging
 class Equation:
     """Maths on a line of its own. It may hold matrices."""
 
@@ -90,7 +91,7 @@ class Equation:
 Block: TypeAlias = Table | Note | Equation | Figure
 
 
-@dataclass(frozen=True)
+@unchanging
 class Section:
     """A part of a lesson: its opening, one step, its result."""
 
@@ -111,7 +112,7 @@ class Section:
     """If it has one, it begins a document of its own on a fresh sheet, as each paper does in a file for the class."""
 
 
-@dataclass(frozen=True)
+@unchanging
 class Handout:
     """What a writer is given. The sections may be produced as they are read, and only once."""
 

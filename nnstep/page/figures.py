@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, TypeAlias
 
+from nnstep.core.quick import unchanging
 from nnstep.core.text import Phrase
 
 Tone: TypeAlias = Literal["plain", "changed", "right", "wrong", "muted"]
 BREAK = (float("nan"), float("nan"))
 
 
-@dataclass(frozen=True)
+@unchanging
 class Node:
     label: Phrase
     detail: Phrase = ""
@@ -25,7 +26,7 @@ class Node:
     """In a scene, the value that comes back to the node. It is written below it."""
 
 
-@dataclass(frozen=True)
+@unchanging
 class Edge:
     """An arrow between two nodes, each given as (rank, place in that rank). It may skip ranks or run back."""
 
@@ -35,7 +36,7 @@ class Edge:
     dashed: bool = False
 
 
-@dataclass(frozen=True)
+@unchanging
 class Graph:
     """Nodes in ranks: a network's layers, a hierarchy's levels, a lattice's sizes."""
 
@@ -50,7 +51,7 @@ class Graph:
     """Whether the labels alone show which nodes are joined, so that a crowded drawing may leave the edges out."""
 
 
-@dataclass(frozen=True)
+@unchanging
 class Series:
     """Points, each series with a marker of its own, or a line. One with no label stays out of the legend.
 
@@ -64,7 +65,7 @@ class Series:
     tone: Tone = "plain"
 
 
-@dataclass(frozen=True)
+@unchanging
 class Plot:
     name: str
     """One word for file names: loss, boundary."""
@@ -78,7 +79,7 @@ class Plot:
     reveals: bool = True
 
 
-@dataclass(frozen=True)
+@unchanging
 class Tiles:
     """Rows of short texts, for a scene: a matrix, or baskets and their items. In print, use a table."""
 
@@ -100,7 +101,7 @@ Part: TypeAlias = Node | Edge | Series | Phrase
 """What is at a place. For tiles it is the text of a cell, or the label of a row."""
 
 
-@dataclass(frozen=True)
+@unchanging
 class Mark:
     """What one row of working does to a scene. Only `about` is seen while its answer is held back."""
 
@@ -114,7 +115,7 @@ class Mark:
     """The scene's caption from the answer on."""
 
 
-@dataclass(frozen=True)
+@unchanging
 class Scene:
     """A figure that stands beside a step, as it is when the step begins, and what each row marks on it."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from statistics import fmean
+from math import fsum
 from typing import TypeAlias
 
 from nnstep.page.figures import Edge, Graph
@@ -51,7 +51,7 @@ def align(
     placed: dict[Slot, float] = {}
     for rank in sorted(range(len(ranks)), key=lambda rank: abs(rank - first)):
         slots = ranks[rank]
-        aims = [fmean([placed[n] for n in neighbours[slot] if n in placed] or [defaults[slot]]) for slot in slots]
+        aims = [_mean([placed[n] for n in neighbours[slot] if n in placed] or [defaults[slot]]) for slot in slots]
         weights = [lane_weight if is_lane(slot) else 1 for slot in slots]
         placed.update(zip(slots, map(rounding, _nearest(aims, offsets[rank], weights)), strict=True))
     return placed
@@ -69,3 +69,7 @@ def _nearest(aims: Sequence[float], offsets: Sequence[float], weights: Sequence[
         groups.append((shift, weight, count))
     shifts = [shift for shift, _, count in groups for _ in range(count)]
     return [shift + offset for shift, offset in zip(shifts, offsets, strict=True)]
+
+
+def _mean(values: list[float]) -> float:
+    return fsum(values) / len(values)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import cache
 from typing import TextIO
 
+from nnstep.core.quick import unchanging
 from nnstep.core.text import Language, Phrase, plain, spans
 from nnstep.terms.names import GREEK
 from nnstep.writers.wrapping import JOINER, TIE, tied
@@ -26,13 +26,14 @@ _SPELLED = {
     **dict(zip("─│├└┌┐┘┤┬┴┼", "-|+`+++++++", strict=True)),
     **{letter: name for name, letter in GREEK.items()},
 }
-_RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+(?=([0-9]?))")
-_LOWERED = re.compile("(?:(?<=[^\\d,_])())?[ᵢⱼₖ₀-₉]+(?:,[ᵢⱼₖ₀-₉]+)*")
-_CHANGE = re.compile(r"Δ(?=[^\W\d_])")
-_PRODUCT = re.compile("(?<=[α-ω])(?=[A-Za-zα-ω])")
+_RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+(?=([0-9]?))"
+_LOWERED = "(?:(?<=[^\\d,_])())?[ᵢⱼₖ₀-₉]+(?:,[ᵢⱼₖ₀-₉]+)*"
+_CHANGE = r"Δ(?=[^\W\d_])"
+_PRODUCT = "(?<=[α-ω])(?=[A-Za-zα-ω])"
+"""These are slow to compile, and only ASCII needs them."""
 
 
-@dataclass(frozen=True)
+@unchanging
 class Pen:
     """Spells phrases in one language: in Unicode, or with ASCII names for the symbols."""
 
@@ -54,9 +55,9 @@ class Pen:
     def _spell(self, text: str) -> str:
         if not self.ascii or text.isascii():
             return text
-        text = _RAISED.sub(lambda m: "^" + unicodedata.normalize("NFKC", m[0]) + ("_" if m[1] else ""), text)
-        text = _LOWERED.sub(_lowered, text)
-        text = _PRODUCT.sub(" ", _CHANGE.sub("Δ_", text.replace(" · ", " | ")))
+        text = re.sub(_RAISED, lambda m: "^" + unicodedata.normalize("NFKC", m[0]) + ("_" if m[1] else ""), text)
+        text = re.sub(_LOWERED, _lowered, text)
+        text = re.sub(_PRODUCT, " ", re.sub(_CHANGE, "Δ_", text.replace(" · ", " | ")))
         return "".join([_character(character, self.encoding) for character in text])
 
 

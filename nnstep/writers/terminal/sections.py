@@ -10,7 +10,6 @@ from nnstep.core.text import Phrase
 from nnstep.page.blocks import Block, Equation, Handout, Note, Section, Table
 from nnstep.page.figures import Graph
 from nnstep.writers.terminal.equations import draw_equation
-from nnstep.writers.terminal.graphs import draw_graph
 from nnstep.writers.terminal.lines import Line, flow, paragraph, separated
 from nnstep.writers.terminal.pen import Pen
 from nnstep.writers.terminal.tables import TableLines
@@ -72,6 +71,8 @@ def draw_block(block: Block, pen: Pen, width: int) -> list[Line]:
     if isinstance(block, Equation):
         return draw_equation(block.maths, pen, width)
     if isinstance(block, Graph):
+        from nnstep.writers.terminal.graphs import draw_graph
+
         return draw_graph(block, pen, width)
     from nnstep.writers.terminal.plots import draw_plot  # Most lessons have no plot.
 

@@ -20,7 +20,6 @@ from nnstep.reading.tables.lookalikes import commonest, look_alike, lookalikes
 from nnstep.reading.tables.table import read_as_missing
 from nnstep.reading.tables.words import MISSING
 from nnstep.subjects.itemsets.baskets import Baskets
-from nnstep.subjects.itemsets.reading.files import read_file
 from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy, HierarchyFile, read_hierarchy_file
 from nnstep.subjects.itemsets.reading.inline import LARGEST_COUNT, split_baskets
 from nnstep.subjects.itemsets.reading.keys import CHECKS, AprioriKeys
@@ -50,7 +49,11 @@ class Scenario:
 
 def read_scenario(document: Document, model: type[AprioriKeys] = AprioriKeys) -> Scenario:
     keys = read_keys(model, _frame_as_data(document.data), CHECKS)
-    return scenario_of(document, keys, read_file(keys.data, document.folder, keys) if keys.data else _inline(keys))
+    if not keys.data:
+        return scenario_of(document, keys, _inline(keys))
+    from nnstep.subjects.itemsets.reading.files import read_file  # The readers of files are many.
+
+    return scenario_of(document, keys, read_file(keys.data, document.folder, keys))
 
 
 def scenario_of(document: Document, keys: AprioriKeys, source: Source, total: int | None = None) -> Scenario:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from nnstep.core.problem import Fault, KeyPath, Problem, quoted, refuse, suggestion
 from nnstep.core.text import GAP, SPACE, Language, Phrase, join, say
@@ -23,7 +23,6 @@ from nnstep.subjects.networks.lesson.gradients import GRADIENTS, step_values
 from nnstep.subjects.networks.lesson.printer import equals
 from nnstep.subjects.networks.lesson.steps import step_section
 from nnstep.subjects.networks.lesson.summary import summary
-from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
 from nnstep.subjects.networks.mistakes.classic import SLIPS
 from nnstep.subjects.networks.mistakes.slip import applicable
 from nnstep.subjects.networks.reading.checks import read_setup
@@ -34,6 +33,9 @@ from nnstep.subjects.networks.training.tracer import Undefined
 from nnstep.terms.names import canonical, split_id
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity, Step, quantities
+
+if TYPE_CHECKING:
+    from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -191,6 +193,8 @@ class NetworkWork(Work):
         return NetworkWork(read_setup(self.algorithm, self.document.with_keys({"slip": None})))
 
     def worksheet(self, steps: int = 0) -> NetworkWorksheet:
+        from nnstep.subjects.networks.lesson.worksheet import NetworkWorksheet  # It loads the fast backends.
+
         work = self.without_slip()
         return NetworkWorksheet(work, work.context, steps)
 

@@ -17,7 +17,6 @@ import numpy as np
 from nnstep.core.numbers import Number
 from nnstep.reading.samples import Indices, Samples
 from nnstep.subjects.networks import backprop, perceptron
-from nnstep.subjects.networks.fast import Arrays, fastest
 from nnstep.subjects.networks.training.backend import Backend, Traced
 from nnstep.subjects.networks.training.model import Model
 from nnstep.subjects.networks.training.namer import Numbers
@@ -52,6 +51,8 @@ class Training:
 
     @cached_property
     def _arrays(self) -> Backend:
+        from nnstep.subjects.networks.fast import Arrays
+
         return Arrays(self.model)
 
     @property
@@ -61,6 +62,8 @@ class Training:
 
     @cached_property
     def _fast(self) -> Backend:
+        from nnstep.subjects.networks.fast import fastest  # A lesson of a few steps does without it.
+
         return self._chosen or fastest(self.model)
 
     def reach(self, step: int, watch: Callable[[int, int], None] | None = None) -> int:
