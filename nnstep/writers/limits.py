@@ -21,11 +21,14 @@ def with_few_scenes(sections: Iterable[Section], most: int) -> Iterator[Section]
 
 
 def whole_handout(lesson: Lesson, most_rows: int) -> Handout:
-    """The handout with all its sections built. If a forecast says that it is too long, none is built."""
+    """The handout with all its sections built. If a forecast says that it is too long, none is built.
+
+    Where one file has a paper for each student, the limit is for each paper.
+    """
     _refuse_if_over(_forecast(lesson, most_rows), most_rows)
     handout, sections, rows = lesson.handout(), [], 0
     for section in handout.sections:
-        rows += _rows(section)
+        rows = _rows(section) + (0 if section.title else rows)
         _refuse_if_over(rows, most_rows)
         sections.append(section)
     return replace(handout, sections=sections)

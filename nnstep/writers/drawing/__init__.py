@@ -2,25 +2,38 @@
 
 from __future__ import annotations
 
+from collections import deque
+from typing import Literal
+
 from nnstep.core.text import Language
 from nnstep.page.figures import Figure, Scene
 from nnstep.page.live import Live
 from nnstep.writers.drawing.layout import Form
 
+_recent = deque[tuple[object, bytes]](maxlen=8)
+"""The last pictures, each with what was asked for. A key has its worksheet's figures, and a figure has no hash."""
+
 
 def svg(figure: Figure, language: Language, *, titled: bool = False) -> str:
     """An `<svg>` element that needs no font, and can stand beside others in one page."""
-    from nnstep.writers.drawing.canvas import draw
     from nnstep.writers.drawing.embedding import embeddable
 
-    return embeddable(draw(Live(Scene(figure)), language, "svg", moment=0, titled=titled), figure.title, language)
+    return embeddable(_still(figure, language, "svg", titled=titled), figure.title, language)
 
 
 def png(figure: Figure, language: Language, *, titled: bool = False) -> bytes:
     """A picture that records its own resolution, and so its size on paper."""
+    return _still(figure, language, "png", titled=titled)
+
+
+def _still(figure: Figure, language: Language, kind: Literal["svg", "png"], *, titled: bool) -> bytes:
     from nnstep.writers.drawing.canvas import draw
 
-    return draw(Live(Scene(figure)), language, "png", moment=0, titled=titled)
+    wanted = figure, language, kind, titled
+    picture = next((picture for asked, picture in _recent if asked == wanted), None)
+    if picture is None:
+        _recent.append((wanted, picture := draw(Live(Scene(figure)), language, kind, moment=0, titled=titled)))
+    return picture
 
 
 def live_svg(live: Live, language: Language) -> str:

@@ -11,6 +11,8 @@ from typing import Any, Literal
 
 import matplotlib.figure
 import matplotlib.style
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 
@@ -61,13 +63,14 @@ def draw(
         with warnings.catch_warnings():
             if moment is None:
                 warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser finds its own.
-            frame: Any = None
-            if not has_frame:
-                frame = canvas.get_tightbbox().padded(MARGIN) if live.last else "tight"
+            if not live.last:  # Measured as it will be saved, which spares savefig a trial drawing.
+                (FigureCanvasSVG if kind == "svg" else FigureCanvasAgg)(canvas)
+                canvas.set_dpi(72 if kind == "svg" else dpi)
+            frame = None if has_frame else canvas.get_tightbbox().padded(MARGIN)
             if moment is not None:
                 stage.keep_only(moment)
             picture = BytesIO()
-            canvas.savefig(picture, format=kind, dpi=dpi, bbox_inches=frame, pad_inches=MARGIN)
+            canvas.savefig(picture, format=kind, dpi=dpi, bbox_inches=frame)
     return picture.getvalue()
 
 

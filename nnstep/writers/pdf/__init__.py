@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 import typst
 
@@ -35,11 +37,17 @@ def write(lesson: Lesson) -> bytes:
     # Characters beyond ASCII stand only in string literals, where an escape needs its backslash doubled.
     source = source.translate({code: string(found.printable(chr(code)))[1:-1] for code in found.lacking})
     style = (files(__name__) / "style.typ").read_text(encoding="utf-8")
-    folders = sorted({font.path.parent for font in found.fonts})
-    fonts = typst.Fonts(include_system_fonts=False, font_paths=folders)
-    pdf = typst.compile((style + source).encode(), font_paths=fonts)
+    fonts = _fonts_in(frozenset(font.path.parent for font in found.fonts))
+    # A stack of papers is only ever printed, and a screen reader's tags would be most of its time and size.
+    is_a_stack = any(section.title for section in handout.sections)
+    pdf = typst.compile((style + source).encode(), font_paths=fonts, pdf_tags=not is_a_stack)
     assert isinstance(pdf, bytes)
     return pdf
+
+
+@cache
+def _fonts_in(folders: frozenset[Path]) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=False, font_paths=sorted(folders))
 
 
 def _sections(handout: Handout) -> Iterator[str]:
