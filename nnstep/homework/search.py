@@ -8,11 +8,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
+from time import process_time
 from typing import Any, Generic, TypeVar
 
 from nnstep.core.parallel import each
 from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
-from nnstep.core.text import Phrase, say
+from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.page.work import Work
 
 C = TypeVar("C")
@@ -22,6 +23,9 @@ TRIES = 1000
 """Candidates for one variant."""
 PATIENCE = 60
 """Changes that bring a candidate no nearer, after which a new one is drawn."""
+LONGEST = 15
+"""Seconds of the processor's time for one variant, and for all searches that fail. The clock can end in a refusal,
+but never in another variant, so a seed gives the same files on every computer."""
 
 DISTINCT = "distinct"
 _DISTINCT = say("answers that differ from every other variant's", "答案与其他各份都不相同")
@@ -68,10 +72,12 @@ class Concessions:
     """How many times the ranges have been doubled; or, below 0, halved."""
     finer: bool = False
     """Whether numbers may have one more decimal, with which they seldom add up to a tie."""
+    same_samples: bool = False
+    """Whether every variant has the original's samples."""
     keys: Mapping[str, Fraction] = field(default_factory=dict)
     """Keys that have another value in the variants."""
     note: Phrase = ""
-    """Why they have."""
+    """What is said of those keys or samples."""
 
 
 class Recipe(ABC, Generic[C]):
@@ -85,6 +91,7 @@ class Recipe(ABC, Generic[C]):
     """The original's answers, which no variant may have."""
     negotiable: bool
     """Whether a condition that cannot be met may be dropped with a note. With `vary`, it may not."""
+    tries = TRIES
 
     @abstractmethod
     def __init__(self, work: Work, concessions: Concessions) -> None: ...
@@ -109,24 +116,26 @@ class Recipe(ABC, Generic[C]):
 
 
 class Unmet(Exception):
-    def __init__(self, condition: str, found: int) -> None:
-        self.condition, self.found = condition, found
+    def __init__(self, condition: str, found: int, seconds: float) -> None:
+        """`seconds` were spent on the variant that was not found."""
+        self.condition, self.found, self.seconds = condition, found, seconds
 
 
 def search(recipe: Recipe[C], count: int, seed: int, watch: Callable[[int, int], None] | None) -> list[dict[str, Any]]:
     """So many scenarios. Each has its own dice, so a longer class list leaves the earlier ones alone."""
 
-    def attempt(index: int, seen: Set[Hashable]) -> tuple[Miss | Fit, dict[str, Any]]:
-        candidate, verdict = _find(recipe, Dice(f"{seed} {index}"), seen)
-        return verdict, recipe.scenario(candidate) if isinstance(verdict, Fit) else {}
+    def attempt(index: int, seen: Set[Hashable]) -> tuple[Miss | Fit, dict[str, Any], float]:
+        start = process_time()
+        candidate, verdict = _find(recipe, Dice(f"{seed} {index}"), seen, start + LONGEST)
+        return verdict, recipe.scenario(candidate) if isinstance(verdict, Fit) else {}, process_time() - start
 
     seen, found = {recipe.original}, list[dict[str, Any]]()
     with closing(each(lambda index: attempt(index, {recipe.original}), count)) as attempts:
-        for index, (verdict, scenario) in enumerate(attempts):
+        for index, (verdict, scenario, seconds) in enumerate(attempts):
             if isinstance(verdict, Fit) and verdict.answers in seen:
-                verdict, scenario = attempt(index, seen)
+                verdict, scenario, seconds = attempt(index, seen)
             if isinstance(verdict, Miss):
-                raise Unmet(verdict.condition, index)
+                raise Unmet(verdict.condition, index, seconds)
             seen.add(verdict.answers)
             found.append(scenario)
             if watch:
@@ -134,7 +143,7 @@ def search(recipe: Recipe[C], count: int, seed: int, watch: Callable[[int, int],
     return found
 
 
-def _find(recipe: Recipe[C], dice: Dice, seen: Set[Hashable]) -> tuple[C, Miss | Fit]:
+def _find(recipe: Recipe[C], dice: Dice, seen: Set[Hashable], deadline: float) -> tuple[C, Miss | Fit]:
     """A candidate that is fit; or else the one that came nearest."""
     order = [*recipe.conditions, DISTINCT]
 
@@ -143,7 +152,7 @@ def _find(recipe: Recipe[C], dice: Dice, seen: Set[Hashable]) -> tuple[C, Miss |
 
     best: tuple[C, Miss] | None = None
     current, idle, spent = best, 0, 0
-    while spent < TRIES:
+    while best is None or (spent < recipe.tries and process_time() <= deadline):
         candidate = recipe.nudge(current[0], current[1].condition, dice) if current else recipe.draw(dice)
         verdict = recipe.judge(candidate)
         if isinstance(verdict, Fit) and verdict.answers not in seen:
@@ -153,11 +162,10 @@ def _find(recipe: Recipe[C], dice: Dice, seen: Set[Hashable]) -> tuple[C, Miss |
         idle = idle + 1 if current and progress(tried) <= progress(current) else 0
         current = max(tried, current or tried, key=progress) if idle < PATIENCE else None
         best = max(best or tried, tried, key=progress)
-    assert best is not None
     return best
 
 
-def refusal(recipe: Recipe[C], unmet: Unmet, count: int) -> Problem:
+def refusal(recipe: Recipe[C], unmet: Unmet, count: int, *, out_of_time: bool = False) -> Problem:
     cause = say(
         "Found {found} of {count} variants. The nearest candidate for the next fails `{name}`: {wanted}.",
         "需要 {count} 份，只找到 {found} 份。下一份最接近的候选也不满足条件 `{name}`：{wanted}。",
@@ -173,6 +181,9 @@ def refusal(recipe: Recipe[C], unmet: Unmet, count: int) -> Problem:
     )
     if unmet.condition in recipe.essential:
         remedy = say("Give wider ranges under `vary`, or ask for fewer.", "请在 `vary` 中放宽范围，或减少份数。")
+    if out_of_time:
+        cause = join((say("The search takes too long.", "搜索耗时过长。"), cause), SPACE)
+        remedy = join((remedy, say("Or start from a smaller example.", "也可以改用小一些的例子。")), SPACE)
     return Problem(Fault(cause, remedy, () if recipe.negotiable else ("vary",)))
 
 

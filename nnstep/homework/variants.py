@@ -9,7 +9,7 @@ from nnstep.catalog import open_work, own
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
 from nnstep.homework.redraw import Redraw
-from nnstep.homework.search import Concessions, Recipe, Unmet, refusal, search
+from nnstep.homework.search import LONGEST, Concessions, Recipe, Unmet, refusal, search
 from nnstep.page.work import Work
 from nnstep.reading.document import fold
 
@@ -27,12 +27,14 @@ def variants(work: Work, count: int, seed: int) -> Variants:
         refuse_files(work)
         watch = work.watch
         work = open_work(work.document.with_keys(dict.fromkeys(_ABOUT_THE_ORIGINAL)))
-        concessions, notes = Concessions(), list[Phrase]()
+        concessions, notes, wasted = Concessions(), list[Phrase](), 0.0
         while True:
             recipe = own(work, Recipe, Redraw)(work, concessions)  # type: ignore[type-abstract]
             try:
                 found = search(recipe, count, seed, watch)
             except Unmet as unmet:
+                if (wasted := wasted + unmet.seconds) >= LONGEST:
+                    raise refusal(recipe, unmet, count, out_of_time=True) from None
                 if eased := recipe.eased(concessions, unmet.condition):
                     concessions = eased
                     continue

@@ -11,7 +11,7 @@ from PIL import Image
 
 from nnstep.core.problem import Problem
 from nnstep.page.figures import Graph, Node, Plot, Series
-from nnstep.writers import fonts
+from nnstep.writers import drawing, fonts
 from nnstep.writers.drawing import png, svg
 from nnstep.writers.styles import LOOKS
 from tests.drawing.figures import boundary, hierarchy, network
@@ -26,6 +26,7 @@ def grey(content):
 
 def test_the_users_matplotlib_settings_change_no_byte():
     before = png(boundary(), "en"), svg(boundary(), "en")
+    drawing._recent.clear()
     with matplotlib.rc_context({"text.usetex": True, "axes.facecolor": "black", "svg.fonttype": "none"}):
         assert (png(boundary(), "en"), svg(boundary(), "en")) == before
 

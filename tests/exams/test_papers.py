@@ -208,6 +208,13 @@ def test_three_problems_fit_three_pages_and_each_paper_begins_a_sheet(paper, lan
         assert (starts, len(pages)) in [([0, 2], 4), ([0, 4], 7)], name
 
 
+def test_the_printers_file_is_not_refused_for_the_size_of_the_class(paper, monkeypatch):
+    paper.write_text("title: Quiz\nproblems: [perceptron]\n", "utf-8")
+    monkeypatch.setattr("nnstep.writers.pdf.MOST_ROWS", 90)  # Enough for one key, and not for six papers.
+    assert command("make", "exam.yaml", "--count", 6, "--format=pdf", "--out", "set").status == 0
+    assert sum("Quiz" in text for text in pages_of(paper.with_name("set") / "print.pdf")) == 6
+
+
 @pytest.mark.parametrize("name", bundled())
 def test_whoever_fills_in_the_printed_boxes_rightly_has_full_marks(name):
     pages = PaperPages(Paper(Document({"problems": [name]})), "zh")

@@ -1,11 +1,16 @@
 """Variants are fit to set, as judged by arithmetic that shares nothing with the search."""
 
+import json
 from collections import Counter
 from fractions import Fraction
+from itertools import count
+from random import Random
 
 import pytest
 
 from nnstep.catalog import bundled, open_work
+from nnstep.homework.redraw import Redraw
+from nnstep.homework.search import Miss
 from nnstep.homework.variants import variants
 from tests.homework import by_hand
 from tests.homework.making import make, refusal, scenarios
@@ -151,3 +156,33 @@ def test_a_condition_can_be_waived(tmp_path):
 def test_a_missing_connection_stays_missing(tmp_path):
     (scenario,) = scenarios(tmp_path, "backprop", 1, "layers.1.weights=[[0.2, ~, -0.5], [-0.3, 0.1, 0.2]]")
     assert [row.count("~") for row in scenario["layers"][0]["weights"]] == [1, 0]
+
+
+def thirty_samples():
+    dice = Random(3)
+    points = [[dice.randint(-9, 9), dice.randint(-9, 9)] for _ in range(30)]
+    samples = [{"x": point, "d": int(sum(point) > 0)} for point in points]
+    return {"algorithm": "perceptron", "learning_rate": 1, "weights": [0, 0], "bias": 0, "samples": samples}
+
+
+def test_a_perceptron_with_many_samples_keeps_them_and_says_so(tmp_path):
+    (path := tmp_path / "thirty.yaml").write_text(json.dumps(thirty_samples()))
+    assert "the original's samples" in (told := make(tmp_path, path, "--count", 3, "--lang", "en").err)
+    assert "Not guaranteed" not in told
+    made = [by_hand.read(each) for each in tmp_path.glob("keys/*/scenario.yaml")]
+    assert len({(*each["weights"], each["bias"]) for each in made}) == 3
+    for scenario in made:
+        assert [list(map(int, each["x"])) for each in scenario["samples"]] == [
+            each["x"] for each in thirty_samples()["samples"]
+        ]
+        nets, _, updates, final = by_hand.perceptron(scenario)
+        assert final and 0 not in nets and updates == by_hand.perceptron(thirty_samples())[2]
+
+
+@pytest.mark.parametrize("tick", [10, 0.01], ids=["one slow search", "many that fail"])
+def test_a_search_that_gets_nowhere_is_given_up(tmp_path, monkeypatch, tick):
+    monkeypatch.setattr("nnstep.homework.search.process_time", (clock := count(0, tick)).__next__)
+    monkeypatch.setattr(Redraw, "judge", lambda *_: Miss("ties"))
+    said = refusal(tmp_path, "hopfield", "--count", 2, "--lang", "en")
+    assert "takes too long" in said and "waive: [ties]" in said
+    assert next(clock) < 60

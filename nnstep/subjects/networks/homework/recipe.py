@@ -45,6 +45,12 @@ _PILOTS = 30
 _BOLD_RATE = Fraction(9, 10)
 WHOLE_RUN = 25
 """What a run to the very end costs the search, counted in trials."""
+CROWDED, CROWDED_STEPS = 3, 25_000
+"""With over so many samples a weight, new samples are seldom separable. So many steps are spent on trying them."""
+_SAME_SAMPLES = say(
+    "Every variant has the original's samples, and starting weights of its own: new samples seldom train alike.",
+    "各份题目沿用原题的样本，只有初始权值不同，因为另取的样本很难有相近的训练过程。",
+)
 
 _CONDITIONS: dict[str, Phrase] = {
     "samples": say("samples that differ, and are not all zeros", "各样本互不相同，且不全为 0"),
@@ -70,7 +76,8 @@ class NetworkRecipe(Recipe[Candidate]):
         self.document, self.end, self.negotiable = work.document, context.run.last, context.keys.vary is None
         self.dual, self.perceptron = context.keys.form == "dual", context.model.plan.verifies
         self.long = not self.perceptron and (self.end.step > HORIZON or bool(context.model.plan.until_loss))
-        self.cells = cells(context, self.vary, concessions, same_samples=member or self.long)
+        same_samples = member or self.long or concessions.same_samples
+        self.cells = cells(context, self.vary, concessions, same_samples=same_samples)
         self.same_inputs = all(len(cell.values) == 1 for cell in self.cells if cell.slot == X)
         self.changes_rate = "learning_rate" in concessions.keys or self.vary.gives("learning_rate")
         self.free = [index for index, cell in enumerate(self.cells) if len(cell.values) > 1] or [0]
@@ -90,6 +97,8 @@ class NetworkRecipe(Recipe[Candidate]):
             longest = len(context.model.samples) * (self.updates[-1] + 1) if self.vary.updates else self.end.step
             self.steps = min(longest * 3 // 2 + 1, 4 * MOST_STEPS)
         self._measure_original()
+        if self._is_crowded():
+            self.tries = min(self.tries, CROWDED_STEPS // self.steps)
 
         plain_backprop = context.setup.algorithm == "backprop" and context.keys.network == "feedforward"
         self.guaranteed = self.perceptron or (plain_backprop and not self.long and not member)
@@ -116,6 +125,13 @@ class NetworkRecipe(Recipe[Candidate]):
         if not work.reach(1):
             cause = say("The values overflow before one step is done.", "第一步还没算完，数值就溢出了。")
             raise Problem(Fault(cause, say("Start from smaller numbers.", "请改用小一些的数。")))
+
+    def _is_crowded(self) -> bool:
+        """Whether this perceptron's samples are better kept than searched for at length. Then its weights vary."""
+        if self.same_inputs or self.dual or self.vary.gives("inputs") or self.vary.gives("weights"):
+            return False
+        inputs, samples = self.context.model.samples.x.shape
+        return self.perceptron and self.end.stopped == "converged" and samples > CROWDED * (inputs + 1)
 
     def _measure_original(self) -> None:
         """Loosen the conditions to what the original meets: if it has large values, so may its variants."""
@@ -244,6 +260,8 @@ class NetworkRecipe(Recipe[Candidate]):
 
         The rate is raised if the changes are too small to show a mistake, and lowered if training diverges.
         """
+        if self._is_crowded():
+            return replace(concessions, same_samples=True, note=_SAME_SAMPLES)
         rate = concessions.keys.get("learning_rate", self.context.keys.learning_rate)
         if rate and not self.vary.gives("learning_rate"):
             if condition == "updated-weights" and rate < _BOLD_RATE and self.end.stopped != "diverged":
