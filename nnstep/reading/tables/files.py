@@ -7,7 +7,8 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import NoReturn
 
@@ -24,6 +25,8 @@ from nnstep.reading.tables.workbooks import workbook_rows
 
 MEGABYTES = 100
 MOST_CELLS = 20_000_000
+SHARED_CELLS = 100_000
+"""A cell that equals one of so many recent ones is held only once. A string of its own would take 60 bytes."""
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 DELIMITERS = "\t;,|"
 """A tie goes to the first, since a file with semicolons may have decimal commas too."""
@@ -51,6 +54,7 @@ def read_table(keys: TableKeys, folder: Path = Path(), under: str = "", separato
         return table
     else:
         text = _decoded(table, content)
+        del content
         if hint := re.match(r'"?sep=(.)"?(?=\n)', text):  # Excel's own way to name the delimiter.
             text = text[hint.end() :]
         table.separator = keys.separator or (hint and hint[1]) or _separator(text, path.suffix.lower(), separator)
@@ -135,17 +139,19 @@ def _separator(text: str, suffix: str, expected: str) -> str:
 
 
 def _text_rows(table: Table, text: str) -> Iterator[tuple[int, list[str]]]:
-    if table.separator == " " and '"' not in text:
-        yield from enumerate(map(str.split, text.split("\n")), 1)
-        return
+    stripped = lru_cache(SHARED_CELLS)(str.strip)
     text = text.replace("\t", " ") if table.separator == " " else text
-    reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=table.separator, skipinitialspace=True)
+    lines = (found[0] + "\n" for found in re.finditer("(?m)^.*", text))  # One at a time, with no copy of the whole.
+    if table.separator == " " and '"' not in text:
+        yield from enumerate(([*map(stripped, line.split())] for line in lines), 1)
+        return
+    reader = csv.reader(chain(lines, "\n"), delimiter=table.separator, skipinitialspace=True)
     line, last = 1, text.count("\n") + 2
     try:
         for row in reader:
             if reader.line_num == last and line < last:  # A quoted cell has swallowed the rest of the file.
                 raise csv.Error
-            yield line, list(map(str.strip, row))
+            yield line, list(map(stripped, row))
             line = reader.line_num + 1
     except csv.Error:
         cause = say("A quotation mark is not closed, or a cell is too long.", "引号没有闭合，或单元格过长。")
