@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,13 @@ from nnstep.writers.formats import FORMATS, contents
 from nnstep.writers.spreadsheet import csv_bytes
 
 _PRINTED = ("pdf", "docx", "latex", "html", "markdown", "text")
+MOST_PRINTED = 250
+"""The papers in one file for the printer. Each takes about 5 MB of memory while a PDF is set."""
+_SEVERAL_FILES = say(
+    "A file for the printer has {n} papers. The rest are in print-2 and so on.",
+    "每个打印文件含 {n} 份试卷，其余的依次在 print-2 等文件中。",
+    n=MOST_PRINTED,
+)
 SEEDS_APART = 1_000_003
 """So that a scenario which is set twice gives two problems."""
 
@@ -54,7 +61,7 @@ def exam_files(
             scenarios, own = _versions(problem, len(students), seed + SEEDS_APART * (problem.number - 1))
         drawn.append(_with_the_same_places(scenarios))
         notes += (about_problem(problem.number, note) for note in own)
-    made, printed = list[Packet](), list[Section]()
+    made, printed = list[Packet](), list[list[Section]]()
     for student, scenarios in zip(students, zip(*drawn, strict=True), strict=True):
         data = _version(paper, scenarios, student, order)
         scenario, pages = dump(data), PaperPages(Paper(Document(data)), order.language, *student.number_and_name)
@@ -62,17 +69,23 @@ def exam_files(
         files = order.files(student, scenario, pages.answer_sheet(variant), pages.to_hand_out(variant), pages.key())
         made.append(Packet(student, files, pages.ids(), pages.answers()))
         first, *rest = pages.to_fill_in
-        printed += [replace(first, title=pages.paper.title), *rest]
+        printed.append([replace(first, title=pages.paper.title), *rest])
     files = {name: content for packet in made for name, content in packet.files.items()} | tables(made)
     if students[0].is_a_version:  # Who sits which version is not known beforehand.
         who = (say("student number", "学号"), say("name", "姓名"), say("version", "卷别"))
         headings = [*(plain(words, order.language) for words in who), *map(in_ascii, asked_for(made))]
         files[CLASS_SHEET] = csv_bytes(Sheet(headings, []))
-    first, *rest = printed
-    for_all = Lesson(Pages(first.title, order.language, [replace(first, title=""), *rest]), order.language)
-    for name in print_files(order):
-        files[name] = contents(for_all, Path(name))[Path(name)]
-    return files, notes
+    if len(printed) > MOST_PRINTED and print_files(order):
+        notes.append(_SEVERAL_FILES)
+    return files | dict(_for_the_printer(printed, order)), notes
+
+
+def _for_the_printer(papers: Sequence[Sequence[Section]], order: Order) -> Iterator[tuple[str, bytes]]:
+    for number, start in enumerate(range(0, len(papers), MOST_PRINTED), 1):
+        first, *rest = (section for paper in papers[start : start + MOST_PRINTED] for section in paper)
+        stack = Lesson(Pages(first.title, order.language, [replace(first, title=""), *rest]), order.language)
+        for path in map(Path, print_files(order)):
+            yield f"{path.stem}-{number}{path.suffix}" if start else path.name, contents(stack, path)[path]
 
 
 def _versions(problem: PaperProblem, count: int, seed: int) -> tuple[list[dict[str, Any]], list[Phrase]]:

@@ -166,7 +166,7 @@ def _find(recipe: Recipe[C], dice: Dice, seen: Set[Hashable], deadline: float) -
 
 
 def refusal(recipe: Recipe[C], unmet: Unmet, count: int, *, out_of_time: bool = False) -> Problem:
-    cause = say(
+    cause: Phrase = say(
         "Found {found} of {count} variants. The nearest candidate for the next fails `{name}`: {wanted}.",
         "需要 {count} 份，只找到 {found} 份。下一份最接近的候选也不满足条件 `{name}`：{wanted}。",
         found=unmet.found,
@@ -174,7 +174,7 @@ def refusal(recipe: Recipe[C], unmet: Unmet, count: int, *, out_of_time: bool = 
         name=unmet.condition,
         wanted=recipe.conditions.get(unmet.condition, _DISTINCT),
     )
-    remedy = say(
+    remedy: Phrase = say(
         "Give wider ranges under `vary`, or add `waive: [{name}]` there.",
         "请在 `vary` 中放宽范围，或在其中加上 `waive: [{name}]`。",
         name=unmet.condition,

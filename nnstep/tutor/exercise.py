@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import Any
 
 from nnstep.core.text import Phrase
@@ -18,7 +19,7 @@ from nnstep.tutor.changes import Suspect
 from nnstep.tutor.entries import HONEST, Entry
 from nnstep.tutor.graph import Graph, Reworking
 from nnstep.tutor.idle import is_decision
-from nnstep.tutor.lookup import index_of
+from nnstep.tutor.lookup import Index, index_of
 from nnstep.tutor.marks import Mistake, Order
 
 BY_HAND, EXACTLY_BY_HAND = 24, 200
@@ -32,7 +33,7 @@ class Exercise:
 
     def __init__(self, work: Work, places: int | None) -> None:
         self.work, self.index, self._places = work, index_of(work), places
-        self._orders: dict[Step, dict[str, int]] = {}
+        self._orders: dict[tuple[Index, Step], dict[str, int]] = {}
         self.has = lru_cache(4096)(self._has)
         self._rows: dict[Step, dict[str, int]] = {}
 
@@ -56,13 +57,16 @@ class Exercise:
     def has_thresholds(self) -> bool:
         """Whether thresholds decide some values of the first steps."""
         steps = range(1, self.work.reach(2) + 1)
-        return any(is_decision(value) for step in steps for value in self.index.at(step).values())
+        return any(is_decision(value) for step in steps for value in self.index.near().at(step).values())
 
     def order(self, quantity: Quantity) -> Order:
         """Puts each value after those that it is worked out from."""
-        if (step := quantity.step) not in self._orders:
-            self._orders[step] = {key: place for place, key in enumerate(self.index.at(step))}
-        return END if step == "final" else step, self._orders[step].get(quantity.id, len(self._orders[step]))
+        step = quantity.step
+        common, near = self.index.near().at(step), self.index.near(quantity)
+        if (near, step) not in self._orders:  # Only the values that every index has are counted, so that all agree.
+            counts = accumulate(int(key in common) for key in near.at(step))
+            self._orders[near, step] = {key: count - 1 for key, count in zip(near.at(step), counts, strict=True)}
+        return END if step == "final" else step, self._orders[near, step].get(quantity.id, len(common))
 
     def rows(self, step: Step) -> Mapping[str, int]:
         """The order in which the lesson shows a step's values, by their ids. It has none of a step shown in part."""
@@ -158,4 +162,4 @@ class Exercise:
         """The value with the same id in a graph."""
         if graph.index is self.index:
             return quantity if self.has(graph, quantity.step) else None
-        return graph.index.at(quantity.step).get(quantity.id) if self.has(graph, quantity.step) else None
+        return graph.index.namesake(quantity, quantity.step) if self.has(graph, quantity.step) else None

@@ -62,7 +62,7 @@ class Graph:
         if (node := self._nodes.get(key := quantity.id)) is not None:
             return node
         if quantity.definition is None and not quantity.given:
-            quantity = self.index.at(quantity.step).get(key, quantity)
+            quantity = self.index.namesake(quantity, quantity.step) or quantity
         if quantity.definition is None:
             return None
         routes = self._routes(quantity)

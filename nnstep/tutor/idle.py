@@ -15,7 +15,7 @@ UNSEEN = 10.0**-MOST_DECIMALS
 
 def start_of(index: Index, value: Quantity) -> Quantity | None:
     """What the value was before step 1, if it is one that is learned."""
-    return index.at(0).get(f"{value.name}@0")
+    return index.namesake(value, 0)
 
 
 def before(index: Index, value: Quantity) -> Quantity | None:

@@ -76,12 +76,30 @@ class Index:
 
     def _at(self, step: Step) -> dict[str, Quantity]:
         """A step's given values and then those that it works out, by id. Step 0 has the starting values."""
-        worked = self.work.values(step or self.first_step)
-        read = [*worked, *(self.work.values(1) if step == 0 else ())]
+        worked = self._worked(step or self.first_step)
+        read = filter(self._reads_givens, [*worked, *(self._worked(1) if step == 0 else ())])
         operands = (leaf for value in read if value.definition for leaf in quantities(value.definition))
         given = [leaf for leaf in operands if leaf.given and leaf.step == step and leaf.named]
         given += [cell for each in self.work.givens() for cell in each.flat if cell.step == step]
         return {value.id: value for value in (*given, *(worked if step else ()), *self.totals(step))}
+
+    def _worked(self, step: Step) -> list[Quantity]:
+        return self.work.values(step)
+
+    def _reads_givens(self, value: Quantity) -> bool:
+        """Whether to look for given values in this one's working."""
+        return True
+
+    def near(self, value: Quantity | None = None) -> Index:
+        """An index that has this value and its neighbours at every step. Of a huge piece of work, it has few others.
+
+        With no value, it has a few of each kind, which all the others have too.
+        """
+        return self
+
+    def namesake(self, value: Quantity, step: Step) -> Quantity | None:
+        """The value of this name at a step, with its working."""
+        return self.near(value).at(step).get(f"{value.name}@{step}")
 
     def totals(self, step: Step) -> Iterable[Quantity]:
         """Values that can be asked for, though no line of the lesson works them out."""

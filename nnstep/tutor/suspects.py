@@ -86,7 +86,7 @@ class Search:
     def _siblings(self, operand: Quantity) -> list[Quantity]:
         """The values of the same kind, layer and step."""
         kind = (operand.role, len(operand.at), operand.at[:-1])
-        others = self.reworking.graph.index.at(operand.step).values() if operand.at else ()
+        others = self.reworking.graph.index.near(operand).at(operand.step).values() if operand.at else ()
         alike = [each for each in others if (each.role, len(each.at), each.at[:-1]) == kind and each.id != operand.id]
         return [each for each in alike if each.id not in self._behind][:MOST_SIBLINGS]
 

@@ -49,7 +49,7 @@ def grow(index: Index, roots: Sequence[Quantity], depth: int) -> list[Branch]:
             continue
         for key, operand in operands.items():
             if operand.definition is None and not operand.given:  # It is carried over from its own step.
-                operand = index.at(operand.step).get(key, operand)
+                operand = index.namesake(operand, operand.step) or operand
             worked = operand.definition is not None
             node.sources.append(source := Branch(operand, repeated=worked and key in seen))
             if worked and not source.repeated:

@@ -44,7 +44,7 @@ def workings(attempt: Attempt, entry: Entry, matches: Sequence[Match]) -> Iterat
     for line in (*first.values(), value):
         if (node := reworking.graph.node(line)) is None or isinstance(node.routes[0], Quantity):
             continue  # A final weight has no working of its own.
-        in_key = exercise.index.at(line.step).get(line.id, line) if entry.in_key else None
+        in_key = (exercise.index.namesake(line, line.step) or line) if entry.in_key else None
         key = in_key and Spelling(in_key, digits)
         if key:
             yield Line(_RIGHT, line.symbol, key.formula, key.working, key.value)
@@ -123,7 +123,7 @@ def _elsewhere(attempt: Attempt, entries: Sequence[Entry]) -> int | None:
     if digits < 3 or not all(entry.quantity.at for entry in entries):
         return None
     for step in range(1, exercise.work.reach(min(SEARCHED, exercise.horizon)) + 1):
-        others = [exercise.index.at(step).get(f"{entry.quantity.name}@{step}") for entry in entries]
+        others = [exercise.index.namesake(entry.quantity, step) for entry in entries]
         if all(other and entry.is_near(float(other.value)) for entry, other in zip(entries, others, strict=True)):
             return step
     return None

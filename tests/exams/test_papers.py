@@ -211,8 +211,10 @@ def test_three_problems_fit_three_pages_and_each_paper_begins_a_sheet(paper, lan
 def test_the_printers_file_is_not_refused_for_the_size_of_the_class(paper, monkeypatch):
     paper.write_text("title: Quiz\nproblems: [perceptron]\n", "utf-8")
     monkeypatch.setattr("nnstep.writers.pdf.MOST_ROWS", 90)  # Enough for one key, and not for six papers.
-    assert command("make", "exam.yaml", "--count", 6, "--format=pdf", "--out", "set").status == 0
-    assert sum("Quiz" in text for text in pages_of(paper.with_name("set") / "print.pdf")) == 6
+    monkeypatch.setattr("nnstep.homework.exams.MOST_PRINTED", 6)
+    assert "print-2" in command("make", "exam.yaml", "--count", 7, "--format=pdf", "--out", "set").err
+    for name, papers in (("print.pdf", 6), ("print-2.pdf", 1)):
+        assert sum("Quiz" in text for text in pages_of(paper.with_name("set") / name)) == papers
 
 
 @pytest.mark.parametrize("name", bundled())

@@ -11,7 +11,7 @@ _RULES = ("perceptron", "hebb", "delta", "lms")
 """The names in `rules.RULES`, which is loaded only when one of them is used."""
 _NETWORK = {
     "Work": "lesson.work.NetworkWork",
-    "Index": "tutor.lookup.NetworkIndex",
+    "Index": "tutor.wide.WideIndex",
     "Exercise": "tutor.exercise.NetworkExercise",
     "Marker": "tutor.marker.NetworkMarker",
     "Questions": "tutor.lookup.NetworkQuestions",

@@ -6,8 +6,6 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from nnstep.core.maths import Numeral
 from nnstep.core.text import counted, join, say
 from nnstep.page.blocks import Block, Column, Equation, Note, Row, Section, Table
@@ -24,7 +22,7 @@ from nnstep.subjects.networks.lesson.stopping import why_stopped
 from nnstep.subjects.networks.lesson.summary import epoch_table
 from nnstep.subjects.networks.lesson.verification import matrix_product
 from nnstep.subjects.networks.lesson.weights import weight_tables
-from nnstep.subjects.networks.training.tracer import Tracer
+from nnstep.subjects.networks.training.tracer import Tracer, Units, rows_of
 from nnstep.terms.term import Quantity
 
 MOST_EPOCHS, MOST_TERMS, MOST_PREDICTIONS = 12, 8, 8
@@ -43,12 +41,12 @@ def closing(context: Context, *, whole: bool, brief: bool) -> list[Section]:
     return sections
 
 
-def final_values(context: Context) -> Iterator[Quantity]:
+def final_values(context: Context, units: Units | None = None) -> Iterator[Quantity]:
     """The final weights, and what is worked out with them."""
     end, passes = context.run.last, [context.final_pass, context.predicted]
     carried = Tracer(context.model, end.state, context.model.samples, (0,), end.step, end.backend.numbers).state
-    grids = (grid for (slot, _), grid in carried.items() if slot in (*PARAMETERS, "alpha"))
-    cells = (grid.cell(*place) for grid in grids for place in np.ndindex(grid.shape))
+    grids = ((grid, layer) for (slot, layer), grid in carried.items() if slot in (*PARAMETERS, "alpha"))
+    cells = (grid.cell(j, i) for grid, n in grids for j in rows_of(grid, n, units) for i in range(grid.shape[1]))
     weights = (replace(cell, step="final", definition=cell) for cell in cells if isinstance(cell, Quantity))
     worked = (value for tracer in passes if tracer for value in tracer.values("final"))
     return itertools.chain(weights, (v for v in worked if v.role != "loss" or context.model.reports_loss))

@@ -22,6 +22,8 @@ from nnstep.terms.term import Quantity
 
 MOST_SAMPLES = 16
 """More samples than this are not listed one by one."""
+WIDE = 20_000
+"""With more parameters than this, they are named only as they are asked about."""
 REMEMBERED = 600
 """Replayed steps are kept until parameters × steps reaches this, which covers an exercise done by hand."""
 
@@ -56,6 +58,10 @@ class Context:
     def last(self) -> int:
         """The output layer's number."""
         return len(self.layers)
+
+    @property
+    def is_wide(self) -> bool:
+        return self.model.size > WIDE
 
     @property
     def shows_gradients(self) -> bool:

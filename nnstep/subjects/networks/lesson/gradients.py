@@ -14,7 +14,7 @@ from nnstep.subjects.networks.lesson.matrices import last_gradient_matrices
 from nnstep.subjects.networks.lesson.printer import equals, left_out
 from nnstep.subjects.networks.lesson.totals import epoch_total
 from nnstep.subjects.networks.notation import derivative
-from nnstep.subjects.networks.training.tracer import Tracer, state_of
+from nnstep.subjects.networks.training.tracer import Tracer, Units, state_of
 from nnstep.terms.term import Quantity
 
 MOST_ROWS, FIRST_ROWS = 40, 12
@@ -22,11 +22,11 @@ MOST_ROWS, FIRST_ROWS = 40, 12
 GRADIENTS = say("Gradients", "梯度")
 
 
-def step_values(context: Context, step: int) -> Iterator[Quantity]:
+def step_values(context: Context, step: int, units: Units | None = None) -> Iterator[Quantity]:
     """Every value of a step, each after those that it is worked from."""
     replay = context.replay(step)
     factors = [factor for factor in replay.chain.factors if factor.step == step]
-    for value in replay.tracer.values(step):
+    for value in replay.tracer.values(step, units):
         if factors and value.role == "gradient":
             yield from factors
             factors = []

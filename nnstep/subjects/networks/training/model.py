@@ -113,12 +113,12 @@ class Model:
         cuts = [place for place, index in enumerate(order) if index in self.samples.starts or not place]
         return [order[first:last] for first, last in zip(cuts, [*cuts[1:], len(order)], strict=True)]
 
-    def cells(self, layer: int, slot: str) -> list[tuple[int, int]]:
-        """The (unit, column) of each parameter that a layer has in a slot."""
+    def cells(self, layer: int, slot: str, rows: Sequence[int] | None = None) -> list[tuple[int, int]]:
+        """The (unit, column) of each parameter that a layer has in a slot, or that these rows of it have."""
         if (matrix := self.start.get((slot, layer))) is None:
             return []
         is_gap, (units, columns) = self.network.layers[layer - 1].is_gap, matrix.shape
-        return [(j, i) for j in range(units) for i in range(columns) if not is_gap(slot, j, i)]
+        return [(j, i) for j in rows or range(units) for i in range(columns) if not is_gap(slot, j, i)]
 
     def starts(self, samples: Samples, batch: Indices) -> tuple[bool, ...]:
         """For a network with a memory, whether each sample of the batch begins a sequence."""

@@ -17,6 +17,9 @@ from nnstep.terms.recorder import work_out
 from nnstep.terms.sums import Index
 from nnstep.terms.term import Quantity, Step, Term
 
+Units = frozenset[tuple[int, int]]
+"""Some of a network's units, each as its layer and its row."""
+
 
 class Undefined(ArithmeticError):
     """A value that does not exist, such as ln 0."""
@@ -93,15 +96,16 @@ class Tracer:
         rows = next(iter(grids.values())).shape[0] if grids else 0
         return [cell for row in range(rows)[:most] if (cell := self.cell(slot, layer, row, place))]
 
-    def values(self, step: Step) -> Iterator[Quantity]:
-        """What a step works out, in the engine's order."""
-        for slot, _, time, grid in self.order:
+    def values(self, step: Step, units: Units | None = None) -> Iterator[Quantity]:
+        """What a step works out, in the engine's order. Of the update, only that of these units, if any are given."""
+        for slot, layer, time, grid in self.order:
             columns: Sequence[int] = range(grid.shape[1])
             if isinstance(step, int) and not self._namer.at_end(slot):
                 columns = [c for c in [step - self.done - 1 - time] if c in columns]
             elif step not in ("final", self.last_step):
                 continue
-            cells = (grid.cell(row, column) for row in range(grid.shape[0]) for column in columns)
+            rows = rows_of(grid, layer, units if slot in UPDATED else None)
+            cells = (grid.cell(row, column) for row in rows for column in columns)
             yield from (cell for cell in cells if isinstance(cell, Quantity))
 
     def _note(self, time: int, slot: str, layer: int, value: Grid) -> Grid:
@@ -122,6 +126,10 @@ class Tracer:
             work_out(quantity, model.pins, exact=model.exact)
         except (ValueError, ZeroDivisionError):
             raise Undefined(quantity, sample) from None
+
+
+def rows_of(grid: Grid, layer: int, units: Units | None) -> list[int]:
+    return [row for row in range(grid.shape[0]) if units is None or (layer, row) in units]
 
 
 def unknown(model: Model, indices: Indices) -> Tracer:

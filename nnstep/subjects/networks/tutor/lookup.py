@@ -16,6 +16,7 @@ from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Language, Phrase, plain, say
 from nnstep.page.blocks import Equation, Section
 from nnstep.page.work import END
+from nnstep.subjects.networks.lesson.closing import final_values
 from nnstep.subjects.networks.lesson.context import Context, is_prediction
 from nnstep.subjects.networks.lesson.gradients import GRADIENTS
 from nnstep.subjects.networks.lesson.work import NetworkWork
@@ -26,7 +27,7 @@ from nnstep.terms.names import canonical, split_id
 from nnstep.terms.term import ZERO, Quantity, Step
 from nnstep.tutor.idle import is_a_repeat
 from nnstep.tutor.lookup import Index, meant
-from nnstep.tutor.questions import Part, Question, Questions
+from nnstep.tutor.questions import Blank, Part, Question, Questions
 
 _BIAS_LAST, _BIAS_FIRST = "(w,b)", "(b,w)"
 _ALSO = {"d": "δΔ", "D": "δΔ", "e": "r", "y": "od", "w": (_BIAS_LAST, _BIAS_FIRST), "W": (_BIAS_LAST, _BIAS_FIRST)}
@@ -99,7 +100,7 @@ class NetworkIndex(LearningIndex):
 
     @cached_property
     def _matrices(self) -> Matrices:
-        return Matrices(self, self.work.context, self._plainly)
+        return Matrices(self, self.work.context, self._plainly, self.cells)
 
     def _match(self, name: str, step: Step) -> list[Quantity]:
         return self._plainly(name, step) or self._matrices.gradient(name, step)
@@ -126,6 +127,9 @@ class NetworkIndex(LearningIndex):
     def _by_inputs(self, layer: int) -> bool:
         return self.work.context.setup.specs[layer - 1].by_inputs
 
+    def cells(self, layer: int, slot: str) -> list[tuple[int, int]]:
+        return self.work.context.model.cells(layer, slot)
+
     def totals(self, step: Step) -> Iterator[Quantity]:
         work = self.work
         if step == "final" and work.context.names.one_layer:
@@ -136,7 +140,7 @@ class NetworkIndex(LearningIndex):
         context, here, groups = self.work.context, self.at(step), dict[str, list[Quantity]]()
         for layer in context.layers:
             for slot, name in (("weight", "weights"), ("offset", layer.offset)):
-                symbols = (context.names.of(slot, layer.number, *at) for at in context.model.cells(layer.number, slot))
+                symbols = (context.names.of(slot, layer.number, *at) for at in self.cells(layer.number, slot))
                 if parts := [here[key] for symbol in symbols if (key := f"{plain(symbol)}@{step}") in here]:
                     groups.setdefault(name, []).extend(sorted(parts, key=self.place))
         weights, offsets = groups.get("weights"), groups.get("bias") or groups.get("threshold") or []
@@ -203,6 +207,12 @@ class NetworkQuestions(Questions):
         """An ensemble has none of its own."""
         return getattr(self.work, "context", None)
 
+    def blank(self, index: Index, value: Quantity) -> Blank:
+        """A net replaces no value. Its working, which in a wide network names a whole row of weights, is not needed."""
+        if self._context and self._context.is_wide and value.role == "net":
+            value = Quantity(value.symbol, value.value, value.role, value.step, value.at, places=value.places)
+        return super().blank(index, value)
+
     def on_sheet(self) -> list[Quantity]:
         """It has no line for a gradient that the lesson does not work out."""
         shown = self._context and self._context.shows_gradients
@@ -254,7 +264,9 @@ class NetworkQuestions(Questions):
     def at_the_end(self) -> list[Quantity]:
         """The predictions, and the learned weights. After a single section those are that section's."""
         again = (last := self.work.reach(END)) > 1 and self.work.span(1)[-1] < last
-        return [value for value in self.work.values("final") if is_prediction(value) or (again and _is_learned(value))]
+        is_wide = not again and self._context and self._context.is_wide
+        values = final_values(self._context, frozenset()) if self._context and is_wide else self.work.values("final")
+        return [value for value in values if is_prediction(value) or (again and _is_learned(value))]
 
 
 def _is_learned(value: Quantity) -> bool:

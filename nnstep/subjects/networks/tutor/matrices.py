@@ -26,9 +26,15 @@ def _spelled(name: str) -> str:
 
 
 class Matrices:
-    def __init__(self, index: Index, context: Context, find: Callable[[str, Step], list[Quantity]]) -> None:
-        """`find` looks up a name that is no gradient's."""
-        self.index, self.context, self._find = index, context, find
+    def __init__(
+        self,
+        index: Index,
+        context: Context,
+        find: Callable[[str, Step], list[Quantity]],
+        cells: Callable[[int, str], list[tuple[int, int]]],
+    ) -> None:
+        """`find` looks up a name that is no gradient's, and `cells` lists the parameters that the index has."""
+        self.index, self.context, self._find, self._cells = index, context, find, cells
 
     @cached_property
     def _slots(self) -> dict[str, Slot]:
@@ -41,7 +47,7 @@ class Matrices:
     def is_matrix(self, name: str) -> bool:
         """Whether this names a whole matrix, and no single value."""
         return _spelled(name) in self._slots and all(
-            canonical(v.name) != canonical(name) for v in self.index.at(0).values()
+            canonical(v.name) != canonical(name) for v in self.index.near().at(0).values()
         )
 
     def named(self, name: str, step: Step) -> list[Quantity]:
@@ -52,7 +58,7 @@ class Matrices:
         if context.setup.matrix_view and isinstance(step, int) and step:
             steps = [*context.span(step)]
         if what in UPDATED:
-            cells = [(*cell, steps[-1]) for cell in context.model.cells(layer, what.partition("_")[0])]
+            cells = [(*cell, steps[-1]) for cell in self._cells(layer, what.partition("_")[0])]
         else:
             cells = [(row, 0, each) for row in range(context.layers[layer - 1].size) for each in steps]
         if is_flipped(context, what, layer):
