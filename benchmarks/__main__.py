@@ -7,7 +7,7 @@ import time
 from importlib import import_module
 from pathlib import Path
 
-GROUPS = ("commands", "waiting", "networks", "apriori", "fp_growth", "interfaces", "scaling")
+GROUPS = ("commands", "waiting", "networks", "apriori", "fp_growth", "interfaces", "subjects", "scaling")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
