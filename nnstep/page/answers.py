@@ -26,6 +26,8 @@ class Box(NamedTuple):
     """If not, it takes a list or a matrix, and has a line to itself."""
     cell: str = ""
     """The id by which a worksheet's table has a cell for it."""
+    lines: int = 2
+    """Those that it has on paper, if it is no number."""
 
 
 class Boxes(NamedTuple):
@@ -74,8 +76,9 @@ def _without_gaps(groups: Sequence[Boxes]) -> Iterator[Boxes]:
 def _grids(group: Boxes, key: Mapping[str, Phrase]) -> Iterator[Table]:
     for place, (is_number, run) in enumerate(groupby(group.boxes, lambda box: box.is_number)):
         boxes = list(run)
-        more = () if is_number or key else ("", "")  # A list has a second line to be written on.
-        cells = [cell for box in boxes for cell in (box.label, key.get(box.id, ""), *more)]
+        cells: list[Phrase] = []
+        for box in boxes:
+            cells += [box.label, key.get(box.id, ""), *["", ""] * (0 if is_number or key else box.lines - 1)]
         across = LINE // (BOX + max(len(plain(box.label)) for box in boxes)) if is_number else 1
         width = 2 * max(1, min(len(boxes), across, 4))
         rows = [[*cells[start : start + width], *[""] * width][:width] for start in range(0, len(cells), width)]

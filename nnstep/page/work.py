@@ -227,6 +227,10 @@ class Work(ABC):
         """What stands beside the value's box. Neighbours with one `answer_id` share a box."""
         return value.symbol
 
+    def answer_lines(self, value: Quantity) -> int:
+        """The lines that a paper leaves for an answer that is no number."""
+        return 2
+
     def saved(self, path: Path, language: Language) -> bytes:
         """What `--save` writes at this path: a scenario that goes on from where this one ended."""
         cause = say("`{name}` has nothing to go on from.", "`{name}` 没有可以接着使用的训练结果。", name=self.algorithm)

@@ -67,6 +67,7 @@ class Assignment:
         asked = [blank for blank in self.blanks if blank.usual and self._is_of_a_whole_part(blank.role)]
         values = self.questions.on_sheet() if self.roles else ()
         asked += [self.questions.blank(self.index, v) for v in values if self._has_role(v.role) and not v.pinned]
+        asked += [blank for blank in self.blanks if self._has_role(blank.role)]  # A list is no value.
         return {blank.id: blank for blank in (*asked, *(each for named in self.by_name.values() for each in named))}
 
     def _is_of_a_whole_part(self, role: str) -> bool:

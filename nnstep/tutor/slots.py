@@ -33,12 +33,13 @@ class Slot(NamedTuple):
     title: Phrase = ""
     """The worksheet's table that holds it, and that table's title."""
     label: Phrase = ""
+    lines: int = 2
 
     @property
     def box(self) -> Box:
         value = self.value
         is_number = bool(value.at or value.whole or value.definition is not None)
-        return Box(self.id, self.label or value.symbol, is_number, value.id)
+        return Box(self.id, self.label or value.symbol, is_number, value.id, self.lines)
 
 
 def slots_of(assignment: Assignment, worksheet: Work, language: Language, *, working: bool = True) -> list[Slot]:
@@ -55,7 +56,8 @@ def slots_of(assignment: Assignment, worksheet: Work, language: Language, *, wor
         in_order = sorted(values, key=lambda value: places[value.name][1])
         for name, (value, *more) in groupby(in_order, lambda value: worksheet.answer_id(value, language)):
             table, _, title = places[value.name]
-            slots.append(Slot(name, value, table, title, worksheet.answer_label(value) or _in_words(assignment, value)))
+            label = worksheet.answer_label(value) or _in_words(assignment, value)
+            slots.append(Slot(name, value, table, title, label, worksheet.answer_lines(value)))
             taken |= {name, value.id, *(each.id for each in more)}
     for name, (first, *others) in assignment.by_name.items():
         if not taken.issuperset(blank.id for blank in (first, *others)):

@@ -12,6 +12,7 @@ from nnstep.homework.variants import variants
 from nnstep.page.lesson import Lesson
 from nnstep.subjects.itemsets.contingency.slips import SLIPS
 from nnstep.subjects.itemsets.contingency.verdicts import critical
+from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.marker import marker_of
 from nnstep.tutor.what_if import what_if
 from nnstep.tutor.why import explain
@@ -151,3 +152,39 @@ def test_variants_are_fit_to_set(name):
     for found in (open_work(each).result() for each in made.scenarios):
         assert all(due >= 5 and round(due, 2) == due for row in found["expected"] for due in row)
         assert abs(found["measures"]["lift"] - 1) >= 0.05
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant", "answers"),
+    [
+        (
+            "significant",
+            1,
+            ["yes, 3.906 > 3.841", "3.9 > 3.84, so yes", "reject H0", "not independent", "是，拒绝原假设"],
+        ),
+        (
+            "significant",
+            0,
+            ["No, it is not significant", "cannot reject H0", "insignificant", "不显著", "不能拒绝原假设"],
+        ),
+        ("correlation", 1, ["positive, since lift > 1", "They are positively correlated.", "正相关（提升度>1）", "+1"]),
+        ("correlation", -1, ["negative, but not significant", "负相关", "−1"]),
+        ("correlation", 0, ["no correlation", "independent (lift = 1)", "不相关"]),
+    ],
+)
+def test_a_verdict_is_read_from_its_words(typed, meant, answers):
+    marks = [marker_of(open_work("contingency")).mark({typed: answer})[0] for answer in answers]
+    assert {(mark.given, len(mark.mistakes)) for mark in marks} == {(meant, 0)}
+
+
+@pytest.mark.parametrize("answer", ["positive or negative", "not positive", "0.889"])
+def test_an_answer_that_gives_no_verdict_is_not_guessed_at(answer):
+    with pytest.raises(Problem, match="does not say which"):
+        marker_of(open_work("contingency")).mark({"correlation": answer})
+
+
+def test_the_key_gives_its_verdicts_in_words():
+    key = Assignment(open_work("contingency"))
+    assert (key.answers("en")["significant"], key.answers("zh")["相关性"]) == ("yes", "负相关")
+    (mark,) = marker_of(key.work).mark({"correlation": "1"})
+    assert (plain(mark.answer), plain(mark.key)) == ("positive", "negative")

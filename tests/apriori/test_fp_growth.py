@@ -79,7 +79,7 @@ def test_rules_are_chosen_as_aprioris_are(keys):
 
 def test_an_ancestor_is_counted_from_the_base_and_dropped():
     text = words(open_work("clothes", ["algorithm=fp-growth"]).step(4).blocks)
-    assert re.search(r"\| 2 \| 2 \| ancestor and descendant: drop", text)
+    assert re.search(r"\| 2 \| 2 \| Footwear is an ancestor of Shoes: drop", text)
 
 
 def steps_by_item(name, *settings):

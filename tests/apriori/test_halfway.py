@@ -16,6 +16,7 @@ from nnstep.page.lesson import Lesson
 from nnstep.subjects.itemsets.feasible import conflict
 from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.marker import marker_of
+from nnstep.tutor.slots import boxes_of
 from nnstep.tutor.what_if import what_if
 from nnstep.tutor.why import explain
 from nnstep.writers.formats import FORMATS, render
@@ -254,3 +255,10 @@ def test_it_is_exported_and_presented(name):
     for _ in range(80):
         user.press("pagedown")
     assert user.controls.position.ended
+
+
+def test_each_list_has_a_chinese_label_and_a_question_leaves_the_count_to_the_student():
+    groups = (group for name in BUNDLED for group in boxes_of(Assignment(open_work(name)), "zh"))
+    labels = [plain(box.label, "zh") for group in groups for box in group.boxes if not box.is_number]
+    assert labels == ["连接结果", "候选项集 C4", "频繁项集", "闭频繁项集", "极大频繁项集", "强规则"]
+    assert "Minimum support: 30%." in command("run", "given-counts", "--question").out

@@ -88,9 +88,24 @@ def test_variants_keep_the_total():
         ("{items: [a], times: 0}", "whole number from 1"),
         ("{items: [a], times: 2.5}", "whole number from 1"),
         ("{items: a, b, times: 3}", "`items` and `times` alone"),
-        ("{times: 3}", "`items` and `times` alone"),
+        ("{item: [a], times: 3}", "`items` and `times` alone"),
         ("{items: [a], times: 1000000000}", "over 1,000,000,000"),
     ],
 )
 def test_refusals(basket, cause):
     assert cause in refusal(f"min_support: 50%\nbaskets: [{basket}, [a, b]]")
+
+
+@pytest.mark.parametrize(
+    ("baskets", "ids", "names"),
+    [
+        ("[{items, times}, {a, times}]", ["T1", "T2"], ["a", "items", "times"]),
+        ("[{items: [a, b]}, {times: [a, c]}]", ["items", "times"], ["a", "b", "c"]),
+        ("[{times: 3}, [a]]", ["times", "T2"], ["3", "a"]),
+        ("{items: [a, b], times: [a]}", ["items", "times"], ["a", "b"]),
+        ("[{items: [a, b]}, {items: [a], times: 2}]", ["T1", "T2"], ["a", "b"]),
+    ],
+)
+def test_an_item_or_a_basket_may_be_called_items_or_times(baskets, ids, names):
+    read = work(f"min_count: 1\nbaskets: {baskets}").scenario
+    assert (list(read.source.ids), list(read.names)) == (ids, names)

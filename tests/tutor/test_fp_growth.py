@@ -8,15 +8,17 @@ import yaml
 from nnstep.catalog import open_work
 from nnstep.core.problem import Problem
 from nnstep.homework.variants import variants
+from nnstep.page.answers import answer_tables
 from nnstep.page.lesson import Lesson
 from nnstep.tutor.assignment import Assignment
 from nnstep.tutor.blank import blank_sheet
 from nnstep.tutor.checking import check_sheet
 from nnstep.tutor.marker import marker_of
+from nnstep.tutor.slots import boxes_of
 from nnstep.tutor.students import text_sheet
 from nnstep.writers.formats import render
 from tests.apriori.test_fp_growth import UNEVEN, drawn, tree
-from tests.support import ROOT
+from tests.support import ROOT, command
 
 TREE = "f:4 c:3 a:3 m:2 p:2; f c a b:1 m:1; f b:1; c:1 b:1 p:1"
 BY_NAME = "c:4 f:3 a:3 m:2 p:2; c f a b:1 m:1; c b:1 p:1; f:1 b:1"
@@ -63,6 +65,7 @@ def verdicts(*arguments):
         "base(m): [{path: [f, c, a], count: 2}, {path: [f, c, a, b], count: 1}]",
         "base(b): {fca:1, f:1, c:1}",
         "base(a, m): fc:3",
+        "conditional(a): f:3 c:3",
         "tree(m): {(f:3, c:3, a:3)}|m",
         "m-conditional FP-tree: f:3 → c:3 → a:3",
         "条件FP树(b): 无",
@@ -215,3 +218,25 @@ def test_variants_have_no_ties_branch_and_fix_their_conventions():
         assert len({run.item_counts[item] for item in run.order}) == len(run.order)
         assert not all(each.is_single_path for each in run.conditionals)
         assert (scenario["item_order"], scenario["conditional_order"]) == ("name", "same")
+
+
+def test_a_question_has_four_parts_and_any_kind_of_list_can_be_asked_for():
+    assert list(Assignment(open_work("fp-growth")).parts) == ["tree", "bases", "patterns", "rules"]
+    for ask, ids in {
+        "tree": ["order", "tree"],
+        "order": ["order"],
+        "sorted": [f"sorted(T{n})" for n in range(1, 8)],
+    }.items():
+        assert [each for each in Assignment(open_work("fp-growth", [f"ask={ask}"])).asked if "count" not in each] == ids
+    assert marked("order: B C A D", "fp-growth", "ask=order").grade == 100
+
+
+def test_a_question_on_the_tree_leaves_room_for_it_and_says_nothing_of_conditional_trees():
+    for ask, is_told in (("tree", False), ("bases", True)):
+        question, sheet = (
+            command("run", "fp-growth", form, "--ask", ask).out for form in ("--question", "--worksheet")
+        )
+        assert ("conditional tree keeps" in " ".join(question.split())) is is_told
+        assert ("Leave the others" in " ".join(sheet.split())) is is_told
+    (table,) = answer_tables(boxes_of(Assignment(open_work("fp-growth", ["ask=tree"])), "en")[-1:], {})
+    assert len(table.rows) == 10

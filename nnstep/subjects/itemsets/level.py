@@ -39,6 +39,13 @@ class Level:
     kept: Tally = field(default_factory=Counter[Itemset])
     """What the next level joins. It is L(k), and under reduced support the `carried` sets as well."""
 
+    @classmethod
+    def among(cls, counts: Mapping[Itemset, int], size: int, least: int) -> Level:
+        """The level of one size, where the counts were found in some other way than by a join and a scan."""
+        candidates = Counter({itemset: counts[itemset] for itemset in sorted(counts) if len(itemset) == size})
+        frequent = Counter({itemset: count for itemset, count in candidates.items() if count >= least})
+        return cls(size, candidates=candidates, frequent=frequent, kept=frequent)
+
     @property
     def carried(self) -> Collection[Itemset]:
         """Not frequent, but kept to join, since with a deeper item added the threshold is lower."""

@@ -7,8 +7,8 @@ from nnstep.page.work import Work
 from nnstep.reading.document import Document, fold
 from nnstep.reading.fields import needless
 from nnstep.subjects.itemsets.halfway.keys import StartKeys
-from nnstep.subjects.itemsets.halfway.slips import OWN_SLIPS
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
+from nnstep.subjects.itemsets.slips import HALFWAY_SLIPS
 
 
 class Apriori(AprioriWork):
@@ -27,5 +27,5 @@ class Apriori(AprioriWork):
             return CountsWork(document)
         work = cls(document)
         refuse([needless(("total",), "`counts`")] if "total" in given else [])
-        refuse([needless(("slip",), "`frequent` / `counts`")] if work.keys.slip in OWN_SLIPS else [])
+        refuse([needless(("slip",), "`frequent` / `counts`")] if work.keys.slip in HALFWAY_SLIPS else [])
         return work

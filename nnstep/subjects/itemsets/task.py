@@ -31,8 +31,12 @@ class Method:
     """From support × N to the smallest count that is frequent."""
     reaches: Callable[[Any, Any], Any] = operator.ge
     holds: Callable[[frozenset[int], Itemset], bool] = holds_all
+    joins_any: bool = False
+    """Whether two sets are joined wherever the item in which they differ stands."""
     prunes: bool = True
     adds_children: bool = False
+    swaps_marks: bool = False
+    """Whether closed is taken for maximal, and maximal for closed."""
     confidence: Quotient = measures.confidence
     lift: Quotient = measures.lift
 

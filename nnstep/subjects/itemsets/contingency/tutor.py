@@ -2,48 +2,67 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from nnstep.core.maths import Symbol
-from nnstep.core.numbers import keyboard
-from nnstep.core.problem import Problem
-from nnstep.core.text import say
+from nnstep.core.numbers import keyboard, read_number
+from nnstep.core.problem import Fault, Problem, quoted
+from nnstep.core.text import Language, plain, say
 from nnstep.subjects.itemsets.contingency.work import CORRELATION, INVARIANT, SIGNIFICANT, Contingency
 from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.measures import BASIC, Counts
 from nnstep.terms.functions import MAX, MIN, SQRT
 from nnstep.terms.names import canonical
 from nnstep.terms.term import Quantity, Step, Term, apply
+from nnstep.tutor.attempt import Attempt
+from nnstep.tutor.diagnosis import Match
 from nnstep.tutor.entries import Entry
 from nnstep.tutor.exercise import Exercise
 from nnstep.tutor.lookup import Index
 from nnstep.tutor.marker import Marker
+from nnstep.tutor.marks import Mark
 from nnstep.tutor.questions import Part, Questions
 
 _HOW = say(
     "For significant, write yes or no. For correlation, write positive, negative or independent.",
     "“显著”请写是或否；“相关性”请写正相关、负相关或独立。",
 )
-_VERDICTS: dict[str, dict[str, Sequence[str]]] = {
+_SAID = {
+    "significant": {1: say("yes", "是"), 0: say("no", "否")},
+    "correlation": {1: say("positive", "正相关"), -1: say("negative", "负相关"), 0: say("independent", "独立")},
+}
+_SIGNS = {
     "significant": {
-        "1": ("yes", "true", "significant", "是", "显著"),
-        "0": ("no", "false", "not significant", "否", "不显著"),
-    }
+        1: r"\byes\b|^y$|true|\bsignif|reject|\bdependent|^是|显著|拒绝",
+        0: r"\bno\b|^n$|false|insignif|nonsignif|accept|independent|^否|^不是|接受|独立",
+    },
+    "correlation": {
+        1: r"positiv|^\+$|正",
+        -1: r"negativ|^-$|负",
+        0: r"independent|^none$|(un|not? )correlat|独立|[不无]相关|没有相关|无关",
+    },
 }
-_VERDICTS["correlation"] = {
-    "1": ("positive", "positively", "positively correlated", "+", "正", "正相关"),
-    "-1": ("negative", "negatively", "negatively correlated", "-", "负", "负相关"),
-    "0": ("independent", "none", "uncorrelated", "独立", "相互独立", "不相关"),
-}
-_WORDS = ROLES | {
-    SIGNIFICANT.zh: "significant",
-    CORRELATION.zh: "correlation",
-    "corr": "correlation",
-    "x2": "chi_square",
-    "chi^2": "chi_square",
-}
+"""The words by which each verdict is known."""
+_NOT = re.compile(r"\bno[tn]\b|n['’]t|cannot|fail|[不未无没非]")
+_CLAUSES = re.compile(r"[,;()/或]|\b(?:so|since|because|as|and|but|or)\b")
+_WORDS = ROLES | {SIGNIFICANT.zh: "significant", CORRELATION.zh: "correlation", "corr": "correlation", "cos": "cosine"}
+_WORDS |= dict.fromkeys(("x2", "x^2", "chi^2", "chi-square", "chi-squared", "chi squared", "卡方值"), "chi_square")
+
+
+def verdicts_in(role: str, text: str) -> set[int]:
+    """What each clause says. Not significant is a verdict; not positive is none."""
+    found = set()
+    for clause in map(str.strip, _CLAUSES.split(keyboard(text).lower().rstrip(".。"))):
+        starts = {match.start(): n for n, words in _SIGNS[role].items() if (match := re.search(words, clause))}
+        if starts and not _NOT.search(clause[: min(starts)]):
+            found.add(starts[min(starts)])
+        elif starts and role == "significant":
+            found.add(1 - starts[min(starts)])
+    return found
 
 
 class ContingencyQuestions(Questions):
@@ -59,6 +78,11 @@ class ContingencyQuestions(Questions):
             "correlation": Part(say("Lift and correlation", "提升度与相关性"), (*BASIC, "correlation")),
             "invariant": Part(say("Null-invariant measures", "零不变度量"), INVARIANT),
         }
+
+    def answers(self, language: Language, places: int = 0) -> dict[str, str]:
+        verdicts = (value for value in self.on_sheet() if value.role in _SAID)
+        said = {self.work.answer_id(v, language): plain(_SAID[v.role][int(v.value)], language) for v in verdicts}
+        return super().answers(language, places) | said
 
 
 class ContingencyIndex(Index):
@@ -77,10 +101,22 @@ class ContingencyIndex(Index):
 
 class ContingencyMarker(Marker):
     def _entries(self, typed: str, answer: Any, past: dict[str, Problem]) -> list[Entry]:
-        """A verdict may be given in a word."""
-        word = keyboard(str(answer)).lower().rstrip(".。")
-        verdicts = _VERDICTS.get(self._resolve(typed)[0].role, {}) if self.knows(typed) else {}
-        return super()._entries(typed, next((n for n, words in verdicts.items() if word in words), answer), past)
+        """A verdict is given in words, with any reasons; or as the number that the lesson has for it."""
+        if not self.knows(typed) or (role := self._resolve(typed)[0].role) not in _SAID:
+            return super()._entries(typed, answer, past)
+        if len(found := verdicts_in(role, str(answer))) == 1:
+            return super()._entries(typed, str(*found), past)
+        if found or read_number(keyboard(str(answer)).rpartition("=")[2].strip()) not in _SAID[role]:
+            cause = say("{text} does not say which.", "从 {text} 看不出结论。", text=quoted(str(answer)))
+            raise Problem(Fault(cause, _HOW))
+        return super()._entries(typed, answer, past)
+
+    def _mark(self, typed: str, entries: Sequence[Entry], attempt: Attempt, matches: Sequence[Match] | None) -> Mark:
+        """A verdict is printed in words. Many slips would give the other one, so it shows none of them."""
+        if not (words := _SAID.get(entries[0].quantity.role)):
+            return super()._mark(typed, entries, attempt, matches)
+        mark = super()._mark(typed, entries, attempt, matches and [])
+        return replace(mark, answer=words[int(mark.given)], key=words[int(mark.expected)])
 
 
 class ContingencyExercise(Exercise):

@@ -13,6 +13,7 @@ from nnstep.subjects.itemsets.growth.figures import MOST_NODES, Drawing
 from nnstep.subjects.itemsets.growth.names import Name
 from nnstep.subjects.itemsets.growth.run import MOST_NODES as LARGEST_TREE
 from nnstep.subjects.itemsets.growth.run import MOST_PATTERNS, GrowthRun
+from nnstep.subjects.itemsets.lesson.explain import why_excluded
 from nnstep.subjects.itemsets.lesson.levels import LISTS, level_totals
 from nnstep.subjects.itemsets.lesson.words import ITEMSET, VERDICT, left_out
 
@@ -103,10 +104,8 @@ def _verdict(run: GrowthRun, own: Conditional, item: int) -> tuple[Phrase, Tone]
     test: dict[str, Phrase] = {"count": own.counts[item], "n": run.task.least[0], "it": run.items.name(item)}
     if item in own.tree.order:
         return say("{count} ≥ {n}: keep {it}", "{count} ≥ {n}：保留 {it}", **test), "right"
-    if run.task.related((item, *own.suffix)):
-        return say("ancestor and descendant: drop {it}", "互为祖先与后代：删去 {it}", **test), "muted"
-    if not run.task.may_mix((item, *own.suffix)):
-        return say("on different levels: drop {it}", "不在同一层：删去 {it}", **test), "muted"
+    if why := why_excluded(run, (item, *own.suffix)):
+        return say("{why}: drop {it}", "{why}：删去 {it}", why=why, **test), "muted"
     return say("{count} < {n}: drop {it}", "{count} < {n}：删去 {it}", **test), "wrong"
 
 

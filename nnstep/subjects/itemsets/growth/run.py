@@ -68,10 +68,7 @@ class GrowthRun(AprioriRun):
                     counts[itemset] = count
         levels: list[Level] = []
         while not levels or (levels[-1].kept and len(levels) != self.task.max_size):
-            size = len(levels) + 1
-            candidates = Counter({itemset: counts[itemset] for itemset in sorted(counts) if len(itemset) == size})
-            frequent = Counter({itemset: n for itemset, n in candidates.items() if n >= self.task.least[0]})
-            levels.append(Level(size, candidates=candidates, frequent=frequent, kept=frequent))
+            levels.append(Level.among(counts, len(levels) + 1, self.task.least[0]))
         return levels
 
     @property

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from nnstep.core.text import TIE, Phrase, join, say
-from nnstep.subjects.itemsets.fp_growth import Node, Path, Tree
+from nnstep.subjects.itemsets.fp_growth import Path, Tree
 from nnstep.subjects.itemsets.lesson.items import Items
 from nnstep.subjects.itemsets.lesson.words import some
 
@@ -60,11 +60,9 @@ def leaves(paths: Sequence[Path]) -> list[Path]:
 
 def counts_in(tree: Tree) -> dict[Path, int]:
     """Each node's count by its path, from left to right as the tree is drawn."""
-    return {node.path: node.count for node in _descendants(tree.root)}
-
-
-def _descendants(root: Node) -> Iterator[Node]:
-    waiting = [*reversed(root.children.values())]
+    counts, waiting = {}, [*reversed(tree.root.children.values())]
     while waiting:
-        yield (node := waiting.pop())
+        node = waiting.pop()
+        counts[node.path] = node.count
         waiting += reversed(node.children.values())
+    return counts

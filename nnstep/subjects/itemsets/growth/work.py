@@ -9,19 +9,37 @@ from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Note, Row, Section, Table
 from nnstep.page.work import Work
+from nnstep.page.working import Convention
 from nnstep.reading.document import Document, fold
+from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.fp_growth import Conditional, Path, Tree
 from nnstep.subjects.itemsets.growth import building, mining, words
 from nnstep.subjects.itemsets.growth.keys import GrowthKeys
-from nnstep.subjects.itemsets.growth.opening import opening
 from nnstep.subjects.itemsets.growth.run import ORDER_STEP, SORT_STEP, TREE_STEP, GrowthRun
 from nnstep.subjects.itemsets.growth.worksheet import GrowthWorksheet
 from nnstep.subjects.itemsets.lesson.levels import LISTS, commonest
-from nnstep.subjects.itemsets.lesson.opening import ORDER
+from nnstep.subjects.itemsets.lesson.opening import ORDER, convention, item_order, opening_with
 from nnstep.subjects.itemsets.lesson.rules import rule_totals, rule_values, rules_section, rules_to_show
 from nnstep.subjects.itemsets.lesson.work import MOST_VALUES, AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.terms.term import Quantity, Step
+
+_METHOD = say(
+    "An itemset is frequent if it reaches the minimum support. FP-growth finds these with two scans and no "
+    "candidates. Put the frequent items of each basket in order, commonest first, and merge the baskets into a tree "
+    "of shared prefixes. Then take the items from the last up: the paths above an item make a smaller tree, which "
+    "gives the patterns that end in it. The first item has nothing above it.",
+    "达到最小支持度的项集称为频繁项集。FP-growth 只扫描两遍事务数据库，不产生候选项集。先把每个事务中的频繁项"
+    "按支持度计数降序排列，合并相同的前缀，得到 FP 树。再从项头表的最后一项开始：用它的前缀路径构造条件 FP 树，"
+    "得出以它为后缀的频繁模式。第一项没有前缀，不必挖掘。",
+)
+_CONDITIONAL_ORDERS = {
+    "same": say("A conditional tree keeps the order of the first tree.", "条件 FP 树沿用原来的顺序，不重新排序。"),
+    "count": say(
+        "A conditional tree is sorted again by the counts in its base; equal counts keep their order.",
+        "条件 FP 树按条件模式基中的计数重新排序，计数相同的保持原来的先后。",
+    ),
+}
 
 
 class GrowthWork(AprioriWork):
@@ -55,17 +73,23 @@ class GrowthWork(AprioriWork):
 
     def tasks(self) -> Mapping[str, Phrase]:
         tasks = {
-            "order": say("the frequent items, in order of count", "按支持度计数排序的频繁项"),
-            "sorted": say("each basket's frequent items, in that order", "各事务排序后的频繁项"),
-            "tree": say("the FP-tree, with the count of each node", "FP 树（标出各结点的计数）"),
-            "bases": say("the conditional pattern base of each item", "各频繁项的条件模式基"),
-            "conditional": say("the conditional FP-tree of each item", "各频繁项的条件 FP 树"),
+            "tree": say(
+                "the frequent items by falling count, and the FP-tree with its counts",
+                "按计数降序排列的频繁项，以及标有计数的 FP 树",
+            ),
+            "bases": say(
+                "each item's conditional pattern base and conditional FP-tree", "各频繁项的条件模式基和条件 FP 树"
+            ),
             "patterns": say("the frequent patterns that end in each item", "以各频繁项为后缀的频繁模式"),
         }
         return tasks | self.rule_tasks()
 
     def opening(self) -> list[Section]:
-        return opening(self.run)
+        order = say("by name", "按名称") if self.keys.item_order == "count" else item_order(self.run)
+        ties = convention(say("Order at equal counts", "计数相同时的先后"), order, "item_order")
+        again = _CONDITIONAL_ORDERS[self.keys.conditional_order]
+        own = [ties, Convention("conditional_order", again, in_question=again if self.keys.asks_to_mine else "")]
+        return opening_with(self.run, Section(say("FP-growth", "FP-growth 算法"), [Note(_METHOD)]), own)
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         run = self.run
@@ -99,11 +123,8 @@ class GrowthWork(AprioriWork):
         """It says, if no step does, that the fast miner found the itemsets."""
         (result,), run = super().closing_alone(), self.run
         told = mining.without_the_tree(run).blocks[:1] if run.order and not run.is_grown else ()
-        return [
-            Section(
-                result.heading, [*told, *result.blocks], for_author=result.for_author and [*told, *result.for_author]
-            )
-        ]
+        for_author = result.for_author and [*told, *result.for_author]
+        return [Section(result.heading, [*told, *result.blocks], for_author=for_author)]
 
     def values(self, step: Step) -> list[Quantity]:
         run = self.run
@@ -132,12 +153,9 @@ class GrowthWork(AprioriWork):
         return {"kind": "tree" if run.tree and number == TREE_STEP else "fast"}
 
     def _conditional(self, each: Conditional) -> dict[str, Any]:
-        lists = {"base": self._counted("path", each.base), "tree": self._nodes(each.tree)}
-        return {
-            "suffix": self.run.items.typed(each.suffix),
-            **lists,
-            "patterns": self._counted("items", each.patterns()),
-        }
+        base, patterns = self._counted("path", each.base), self._counted("items", each.patterns())
+        suffix = self.run.items.typed(each.suffix)
+        return {"suffix": suffix, "base": base, "tree": self._nodes(each.tree), "patterns": patterns}
 
     def _counted(self, name: str, paths: Iterable[tuple[Path, int]]) -> list[dict[str, Any]]:
         return [{name: self.run.items.typed(path), "count": count} for path, count in paths]
@@ -157,16 +175,15 @@ class GrowthWork(AprioriWork):
         assert isinstance(work, GrowthWork)
         return GrowthWorksheet(work, work.run)
 
-    def explain(self, text: str) -> list[Block]:
+    def verdict(self, subject: Itemset | Rule) -> tuple[list[Block], bool | None]:
         """A set that was counted in a conditional base is shown there too."""
-        run, blocks = self.run, super().explain(text)
-        subject = run.items.subject(text)
+        run, (blocks, kept) = self.run, super().verdict(subject)
         if isinstance(subject, Rule) or not (run.is_candidate(subject) and (found := run.counted_in.get(subject))):
-            return blocks
+            return blocks, kept
         where = say(
             "It is counted in the conditional base of {suffix}: {base}.",
             "它是在 {suffix} 的条件模式基中计数的：{base}。",
             suffix=run.items.listed(found.suffix),
             base=words.counted_sets(run.items, found.base),
         )
-        return [*blocks, Note(where)]
+        return [*blocks, Note(where)], kept

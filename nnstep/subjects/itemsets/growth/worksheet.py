@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nnstep.core.text import say
+from nnstep.core.text import SPACE, join, say
 from nnstep.page.blocks import Block, Column, Note, Section
 from nnstep.page.work import Work
 from nnstep.page.worksheet import blank_table, with_spare_rows
 from nnstep.subjects.itemsets.growth import building, mining, words
 from nnstep.subjects.itemsets.growth.names import ORDER_NAME, SUFFIX_LISTS, TREE_NAME, Name
-from nnstep.subjects.itemsets.growth.opening import opening
 from nnstep.subjects.itemsets.growth.run import ORDER_STEP, SORT_STEP, TREE_STEP, GrowthRun
 from nnstep.subjects.itemsets.lesson.levels import LISTS
 from nnstep.subjects.itemsets.lesson.opening import ORDER
@@ -20,6 +19,14 @@ from nnstep.terms.term import Quantity, Step
 
 MINING_STEP = TREE_STEP + 1
 _HEADINGS = building.HEADINGS | {MINING_STEP: say("Mine the tree", "挖掘 FP 树")}
+_TREES = say(
+    "A tree may be written as the path to each leaf: Y:3 -> X:2; Y:3 -> Z:1.",
+    "树也可以写成到各叶结点的路径，如 Y:3 -> X:2; Y:3 -> Z:1。",
+)
+_LEAVE = say(
+    "Only the frequent items after the first have a base, a tree and patterns. Leave the others empty.",
+    "只有第一项之后的频繁项需要写条件模式基、条件 FP 树和频繁模式，其余的留空。",
+)
 
 
 class GrowthWorksheet(AprioriWorksheet):
@@ -28,13 +35,7 @@ class GrowthWorksheet(AprioriWorksheet):
     def __init__(self, work: Work, run: GrowthRun) -> None:
         super().__init__(work, run, 0, by_count=False)
         self.levels, self.rows = MINING_STEP, run.rows_by_hand
-        self.open_list = say(
-            "Only the frequent items after the first have a base, a tree and patterns. Leave the others empty.",
-            "只有第一项之后的频繁项需要写条件模式基、条件 FP 树和频繁模式，其余的留空。",
-        )
-
-    def opening(self) -> list[Section]:
-        return opening(self.run)
+        self.open_list = join((_TREES, _LEAVE), SPACE) if run.keys.asks_to_mine else _TREES
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         if number > MINING_STEP:
@@ -76,3 +77,7 @@ class GrowthWorksheet(AprioriWorksheet):
             return super().values(step)
         counts = [value for value in super().values(step) if value.role == "count"] if step == ORDER_STEP else []
         return [*counts, *(name.line(self.run, step) for name in names[step])]
+
+    def answer_lines(self, value: Quantity) -> int:
+        """A tree has room to be drawn."""
+        return {"tree": 10, "conditional": 3}.get(value.role, super().answer_lines(value))

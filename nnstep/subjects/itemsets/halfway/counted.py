@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Set
 from fractions import Fraction
 from functools import cached_property
@@ -15,15 +14,16 @@ from nnstep.core.text import Phrase, first_few, say
 from nnstep.subjects.itemsets import apriori
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.feasible import conflict
-from nnstep.subjects.itemsets.halfway.keys import HalfwayKeys
-from nnstep.subjects.itemsets.halfway.slips import SwapsMarks
-from nnstep.subjects.itemsets.halfway.work import given_sets
+from nnstep.subjects.itemsets.halfway.keys import HalfwayKeys, given_sets
+from nnstep.subjects.itemsets.lesson.lists import (
+    ListId,
+)
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.level import Level
 from nnstep.subjects.itemsets.measures import Counts
 from nnstep.subjects.itemsets.reading.counts import checked_counts
 from nnstep.subjects.itemsets.rules import Rule, Rules, criteria, simpler, splits
-from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough, ListId
+from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough
 from nnstep.terms.term import Constant, Quantity
 
 ADD_IT = say("Add what is missing to `counts`.", "请在 `counts` 中补上。")
@@ -38,15 +38,9 @@ class CountsRun(AprioriRun):
     joins = False
 
     def own_levels(self) -> list[Level]:
-        self.given = checked_counts(
-            [*given_sets(self)], self.keys.counts or [], self.task.baskets.total, self.items.set
-        )
-        levels = []
-        for size in range(1, max(map(len, self.given)) + 1):
-            listed = Counter({itemset: n for itemset, n in self.given.items() if len(itemset) == size})
-            frequent = Counter({itemset: n for itemset, n in listed.items() if n >= self.task.least[0]})
-            levels.append(Level(size, candidates=listed, frequent=frequent, kept=frequent))
-        return levels
+        total = self.task.baskets.total
+        self.given = checked_counts(given_sets(self.scenario), self.keys.counts or [], total, self.items.set)
+        return [Level.among(self.given, size + 1, self.task.least[0]) for size in range(max(map(len, self.given)))]
 
     @cached_property
     def stages(self) -> list[str]:
@@ -135,7 +129,7 @@ class CountsRun(AprioriRun):
         above = {itemset: supersets(itemset, sets) for itemset in sets}
         closed = {s for s in sets if all(given[other] < given[s] for other in above[s])}
         maximal = {s for s in sets if not above[s]}
-        if isinstance(self.task.method, SwapsMarks):
+        if self.task.method.swaps_marks:
             closed, maximal = maximal, closed
         return {name: found for name, found in (("closed", closed), ("maximal", maximal)) if getattr(self.keys, name)}
 

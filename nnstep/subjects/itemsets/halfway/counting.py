@@ -8,22 +8,29 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from nnstep.core.text import CLAUSE, SPACE, Language, Phrase, first_few, join, say
+from nnstep.core.text import SPACE, Language, Phrase, first_few, join, say
 from nnstep.page.blocks import Block, Column, Note, Row, Section, Table
 from nnstep.page.figures import Mark, Scene, Tiles
 from nnstep.page.work import Sheet
 from nnstep.page.working import RESULT, WORKING, Convention, given_section, preface, working_table
 from nnstep.page.worksheet import blank_table
+from nnstep.reading.document import Document
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.halfway import reasons
 from nnstep.subjects.itemsets.halfway.counted import CountsFollow, CountsRun, supersets
-from nnstep.subjects.itemsets.halfway.work import MOST_TILES, Asked, HalfwaySheet, HalfwayWork, OwnList
+from nnstep.subjects.itemsets.halfway.work import MOST_TILES, HalfwaySheet, HalfwayWork, OwnList
 from nnstep.subjects.itemsets.lesson import opening, rules, words
 from nnstep.subjects.itemsets.lesson.closing import rule_blocks
+from nnstep.subjects.itemsets.lesson.levels import count_verdict
+from nnstep.subjects.itemsets.lesson.lists import (
+    Asked,
+    ListId,
+    how_to_select,
+    rule_list,
+)
 from nnstep.subjects.itemsets.lesson.results import LABELS
 from nnstep.subjects.itemsets.lesson.work import MOST_VALUES, AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
-from nnstep.subjects.itemsets.tutor.follow_through import ListId
 from nnstep.terms.term import Quantity, Step, quantities
 
 _COUNT = Column(words.HEADINGS["count"], "number")
@@ -45,47 +52,33 @@ class CountsWork(HalfwayWork):
         **HalfwayWork.stand_ins,
         "Recipe": "halfway.variants.NewCounts",
         "WhatIf": "halfway.tutor.CountsWhatIf",
-        "Questions": "halfway.tutor.CountsQuestions",
     }
     run: CountsRun
 
-    def gaps(self) -> Iterator[Phrase]:
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
         run = self.run
         run.check_enough()
         if run.undecided:
-            yield say(
+            notice = say(
                 "Left undecided, since {why}: {rules}.",
                 "由于{why}，下列规则无法判断：{rules}。",
                 why=run.not_given(s for rule in run.undecided for s in run.lacks_to_judge(rule)),
                 rules=first_few(list(map(run.items.rule, run.undecided[:7])), 6, "; "),
             )
+            self.notices = [*self.notices, notice]
+
+    def _lists_of_sets(self) -> list[Asked]:
+        run = self.run
+        frequent = [Asked(OwnList("itemsets"), 1, _FREQUENT, how_to_select(run))] if self.keys.has_minimum else []
+        return frequent + [Asked(OwnList(name), run.mining_steps, _MARKS[name], _MEANINGS[name]) for name in run.marks]
 
     def lists(self) -> list[Asked]:
-        run, lists = self.run, []
-        if self.keys.has_minimum:
-            hint = say(
-                "Keep those that reach the minimum support: {n}.",
-                "保留达到最小支持度的：{n}。",
-                n=opening.threshold(run, 0),
-            )
-            lists.append(Asked(OwnList("itemsets"), 1, _FREQUENT, hint))
-        lists += [Asked(OwnList(name), run.mining_steps, _MARKS[name], _MEANINGS[name]) for name in run.marks]
-        if run.task.wants_rules:
-            tests = join(opening.rule_thresholds(run), say(" and ", " 且"))
-            hint = say("Keep each rule with {tests}.", "保留满足{tests} 的规则。", tests=tests)
-            lists.append(Asked(OwnList("rules"), run.last, say("Strong rules", "强规则"), hint))
-        return lists
+        return [*self._lists_of_sets(), *rule_list(self.run)]
 
-    def own_list(self, kind: str, size: int) -> ListId | None:
+    def list_named(self, typed: str, kind: str, size: int) -> ListId | None:
         which = OwnList(kind if size else "itemsets", size) if kind == "frequent" else OwnList(kind)
         return which if any(asked.which.role == which.role for asked in self.lists()) else None
-
-    def given(self) -> Phrase:
-        least = [say("count ≥ {n}", "支持度计数 ≥ {n}", n=self.run.task.least[0])] if self.keys.has_minimum else []
-        return join([self._size(), *least, *opening.rule_thresholds(self.run)], CLAUSE)
-
-    def _size(self) -> Phrase:
-        return say("N = {n} baskets", "事务总数 N = {n}", n=self.run.task.baskets.total)
 
     def setting(self) -> Phrase:
         return say("The table gives the support counts of some itemsets.", "下表给出了一些项集的支持度计数。")
@@ -103,17 +96,14 @@ class CountsWork(HalfwayWork):
     def opening(self) -> list[Section]:
         run = self.run
         rows = [Row([run.items.set(itemset), count]) for itemset, count in run.given.items()]
-        given = given_section(
-            [Note(self._size()), Table([words.ITEMSET, _COUNT], rows)], [*self._conventions()], self.keys.gives
-        )
+        size = Note(say("N = {n} baskets", "事务总数 N = {n}", n=run.task.baskets.total))
+        given = given_section([size, Table([words.ITEMSET, _COUNT], rows)], [*self._conventions()], self.keys.gives)
         return [*preface(self.keys), given]
 
     def _conventions(self) -> Iterator[Convention]:
         run = self.run
         if self.keys.has_minimum:
-            yield opening.convention(
-                say("Minimum support", "最小支持度"), opening.threshold(run, 0), self.keys.support_key
-            )
+            yield from opening.minimum_supports(run)
         elif self.lists():
             yield Convention(
                 "min_support", say("Each listed set that occurs is frequent.", "表中计数不为 0 的项集都是频繁的。")
@@ -145,20 +135,22 @@ class CountsWork(HalfwayWork):
             blocks = [*(self._supports() if stage == "supports" else self._marks()), *self.summary([number])]
         return Section(self._heading(stage), blocks, step=number, scenes=partial(self._scenes, blocks))
 
+    def summary(self, steps: Sequence[int]) -> list[Block]:
+        lists = [asked for asked in self._lists_of_sets() if asked.step in steps]
+        blocks: list[Block] = [self.list_table(lists)] if lists else []
+        return [*blocks, rules.rule_totals(self.run)] if steps[-1] > self.run.mining_steps else blocks
+
     def _supports(self) -> Iterator[Block]:
+        """With no minimum there is no verdict."""
         run, rows = self.run, []
-        for itemset, count in run.given.items():
-            line, kept = run.spelled(run.support(itemset)), run.is_frequent(itemset)
-            fields = {"count": count, "n": run.task.least[0]}
-            verdict = say("{count} < {n}: infrequent", "{count} < {n}：非频繁", **fields)
-            verdict = say("{count} ≥ {n}: frequent", "{count} ≥ {n}：频繁", **fields) if kept else verdict
+        columns = [words.ITEMSET, WORKING, Column(words.HEADINGS["support"], "value")]
+        for itemset in run.given:
+            line, (verdict, tone) = run.spelled(run.support(itemset)), count_verdict(run, itemset)
             row = Row(
-                [run.items.set(itemset), line.working, line.value], (line.quantity,), about=run.items.about(itemset)
+                [run.items.set(itemset), line.working, line.value], [line.quantity], about=run.items.about(itemset)
             )
-            judged = replace(row, cells=[*row.cells, verdict], tone="right" if kept else "wrong")
-            rows.append(judged if self.keys.has_minimum else row)
-        columns = [words.ITEMSET, WORKING, Column(words.HEADINGS["support"], "value"), words.VERDICT]
-        yield Table(columns[: len(rows[0].cells)], rows)
+            rows.append(replace(row, cells=[*row.cells, verdict], tone=tone) if self.keys.has_minimum else row)
+        yield Table([*columns, words.VERDICT] if self.keys.has_minimum else columns, rows)
 
     def _nearest_above(self, itemset: Itemset) -> list[Itemset]:
         """Its smallest frequent supersets. No larger one can have a higher count than they."""
@@ -205,7 +197,7 @@ class CountsWork(HalfwayWork):
         return Section(self._heading(stage), list(sheet.rule_blocks() if stage == "rules" else blocks))
 
     def closing(self, *, whole: bool = False, brief: bool = True) -> list[Section]:
-        lists = [asked for asked in self.lists() if asked.which.kind != "rules"]
+        lists = self._lists_of_sets()
         blocks = [*([self.list_table(lists)] if lists else []), *rule_blocks(self.run, whole, brief and not whole)]
         if self.lists():
             return [Section(RESULT, blocks)]
@@ -223,21 +215,19 @@ class CountsWork(HalfwayWork):
         return reasons.reason(self.run, which, member)
 
     def verdict(self, subject: Itemset | Rule) -> tuple[list[Block], bool | None]:
-        return (
-            reasons.of_rule(self.run, subject)
-            if isinstance(subject, Rule)
-            else reasons.of_itemset(self, self.run, subject)
-        )
+        if isinstance(subject, Rule):
+            return reasons.of_rule(self.run, subject)
+        table = working_table([self.run.support(subject)], self.digits)
+        notes = [reasons.of_itemset(self.run, asked.which, subject) for asked in self._lists_of_sets()]
+        return [*notes, table], self.run.is_frequent(subject) if self.lists() else None
 
     def values(self, step: Step) -> list[Quantity]:
         run = self.run
         if step == "final" or not 1 <= step <= run.last or (stage := self._stage(step)) == "marks":
             return []
-        return (
-            rules.rule_values(run, rules.rules_to_show(run, MOST_VALUES))
-            if stage == "rules"
-            else [run.support(itemset) for itemset in run.given]
-        )
+        if stage == "rules":
+            return rules.rule_values(run, rules.rules_to_show(run, MOST_VALUES))
+        return list(map(run.support, run.given))
 
     def record(self, number: int) -> dict[str, Any]:
         return {"kind": self._stage(number)}

@@ -16,8 +16,7 @@ from nnstep.reading import fields
 from nnstep.reading.document import Document
 from nnstep.reading.group import key, read_keys
 from nnstep.reading.keys import Keys
-from nnstep.subjects.itemsets.baskets import Baskets
-from nnstep.subjects.itemsets.halfway.slips import EVERY_SLIP
+from nnstep.subjects.itemsets.baskets import Baskets, Itemset
 from nnstep.subjects.itemsets.reading import inline
 from nnstep.subjects.itemsets.reading.counts import GivenCounts, Total, no_total, typed_sets
 from nnstep.subjects.itemsets.reading.keys import (
@@ -30,6 +29,7 @@ from nnstep.subjects.itemsets.reading.keys import (
 )
 from nnstep.subjects.itemsets.reading.scenario import Scenario, scenario_of
 from nnstep.subjects.itemsets.reading.source import Source
+from nnstep.subjects.itemsets.slips import EVERY_SLIP
 
 _SOURCES = ("frequent", "counts", "baskets", "records", "data")
 _FOR_BOTH = {*Keys.keys, *_SOURCES, "separator", "lookalikes", "item_order"}
@@ -69,10 +69,6 @@ class HalfwayKeys(StartKeys):
         return "frequent" if self.gives("frequent") else "counts"
 
     @property
-    def has_minimum(self) -> bool:
-        return self.gives(self.support_key)
-
-    @property
     def minimums(self) -> tuple[Minimum, ...]:
         """With none given, every listed set that occurs is frequent."""
         return super().minimums or (Minimum(Fraction(1)),)
@@ -83,7 +79,6 @@ class HalfwayKeys(StartKeys):
 
     @property
     def slips(self) -> list[str]:
-        """Those that can be made in this exercise."""
         if self.gives("frequent"):
             return ["join-any", "prune-skipped"]
         groups = {
@@ -119,3 +114,8 @@ def read_halfway(document: Document) -> Scenario:
     nothing = np.zeros(0, int)
     task = replace(scenario.task, baskets=Baskets.of(1, len(scenario.names), nothing, nothing, [keys.total or 1]))
     return replace(scenario, task=replace(task, method=EVERY_SLIP[keys.slip].method) if keys.slip else task)
+
+
+def given_sets(scenario: Scenario) -> list[Itemset]:
+    """In the order in which they are typed."""
+    return [tuple(scenario.own.basket(row)) for row in range(scenario.own.height)]

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from nnstep.core.maths import Numeral, chain
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Note
-from nnstep.page.working import working_table
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.halfway.counted import CountsRun, supersets
-from nnstep.subjects.itemsets.halfway.work import HalfwayWork
 from nnstep.subjects.itemsets.lesson.explain import explain_rule, measured, why_rejected
+from nnstep.subjects.itemsets.lesson.lists import (
+    ListId,
+    right_members,
+)
 from nnstep.subjects.itemsets.rules import Rule
-from nnstep.subjects.itemsets.tutor.follow_through import ListId
-from nnstep.subjects.itemsets.tutor.lists import rule_reason
+from nnstep.subjects.itemsets.tutor.lists import why_listed
 
 _KINDS = {
     "itemsets": say("frequent", "频繁项集"),
@@ -27,24 +27,16 @@ def reason(run: CountsRun, which: ListId, member: Any) -> Phrase:
     itemset = member.items if isinstance(member, Rule) else member
     if itemset not in run.given:
         return run.not_given([itemset])
-    if isinstance(member, Rule) and run.is_frequent(itemset):
-        missing = run.lacks_to_judge(member) if run.offers(member) else []
-        return run.not_given(missing) if missing else rule_reason(run, member)
-    if which.size not in (0, len(itemset)):
-        return say("its size is {n}", "它是 {n} 项集", n=len(itemset))
+    if isinstance(member, Rule):
+        missing = run.lacks_to_judge(member) if run.is_frequent(itemset) and run.offers(member) else []
+        return run.not_given(missing) if missing else why_listed(run, which, member)
     if which.kind not in run.marks or not run.is_frequent(itemset):
-        sign = "≥" if run.is_frequent(itemset) else "<"
-        return chain(
-            run.count(itemset).symbol, "=", run.figure(run.count(itemset)), sign, Numeral(str(run.task.least[0]))
-        )
+        return why_listed(run, which._replace(kind="frequent"), itemset)
     above = supersets(itemset, run.frequent())
+    if which.kind == "maximal" and above:
+        return say("its superset {set} is frequent", "它的超集 {set} 是频繁的", set=run.items.set(above[0]))
     if which.kind == "maximal":
-        text = say(
-            "its superset {set} is frequent",
-            "它的超集 {set} 是频繁的",
-            set=run.items.set(above[0] if above else ()),
-        )
-        return text if above else say("no superset is frequent", "它没有频繁的超集")
+        return say("no superset is frequent", "它没有频繁的超集")
     if equal := next((other for other in above if run.given[other] == run.given[itemset]), None):
         fields = {"set": run.items.set(equal), "n": run.given[equal]}
         return say("its superset {set} has the same count, {n}", "它的超集 {set} 的计数同样是 {n}", **fields)
@@ -57,24 +49,14 @@ def of_rule(run: CountsRun, rule: Rule) -> tuple[list[Block], bool | None]:
     if not run.task.wants_rules:
         return [measured(run, rule)], None
     if not run.is_frequent(rule.items):
-        fields = {"rule": run.items.rule(rule), "why": reason(run, ListId("rules"), rule)}
+        fields = {"rule": run.items.rule(rule), "why": why_rejected(run, rule)}
         note = say("{rule} is not strong: {why}.", "{rule} 不是强规则：{why}。", **fields)
-        return [Note(note, "wrong"), measured(run, rule)], False
+        return [Note(note, "wrong"), of_itemset(run, ListId("itemsets"), rule.items), measured(run, rule)], False
     return list(explain_rule(run, rule)), not why_rejected(run, rule)
 
 
-def of_itemset(work: HalfwayWork, run: CountsRun, subject: Itemset) -> tuple[list[Block], bool | None]:
-    blocks: list[Block] = []
-    table = working_table([run.support(subject)], work.digits)
-    for asked in (asked for asked in work.lists() if asked.which.kind != "rules"):
-        is_in = subject in work.members(asked.which)
-        text = say(
-            "{set} {verb} {kind}: {why}.",
-            "{set} {verb}{kind}：{why}。",
-            set=run.items.set(subject),
-            verb=say("is", "是") if is_in else say("is not", "不是"),
-            kind=_KINDS[asked.which.kind],
-            why=work.reason(asked.which, subject),
-        )
-        blocks.append(Note(text, "right" if is_in else "wrong"))
-    return [*blocks, table], run.is_frequent(subject) if work.lists() else None
+def of_itemset(run: CountsRun, which: ListId, itemset: Itemset) -> Note:
+    fields = {"set": run.items.set(itemset), "kind": _KINDS[which.kind], "why": reason(run, which, itemset)}
+    if itemset in right_members(run, which):
+        return Note(say("{set} is {kind}: {why}.", "{set} 是{kind}：{why}。", **fields), "right")
+    return Note(say("{set} is not {kind}: {why}.", "{set} 不是{kind}：{why}。", **fields), "wrong")

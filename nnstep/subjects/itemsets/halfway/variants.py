@@ -20,10 +20,14 @@ from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.feasible import MOST_ITEMS, solve
 from nnstep.subjects.itemsets.halfway.counting import CountsWork
 from nnstep.subjects.itemsets.halfway.joining import JoinWork
-from nnstep.subjects.itemsets.halfway.slips import EVERY_SLIP
 from nnstep.subjects.itemsets.halfway.work import HalfwayWork
+from nnstep.subjects.itemsets.lesson.lists import (
+    key_size,
+    right_members,
+)
 from nnstep.subjects.itemsets.reading.keys import AprioriVary
 from nnstep.subjects.itemsets.reading.lines import LETTERS
+from nnstep.subjects.itemsets.slips import EVERY_SLIP
 from nnstep.subjects.itemsets.variants import near
 
 C = TypeVar("C")
@@ -39,7 +43,7 @@ class Alike(Recipe[C]):
             raise search.too_large(say("itemsets", "个项集"), MOST_SETS)
         self.work, self.items = work, range(len(work.scenario.names))
         self.vary, self.negotiable = work.keys.vary or AprioriVary(), work.keys.vary is None
-        self.lengths = {a.which.kind: near(len(work.members(a.which))) for a in work.lists()}
+        self.lengths = {a.which.kind: near(key_size(work.run, a.which)) for a in work.lists()}
         chosen = [key for key in self.vary.keys if self.vary.gives(key) and key != "waive"]
         refuse(search.idle_key(key) for key in chosen if key not in self.lengths)
         self.lengths |= {key: getattr(self.vary, key) for key in chosen}
@@ -58,12 +62,12 @@ class Alike(Recipe[C]):
     def _shows(work: HalfwayWork, name: str) -> bool:
         """Whether someone who made this slip would write another list."""
         follow = work.Follow(work.run.by_method(EVERY_SLIP[name].method), {}, {})
-        return not all(follow.gives(a.which, set(work.members(a.which))) for a in work.lists())
+        return not all(follow.gives(a.which, right_members(work.run, a.which)) for a in work.lists())
 
     @staticmethod
     def _answers(work: HalfwayWork) -> Hashable:
         items = work.run.items
-        lists = (frozenset(map(items.about, work.members(asked.which))) for asked in work.lists())
+        lists = (frozenset(map(items.about, right_members(work.run, asked.which))) for asked in work.lists())
         return *lists, *(value.value for step in range(1, work.run.last + 1) for value in work.values(step))
 
     @abstractmethod
@@ -86,7 +90,7 @@ class Alike(Recipe[C]):
 
     def _misses(self, work: HalfwayWork) -> Iterator[tuple[str, int]]:
         for asked in work.lists():
-            yield asked.which.kind, outside(len(work.members(asked.which)), self.lengths[asked.which.kind])
+            yield asked.which.kind, outside(key_size(work.run, asked.which), self.lengths[asked.which.kind])
         yield from ((name, not self._shows(work, name)) for name in self.slips)
 
     def renamed(self, sets: Sets, names: list[int]) -> Sets:

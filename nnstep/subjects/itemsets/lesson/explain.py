@@ -36,7 +36,7 @@ def explain_itemset(run: AprioriRun, itemset: Itemset) -> Iterator[Block]:
     yield count_table(run, failed)
 
 
-def _why_excluded(run: AprioriRun, itemset: Itemset) -> Phrase:
+def why_excluded(run: AprioriRun, itemset: Itemset) -> Phrase:
     """A setting that keeps the set out, whatever its count; nothing, if none does."""
     if not run.task.may_mix(itemset):
         mixed = say("its items are on different levels", "它的项不在同一层")
@@ -48,7 +48,7 @@ def _why_excluded(run: AprioriRun, itemset: Itemset) -> Phrase:
 
 def _missing_subset(run: AprioriRun, itemset: Itemset) -> Itemset:
     """The subset that was not kept, if that is why this set was never counted."""
-    if run.is_candidate(itemset) or itemset in run.level(len(itemset)).skipped or _why_excluded(run, itemset):
+    if run.is_candidate(itemset) or itemset in run.level(len(itemset)).skipped or why_excluded(run, itemset):
         return ()
     return next((subset for subset in subsets(itemset) if subset not in run.level(len(subset)).kept), ())
 
@@ -69,7 +69,7 @@ def _what_became_of(run: AprioriRun, itemset: Itemset) -> Phrase:
             "{set} {verdict}：第 {step} 步得到的支持度计数是 {count}。最小支持度：{needs}。",
             **fields,
         )
-    if excluded := _why_excluded(run, itemset):
+    if excluded := why_excluded(run, itemset):
         return say("{set} is never counted: {why}.", "{set} 不参加计数：{why}。", why=excluded, **fields)
     if itemset in level.skipped:
         fields["why"] = why_skipped(run, itemset)

@@ -12,7 +12,9 @@ from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import words
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import frequent_of
-from nnstep.subjects.itemsets.level import Level
+from nnstep.subjects.itemsets.level import Level, subsets
+
+PAIR, GIVES = say("Join", "连接"), say("Gives", "得到")
 
 
 def how_to_join(run: AprioriRun, size: int) -> Note:
@@ -69,7 +71,7 @@ def join_blocks(run: AprioriRun, level: Level, whole: bool) -> Iterator[Block]:
     listed = level.related if level.size == 2 else level.joined
     shown = run.rows_to_show(len(listed), whole)
     if listed and (whole or shown == len(listed)):  # The first few rows of a long table would tell nothing.
-        columns = [Column(say("Join", "连接"), "label"), Column(say("Gives", "得到"), "label"), words.VERDICT]
+        columns = [Column(PAIR, "label"), Column(GIVES, "label"), words.VERDICT]
         yield Table(columns, [_joined(run, level, itemset) for itemset in islice(listed, shown)], reveals=True)
     if shown < len(listed):
         note = say(
@@ -91,7 +93,8 @@ def _joined(run: AprioriRun, level: Level, itemset: Itemset) -> Row:
     verdict = say("a candidate", "成为候选")
     if out:
         verdict = say("pruned: {why}", "剪枝：{why}", why=why_related(run, itemset) or _lacking(run, level, itemset))
-    cells = [join(map(run.items.set, joined_from(itemset)), " ⋈ "), run.items.set(itemset), verdict]
+    pair = [subset for subset in subsets(itemset) if subset in run.level(level.size - 1).kept][:2]
+    cells = [join(map(run.items.set, pair), " ⋈ "), run.items.set(itemset), verdict]
     return Row(cells, tone="wrong" if out else "right", about=run.items.about(itemset))
 
 

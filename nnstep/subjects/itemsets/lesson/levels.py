@@ -89,7 +89,7 @@ def count_table(run: AprioriRun, itemsets: Sequence[Itemset], title: Phrase = ""
     rows = []
     for itemset in itemsets:
         count, support = (run.spelled(value) for value in (run.count(itemset), run.support(itemset)))
-        verdict, tone = _verdict(run, itemset)
+        verdict, tone = count_verdict(run, itemset)
         baskets = [_holders(run, itemset)] if named else []
         cells = [run.items.set(itemset), *baskets, count.value, words.equation(support), verdict]
         rows.append(Row(cells, (count.quantity, support.quantity), tone, run.items.about(itemset), tones))
@@ -105,7 +105,7 @@ def _holders(run: AprioriRun, itemset: Itemset) -> Phrase:
     return words.some(names, MOST_NAMED if len(rows) <= MOST_NAMED else 3, " ")
 
 
-def _verdict(run: AprioriRun, itemset: Itemset) -> tuple[Phrase, Tone]:
+def count_verdict(run: AprioriRun, itemset: Itemset) -> tuple[Phrase, Tone]:
     test = {"count": int(run.count(itemset).value), "n": run.task.least_for(itemset)}
     level = run.level(len(itemset))
     if itemset in level.frequent:

@@ -184,13 +184,7 @@ def _conventions(run: AprioriRun, own: Sequence[Convention]) -> Iterator[Convent
         listed = join(map(numbers.typed, edges), ", ")
         value = say("{edges}; a bin holds its lower edge", "{edges}；左闭右开", edges=listed)
         yield row(say("Bins of {column}", "{column} 的区间", column=column), value, "bins")
-    for depth in range(len(keys.minimums)):
-        label = say("Minimum support on level {n}", "第 {n} 层的最小支持度", n=depth + 1)
-        label = label if keys.minimums[1:] else say("Minimum support", "最小支持度")
-        stated, minimum = row(label, threshold(run, depth), keys.support_key), keys.minimums[depth]
-        as_typed = row(label, words.percent(minimum.value), "").text  # A question leaves the count to the student.
-        is_plain = minimum.is_share and (1000 * minimum.value).denominator == 1
-        yield stated._replace(in_question=as_typed) if is_plain else stated
+    yield from minimum_supports(run)
     yield from rule_minimums(run)
     yield from own
     if run.scenario.hierarchy:
@@ -200,6 +194,17 @@ def _conventions(run: AprioriRun, own: Sequence[Convention]) -> Iterator[Convent
     if keys.max_size:
         yield row(say("Largest set", "项集最多"), counted(keys.max_size, "item", "items", "项"), "max_size")
     yield from rule_sides(run)
+
+
+def minimum_supports(run: AprioriRun) -> Iterator[Convention]:
+    keys, row = run.keys, convention
+    for depth in range(len(keys.minimums)):
+        label = say("Minimum support on level {n}", "第 {n} 层的最小支持度", n=depth + 1)
+        label = label if keys.minimums[1:] else say("Minimum support", "最小支持度")
+        stated, minimum = row(label, threshold(run, depth), keys.support_key), keys.minimums[depth]
+        as_typed = row(label, words.percent(minimum.value), "").text  # A question leaves the count to the student.
+        is_plain = minimum.is_share and (1000 * minimum.value).denominator == 1
+        yield stated._replace(in_question=as_typed) if is_plain else stated
 
 
 def rule_minimums(run: AprioriRun) -> Iterator[Convention]:

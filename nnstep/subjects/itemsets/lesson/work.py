@@ -7,24 +7,33 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
+from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import SPACE, Language, Phrase, join, plain, say
 from nnstep.page.blocks import Block, Section
 from nnstep.page.work import Sheet, Work, slip_notice
 from nnstep.reading.document import Document
+from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson import opening, results
 from nnstep.subjects.itemsets.lesson.ancestors import expectation
 from nnstep.subjects.itemsets.lesson.closing import closing
-from nnstep.subjects.itemsets.lesson.explain import explain_itemset, explain_rule
+from nnstep.subjects.itemsets.lesson.explain import explain_itemset, explain_rule, why_rejected
 from nnstep.subjects.itemsets.lesson.levels import commonest, level_section, level_totals
+from nnstep.subjects.itemsets.lesson.lists import (
+    Asked,
+    ListId,
+    level_lists,
+    rule_list,
+)
 from nnstep.subjects.itemsets.lesson.rules import rule_totals, rule_values, rules_section, rules_to_show
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import HEADINGS, ROLES
 from nnstep.subjects.itemsets.lesson.worksheet import AprioriWorksheet
 from nnstep.subjects.itemsets.measures import BASIC
 from nnstep.subjects.itemsets.reading.keys import AprioriKeys
-from nnstep.subjects.itemsets.reading.scenario import read_scenario
+from nnstep.subjects.itemsets.reading.scenario import Scenario, read_scenario
 from nnstep.subjects.itemsets.rules import Rule
-from nnstep.subjects.itemsets.slips import SLIPS
+from nnstep.subjects.itemsets.slips import EVERY_SLIP
+from nnstep.terms.names import split_id
 from nnstep.terms.term import Quantity, Step
 
 MOST_VALUES = 256
@@ -36,8 +45,7 @@ class AprioriWork(Work):
 
     algorithm, Run = "apriori", AprioriRun
     Keys: ClassVar[type[AprioriKeys]] = AprioriKeys
-    names_its_lists = False
-    """Whether `own_list` says what a list's name means."""
+    name = say("Frequent itemsets and association rules", "频繁项集与关联规则")
     roles = {
         "candidates": say("The join and the prune", "连接与剪枝"),
         "count": say("Counts", "支持度计数"),
@@ -47,13 +55,16 @@ class AprioriWork(Work):
     }
 
     def __init__(self, document: Document) -> None:
-        self.document, self.scenario = document, read_scenario(document, self.Keys)
+        self.document, self.scenario = document, self.read(document)
         self.keys = self.scenario.keys
-        self.title = self.keys.title or say("Frequent itemsets and association rules", "频繁项集与关联规则")
+        self.title = self.keys.title or self.name
         self.digits, self.language, self.inputs = self.keys.digits, document.language, self.scenario.inputs
         self.notices = list(self.scenario.source.warnings)
-        if slip := SLIPS.get(self.keys.slip):
+        if slip := EVERY_SLIP.get(self.keys.slip):
             self.notices.insert(0, slip_notice(self.keys.slip, join((slip.what, slip.remedy), SPACE)))
+
+    def read(self, document: Document) -> Scenario:
+        return read_scenario(document, self.Keys)
 
     @cached_property
     def run(self) -> AprioriRun:
@@ -131,9 +142,29 @@ class AprioriWork(Work):
     def answer_id(self, value: Quantity, language: Language) -> str:
         return plain(value.symbol, language) if self.keys.names else value.name
 
-    def own_list(self, kind: str, size: int) -> Any:
-        """The list of this kind and size, 0 if none was typed; None if the exercise has no such list."""
-        return None
+    def lists(self) -> list[Asked]:
+        """The lists of itemsets and of rules that are asked for."""
+        sizes = range(1, len(self.run.levels) + 1) if self.run.joins else ()
+        return [*(asked for size in sizes for asked in level_lists(self.run, size)), *rule_list(self.run)]
+
+    def list_named(self, typed: str, kind: str, size: int) -> ListId | None:
+        """What an id of this kind and size, 0 if it has none, stands for; None if the exercise has no such list."""
+        size = size or (step if isinstance(step := split_id(typed)[1], int) else 0)
+        if kind in ("closed", "maximal"):
+            return None
+        if kind == "rules" and not self.run.task.wants_rules:
+            cause = say("This scenario derives no rules.", "本题不生成规则。")
+            raise Problem(Fault(cause, say("Give it a `min_confidence`.", "请在例题中加上 `min_confidence`。")))
+        if kind in ("rules", "itemsets") or (kind == "frequent" and not size):
+            return ListId("rules" if kind == "rules" else "itemsets")
+        if not 0 < size < 100:
+            cause = say("{id} names no size.", "{id} 没有指明是几项集。", id=quoted(typed))
+            raise Problem(Fault(cause, say("Write, say, C3 or joined@3.", "例如写成 C3 或 joined@3。")))
+        return ListId(kind, size)
+
+    def step_of_list(self, which: ListId) -> int:
+        """0 for one that only the result has."""
+        return self.run.last if which.kind == "rules" else min(which.size, self.run.mining_steps)
 
     def itemset(self, items: str | Iterable[str]) -> tuple[str, ...]:
         """The items' names as typed in the scenario, in its order."""
@@ -164,6 +195,10 @@ class AprioriWork(Work):
 
     def explain(self, text: str) -> list[Block]:
         """Why an itemset, `{A, B}`, or a rule, `A => B`, is in the result or is not."""
-        subject = self.run.items.subject(text)
-        blocks = explain_rule(self.run, subject) if isinstance(subject, Rule) else explain_itemset(self.run, subject)
-        return list(blocks)
+        return self.verdict(self.run.items.subject(text))[0]
+
+    def verdict(self, subject: Itemset | Rule) -> tuple[list[Block], bool | None]:
+        """The reasons, and whether it is in the result."""
+        if isinstance(subject, Rule):
+            return list(explain_rule(self.run, subject)), not why_rejected(self.run, subject)
+        return list(explain_itemset(self.run, subject)), self.run.is_frequent(subject)

@@ -39,7 +39,7 @@ class AprioriWorksheet(Worksheet):
         return min(step, self.levels + self.run.task.wants_rules)
 
     def opening(self) -> list[Section]:
-        return opening.opening(self.run, by_count=self.by_count)
+        return opening.opening(self.run, by_count=True) if self.by_count else self.work.opening()
 
     def step(self, number: int, *, whole: bool = False) -> Section:
         if number > self.levels:

@@ -65,7 +65,8 @@ def baskets(value: Any) -> list[TypedBasket]:
     if not isinstance(value, list | dict) or not value:
         expected(say("at least one basket", "至少一个事务"), "", "[[milk, bread], [bread]]")
     keys: list[str | int] = list(value) if isinstance(value, dict) else list(range(len(value)))
-    read = partial(_basket, may_be_labelled=isinstance(value, list))
+    shared = sum(_has_key(value[key], "items") for key in keys) > 1  # type: ignore[index]
+    read = partial(_basket, may_be_labelled=isinstance(value, list), items_is_a_key=shared)
     found = each(read, ((key, value[key]) for key in keys))  # type: ignore[index]
     typed, seen = [], dict[str, KeyPath]()
     for key, (name, content, times, within) in zip(keys, found, strict=True):
@@ -77,12 +78,18 @@ def baskets(value: Any) -> list[TypedBasket]:
     return typed
 
 
-def _basket(value: Any, *, may_be_labelled: bool) -> tuple[str, list[str] | str, int, KeyPath]:
+def _basket(value: Any, *, may_be_labelled: bool, items_is_a_key: bool) -> tuple[str, list[str] | str, int, KeyPath]:
     """The basket's id, if it is written as `- T1: a, b`; its content; its `times`; and where the content stands."""
+
+    def has_parts(value: Any) -> bool:
+        """Alone in its mapping, `times` is an id; and so is `items`, unless other baskets have it too."""
+        is_bare = items_is_a_key and _has_key(value, "items")
+        return is_bare or (_has_key(value, "items", "times") and len(value) > 1)
+
     name = ""
-    if isinstance(value, dict) and len(value) == 1 and [*value.values()] != [""] and not _has_parts(value):
+    if isinstance(value, dict) and len(value) == 1 and [*value.values()] != [""] and not has_parts(value):
         ((name, value),) = value.items()
-    if not _has_parts(value):
+    if not has_parts(value):
         return *_content(value, name, may_be_labelled), 1, ()
     parts = {_PARTS.get(fold(typed)): typed for typed in value}
     if None in parts or "items" not in parts or len(parts) < len(value):
@@ -94,9 +101,8 @@ def _basket(value: Any, *, may_be_labelled: bool) -> tuple[str, list[str] | str,
     return name, content, times, within
 
 
-def _has_parts(value: Any) -> bool:
-    """Whether a basket is written as {items: [A, B], times: 30}."""
-    return isinstance(value, dict) and any(part != "" and fold(typed) in _PARTS for typed, part in value.items())
+def _has_key(value: Any, *names: str) -> bool:
+    return isinstance(value, dict) and any(part != "" and _PARTS.get(fold(key)) in names for key, part in value.items())
 
 
 def _content(value: Any, name: str, may_be_labelled: bool) -> tuple[str, list[str] | str]:

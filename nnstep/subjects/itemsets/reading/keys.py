@@ -24,7 +24,7 @@ from nnstep.subjects.itemsets.reading import inline
 from nnstep.subjects.itemsets.reading.hierarchy import Hierarchy, HierarchyFile, read_hierarchy
 from nnstep.subjects.itemsets.reading.inline import LARGEST_COUNT
 from nnstep.subjects.itemsets.reading.lines import LETTERS, split_line
-from nnstep.subjects.itemsets.slips import SLIPS
+from nnstep.subjects.itemsets.slips import SLIPS, possible
 
 ORDERS = ("name", "appearance", "count")
 RULE_THRESHOLDS = ("min_confidence", "min_lift", "min_improvement")
@@ -249,6 +249,15 @@ class AprioriKeys(Keys):
     @property
     def support_key(self) -> str:
         return "min_count" if self.gives("min_count") else "min_support"
+
+    @property
+    def has_minimum(self) -> bool:
+        return self.gives(self.support_key)
+
+    @property
+    def slips(self) -> list[str]:
+        """Those that can be made in this exercise."""
+        return list(possible(hierarchy=bool(self.hierarchy)))
 
     @property
     def thresholds(self) -> dict[str, Fraction]:

@@ -13,7 +13,7 @@ from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
-from nnstep.subjects.itemsets.slips import possible
+from nnstep.subjects.itemsets.slips import EVERY_SLIP
 from nnstep.subjects.itemsets.task import Method
 from nnstep.subjects.itemsets.tutor.reading import read_list_id
 from nnstep.terms.names import split_id
@@ -35,14 +35,11 @@ class AprioriExercise(Exercise):
     work: AprioriWork
 
     def asks(self, typed: str) -> bool:
-        """Whether the exercise asks for this: a candidate's count, a frequent set's rule, or a level's list.
-
-        A level with no candidates is not asked for, since a worksheet's spare level is left empty.
-        """
+        """Whether the exercise asks for this: a candidate's count, a frequent set's rule, or a level's list."""
         run = self.work.run
         try:
             if which := read_list_id(self.work, typed):
-                return not which.size or bool(run.level(which.size).candidates)
+                return which.has_work(run)
             name, bracket, rest = keyboard(split_id(typed)[0]).partition("(")
             if not bracket or name.strip().lower() not in ROLES:
                 return False
@@ -101,12 +98,8 @@ class AprioriExercise(Exercise):
     @cached_property
     def slipped_runs(self) -> list[tuple[Mistake, AprioriRun]]:
         """Each slip, with the run as someone who makes that slip would count and measure it."""
-        run = self.work.run
-        slips = possible(hierarchy=bool(run.scenario.hierarchy)).items()
-        return [
-            (Mistake(name, slip.what, slip.remedy, slip.chinese_name), run.by_method(slip.method))
-            for name, slip in slips
-        ]
+        run, slips = self.work.run, ((name, EVERY_SLIP[name]) for name in self.work.keys.slips)
+        return [(Mistake(name, s.what, s.remedy, s.chinese_name), run.by_method(s.method)) for name, s in slips]
 
     @cached_property
     def _slipped(self) -> list[tuple[Mistake, Graph]]:
@@ -148,7 +141,7 @@ class AprioriExercise(Exercise):
                 worded(MISCOPIED._replace(what=words), new=new, old=old),
                 run.by_method(Method(least=partial(_always, new))),
             )
-            for new in (() if others else range(max(old - 2, 1), old + 3))
+            for new in (() if others or not run.keys.has_minimum else range(max(old - 2, 1), old + 3))
             if new != old
         ]
 

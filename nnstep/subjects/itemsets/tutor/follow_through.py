@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Set
 from functools import cache
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 from nnstep.core.numbers import Number
 from nnstep.core.problem import Problem
 from nnstep.subjects.itemsets.apriori import join, prune
 from nnstep.subjects.itemsets.baskets import Itemset, without
+from nnstep.subjects.itemsets.lesson.lists import (
+    ListId,
+)
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.rules import Rule, criteria, simpler
 from nnstep.terms.term import Quantity, evaluate
@@ -20,22 +23,6 @@ MOST_SETS = 200
 LARGEST_SET = 10
 MOST_STATES = 20_000
 """The most sets of leading items that the search visits, which is all of them for 14 items."""
-
-
-class ListId(NamedTuple):
-    """Which list: the `joined`, `pruned`, `candidates` or `frequent` of one size; or all `itemsets`; or `rules`."""
-
-    kind: str
-    size: int = 0
-
-    @property
-    def id(self) -> str:
-        letter = {"candidates": "C", "frequent": "L"}.get(self.kind)
-        return f"{letter}{self.size}" if letter else f"{self.kind}@{self.size}" if self.size else self.kind
-
-    @property
-    def role(self) -> str:
-        return {"joined": "candidates", "pruned": "candidates", "itemsets": "frequent"}.get(self.kind, self.kind)
 
 
 class TooLong(Exception):

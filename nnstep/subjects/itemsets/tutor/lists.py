@@ -16,14 +16,20 @@ from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.explain import why_not_offered
 from nnstep.subjects.itemsets.lesson.items import ARROW
+from nnstep.subjects.itemsets.lesson.lists import (
+    ListId,
+    in_order,
+    key_size,
+    right_members,
+)
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import ROLES, at_least, equation, measure_name
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.level import subsets
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
-from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough, ListId
-from nnstep.subjects.itemsets.tutor.questions import as_names, key_size, right_members
+from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough
+from nnstep.subjects.itemsets.tutor.questions import as_names
 from nnstep.subjects.itemsets.tutor.reading import (
     Unknown,
     listed,
@@ -104,18 +110,18 @@ class AprioriMarker(Marker):
 
     def reason(self, which: ListId, member: Any) -> Phrase:
         """Why an itemset or a rule is in a list, or is not."""
-        return _reason(self.work.run, which, member)
+        return why_listed(self.work.run, which, member)
 
     def mark_lists(self, listings: Sequence[WrittenList], attempt: Attempt) -> Iterator[Mark]:
         """A list is right; or carried, if it follows from the student's earlier errors; or wrong.
 
         An empty list is carried only after a single slip, or writing nothing would earn marks.
         """
-        run, in_order = self.work.run, sorted(listings, key=lambda listing: _order(self.work.run, listing.which))
+        run, by_step = self.work.run, sorted(listings, key=lambda listing: _order(self.work.run, listing.which))
         finite = [entry for entry in attempt.entries if math.isfinite(entry.value)]
         numbers = {e.quantity.id: e.written.value for e in finite if e.verdict in ("wrong", "carried")}
         counts = {e.quantity.id: e.written.value for e in finite if e.quantity.role == "count"}
-        written = {each.which: each.members for each in in_order if each.members or not each.unknown}
+        written = {each.which: each.members for each in by_step if each.members or not each.unknown}
         right, has_erred, left_much_out = dict[ListId, Set[Any]](), bool(numbers), False
 
         def follows(method: AprioriRun, which: ListId, values: Mapping[str, Number]) -> bool:
@@ -127,7 +133,7 @@ class AprioriMarker(Marker):
             """Whether a slip leaves as they are the lists that follow without it."""
             return all(follows(method, w, numbers | counts) for w in written if follows(run, w, numbers | counts))
 
-        for typed, which, members, unknown, _ in in_order:
+        for typed, which, members, unknown, _ in by_step:
             key = right_members(run, which)
             mark = _right_mark(run, typed, which, members, key)
             reasons = _differences(run, members, key, partial(self.reason, which))
@@ -160,8 +166,8 @@ class AprioriMarker(Marker):
 
 
 def _right_mark(run: AprioriRun, typed: str, which: ListId, members: Set[Any], key: Set[Any]) -> Mark:
-    given, expected = ([run.items.as_data(member) for member in _sorted(each)] for each in (members, key))
-    answer, right = (listed(run.items, _sorted(each), SHOWN) for each in (members, key))
+    given, expected = ([run.items.as_data(member) for member in in_order(each)] for each in (members, key))
+    answer, right = (listed(run.items, in_order(each), SHOWN) for each in (members, key))
     answered = Answered(which.id, which.role, "right", as_names(run, members), idle=not members)
     return Mark(typed, "right", given, expected, answer, right, _order(run, which), [answered])
 
@@ -185,10 +191,6 @@ def _order(run: AprioriRun, which: ListId) -> Order:
     return step, _PLACES[which.kind] + 20 * max(which.size - run.mining_steps, 0)
 
 
-def _sorted(members: Set[Any]) -> list[Any]:
-    return sorted(members, key=lambda member: (len(member), member))
-
-
 def _differences(
     run: AprioriRun, members: Set[Any], key: Set[Any], reason: Callable[[Any], Phrase]
 ) -> Iterator[Phrase]:
@@ -196,17 +198,17 @@ def _differences(
         (say("{it} is missing: {why}.", "漏掉了 {it}：{why}。"), key - members),
         (say("{it} does not belong: {why}.", "不应有 {it}：{why}。"), members - key),
     ):
-        for member in _sorted(differing)[:EXPLAINED]:
+        for member in in_order(differing)[:EXPLAINED]:
             yield say(template.en, template.zh, it=named(run.items, member), why=reason(member))
         if (more := len(differing) - EXPLAINED) > 0:
             yield say("… and {n} more.", "……另有 {n} 个。", n=more)
 
 
-def _reason(run: AprioriRun, which: ListId, member: Any) -> Phrase:
+def why_listed(run: AprioriRun, which: ListId, member: Any) -> Phrase:
     if isinstance(member, Rule):
         if not run.is_frequent(member.items):
             return say("{set} is not frequent", "{set} 不是频繁项集", set=named(run.items, member.items))
-        return rule_reason(run, member)
+        return _rule_reason(run, member)
     if which.size not in (0, len(member)):
         return say("its size is {n}", "它是 {n} 项集", n=len(member))
     level = run.level(len(member))
@@ -231,7 +233,7 @@ def _reason(run: AprioriRun, which: ListId, member: Any) -> Phrase:
     return say("none of its subsets rules it out", "它的子集都满足要求")
 
 
-def rule_reason(run: AprioriRun, rule: Rule) -> Phrase:
+def _rule_reason(run: AprioriRun, rule: Rule) -> Phrase:
     if why := why_not_offered(run, rule):
         return why
     parts = []

@@ -10,7 +10,6 @@ from nnstep.core.problem import Fault, Problem, nearest, no_value, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.page.work import Work
 from nnstep.reading.document import Document, fold
-from nnstep.subjects.itemsets.lesson.explain import why_rejected
 from nnstep.subjects.itemsets.lesson.words import ROLES
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
@@ -65,27 +64,22 @@ class AprioriExplainer(Explainer):
         return unmined.open_if_bare(document) or super().open(document)
 
     def explain(self, typed: str, depth: int) -> Explanation:
-        work = self.work
+        work, items = self.work, self.work.run.items
         try:
-            return self._membership(typed)
+            subject = items.subject(typed)
         except Problem:
             if which := read_list_id(work, typed):
-                step = work.run.last if which.kind == "rules" else min(which.size, work.run.mining_steps)
+                step = work.step_of_list(which)
                 section = work.step(step) if step else work.closing()[0]
                 return Explanation(self, typed, blocks=section.blocks)
             if not re.match(r"\s*[\w-]+ ?[(（]", typed):
                 raise
-        return super().explain(typed, depth)
+            return super().explain(typed, depth)
+        name = items.rule(subject) if isinstance(subject, Rule) else items.set(subject)
+        return Explanation(self, name, (), *work.verdict(subject))
 
     def name(self, value: Quantity) -> Phrase:
         return value.symbol
-
-    def _membership(self, typed: str) -> Explanation:
-        work, run = self.work, self.work.run
-        subject = run.items.subject(typed)
-        if not isinstance(subject, Rule):
-            return Explanation(self, run.items.set(subject), (), work.explain(typed), run.is_frequent(subject))
-        return Explanation(self, run.items.rule(subject), (), work.explain(typed), not why_rejected(run, subject))
 
 
 class AprioriWhatIf(WhatIf):

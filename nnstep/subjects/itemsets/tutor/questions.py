@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, ClassVar
 
 from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Section
-from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
+from nnstep.reading.document import fold
+from nnstep.subjects.itemsets.lesson.lists import (
+    Asked,
+    ListId,
+    in_order,
+    key_size,
+    right_members,
+)
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
-from nnstep.subjects.itemsets.lesson.words import MEASURE_NAMES, frequent_of, list_names
+from nnstep.subjects.itemsets.lesson.words import MEASURE_NAMES
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
-from nnstep.subjects.itemsets.tutor.follow_through import ListId
 from nnstep.subjects.itemsets.tutor.reading import listed, read_list_id
 from nnstep.terms.spell import Spelling
 from nnstep.terms.term import Quantity
@@ -57,14 +63,9 @@ class AprioriQuestions(Questions):
 
     def blanks(self, index: Index) -> list[Blank]:
         """The single items' counts, and the lists. To name any other count would be to give a list away."""
-        run = self.work.run
-        lists = (which for step in range(1, run.last + 1) for which in _lists_of(run, step))
-        on_sheet = [which for which in lists if key_size(run, which) <= MOST_VALUES and self._has_work(which)]
+        run, lists = self.work.run, (asked.which for asked in self.work.lists())
+        on_sheet = [which for which in lists if key_size(run, which) <= MOST_VALUES and which.has_work(run)]
         return [*(self.blank(index, value) for value in self.work.values(1)), *map(self._list_blank, on_sheet)]
-
-    def _has_work(self, which: ListId) -> bool:
-        """A level with no candidates may be left out."""
-        return not which.size or bool(self.work.run.level(which.size).candidates)
 
     def blank(self, index: Index, value: Quantity) -> Blank:
         blank = super().blank(index, value)
@@ -72,8 +73,8 @@ class AprioriQuestions(Questions):
 
     def _list_blank(self, which: ListId) -> Blank:
         run = self.work.run
-        members, step = right_members(run, which), min(which.size or run.last, run.last)
-        return Blank(which.id, which.role, step, as_names(run, members), self._has_work(which), guessable=not members)
+        members, step = right_members(run, which), self.work.step_of_list(which) or run.last
+        return Blank(which.id, which.role, step, as_names(run, members), which.has_work(run), guessable=not members)
 
     def named(self, index: Index, typed: str) -> list[Blank]:
         which = read_list_id(self.work, typed)
@@ -82,8 +83,22 @@ class AprioriQuestions(Questions):
     def in_quiz(self, section: Section) -> list[Question]:
         if not section.step:
             return []
-        lists = list(_lists(self.work, section.step))
-        return [*(q for q in lists if q.id[0] == "C"), *super().in_quiz(section), *(q for q in lists if q.id[0] != "C")]
+        here = (asked for asked in self.work.lists() if asked.step == section.step)
+        lists = [self._list_question(asked) for asked in here if key_size(self.work.run, asked.which) <= LONGEST_LIST]
+        first = list(takewhile(lambda question: question.id[0] == "C", lists))
+        return [*first, *super().in_quiz(section), *lists[len(first) :]]
+
+    def _list_question(self, asked: Asked) -> Question:
+        which, _, name, hint = asked
+        number = say("There are {n}.", "共有 {n} 个。", n=key_size(self.work.run, which))
+        solution = join((name, self._written(which)), say(": ", "："))
+        return Question(which.id, name, self.work.roles[which.role], [hint, number], solution)
+
+    def _written(self, which: ListId) -> Phrase:
+        """A list's key as a student would write it."""
+        run = self.work.run
+        members = run.best() if which.kind == "rules" else in_order(right_members(run, which))
+        return listed(run.items, members, len(members))
 
     def question(self, value: Quantity) -> Question:
         question = super().question(value)
@@ -94,74 +109,11 @@ class AprioriQuestions(Questions):
         return replace(question, hints=[hint, question.hints[0]], solution=solution)
 
     def answers(self, language: Language, places: int = 0) -> dict[str, str]:
-        lists = (right_lists(self.work, step) for step in range(1, self.work.run.last + 1))
-        written = {name: plain(answer, language) for step in lists for name, answer in step.items()}
-        return written | super().answers(language, places)
-
-
-def _right_sets(run: AprioriRun, which: ListId) -> list[Collection[Itemset]]:
-    """The key to a list of itemsets, a level at a time."""
-    if which.kind == "itemsets":
-        return [level.frequent for level in run.levels]
-    if which.kind in run.marks:
-        return [run.marks[which.kind]]
-    level = run.level(which.size)
-    lists = {"joined": level.joined, "pruned": level.pruned, "candidates": level.candidates, "frequent": level.frequent}
-    return [lists[which.kind]]
-
-
-def key_size(run: AprioriRun, which: ListId) -> int:
-    return len(run.rules) if which.kind == "rules" else sum(map(len, _right_sets(run, which)))
-
-
-def right_members(run: AprioriRun, which: ListId) -> Set[Any]:
-    """The itemsets or the rules of a list's key."""
-    return set(run.best()) if which.kind == "rules" else set().union(*_right_sets(run, which))
+        named = (read_list_id(self.work, typed) for typed in self.work.keys.ask if fold(typed) not in self.parts)
+        lists = (*(asked.which for asked in self.work.lists()), *filter(None, named))
+        return {which.id: plain(self._written(which), language) for which in lists} | super().answers(language, places)
 
 
 def as_names(run: AprioriRun, members: Set[Any]) -> frozenset[str]:
     """A list as something to compare with another variant's."""
     return frozenset(map(run.items.about, members))
-
-
-def _lists_of(run: AprioriRun, step: int) -> list[ListId]:
-    if step > run.mining_steps:
-        return [ListId("rules")]
-    kinds = ("candidates", "frequent") if step > 1 else ("frequent",)
-    return [ListId(kind, step) for kind in kinds if run.joins]
-
-
-def right_lists(work: AprioriWork, step: int) -> dict[str, Phrase]:
-    """A step's lists by id, as a student would write them."""
-    return {name: listed(work.run.items, members, len(members)) for name, members in _members(work, step).items()}
-
-
-def _members(work: AprioriWork, step: int) -> dict[str, list[Any]]:
-    run = work.run
-    return {w.id: run.best() if w.kind == "rules" else [*_right_sets(run, w)[0]] for w in _lists_of(run, step)}
-
-
-def _lists(work: AprioriWork, step: int) -> Iterator[Question]:
-    run = work.run
-    for name, members in _members(work, step).items():
-        if len(members) > LONGEST_LIST:
-            continue
-        prompt: Phrase
-        if name == "rules":
-            prompt, topic = say("Strong rules", "强规则"), "rules"
-            tests = join(rule_thresholds(run), say(" and ", " 且"))
-            hint = say("Keep each rule with {tests}.", "保留满足{tests} 的规则。", tests=tests)
-        elif name[0] == "L":
-            prompt, topic = list_names(step)[1], "frequent"
-            least = join((threshold(run, depth) for depth in range(len(run.task.least))), "; ")
-            hint = say("Keep those that reach the minimum support: {n}.", "保留达到最小支持度的：{n}。", n=least)
-        else:
-            prompt, topic = list_names(step)[0], "candidates"
-            hint = say(
-                "Join sets of {l} that differ in their last item alone; drop any with a subset not in {l}.",
-                "把 {l} 中只有最后一项不同的项集两两连接，再剪去有子集不在 {l} 中的。",
-                l=frequent_of(step - 1),
-            )
-        number = say("There are {n}.", "共有 {n} 个。", n=len(members))
-        solution = join((prompt, listed(work.run.items, members, len(members))), say(": ", "："))
-        yield Question(name, prompt, work.roles[topic], [hint, number], solution)

@@ -12,10 +12,12 @@ from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.items import ARROW, Items
+from nnstep.subjects.itemsets.lesson.lists import (
+    ListId,
+)
 from nnstep.subjects.itemsets.lesson.words import some
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule
-from nnstep.subjects.itemsets.tutor.follow_through import ListId
 from nnstep.terms.names import canonical, split_id
 
 Unknown: TypeAlias = dict[str, Fault]
@@ -26,7 +28,7 @@ _KINDS = {
     word: kind
     for kind, words in {
         "frequent": "l f frequent frequentitemsets 频繁项集",
-        "candidates": "c candidates candidateitemsets 候选项集",
+        "candidates": "c candidates candidateitemsets afterpruning 候选项集 剪枝后",
         "joined": "joined join 连接 连接结果",
         "pruned": "pruned 剪枝",
         "itemsets": "itemsets",
@@ -65,24 +67,11 @@ def read_list_id(work: AprioriWork, typed: str) -> ListId | None:
     """What an id such as L2, C3, joined@3 or rules asks for; None if it is no list's."""
     if "(" in typed:
         return None
-    name, step = split_id(typed)
-    name = re.sub(r"(\d+)-?(itemsets|项集)$", r"\2\1", canonical(name).lower())  # Frequent 2-itemsets
+    name = re.sub(r"(\d+)-?(itemsets|项集)$", r"\2\1", canonical(split_id(typed)[0]).lower())  # Frequent 2-itemsets
     match = re.fullmatch(r"(\D+?)([1-9][0-9]?)?", name)
     if not match or not (kind := _KINDS.get(match[1])):
         return None
-    if work.names_its_lists or kind in ("closed", "maximal"):
-        own: ListId | None = work.own_list(kind, int(match[2] or 0))
-        return own
-    size = int(match[2] or 0) or (step if isinstance(step, int) else 0)
-    if kind == "rules" and not work.run.task.wants_rules:
-        cause = say("This scenario derives no rules.", "本题不生成规则。")
-        raise Problem(Fault(cause, say("Give it a `min_confidence`.", "请在例题中加上 `min_confidence`。")))
-    if kind in ("rules", "itemsets") or (kind == "frequent" and not size):
-        return ListId("rules" if kind == "rules" else "itemsets")
-    if not 0 < size < 100:
-        cause = say("{id} names no size.", "{id} 没有指明是几项集。", id=quoted(typed))
-        raise Problem(Fault(cause, say("Write, say, C3 or joined@3.", "例如写成 C3 或 joined@3。")))
-    return ListId(kind, size)
+    return work.list_named(typed, kind, int(match[2] or 0))
 
 
 def read_itemsets(items: Items, answer: Any, size: int, unknown: Unknown) -> set[Itemset]:

@@ -14,7 +14,6 @@ from nnstep.subjects.itemsets.growth.names import Name
 from nnstep.subjects.itemsets.growth.run import GrowthRun
 from nnstep.subjects.itemsets.growth.tutor import written
 from nnstep.subjects.itemsets.growth.tutor.lookup import is_marked, too_large
-from nnstep.subjects.itemsets.growth.tutor.tokens import tokens
 from nnstep.subjects.itemsets.growth.tutor.working import UNCOUNTED, Members, as_base, as_sequence
 from nnstep.subjects.itemsets.lesson.words import some
 from nnstep.subjects.itemsets.tutor.reading import is_nothing
@@ -37,7 +36,7 @@ def read(run: GrowthRun, typed: str, name: Name, answer: Any) -> Written:
         raise too_large()
     if is_nothing(run.items, answer):
         return Written(typed, name, [()], {})
-    texts = [tokens(run.items, answer, separator) for separator in (", ", "; ")[: 1 + isinstance(answer, list)]]
+    texts = [written.tokens(run.items, answer, separator) for separator in (", ", "; ")[: 1 + isinstance(answer, list)]]
     counts: dict[Itemset, int] = {}
     if name.kind in ("order", "sorted"):
         entries = written.sequence(texts[0])

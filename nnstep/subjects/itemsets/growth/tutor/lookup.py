@@ -17,14 +17,14 @@ from nnstep.terms.names import split_id
 _WORDS = {
     "order": r"(item |the )?order( of (the )?items)?|f[- ]?list|l|header( table)?|项?头表|(频繁)?(项的?)?(顺序|排序)",
     "sorted": r"(sorted|ordered)( (frequent )?items| basket| transaction)?|排序后?(的(事务|频繁项))?",
-    "tree": r"(conditional |cond\.? ?|the )?(fp[- _]?)?tree( paths)?|paths|(条件 ?)?(fp[- ]?)?(树|tree)",
-    "base": r"(conditional |cond\.? ?)?(pattern[- _]?)?base|cpb|prefix paths|条件模式基|前缀路径",
+    "tree": r"(conditional |cond\.? ?|the )?(fp[- _]?)?tree( paths)?|paths|conditional|(条件 ?)?(fp[- ]?)?(树|tree)",
+    "base": r"(conditional |cond\.? ?)?(pattern[- _]?)?bases?|cpb|prefix paths|条件模式基|前缀路径",
     "patterns": r"(frequent )?(patterns?|itemsets)( generated)?|(产生的)?频繁(模式|项集)",
 }
 _LINK = r"[|_-]|\s(?:of|for|(?:ending|that end) (?:in|with))\s|\s|(?<=[^\x00-\x7f])"
 _OF = rf"\s*(?:[(\[{{](?P<a>.+)[)\]}}]|(?:{_LINK})(?P<b>.+))"
 """An item after a list's name: base(m), base of m, 条件模式基m."""
-_UNSAID = re.compile(r"(conditional |条件 ?)(fp[- ]?)?(tree|树)", re.IGNORECASE)
+_UNSAID = re.compile(r"conditional|(conditional |条件 ?)(fp[- ]?)?(tree|树)", re.IGNORECASE)
 _FORMS = {
     kind: re.compile(
         rf"(?:{name})(?:{_OF})?|(?:以 ?)?(?P<c>.+?)\s*(?:为后缀)?(?:的|['’]s\s|[\s-])\s*(?:{name})", re.I | re.S

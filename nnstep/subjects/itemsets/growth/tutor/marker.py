@@ -5,24 +5,24 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from nnstep.core.problem import Problem
 from nnstep.subjects.itemsets.fp_growth import Path
-from nnstep.subjects.itemsets.growth.keys import SHARED_SLIPS
 from nnstep.subjects.itemsets.growth.names import ORDER_NAME, Name
 from nnstep.subjects.itemsets.growth.run import GrowthRun
 from nnstep.subjects.itemsets.growth.tutor import lists
 from nnstep.subjects.itemsets.growth.tutor.lists import Written
 from nnstep.subjects.itemsets.growth.tutor.lookup import asked, read_name
 from nnstep.subjects.itemsets.growth.tutor.slips import SLIPS
-from nnstep.subjects.itemsets.growth.tutor.tokens import tokens
 from nnstep.subjects.itemsets.growth.tutor.working import Members, Working, as_sequence, as_written, same
+from nnstep.subjects.itemsets.growth.tutor.written import tokens
 from nnstep.subjects.itemsets.growth.work import GrowthWork
+from nnstep.subjects.itemsets.lesson.lists import (
+    ListId,
+)
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
-from nnstep.subjects.itemsets.tutor.follow_through import ListId
 from nnstep.subjects.itemsets.tutor.lists import SHOWN, AprioriMarker, WrittenList
 from nnstep.terms.term import Quantity
 from nnstep.tutor.attempt import Attempt
@@ -39,10 +39,6 @@ class GrowthExercise(AprioriExercise):
         except Problem:
             return False
         return name in asked(self.work.run) or name.kind == "itemsets" if name else super().asks(typed)
-
-    @cached_property
-    def slipped_runs(self) -> list[tuple[Mistake, AprioriRun]]:
-        return [(mistake, run) for mistake, run in super().slipped_runs if mistake.name in SHARED_SLIPS]
 
 
 class GrowthMarker(AprioriMarker):

@@ -59,8 +59,12 @@ class GrowthQuestions(AprioriQuestions):
     @cached_property
     def parts(self) -> Mapping[str, Part]:
         roles = self.work.roles
-        parts = {role: Part(roles[role], (role,)) for role in _HINTS}
-        return parts | {"order": Part(roles["order"], ("order",), ("count", "support")), "rules": self.rules_part}
+        return {
+            "tree": Part(roles["tree"], ("order", "tree"), ("count", "support", "sorted")),
+            "bases": Part(say("Conditional bases and trees", "条件模式基与条件 FP 树"), ("bases", "conditional")),
+            "patterns": Part(roles["patterns"], ("patterns",)),
+            "rules": self.rules_part,
+        }
 
     @cached_property
     def _keys(self) -> dict[Name, Members]:
@@ -74,7 +78,7 @@ class GrowthQuestions(AprioriQuestions):
     def _blank(self, name: Name, key: Members) -> Blank:
         run = self.work.run
         value = lists.as_names(run, name, key)
-        return Blank(name.id(run), name.role, name.step(run), value, True, guessable=not key)
+        return Blank(name.id(run), name.role, name.step(run), value, name.kind != "sorted", guessable=not key)
 
     def named(self, index: Index, typed: str) -> list[Blank]:
         name = read_name(self.work, typed)

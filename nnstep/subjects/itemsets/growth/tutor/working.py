@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations, islice
 from typing import TypeAlias
@@ -115,7 +115,10 @@ class Working:
     def tree(self) -> Members:
         if not self.run.rows_by_hand:
             return as_tree(tree_of(self.run.task.baskets, self.path(ORDER_NAME)))
-        return as_tree(_tree_with(self.baskets()))
+        tree = Tree(())
+        for path, times in self.baskets():  # As they stand, sorted or not.
+            tree.insert(path, times)
+        return as_tree(tree)
 
     def base(self, nodes: Members, item: int) -> Base:
         return [(path[:-1], count) for path, count in nodes if path[-1] == item]
@@ -149,11 +152,3 @@ class Working:
         counts, order = {**self.run.item_counts, **self.counts}, self.path(ORDER_NAME)
         longer = [pattern for item in order for pattern in self.own(Name("patterns", (item,)))]
         return (*(((item,), counts[item]) for item in order), *longer)
-
-
-def _tree_with(paths: Sequence[tuple[Path, int]]) -> Tree:
-    """The tree of these paths as they stand, sorted or not."""
-    tree = Tree(())
-    for path, count in paths:
-        tree.insert(path, count)
-    return tree
