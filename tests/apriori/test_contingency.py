@@ -104,6 +104,7 @@ BY_HAND = {
     "confidence-over-right": {"confidence": 0.5333},
     "confidence-over-total": {"confidence": 0.4},
     "lift-without-total": {"lift": 0.0000889},
+    "confidence-for-lift": {"lift": 0.667},
     "cell-for-total": {"lift": 5.714},
     "all-for-max": {"all_conf": 0.667},
     "no-root": {"cosine": 0.0000889},

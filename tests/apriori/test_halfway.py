@@ -262,3 +262,25 @@ def test_each_list_has_a_chinese_label_and_a_question_leaves_the_count_to_the_st
     labels = [plain(box.label, "zh") for group in groups for box in group.boxes if not box.is_number]
     assert labels == ["连接结果", "候选项集 C4", "频繁项集", "闭频繁项集", "极大频繁项集", "强规则"]
     assert "Minimum support: 30%." in command("run", "given-counts", "--question").out
+
+
+def test_a_question_does_not_tell_which_sets_are_frequent_by_the_rules_that_lack_a_count():
+    counts = {"A": 6, "A, B": 4, "A, C": 2}
+    told = {plain(start(counts=counts, total=10, min_count=n, min_confidence=0.5).notices[0]) for n in (2, 3)}
+    assert len(told) == 1 and "B ⇒ A; C ⇒ A" in min(told)
+
+
+def test_one_pair_of_braces_is_one_set_where_its_items_have_no_counts():
+    work = start(counts={"A, B": 4, "A, C": 1}, total=10, min_count=3)
+    assert marks(work, frequent="{A, B}")["frequent"].verdict == "right"
+
+
+@pytest.mark.parametrize("algorithm", ["apriori", "fp-growth"])
+def test_closed_and_maximal_sets_of_baskets_are_marked(algorithm):
+    """The frequent sets are a:3, b:3, c:2, ab:2 and bc:2."""
+    keys = {"baskets": ["ab", "abc", "bc", "a"], "separator": "letters", "closed": True, "maximal": True}
+    work = open_work({"algorithm": algorithm, "min_count": 2, **keys})
+    assert [mark.verdict for mark in marks(work, closed="a; b; ab; bc", maximal="ab; bc").values()] == ["right"] * 2
+    assert "{b, c} has the same count" in plain(marks(work, closed="a; b; c; ab; bc")["closed"].notes[0])
+    found = marks(work, itemsets="a; b; c; ab", maximal="c; ab")
+    assert [mark.verdict for mark in found.values()] == ["wrong", "carried"]

@@ -60,6 +60,10 @@ def subsets(itemset: Itemset) -> Iterator[Itemset]:
     return combinations(itemset, len(itemset) - 1)
 
 
+def supersets(itemset: Itemset, sets: Iterable[Itemset]) -> list[Itemset]:
+    return [other for other in sets if len(other) > len(itemset) and set(other).issuperset(itemset)]
+
+
 def maximal(level: Level, above: Level) -> Set[Itemset]:
     """The level's frequent sets that have no frequent superset."""
     return set(level.frequent).difference(*map(subsets, above.frequent))

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Annotated, NamedTuple
 
 from nnstep.core.numbers import typed
-from nnstep.core.problem import Fault, Problem, quoted, refuse, suggestion
+from nnstep.core.problem import Fault, Problem, quoted, refuse
 from nnstep.core.text import say
 from nnstep.reading import fields
 from nnstep.reading.group import key
@@ -115,16 +115,12 @@ def _from_counts(keys: ContingencyKeys) -> Pair:
         )
         remedy = say("Count two items, or name them under `items`.", "请给出两个项的计数，或用 `items` 指明是哪两个。")
         raise Problem(Fault(cause, remedy, ("counts",)))
-    for name in (name for name in chosen if name not in names):
-        cause = say("No count is given for {set}.", "没有给出 {set} 的计数。", set=quoted(name))
-        raise Problem(Fault(cause, suggestion(name, names), ("items",)))
-    a, b = map(names.index, chosen)
-    needed = [(min(a, b), max(a, b)), (a,), (b,)]
-    remedy = say("The table needs it. Add it to `counts`.", "列联表需要这个计数，请在 `counts` 中补上。")
-    refuse(
-        Fault(say("No count is given for {set}.", "没有给出 {set} 的计数。", set=written(itemset)), remedy, ("counts",))
-        for itemset in needed
-        if itemset not in counts
-    )
-    numbers = Counts(*map(Fraction, (*(counts[itemset] for itemset in needed), total)))
-    return Pair((names[a], names[b]), numbers, tuple(entries[sets.index(itemset)] for itemset in needed))
+    by_name = {frozenset(row): place for place, row in enumerate(rows)}
+    needed = [chosen, chosen[:1], chosen[1:]]
+    for missing in (each for each in reversed(needed) if frozenset(each) not in by_name):
+        cause = say("No count is given for {set}.", "没有给出 {set} 的计数。", set="{" + ", ".join(missing) + "}")
+        remedy = say("The table needs it. Add it to `counts`.", "列联表需要这个计数，请在 `counts` 中补上。")
+        raise Problem(Fault(cause, remedy, ("counts",)))
+    places = [by_name[frozenset(each)] for each in needed]
+    numbers = Counts(*map(Fraction, (*(counts[sets[place]] for place in places), total)))
+    return Pair((chosen[0], chosen[1]), numbers, tuple(entries[place] for place in places))

@@ -62,6 +62,12 @@ SLIPS = {
     "confidence-over-right": _as_for_rules("confidence-over-right", "confidence"),
     "confidence-over-total": _as_for_rules("confidence-over-total", "confidence"),
     "lift-without-total": _as_for_rules("lift-without-total", "lift"),
+    "confidence-for-lift": _slip(
+        "把置信度当成提升度",
+        say("The confidence was given for the lift.", "把置信度当成了提升度。"),
+        say("Divide it by the support of the second item.", "还应当除以后一项的支持度。"),
+        {"lift": lambda n: n.both / n.left},
+    ),
     "cell-for-total": _slip(
         "误用单元格作合计",
         say(

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Set
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
-from typing import Any
 
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import Phrase, first_few, say
@@ -15,9 +14,7 @@ from nnstep.subjects.itemsets import apriori
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.feasible import conflict
 from nnstep.subjects.itemsets.halfway.keys import HalfwayKeys, given_sets
-from nnstep.subjects.itemsets.lesson.lists import (
-    ListId,
-)
+from nnstep.subjects.itemsets.lesson.lists import ListId
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.level import Level
 from nnstep.subjects.itemsets.measures import Counts
@@ -27,10 +24,6 @@ from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough
 from nnstep.terms.term import Constant, Quantity
 
 ADD_IT = say("Add what is missing to `counts`.", "请在 `counts` 中补上。")
-
-
-def supersets(itemset: Itemset, sets: Iterable[Itemset]) -> list[Itemset]:
-    return [other for other in sets if len(other) > len(itemset) and set(other).issuperset(itemset)]
 
 
 class CountsRun(AprioriRun):
@@ -84,6 +77,9 @@ class CountsRun(AprioriRun):
     def lacks_to_judge(self, rule: Rule) -> list[Itemset]:
         return self.lacks(rule, ["confidence", *criteria(self.task, rule)])
 
+    def has_count(self, itemset: Itemset) -> bool:
+        return itemset in self.given
+
     def knows(self, name: str, rule: Rule) -> bool:
         return not self.lacks(rule, [name])
 
@@ -104,11 +100,10 @@ class CountsRun(AprioriRun):
     def offered(self, itemset: Itemset) -> list[Rule]:
         return [rule for rule in splits(self.task, itemset) if not self.lacks_to_judge(rule)]
 
-    @cached_property
-    def undecided(self) -> list[Rule]:
-        """The rules that cannot be put to the test."""
-        sets = self.frequent() if self.task.wants_rules else []
-        return [rule for itemset in sets for rule in splits(self.task, itemset) if self.lacks_to_judge(rule)]
+    def untestable(self, sets: Iterable[Itemset]) -> list[Rule]:
+        """The rules of these sets that lack a count by which to judge them."""
+        offered = (rule for itemset in sets if self.task.wants_rules for rule in splits(self.task, itemset))
+        return list(filter(self.lacks_to_judge, offered))
 
     @cached_property
     def rules_on_offer(self) -> int:
@@ -121,22 +116,13 @@ class CountsRun(AprioriRun):
 
     @cached_property
     def marks(self) -> dict[str, Set[Itemset]]:
+        """A set may be given without the sets between it and a subset."""
         return self.marks_among(self.frequent())
-
-    def marks_among(self, frequent: Iterable[Itemset]) -> dict[str, Set[Itemset]]:
-        """Those that are asked for. A set may be given without the sets between it and a subset."""
-        sets, given = list(frequent), self.given
-        above = {itemset: supersets(itemset, sets) for itemset in sets}
-        closed = {s for s in sets if all(given[other] < given[s] for other in above[s])}
-        maximal = {s for s in sets if not above[s]}
-        if self.task.method.swaps_marks:
-            closed, maximal = maximal, closed
-        return {name: found for name, found in (("closed", closed), ("maximal", maximal)) if getattr(self.keys, name)}
 
     def check_enough(self) -> None:
         """Refuse what is asked for and cannot be had."""
-        if self.undecided and not self.rules_on_offer:
-            raise self.refusal((s for rule in self.undecided for s in self.lacks_to_judge(rule)), "counts")
+        if not self.rules_on_offer and (undecided := self.untestable(self.frequent())):
+            raise self.refusal((s for rule in undecided for s in self.lacks_to_judge(rule)), "counts")
         if missing := [s for rule in self.best() for s in self.lacks(rule, [*self.keys.further, self.keys.sort_by])]:
             raise self.refusal(missing, "measures" if self.keys.gives("measures") else "sort_by")
         if not self.marks:
@@ -167,14 +153,6 @@ class CountsRun(AprioriRun):
 
 
 class CountsFollow(FollowThrough):
-    run: CountsRun
-
-    def gives(self, which: ListId, answer: Set[Any]) -> bool:
-        if which.kind not in self.run.marks:
-            return super().gives(which, answer)
-        sets = self._own(ListId("itemsets"), lambda _: self._itemsets())
-        return answer == self.run.marks_among(sets & self.run.given.keys())[which.kind]
-
     def _candidates(self, size: int) -> Set[Itemset]:
         return set(self.run.level(size).candidates)
 

@@ -17,26 +17,21 @@ from nnstep.page.worksheet import blank_table
 from nnstep.reading.document import Document
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.halfway import reasons
-from nnstep.subjects.itemsets.halfway.counted import CountsFollow, CountsRun, supersets
+from nnstep.subjects.itemsets.halfway.counted import CountsFollow, CountsRun
 from nnstep.subjects.itemsets.halfway.work import MOST_TILES, HalfwaySheet, HalfwayWork, OwnList
 from nnstep.subjects.itemsets.lesson import opening, rules, words
 from nnstep.subjects.itemsets.lesson.closing import rule_blocks
 from nnstep.subjects.itemsets.lesson.levels import count_verdict
-from nnstep.subjects.itemsets.lesson.lists import (
-    Asked,
-    ListId,
-    how_to_select,
-    rule_list,
-)
+from nnstep.subjects.itemsets.lesson.lists import MARKS, Asked, ListId, how_to_select, rule_list
 from nnstep.subjects.itemsets.lesson.results import LABELS
 from nnstep.subjects.itemsets.lesson.work import MOST_VALUES, AprioriWork
+from nnstep.subjects.itemsets.level import supersets
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.terms.term import Quantity, Step, quantities
 
 _COUNT = Column(words.HEADINGS["count"], "number")
 _ABOVE = Column(say("Frequent supersets", "频繁超集"), "verdict", name="supersets")
 _FREQUENT = say("Frequent itemsets", "频繁项集")
-_MARKS = {"closed": say("Closed itemsets", "闭频繁项集"), "maximal": say("Maximal itemsets", "极大频繁项集")}
 _MEANINGS = {
     "closed": say(
         "A frequent set is closed if no superset has the same count.", "没有计数相同的超集的频繁项集，是闭频繁项集。"
@@ -47,7 +42,7 @@ _MEANINGS = {
 
 class CountsWork(HalfwayWork):
     name, Run, Follow = say("From given counts", "由支持度计数出发"), CountsRun, CountsFollow
-    roles = {**AprioriWork.roles, **_MARKS}
+    roles = {**AprioriWork.roles, **MARKS}
     stand_ins = {
         **HalfwayWork.stand_ins,
         "Recipe": "halfway.variants.NewCounts",
@@ -59,19 +54,20 @@ class CountsWork(HalfwayWork):
         super().__init__(document)
         run = self.run
         run.check_enough()
-        if run.undecided:
+        if run.untestable(run.frequent()):
+            lacking = run.untestable(run.given)  # To name only the frequent sets' rules would give those away.
             notice = say(
-                "Left undecided, since {why}: {rules}.",
-                "由于{why}，下列规则无法判断：{rules}。",
-                why=run.not_given(s for rule in run.undecided for s in run.lacks_to_judge(rule)),
-                rules=first_few(list(map(run.items.rule, run.undecided[:7])), 6, "; "),
+                "Since {why}, these rules cannot be put to the test: {rules}.",
+                "由于{why}，下列规则无法检验：{rules}。",
+                why=run.not_given(s for rule in lacking for s in run.lacks_to_judge(rule)),
+                rules=first_few(list(map(run.items.rule, lacking[:7])), 6, "; "),
             )
             self.notices = [*self.notices, notice]
 
     def _lists_of_sets(self) -> list[Asked]:
         run = self.run
         frequent = [Asked(OwnList("itemsets"), 1, _FREQUENT, how_to_select(run))] if self.keys.has_minimum else []
-        return frequent + [Asked(OwnList(name), run.mining_steps, _MARKS[name], _MEANINGS[name]) for name in run.marks]
+        return frequent + [Asked(OwnList(name), run.mining_steps, MARKS[name], _MEANINGS[name]) for name in run.marks]
 
     def lists(self) -> list[Asked]:
         return [*self._lists_of_sets(), *rule_list(self.run)]
@@ -125,7 +121,7 @@ class CountsWork(HalfwayWork):
     def _heading(self, stage: str) -> Phrase:
         if stage == "marks":
             both = say("Closed and maximal itemsets", "闭频繁项集与极大频繁项集")
-            return both if len(self.run.marks) > 1 else _MARKS[next(iter(self.run.marks))]
+            return both if len(self.run.marks) > 1 else MARKS[next(iter(self.run.marks))]
         return rules.HEADING if stage == "rules" else _FREQUENT if self.keys.has_minimum else words.HEADINGS["support"]
 
     def step(self, number: int, *, whole: bool = False) -> Section:
@@ -236,7 +232,7 @@ class CountsWork(HalfwayWork):
         result = super().result()
         for rule in result["rules"]:
             rule["lift"] = None if math.isnan(rule["lift"]) else rule["lift"]
-        return result | {"undecided": list(map(self.run.items.as_data, self.run.undecided))}
+        return result | {"undecided": list(map(self.run.items.as_data, self.run.untestable(self.run.frequent())))}
 
     def sheets(self, language: Language) -> dict[str, Sheet]:
         def known(sheet: Sheet) -> Sheet:

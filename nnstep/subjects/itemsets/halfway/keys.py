@@ -113,7 +113,7 @@ def read_halfway(document: Document) -> Scenario:
     scenario = scenario_of(document, keys, Source(*inline.split_baskets(keys.sets, keys.separator)), keys.total)
     nothing = np.zeros(0, int)
     task = replace(scenario.task, baskets=Baskets.of(1, len(scenario.names), nothing, nothing, [keys.total or 1]))
-    return replace(scenario, task=replace(task, method=EVERY_SLIP[keys.slip].method) if keys.slip else task)
+    return replace(scenario, task=task)
 
 
 def given_sets(scenario: Scenario) -> list[Itemset]:

@@ -7,12 +7,9 @@ from typing import Any
 from nnstep.core.text import Phrase, say
 from nnstep.page.blocks import Block, Note
 from nnstep.subjects.itemsets.baskets import Itemset
-from nnstep.subjects.itemsets.halfway.counted import CountsRun, supersets
+from nnstep.subjects.itemsets.halfway.counted import CountsRun
 from nnstep.subjects.itemsets.lesson.explain import explain_rule, measured, why_rejected
-from nnstep.subjects.itemsets.lesson.lists import (
-    ListId,
-    right_members,
-)
+from nnstep.subjects.itemsets.lesson.lists import ListId, right_members
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.lists import why_listed
 
@@ -27,20 +24,9 @@ def reason(run: CountsRun, which: ListId, member: Any) -> Phrase:
     itemset = member.items if isinstance(member, Rule) else member
     if itemset not in run.given:
         return run.not_given([itemset])
-    if isinstance(member, Rule):
-        missing = run.lacks_to_judge(member) if run.is_frequent(itemset) and run.offers(member) else []
-        return run.not_given(missing) if missing else why_listed(run, which, member)
-    if which.kind not in run.marks or not run.is_frequent(itemset):
-        return why_listed(run, which._replace(kind="frequent"), itemset)
-    above = supersets(itemset, run.frequent())
-    if which.kind == "maximal" and above:
-        return say("its superset {set} is frequent", "它的超集 {set} 是频繁的", set=run.items.set(above[0]))
-    if which.kind == "maximal":
-        return say("no superset is frequent", "它没有频繁的超集")
-    if equal := next((other for other in above if run.given[other] == run.given[itemset]), None):
-        fields = {"set": run.items.set(equal), "n": run.given[equal]}
-        return say("its superset {set} has the same count, {n}", "它的超集 {set} 的计数同样是 {n}", **fields)
-    return say("no superset has its count", "它没有计数相同的超集")
+    is_tried = isinstance(member, Rule) and run.is_frequent(itemset) and run.offers(member)
+    missing = run.lacks_to_judge(member) if is_tried else []
+    return run.not_given(missing) if missing else why_listed(run, which, member)
 
 
 def of_rule(run: CountsRun, rule: Rule) -> tuple[list[Block], bool | None]:

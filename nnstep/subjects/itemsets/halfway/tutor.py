@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 from nnstep.catalog import open_work
-from nnstep.core.numbers import keyboard
 from nnstep.core.problem import Problem
 from nnstep.core.text import Phrase, say
 from nnstep.page.work import Work
 from nnstep.reading.document import fold
 from nnstep.subjects.itemsets.halfway.keys import given_sets
 from nnstep.subjects.itemsets.halfway.work import HalfwayWork
-from nnstep.subjects.itemsets.lesson.lists import (
-    ListId,
-)
+from nnstep.subjects.itemsets.lesson.lists import ListId
 from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
 from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough
-from nnstep.subjects.itemsets.tutor.lists import AprioriMarker, WrittenList
+from nnstep.subjects.itemsets.tutor.lists import AprioriMarker
 from nnstep.subjects.itemsets.tutor.lookup import AprioriWhatIf
 from nnstep.subjects.itemsets.tutor.questions import AprioriQuestions
 from nnstep.subjects.itemsets.tutor.reading import read_list_id
@@ -63,16 +59,6 @@ class HalfwayExercise(AprioriExercise):
 
 class HalfwayMarker(AprioriMarker):
     work: HalfwayWork
-
-    def read_list(self, typed: str, answer: Any) -> WrittenList | None:
-        """Where sets of any size are listed, {A, B, C} is one set, and not three."""
-        listing = super().read_list(typed, answer)
-        is_braced = isinstance(answer, dict) or re.fullmatch(r"\{[^{}]*\}", keyboard(str(answer)).strip("。. "))
-        if not (listing and is_braced and listing.members) or listing.which.size or listing.counts:
-            return listing
-        if all(len(member) == 1 for member in listing.members):
-            return listing._replace(members={tuple(sorted(item for (item,) in listing.members))})
-        return listing
 
     def follower(self) -> type[FollowThrough]:
         return self.work.Follow

@@ -21,10 +21,7 @@ from nnstep.subjects.itemsets.feasible import MOST_ITEMS, solve
 from nnstep.subjects.itemsets.halfway.counting import CountsWork
 from nnstep.subjects.itemsets.halfway.joining import JoinWork
 from nnstep.subjects.itemsets.halfway.work import HalfwayWork
-from nnstep.subjects.itemsets.lesson.lists import (
-    key_size,
-    right_members,
-)
+from nnstep.subjects.itemsets.lesson.lists import key_size, right_members
 from nnstep.subjects.itemsets.reading.keys import AprioriVary
 from nnstep.subjects.itemsets.reading.lines import LETTERS
 from nnstep.subjects.itemsets.slips import EVERY_SLIP

@@ -11,6 +11,8 @@ from nnstep.subjects.itemsets.lesson.opening import rule_thresholds, threshold
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import frequent_of, list_names
 
+MARKS = {"closed": say("Closed itemsets", "闭频繁项集"), "maximal": say("Maximal itemsets", "极大频繁项集")}
+
 
 class ListId(NamedTuple):
     """One size's `joined`, `pruned`, `candidates` or `frequent`; or all `itemsets`, `closed`, `maximal` or `rules`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Callable, Set
+from collections.abc import Callable, Collection, Set
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,7 +16,7 @@ from nnstep.subjects.itemsets.baskets import Ints, Itemset
 from nnstep.subjects.itemsets.fast import TooMany
 from nnstep.subjects.itemsets.lesson.items import Items
 from nnstep.subjects.itemsets.lesson.words import MEASURE_NAMES, symbol
-from nnstep.subjects.itemsets.level import closed, maximal
+from nnstep.subjects.itemsets.level import closed, maximal, supersets
 from nnstep.subjects.itemsets.measures import Counts, chi_square
 from nnstep.subjects.itemsets.mined import Mined
 from nnstep.subjects.itemsets.reading.scenario import Scenario
@@ -157,8 +157,12 @@ class AprioriRun(Mined):
             raise Problem(Fault(cause, say("Ask for its confidence.", "可以查看它的置信度。")))
         return max(simpler(rule), key=lambda other: (self.measure("confidence", other).value, -len(other.left)))
 
+    def has_count(self, itemset: Itemset) -> bool:
+        """With the baskets at hand, every set has."""
+        return True
+
     def knows(self, name: str, rule: Rule) -> bool:
-        """Whether the counts that this measure needs can be had. With the baskets at hand, they can."""
+        """Whether the counts that this measure needs can be had."""
         return True
 
     def quantity(self, role: str, sides: tuple[Itemset, ...], define: Callable[[], Term]) -> Quantity:
@@ -209,3 +213,13 @@ class AprioriRun(Mined):
             for name, find, wanted in asked
             if wanted
         }
+
+    def marks_among(self, frequent: Collection[Itemset]) -> dict[str, Set[Itemset]]:
+        """The same, if these few sets were all the frequent ones."""
+        above = {itemset: [self.count(other).value for other in supersets(itemset, frequent)] for itemset in frequent}
+        found: list[Set[Itemset]] = [
+            {itemset for itemset in above if self.count(itemset).value not in above[itemset]},
+            {itemset for itemset in above if not above[itemset]},
+        ]
+        names = ("maximal", "closed") if self.task.method.swaps_marks else ("closed", "maximal")
+        return {name: sets for name, sets in zip(names, found, strict=True) if getattr(self.keys, name)}

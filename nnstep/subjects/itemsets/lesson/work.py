@@ -18,12 +18,7 @@ from nnstep.subjects.itemsets.lesson.ancestors import expectation
 from nnstep.subjects.itemsets.lesson.closing import closing
 from nnstep.subjects.itemsets.lesson.explain import explain_itemset, explain_rule, why_rejected
 from nnstep.subjects.itemsets.lesson.levels import commonest, level_section, level_totals
-from nnstep.subjects.itemsets.lesson.lists import (
-    Asked,
-    ListId,
-    level_lists,
-    rule_list,
-)
+from nnstep.subjects.itemsets.lesson.lists import Asked, ListId, level_lists, rule_list
 from nnstep.subjects.itemsets.lesson.rules import rule_totals, rule_values, rules_section, rules_to_show
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import HEADINGS, ROLES
@@ -151,7 +146,7 @@ class AprioriWork(Work):
         """What an id of this kind and size, 0 if it has none, stands for; None if the exercise has no such list."""
         size = size or (step if isinstance(step := split_id(typed)[1], int) else 0)
         if kind in ("closed", "maximal"):
-            return None
+            return ListId(kind) if getattr(self.keys, kind) else None
         if kind == "rules" and not self.run.task.wants_rules:
             cause = say("This scenario derives no rules.", "本题不生成规则。")
             raise Problem(Fault(cause, say("Give it a `min_confidence`.", "请在例题中加上 `min_confidence`。")))

@@ -25,7 +25,7 @@ from nnstep.subjects.itemsets.reading.inline import LARGEST_COUNT, split_baskets
 from nnstep.subjects.itemsets.reading.keys import CHECKS, AprioriKeys
 from nnstep.subjects.itemsets.reading.lines import split_line
 from nnstep.subjects.itemsets.reading.source import Source, from_records
-from nnstep.subjects.itemsets.slips import SLIPS
+from nnstep.subjects.itemsets.slips import EVERY_SLIP
 from nnstep.subjects.itemsets.task import TEXTBOOK, Task
 
 MOST_ENTRIES = 30_000_000
@@ -84,7 +84,7 @@ def scenario_of(document: Document, keys: AprioriKeys, source: Source, total: in
         keys.filter,
         keys.max_size,
         keys.max_consequent,
-        SLIPS[keys.slip].method if keys.slip in SLIPS else TEXTBOOK,
+        EVERY_SLIP[keys.slip].method if keys.slip else TEXTBOOK,
         _side(keys, "antecedent", names, source),
         _side(keys, "consequent", names, source),
     )

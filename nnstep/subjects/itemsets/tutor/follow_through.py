@@ -11,9 +11,7 @@ from nnstep.core.numbers import Number
 from nnstep.core.problem import Problem
 from nnstep.subjects.itemsets.apriori import join, prune
 from nnstep.subjects.itemsets.baskets import Itemset, without
-from nnstep.subjects.itemsets.lesson.lists import (
-    ListId,
-)
+from nnstep.subjects.itemsets.lesson.lists import ListId
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.rules import Rule, criteria, simpler
 from nnstep.terms.term import Quantity, evaluate
@@ -43,6 +41,8 @@ class FollowThrough:
                 return size > 1 and self._is_join(size, answer)
             if kind == "pruned":
                 return size > 1 and self._is_prune(size, answer)
+            if kind in self.run.marks:
+                return answer == self._marks()[kind]
             if size:
                 return answer == (self._candidates(size) if kind == "candidates" else self._frequent(size))
             return answer == (self._itemsets() if kind == "itemsets" else self._rules())
@@ -124,6 +124,12 @@ class FollowThrough:
             if not self._kept(size) and not any(which.size > size for which in self.lists):
                 return found
         raise TooLong
+
+    def _marks(self) -> Mapping[str, Set[Itemset]]:
+        sets = self._own(ListId("itemsets"), lambda _: self._itemsets())
+        if len(sets) > 2 * MOST_SETS:
+            raise TooLong
+        return self.run.marks_among(list(filter(self.run.has_count, sets)))
 
     def _rules(self) -> Set[Rule]:
         sets = self._own(ListId("itemsets"), lambda _: self._itemsets())

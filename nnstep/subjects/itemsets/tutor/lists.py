@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 from nnstep.core.maths import Numeral, chain
-from nnstep.core.numbers import Number
+from nnstep.core.numbers import Number, keyboard
 from nnstep.core.numbers import typed as as_typed
 from nnstep.core.problem import Fault, Problem
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.explain import why_not_offered
 from nnstep.subjects.itemsets.lesson.items import ARROW
-from nnstep.subjects.itemsets.lesson.lists import (
-    ListId,
-    in_order,
-    key_size,
-    right_members,
-)
+from nnstep.subjects.itemsets.lesson.lists import ListId, in_order, key_size, right_members
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import ROLES, at_least, equation, measure_name
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
-from nnstep.subjects.itemsets.level import subsets
+from nnstep.subjects.itemsets.level import subsets, supersets
 from nnstep.subjects.itemsets.rules import Rule
 from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
 from nnstep.subjects.itemsets.tutor.follow_through import FollowThrough
@@ -86,9 +82,12 @@ class AprioriMarker(Marker):
         if which.kind == "rules":
             return WrittenList(typed, which, read_rules(run.items, answer, unknown), unknown, {})
         counts = with_counts(run.items, answer)
-        return WrittenList(
-            typed, which, set(counts) or read_itemsets(run.items, answer, which.size, unknown), unknown, counts
-        )
+        sets = set(counts) or read_itemsets(run.items, answer, which.size, unknown)
+        is_braced = isinstance(answer, dict) or re.fullmatch(r"\{[^{}]*\}", keyboard(str(answer)).strip("。. "))
+        may_be_one = which.kind in run.marks or not (which.size or all(map(run.has_count, sets)))
+        if may_be_one and is_braced and not counts and set(map(len, sets)) == {1}:
+            sets = {tuple(sorted(item for (item,) in sets))}  # {A, B, C} is one set, and not three.
+        return WrittenList(typed, which, sets, unknown, counts)
 
     def numbers_in(self, listings: Sequence[WrittenList]) -> dict[str, str]:
         return {self.work.run.count(each).name: n for listing in listings for each, n in listing.counts.items()}
@@ -218,7 +217,9 @@ def why_listed(run: AprioriRun, which: ListId, member: Any) -> Phrase:
         return say("the filter passes it over", "它已被过滤条件排除")
     if not run.task.may_mix(member):
         return say("its items are on different levels", "它的各项不在同一层")
-    if which.kind in ("frequent", "itemsets") or len(member) == 1:
+    if which.kind in run.marks and run.is_frequent(member):
+        return _mark_reason(run, which.kind, member)
+    if which.kind not in ("joined", "pruned", "candidates") or len(member) == 1:
         count, least = int(run.count(member).value), run.task.least_for(member)
         sign = "≥" if count >= least else "<"
         n = Numeral(str(count))
@@ -231,6 +232,18 @@ def why_listed(run: AprioriRun, which: ListId, member: Any) -> Phrase:
     if rare and member not in level.candidates:
         return say("its subset {set} is not frequent", "它的子集 {set} 不是频繁项集", set=named(run.items, rare))
     return say("none of its subsets rules it out", "它的子集都满足要求")
+
+
+def _mark_reason(run: AprioriRun, kind: str, itemset: Itemset) -> Phrase:
+    above, count = supersets(itemset, run.frequent()), run.count(itemset).value
+    if kind == "maximal" and above:
+        return say("its superset {set} is frequent", "它的超集 {set} 是频繁的", set=run.items.set(above[0]))
+    if kind == "maximal":
+        return say("no superset is frequent", "它没有频繁的超集")
+    if equal := next((other for other in above if run.count(other).value == count), None):
+        fields = {"set": run.items.set(equal), "n": int(count)}
+        return say("its superset {set} has the same count, {n}", "它的超集 {set} 的计数同样是 {n}", **fields)
+    return say("no superset has its count", "它没有计数相同的超集")
 
 
 def _rule_reason(run: AprioriRun, rule: Rule) -> Phrase:

@@ -11,13 +11,7 @@ from typing import Any, ClassVar
 from nnstep.core.text import Language, Phrase, join, plain, say
 from nnstep.page.blocks import Section
 from nnstep.reading.document import fold
-from nnstep.subjects.itemsets.lesson.lists import (
-    Asked,
-    ListId,
-    in_order,
-    key_size,
-    right_members,
-)
+from nnstep.subjects.itemsets.lesson.lists import MARKS, Asked, ListId, in_order, key_size, right_members
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.lesson.words import MEASURE_NAMES
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
@@ -74,7 +68,8 @@ class AprioriQuestions(Questions):
     def _list_blank(self, which: ListId) -> Blank:
         run = self.work.run
         members, step = right_members(run, which), self.work.step_of_list(which) or run.last
-        return Blank(which.id, which.role, step, as_names(run, members), which.has_work(run), guessable=not members)
+        blank = Blank(which.id, which.role, step, as_names(run, members), which.has_work(run))
+        return blank._replace(guessable=not members, label=MARKS.get(which.kind, ""))
 
     def named(self, index: Index, typed: str) -> list[Blank]:
         which = read_list_id(self.work, typed)

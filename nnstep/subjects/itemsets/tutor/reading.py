@@ -12,9 +12,7 @@ from nnstep.core.problem import Fault, Problem, quoted
 from nnstep.core.text import Phrase, say
 from nnstep.subjects.itemsets.baskets import Itemset
 from nnstep.subjects.itemsets.lesson.items import ARROW, Items
-from nnstep.subjects.itemsets.lesson.lists import (
-    ListId,
-)
+from nnstep.subjects.itemsets.lesson.lists import ListId
 from nnstep.subjects.itemsets.lesson.words import some
 from nnstep.subjects.itemsets.lesson.work import AprioriWork
 from nnstep.subjects.itemsets.rules import Rule

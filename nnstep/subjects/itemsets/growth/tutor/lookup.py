@@ -65,7 +65,7 @@ def read_name(work: GrowthWork, typed: str) -> Name | None:
             failure = failure or (problem if match and (match["a"] or not (match["b"] or match["c"])) else None)
     if failure:
         raise failure
-    if not (which := read_list_id(work, typed)) or which.kind == "rules":
+    if not (which := read_list_id(work, typed)) or which.kind in ("rules", "closed", "maximal"):
         return None
     if which.kind not in ("frequent", "itemsets"):
         cause = say("FP-growth makes no candidates.", "FP-growth 不产生候选项集。")

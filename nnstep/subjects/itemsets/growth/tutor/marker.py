@@ -18,9 +18,7 @@ from nnstep.subjects.itemsets.growth.tutor.slips import SLIPS
 from nnstep.subjects.itemsets.growth.tutor.working import Members, Working, as_sequence, as_written, same
 from nnstep.subjects.itemsets.growth.tutor.written import tokens
 from nnstep.subjects.itemsets.growth.work import GrowthWork
-from nnstep.subjects.itemsets.lesson.lists import (
-    ListId,
-)
+from nnstep.subjects.itemsets.lesson.lists import ListId
 from nnstep.subjects.itemsets.lesson.run import AprioriRun
 from nnstep.subjects.itemsets.tutor.exercise import AprioriExercise
 from nnstep.subjects.itemsets.tutor.lists import SHOWN, AprioriMarker, WrittenList
