@@ -81,11 +81,13 @@ class Redraw(Recipe[Candidate]):
             return Miss("defined")
         worked = work.board.values
         distances: dict[str, float] = {**work.board.unmet, "steps": abs(len(worked) - self.size) - self.size // 4}
-        for name, slip in self.slips.items():
-            moves = (abs(float(term.value - value.value)) for value in worked if (term := slip.rewrite(value)))
-            distances[name] = VISIBLE - max(moves, default=0)
-        failed = (name for name in self.conditions if distances.get(name, 0) > 0 and name not in self.waived)
-        return next((Miss(name, distances[name]) for name in failed), Fit(_answers(worked)))
+        for name in (name for name in self.conditions if name not in self.waived):
+            if slip := self.slips.get(name):
+                moves = (abs(float(term.value - value.value)) for value in worked if (term := slip.rewrite(value)))
+                distances[name] = VISIBLE - max(moves, default=0)
+            if distances.get(name, 0) > 0:
+                return Miss(name, distances[name])
+        return Fit(_answers(worked))
 
     def scenario(self, candidate: Candidate) -> dict[str, Any]:
         data: dict[str, Any] = self.work.with_givens(dict(zip(self.cells, candidate, strict=True))).data

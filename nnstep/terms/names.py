@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from nnstep.core.numbers import keyboard
 from nnstep.terms.term import Step
@@ -28,6 +29,7 @@ _PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉'’∆⇒→∂", "012345
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
+@lru_cache(8192)
 def canonical(name: str) -> str:
     """One spelling for all the ways of typing a printed name."""
     name = keyboard(name).replace("=>", ">").replace("->", ">").translate(_PLAIN)

@@ -69,12 +69,13 @@ class Conventions:
         """Of the readings that suit the sheet better than the scenario's own, the one with fewest wrong answers."""
         chosen, to_beat, hopeful = None, len(own.marked.wrong), set[str]()
         clues = own.marked.first_made[: 1 if fixed_too else MOST_CLUES]
+        written = {typed: answer for typed, answer in answers.items() if answer not in (None, "")}
         for keys in self._choices(fixed_too) if to_beat else ():
             # Keys are tried together only if one of them alone brings a wrong answer nearer.
             if (len(keys) > 1 and hopeful.isdisjoint(keys)) or not any(self._comes_nearer(keys, c) for c in clues):
                 continue
             hopeful.update(keys)
-            other = self.read(answers, keys, diagnose=False).marked
+            other = self.read(written, keys, diagnose=False).marked
             if len(other.wrong) < to_beat and _suits_better(other, own.marked):
                 chosen, to_beat = keys, len(other.wrong)
             if not to_beat:

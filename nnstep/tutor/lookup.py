@@ -19,7 +19,6 @@ SEARCHED = 40
 """The steps that are searched for a name with no @. In a longer run every step's value needs one."""
 
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
-_canonical = lru_cache(4096)(canonical)
 
 
 class PastTheEnd(Problem):
@@ -122,7 +121,7 @@ class Index:
         return True
 
     def _names_at(self, step: Step) -> dict[str, list[Quantity]]:
-        return {_canonical(value.name): [value] for value in self.at(step).values()}
+        return {canonical(value.name): [value] for value in self.at(step).values()}
 
     def _vectors_at(self, step: Step) -> dict[str, list[Quantity]]:
         """w for w1, w2 and so on."""
@@ -136,7 +135,7 @@ class Index:
         }
 
     def _match(self, name: str, step: Step) -> list[Quantity]:
-        wanted = _canonical(name)
+        wanted = canonical(name)
         if found := self._names(step).get(wanted) or self._vectors(step).get(wanted):
             return found
         return self._any_case(step).get(wanted.translate(_LOWER), [])

@@ -139,6 +139,10 @@ class Questions:
 
     def on_sheet(self) -> list[Quantity]:
         """The values of the steps and, if the sheet holds them all, those of the result."""
+        return list(self._on_sheet)
+
+    @cached_property
+    def _on_sheet(self) -> list[Quantity]:
         values: list[Quantity] = []
         step = 1
         while step <= MOST_STEPS and len(values) < MOST_VALUES and self.work.reach(step) == step:

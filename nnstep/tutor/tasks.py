@@ -102,7 +102,8 @@ class Task:
             groups = boxes_of(self.assignment, self.language) if self.is_by_hand else []
             return Form(groups, self.assignment.questions.how_to_type, *whose)
 
-        return Lesson(self.work, self.language, steps, detail, True, instructions=self.instructions(), form=form)
+        work = self.work if steps else self.sheet  # Steps that are named may need a longer sheet.
+        return Lesson(work, self.language, steps, detail, True, instructions=self.instructions(), form=form)
 
     def as_lesson(self) -> Lesson:
         """The question by itself, for any writer."""

@@ -38,7 +38,7 @@ def write(lesson: Lesson) -> bytes:
     source = source.translate({code: string(found.printable(chr(code)))[1:-1] for code in found.lacking})
     style = (files(__name__) / "style.typ").read_text(encoding="utf-8")
     fonts = _fonts_in(frozenset(font.path.parent for font in found.fonts))
-    # A stack of papers is only ever printed, and a screen reader's tags would be most of its time and size.
+    # A stack of papers is only ever printed, and a screen reader's tags would be two thirds of its size.
     is_a_stack = any(section.title for section in handout.sections)
     pdf = typst.compile((style + source).encode(), font_paths=fonts, pdf_tags=not is_a_stack)
     assert isinstance(pdf, bytes)

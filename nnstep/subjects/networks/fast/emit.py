@@ -8,6 +8,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from types import CodeType
 from typing import Any, NamedTuple
 
 from nnstep.core.numbers import Number
@@ -17,6 +19,12 @@ from nnstep.terms.term import MINUS, NEGATIVE, OVER, SUM, TIMES, Operation, Quan
 
 _TERMS_A_LINE = 100
 """Python's compiler recurses over a sum, so a long one is bracketed in parts."""
+
+
+@lru_cache(32)
+def _compiled(source: str) -> CodeType:
+    """The variants of an exercise mostly have the same code."""
+    return compile(source, "<emitted>", "exec")
 
 
 class Code(NamedTuple):
@@ -80,7 +88,7 @@ class Program:
         return Code(term.operator.code.format(*sources, rest=", ".join(sources[1:])))
 
     def function(self, result: str) -> Callable[..., Any]:
-        exec("\n    ".join(["def run(state, data):", *self.lines, f"return {result}"]), self.space)
+        exec(_compiled("\n    ".join(["def run(state, data):", *self.lines, f"return {result}"])), self.space)
         run: Callable[..., Any] = self.space["run"]
         return run
 
