@@ -111,7 +111,14 @@ def back_up(path: Path, name: str, content: bytes, record: Record) -> Path | Non
     if not path.is_file() or (earlier := path.read_bytes()) in (b"", content) or record.lists(name, earlier):
         return None
     spare = (path.with_name(f"{path.name}.bak{number or ''}") for number in count())
-    return Path(shutil.copy2(path, next(copy for copy in spare if not os.path.lexists(copy))))
+    copy_file(path, kept := next(copy for copy in spare if not os.path.lexists(copy)))
+    return kept
+
+
+def copy_file(source: Path, target: Path, *, follow_symlinks: bool = True) -> None:
+    """With its times and permissions. `shutil.copy2` does the same through a call that wine does not have."""
+    shutil.copyfile(source, target, follow_symlinks=follow_symlinks)
+    shutil.copystat(source, target, follow_symlinks=follow_symlinks)
 
 
 def write_keeping(path: Path, content: bytes, *, keep_edits: bool = False) -> Phrase:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from nnstep.core.files import Record, back_up, guard_inputs, move, unwritable
+from nnstep.core.files import Record, back_up, copy_file, guard_inputs, move, unwritable
 from nnstep.core.problem import Fault, Problem, refuse
 from nnstep.core.text import say
 
@@ -55,7 +55,7 @@ def write_folder(out: Path, files: Mapping[str, bytes], inputs: Sequence[Path]) 
         for path in _users_files(out, files, record, inputs):
             name = path.relative_to(out).as_posix()
             (new / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(path, new / name, follow_symlinks=name in files)
+            copy_file(path, new / name, follow_symlinks=name in files)
             if name not in files:
                 kept.append(path)
         for name, content in {**files, RECORD: Record.of(files)}.items():

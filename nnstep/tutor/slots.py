@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from nnstep.core.maths import Word
-from nnstep.core.text import Language, Phrase, bilingual, join, plain, say
+from nnstep.core.text import Language, Phrase, join, say
 from nnstep.page.answers import Box, Boxes
 from nnstep.page.blocks import Equation, Table
 from nnstep.page.work import END, Work
@@ -56,19 +56,13 @@ def slots_of(assignment: Assignment, worksheet: Work, language: Language, *, wor
         in_order = sorted(values, key=lambda value: places[value.name][1])
         for name, (value, *more) in groupby(in_order, lambda value: worksheet.answer_id(value, language)):
             table, _, title = places[value.name]
-            label = worksheet.answer_label(value) or _in_words(assignment, value)
+            label = worksheet.answer_label(value)
             slots.append(Slot(name, value, table, title, label, worksheet.answer_lines(value)))
             taken |= {name, value.id, *(each.id for each in more)}
     for name, (first, *others) in assignment.by_name.items():
         if not taken.issuperset(blank.id for blank in (first, *others)):
             slots.append(Slot(name, Quantity(Word(name), 0, first.role, first.step), END))
     return sorted(slots, key=lambda slot: END if slot.value.step == "final" else slot.value.step)
-
-
-def _in_words(assignment: Assignment, value: Quantity) -> Phrase:
-    """For a value whose only name is that of its kind, such as `closed`: the reader's words for that."""
-    is_a_word = plain(value.symbol, "zh") == value.name == value.role
-    return bilingual(value.name, plain(assignment.work.roles.get(value.role, value.name), "zh")) if is_a_word else ""
 
 
 def _places(worksheet: Work, step: Step) -> _Places:

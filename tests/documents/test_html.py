@@ -268,7 +268,7 @@ def test_a_fragment_has_no_script_and_leaves_its_neighbours_alone(visit):
 
 def test_a_fragment_without_matplotlib_says_what_to_install(monkeypatch):
     monkeypatch.setattr(html, "find_spec", lambda _: None)
-    assert "nnstep[figures]" in html.fragment(marked_up().handout())
+    assert "pip install matplotlib" in html.fragment(marked_up().handout())
 
 
 def test_a_line_of_matrices_comes_before_its_answer(visit):

@@ -15,8 +15,6 @@ from nnstep.tutor.tasks import Task
 from nnstep.writers.formats import render
 from tests.support import command, english_in
 
-pytestmark = pytest.mark.quick
-
 
 def question(name, *options):
     status, out, err = command("run", name, "--question", *options)
@@ -61,6 +59,7 @@ def test_a_question_goes_with_no_way_of_showing_the_working(option):
     assert status == 2 and "does not go with" in err
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("name", algorithms())
 def test_the_printed_sheet_the_boxes_and_the_answer_sheet_ask_the_same_in_the_same_order(name):
     task = Task(Assignment(open_work(name)), "en")

@@ -7,7 +7,7 @@ from nnstep.catalog import bundled, open_work
 from nnstep.core.text import plain
 from nnstep.page.lesson import Lesson
 from nnstep.terms.spell import shown
-from nnstep.tutor.lookup import find
+from nnstep.tutor.lookup import index_of
 from nnstep.tutor.questions import questions_of
 from nnstep.tutor.quiz import Quiz
 from tests.support import command
@@ -92,7 +92,10 @@ def test_the_lessons_own_answers_get_full_marks(quiz, name):
     work = open_work(name)
     key = (questions := questions_of(work)).answers("en", 6)
     asked = questions.in_quiz(work.step(1, whole=questions.asks_whole_steps))
-    answers = [key.get(q.id) or shown(find(work, q.id), max(work.digits, 6)) for q in asked[:60]]
+    answers = [
+        key.get(q.id) or ", ".join(shown(each, max(work.digits, 6)) for each in index_of(work).resolve(q.id))
+        for q in asked[:60]
+    ]
     assert answers
     assert f"Score {len(answers)} of {len(answers)}:" in quiz(name, answers, "--steps", "1", "--ask", "all")
 

@@ -4,7 +4,7 @@ import math
 import pytest
 
 from nnstep.catalog import bundled, open_work
-from nnstep.page.blocks import Table
+from nnstep.page.blocks import Equation, Table
 from nnstep.tutor.why import explain
 from tests.support import command, trace, values
 
@@ -100,6 +100,7 @@ def test_the_last_row_of_each_table_can_be_explained(name):
     sections = [work.step(work.reach(2)), *work.closing()]
     tables = [block for section in sections for block in section.blocks if isinstance(block, Table)]
     rows = [row for table in tables for row in table.rows[-1:] if row.about or row.values]
+    rows += [block for section in sections for block in section.blocks if isinstance(block, Equation) and block.values]
     assert rows
     for row in rows:
         found = explain(work, row.about or row.values[-1].id)
