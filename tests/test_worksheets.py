@@ -26,7 +26,9 @@ def test_every_bundled_scenario_has_a_sheet_of_its_own_formulas(name):
     assert "nan" not in re.findall(r"\w+", render(sheet, "text").decode())
     if work.algorithm not in ("apriori", "fp-growth", "design"):
         planned, real = ([(value.id, Spelling(value, 4).formula) for value in w.values(1)] for w in (sheet.work, work))
-        assert planned == real or ("product" in name and dict(planned).keys() == dict(real).keys())
+        # The formulas of a product unit, and of a unit that may lose, would tell something of the answers.
+        is_general = "product" in name or work.algorithm in ("som", "lvq")
+        assert planned == real or (is_general and dict(planned).keys() == dict(real).keys())
 
 
 def test_the_samples_and_the_inputs_to_predict_from_are_the_scenarios():

@@ -8,7 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,7 @@ from nnstep.core.text import SPACE, Language, Phrase, join, plain, say
 
 if TYPE_CHECKING:
     from nnstep.page.work import Work
+    from nnstep.reading.document import Document
     from nnstep.tutor.exams.paper import Paper
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -100,7 +101,17 @@ def opened(scenario: str, settings: Sequence[str]) -> Work | Paper:
     from nnstep.catalog import open_document
     from nnstep.tutor.opening import open_exercise
 
-    return open_exercise(open_document(scenario, settings))
+    with opening(document := open_document(scenario, settings)):
+        return open_exercise(document)
+
+
+def opening(document: Document) -> AbstractContextManager[None]:
+    """Show the progress of a subject that computes as it is opened."""
+    from nnstep.page.work import Work
+    from nnstep.writers.terminal import progress
+
+    options = click.get_current_context().params
+    return progress(Work, language_of(options.get("lang"), document.language), ascii=bool(options.get("ascii")))
 
 
 def table_keys(options: Mapping[str, Any]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from nnstep.cli.common import STANDARD_OUTPUT, ascii_option, emit, language_of, language_option, set_option
+from nnstep.cli.common import STANDARD_OUTPUT, ascii_option, emit, language_of, language_option, opening, set_option
 from nnstep.cli.help import command, option
 from nnstep.core.text import say
 
@@ -52,7 +52,8 @@ def why(scenario: str, words: tuple[str, ...], depth: int, output: str, **option
     from nnstep.tutor.why import DEEPEST, explain
     from nnstep.writers.terminal import progress, show
 
-    work, typed = open_for_id(open_document(scenario, options["settings"]), " ".join(words))
+    with opening(document := open_document(scenario, options["settings"])):
+        work, typed = open_for_id(document, " ".join(words))
     language = language_of(options["lang"], work.language)
     with progress(work, language, ascii=options["ascii"]):
         explanation = explain(work, typed, min(depth, DEEPEST))

@@ -200,9 +200,7 @@ def rows(value: Any) -> list[tuple[Fraction, ...]]:
 
 
 def rows_and_columns(value: Any) -> tuple[int, ...]:
-    """[5, 3], 5×3 or 5x3."""
-    sides = [side.strip() for cell in printed.cells(value) for side in re.split("[×xX*]", keyboard(str(cell)))]
-    if len(sides) != 2:
+    if len(sides := printed.sides(value)) != 2:
         expected(say("the numbers of rows and columns", "行数和列数"), value, "[5, 3]")
     return tuple(each(whole(1, 1000), enumerate(sides)))
 

@@ -134,13 +134,30 @@ class OptimiserKeys(Group):
             return Velocity(rate, share, self.damped_momentum, decay=decay)
         return Momentum((1 - share) * rate if self.damped_momentum else rate, share, decay=decay)
 
-    def optimiser_conventions(self, *, from_zero: bool = True) -> Iterator[tuple[str, Phrase]]:
-        """A sentence on the method, under its key. The lines of working show the rest."""
+    def optimiser_conventions(
+        self, rate: str = "η", momentum: str = "α", *, from_zero: bool = True
+    ) -> Iterator[tuple[str, Phrase, bool, Phrase]]:
+        """The fields of a `Convention`. A lesson's lines show the formulas, so only a question states them."""
         if (name := self.optimiser_name) in _IDEAS and (self.momentum or name != "sgd"):
             start = say("What it remembers starts from 0.", "各累积量的初值为 0。")
             small = say("Keep the significant figures of small moments.", "累积量很小时，应保留足够的有效数字。")
             more = [*([start] if from_zero else []), *([small] if "eps" in DEFAULTS[name] else [])]
-            yield "optimizer", join([_IDEAS[name], *more], SPACE)
+            lines = join(self._formulas(rate, momentum), say("; ", "；"))
+            formulas = say("For a gradient g and a change Δ: {f}.", "记梯度为 g，调整量为 Δ，则 {f}。", f=lines)
+            yield "optimizer", join([_IDEAS[name], *more], SPACE), True, join([_IDEAS[name], formulas, *more], SPACE)
+
+    def _formulas(self, rate: str, share: str) -> list[str]:
+        name, numbers = self.optimiser_name, self.optimizer.numbers if self.optimizer else {}
+        root = "(√{} + ε)" if numbers.get("eps") else "√{}"
+        if name == "adam":
+            moments = ["m ← β₁·m + (1 − β₁)·g", "v ← β₂·v + (1 − β₂)·g²", "m̂ = m/(1 − β₁^t)", "v̂ = v/(1 − β₂^t)"]
+            return [*moments, f"Δ = −{rate}·m̂/{root.format('v̂')}"]
+        lines = {"adagrad": ["s ← s + g²"], "rmsprop": ["s ← ρ·s + (1 − ρ)·g²"]}.get(name, [])
+        direction = f"g/{root.format('s')}" if lines else f"(1 − {share})·g" if self.damped_momentum else "g"
+        if self.momentum:
+            lines.append(f"v ← {share}·v + {direction}")
+            direction = f"(g + {share}·v)" if name == "nesterov" else "v"
+        return [*lines, f"Δ = −{rate}·{direction}"]
 
 
 _IDEAS = {

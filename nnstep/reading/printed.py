@@ -89,6 +89,11 @@ def cells(value: Any) -> list[Any]:
     return [cell for entry in entries for cell in (_cells(entry) if isinstance(entry, str) else [entry])]
 
 
+def sides(value: Any) -> list[str]:
+    """The numbers of a shape: [5, 3], 5×3 or 5x3."""
+    return [side.strip() for cell in cells(value) for side in re.split("[×xX*]", keyboard(str(cell)))]
+
+
 def _cells(text: str) -> list[str]:
     if _ONE_WORD.fullmatch(text):
         return [text]

@@ -12,6 +12,7 @@ from nnstep.tutor.attempt import Attempt
 from nnstep.tutor.changes import Suspect
 from nnstep.tutor.entries import FINEST, Entry
 from nnstep.tutor.graph import Graph, Reworking, Rewrite
+from nnstep.tutor.idle import is_decision
 from nnstep.tutor.intervals import Interval
 from nnstep.tutor.marks import Mistake
 from nnstep.tutor.suspects import Search
@@ -69,7 +70,9 @@ class Diagnosis:
                 best = max(map(merit, matches))
                 matches = [match for match in matches if merit(match) == best]
         everything = len(self.attempt.wrong)
-        is_plain = all(entry.idle for entry in entries) or self.exercise.remark(entries[0])
+        # Of a choice among a few, such as a winner, some small change gives every wrong answer.
+        is_guess = everything == 1 and is_decision(entries[0].quantity)
+        is_plain = is_guess or all(entry.idle for entry in entries) or self.exercise.remark(entries[0])
         if is_plain or (matches and self._merit(matches[0]) == everything):
             return matches
         if (found := self._small_change(entries)) and (not matches or self._merit(found[1]) == everything):

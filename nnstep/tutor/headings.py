@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count, islice
 
 from nnstep.core.numbers import keyboard
@@ -14,13 +14,16 @@ from nnstep.tutor.exercise import EXACTLY_BY_HAND
 _FIGURES = "一二三四五六七八九"
 NUMBER = rf"\d{{1,9}}|[{_FIGURES}]?十[{_FIGURES}]?|[{_FIGURES}]"
 _NUMBERED = re.compile(
-    rf"(?P<word>step|iteration|epoch|sample|pattern|layer|样本|步骤) ?(?P<n>{NUMBER})"
+    rf"(?P<word>step|iteration|epoch|round|sample|pattern|probe|layer|样本|初始状态|步骤) ?(?P<n>{NUMBER})"
     rf"|第 ?(?P<nth>{NUMBER}) ?(?P<of>步|次迭代|轮|个样本|层)",
     re.IGNORECASE,
 )
 _KINDS = {
     "epoch": "epoch",
+    "round": "epoch",
     "轮": "epoch",
+    "probe": "probe",
+    "初始状态": "probe",
     "sample": "sample",
     "pattern": "sample",
     "样本": "sample",
@@ -36,6 +39,7 @@ _NAMED: dict[Step, re.Pattern[str]] = {
         re.IGNORECASE,
     ),
 }
+_NAME = re.compile(r"(?<![\w@])[^\W\d]\w{0,20}(?= ?[=＝:：])")
 _RESULT = re.compile(r"(final )?results?|(最终)?结果", re.IGNORECASE)
 
 
@@ -45,14 +49,14 @@ class Headings:
     def __init__(self, work: Work) -> None:
         self.work = work
         self.step: Step | None = None
-        self._epoch = self._last_worked = 0
+        self._epoch = self._round = self._last_worked = 0
 
     def after(self, line: str) -> str:
         """What is left of a line that begins with a heading. Any other line is left whole."""
         bare = keyboard(line).strip("#*= ")
         label, _, rest = bare.partition(":")
         if _RESULT.fullmatch(bare.rstrip(":* ")):
-            self.step = "final"
+            self.step, self._round = "final", 0
             return ""
         for step, words in _NAMED.items():
             if "=" not in label and words.fullmatch(label.strip("* ")) and ("=" in rest or not rest.strip("* ")):
@@ -70,6 +74,15 @@ class Headings:
             kinds.add(kind)
             found = self._numbered(bare := bare[found.end() :].lstrip(" :,.*·、"))
         return bare if re.search("[=:≈]", bare) else ""
+
+    def with_rounds(self, line: str, is_id: Callable[[str], bool]) -> str:
+        """Where a step has rounds, `net2 = 1` under `Round 3` is net2(3)."""
+
+        def named(found: re.Match[str]) -> str:
+            name = f"{found[0]}({self._round})"
+            return name if is_id(name) or is_id(f"{name}@{self.step}") else found[0]
+
+        return _NAME.sub(named, line) if self._round else line
 
     def _numbered(self, text: str, start: int = 0) -> re.Match[str] | None:
         """`Layer 2` is a heading only where each step is a layer."""
@@ -89,7 +102,11 @@ class Headings:
         """Steps may be counted afresh in each epoch. A sample's heading means its next turn."""
         self._epoch = number if kind == "epoch" else self._epoch
         first = self._first(self._epoch) if self._epoch else 1
-        if kind in ("step", "layer"):
+        self._round = number if kind == "epoch" and not first else 0
+        if kind == "probe":
+            steps = range(1, self.work.reach(EXACTLY_BY_HAND) + 1)
+            self.step = next((step for step in steps if self.work.record(step).get("probe") == number), self.step)
+        elif kind in ("step", "layer"):
             self.step = number + (first - 1 if first and number < first else 0)
         elif kind == "epoch":
             self.step = first or self.step

@@ -99,7 +99,7 @@ def _read_lines(text: str, naming: Naming) -> list[SheetLine]:
     headings, answered = Headings(naming.marker.work), set[object]()
     has_one_step = naming.marker.work.reach(2) == 1
     for number, whole in enumerate(_WIDE_GAP.sub(r"\1", text).split("\n"), 1):
-        line = headings.after(whole).rstrip()
+        line = headings.with_rounds(headings.after(whole).rstrip(), naming.is_id)
         if whole.lstrip().startswith("#"):
             continue
         if not any(map(str.isalnum, line)) and not (found and _is_open(found[-1].answer or "") and line.strip()):

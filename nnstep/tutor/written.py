@@ -36,6 +36,8 @@ _ASIDE = re.compile(
 _TIMES_TEN = re.compile(r"([-+]?[\d.]+) ?[x×*·] ?10\^\(?([-+]?\d+)\)?", re.IGNORECASE)
 _TIMES = re.compile(r"(?<=[\d)]) ?[xX] ?(?=[-\d(.])|(?<=[\d)])(?=\()|(?<=\))(?=[\d.])")
 """A product as it is written by hand: 2 x 3, 0.6(0.8)."""
+_SCALED = re.compile(r"(\(-?[\d./]+\)|-?[\d./]+) ?[*·×]? ?(\[.*|\(.*,.*)", re.DOTALL)
+"""A factor in front of a vector or a matrix: 1/5 [[0, 2], [2, 0]]."""
 _SIGMOID = re.compile(r"(?<![\w.])(?:σ|sigmoid)\(([^()]*(?:\([^()]*\)[^()]*)*)\)")
 
 
@@ -111,6 +113,8 @@ def _arithmetic(text: str) -> Number:
 def read_numbers(answer: Any, parts: Sequence[Quantity]) -> list[Written]:
     """A figure for each part, from a list or from text such as (0.9, -0.95)."""
     texts = list(_texts(answer))
+    if len(texts) == 1 < len(parts) and (scaled := _SCALED.fullmatch(_last_part(texts[0]))):
+        return [read_written(f"{scaled[1]}*({cell.text})") for cell in read_numbers(scaled[2], parts)]
     if len(texts) == 1 and all(part.whole for part in parts):
         texts = _counts(texts[0], len(parts))
     if len(texts) == 1 and (len(parts) > 1 or texts[0].startswith("[")):

@@ -3,7 +3,12 @@
 from nnstep.catalog import Subject
 from nnstep.core.text import say
 
-_MARKING = {"Index": "marking.Units", "Exercise": "marking.AnyWinner", "Questions": "marking.Parts"}
+_MARKING = {
+    "Index": "marking.Units",
+    "Exercise": "marking.AnyWinner",
+    "Marker": "marking.NamedWinner",
+    "Questions": "marking.Parts",
+}
 
 SUBJECT = Subject(
     {"som": {"Work": "som.Som", **_MARKING}, "lvq": {"Work": "lvq.Lvq", **_MARKING}},

@@ -75,7 +75,7 @@ class Competition(HandWork[K]):
         self.winners = [int(hand.lines["c"].at(0).value) for hand in self.hands]
         self._replayed = lru_cache(32)(self._replay)
         if len(self.hands) < task.steps:
-            self._run = Run(self._advance, scenes.floats(w), len(self.hands), task.steps)
+            self._run = Run(self._advance, scenes.floats(w), len(self.hands), task.steps, self.watch)
             self.winners += self._run.winners
             w = self._carried(task.updates) if len(self.hands) < task.updates else w
         return self._close(board, w)

@@ -13,7 +13,14 @@ MOST_CHECKPOINTS = 200
 
 
 class Run:
-    def __init__(self, advance: Callable[[Floats, int], tuple[Floats, int]], w: Floats, done: int, last: int) -> None:
+    def __init__(
+        self,
+        advance: Callable[[Floats, int], tuple[Floats, int]],
+        w: Floats,
+        done: int,
+        last: int,
+        watch: Callable[[int, int], None] | None,
+    ) -> None:
         """`advance` gives the weights after a step, and its winner. `w` is what the steps that are `done` have left."""
         self._advance, self._latest, self._checkpoints = advance, (done, w), {done: w}
         self.winners: list[int] = []
@@ -30,6 +37,8 @@ class Run:
                     )
                     fields.reject(cause, say("Lower the learning rate.", "请减小学习率。"), "learning_rate")
                 self.winners.append(winner)
+                if watch:
+                    watch(step, last)
                 if step % apart == 0 or step == last:
                     self._checkpoints[step] = w
 

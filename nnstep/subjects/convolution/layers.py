@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, ClassVar
 
-from nnstep.core.numbers import keyboard
 from nnstep.core.problem import suggestion
 from nnstep.reading import printed
 from nnstep.reading.document import Document, fold
@@ -32,12 +30,11 @@ SIDES_SCHEMA = {"anyOf": [{"type": ["integer", "string"]}, f.list_of({"type": "i
 
 def sides(value: Any, least: int, most_sides: int) -> tuple[int, ...]:
     """Whole numbers, from [32, 32, 3], 32×32×3 or 32x32x3."""
-    cells = [side for cell in printed.cells(value) for side in re.split("[×xX*]", keyboard(str(cell)))]
-    if not 1 <= len(cells) <= most_sides:
+    if not 1 <= len(cells := printed.sides(value)) <= most_sides:
         what = say("at most {n} whole numbers", "至多 {n} 个整数", n=most_sides)
         f.expected(what, value, "[32, 32, 3]" if most_sides > 2 else "3, [3, 5]")
     read = f.whole(least, LONGEST)
-    return tuple(f.each(read, enumerate(map(str.strip, cells)))) if cells[1:] else (read(cells[0]),)
+    return tuple(f.each(read, enumerate(cells))) if cells[1:] else (read(cells[0]),)
 
 
 def pair(least: int, *words: str) -> f.Reading:

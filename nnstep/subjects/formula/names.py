@@ -104,5 +104,6 @@ def as_printed(typed: str, names: Mapping[str, Name], last: str) -> str:
     if sides := _DERIVATIVE.fullmatch(text):
         return "/".join(f"∂{own(side) or side}" for side in sides.groups())
     if last and text[:1] in "d∂∇" and (by := own(text[1:].lstrip("_"))):
-        return f"∂{plain(names[last].symbol)}/∂{by}"
+        of = plain(names[last].symbol)
+        return f"∇{of}" if (text[0], by) == ("∇", of) else f"∂{of}/∂{by}"
     return typed

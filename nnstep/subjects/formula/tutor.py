@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from nnstep.catalog import open_work
 from nnstep.core.maths import Maths
 from nnstep.page.work import Work
+from nnstep.subjects.formula import engine
 from nnstep.subjects.formula.arrays import Value
 from nnstep.subjects.formula.names import slope_symbol, spelling
 from nnstep.subjects.formula.work import Formula
@@ -22,16 +24,33 @@ class FormulaIndex(Index):
     work: Formula
 
     def groups(self, step: Step) -> dict[str, list[Quantity]]:
-        """Each vector and matrix; and each value that stands in a step that is not its own, with its cells."""
+        """Each vector and matrix; and each value that stands in a step that is not its own, with its cells.
+
+        ∇f has all the gradients.
+        """
         groups: dict[str, list[Quantity]] = {}
         for symbol, value in self._wholes(step):
             groups |= {spelling(cell.symbol): [cell] for cell in value.cells if cell.step != step}
             groups[spelling(symbol)] = list(value.cells)
+        if step and (names := self.work.keys.differentiated):
+            plan, gradients = self.work.plan, self._step(step).gradients
+            nabla = f"∇{spelling(plan.names[plan.last].symbol)}"
+            groups[nabla] = [cell for name in names for cell in gradients[name].cells]
         return groups
+
+    def spellings(self, name: str) -> Iterable[str]:
+        """w(2), w^(2) and w2 for w after step 2, where they are not a cell's name."""
+        dated = re.fullmatch(r"(.+?)\^?\(?(\d{1,4})\)?", canonical(name))
+        changing = {spelling(self.work.plan.names[each].symbol) for each in self.work.keys.changing}
+        is_dated = dated and dated[1] in changing and not self._match(name, 1)
+        return [f"{dated[1]}@{dated[2]}"] if dated and is_dated else ()
+
+    def _step(self, number: Step) -> engine.Step:
+        return self.work.steps[-1 if number == "final" else max(number - 1, 0)]
 
     def _wholes(self, number: Step) -> Iterator[tuple[Maths, Value]]:
         keys, plan = self.work.keys, self.work.plan
-        step = self.work.steps[-1 if number == "final" else max(number - 1, 0)]
+        step = self._step(number)
         if number == 0:
             yield from ((step.values[name].name.symbol, step.values[name]) for name in keys.given)
             return

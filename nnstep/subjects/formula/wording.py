@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, starmap
 
 from nnstep.core.maths import Array, Chain, Fenced, Maths, Numeral, Word, between, chain, listed
 from nnstep.core.numbers import typed
@@ -194,7 +194,7 @@ def conventions(plan: Plan) -> Iterator[tuple[str, Phrase] | Convention]:
             )
     if keys.update and (keys.changing[1:] or plan.shapes[keys.changing[0]]):
         yield "", say("Every new value is worked out from the old ones.", "所有新值都用更新前的旧值计算。")
-    yield from keys.optimiser_conventions()
+    yield from starmap(Convention, keys.optimiser_conventions())
     if keys.momentum and not keys.optimizer:
         yield "momentum", say("Each change adds α times the one before.", "每个调整量都加上上一次调整量的 α 倍。")
     if keys.damped_momentum:

@@ -185,6 +185,9 @@ class Formula(HandWork[FormulaKeys]):
     def first_with_sample(self, step: StepNumber) -> int:
         return (step - 1) % self.keys.samples + 1 if isinstance(step, int) else 0
 
+    def record(self, number: int) -> dict[str, Any]:
+        return {"epoch": (number - 1) // self.keys.samples + 1, "sample": self.first_with_sample(number)}
+
     def as_printed(self, typed: str) -> str:
         return as_printed(typed, self.plan.names, self.plan.last)
 

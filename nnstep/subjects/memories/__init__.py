@@ -3,11 +3,11 @@
 from nnstep.catalog import Subject
 from nnstep.core.text import say
 
-_MARKING = {"Exercise": "marking.Symmetry", "Questions": "marking.Parts"}
-_VARIANTS = {"Recipe": "variants.DamagedProbes"}
+_BOTH = {"Index": "marking.Rounds", "Recipe": "variants.DamagedProbes"}
+_HOPFIELD = {"Exercise": "marking.Symmetry", "Marker": "marking.EitherTriangle", "Questions": "marking.Parts"}
 
 SUBJECT = Subject(
-    {"hopfield": {"Work": "hopfield.Hopfield", **_MARKING, **_VARIANTS}, "bam": {"Work": "bam.Bam", **_VARIANTS}},
+    {"hopfield": {"Work": "hopfield.Hopfield", **_BOTH, **_HOPFIELD}, "bam": {"Work": "bam.Bam", **_BOTH}},
     [say("Associative memories", "联想记忆网络")],
     other_names={
         "hopfield": ("discrete Hopfield", "dhnn", "离散型 Hopfield", "离散 Hopfield", "霍普菲尔德"),

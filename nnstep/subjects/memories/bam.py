@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from nnstep.core.maths import chain, listed
+from nnstep.page.working import Convention
 from nnstep.reading.document import Document
 from nnstep.subjects.memories import scenes
 from nnstep.subjects.memories.checks import bam_faults
@@ -14,7 +15,7 @@ from nnstep.subjects.memories.endings import Recall, Test, ending, spaced, stabi
 from nnstep.subjects.memories.keys import LAYERS, BamKeys
 from nnstep.subjects.memories.memory import ROLES, Memory, dot, rows_of
 from nnstep.subjects.memories.pictures import Picture
-from nnstep.subjects.memories.words import BY_TURNS, NOT_GIVEN, PAIR, TASKS
+from nnstep.subjects.memories.words import BY_TURNS, NOT_GIVEN, PAIR, TASKS, THRESHOLD_OUTSIDE, energy_convention
 from nnstep.toolkit import ZERO, Board, Fault, Grid, Phrase, Quantity, Symbol, Term, column, grid_of, join, say, sigma
 
 X, Y = 0, 1
@@ -156,10 +157,15 @@ class Bam(Memory[BamKeys]):
     def pictures(self, names: list[Symbol], s: Layers) -> list[Picture]:
         return [*map(Picture, names, (layer.cells() for layer in s), self.shapes)]
 
-    def conventions(self) -> Iterator[tuple[str, Phrase]]:
-        yield from self.unit_conventions()
+    def conventions(self) -> Iterator[tuple[str, Phrase] | Convention]:
+        has_thresholds = bool(self.keys.threshold.x or self.keys.threshold.y)
+        yield from self.unit_conventions(has_thresholds=has_thresholds)
+        if has_thresholds:
+            yield "", THRESHOLD_OUTSIDE
         if self.keys.probes:
             yield "", BY_TURNS
+            external = " − x(0)·x − y(0)·y" * self.keys.external
+            yield energy_convention("E = −ΣΣ xᵢ·wᵢⱼ·yⱼ" + " + θ·x + θ·y" * has_thresholds + external)
         if self.keys.at_zero is None and not all(probe.x and probe.y for probe in self.keys.probes):
             yield "", NOT_GIVEN
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from nnstep.core.text import first_few
+from nnstep.page.working import Convention
 from nnstep.reading.document import Document
 from nnstep.subjects.memories import scenes
 from nnstep.subjects.memories.checks import hopfield_faults
@@ -14,7 +16,16 @@ from nnstep.subjects.memories.keys import HopfieldKeys
 from nnstep.subjects.memories.memory import ROLES, Memory, dot, rows_of
 from nnstep.subjects.memories.pictures import Picture
 from nnstep.subjects.memories.slips import HOPFIELD_SLIPS
-from nnstep.subjects.memories.words import DIAGONALS, DIVIDING, NO_DESCENT, PATTERN, UPDATES
+from nnstep.subjects.memories.words import (
+    DIAGONALS,
+    DIVIDING,
+    NO_DESCENT,
+    PATTERN,
+    THRESHOLD_INSIDE,
+    THRESHOLD_OUTSIDE,
+    UPDATES,
+    energy_convention,
+)
 from nnstep.terms.functions import HALF
 from nnstep.toolkit import ZERO, Board, Fault, Grid, Phrase, Quantity, Symbol, Term, column, grid_of, join, say, sigma
 
@@ -23,10 +34,19 @@ class Net(NamedTuple):
     w: Grid
     theta: Grid
     external: Grid
+    threshold_inside: bool
 
     def input(self, s: Grid, i: int) -> Term:
         """Σ wᵢⱼ·sⱼ: what unit i gets from the others."""
         return sigma("j", range(s.shape[0]), lambda j: self.w.at(i, j) * s.at(j))
+
+    def net(self, s: Grid, i: int) -> Term:
+        total = self.input(s, i) + self.external.at(i)
+        return total - self.theta.at(i) if self.threshold_inside else total
+
+    def excess(self, net: Term, i: int) -> Term:
+        """How far unit i is above its threshold."""
+        return net if self.threshold_inside else net - self.theta.at(i)
 
     def energy(self, s: Grid) -> Term:
         """−½·sᵀWs + θ·s, less the external input's share."""
@@ -62,7 +82,7 @@ class Hopfield(Memory[HopfieldKeys]):
         self.widest, self.shapes = keys.units, [keys.shape]
         theta = self.thresholds(board, "threshold", Symbol("θ"), keys.threshold, keys.units)
         patterns, w = self.store(board) if keys.patterns else ([], board.matrix("weights", "w", keys.weights, ()))
-        net = Net(w, theta, column([ZERO] * keys.units))
+        net = Net(w, theta, column([ZERO] * keys.units), keys.threshold_inside)
         recalls = [self.recall(board, net, patterns, number) for number in range(1, len(keys.probes) + 1)]
         if keys.stability:
             board.step(say("are the patterns stable?", "稳定性检验"))
@@ -111,9 +131,9 @@ class Hopfield(Memory[HopfieldKeys]):
             before, energy = [*s], energies[-1]
             for i in order:
                 read = s if in_turn else before
-                total = net.input(column(read), i) + net.external.at(i)
+                total = net.net(column(read), i)
                 u = board.note("net", Symbol("net", argument=t), total, i, origin=dict(zip(read, before, strict=True)))
-                excess = u - net.theta.at(i)
+                excess = net.excess(u, i)
                 s[i] = state = board.note("state", Symbol("s", argument=t), self.fire(board, excess, s[i]), i)
                 updates.append(scenes.Update(0, i, u, state, in_turn or i == order[-1]))
                 if descends:
@@ -139,15 +159,17 @@ class Hopfield(Memory[HopfieldKeys]):
         self.begin_test(board, say("Pattern {k}", "模式 {k}", k=k))
         nets, changed = [], []
         for i, old in enumerate(p.cells()):
-            nets.append(u := self.tested(board, Symbol("net", argument=name), net.input(p, i) + net.external.at(i), i))
-            new = self.fire(board, u - net.theta.at(i), old, counts=self.keys.stability)
+            nets.append(u := self.tested(board, Symbol("net", argument=name), net.net(p, i), i))
+            new = self.fire(board, net.excess(u, i), old, counts=self.keys.stability)
             if self.tested(board, Symbol("s", argument=name), new, i).value != old.value:
                 changed.append(Symbol("s", (str(i + 1),)))
         return self.end_test(board, Test([nets], changed, net.energy(p)))
 
-    def conventions(self) -> Iterator[tuple[str, Phrase]]:
+    def conventions(self) -> Iterator[tuple[str, Phrase] | Convention]:
         keys = self.keys
-        yield from self.unit_conventions()
+        yield from self.unit_conventions(has_thresholds=bool(keys.threshold))
+        if keys.threshold:
+            yield "threshold_inside", THRESHOLD_INSIDE if keys.threshold_inside else THRESHOLD_OUTSIDE
         if keys.patterns:
             yield "diagonal", DIAGONALS[keys.diagonal]
             yield "divide", DIVIDING[keys.divide]
@@ -155,8 +177,16 @@ class Hopfield(Memory[HopfieldKeys]):
             yield "", NO_DESCENT
         if keys.probes:
             yield "update", UPDATES[keys.update]
-        if keys.order:
-            yield "order", say("The units go in the order {order}.", "更新次序为 {order}。", order=join(keys.order))
+            if keys.update == "asynchronous":
+                order = join(keys.order) if keys.order else first_few(range(1, keys.units + 1), 10)
+                text = say("A round takes the units in the order {order}.", "每轮的更新次序为 {order}。", order=order)
+                yield Convention("order", text, stated=bool(keys.order))
+            energy = "E = −½·ΣΣ wᵢⱼ·sᵢ·sⱼ" + " + Σ θᵢ·sᵢ" * bool(keys.threshold) + " − Σ sᵢ(0)·sᵢ" * keys.external
+            yield energy_convention(energy)
+
+    def other_conventions(self) -> Mapping[str, Sequence[Any]]:
+        others = super().other_conventions()
+        return {**others, "threshold_inside": [not self.keys.threshold_inside]} if self.keys.threshold else others
 
     def setting(self) -> Phrase:
         if self.keys.patterns:

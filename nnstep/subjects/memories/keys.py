@@ -91,6 +91,7 @@ class HopfieldKeys(MemoryKeys):
         "none", "Divide W by the number of `units` or of `patterns`. Default: `none`."
     )
     threshold: f.Vector = key((), "One number for every unit, or one a unit. Default 0.", also="θ 阈值")
+    threshold_inside: f.Flag = key(False, "Subtract θ within each net, which is then compared with 0.")
 
     def written(self) -> tuple[list[State], list[State]]:
         return self.patterns, self.probes

@@ -12,6 +12,7 @@ from nnstep.core.maths import Fenced, Maths, Numeral, Power, Word, between, chai
 from nnstep.core.text import GAP
 from nnstep.page.blocks import Block, Equation, Note, Table
 from nnstep.page.board import Part
+from nnstep.page.working import Convention
 from nnstep.subjects.memories.endings import Recall, Test, energy_plot, probe_name
 from nnstep.subjects.memories.keys import MemoryKeys
 from nnstep.subjects.memories.pictures import Picture, Shape, State, drawn
@@ -185,14 +186,19 @@ class Memory(HandWork[K]):
             return values
         return values[:FIRST_ROWS] + [value for value in values[FIRST_ROWS:] if value.role == "energy"]
 
-    def unit_conventions(self) -> Iterator[tuple[str, Phrase]]:
+    def unit_conventions(self, *, has_thresholds: bool) -> Iterator[tuple[str, Phrase] | Convention]:
         keys = self.keys
         yield "states", say("A unit's state is {low} or 1.", "神经元的状态为 {low} 或 1。", low="−1" if keys.low else 0)
+        if not keys.low and keys.written()[0]:
+            bipolar = say("For the weights, each 0 of a pattern counts as −1.", "求权值时，模式中的 0 按 −1 计算。")
+            yield Convention("", bipolar, stated=False)
         if keys.low and any(0 in probe.values for probe in keys.written()[1]):
             zero = say("A ?, which counts as 0,", "? 按 0 计算，") if any(self.shapes) else say("A 0", "0 ")
             yield "", say("{zero} is a unit whose state is unknown.", "{zero}表示该神经元的状态未知。", zero=zero)
         if any(self.shapes):
             yield "grid", say("In a picture, ■ is 1 and the units go row by row.", "点阵中 ■ 表示 1，神经元逐行编号。")
+        if not has_thresholds:
+            yield Convention("threshold", say("Every threshold is 0.", "阈值均为 0。"), stated=False)
         tie = str(keys.at_zero).replace("-", "−")
         takes = say("At its threshold, a unit takes the state {n}.", "净输入等于阈值时，状态取 {n}。", n=tie)
         keeps = say("At its threshold, a unit keeps its state.", "净输入等于阈值时，保持原状态。")
@@ -200,11 +206,15 @@ class Memory(HandWork[K]):
         if keys.external:
             yield "external", say("The probe is added to each net.", "初始状态作为外部输入，加到每个净输入上。")
 
+    def record(self, number: int) -> dict[str, Any]:
+        probe = number - bool(self.keys.written()[0])
+        return {"probe": probe} if any(given.words[0] == "probes" for given in self.part(number).givens) else {}
+
     def tasks(self) -> Mapping[str, Phrase]:
         return TASKS
 
     def other_conventions(self) -> Mapping[str, Sequence[Any]]:
-        others = {key: words for key, words in super().other_conventions().items() if key != "states"}
+        others = {key: words for key, words in super().other_conventions().items() if words and key != "states"}
         return others | {"at_zero": ["keep", self.keys.low, 1]}
 
 

@@ -46,7 +46,7 @@ SLIPS = {
     "threshold-added": Slip(
         say("The threshold was added to the net input.", "把阈值加到了净输入上。"),
         say("Subtract it: a unit fires when its net is above θ.", "应当减去阈值：净输入大于 θ 时状态才取 1。"),
-        changing(_threshold_added, "state", "stability"),
+        changing(_threshold_added, "net", "state", "stability"),
         "阈值符号弄反",
     ),
     "step-for-sign": Slip(

@@ -1,5 +1,6 @@
 """Sentences on the conventions, and how an exam asks for each part."""
 
+from nnstep.page.working import Convention
 from nnstep.toolkit import say
 
 PATTERN, PAIR = say("pattern", "记忆模式"), say("pair", "模式对")
@@ -20,6 +21,8 @@ UPDATES = {
         "All units update together, from the last round's states.", "同步方式：所有神经元同时更新，都用上一轮的状态。"
     ),
 }
+THRESHOLD_OUTSIDE = say("The net leaves θ out, and is compared with it.", "净输入不含 θ，求出后再与 θ 比较。")
+THRESHOLD_INSIDE = say("θ is subtracted within the net, which is compared with 0.", "净输入中已减去 θ，再与 0 比较。")
 NO_DESCENT = say(
     "Row i has the weights into unit i. They are not symmetric, so the energy may rise.",
     "第 i 行是指向神经元 i 的权值。权值矩阵不对称，能量可能上升。",
@@ -42,3 +45,8 @@ TASKS = {
         "输入各记忆模式时的净输入和新状态，并判断它是否稳定",
     ),
 }
+
+
+def energy_convention(formula: str) -> Convention:
+    """A lesson's lines show it, but a question has none."""
+    return Convention("", say("The energy is {e}.", "能量函数为 {e}。", e=formula), stated=False)

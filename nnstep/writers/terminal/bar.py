@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from time import monotonic
 
 from nnstep.core.text import Language, say
@@ -59,12 +60,15 @@ BAR = Bar()
 
 
 @contextmanager
-def progress(work: Work, language: Language, *, ascii: bool = False) -> Iterator[None]:
-    """Show a bar during the work's long computations, if standard error is a terminal."""
+def progress(work: Work | type[Work], language: Language, *, ascii: bool = False) -> Iterator[None]:
+    """Show a bar during the work's long computations, if standard error is a terminal.
+
+    Given the class, it watches any work, such as one that computes as it is opened.
+    """
     earlier = work.watch
     if sys.stderr.isatty():
         pen = pen_for(sys.stderr, language, ascii=ascii)
-        work.watch = lambda done, most: BAR.draw(done, most, pen)
+        work.watch = staticmethod(partial(BAR.draw, pen=pen))
     BAR.wipe()
     try:
         yield

@@ -287,7 +287,7 @@ def _schedule(context: Context) -> Iterator[Convention]:
         verified = say("Training stops when an epoch leaves no sample wrong.", "一轮结束后全部样本正确即停止。")
         clean = say("Training stops after an epoch that changes nothing.", "直到某一轮中权值不再改变才停止。")
         yield Convention("stop", clean if plan.clean_epoch else verified)
-        text = say("There are at most {n}.", "最多训练 {n}。", n=epochs)
+        text = say("There {are} at most {n}.", "最多训练 {n}。", are="is" if plan.epochs == 1 else "are", n=epochs)
         is_set = context.keys.gives("epochs")
         yield Convention("epochs", text, is_set, None if is_set else "")
     if plan.until_loss is not None:

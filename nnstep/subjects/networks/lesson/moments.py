@@ -65,7 +65,8 @@ def remark(context: Context) -> Phrase:
 
 def conventions(context: Context) -> Iterator[Convention]:
     keys, settings = context.keys, context.network.updater.settings
-    yield from (Convention(key, text) for key, text in keys.optimiser_conventions(from_zero=not keys.moments))
+    letters = (context.names.symbols[role] for role in ("rate", "momentum"))
+    yield from (Convention(*each) for each in keys.optimiser_conventions(*letters, from_zero=not keys.moments))
     if context.setup.matrix_view and isinstance(context.network.updater.optimiser, Adagrad):
         text = say("Squares, roots and quotients of matrices are cell by cell.", "矩阵的平方、开方和相除都按元素进行。")
         yield Convention("", text)

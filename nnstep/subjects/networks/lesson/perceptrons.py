@@ -93,10 +93,12 @@ def _contest_rule(context: Context) -> tuple[Phrase, list[tuple[Phrase, Maths]]]
 def conventions(context: Context) -> Iterator[Convention]:
     brackets = say("[…] is 1 if true and 0 if false.", "[…] 成立时取 1，否则取 0。")
     if context.names.augmented:
+        a, y = context.names.whole("weight", 1), context.names.whole("normal", 0)
         in_words = say(
-            "A sample with {g} ≤ 0 is misclassified, and changes the weights.",
-            "{g} ≤ 0 的样本被误分类，要调整权值。",
-            g=context.names.whole("margin", 1),
+            "A sample with {g} ≤ 0 is misclassified, and then {update}.",
+            "{g} ≤ 0 的样本被错分，此时 {update}。",
+            g=equals(context.names.whole("margin", 1), chain(a, "·", y)),
+            update=chain(a, "←", a, "+", context.names.plain("rate"), "·", y),
         )
         yield Convention("signal", brackets, in_question=in_words)
         first = say("The 1 of an augmented sample stands first.", "增广样本中的 1 放在最前面。")
@@ -110,7 +112,13 @@ def conventions(context: Context) -> Iterator[Convention]:
             "净输入不小于正确类别的各类中，只惩罚最大的一个；并列时取序号最小的。",
         )
         yield Convention("rival", best if context.keys.rival == "best" else every)
-        yield Convention("", brackets, in_question="")
+        in_words = say(
+            "The right class then gains {step}, and each that is punished loses it. "
+            "A class's output is 1 if its net is above all the others, and else 0.",
+            "此时正确类别的权向量加上 {step}，受罚的各减去 {step}。净输入大于其余各类的，输出为 1，否则为 0。",
+            step=chain(context.names.plain("rate"), "·", context.names.whole("input", 0)),
+        )
+        yield Convention("", brackets, in_question=in_words)
         if context.model.plan.on_change:  # A worksheet cannot know each step's class.
             d = replace(context.names.whole("target", 1), indices=("j",))
             yield Convention(

@@ -51,7 +51,7 @@ def can_be_augmented(keys: Settings, spec: LayerSpec) -> bool:
     """Whether the rule is the one that a·y ≤ 0 stands for, so that the lesson can be worked that way."""
     by_side = spec.activation_names == ("sign",) and keys.at_zero == 0 and keys.signal == "target"
     is_scaled = keys.data and keys.data.scale != "none"
-    is_plain = keys.form == "primal" and keys.view == "scalar" and keys.dead_zone is None and not is_scaled
+    is_plain = keys.form == "primal" and keys.dead_zone is None and not is_scaled
     are_numbered = keys.first_index == 1 and not isinstance(keys.weights, dict)
     has_gaps = any(None in row for row in spec.weights)
     return by_side and is_plain and are_numbered and not has_gaps and spec.offset != "threshold"
@@ -62,8 +62,8 @@ def idle_perceptron_keys(keys: Settings, spec: LayerSpec) -> Iterator[Fault]:
         yield needless(("rival",), "`form: multiclass`")
     if keys.gives("augmented") and keys.augmented != "none" and not (spec.own.bias or can_be_augmented(keys, spec)):
         needs = say(
-            "`book: duda`, with one unit, no threshold and no `view: matrix`",
-            "`book: duda`，且只有一个单元、不用阈值和 `view: matrix`",
+            "`book: duda`, with one unit and no threshold",
+            "`book: duda`，且只有一个单元、不用阈值",
         )
         yield needless(("augmented",), needs)
 

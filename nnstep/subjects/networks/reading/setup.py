@@ -85,7 +85,12 @@ class Setup:
 
     @cached_property
     def matrix_view(self) -> bool:
-        return self.keys.view == "matrix" and not self.against_matrices
+        """A lesson with augmented samples is in whole vectors already."""
+        return self.keys.view == "matrix" and not self.against_matrices and not self.is_augmented
+
+    @property
+    def is_augmented(self) -> bool:
+        return self.keys.augmented != "none" and perceptrons.can_be_augmented(self.keys, self.specs[0])
 
     @cached_property
     def gradient(self) -> Gradient | None:
@@ -247,7 +252,7 @@ class Setup:
         names = Names(
             self.symbols, self.kind, tuple(layers), bool(self.rule), self.first_index, prepared, self.is_batched
         )
-        if self.keys.augmented != "none" and perceptrons.can_be_augmented(self.keys, self.specs[0]):
+        if self.is_augmented:
             names = replace(names, augmented=self.keys.augmented)
         named, notes = with_printed_names(named, self.specs, names)
         return replace(names, layers=named_weights(named, self.specs, names, state)) if named else names, state, notes

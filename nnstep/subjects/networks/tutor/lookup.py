@@ -74,6 +74,8 @@ class NetworkIndex(LearningIndex):
 
     def spellings(self, name: str) -> Iterable[str]:
         """Where d marks a gradient, it is no Δ."""
+        if name.lower() in ("loss", "cost"):
+            return [self.work.context.names.symbols[role] for role in ("loss", "cost")]
         is_own = self.work.context.names.symbols["gradient"] or self._matrices.is_matrix(split_id(name)[0][1:])
         if is_own and name.startswith("d") and self.knows(name):
             return ()
@@ -151,6 +153,9 @@ class NetworkIndex(LearningIndex):
                 row, bias = ([value for value in values if value.at[1] == unit] for values in (weights, offsets))
                 name = f"{context.names.whole('weight', 1).base}{unit}"
                 groups |= {name: row} | ({f"({name},b)": row + bias, f"(b,{name})": bias + row} if bias else {})
+        if context.names.augmented and (g := here.get(f"{plain(context.names.of('margin', 1, 0))}@{step}")):
+            a, y = plain(context.names.whole("weight", 1)), plain(context.names.whole("normal", 0))
+            groups |= {canonical(a + mark + dot + y): [g] for mark in ("", "ᵀ", "^T", "'") for dot in ("", "·", "*")}
         outputs = [
             value
             for value in here.values()

@@ -42,7 +42,10 @@ class Matrices:
         names, slots = self.context.names, self.context.example.noted.keys() | self.context.model.start.keys()
         slots = {(slot, n) for slot, n in slots if n and slot not in GRADIENTS and (slot in (*UPDATED, *_OF_UNITS))}
         usual = {f"{letter}{n}": (slot, n) for letter, each in _LETTERS.items() for slot, n in slots if slot == each}
-        return usual | {_spelled(plain(names.matrix(*slot))): slot for slot in sorted(slots) if slot[0] != "alpha"}
+        named = usual | {_spelled(plain(names.matrix(*slot))): slot for slot in sorted(slots) if slot[0] != "alpha"}
+        if self.context.last > 1 or not self.context.setup.matrix_view:
+            return named
+        return {name.removesuffix("1"): slot for name, slot in named.items()} | named  # One layer needs no number.
 
     def is_matrix(self, name: str) -> bool:
         """Whether this names a whole matrix, and no single value."""
