@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Annotated, Any, TypeAlias
 
-from nnstep.core.maths import Symbol
+from nnstep.core.maths import Maths, Symbol, chain
 from nnstep.core.problem import Fault
 from nnstep.core.text import SPACE, Phrase, join, say
 from nnstep.reading import fields as f
 from nnstep.reading.group import Group, key, read_keys
-from nnstep.terms.grid import Matrix
-from nnstep.terms.optimisers import Adagrad, Adam, Momentum, Nesterov, Optimiser, RMSProp, Velocity
+from nnstep.terms.grid import Grid, Matrix, grid_of
+from nnstep.terms.optimisers import LETTERS, Adagrad, Adam, Momentum, Nesterov, Optimiser, RMSProp, Velocity
+from nnstep.terms.spell import formula
+from nnstep.terms.term import Quantity
 
 Setting: TypeAlias = Callable[[str, Symbol, Fraction], Matrix]
 """Makes a given number into a grid of one cell, from its key, its usual symbol and its value."""
@@ -142,22 +144,27 @@ class OptimiserKeys(Group):
             start = say("What it remembers starts from 0.", "各累积量的初值为 0。")
             small = say("Keep the significant figures of small moments.", "累积量很小时，应保留足够的有效数字。")
             more = [*([start] if from_zero else []), *([small] if "eps" in DEFAULTS[name] else [])]
-            lines = join(self._formulas(rate, momentum), say("; ", "；"))
+            lines = join(self._formulas(Symbol(rate), Symbol(momentum)), say("; ", "；"))
             formulas = say("For a gradient g and a change Δ: {f}.", "记梯度为 g，调整量为 Δ，则 {f}。", f=lines)
             yield "optimizer", join([_IDEAS[name], *more], SPACE), True, join([_IDEAS[name], formulas, *more], SPACE)
 
-    def _formulas(self, rate: str, share: str) -> list[str]:
-        name, numbers = self.optimiser_name, self.optimizer.numbers if self.optimizer else {}
-        root = "(√{} + ε)" if numbers.get("eps") else "√{}"
-        if name == "adam":
-            moments = ["m ← β₁·m + (1 − β₁)·g", "v ← β₂·v + (1 − β₂)·g²", "m̂ = m/(1 − β₁^t)", "v̂ = v/(1 − β₂^t)"]
-            return [*moments, f"Δ = −{rate}·m̂/{root.format('v̂')}"]
-        lines = {"adagrad": ["s ← s + g²"], "rmsprop": ["s ← ρ·s + (1 − ρ)·g²"]}.get(name, [])
-        direction = f"g/{root.format('s')}" if lines else f"(1 − {share})·g" if self.damped_momentum else "g"
-        if self.momentum:
-            lines.append(f"v ← {share}·v + {direction}")
-            direction = f"(g + {share}·v)" if name == "nesterov" else "v"
-        return [*lines, f"Δ = −{rate}·{direction}"]
+    def _formulas(self, rate: Symbol, momentum: Symbol) -> list[Maths]:
+        """The optimiser's own lines, worked on letters."""
+        lines: list[Maths] = []
+
+        def letter(symbol: Symbol) -> Grid:
+            return grid_of([[Quantity(symbol, Fraction(1, 2), "")]])
+
+        def note(what: str, values: Grid) -> Grid:
+            lines.append(chain(Symbol(LETTERS[what]), "←" if what in memory else "=", formula(values.at(0))))
+            return letter(Symbol(LETTERS[what]))
+
+        optimiser = self.build_optimiser(
+            -letter(rate), lambda key, own, _: letter(momentum if key == "momentum" else own)
+        )
+        memory = {what: letter(Symbol(LETTERS[what])) for what in optimiser.remembers}
+        optimiser.change(letter(Symbol("g")), memory | {"count": letter(Symbol("t"))}, note)
+        return lines
 
 
 _IDEAS = {

@@ -121,11 +121,11 @@ def test_a_winner_earns_as_much_as_its_class():
 @pytest.mark.parametrize(
     ("scenario", "said"),
     [
-        (HOPFIELD, ["Every threshold is 0.", "counts as −1", "order 1, 4, 3, 2.", "sᵢ·sⱼ − Σ sᵢ(0)·sᵢ."]),
-        (THRESHOLDS, ["The net leaves θ out", "order 1, 2, 3.", "sᵢ·sⱼ + Σ θᵢ·sᵢ."]),
+        (HOPFIELD, ["Every threshold is 0.", "counts as −1", "order 1, 4, 3, 2.", "E = −½·sᵀ·W·s − s(0)ᵀ·s."]),
+        (THRESHOLDS, ["The net leaves θ out", "order 1, 2, 3.", "·W·s + θᵀ·s."]),
         (DUDA, ["g = a·y ≤ 0", "a ← a + η·y"]),
-        (DESCENT | {"optimizer": "rmsprop"}, ["s ← ρ·s + (1 − ρ)·g²; Δ = −η·g/(√s + ε)."]),
-        (DESCENT | {"optimizer": {"name": "adagrad", "eps": 0}, "given": {"x": 2, "y": 2}}, ["Δ = −η·g/√s."]),
+        (DESCENT | {"optimizer": "rmsprop"}, ["s ← ρ·s + (1 − ρ)·g²; Δ = −η·(g/(√(s) + ε))."]),
+        (DESCENT | {"optimizer": {"name": "adagrad", "eps": 0}, "given": {"x": 2, "y": 2}}, ["Δ = −η·(g/√(s))."]),
         (SOFTMAX | {"optimizer": "nesterov", "momentum": 0.9, "learning_rate": 1}, ["·v + g; Δ = −η·(g + "]),
     ],
 )

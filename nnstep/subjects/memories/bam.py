@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from nnstep.core.maths import chain, listed
+from nnstep.core.maths import Sign, chain, listed
 from nnstep.page.working import Convention
 from nnstep.reading.document import Document
 from nnstep.subjects.memories import scenes
@@ -15,7 +15,7 @@ from nnstep.subjects.memories.endings import Recall, Test, ending, spaced, stabi
 from nnstep.subjects.memories.keys import LAYERS, BamKeys
 from nnstep.subjects.memories.memory import ROLES, Memory, dot, rows_of
 from nnstep.subjects.memories.pictures import Picture
-from nnstep.subjects.memories.words import BY_TURNS, NOT_GIVEN, PAIR, TASKS, THRESHOLD_OUTSIDE, energy_convention
+from nnstep.subjects.memories.words import BY_TURNS, NOT_GIVEN, PAIR, TASKS, THRESHOLD_OUTSIDE, energy_convention, inner
 from nnstep.toolkit import ZERO, Board, Fault, Grid, Phrase, Quantity, Symbol, Term, column, grid_of, join, say, sigma
 
 X, Y = 0, 1
@@ -164,8 +164,10 @@ class Bam(Memory[BamKeys]):
             yield "", THRESHOLD_OUTSIDE
         if self.keys.probes:
             yield "", BY_TURNS
-            external = " − x(0)·x − y(0)·y" * self.keys.external
-            yield energy_convention("E = −ΣΣ xᵢ·wᵢⱼ·yⱼ" + " + θ·x + θ·y" * has_thresholds + external)
+            (x, y), (x0, y0), (theta_x, theta_y) = _names(""), _names("0"), (Symbol("θ", (n,)) for n in LAYERS)
+            thresholds = ("+", inner(theta_x, x), "+", inner(theta_y, y)) if has_thresholds else ()
+            external = ("−", inner(x0, x), "−", inner(y0, y)) if self.keys.external else ()
+            yield energy_convention(Sign("−"), inner(x, Symbol("W")), "·", y, *thresholds, *external)
         if self.keys.at_zero is None and not all(probe.x and probe.y for probe in self.keys.probes):
             yield "", NOT_GIVEN
 

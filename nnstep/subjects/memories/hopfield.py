@@ -25,8 +25,10 @@ from nnstep.subjects.memories.words import (
     THRESHOLD_OUTSIDE,
     UPDATES,
     energy_convention,
+    inner,
 )
 from nnstep.terms.functions import HALF
+from nnstep.terms.spell import formula
 from nnstep.toolkit import ZERO, Board, Fault, Grid, Phrase, Quantity, Symbol, Term, column, grid_of, join, say, sigma
 
 
@@ -181,8 +183,10 @@ class Hopfield(Memory[HopfieldKeys]):
                 order = join(keys.order) if keys.order else first_few(range(1, keys.units + 1), 10)
                 text = say("A round takes the units in the order {order}.", "每轮的更新次序为 {order}。", order=order)
                 yield Convention("order", text, stated=bool(keys.order))
-            energy = "E = −½·ΣΣ wᵢⱼ·sᵢ·sⱼ" + " + Σ θᵢ·sᵢ" * bool(keys.threshold) + " − Σ sᵢ(0)·sᵢ" * keys.external
-            yield energy_convention(energy)
+            s, start = Symbol("s"), Symbol("s", argument="0")
+            thresholds = ("+", inner(Symbol("θ"), s)) if keys.threshold else ()
+            external = ("−", inner(start, s)) if keys.external else ()
+            yield energy_convention(formula(-HALF), "·", inner(s, Symbol("W")), "·", s, *thresholds, *external)
 
     def other_conventions(self) -> Mapping[str, Sequence[Any]]:
         others = super().other_conventions()

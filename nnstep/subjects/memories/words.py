@@ -1,5 +1,6 @@
 """Sentences on the conventions, and how an exam asks for each part."""
 
+from nnstep.core.maths import Maths, Power, Symbol, Word, chain
 from nnstep.page.working import Convention
 from nnstep.toolkit import say
 
@@ -47,6 +48,11 @@ TASKS = {
 }
 
 
-def energy_convention(formula: str) -> Convention:
+def inner(left: Symbol, right: Symbol) -> Maths:
+    return chain(Power(left, Word("T")), "·", right)
+
+
+def energy_convention(*terms: Maths | str) -> Convention:
     """A lesson's lines show it, but a question has none."""
-    return Convention("", say("The energy is {e}.", "能量函数为 {e}。", e=formula), stated=False)
+    text = say("The energy is {e}.", "能量函数为 {e}。", e=chain(Symbol("E"), "=", *terms))
+    return Convention("", text, stated=False)
