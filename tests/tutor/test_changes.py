@@ -58,7 +58,9 @@ def test_a_miscopied_basket_is_one_mistake():
 
 def test_a_subject_with_no_table_gets_them_too():
     net = next(value for value in trace("hopfield")["steps"][1]["values"] if value["role"] == "net" and value["value"])
-    assert slips(check({net["id"]: net["value"] / 2}, "hopfield", diagonal="zero")) == {"operand-left-out"}
+    assert slips(check({net["id"]: net["value"] / 2}, "hopfield", divide="none", diagonal="zero")) == {
+        "operand-left-out"
+    }
 
 
 def test_a_wrong_new_weight_shows_its_product():
