@@ -13,8 +13,14 @@ NOTICE = "<!-- Written by `python -m docs.generate`. Edit the code that it comes
 
 _SCENARIOS = """# Scenario reference
 
-A scenario is a YAML file in UTF-8 or UTF-16. `nnstep new ALGORITHM` writes a starter, and `nnstep schema`
-prints these keys as a JSON Schema for editors.
+A scenario is one exercise, as a YAML file in UTF-8 or UTF-16. Begin with a starter, and look up further keys here.
+`nnstep schema` gives them to an editor as a JSON Schema.
+
+```console
+$ nnstep new perceptron mine.yaml
+Wrote mine.yaml
+Edit it, then: nnstep run mine.yaml
+```
 
 - A number means what was typed: `0.1` is one tenth, and `1/3`, `1e-3`, `.5` and `−0.5` are numbers.
 - A name stays text: `no`, `010` and `1.10` are three items.
@@ -56,10 +62,16 @@ samples:
 $ nnstep run printed.yaml --set w1=0.1
 ```
 
-## Names of the algorithms
+## The algorithms
 
-Letter case, hyphens and a last word such as `rule`, `network`, 算法 or 学习规则 do not matter. `run` and `new`
-take these names too.
+In a name, letter case, hyphens and a last word such as `rule`, `network`, 算法 or 学习规则 do not matter.
+`run` and `new` take these names too. Each also has the [keys of every algorithm](#for-every-algorithm).
+"""
+
+_SLIPS = """## Slips
+
+`slip: NAME` makes one of these mistakes on purpose. [Checking answers](checking.md#slips) explains those of networks
+and Apriori; for any other, the lesson says what went wrong.
 """
 
 
@@ -97,41 +109,70 @@ def _row(key, schema, group):
     return f"| {_also([key, *names])} | {' '.join(words)} |"
 
 
+def _whose(takers):
+    """The algorithms that take a key, in few words."""
+    if not (others := [name for name in algorithms() if name not in takers]):
+        return "every algorithm"
+    return f"every algorithm but {_also(others)}" if len(others) < len(takers) / 2 else _also(takers)
+
+
+def _table(heading, rows):
+    return "\n".join([f"{heading}\n", "| Key | Meaning |", "|---|---|", *rows, ""])
+
+
+def _grouped(rows):
+    """A table for each set of algorithms that share some rows. `rows` has pairs of a row and an algorithm."""
+    takers, tables = {}, {}
+    for row, algorithm in dict.fromkeys(rows):
+        takers.setdefault(row, []).append(algorithm)
+    for row, names in takers.items():
+        tables.setdefault(_whose(names), []).append(row)
+    return [_table(f"### For {whose}", rows) for whose, rows in tables.items()]
+
+
+def _rows(group):
+    return {key: _row(key, entry, group) for key, entry in group["properties"].items()}
+
+
+def _inner_rows(key, schemas):
+    for algorithm, schema in schemas.items():
+        for option in _options(schema["properties"].get(key, {})):
+            if "required" in option:
+                yield from ((row, algorithm) for row in _rows(option).values())
+
+
+def _index(rows):
+    """Each algorithm's keys, but for those that all take."""
+    shared = set.intersection(*map(set, rows.values()))
+    for algorithm, names in other_names().items():
+        yield f"| `{algorithm}` | {_also(names)} | {_also(key for key in rows[algorithm] if key not in shared)} |"
+
+
+def _slips(schemas):
+    takers = {}
+    for algorithm, schema in schemas.items():
+        options = _options(schema["properties"].get("slip", {}))
+        if names := _also(name for option in options for name in option.get("enum", ())):
+            takers.setdefault(names, []).append(algorithm)
+    return [f"| {_also(algorithms)} | {names} |" for names, algorithms in takers.items()]
+
+
 def scenarios():
     schemas = {name: work_class(name).schema(name) for name in algorithms()}
-    shared = set(schemas["backprop"]["properties"])
-    groups, nested = {}, {}
-    for algorithm, schema in schemas.items():
-        for key, entry in schema["properties"].items():
-            if (
-                algorithm != "ensemble"
-                or key not in shared
-                or key in schemas["apriori"]["properties"].keys() - {"data", "vary"}
-            ):
-                groups.setdefault(_row(key, entry, schema), []).append(algorithm)
-            for option in _options(entry) if key in ("data", "layers", "vary") else ():
-                if "required" in option:
-                    whose = "`apriori` and `fp-growth`" if "baskets" in schema["properties"] else "rules and networks"
-                    whose = "`som` and `lvq`" if algorithm in ("som", "lvq") else whose
-                    nested[f"Under `{key}`, for {whose}"] = option
-    sections = {}
-    for row, takers in groups.items():
-        names = "Every scenario" if len(takers) == len(schemas) else ", ".join(f"`{name}`" for name in takers)
-        sections.setdefault(names, []).append(row)
-    for heading, schema in nested.items():
-        sections[heading] = [_row(key, entry, schema) for key, entry in schema["properties"].items()]
-    tables = (
-        "\n".join([f"## {heading}\n", "| Key | Meaning |", "|---|---|", *rows]) for heading, rows in sections.items()
-    )
-    called = [f"| `{name}` | {_also(others)} |" for name, others in other_names().items()]
-    return "\n".join(
-        [NOTICE, _SCENARIOS, "| Algorithm | Other names |", "|---|---|", *called, "", "\n\n".join(tables), ""]
-    )
+    rows = {name: _rows(schema) for name, schema in schemas.items()}
+    parts = [NOTICE, _SCENARIOS, "| Algorithm | Other names | Its keys |", "|---|---|---|", *_index(rows), ""]
+    parts += ["## Keys\n", *_grouped((row, name) for name in rows for row in rows[name].values())]
+    for key in ("data", "layers", "optimizer", "vary"):
+        parts += [f"## Under `{key}`\n", *_grouped(_inner_rows(key, schemas))]
+    parts += [_SLIPS, "| Algorithm | Slips |", "|---|---|", *_slips(schemas), ""]
+    return "\n".join(parts)
 
 
 def commands():
     parts = [
-        f"{NOTICE}\n# Commands\n\nResults go to standard output; errors and progress go to standard error.\n"
+        f"{NOTICE}\n# Commands\n\nThis is each command's `--help`. "
+        "To begin, see [teaching](teaching.md) or [studying](studying.md).\n\n"
+        "Results go to standard output; errors and progress go to standard error.\n"
         "The exit status is 0 when done, 1 when `check` finds an answer that is not right, 2 for bad input,\n"
         "and 130 after Ctrl-C.\n\n"
         "Help and errors are in English or Chinese: by `--lang`, which may stand before the command or after it,\n"
