@@ -72,7 +72,7 @@ class _Part(NetworkIndex):
         return list(final_values(context, self._units) if step == "final" else step_values(context, step, self._units))
 
     def _reads_givens(self, value: Quantity) -> bool:
-        """Another unit's net would bring all its weights."""
+        """The other units' sums would only bring those units' weights."""
         return value.role not in ("net", "signal") or (value.at[0], value.at[1] - 1) in self._units
 
     def cells(self, layer: int, slot: str) -> list[tuple[int, int]]:
