@@ -27,7 +27,7 @@ from nnstep.terms.names import canonical, split_id
 from nnstep.terms.term import ZERO, Quantity, Step
 from nnstep.tutor.idle import is_a_repeat
 from nnstep.tutor.lookup import Index, meant
-from nnstep.tutor.questions import Blank, Part, Question, Questions
+from nnstep.tutor.questions import Part, Question, Questions
 
 _BIAS_LAST, _BIAS_FIRST = "(w,b)", "(b,w)"
 _ALSO = {"d": "δΔ", "D": "δΔ", "e": "r", "y": "od", "w": (_BIAS_LAST, _BIAS_FIRST), "W": (_BIAS_LAST, _BIAS_FIRST)}
@@ -65,10 +65,12 @@ class NetworkIndex(LearningIndex):
 
     def resolve(self, typed: str) -> list[Quantity]:
         name, step = split_id(typed)
+        if step is not None and not super().knows(typed) and (fixed := self._fixed(name, step)):
+            return fixed  # With no time spent on a suggestion.
         try:
             return (step is None and self._in_history(name)) or super().resolve(typed)
         except Problem:
-            if fixed := self._fixed(name, step):
+            if step is None and (fixed := self._fixed(name, step)):
                 return fixed
             raise
 
@@ -211,12 +213,6 @@ class NetworkQuestions(Questions):
     def _context(self) -> Context | None:
         """An ensemble has none of its own."""
         return getattr(self.work, "context", None)
-
-    def blank(self, index: Index, value: Quantity) -> Blank:
-        """A net replaces no value. Its working, which in a wide network names a whole row of weights, is not needed."""
-        if self._context and self._context.is_wide and value.role == "net":
-            value = Quantity(value.symbol, value.value, value.role, value.step, value.at, places=value.places)
-        return super().blank(index, value)
 
     def on_sheet(self) -> list[Quantity]:
         """It has no line for a gradient that the lesson does not work out."""
