@@ -86,6 +86,8 @@ def check_files(
     results = _examiner(work, changes).mark(sheets, in_full=in_full)
     notes += {id(note): note for sheet in sheets for note in sheet.notes}.values()
     cautions = _absent(results)
+    if not any(result.marked.marks or result.marked.faults for result in results):
+        cautions.append(say("None of these sheets holds an answer.", "这些答题纸上都没有答案。"))
     for table in filter(is_table, paths):
         rows = [result for result in results if result.sheet.path == table]
         notes += _columns_not_marked(rows, alone=len(paths) == 1)

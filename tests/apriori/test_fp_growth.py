@@ -9,6 +9,7 @@ from random import Random
 import pptx
 import pytest
 
+import nnstep
 from nnstep.catalog import open_work
 from nnstep.core.text import plain
 from nnstep.page.lesson import Lesson
@@ -195,3 +196,8 @@ def test_many_baskets_may_have_a_small_tree():
 )
 def test_why(subject, told):
     assert told in words(explain(open_work("all-electronics-tree"), subject).blocks).replace("\xa0", " ")
+
+
+def test_why_on_a_level_gives_the_itemsets_of_that_size():
+    listed = re.findall(r"\{[A-E, ]+\}", str(nnstep.why("fp-growth", "L2")))
+    assert listed == ["{A, B}", "{A, C}", "{A, D}", "{B, C}", "{B, D}"]

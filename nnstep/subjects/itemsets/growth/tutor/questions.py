@@ -14,6 +14,7 @@ from nnstep.subjects.itemsets.growth.tutor import lists
 from nnstep.subjects.itemsets.growth.tutor.lookup import asked, read_name
 from nnstep.subjects.itemsets.growth.tutor.working import Members, Working
 from nnstep.subjects.itemsets.growth.work import GrowthWork
+from nnstep.subjects.itemsets.lesson.levels import count_table
 from nnstep.subjects.itemsets.tutor.lookup import AprioriExplainer
 from nnstep.subjects.itemsets.tutor.questions import LONGEST_LIST, AprioriQuestions
 from nnstep.tutor.lookup import Index
@@ -117,6 +118,10 @@ class GrowthExplainer(AprioriExplainer):
         name = None if typed in run.items.exact else read_name(self.work, typed)
         if not name:
             return super().explain(typed, depth)
+        if name.kind == "itemsets" and name.number:
+            frequent = list(run.level(name.number).frequent)
+            none = Note(say("No itemset of this size is frequent.", "没有这一长度的频繁项集。"))
+            return Explanation(self, typed, blocks=[count_table(run, frequent) if frequent else none])
         if name.kind == "itemsets":
             return Explanation(self, typed, blocks=self.work.closing_alone()[0].blocks)
         if name.kind == "sorted" and run.tree:
