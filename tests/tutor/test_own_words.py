@@ -85,6 +85,11 @@ def test_each_line_is_read_and_right(scenario, lines):
     assert ([answer.verdict for answer in marks.answers], marks.notes) == (["right"] * lines.count("="), [])
 
 
+def test_a_test_of_stability_that_was_not_asked_for_is_passed_over():
+    marks = marked(HOPFIELD, "net(1) = (1, 2, 2, -2) | Pattern 1 | net = (3, 3, 3, -3)")
+    assert [answer.verdict for answer in marks.answers] == ["right"] and "Passed over" in marks.notes[0]
+
+
 def test_one_triangle_of_a_symmetric_matrix_is_enough():
     upper = "w12 = 1 | w13 = 1 | w14 = -1 | w23 = 1 | w24 = -1 | w34 = -1"
     lower = re.sub(r"w(\d)(\d)", r"w\2\1", upper)

@@ -51,14 +51,14 @@ class Rounds(Index):
         return {name: values for name, values in groups.items() if values}
 
     def spellings(self, name: str) -> Iterable[str]:
-        """E0 for E(0); and a name with no round may be that of any."""
+        """E0 for E(0); and a whole state or an energy with no round may be that of any."""
         if numbered := re.fullmatch(r"E_?(\d+)", name):
             return [f"E({numbered[1]})"]
-        return [f"{name}({t})" for t in self._rounds] if name.isidentifier() else ()
+        return [f"{name}({t})" for t in self._rounds] if name in ("s", "x", "y", "E") else ()
 
     @cached_property
     def _rounds(self) -> list[str]:
-        return sorted({"0", *filter(str.isdecimal, map(_round, self.work.board.values))}, key=int)
+        return sorted({"0", *map(_round, self.work.board.values)} - {""})
 
 
 class Parts(Questions):
