@@ -14,7 +14,7 @@ from functools import cache, reduce
 from itertools import combinations
 
 from nnstep.core.numbers import exact
-from nnstep.terms.functions import ARGMAX, ARGMIN, CEIL, FLOOR, INDICATORS, SLOPE, Threshold
+from nnstep.terms.functions import ARGMAX, ARGMIN, CEIL, FLOOR, INDICATORS, SLOPE, SQRT, Threshold
 from nnstep.terms.term import MINUS, NEGATIVE, OVER, SUM, TIMES, Operation, Quantity, Term
 
 NOISE = 1e-12
@@ -208,7 +208,16 @@ def _applied(term: Operation, operands: list[Interval], upper: bool) -> Interval
         return Interval(sides[upper], sides[upper], sides[upper], forks=sides[0] != sides[1])
     if operator in INDICATORS or operator in (ARGMIN, ARGMAX, FLOOR, CEIL):
         return point(float(operator.value(*[round(operand.centre, 11) for operand in operands])))
+    if operator is SQRT:
+        return _root(operands[0])
     return _smooth(lambda values: float(operator.value(*values)), operands)
+
+
+def _root(interval: Interval) -> Interval:
+    """The bounds of a small square may reach below 0, though it does not. Its root is often a divisor."""
+    low = max(interval.low, interval.centre / 100)
+    root = _smooth(lambda values: math.sqrt(values[0]), [replace(interval, low=low)])
+    return replace(root, low=max(root.low, math.sqrt(low)))
 
 
 def _mixed(parts: Iterable[tuple[float, Interval]]) -> tuple[dict[Hashable, float], float]:

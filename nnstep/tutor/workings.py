@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -88,7 +89,8 @@ def _line(attempt: Attempt, label: Phrase, reworking: Reworking, quantity: Quant
             return numbers.typed(entry.written.value, digits)
         if operand.given:
             return shown(operand, digits)
-        return numbers.shown(reworking.to_places(FINEST).interval(operand).centre, digits)
+        centre = reworking.to_places(FINEST).interval(operand).centre
+        return "?" if math.isnan(centre) else numbers.shown(centre, digits)
 
     value: Phrase = ""
     with suppress(ArithmeticError, ValueError):  # From the operands as shown, as a calculator has it.

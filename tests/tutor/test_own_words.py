@@ -148,3 +148,18 @@ def test_a_long_map_tells_its_progress(monkeypatch):
     monkeypatch.setattr(Work, "watch", staticmethod(lambda done, most: told.append((done, most))))
     open_work(MAP | {"epochs": 200})
     assert told[-1] == (200, 200) and told == sorted(told)
+
+
+def test_a_small_gradient_under_a_root_is_followed():
+    """With the signals below, g = 0.041062 − 0.04, and Δ = −0.5·g/(0.1·g + 1e-8) = −4.9995."""
+    network = {
+        "algorithm": "backprop",
+        "layers": [
+            {"weights": [[0.6, 0.2], [-0.5, 0.9]], "bias": [-0.687, 0.413]},
+            {"weights": [[-0.3, -0.4]], "bias": 0.913},
+        ],
+        "samples": [{"x": [-0.6, 1.4], "d": 1}, {"x": [1, -1.6], "d": 1}, {"x": [0.8, 1.4], "d": 0}],
+    }
+    keys = {"learning_rate": 0.5, "loss": "squared", "batch": "all", "optimizer": "rmsprop", "weight_decay": 0.1}
+    lines = "δ5@1 = 0.182 | δ5@2 = 0.144 | δ5@3 = -0.290 | w45@3 = -5.400"
+    assert [answer.verdict for answer in marked(network, lines, **keys).answers] == ["right"] * 4
