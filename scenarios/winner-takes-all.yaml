@@ -5,9 +5,9 @@ about:
   zh: 向量都归一化之后，内积最大就是夹角最小。
 
 learning_rate: 0.5
-winner: dot
-normalize: true
-weights:
+winner: dot                 # The greatest w·x wins.
+normalize: true             # Inputs and weights are kept at length 1.
+weights:                    # A row a unit.
   - [2, 0]
   - [-1, 1]
 samples:
