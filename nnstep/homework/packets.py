@@ -27,7 +27,8 @@ from nnstep.writers.formats import FORMATS, contents
 from nnstep.writers.spreadsheet import csv_bytes
 
 CLASS_SHEET, ALL_ANSWERS = "class.csv", "keys/answers.csv"
-_ASCII = str.maketrans({letter: word for word, letter in GREEK.items()} | {"Δ": "Delta_", "′": "'", "⇒": "=>"})
+_SIGNS = {"Δ": "Delta_", "′": "'", "⇒": "=>", "∂": "d", "\u0302": "hat"}
+_ASCII = str.maketrans({letter: word for word, letter in GREEK.items()} | _SIGNS)
 
 
 class Packet(NamedTuple):

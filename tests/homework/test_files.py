@@ -68,14 +68,14 @@ def test_force_removes_an_earlier_set_but_not_what_was_edited(tmp_path):
 
 def test_a_failure_half_way_leaves_the_earlier_set_whole(tmp_path, monkeypatch):
     make(tmp_path, "perceptron", "--count", 2)
-    before, rename = contents(tmp_path), Path.rename
+    before, rename = contents(tmp_path), Path.replace
 
     def locked(source, target):
         if "new" in source.parts and source.name == "class.csv":
             raise PermissionError
         return rename(source, target)
 
-    monkeypatch.setattr(Path, "rename", locked)
+    monkeypatch.setattr(Path, "replace", locked)
     assert "cannot be written" in refusal(tmp_path, "backprop", "--count", 3, "--force", "--lang", "en")
     assert contents(tmp_path) == before
 
@@ -127,7 +127,9 @@ def test_a_doubtful_class_list_is_asked_about(tmp_path):
     assert (tmp_path / "out/keys/Alan/key.md").is_file()
 
 
-@pytest.mark.parametrize("scenario", ["backprop", "hagan-backprop", "li-hang-dual", "product-unit", "apriori"])
+@pytest.mark.parametrize(
+    "scenario", ["backprop", "hagan-backprop", "li-hang-dual", "product-unit", "apriori", "adam", "formula"]
+)
 def test_a_sheet_has_ascii_headings_and_survives_gbk(tmp_path, scenario):
     make(tmp_path, scenario, "--count", 1, "--lang", "en")
     text = (key := tmp_path / "keys/answers.csv").read_text("utf-8-sig")
