@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
 
 def command(*arguments):
     """Run a command in this process."""
-    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n") for _ in range(2))
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = execute([str(argument) for argument in arguments])
     return Outcome(status, *(stream.detach().getvalue().decode() for stream in (out, err)))

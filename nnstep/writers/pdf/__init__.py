@@ -56,8 +56,10 @@ def _sections(handout: Handout) -> Iterator[str]:
         if section.title:
             yield f"#fresh({content(section.title, language)})"
         yield f"#section({content(section.heading, language)}, {content(section.aside, language)})"
-        for block in section.blocks:
-            yield from _block(block, language)
+        for place, block in enumerate(section.blocks):
+            # A section's opening sentence stays with the table that it leads to.
+            leads = not place and isinstance(block, Note) and any(isinstance(b, Table) for b in section.blocks[1:2])
+            yield from (f"#block(sticky: true)[{source}]" if leads else source for source in _block(block, language))
 
 
 def _block(block: Block, language: Language) -> Iterator[str]:
