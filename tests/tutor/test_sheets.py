@@ -161,8 +161,8 @@ def test_headings_that_are_the_stages_of_one_step(notes):
 def test_a_matrix_may_be_written_with_its_diagonal():
     scenario = {"algorithm": "hopfield", "patterns": [[1, -1, 1]], "probes": [[1, 1, 1]]}
     assert verdicts(nnstep.check(scenario, "W = [[0, -1, 1], [-1, 0, -1], [1, -1, 0]]\n")) == {"right"}
-    with pytest.raises(nnstep.Problem, match="Given: 9"):
-        nnstep.check(scenario, "W = [[1, -1, 1], [-1, 1, -1], [1, -1, 1]]\n", lang="en")
+    kept = "W = [[1, -1, 1], [-1, 1, -1], [1, -1, 1]]\n"
+    assert "`diagonal: keep`" in nnstep.check(scenario, kept, lang="en").notes[0]
 
 
 def test_python_sets_of_sets():
