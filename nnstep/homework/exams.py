@@ -10,6 +10,7 @@ from typing import Any
 from nnstep.catalog import open_work
 from nnstep.core.numbers import typed
 from nnstep.core.text import Phrase, join, plain, say
+from nnstep.homework.folder import PRINTED
 from nnstep.homework.packets import (
     CLASS_SHEET,
     Order,
@@ -35,7 +36,7 @@ from nnstep.tutor.exams.paper import Paper, PaperProblem, about_problem
 from nnstep.writers.formats import FORMATS, contents
 from nnstep.writers.spreadsheet import csv_bytes
 
-_PRINTED = ("pdf", "docx", "latex", "html", "markdown", "text")
+_PRINTABLE = ("pdf", "docx", "latex", "html", "markdown", "text")
 MOST_PRINTED = 250
 """The papers in one file for the printer. Each takes about 5 MB of memory while a PDF is set."""
 _SEVERAL_FILES = say(
@@ -48,7 +49,7 @@ SEEDS_APART = 1_000_003
 
 
 def print_files(order: Order) -> list[str]:
-    return [f"print{FORMATS[name].suffixes[0]}" for name in order.formats if name in _PRINTED]
+    return [f"{PRINTED}{FORMATS[name].suffixes[0]}" for name in order.formats if name in _PRINTABLE]
 
 
 def exam_files(

@@ -14,6 +14,8 @@ from nnstep.core.text import say
 
 RECORD = ".nnstep-make"
 """It stays with its set, so that --force knows what it may remove wherever the set has been moved to."""
+PRINTED = "print"
+"""How the name of a file for the printer begins."""
 
 
 def check_room(out: Path, names: Collection[str], inputs: Sequence[Path], *, force: bool) -> None:
@@ -64,6 +66,11 @@ def write_folder(out: Path, files: Mapping[str, bytes], inputs: Sequence[Path]) 
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             (new / name).write_bytes(content)
         _swap(out, new, draft.with_name(f"{draft.name}-old"))
+        for path in [path for path in out.glob(f"{PRINTED}*") if path.name not in files and path.is_file()]:
+            if record.lists(path.name, path.read_bytes()):  # It has the earlier set's numbers.
+                path.unlink()
+            else:
+                kept.append(path)
     except OSError as error:
         raise unwritable(out, error) from None
     finally:

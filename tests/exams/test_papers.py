@@ -285,3 +285,11 @@ def test_a_list_may_have_a_line_for_each_member(numbers):
     )
     verdicts = {answer.id: (answer.verdict, answer.given) for answer in marked.answers}
     assert verdicts["1:L2"][0] == verdicts["1:count(a)"][0] == "right" and len(verdicts["1:rules"][1]) == 3
+
+
+def test_a_new_set_leaves_no_file_of_the_old_one_for_the_printer(tmp_path):
+    assert command("make", "exam.yaml", "--format", "text", "--format", "latex", "--out", "set").status == 0
+    (tmp_path / "set/print.tex").write_text("edited", "utf-8")
+    status, _, err = command("make", "exam.yaml", "--seed", "1", "--out", "set", "--force")
+    assert status == 0 and "print.tex" in err
+    assert sorted(path.name for path in (tmp_path / "set").glob("print*")) == ["print.md", "print.tex"]
