@@ -8,7 +8,7 @@ about:
 
 given:
   z: [2, 1, -0.5]
-  y: [0, 1, 0]
+  y: [0, 1, 0]              # 1 for the right class.
 compute:
   p: softmax(z)
   L: -sum(y*ln(p))

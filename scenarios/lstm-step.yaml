@@ -23,7 +23,7 @@ given:
   w_o: [0.6, 0.1]
   u_o: -0.4
   b_o: 0.3
-compute:
+compute:                    # The forget gate, the input gate, the candidate and the output gate; then the new states.
   f: sigmoid(w_f @ x + u_f*h0 + b_f)
   i: sigmoid(w_i @ x + u_i*h0 + b_i)
   g: tanh(w_g @ x + u_g*h0 + b_g)

@@ -7,4 +7,4 @@ source: {en: "after Tan, Steinbach and Kumar, Introduction to Data Mining", zh: 
 names: {tea: {zh: 茶}, coffee: {zh: 咖啡}}
 
 counts: {tea: 200, coffee: 800, "tea, coffee": 150}
-total: 1000
+total: 1000                 # Everyone who was asked. The counts above include those who drink both.

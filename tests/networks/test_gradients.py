@@ -15,7 +15,7 @@ from tests.formulas import check_formula, check_working
 from tests.networks import oracle, scenarios
 from tests.support import CASES, blank_but_for_decimals, command, trace, values
 
-MAZUR, STEP = CASES / "mazur.yaml", CASES / "matrix-step.yaml"
+MAZUR, STEP = CASES / "mazur.yaml", CASES / "matrix-overshoot.yaml"
 OF_UPDATES = ("learning_rate", "momentum", "epochs")
 
 

@@ -18,7 +18,7 @@ from tests.networks import scenarios
 from tests.presenter.seat import Seat
 from tests.support import CASES, blank_but_for_decimals, command
 
-STEP = CASES / "matrix-step.yaml"
+STEP = CASES / "matrix-overshoot.yaml"
 
 
 class M(np.ndarray):
