@@ -46,18 +46,18 @@ class Setting(Task):
     @cached_property
     def printed(self) -> list[Boxes]:
         """The boxes of the paper, of its answer sheet and of the class's. They go on past the last that is needed."""
-        needed = [any(box.id in self.answers for box in group.boxes) for group in self.groups]
         room = SPARE_STEPS * (self.work.reach(MOST_STEPS) // SPARE_STEPS + 1)
 
-        def has_room(group: Boxes, follows_one_needed: bool) -> bool:
+        def is_needed(group: Boxes) -> bool:
+            return any(box.id in self.answers for box in group.boxes)
+
+        def has_room(group: Boxes, before: Boxes | None) -> bool:
             if isinstance(group.step, int) and self.sheet.is_spare(group.step):
                 return group.step <= room
-            return follows_one_needed or any(box.id in self.answers for box in group.boxes)
+            return is_needed(group) or (before is not None and before.is_spare and is_needed(before))
 
-        pairs = zip(
-            self.groups, [False, *(n and g.is_spare for n, g in zip(needed, self.groups, strict=True))], strict=False
-        )
-        return [group for group, follows in pairs if not group.is_spare or has_room(group, follows)]
+        pairs = zip(self.groups, [None, *self.groups], strict=False)
+        return [group for group, before in pairs if not group.is_spare or has_room(group, before)]
 
     @cached_property
     def answers(self) -> dict[str, str]:
